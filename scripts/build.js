@@ -1,0 +1,64 @@
+// Bundles `src` into `dist`. The output is CommonJS because Node starts that faster than a module.
+import { chmodSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+
+/** Libraries that most commands never call. Each is a file of its own, loaded when an export is first used. */
+const ON_DEMAND = [
+  "@modelcontextprotocol/server",
+  "@modelcontextprotocol/server/stdio",
+  "ajv",
+  "chokidar",
+  "diff",
+  "execa",
+  "log-update",
+  "yaml",
+  "node:crypto",
+  "node:readline/promises",
+];
+
+const common = {
+  absWorkingDir: root,
+  bundle: true,
+  platform: "node",
+  target: "node20.19",
+  format: "cjs",
+  minify: true,
+  outdir: "dist",
+  outExtension: { ".js": ".cjs" },
+  logLevel: "warning",
+};
+
+const isBuiltIn = (name) => name.startsWith("node:");
+const chunk = (name) => `vendor/${name.replaceAll(/\W+/g, "-").replace(/^-/, "")}`;
+
+const onDemand = {
+  name: "on-demand",
+  setup(bundler) {
+    bundler.onResolve({ filter: /.*/, namespace: "on-demand" }, ({ path }) => ({ path, external: true }));
+    bundler.onResolve({ filter: /^[^.]/, namespace: "file" }, ({ path }) =>
+      ON_DEMAND.includes(path) ? { path, namespace: "on-demand" } : undefined,
+    );
+    bundler.onLoad({ filter: /.*/, namespace: "on-demand" }, async ({ path }) => {
+      const file = isBuiltIn(path) ? path : `./${chunk(path)}.cjs`;
+      const names = Object.keys(await import(path)).filter((name) => name !== "default");
+      const getters = names.map((name) => `get ${JSON.stringify(name)}() { return load()[${JSON.stringify(name)}]; }`);
+      return { contents: `let m; const load = () => (m ??= require("${file}")); module.exports = {${getters}};` };
+    });
+  },
+};
+
+await Promise.all([
+  build({ ...common, entryPoints: ON_DEMAND.filter((n) => !isBuiltIn(n)).map((n) => ({ in: n, out: chunk(n) })) }),
+  build({
+    ...common,
+    entryPoints: { rounds: "src/cli/main.ts" },
+    banner: { js: "#!/usr/bin/env node" },
+    define: { "import.meta.dirname": "__dirname" },
+    loader: { ".md": "text" },
+    plugins: [onDemand],
+  }),
+]);
+chmodSync(`${root}dist/rounds.cjs`, 0o755);

@@ -1,0 +1,46 @@
+import * as z from "zod/mini";
+
+const count = z.int().check(z.positive());
+const texts = z._default(z.array(z.string()), []);
+
+const providerSettings = z.strictObject({
+  path: z.optional(z.string()),
+  args: texts,
+  env: z._default(z.record(z.string(), z.string()), {}),
+});
+
+const limits = z.strictObject({
+  /** Unset: `DEFAULT_BUDGET_USD` where an API key pays, and no cap on a subscription. */
+  budget_usd: z.optional(z.number().check(z.positive())),
+  /** Input, output and cache writes. Cache reads are not counted. */
+  tokens: z._default(count, 20_000_000),
+  turns: z._default(count, 200),
+  /** Written as `30m`; held in milliseconds. */
+  turn_timeout: z._default(count, 30 * 60_000),
+  /** How long a provider may print nothing. Written as `15m`; held in milliseconds. */
+  silence_timeout: z._default(count, 15 * 60_000),
+  attempts: z._default(count, 3),
+  stall_rounds: z._default(count, 3),
+});
+
+/** `bot/config.yaml`. */
+export const configSchema = z.strictObject({
+  checks: z._default(z.record(z.string(), z.string()), {}),
+  gates: texts,
+  setup: z.optional(z.string()),
+  copy: texts,
+  allow: texts,
+  /** What every agent takes from the user's own set-up; see `uses` in a role. */
+  uses: texts,
+  parallel: z._default(count, 1),
+  parallel_checks: z._default(count, 1),
+  isolate: z._default(z.boolean(), false),
+  notify: z.optional(z.string()),
+  limits: z.prefault(limits, {}),
+  providers: z._default(z.record(z.string(), providerSettings), {}),
+});
+
+export const DEFAULT_BUDGET_USD = 25;
+
+export type Config = z.infer<typeof configSchema>;
+export type ProviderSettings = z.infer<typeof providerSettings>;

@@ -1,0 +1,75 @@
+import type { ProviderSettings } from "../protocol/config.ts";
+import type { Denial, Outcome, Spend } from "../protocol/outcome.ts";
+import type { Permissions, Role } from "../protocol/role.ts";
+
+/** All that a provider needs to start one process of a turn. */
+export interface Launch {
+  role: Role;
+  settings: ProviderSettings;
+  /** The project, or the agent's worktree. */
+  cwd: string;
+  /** Folders that the agent may read and no file tool may write: the workspace, and its checked-out copy. */
+  protect: string[];
+  /** `agents/<folder>`, which holds the agent's own `.claude/skills`. */
+  agentFolder: string;
+  /** A private folder for files that the provider must be given. It lasts across the agent's turns. */
+  scratch: string;
+  /** `read-only` for plan and review turns, whatever the role says. */
+  permissions: Permissions;
+  /** Tool rules beyond `permissions`. Empty in plan and review turns. */
+  allow: string[];
+  /** The shell lines of the configured checks, which it may run even when read-only. Empty in a plan turn. */
+  checks: string[];
+  /** The role's `uses` with the config's. */
+  uses: string[];
+  /** The standing instructions: the protocol, the role and the user's rules. */
+  instructions: string;
+  prompt: string;
+  /** The session to go on with. With `fork`, a new session starts from a copy of it. */
+  resume?: Session & { fork?: boolean };
+  /** `ROUNDS_AGENT` and its like, for the process and for the MCP server. */
+  env: Record<string, string>;
+  budget: { usd?: number; tokens: number };
+}
+
+export interface Session {
+  id: string;
+  /** The size of the conversation so far, which every request of a resumed turn carries again. */
+  bytes: number;
+  /** Tokens over the whole session, for providers that only report that. */
+  tokens?: number;
+}
+
+export interface Supervision {
+  timeoutMs: number;
+  silenceMs: number;
+  /** Aborting ends the whole process tree, and the outcome is `interrupted`. */
+  signal: AbortSignal;
+  /** The file that this turn's transcript is appended to. */
+  transcript: string;
+  onProgress(progress: Progress): void;
+}
+
+export interface Progress {
+  /** One line, such as `Edit src/app.ts`. */
+  activity: string;
+  spend: Spend;
+  session?: Session;
+}
+
+export interface LaunchResult {
+  outcome: Outcome;
+  /** This process alone, with `turns: 1`. */
+  spend: Spend;
+  lastWords: string;
+  denied: Denial[];
+  session?: Session;
+  /** Set when a subscription is at its weekly warning or about to bill overage: why no further turn should start. */
+  caution?: string;
+}
+
+export type Payer = "api-key" | "subscription" | "none";
+
+/** What `doctor` and the start of a run learn of a provider without a model request. */
+export type Probe =
+  { kind: "ready"; version?: string; tested?: string; payer: Payer } | { kind: "unusable"; detail: string };
