@@ -1,0 +1,49 @@
+# The team's settings. Every key is optional: remove the "# " in front of one to set it.
+
+## The only commands that a task's gate can name. The bot runs them in the project.
+# checks:
+#   test: npm test
+
+## What every task that changed files must pass: check:<name>, review:<agent> or approval.
+# gates: [check:test]
+
+## Tools that every agent may use beyond what its `permissions` grants.
+# allow: ["Bash(npm test *)"]
+
+## What every agent takes from your own set-up: skills, web, mcp (every server) or mcp:<server>.
+# uses: [skills]
+
+## How many agents work at once. Above 1, each works in a git worktree.
+# parallel: 1
+
+## How many checks run at once. Checks often share ports.
+# parallel_checks: 1
+
+## true: worktrees even for one agent at a time.
+# isolate: false
+
+## Prepares a worktree, and runs again when a lockfile changes.
+# setup: npm ci
+
+## Ignored files that a worktree needs. They are never committed.
+# copy: [.env]
+
+## Runs when a detached run needs you or has finished.
+# notify: notify-send rounds
+
+## Per run. These are the defaults.
+# limits:
+#   budget_usd: 25        # where an API key pays; a subscription has no dollar cap unless you set one
+#   tokens: 20000000      # input, output and cache writes
+#   turns: 200
+#   turn_timeout: 30m
+#   silence_timeout: 15m  # how long a provider may print nothing
+#   attempts: 3           # per task, before it is blocked and raised
+#   stall_rounds: 3       # rounds without progress that end the run
+
+## How each provider's CLI is started.
+# providers:
+#   claude:
+#     path: claude
+#     args: []
+#     env: {}
