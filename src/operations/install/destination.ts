@@ -1,0 +1,37 @@
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { packageRoot } from "../../installation.ts";
+import { Failure } from "../../protocol/failure.ts";
+import { MANIFEST } from "./manifest.ts";
+
+export const JOURNAL = "bot/journal.jsonl";
+const USUAL_NAMES = ["system-agents", "agent-system"];
+
+export interface Destination {
+  root: string;
+  found: "nothing" | "workspace" | "reference";
+}
+
+/** Where `init` works: the folder asked for, else a workspace that is already there, else `system-agents`. */
+export function destinationOf(cwd: string, dest: string | undefined, force: boolean): Destination {
+  const root = dest ? resolve(cwd, dest) : (nearestWorkspace(cwd) ?? join(cwd, "system-agents"));
+  if (root === packageRoot) throw new Failure(`${root} is rounds itself. Name a folder in your project with --dest.`);
+  if (!existsSync(root)) return { root, found: "nothing" };
+  if (!statSync(root).isDirectory()) throw new Failure(`${root} is a file. Name a folder with --dest.`);
+  if (existsSync(join(root, JOURNAL))) return { root, found: "workspace" };
+  if (existsSync(join(root, "tasks/board.yaml"))) return { root, found: "reference" };
+  const halfMade = existsSync(join(root, MANIFEST)) || existsSync(join(root, "chatrooms"));
+  if (!force && !halfMade && readdirSync(root).some((name) => name !== ".DS_Store")) {
+    throw new Failure(
+      `${root} holds other files. Name a new folder, such as --dest ${join(dest ?? ".", "system-agents")}, or add --force to use this one.`,
+    );
+  }
+  return { root, found: "nothing" };
+}
+
+function nearestWorkspace(folder: string): string | undefined {
+  const isWorkspace = (root: string) => [JOURNAL, "tasks/board.yaml"].some((mark) => existsSync(join(root, mark)));
+  const found = [...USUAL_NAMES.map((name) => join(folder, name)), folder].find(isWorkspace);
+  if (found || existsSync(join(folder, ".git")) || dirname(folder) === folder) return found;
+  return nearestWorkspace(dirname(folder));
+}

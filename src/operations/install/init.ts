@@ -1,0 +1,79 @@
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { packageRoot, version } from "../../installation.ts";
+import { applyChanges, type Change, planChanges } from "./changes.ts";
+import { type Destination, destinationOf, JOURNAL } from "./destination.ts";
+import { ensureLines, writeWhole } from "./files.ts";
+import { readGlobalSkills, readManifest, writeGlobalSkills, writeManifest } from "./manifest.ts";
+import { detectSetup } from "./project-setup.ts";
+import { type ProposalOutcome, propose } from "./proposals.ts";
+import { type GlobalMode, planGlobalSkills, planProjectSkills, skillsAfter } from "./skills.ts";
+import { CONFIG, isAgentFile, templateFiles } from "./template.ts";
+
+export interface InitOptions {
+  cwd: string;
+  /** The workspace's folder. The project is the folder that holds it. */
+  dest?: string;
+  private?: boolean;
+  /** Accepts every proposal. */
+  yes?: boolean;
+  /** Puts edited template files and skills back, keeping a copy of each. */
+  force?: boolean;
+  skillsGlobal?: GlobalMode;
+  /** Without this or `yes`, proposals are written as comments. */
+  confirm?(question: string): Promise<boolean>;
+}
+
+export interface InitReport extends Destination, ProposalOutcome {
+  changes: Change[];
+  /** Changes to the skills in the user's home folder. */
+  globalChanges: Change[];
+  unreadable: string[];
+}
+
+/** Makes a workspace, or completes one. */
+export async function initWorkspace(options: InitOptions): Promise<InitReport> {
+  const { root, found } = destinationOf(options.cwd, options.dest, options.force ?? false);
+  const changes = copyTemplate(root, found, options);
+  const globalChanges = installGlobalSkills(root, options.skillsGlobal ?? "off");
+
+  if (found !== "workspace") writeFileSync(join(root, JOURNAL), "", { flag: "wx" });
+
+  const setup = detectSetup(dirname(root), readManifest(root).skills);
+  const accepts = async (question: string) => options.yes || ((await options.confirm?.(question)) ?? false);
+  const outcome = await propose(join(root, CONFIG), setup, ({ question }) => accepts(question));
+  return { root, found, changes, globalChanges, unreadable: setup.unreadable, ...outcome };
+}
+
+function copyTemplate(root: string, found: Destination["found"], options: InitOptions): Change[] {
+  const manifest = readManifest(root);
+  const isPrivate = options.private || manifest.private;
+  const template = planChanges(root, templateFiles(), manifest.files, {
+    restores: (path) => !isAgentFile(path),
+    // The reference's own pages and agents teach a protocol that no longer holds.
+    replaces: (path) => found === "reference" || (options.force === true && !isAgentFile(path)),
+  });
+  const skills = planProjectSkills(root, skillsAfter(root, template.changes), manifest.skills, {
+    private: isPrivate,
+    restores: () => true,
+    replaces: () => options.force === true,
+  });
+  const changes = [...template.changes, ...skills.changes];
+  applyChanges(changes);
+  writeManifest(root, { ...manifest, version, private: isPrivate, files: template.hashes, skills: skills.hashes });
+
+  if (!existsSync(join(root, CONFIG)))
+    writeWhole(join(root, CONFIG), { data: readFileSync(join(packageRoot, CONFIG)) });
+  ensureLines(join(root, ".gitignore"), [".local/", ".env", "node_modules/", ...(isPrivate ? ["*"] : [])]);
+  // Two histories cannot be interleaved line by line, so git must report a conflict instead of trying.
+  ensureLines(join(root, ".gitattributes"), [`${JOURNAL} -text -merge`, "tasks/board.yaml -text"]);
+  return changes;
+}
+
+function installGlobalSkills(root: string, mode: GlobalMode): Change[] {
+  if (mode === "off") return [];
+  const { changes, hashes } = planGlobalSkills(skillsAfter(root, []), readGlobalSkills(root) ?? {}, mode);
+  applyChanges(changes);
+  writeGlobalSkills(root, hashes);
+  return changes;
+}

@@ -1,0 +1,17 @@
+import { join } from "node:path";
+import { packageRoot } from "../../installation.ts";
+import { type Files, readTree } from "./files.ts";
+
+const FOLDERS = ["agents", "chatrooms", "tasks", "skills", "bot"];
+
+/** Copied once and the user's from then on, so it is in no manifest and no update. */
+export const CONFIG = "bot/config.yaml";
+
+export function templateFiles(): Files {
+  const files = new Map(FOLDERS.flatMap((folder) => [...readTree(join(packageRoot, folder), `${folder}/`)]));
+  files.delete(CONFIG);
+  return files;
+}
+
+/** An agent is the user's, even one that came with the template. */
+export const isAgentFile = (path: string): boolean => /^agents\/[^_/][^/]*\//.test(path);

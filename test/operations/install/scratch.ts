@@ -1,0 +1,21 @@
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { onTestFinished } from "vitest";
+
+/** A folder with a space in its path, removed when the test ends. */
+export function scratch(files = {}) {
+  const path = realpathSync(mkdtempSync(join(tmpdir(), "rounds install ")));
+  onTestFinished(() => rmSync(path, { recursive: true, force: true }));
+  const folder = {
+    path,
+    at: (...parts) => join(path, ...parts),
+    read: (file) => readFileSync(join(path, file), "utf8"),
+    write(file, text) {
+      mkdirSync(dirname(join(path, file)), { recursive: true });
+      writeFileSync(join(path, file), text);
+    },
+  };
+  for (const [file, text] of Object.entries(files)) folder.write(file, text);
+  return folder;
+}
