@@ -30,6 +30,8 @@ export interface Launch {
   /** `ROUNDS_AGENT` and its like, for the process and for the MCP server. */
   env: Record<string, string>;
   budget: { usd?: number; tokens: number };
+  /** Unset: `rounds mcp` of this installation. */
+  mcpCommand?: string[];
 }
 
 export interface Session {

@@ -1,0 +1,49 @@
+import type { Outcome } from "../../protocol/outcome.ts";
+
+export const LOG_IN = "Run `claude auth login`, or set ANTHROPIC_API_KEY to a working key.";
+
+export const LOGIN_REFUSED: Outcome = {
+  kind: "login",
+  detail: `Claude Code's login is missing or was refused. ${LOG_IN}`,
+};
+
+export interface Result {
+  subtype?: string;
+  is_error?: boolean;
+  terminal_reason?: string;
+  api_error_status?: number | null;
+  result?: string;
+  errors?: string[];
+}
+
+/** What earlier events said: the kind of the last API error, and a subscription limit that was hit. */
+export interface Signs {
+  error?: string;
+  limit?: { until?: number };
+}
+
+/** A failed API call still has `subtype: "success"`, so the subtype alone says little. */
+export function outcomeOf(result: Result, { error, limit }: Signs): Outcome {
+  if (!result.is_error) return { kind: "exited" };
+  const text = result.result || result.errors?.join("; ") || result.terminal_reason || "it reported an error";
+  const status = result.api_error_status ?? 0;
+  if (result.subtype === "error_max_budget_usd") return { kind: "budget" };
+  if (result.subtype === "error_max_turns") return { kind: "exited" };
+  if (text.includes("No conversation found")) return { kind: "lost-session" };
+  if (["prompt_too_long", "blocking_limit"].includes(result.terminal_reason ?? "") || status === 413)
+    return { kind: "too-long" };
+  if (result.terminal_reason === "auto_mode_unchecked")
+    return { kind: "overload", detail: "Claude Code could not reach the check that `permissions: auto` relies on" };
+  if (error === "authentication_failed" || status === 401) return LOGIN_REFUSED;
+  if (error === "billing_error")
+    return {
+      kind: "login",
+      detail: `Claude Code cannot bill this account (${text}). Add credit, or log in to another.`,
+    };
+  if (error === "model_not_found") return { kind: "unusable", detail: `${text} Check \`model\` in the role.` };
+  if (limit) return { kind: "usage-limit", ...limit };
+  if (/hit your .*limit|usage limits?\b/i.test(text)) return { kind: "usage-limit" };
+  if (["rate_limit", "server_error", "overloaded"].includes(error ?? "") || status === 429 || status >= 500)
+    return { kind: "overload", detail: text };
+  return { kind: "crashed", detail: text };
+}

@@ -1,0 +1,38 @@
+import { parseJson } from "../json.ts";
+import type { Provider } from "../provider.ts";
+import { claudeCommand } from "./command.ts";
+import { claudeReader } from "./events.ts";
+import { LOG_IN } from "./outcome.ts";
+
+const EFFORTS = ["low", "medium", "high", "xhigh", "max"];
+
+interface AuthStatus {
+  loggedIn?: boolean;
+  authMethod?: string;
+  apiKeySource?: string;
+}
+
+export const claude: Provider = {
+  cli: {
+    title: "Claude Code",
+    package: "@anthropic-ai/claude-code",
+    tested: "2.1.358",
+    logIn: LOG_IN,
+    managedFlags: [],
+    async payer(ask) {
+      const { output } = await ask(["auth", "status"]);
+      const status = parseJson<AuthStatus>(output.slice(output.indexOf("{"), output.lastIndexOf("}") + 1));
+      if (!status?.loggedIn) return undefined;
+      // A headless run takes a key over a login, and a key is the case that needs a cap in dollars.
+      const subscribed = ["claude.ai", "oauth_token"].includes(status.authMethod ?? "") && !status.apiKeySource;
+      return subscribed ? "subscription" : "api-key";
+    },
+  },
+  refusal({ role }) {
+    if (role.effort && !EFFORTS.includes(role.effort))
+      return `provider claude has no effort "${role.effort}". Use one of ${EFFORTS.join(", ")}.`;
+    return undefined;
+  },
+  command: claudeCommand,
+  reader: claudeReader,
+};

@@ -1,0 +1,41 @@
+import { printable } from "./one-line.ts";
+import type { Provider, ProviderEvent } from "./provider.ts";
+import { redact } from "./secrets.ts";
+import { shellWords } from "./shell-words.ts";
+import { Tail } from "./tail.ts";
+
+const LAST_WORDS_LIMIT = 1000;
+
+/** Any shell line, with the briefing on its standard input. */
+export const command: Provider = {
+  refusal({ role }) {
+    if (!role.command?.trim()) return "provider command needs a shell line. Add `command:` to the role.";
+    if (role.permissions === "sandbox" || role.permissions === "read-only")
+      return `provider command cannot enforce \`permissions: ${role.permissions}\` on a shell line. Remove that line from the role, or choose another provider.`;
+    return undefined;
+  },
+
+  command: ({ role, prompt }, _mode, extra) => ({
+    file: "/bin/sh",
+    args: ["-c", `${role.command?.trim()} ${shellWords(extra)}`.trimEnd()],
+    env: {},
+    input: prompt,
+    files: {},
+  }),
+
+  reader() {
+    const output = new Tail(LAST_WORDS_LIMIT);
+    const shown = (text: string): ProviderEvent[] => [{ kind: "text", text }];
+    return {
+      line(line) {
+        output.add(`${line}\n`);
+        return shown(line);
+      },
+      errorLine: shown,
+      end: (code) => [
+        { kind: "last-words", text: output.read((text) => redact(printable(text))) },
+        ...(code === 0 ? [{ kind: "outcome", outcome: { kind: "exited" } } as const] : []),
+      ],
+    };
+  },
+};

@@ -1,0 +1,55 @@
+import type { ProviderSettings } from "../protocol/config.ts";
+import type { ProviderName } from "../protocol/role.ts";
+import { agentEnvironment } from "./environment.ts";
+import { invocationOf, programOf } from "./invocation.ts";
+import type { Launch, Probe } from "./launch.ts";
+import { oneLine } from "./one-line.ts";
+import { runProcess } from "./process/run-process.ts";
+import { providerOf } from "./registry.ts";
+import { redact } from "./secrets.ts";
+import { shellWords } from "./shell-words.ts";
+
+const PROBE_TIMEOUT_MS = 30_000;
+
+/** Whether a provider is installed and logged in, and who pays. It makes no model request. */
+export async function probe(provider: ProviderName, settings: ProviderSettings): Promise<Probe> {
+  const cli = provider === "manual" ? undefined : providerOf(provider).cli;
+  if (!cli) return { kind: "ready", payer: "none" };
+  const file = programOf(provider, settings);
+  const env = { ...agentEnvironment(), ...settings.env };
+  const ask = async (args: string[]) => {
+    let output = "";
+    const onOutput = (text: string) => {
+      output += text;
+    };
+    const ending = await runProcess({ file, args, env, cwd: process.cwd(), timeoutMs: PROBE_TIMEOUT_MS, onOutput });
+    return { ending, output, ok: ending.kind === "exit" && ending.code === 0 };
+  };
+  const [{ ending, output, ok }, payer] = await Promise.all([ask(["--version"]), cli.payer(ask, env)]);
+  if (ending.kind === "not-started") return { kind: "unusable", detail: notStarted(provider, file, ending.error) };
+  if (!ok) {
+    const detail = `\`${file} --version\` failed (${oneLine(redact(output)) || ending.kind}). Install it again with \`npm install -g ${cli.package}\`.`;
+    return { kind: "unusable", detail };
+  }
+  if (!payer) return { kind: "unusable", detail: `${cli.title} is not logged in. ${cli.logIn}` };
+  return { kind: "ready", version: /\d+\.\d+\.\d+/.exec(output)?.[0], tested: cli.tested, payer };
+}
+
+/** What the provider cannot do of this launch, with the way out. */
+export function refusal(launch: Launch): string | undefined {
+  return providerOf(launch.role.provider).refusal(launch);
+}
+
+/** The exact command line, with what it adds to the environment and with secrets masked. It writes nothing. */
+export function describeLaunch(launch: Launch): string {
+  const { file, args, env } = invocationOf(launch, "headless");
+  const assignments = Object.entries(env).map(([name, value]) => `${name}=${shellWords([redact(value)])}`);
+  return `cd ${shellWords([launch.cwd])} && ${[...assignments, shellWords([file, ...args].map(redact))].join(" ")}`;
+}
+
+export function notStarted(provider: ProviderName, file: string, error: NodeJS.ErrnoException): string {
+  const { cli } = providerOf(provider);
+  const fault = error.code === "ENOENT" ? "was not found" : `cannot be started (${error.code})`;
+  const wayOut = `Install ${cli?.title} with \`npm install -g ${cli?.package}\`, or set providers.${provider}.path in bot/config.yaml.`;
+  return cli ? `\`${file}\` ${fault}. ${wayOut}` : `\`${file}\` ${fault}.`;
+}

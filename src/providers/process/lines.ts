@@ -1,0 +1,24 @@
+/** Longer than any event of an agent CLI; a progress bar that never ends its line must not fill the memory. */
+const LONGEST_LINE = 32 * 1024 * 1024;
+
+export interface Lines {
+  add(text: string): void;
+  flush(): void;
+}
+
+export function splitLines(onLine: (line: string) => void): Lines {
+  let pending = "";
+  const flush = () => {
+    if (pending.trim()) onLine(pending);
+    pending = "";
+  };
+  return {
+    flush,
+    add(text) {
+      text.split("\n").forEach((piece, index) => {
+        if (index > 0 || pending.length > LONGEST_LINE) flush();
+        pending += piece;
+      });
+    },
+  };
+}

@@ -1,0 +1,67 @@
+import type { Denial, Outcome, Spend } from "../protocol/outcome.ts";
+import type { Launch, Payer } from "./launch.ts";
+
+/** All that differs between providers: a command builder, an event reader and a statement of what it can do. */
+export interface Provider {
+  /** Absent where there is no program of the provider's own to look for. */
+  cli?: Cli;
+  /** What it cannot do of this launch, with the way out. */
+  refusal(launch: Launch): string | undefined;
+  /** Reads files at most. `extra` are the user's own arguments. */
+  command(launch: Launch, mode: Mode, extra: string[]): Command;
+  reader(launch: Launch, command: Command): Reader;
+}
+
+export type Mode = "headless" | "interactive";
+
+export interface Cli {
+  title: string;
+  package: string;
+  /** The version that the tests run. */
+  tested: string;
+  /** The instruction that mends a missing or refused login. */
+  logIn: string;
+  /** Flags that would override what rounds sets. */
+  managedFlags: string[];
+  /** Who pays, or nothing if no one is logged in. `ask` runs the CLI, and must cause no model request. */
+  payer(ask: Ask, env: NodeJS.ProcessEnv): Promise<Payer | undefined>;
+}
+
+export type Ask = (args: string[]) => Promise<{ ok: boolean; output: string }>;
+
+export interface Command {
+  /** Unset: the provider's own program. */
+  file?: string;
+  args: string[];
+  env: Record<string, string>;
+  input: string;
+  /** Written before the process starts, by path. */
+  files: Record<string, string>;
+  /** The session's id, where rounds chooses it. */
+  session?: string;
+}
+
+export interface Reader {
+  /** One line of standard output. */
+  line(line: string): ProviderEvent[];
+  /** One line of standard error. */
+  errorLine?(line: string): ProviderEvent[];
+  /** Once the process has gone. `code` is null if it did not exit by itself; `errors` is the tail of standard error. */
+  end(code: number | null, errors: string): ProviderEvent[];
+}
+
+export type ProviderEvent =
+  | { kind: "text"; text: string }
+  | { kind: "tool-call"; tool: string; input: unknown }
+  | { kind: "tool-result"; text: string; failed: boolean }
+  /** All that this process has spent so far. */
+  | { kind: "spend"; spend: Spend }
+  | { kind: "session"; id: string; tokens?: number }
+  | { kind: "compacted" }
+  | { kind: "denied"; denial: Denial }
+  | { kind: "caution"; text: string }
+  | { kind: "last-words"; text: string }
+  /** The first one stands. */
+  | { kind: "outcome"; outcome: Outcome }
+  /** An outcome that the process would take long to reach by itself, so it is ended now. */
+  | { kind: "fatal"; outcome: Outcome };

@@ -1,0 +1,85 @@
+import { type Denial, NO_SPEND, type Outcome, type Spend } from "../protocol/outcome.ts";
+import type { Launch, Session } from "./launch.ts";
+import { callLine, oneLine } from "./one-line.ts";
+import type { ProviderEvent } from "./provider.ts";
+import type { TranscriptEntry } from "./transcript.ts";
+
+const ENTRY_LIMIT = 20_000;
+
+/** What the events of one process add up to. */
+export class Tally {
+  spend: Spend = { ...NO_SPEND, turns: 1 };
+  activity = "starting";
+  lastWords = "";
+  denied: Denial[] = [];
+  caution?: string;
+  outcome?: Outcome;
+  /** The process is to be ended now. */
+  fatal = false;
+  #session?: Omit<Session, "bytes">;
+  #bytes: number;
+
+  constructor(
+    private readonly launch: Launch,
+    private readonly mask: (text: string) => string,
+  ) {
+    this.#bytes = (launch.resume?.bytes ?? 0) + Buffer.byteLength(launch.prompt);
+  }
+
+  get session(): Session | undefined {
+    return this.#session && { ...this.#session, bytes: this.#bytes };
+  }
+
+  /** Returns what the transcript keeps of the event. */
+  add(event: ProviderEvent): TranscriptEntry[] {
+    switch (event.kind) {
+      case "text":
+        this.lastWords = this.#keep(event.text);
+        this.activity = oneLine(this.lastWords);
+        return [{ ...event, text: this.lastWords }];
+      case "tool-call":
+        this.#bytes += Buffer.byteLength(JSON.stringify(event));
+        this.activity = oneLine(this.mask(callLine(event.tool, event.input, this.launch.cwd)));
+        return [event];
+      case "tool-result":
+        return [{ ...event, text: this.#keep(event.text) }];
+      case "spend":
+        this.spend = event.spend;
+        return [event, ...this.sessionEntries()];
+      case "session":
+        this.#session = { id: event.id, tokens: event.tokens };
+        return this.sessionEntries();
+      case "compacted":
+        this.#bytes = 0;
+        return [];
+      case "denied": {
+        const { call, rule, edit } = event.denial;
+        const denial = { call: oneLine(this.mask(call)), rule: rule && this.mask(rule), edit };
+        if (!this.denied.some((known) => known.call === denial.call)) this.denied.push(denial);
+        return [];
+      }
+      case "caution":
+        this.caution = event.text;
+        return [];
+      case "last-words":
+        this.lastWords = event.text;
+        return [];
+      case "fatal":
+      case "outcome":
+        this.fatal ||= event.kind === "fatal";
+        this.outcome ??= event.outcome;
+        return [];
+    }
+  }
+
+  sessionEntries(): TranscriptEntry[] {
+    const { session } = this;
+    return session ? [{ kind: "session", session }] : [];
+  }
+
+  #keep(text: string): string {
+    this.#bytes += Buffer.byteLength(text);
+    const masked = this.mask(text);
+    return masked.length > ENTRY_LIMIT ? `${masked.slice(0, ENTRY_LIMIT)}…` : masked;
+  }
+}
