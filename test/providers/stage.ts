@@ -1,0 +1,105 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { onTestFinished } from "vitest";
+import { roleSchema } from "../../src/protocol/role.ts";
+import { runLaunch } from "../../src/providers/run-launch.ts";
+import { scriptedModel, steps } from "../support/scripted-model.ts";
+import { scrubbedEnv, useEnv } from "../support/scrubbed-env.ts";
+
+export const STAND_IN_MCP = join(import.meta.dirname, "stand-in-mcp.js");
+
+export function scratchFolder() {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), "rounds-providers-")));
+  onTestFinished(() => rmSync(root, { recursive: true, force: true, maxRetries: 3 }));
+  return root;
+}
+
+export function put(path, text) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, typeof text === "string" ? text : JSON.stringify(text), { mode: 0o755 });
+  return path;
+}
+
+export function isAlive(pid) {
+  try {
+    return !execFileSync("ps", ["-o", "stat=", "-p", String(pid).trim()], { encoding: "utf8" })
+      .trim()
+      .startsWith("Z");
+  } catch {
+    return false;
+  }
+}
+
+/** A project with one agent, a scratch home and a scripted model. `run(replies, changes)` is one launch in it. */
+export async function stage(provider, { folder = "project", loggedIn = true } = {}) {
+  const root = scratchFolder();
+  const home = join(root, "home");
+  const project = join(root, folder);
+  const workspace = join(project, "system-agents");
+  const transcript = join(root, "transcripts", "turn.jsonl");
+  const calls = join(root, "calls.jsonl");
+  let script = steps();
+  let round = 0;
+  const model = await scriptedModel((asked) => script(asked));
+  onTestFinished(() => model.close());
+  useEnv(scrubbedEnv(home, { model, loggedIn, clis: provider === "command" ? [] : [provider] }));
+  put(join(workspace, "tasks", "board.yaml"), "tasks: []\n");
+  execFileSync("git", ["init", "--quiet", project]);
+
+  const launch = ({ role, text = "", ...changes } = {}) => ({
+    role: { ...roleSchema.parse({ provider, ...role }), name: "alice", text: "" },
+    settings: { args: [], env: {} },
+    cwd: project,
+    protect: [workspace],
+    agentFolder: join(workspace, "agents", "alice"),
+    scratch: join(workspace, ".local", "alice"),
+    permissions: role?.permissions ?? "edit",
+    allow: [],
+    checks: [],
+    uses: [],
+    instructions: "You are alice, who keeps the lighthouse.",
+    prompt: `# Round ${++round}, execute: alice, T-001\n${text}`,
+    env: { ROUNDS_AGENT: "alice", ROUNDS_TURN_MARK: crypto.randomUUID() },
+    budget: { tokens: 1_000_000 },
+    mcpCommand: [process.execPath, STAND_IN_MCP, calls],
+    ...changes,
+  });
+
+  async function run(replies, changes = {}, supervision = {}) {
+    script = Array.isArray(replies) ? steps(...replies) : replies;
+    const progress = [];
+    const before = model.requests.length;
+    const result = await runLaunch(launch(changes), {
+      timeoutMs: 90_000,
+      silenceMs: 90_000,
+      signal: new AbortController().signal,
+      transcript,
+      onProgress: (update) => progress.push(update),
+      ...supervision,
+    });
+    return { ...result, progress, requests: model.requests.slice(before) };
+  }
+
+  return {
+    root,
+    home,
+    project,
+    workspace,
+    transcript,
+    model,
+    launch,
+    run,
+    path: (name) => join(project, name),
+    has: (name) => existsSync(join(project, name)),
+    text: (name) => readFileSync(join(project, name), "utf8"),
+    calls: () =>
+      existsSync(calls)
+        ? readFileSync(calls, "utf8")
+            .trim()
+            .split("\n")
+            .map((line) => JSON.parse(line))
+        : [],
+  };
+}

@@ -1,0 +1,105 @@
+// The whole environment for a process that may start an agent CLI. Nothing of the caller's is inherited.
+//
+//   const env = scrubbedEnv(home, { model });                        // the pinned Claude Code, talking to `model`
+//   const env = scrubbedEnv(home, { model, clis: ["claude", "codex"] });   // the others need `npm run test:full`
+//   const env = scrubbedEnv(home, { clis: [] });                     // no agent CLI
+//   const env = scrubbedEnv(home, { model, loggedIn: false });       // no key
+//   execa(node, [rounds, "run"], { env, extendEnv: false });
+//
+// `home` is a scratch folder, outside the project; it is created if need be. Git has an identity and no other settings.
+// For code that runs inside the test's own process, `useEnv(env)` replaces `process.env` until the test ends.
+import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { onTestFinished } from "vitest";
+
+export const DUMMY_KEY = "dummy-key-for-the-scripted-model";
+
+const tests = join(import.meta.dirname, "..");
+
+export function scrubbedEnv(home, { model, clis = ["claude"], loggedIn = true } = {}): Record<string, string> {
+  // Node's own folder stays off the PATH: globally installed CLIs live there too.
+  const bin = join(home, "bin");
+  rmSync(bin, { recursive: true, force: true });
+  mkdirSync(bin, { recursive: true });
+  for (const name of ["node", "npm", "npx"]) symlinkSync(join(dirname(process.execPath), name), join(bin, name));
+  const env = {
+    HOME: home,
+    PATH: `${bin}:/usr/bin:/bin`,
+    SHELL: "/bin/bash",
+    LANG: "C.UTF-8",
+    XDG_CONFIG_HOME: join(home, ".config"),
+    GIT_CONFIG_GLOBAL: "/dev/null",
+    GIT_CONFIG_NOSYSTEM: "1",
+    GIT_AUTHOR_NAME: "Test",
+    GIT_AUTHOR_EMAIL: "test@example.com",
+    GIT_COMMITTER_NAME: "Test",
+    GIT_COMMITTER_EMAIL: "test@example.com",
+    DO_NOT_TRACK: "1",
+    npm_config_update_notifier: "false",
+  };
+  for (const name of clis) {
+    const pinned = join(tests, name === "claude" ? "claude" : "providers-clis", "node_modules", ".bin", name);
+    if (!existsSync(pinned)) throw new Error(`${pinned} is missing. Run \`npm ci\` in its package's folder.`);
+    symlinkSync(pinned, join(bin, name));
+    // With no model, requests go to a port that no server can have, never to the real service.
+    Object.assign(env, SET_UP[name](home, model?.url ?? "http://127.0.0.1:0", loggedIn));
+  }
+  return env;
+}
+
+export function useEnv(env) {
+  const replaceWith = (values) => {
+    for (const name of Object.keys(process.env)) delete process.env[name];
+    Object.assign(process.env, values);
+  };
+  const before = { ...process.env };
+  replaceWith(env);
+  onTestFinished(() => replaceWith(before));
+}
+
+function writeBelow(home, path, text) {
+  mkdirSync(dirname(join(home, path)), { recursive: true });
+  writeFileSync(join(home, path), text);
+}
+
+const SET_UP = {
+  claude: (_home, url, loggedIn) => ({
+    ANTHROPIC_BASE_URL: url,
+    ...(loggedIn && { ANTHROPIC_API_KEY: DUMMY_KEY }),
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+    DISABLE_TELEMETRY: "1",
+    DISABLE_AUTOUPDATER: "1",
+  }),
+  codex(home, url, loggedIn) {
+    const config = [
+      'model_provider = "scripted"',
+      "check_for_update_on_startup = false",
+      "analytics.enabled = false",
+      "feedback.enabled = false",
+      "features.plugins = false",
+      "features.apps = false",
+      `model_providers.scripted = { name = "scripted", base_url = "${url}/v1", env_key = "OPENAI_API_KEY", wire_api = "responses" }`,
+    ];
+    writeBelow(home, ".codex/config.toml", `${config.join("\n")}\n`);
+    return loggedIn ? { OPENAI_API_KEY: DUMMY_KEY } : {};
+  },
+  gemini(home, url, loggedIn) {
+    const settings = {
+      security: { auth: { selectedType: "gemini-api-key" } },
+      privacy: { usageStatisticsEnabled: false },
+      general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+      model: { name: "gemini-2.5-flash" },
+    };
+    writeBelow(home, ".gemini/settings.json", JSON.stringify(settings));
+    return { GOOGLE_GEMINI_BASE_URL: url, ...(loggedIn && { GEMINI_API_KEY: DUMMY_KEY }) };
+  },
+  copilot: (_home, url, loggedIn) => ({
+    COPILOT_OFFLINE: "true",
+    COPILOT_AUTO_UPDATE: "false",
+    ...(loggedIn && {
+      COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
+      COPILOT_PROVIDER_API_KEY: DUMMY_KEY,
+      COPILOT_MODEL: "scripted",
+    }),
+  }),
+};
