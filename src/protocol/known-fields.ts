@@ -1,0 +1,25 @@
+import { Written } from "./loose/written.ts";
+import { Misread } from "./misread.ts";
+import type { Vocabulary } from "./words.ts";
+
+export type Pair = readonly [key: string, value: unknown];
+
+/** The fields that were given a value, by their proper keys. */
+export function knownFields(
+  pairs: readonly Pair[],
+  known: Vocabulary<string>,
+  onUnknown: (key: string) => void,
+): Map<string, unknown> {
+  const fields = new Map<string, unknown>();
+  for (const [name, value] of pairs) {
+    if (value === undefined) continue;
+    const key = known(name);
+    if (key === undefined) onUnknown(name);
+    else if (value instanceof Written && value.isBlank) continue;
+    else if (!fields.has(key)) fields.set(key, value);
+    else if (spelling(fields.get(key)) !== spelling(value)) throw new Misread(`${key} is given twice. Keep one.`);
+  }
+  return fields;
+}
+
+const spelling = (value: unknown): unknown => (value instanceof Written ? value.raw : value);

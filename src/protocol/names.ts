@@ -1,0 +1,36 @@
+import { MAX_NAME_LENGTH } from "./limits.ts";
+import { RESERVED_NAMES } from "./message.ts";
+import { cite } from "./plain-text.ts";
+
+const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]*$/u;
+const NOBODY = ["none", "null", "nobody", "unassigned", "~", "-", "n/a", ""];
+
+export const readName = (text: string): string => text.trim().replace(/^@+/, "").toLowerCase().normalize();
+
+/** Whether the text is a way to write that a field is empty. */
+export const meansNone = (text: string): boolean => NOBODY.includes(text.trim().toLowerCase());
+
+/** Whether an agent, the user or the bot could have this name. */
+export const isName = (name: string): boolean => name.length <= MAX_NAME_LENGTH && NAME.test(name);
+
+/** Why this cannot be an agent's name. */
+export function nameFault(name: string): string | undefined {
+  if (name.trim() === "") return "an agent's name cannot be empty";
+  if (name.length > MAX_NAME_LENGTH) return `${cite(name)} is longer than ${MAX_NAME_LENGTH} characters`;
+  if (!NAME.test(name))
+    return `${cite(name)} cannot be a name: start with a letter or digit, and use only those, - and _`;
+  const reserved = RESERVED_NAMES.includes(readName(name)) || meansNone(name);
+  return reserved ? `${cite(name)} is reserved: choose another name` : undefined;
+}
+
+/** Why this cannot be a room, which is one folder directly inside `chatrooms`. */
+export function roomFault(room: string): string | undefined {
+  if (room.trim() === "") return "a room's name cannot be empty";
+  if (room.length > 2 * MAX_NAME_LENGTH + 1) return `${cite(room)} is too long for a room`;
+  if (!/^\.|[/\\:*?"<>|\p{Cc}]|^\s|[\s.]$/u.test(room)) return undefined;
+  return `${cite(room)} cannot be a room: use one folder name, such as general or alice-bob`;
+}
+
+/** Whether a path could name something outside the folder that it is relative to. */
+export const leavesFolder = (path: string): boolean =>
+  /^(?:[/\\]|~[/\\]|[a-z]:)|(?:^|[/\\])\.\.(?:[/\\]|$)|\0/i.test(path);

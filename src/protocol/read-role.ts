@@ -1,0 +1,34 @@
+import { Failure } from "./failure.ts";
+import { frontMatter } from "./front-matter.ts";
+import { meansNone, readName } from "./names.ts";
+import { cleanLineEnds } from "./plain-text.ts";
+import { readSettings } from "./read-settings.ts";
+import { type Role, roleSchema } from "./role.ts";
+
+/** Reads the `role.md` in `agents/<folder>`. Throws a `Failure` that names the line. */
+export function readRole(text: string, folder: string): Role {
+  const place = `agents/${folder}/role.md`;
+  const clean = cleanLineEnds(text);
+  if (clean.includes("\0")) throw new Failure(`${place}: it is not UTF-8 text. Save it as UTF-8.`);
+  const parts = frontMatter(clean);
+  if (parts.kind === "open") throw new Failure(`${place}:1: the front matter is not closed. End it with a --- line.`);
+  const { header, line, body } = parts.kind === "closed" ? parts : { header: [], line: 1, body: clean };
+  const settings = readSettings(header.join("\n"), roleSchema, place, {
+    firstLine: line,
+    // Agent files written for other tools have keys of their own.
+    ignoreUnknown: true,
+    finish({ reports_to, model, ...role }, refuse) {
+      if (role.provider === "command" && !role.command?.trim()) {
+        refuse(["provider"], 'provider "command" needs a shell line to run. Add "command: <line>".');
+      }
+      return {
+        ...role,
+        description: role.description.trim(),
+        // Claude Code's agent files say "inherit" for the default model.
+        ...(model && model !== "inherit" && { model }),
+        ...(reports_to && !meansNone(reports_to) && { reports_to: readName(reports_to) }),
+      };
+    },
+  });
+  return { ...settings, name: readName(folder), text: body.trim() };
+}

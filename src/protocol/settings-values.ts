@@ -1,0 +1,164 @@
+import type * as z from "zod/mini";
+import { readDuration } from "./dates.ts";
+import { isNull, token, tokens } from "./given.ts";
+import { dataOf } from "./loose/data.ts";
+import { entriesOf } from "./loose/entries.ts";
+import { asMap, itemsOf } from "./loose/items.ts";
+import { QUOTED } from "./loose/scan.ts";
+import { textOf } from "./loose/text.ts";
+import { Written } from "./loose/written.ts";
+import { Misread } from "./misread.ts";
+import { cite } from "./plain-text.ts";
+import { nearMiss, wayOut } from "./suggest.ts";
+import { vocabulary } from "./words.ts";
+
+export type Path = readonly PropertyKey[];
+
+export interface Walk {
+  /** The line of each value, by `pathName`. */
+  lines: Map<string, number>;
+  /** At the top level, a key that is no near miss of a known one is passed over. */
+  ignoreUnknown: boolean;
+}
+
+export const pathName = (path: Path): string => path.filter((step) => typeof step === "string").join(".") || "the file";
+export const pathKey = (path: Path): string => JSON.stringify(path);
+
+const readBoolean = vocabulary(["true", "false"], { true: "yes on y 1", false: "no off n 0" });
+const SCALES: Record<string, number> = { "": 1, k: 1e3, m: 1e6 };
+
+/** Takes what is written for what the schema expects there. The schema itself checks the result afterwards. */
+export function settingValue(value: Written, schema: z.core.$ZodType, path: Path, walk: Walk): unknown {
+  const def = (schema as z.core.$ZodTypes)._zod.def;
+  const refuse = (fault: string): never => {
+    throw new Misread(`${pathName(path)} ${cite(token(value))} ${fault}`, value.line);
+  };
+  if ("innerType" in def) return settingValue(value, def.innerType, path, walk);
+  switch (def.type) {
+    case "pipe":
+      return settingValue(value, def.in, path, walk);
+    case "lazy":
+      return settingValue(value, def.getter(), path, walk);
+    case "object":
+      return fields(value, def, path, walk);
+    case "record":
+      return named(value, def.valueType, path, walk);
+    case "array":
+      return list(value, def.element, path, walk);
+    case "union":
+      return firstFit(value, def.options, path, walk);
+    case "string":
+      return text(value, path);
+    case "enum": {
+      const choices = Object.values(def.entries).map(String);
+      return vocabulary(choices)(token(value)) ?? refuse(`is not known.${wayOut(token(value), choices)}`);
+    }
+    case "boolean":
+      return (readBoolean(token(value)) ?? refuse("is neither true nor false.")) === "true";
+    case "number":
+      if (String(path.at(-1)).endsWith("timeout")) {
+        return readDuration(token(value)) ?? refuse("is not a length of time. Give its unit, as in 90s, 30m or 2h.");
+      }
+      return readNumber(token(value)) ?? refuse("is not a plain number. Write it like 25, 2.5 or 20000.");
+    default:
+      return dataOf(value);
+  }
+}
+
+function fields(value: Written, def: z.core.$ZodObjectDef, path: Path, walk: Walk): unknown {
+  const keys = Object.keys(def.shape);
+  const known = vocabulary(keys);
+  const others = def.catchall?._zod.def.type === "never" ? undefined : def.catchall;
+  const found = new Map<string, unknown>();
+  for (const entry of entriesOf(typeof path.at(-1) === "number" ? asMap(value) : value, known)) {
+    const key = known(entry.key) ?? entry.key;
+    const schema = keys.includes(key) ? def.shape[key] : others;
+    if (schema) store(found, entry.value, entry.line, schema, [...path, key], walk);
+    else if (!walk.ignoreUnknown || path.length > 0 || nearMiss(key, keys)) {
+      throw new Misread(`${cite(pathName([...path, key]))} is not a setting.${wayOut(key, keys)}`, entry.line);
+    }
+  }
+  return Object.fromEntries(found);
+}
+
+function named(value: Written, schema: z.core.$ZodType, path: Path, walk: Walk): unknown {
+  if (["unknown", "any"].includes(schema._zod.def.type)) return dataOf(value);
+  const found = new Map<string, unknown>();
+  for (const entry of entriesOf(typeof path.at(-1) === "number" ? asMap(value) : value)) {
+    const at = [...path, entry.key];
+    if (entry.value.isBlank && schema._zod.def.type === "string") {
+      throw new Misread(`${pathName(at)} has no value. Give it one, or remove the line.`, entry.line);
+    }
+    store(found, entry.value, entry.line, schema, at, walk);
+    if (!found.has(entry.key) && schema._zod.def.type === "object") found.set(entry.key, {});
+  }
+  return Object.fromEntries(found);
+}
+
+function store(
+  found: Map<string, unknown>,
+  value: Written,
+  line: number,
+  schema: z.core.$ZodType,
+  path: Path,
+  walk: Walk,
+): void {
+  const first = walk.lines.get(pathKey(path));
+  if (found.has(String(path.at(-1))))
+    throw new Misread(`${pathName(path)} is already set on line ${first}. Keep one.`, line);
+  walk.lines.set(pathKey(path), line);
+  if (!value.isBlank && !isNull(value)) found.set(String(path.at(-1)), settingValue(value, schema, path, walk));
+}
+
+function list(value: Written, element: z.core.$ZodType, path: Path, walk: Walk): unknown[] {
+  const items = itemsOf(value)?.filter((item) => !item.isBlank) ?? singleItems(value, element, path);
+  return items.map((item, index) => {
+    walk.lines.set(pathKey([...path, index]), item.line);
+    return settingValue(item, element, [...path, index], walk);
+  });
+}
+
+/** A list written without its brackets. `args` are split as a shell would, and the others at commas. */
+function singleItems(value: Written, element: z.core.$ZodType, path: Path): Written[] {
+  if (element._zod.def.type === "object") return [value];
+  if (/^\[[^\]]*$/.test(value.raw.trim())) throw new Misread(`the [ of ${pathName(path)} is not closed.`, value.line);
+  const texts = path.at(-1) === "args" ? shellWords(token(value)) : tokens(value);
+  return texts.map((item) => new Written(JSON.stringify(item), [], value.line, value.source));
+}
+
+function shellWords(line: string): string[] {
+  const words = line.match(new RegExp(String.raw`(?:${QUOTED}|\S)+`, "g")) ?? [];
+  return words.map((word) => word.replace(new RegExp(QUOTED, "g"), (quotation) => quotation.slice(1, -1)));
+}
+
+function text(value: Written, path: Path): string {
+  const isList = value.head === "" && itemsOf(value) !== undefined;
+  const isCommand = ["checks", "setup", "command", "notify"].includes(String(path[0]));
+  if (isCommand && (isList || (/^\[\S.*\]$/.test(token(value)) && value.head.startsWith("[")))) {
+    throw new Misread(`${pathName(path)} must be one command, not a list. Join commands with &&.`, value.line);
+  }
+  return textOf(value, "comments");
+}
+
+/** Text fits anything, so it is tried last. */
+function firstFit(value: Written, options: readonly z.core.$ZodType[], path: Path, walk: Walk): unknown {
+  const isText = (option: z.core.$ZodType): number => Number(option._zod.def.type === "string");
+  let refusal: unknown;
+  for (const option of options.toSorted((a, b) => isText(a) - isText(b))) {
+    if (option._zod.def.type === "array" && options.some(isText) && !itemsOf(value)) continue;
+    try {
+      const read = settingValue(value, option, path, walk);
+      if ((option as z.ZodMiniType).safeParse(read).success) return read;
+    } catch (error) {
+      refusal ??= error;
+    }
+  }
+  throw refusal ?? new Misread(`${pathName(path)} has none of the forms that it can take.`, value.line);
+}
+
+function readNumber(text: string): number | undefined {
+  const number =
+    /^(?:\$|usd)? ?(-?(?:\d{1,3}(?:[, ]\d{3})+|\d[\d_]*|(?=\.))(?:\.\d+)?(?:e\d+)?) ?([km]?) ?(?:\$|usd)?$/i;
+  const [, digits, scale = ""] = number.exec(text.normalize("NFKC")) ?? [];
+  return digits ? Number(digits.replace(/[,_ ]/g, "")) * (SCALES[scale.toLowerCase()] ?? 1) : undefined;
+}

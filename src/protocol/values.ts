@@ -1,0 +1,46 @@
+import { isName, readName } from "./names.ts";
+import { PRIORITIES, type Priority, requestId, STATUSES, type Status, TASK_TYPES, taskId } from "./task.ts";
+import { type Vocabulary, vocabulary } from "./words.ts";
+
+export { readDate, readDuration } from "./dates.ts";
+export { nameFault, readName, roomFault } from "./names.ts";
+
+export const readStatus: Vocabulary<Status> = vocabulary(STATUSES, {
+  pending: "todo open new backlog notstarted 대기 대기중",
+  "in-progress": "doing started wip active working ongoing 진행 진행중",
+  "in-review": "review reviewing underreview 검토 검토중 리뷰",
+  blocked: "stuck onhold 차단 보류",
+  done: "complete completed finished 완료 완료됨",
+  cancelled: "canceled cancel dropped wontfix 취소 취소됨",
+});
+
+export const readPriority: Vocabulary<Priority> = vocabulary(PRIORITIES, {
+  high: "highest urgent critical 높음 긴급 상",
+  medium: "normal med mid 보통 중간 중",
+  low: "lowest minor 낮음 하",
+});
+
+export const readTaskType: Vocabulary<(typeof TASK_TYPES)[number]> = vocabulary(TASK_TYPES, {
+  feature: "feat 기능",
+  bug: "bugfix fix 버그",
+  improvement: "enhancement refactor 개선",
+  docs: "doc documentation 문서",
+});
+
+/** A task or request id in its one spelling. Other text is a key, and so is `t1`, which is how many number a batch. */
+export function readRef(text: string): string {
+  const ref = text.trim();
+  const id = /^#?(?:([tr])(?:[-‐-―]|(?=\d{3})))?(\d{1,15})$/i.exec(ref);
+  if (!id) return ref;
+  return id[1]?.toLowerCase() === "r" ? requestId(Number(id[2])) : taskId(Number(id[2]));
+}
+
+export const GATE_FORMS = "check:<name>, review:<agent> or approval";
+
+export function readGate(text: string): string | undefined {
+  const gate = text.trim().toLowerCase();
+  if (gate === "approval" || gate === "approve") return "approval";
+  const [, kind, name = ""] = /^(check|review)[\s:]+([^\s:].*)$/.exec(gate) ?? [];
+  if (kind === "check") return `check:${name}`;
+  return kind && isName(readName(name)) ? `review:${readName(name)}` : undefined;
+}
