@@ -1,0 +1,41 @@
+import type { Task } from "../protocol/task.ts";
+import type { State } from "./state.ts";
+import { groupBy } from "./waits.ts";
+
+export type Links = Pick<Task, "id" | "depends_on" | "parent">;
+
+/**
+ * Gives a search for a loop through a task, on the board with `changed` laid over it.
+ * A task waits for its dependencies and for its subtasks, so both kinds of link count.
+ */
+export function cycleFinder(state: State, changed: Links[]): (start: string) => string[] | undefined {
+  const all = new Map<string, Links>(state.tasks);
+  for (const links of changed) all.set(links.id, links);
+  const children = groupBy(all.values(), ({ parent }) => (parent ? [parent] : []));
+  const awaited = (id: string): string[] => [
+    ...(all.get(id)?.depends_on ?? []),
+    ...(children.get(id) ?? []).map((child) => child.id),
+  ];
+
+  return (start) => {
+    const reachedFrom = new Map<string, string>();
+    const frontier = [start];
+    for (const id of frontier) {
+      for (const next of awaited(id)) {
+        if (next === start) return [...pathTo(id, reachedFrom), start];
+        if (reachedFrom.has(next)) continue;
+        reachedFrom.set(next, id);
+        frontier.push(next);
+      }
+    }
+    return undefined;
+  };
+}
+
+export const describeCycle = (cycle: string[]): string => `it would wait for itself: ${cycle.join(" → ")}`;
+
+function pathTo(end: string, reachedFrom: Map<string, string>): string[] {
+  const path: string[] = [];
+  for (let id: string | undefined = end; id; id = reachedFrom.get(id)) path.push(id);
+  return path.reverse();
+}

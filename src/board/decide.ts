@@ -1,0 +1,53 @@
+import { ALL, BOT, type Message, RESERVED_NAMES, USER } from "../protocol/message.ts";
+import { answer } from "./rules/answer.ts";
+import { claim } from "./rules/claim.ts";
+import { create } from "./rules/create.ts";
+import { accept, type Decision, type Origin, refuse } from "./rules/decision.ts";
+import { done } from "./rules/done.ts";
+import { remember } from "./rules/memory.ts";
+import { request } from "./rules/request.ts";
+import { review } from "./rules/review.ts";
+import { endTurn } from "./rules/turn-end.ts";
+import { update } from "./rules/update.ts";
+import type { State } from "./state.ts";
+import { unknownAgent } from "./team.ts";
+
+export function decide(state: State, message: Message, origin: Origin): Decision {
+  const fault = senderFault(state, message, origin) ?? addressFault(state, message);
+  if (fault) return refuse(fault);
+  switch (message.type) {
+    case "message":
+      return accept();
+    case "task-create":
+      return create(state, message, origin);
+    case "task-claim":
+      return claim(state, message, origin);
+    case "task-update":
+      return update(state, message, origin);
+    case "task-done":
+      return done(state, message, origin);
+    case "turn-end":
+      return endTurn(state, message, origin);
+    case "task-review":
+      return review(state, message, origin);
+    case "request":
+      return request(state, message, origin);
+    case "answer":
+      return answer(state, message);
+    case "memory":
+      return remember(state, message);
+  }
+}
+
+function senderFault(state: State, { from, type }: Message, { turn, signed }: Origin): string | undefined {
+  if (turn && turn.agent !== from) return `it was sent in ${turn.agent}'s turn, so it cannot be from ${from}`;
+  if (from === BOT || from === ALL) return `"${from}" cannot be a sender`;
+  if (from !== USER) return unknownAgent(state.team, from);
+  if (signed || type === "message" || type === "task-create") return undefined;
+  return "a file from the user that `rounds` did not sign may only talk and create tasks. Use the command instead";
+}
+
+function addressFault(state: State, { to, cc = [], mentions = [] }: Message): string | undefined {
+  const names = [...to, ...cc, ...mentions].filter((name) => !RESERVED_NAMES.includes(name));
+  return names.map((name) => unknownAgent(state.team, name)).find(Boolean);
+}

@@ -1,0 +1,71 @@
+import type { Task } from "../protocol/task.ts";
+import type { Mail, Pause, Phase, Request, Turn, TurnEnd, Work } from "./state.ts";
+import type { Team } from "./team.ts";
+
+/** New values by key. JSON has no `undefined`, so `null` takes a key away. */
+export type Patch<T> = { [K in keyof T]?: T[K] | null };
+
+export type Verdict = "passed" | "flaky" | "cached" | "failed";
+
+/** A decision, as the journal holds it. Replaying one takes no rule, so a later release cannot shift history. */
+export type Event =
+  | { kind: "team-changed"; team: Team }
+  | { kind: "message-folded"; file: string; hash: string; from?: string; refused?: string }
+  /** Ends a fold. The turns named are over and all their messages are folded. */
+  | { kind: "fold-ended"; turns: string[] }
+  | { kind: "mail-sent"; mail: Mail }
+  | { kind: "mail-read"; by: string; ids: string[] }
+  | Notice
+  | { kind: "task-created"; task: Task; root?: string; key?: string }
+  | { kind: "task-changed"; id: string; by: string; set: Patch<Task>; note?: string; why?: string; quiet?: true }
+  | { kind: "work-changed"; id: string; set: Patch<Work> }
+  | { kind: "task-woken"; id: string }
+  | { kind: "gate-judged"; id: string; gate: string; by: string; verdict: Verdict; evidence?: string }
+  | { kind: "tasks-archived"; tasks: Task[]; work: Work[] }
+  /** Task numbers below `next` are never given out. */
+  | { kind: "ids-reserved"; next: number }
+  | { kind: "request-opened"; request: Request }
+  | { kind: "request-settled"; id: string }
+  /** `path` is relative to the workspace. */
+  | { kind: "file-written"; path: string; text: string }
+  | { kind: "phase-began"; round: number; phase: Phase }
+  | { kind: "turn-started"; turn: Turn; pinned: string[]; woken: boolean }
+  | { kind: "turn-ended"; id: string; end: TurnEnd }
+  | { kind: "turn-taken-by-hand"; agent: string; task?: string }
+  | { kind: "run-started"; scope: string[] }
+  | { kind: "run-ended"; reason: string }
+  | { kind: "provider-paused"; provider: string; pause: Pause };
+
+/** A line from the bot. It goes into the room's receipt and to its reader's mail. */
+export interface Notice {
+  kind: "notice";
+  to: string;
+  text: string;
+  wakes: boolean;
+  room?: string;
+  /** Set on those that answer a message, so that one read in a preview is the same one after the fold. */
+  id?: string;
+}
+
+export type EventOf<K extends Event["kind"]> = Extract<Event, { kind: K }>;
+
+/** One line of the journal. `at` rises strictly from one to the next. */
+export interface Commit {
+  seq: number;
+  at: number;
+  events: Event[];
+}
+
+export const confirm = (to: string, text: string): Notice => ({ kind: "notice", to, text, wakes: false });
+export const alert = (to: string, text: string): Notice => ({ kind: "notice", to, text, wakes: true });
+export const changeWork = (id: string, set: Patch<Work>): Event => ({ kind: "work-changed", id, set });
+
+/** Whether it counts as progress: a new task or a change of status. */
+export const isProgress = (event: Event): boolean =>
+  event.kind === "task-created" || (event.kind === "task-changed" && event.set.status !== undefined && !event.quiet);
+
+export const changesBoard = (event: Event): boolean =>
+  event.kind === "task-created" ||
+  event.kind === "task-changed" ||
+  event.kind === "tasks-archived" ||
+  event.kind === "ids-reserved";

@@ -1,0 +1,69 @@
+import { addSpend, NO_SPEND, type Outcome } from "../protocol/outcome.ts";
+import type { EventOf } from "./event.ts";
+import { markRead } from "./mail.ts";
+import { including, patchWork } from "./patch.ts";
+import { type State, type Turn, type TurnEnd, workOf } from "./state.ts";
+import { memberOf } from "./team.ts";
+
+const ROUNDS_OF_SPEND_KEPT = 50;
+
+/** Whether the agent is to blame. Any other outcome but `exited` costs nothing and is simply tried again. */
+export const isFailure = ({ kind }: Outcome): boolean =>
+  kind === "timed-out" || kind === "silent" || kind === "crashed" || kind === "too-long";
+
+export const endedProperly = (end: TurnEnd): boolean => end.ended || end.outcome.kind === "exited";
+
+export function startTurn(state: State, { turn, pinned, woken }: EventOf<"turn-started">): void {
+  const { agent, kind, task } = turn;
+  state.turns.set(turn.id, turn);
+  state.taken = [...state.taken, { agent, kind, task }];
+  state.queue = [...state.queue, ...pinned];
+  if (woken) for (const [id, assignee] of state.asleep) if (assignee === agent) state.asleep.delete(id);
+  if (task && kind === "execute") patchWork(state, task, { workers: including(workOf(state, task).workers, agent) });
+}
+
+export function closeTurn(state: State, { id, end }: EventOf<"turn-ended">): void {
+  const turn = state.turns.get(id);
+  if (!turn) return;
+  state.turns.set(id, { ...turn, end });
+  account(state, turn, end);
+  if (turn.task && turn.kind === "execute") recordWork(state, turn.task, end);
+
+  const subject = turn.task ?? turn.agent;
+  if (!endedProperly(end)) {
+    if (end.cutOff) state.cutOff.set(subject, end.cutOff);
+    if (!isFailure(end.outcome)) state.taken = state.taken.filter((t) => t.agent !== turn.agent || t.task !== turn.task);
+    return;
+  }
+  state.cutOff.delete(subject);
+  state.pauses.delete(memberOf(state.team, turn.agent)?.provider ?? "");
+  markRead(state, turn.agent, turn.shown);
+  for (const task of turn.offered) {
+    patchWork(state, task, { passedOver: including(workOf(state, task).passedOver, turn.agent) });
+  }
+  // Progress that its messages make wakes the task again when they are folded.
+  const still = turn.task && state.tasks.get(turn.task)?.assignee === turn.agent;
+  if (turn.task && still && turn.kind === "execute" && !end.changed) state.asleep.set(turn.task, turn.agent);
+}
+
+function account(state: State, turn: Turn, end: TurnEnd): void {
+  const { spend, denied, at } = end;
+  const record = state.agents.get(turn.agent);
+  const failed = !end.ended && isFailure(end.outcome);
+  const failures = endedProperly(end) ? 0 : (record?.failures ?? 0) + (failed && turn.kind === "plan" ? 1 : 0);
+  state.agents.set(turn.agent, { spend: addSpend(record?.spend ?? NO_SPEND, spend), lastAt: at, failures, denied });
+
+  state.spendByRound.set(turn.round, addSpend(state.spendByRound.get(turn.round) ?? NO_SPEND, spend));
+  const [oldest] = state.spendByRound.keys();
+  if (oldest && state.spendByRound.size > ROUNDS_OF_SPEND_KEPT) state.spendByRound.delete(oldest);
+
+  if (turn.task) patchWork(state, turn.task, { spend: addSpend(workOf(state, turn.task).spend ?? NO_SPEND, spend) });
+  if (!state.run) return;
+  const turns = state.run.round.turns + (failed || endedProperly(end) ? 1 : 0);
+  state.run = { ...state.run, spend: addSpend(state.run.spend, spend), round: { ...state.run.round, turns } };
+}
+
+function recordWork(state: State, task: string, { changed, span }: TurnEnd): void {
+  const work = workOf(state, task);
+  patchWork(state, task, { changed: changed || !!work.changed, spans: span && [...(work.spans ?? []), span] });
+}

@@ -1,0 +1,23 @@
+import { formatTime, messageFileName } from "../protocol/file-name.ts";
+import { ALL, BOT, GENERAL, type Message } from "../protocol/message.ts";
+import type { Commit, Notice } from "./event.ts";
+
+export const receiptFile = (commit: Commit): string => messageFileName(commit.at, BOT);
+
+export const receiptRooms = (commit: Commit): string[] => [...new Set(notices(commit).map(roomOf))];
+
+/** The bot's one reply to a room. It follows from the commit alone, so it is the same when written again. */
+export function receipt(commit: Commit, room: string): Message {
+  const lines = notices(commit).filter((notice) => roomOf(notice) === room);
+  return {
+    type: "message",
+    from: BOT,
+    to: [ALL],
+    time: formatTime(commit.at),
+    subject: "Receipt",
+    body: lines.map(({ to, text }) => `- @${to} ${text.replaceAll("\n", "\n  ")}`).join("\n"),
+  };
+}
+
+const notices = (commit: Commit): Notice[] => commit.events.filter((event) => event.kind === "notice");
+const roomOf = (notice: Notice): string => notice.room ?? GENERAL;

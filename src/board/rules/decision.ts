@@ -1,0 +1,30 @@
+import { isTaskId, type Task } from "../../protocol/task.ts";
+import type { Event } from "../event.ts";
+import type { State, Turn } from "../state.ts";
+import { statusOf } from "../waits.ts";
+
+/** Where a message came from. */
+export interface Origin {
+  file: string;
+  at: number;
+  modifiedAt: number;
+  signed: boolean;
+  turn?: Turn;
+}
+
+/** `warnings` name the parts of an accepted message that were left out. */
+export type Decision = { kind: "accepted"; events: Event[]; warnings: string[] } | { kind: "refused"; reason: string };
+
+export const accept = (...events: Event[]): Decision => ({ kind: "accepted", events, warnings: [] });
+export const refuse = (reason: string): Decision => ({ kind: "refused", reason });
+
+/** The id that a ref means: itself, or the task that the sender gave that key. */
+export const idOf = (state: State, ref: string, sender: string): string =>
+  isTaskId(ref) ? ref : (state.keys.get(`${sender}:${ref}`) ?? ref);
+
+/** The task on the board that a message is about, or why there is none. */
+export function taskOf(state: State, { ref, from }: { ref: string; from: string }): Task | string {
+  const id = idOf(state, ref, from);
+  const status = isTaskId(id) && statusOf(state, id);
+  return state.tasks.get(id) ?? (status ? `${id} is already ${status}, and archived` : `there is no task ${id}`);
+}

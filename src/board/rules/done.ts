@@ -1,0 +1,57 @@
+import { type MessageOf, USER } from "../../protocol/message.ts";
+import type { Task } from "../../protocol/task.ts";
+import { changeWork, confirm } from "../event.ts";
+import { day, sendBack } from "../gates.ts";
+import { including } from "../patch.ts";
+import { resultFault } from "../result-schema.ts";
+import { type State, workOf } from "../state.ts";
+import { describeWait, waitsIn } from "../waits.ts";
+import { accept, type Decision, type Origin, refuse, taskOf } from "./decision.ts";
+
+type Report = Pick<MessageOf<"task-done">, "from" | "body" | "concerns" | "result">;
+
+export function done(state: State, message: MessageOf<"task-done">, origin: Origin): Decision {
+  const task = taskOf(state, message);
+  return typeof task === "string" ? refuse(task) : report(state, task, message, origin);
+}
+
+/** Takes a report and opens the gates. A task with none is done as soon as it is settled. */
+export function report(state: State, task: Task, message: Report, origin: Origin): Decision {
+  const { from, body, concerns, result } = message;
+  const { id, status } = task;
+  if (from !== task.assignee && from !== USER) {
+    return refuse(task.assignee ? `${id} belongs to ${task.assignee}` : `${id} is not yours. Claim it first`);
+  }
+  if (status === "done" || status === "in-review") return accept(confirm(from, `${id} is already ${status}.`));
+  if (status === "cancelled" || (status === "blocked" && from !== USER)) return refuse(`${id} is ${status}`);
+  const fault = reportFault(state, task, message, origin);
+  if (fault) return refuse(fault);
+
+  const work = workOf(state, id);
+  const { turn } = origin;
+  if (turn?.end?.fault) return accept(...sendBack(state, task, turn.end.fault));
+  // Work that no turn of the engine watched may have changed anything.
+  const changed = !turn?.end || turn.end.changed || work.changed !== false;
+  const set = { status: "in-review", start: task.start ?? day(origin.at), blocked: null } as const;
+  return accept(
+    { kind: "task-changed", id, by: from, set: { ...set, concerns: concerns || null, result }, note: body || undefined },
+    changeWork(id, {
+      report: { id: origin.file, by: from, changed, passed: [] },
+      workers: including(work.workers, from),
+      summary: body || null,
+    }),
+  );
+}
+
+function reportFault(state: State, task: Task, { result }: Report, { turn }: Origin): string | undefined {
+  const wait = waitsIn(state).of(task);
+  if (wait) return `${task.id} ${describeWait(wait)}`;
+  if (turn && turn.place !== "in-place" && turn.kind === "execute" && turn.task !== task.id) {
+    return `this turn's folder holds the work on ${turn.task} only. ${task.id} gets a turn of its own`;
+  }
+  const deniedEdit = turn?.end?.denied.find((denial) => denial.edit);
+  if (deniedEdit && !turn?.end?.changed) {
+    return `the turn's edit was denied (${deniedEdit.call}) and it changed no file. Do the work, ask the user with a request, or report again if ${task.id} needs no change`;
+  }
+  return task.result_schema && resultFault(task.result_schema, result);
+}

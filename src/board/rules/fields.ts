@@ -1,0 +1,34 @@
+import { USER } from "../../protocol/message.ts";
+import { didYouMean } from "../../protocol/suggest.ts";
+import type { NewTask } from "../../protocol/task.ts";
+import { APPROVAL, checkOf, reviewerOf } from "../gates.ts";
+import { schemaFault } from "../result-schema.ts";
+import { RECRUITER, type Team, unknownAgent } from "../team.ts";
+
+/** Why a task cannot have these fields. Links to other tasks are checked where they are resolved. */
+export function fieldFault(team: Team, fields: NewTask): string | undefined {
+  const { assignee, gates = [], result_schema, inputs = [], outputs = [] } = fields;
+  const outside = [...inputs, ...outputs].find((path) => /^[/\\~]|(^|[/\\])(\.\.|\.git)([/\\]|$)/.test(path));
+  if (outside) return `"${outside}" is not a path among the project's files`;
+  if (assignee && gates.includes(`review:${assignee}`)) return `${assignee} cannot review their own task`;
+  return (
+    (assignee ? assigneeFault(team, assignee) : undefined) ??
+    gates.map((gate) => gateFault(team, gate)).find(Boolean) ??
+    (result_schema && schemaFault(result_schema))
+  );
+}
+
+function assigneeFault(team: Team, name: string): string | undefined {
+  if (name === RECRUITER) return "the recruiter takes no tasks";
+  return name === USER ? undefined : unknownAgent(team, name);
+}
+
+function gateFault(team: Team, gate: string): string | undefined {
+  const check = checkOf(gate);
+  const reviewer = reviewerOf(gate);
+  if (reviewer) return unknownAgent(team, reviewer);
+  if (gate === APPROVAL || (check && team.checks.includes(check))) return undefined;
+  if (!check) return `"${gate}" is not a gate. Write check:<name>, review:<agent> or approval`;
+  const known = team.checks.length > 0 ? `has ${team.checks.join(", ")}` : "has none";
+  return `there is no check "${check}".${didYouMean(check, team.checks)} Checks are named in bot/config.yaml, which ${known}`;
+}

@@ -1,0 +1,57 @@
+import type { MessageOf } from "../../protocol/message.ts";
+import type { Task } from "../../protocol/task.ts";
+import { confirm, type Event } from "../event.ts";
+import { gatesLeft, sendBack } from "../gates.ts";
+import { type State, workOf } from "../state.ts";
+import { memberOf } from "../team.ts";
+import { accept, type Decision, type Origin, refuse, taskOf } from "./decision.ts";
+
+type Review = MessageOf<"task-review">;
+
+export function review(state: State, message: Review, origin: Origin): Decision {
+  const { from, verdict, subject, body } = message;
+  const task = taskOf(state, message);
+  if (typeof task === "string") return refuse(task);
+  const gate = `review:${from}`;
+  if (workOf(state, task.id).workers?.includes(from)) return refuse(`you worked on ${task.id}, so you cannot review it`);
+  const [next] = gatesLeft(state, task);
+  if (next !== gate) return refuse(`${task.id} is not waiting for your review: it ${next ? `is at ${next}` : `is ${task.status}`}`);
+  const fault = sightFault(state, task, message, origin);
+  if (fault) return refuse(fault);
+
+  const findings = body || subject;
+  return accept(
+    ...judged(state, task, gate, from, verdict === "approve", `${from} asked for changes`, findings),
+    confirm(from, `Your verdict on ${task.id} is recorded.`),
+  );
+}
+
+/** The events of a verdict that a reviewer or the user gives. */
+export function judged(
+  state: State,
+  task: Task,
+  gate: string,
+  by: string,
+  passed: boolean,
+  cause: string,
+  evidence: string,
+): Event[] {
+  const event: Event = { kind: "gate-judged", id: task.id, gate, by, verdict: passed ? "passed" : "failed", evidence };
+  return passed ? [event] : [event, ...sendBack(state, task, { cause, evidence })];
+}
+
+/** Why the verdict cannot be taken as that reviewer's, on the report that the task has now. */
+function sightFault(state: State, task: Task, message: Review, origin: Origin): string | undefined {
+  const { report, workers = [] } = workOf(state, task.id);
+  const { turn, signed, modifiedAt } = origin;
+  const stale = `${task.id} has been reported again since, and a verdict holds only for what it saw`;
+  if (turn) return turn.report === report?.id ? undefined : turn.task === task.id ? stale : "it gets a review turn of its own";
+  if (message.reply_to && !report?.id.endsWith(message.reply_to)) return stale;
+  if (signed) return undefined;
+
+  const inAuthorsTurn = [...state.turns.values()].some(
+    ({ agent, startedAt, end }) => workers.includes(agent) && modifiedAt >= startedAt && modifiedAt <= (end?.at ?? modifiedAt),
+  );
+  if (memberOf(state.team, message.from)?.provider === "manual" && !inAuthorsTurn) return undefined;
+  return `nothing shows that ${message.from} wrote it. Give the verdict in a review turn, or with rounds send`;
+}

@@ -1,0 +1,226 @@
+import type { Denial, Outcome, Spend } from "../protocol/outcome.ts";
+import type { Task } from "../protocol/task.ts";
+import type { Team } from "./team.ts";
+
+/** 1, 3 and 5 are the bot's, 2 is plan and 4 is execute. */
+export type Phase = 1 | 2 | 3 | 4 | 5;
+
+/**
+ * All that the journal amounts to. `evolve` changes the top level in place and never what it holds,
+ * so a `fork` is cheap and an unchanged task keeps its identity.
+ */
+export interface State {
+  round: number;
+  /** The phase that is under way or comes next. */
+  phase: Phase;
+  nextTask: number;
+  nextRequest: number;
+  /** When the board last changed. */
+  updatedAt: number | null;
+  team: Team;
+  tasks: Map<string, Task>;
+  work: Map<string, Work>;
+  /** `<sender>:<key>` to the newest task that the sender gave that key. */
+  keys: Map<string, string>;
+  /** One letter for each task number: `d` or `c` if it was archived done or cancelled. */
+  archived: string;
+  requests: Map<string, Request>;
+  mail: Map<string, Mail>;
+  /** `<agent> <mail id>` for mail that a turn was shown before the bot folded it. */
+  readAhead: Set<string>;
+  /** Live turns, and closed ones until their messages are folded. */
+  turns: Map<string, Turn>;
+  /** The turns of the current phase. */
+  taken: Pick<Turn, "agent" | "kind" | "task">[];
+  /** Tasks whose last turn made no progress, to their assignee. */
+  asleep: Map<string, string>;
+  /** By task, or by agent for a plan turn. */
+  cutOff: Map<string, CutOff>;
+  agents: Map<string, AgentRecord>;
+  /** The run that is live, or was interrupted. */
+  run: Run | null;
+  pauses: Map<string, Pause>;
+  spendByRound: Map<number, Spend>;
+  /** Room to the names of its folded files, each followed by `/`. One string loads far faster than a list. */
+  seen: Map<string, string>;
+  /** Recently refused files to their hashes, so that a corrected one is folded again. */
+  refused: Map<string, string>;
+  /** Unfolded files that a turn was shown. They fold first and in this order, so the ids that it saw hold. */
+  queue: string[];
+}
+
+/** What the bot knows of a task beyond the board. */
+export interface Work {
+  /** The task that is its goal. */
+  root?: string;
+  /** Everyone who has had a turn on it or reported it. None of them may review it. */
+  workers?: string[];
+  /** Whether its turns changed a file. Unset until a turn has been watched. */
+  changed?: boolean;
+  /** In place: the trees before and after each turn that changed a file. */
+  spans?: { before: string; after: string }[];
+  /** Isolated: its branch, and the branch that it lands on. */
+  branch?: { name: string; goal: string };
+  report?: Report;
+  /** Why it last came back. */
+  feedback?: Feedback;
+  waived?: string[];
+  /** The checks that failed before its first turn. */
+  failedBefore?: string[];
+  /** How often it came back for one of those, at no attempt. */
+  excused?: number;
+  /** How often it has been blocked since the user last stepped in. */
+  blocks?: number;
+  /** The lead that its block went up to, or `user`. */
+  raisedTo?: string;
+  passedOver?: string[];
+  /** The body of its last report. */
+  summary?: string;
+  spend?: Spend;
+}
+
+export interface Report {
+  /** The file of the `task-done`. */
+  id: string;
+  by: string;
+  changed: boolean;
+  passed: string[];
+  /** Review turns that gave no verdict. */
+  misses?: number;
+}
+
+export interface Feedback {
+  cause: string;
+  evidence: string;
+}
+
+export interface Request {
+  id: string;
+  from: string;
+  task?: string;
+  subject: string;
+  body: string;
+  proposal?: Record<string, unknown>;
+}
+
+export interface Mail {
+  /** A message's `<room>/<file>`, or a notice's id. */
+  id: string;
+  at: number;
+  from: string;
+  /** Only a notice from the bot has its text here. A message's is in its file. */
+  text?: string;
+  /** Direct mail waits until it is read. Of the others, only the newest are kept. */
+  rank: "direct" | "broadcast" | "routine";
+  unread: string[];
+  wakes: string[];
+}
+
+export type Place = "in-place" | "worktree" | "scratch";
+
+export interface Turn {
+  id: string;
+  agent: string;
+  kind: "plan" | "execute" | "review";
+  task?: string;
+  /** The report that a review turn is about. */
+  report?: string;
+  reason: string;
+  round: number;
+  startedAt: number;
+  place: Place;
+  /** The state of its folder when it began. */
+  before?: string;
+  /** The mail and the claimable tasks in its briefing. */
+  shown: string[];
+  offered: string[];
+  share: { usd?: number; tokens: number };
+  end?: TurnEnd;
+}
+
+export interface TurnEnd {
+  at: number;
+  outcome: Outcome;
+  /** Whether the agent closed the turn itself. */
+  ended: boolean;
+  spend: Spend;
+  changed: boolean;
+  span?: { before: string; after: string };
+  denied: Denial[];
+  /** Why its work could not be kept as it stands: a commit hook, or a conflict left in a file. */
+  fault?: Feedback;
+  cutOff?: CutOff;
+}
+
+export interface CutOff {
+  why: string;
+  sent: string[];
+  files: string[];
+}
+
+export interface AgentRecord {
+  spend: Spend;
+  lastAt: number;
+  /** Failed plan turns in a row. */
+  failures: number;
+  denied: Denial[];
+}
+
+export interface Run {
+  startedAt: number;
+  /** The number of the first task made during it. */
+  firstTask: number;
+  /** The tasks that it was asked for. Empty: all. */
+  scope: string[];
+  spend: Spend;
+  /** Rounds in a row that had turns and no progress. */
+  stalled: number;
+  round: { turns: number; progress: boolean };
+}
+
+export interface Pause {
+  until: number;
+  reason: string;
+  /** Pauses in a row without a turn that got through. */
+  strikes: number;
+}
+
+export function emptyState(): State {
+  return {
+    round: 1,
+    phase: 1,
+    nextTask: 1,
+    nextRequest: 1,
+    updatedAt: null,
+    team: { members: [], checks: [], gates: [], attempts: 3 },
+    tasks: new Map(),
+    work: new Map(),
+    keys: new Map(),
+    archived: "",
+    requests: new Map(),
+    mail: new Map(),
+    readAhead: new Set(),
+    turns: new Map(),
+    taken: [],
+    asleep: new Map(),
+    cutOff: new Map(),
+    agents: new Map(),
+    run: null,
+    pauses: new Map(),
+    spendByRound: new Map(),
+    seen: new Map(),
+    refused: new Map(),
+    queue: [],
+  };
+}
+
+/** A copy that can be evolved without touching the original. */
+export function fork(state: State): State {
+  const copy = (value: unknown): unknown =>
+    value instanceof Map ? new Map(value) : value instanceof Set ? new Set(value) : value;
+  return Object.fromEntries(Object.entries(state).map(([key, value]) => [key, copy(value)])) as unknown as State;
+}
+
+export const workOf = (state: State, id: string): Work => state.work.get(id) ?? {};
+
+export const liveTurns = (state: State): Turn[] => [...state.turns.values()].filter((turn) => !turn.end);

@@ -1,0 +1,56 @@
+import { USER } from "../protocol/message.ts";
+import type { Role } from "../protocol/role.ts";
+import { didYouMean } from "../protocol/suggest.ts";
+
+export const RECRUITER = "recruiter";
+
+export type Member = Pick<Role, "name" | "description" | "provider" | "status" | "reports_to"> & { folder: string };
+
+/** The roster and the rules of the config that decisions rest on. It is in the journal, so `decide` needs no file. */
+export interface Team {
+  members: Member[];
+  checks: string[];
+  gates: string[];
+  attempts: number;
+}
+
+export const memberOf = (team: Team, name: string): Member | undefined =>
+  team.members.find((member) => member.name === name);
+
+export const isActive = (team: Team, name: string): boolean => memberOf(team, name)?.status === "active";
+
+/** The agents who take work. */
+export const workers = (team: Team): string[] =>
+  team.members.filter(({ name, status }) => status === "active" && name !== RECRUITER).map(({ name }) => name);
+
+export const reportsOf = (team: Team, lead: string): string[] =>
+  team.members.filter((member) => member.reports_to === lead && member.status !== "retired").map(({ name }) => name);
+
+/** An agent's lead, that one's lead, and so on. */
+export function leadsOf(team: Team, name: string): string[] {
+  const chain = [name];
+  for (const link of chain) {
+    const lead = memberOf(team, link)?.reports_to;
+    if (lead && !chain.includes(lead)) chain.push(lead);
+  }
+  return chain.slice(1);
+}
+
+/** Whom trouble with this agent's work goes up to. */
+export const superiorOf = (team: Team, name: string): string =>
+  leadsOf(team, name).find((lead) => isActive(team, lead)) ?? USER;
+
+export const topLeads = (team: Team): string[] =>
+  workers(team).filter((name) => reportsOf(team, name).length > 0 && superiorOf(team, name) === USER);
+
+export const teamRoom = (lead: string): string => `team-${lead}`;
+
+/** Why nothing can be addressed or given to this name. */
+export function unknownAgent(team: Team, name: string): string | undefined {
+  const status = memberOf(team, name)?.status;
+  if (status === "retired") return `${name} has left the team`;
+  if (status) return undefined;
+  const names = team.members.filter((member) => member.status !== "retired").map((member) => member.name);
+  const known = names.length > 0 ? `The agents are ${names.join(", ")}` : "There are no agents yet";
+  return `there is no agent "${name}".${didYouMean(name, names)} ${known}`;
+}

@@ -1,0 +1,58 @@
+import { workOf } from "../board/state.ts";
+import { memberOf, RECRUITER, reportsOf } from "../board/team.ts";
+import { describeWait, type Waits } from "../board/waits.ts";
+import { oneLine } from "../protocol/plain-text.ts";
+import { isFinished, type Task } from "../protocol/task.ts";
+import { byUrgency } from "../schedule/agenda.ts";
+import { fetching, type Material } from "./material.ts";
+import { clipped, section, shortList, taskLine } from "./quote.ts";
+
+/** The part of the board that concerns this agent. */
+export function boardSections(material: Material, waits: Waits): string[] {
+  const { state, turn } = material;
+  const { agent } = turn;
+  const open = [...state.tasks.values()].filter(({ id, status }) => !isFinished(status) && id !== turn.task);
+  const rest = fetching(material, "board");
+  const line = (task: Task): string => {
+    const wait = waits.of(task);
+    return `${taskLine(task)}${wait ? ` ${describeWait(wait)}` : ""}`;
+  };
+  const withText = (text: (task: Task) => (string | null | undefined)[], limit: number) => (task: Task) => {
+    const words = text(task).filter(Boolean).join("\n");
+    return words ? `${line(task)}\n${clipped(words, limit, fetching(material, "task", task.id))}` : line(task);
+  };
+
+  const offered = turn.offered.flatMap((id) => state.tasks.get(id) ?? []);
+  const raised = open.filter(({ id, status }) => status === "blocked" && workOf(state, id).raisedTo === agent);
+  const own = open.filter((task) => task.assignee === agent).sort(byUrgency);
+  const listed = new Set([...offered, ...raised, ...own]);
+  const others = open.filter((task) => !listed.has(task) && task.parent !== (turn.task ?? ""));
+  others.sort((a, b) => Number(b.created_by === agent) - Number(a.created_by === agent) || byUrgency(a, b));
+
+  const offer = withText((task) => [task.title.length > 80 ? task.title : "", task.notes], 2400 / offered.length - 100);
+  const trouble = withText((task) => [task.blocked, workOf(state, task.id).feedback?.evidence], 1000);
+  return [
+    section(agent === RECRUITER ? "Work with no team to do it" : "Tasks that you could claim", shortList(offered, offered.length, offer, rest)),
+    section(
+      "Blocked, and raised to you",
+      shortList(raised, 5, trouble, rest),
+      raised.length > 0 && "Set one to `pending` with advice in the body, give it another assignee, cancel it, or ask the user.",
+    ),
+    section("Your other tasks", shortList(own, 5, line, rest)),
+    section("Other open tasks", shortList(others, turn.kind === "plan" ? 10 : 5, line, rest)),
+  ];
+}
+
+export function teamSection({ state: { team }, turn: { agent } }: Material): string {
+  const lead = memberOf(team, agent)?.reports_to;
+  const reports = reportsOf(team, agent);
+  const near = (name: string): number => Number(name === lead || reports.includes(name));
+  const others = team.members
+    .filter(({ name, status }) => status === "active" && name !== agent && name !== RECRUITER)
+    .sort((a, b) => near(b.name) - near(a.name));
+  const line = ({ name, description }: (typeof others)[number]): string => {
+    const tie = name === lead ? " (your lead)" : reports.includes(name) ? " (reports to you)" : "";
+    return `${name}${tie}${description && `: ${oneLine(description, 100)}`}`;
+  };
+  return section("Team", shortList(others, 12, line, others.slice(12, 50).map(({ name }) => name).join(", ")));
+}

@@ -1,0 +1,61 @@
+import type { CutOff } from "../board/state.ts";
+import { memberOf } from "../board/team.ts";
+import { waitsIn } from "../board/waits.ts";
+import { oneLine } from "../protocol/plain-text.ts";
+import { boardSections, teamSection } from "./board-section.ts";
+import { mailSection } from "./mail-section.ts";
+import type { Material } from "./material.ts";
+import { ordersSection } from "./orders.ts";
+import { clipped, quote, section, shortList } from "./quote.ts";
+import { taskSections } from "./task-section.ts";
+
+export interface Briefing {
+  text: string;
+  /** The mail that counts as read once the turn has ended properly. */
+  shown: string[];
+}
+
+/** The text that a turn starts from. */
+export function briefing(material: Material): Briefing {
+  const { state, turn, checkpoint, knowhow, memory, folder } = material;
+  const { agent } = turn;
+  const member = memberOf(state.team, agent);
+  const home = `${material.workspace}/agents/${member?.folder ?? agent}`;
+  const task = state.tasks.get(turn.task ?? "");
+  const waits = waitsIn(state);
+  const mail = mailSection(material, agent);
+  const cutOff = state.cutOff.get(turn.task ?? agent);
+
+  const parts = [
+    heading(turn),
+    section("Your checkpoint", checkpoint && clipped(checkpoint, 3000, `${home}/checkpoint.md`)),
+    [
+      `You are ${agent}${member?.description ? `: ${oneLine(member.description, 200)}` : "."}`,
+      material.via === "commands" && `Your role is in ${home}/role.md. Lines that start with > were written by others.`,
+      folder && `Work in ${folder}.`,
+    ]
+      .filter(Boolean)
+      .join("\n"),
+    ...(task ? taskSections(material, task, waits) : []),
+    cutOff && cutOffSection(cutOff),
+    mail.text,
+    ...boardSections(material, waits),
+    teamSection(material),
+    section("Team memory", memory && clipped(memory, 2000, `${material.workspace}/memory/MEMORY.md`)),
+    section(`Your notes in ${home}/knowhow`, shortList(knowhow, 10, (name) => oneLine(name, 80), "list that folder")),
+    ordersSection(material, waits),
+  ];
+  return { text: `${parts.filter(Boolean).join("\n\n")}\n`, shown: mail.shown };
+}
+
+export const heading = ({ round, kind, agent, task }: Material["turn"]): string =>
+  `# Round ${round}, ${kind === "plan" ? "plan" : "execute"}: ${agent}${task ? `, ${task}` : ""}`;
+
+function cutOffSection({ why, sent, files }: CutOff): string {
+  return section(
+    "Your last turn was cut off",
+    `${oneLine(why, 300)}.`,
+    files.length > 0 && `It had changed:\n${shortList(files, 20, (file) => oneLine(file), "git status")}`,
+    sent.length > 0 && `It had sent these, which count. Do not send them again:\n${quote(sent.join("\n"))}`,
+  );
+}

@@ -1,0 +1,32 @@
+import type { State, Turn } from "../board/state.ts";
+import type { Message } from "../protocol/message.ts";
+
+/** What a briefing is made from: the state, and what the engine has read from files. */
+export interface Material {
+  state: State;
+  turn: Pick<Turn, "agent" | "kind" | "task" | "round" | "offered">;
+  /** How this agent answers: through the MCP tools, or by running `rounds`. */
+  via: "tools" | "commands";
+  checkpoint?: string;
+  /** The paths of its `knowhow/` notes. */
+  knowhow: string[];
+  memory?: string;
+  /** For a review: the task's change. */
+  diff?: string;
+  /** Its folder, when that is not the project. */
+  folder?: string;
+  /** Files in its folder that hold conflict markers. */
+  conflicts?: string[];
+  /** The shell lines of the configured checks, by name. */
+  checks: Record<string, string>;
+  workspace: string;
+  /** The message in a file, if that can still be read. */
+  read(file: string): Message | undefined;
+}
+
+/** How this agent fetches what its briefing left out. */
+export function fetching({ via }: Pick<Material, "via">, what: "task" | "message" | "diff" | "board", id = ""): string {
+  if (via === "tools") return what === "board" ? "look_up with no arguments" : `look_up ${what}=${id}`;
+  const commands = { task: `task show ${id}`, diff: `task show ${id} --diff`, message: `inbox ${id}`, board: "board" };
+  return `rounds ${commands[what]}`;
+}

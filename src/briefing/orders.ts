@@ -1,0 +1,47 @@
+import { RECRUITER, reportsOf } from "../board/team.ts";
+import type { Waits } from "../board/waits.ts";
+import type { Material } from "./material.ts";
+import { section } from "./quote.ts";
+
+/** What the agent is to do with this turn. */
+export function ordersSection(material: Material, waits: Waits): string {
+  return section("Now", duty(material, waits), material.via === "commands" && commands(material));
+}
+
+function duty({ state, turn }: Material, waits: Waits): string {
+  const { agent, kind, task = "" } = turn;
+  const leads = reportsOf(state.team, agent).length > 0;
+  if (kind === "review") {
+    return `Review ${task}; change nothing. Judge the change against the task and its acceptance, and run the checks if you need to. End the turn with a \`task-review\` (\`ref\` ${task}, \`verdict\` approve or changes). For changes, the body says exactly what to mend.`;
+  }
+  if (kind === "plan") {
+    if (agent === RECRUITER) return "This turn is read-only. Do as your role says, then end the turn.";
+    const claim = turn.offered.length > 0 ? " Claim (`task-claim`) what fits your role, and leave the rest." : "";
+    return `This turn is read-only. Answer your mail, and turn any work that it asks for into tasks (\`task-create\`), each with an assignee, yourself included.${claim} Tasks get their own turns next. Then end the turn.`;
+  }
+  if (waits.subtasks(task).length > 0) {
+    return `The subtasks of ${task} have come back. Add subtasks for whatever is missing or failed. If nothing is, end the turn with a \`task-done\` for ${task} that says briefly what was delivered and what was not.`;
+  }
+  if (leads) {
+    return `You lead: split ${task} into subtasks for your team (\`task-create\` with \`parent\` ${task}, an assignee and an acceptance), and end the turn. It comes back to you with their results. Do it yourself only if it is too small to split, and then report it with \`task-done\`.`;
+  }
+  return `Work on ${task}. When it is finished, end the turn with a \`task-done\` for it. If it is not, end the turn with a checkpoint, and it gets another.`;
+}
+
+function commands({ turn: { agent, kind, task } }: Material): string {
+  const send = `rounds send --as ${agent}`;
+  const own = {
+    plan: [`${send} --type task-claim --ref ID --subject TEXT`],
+    execute: [`${send} --type task-done --ref ${task} --subject TEXT --body TEXT [--set concerns=TEXT] [--set result=JSON]`],
+    review: [`${send} --type task-review --ref ${task} --subject TEXT --body TEXT --set verdict=approve|changes`],
+  };
+  const lines = [
+    ...own[kind],
+    `${send} --type task-create --subject TITLE --body NOTES --set assignee=NAME [--set parent=ID] [--set acceptance=TEXT]`,
+    `${send} --type task-update --ref ID --subject TEXT --body NOTE [--set status=blocked] [--set assignee=NAME]`,
+    `${send} --to NAME --subject TEXT --body TEXT`,
+    `${send} --type request --subject "A question for the user"`,
+    `rounds end-turn --as ${agent} --summary TEXT [--checkpoint TEXT]    # always, and last`,
+  ];
+  return `\nSpeak through these commands, and edit nothing in the workspace folder:\n${lines.map((line) => `    ${line}`).join("\n")}`;
+}

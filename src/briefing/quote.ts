@@ -1,0 +1,25 @@
+import { oneLine, plainText } from "../protocol/plain-text.ts";
+import type { Task } from "../protocol/task.ts";
+
+/** Marks every line as someone else's, so that none can pass for a part of the briefing. */
+export const quote = (text: string): string => plainText(text).trim().replaceAll(/^/gm, "> ");
+
+/** The start of a text, and how to get the rest if there is more. */
+export function clipped(text: string, limit: number, rest: string): string {
+  if (text.length <= limit) return quote(text);
+  return `${quote(text.slice(0, limit))}\n(${text.length - limit} more characters: ${rest})`;
+}
+
+export const taskLine = ({ id, status, assignee, title }: Task): string =>
+  `${id} (${status}, ${assignee || "unassigned"}) ${JSON.stringify(oneLine(title, 80))}`;
+
+/** The first few items, and how many were left out. */
+export function shortList<T>(items: T[], limit: number, line: (item: T) => string, rest: string): string {
+  const more = items.length > limit ? [`(${items.length - limit} more: ${rest})`] : [];
+  return [...items.slice(0, limit).map((item) => `- ${line(item)}`), ...more].join("\n");
+}
+
+export const section = (title: string, ...parts: (string | false | undefined | null)[]): string => {
+  const text = parts.filter(Boolean).join("\n");
+  return text && `## ${title}\n${text}`;
+};

@@ -1,0 +1,67 @@
+import { checkOf, gatesOf } from "../board/gates.ts";
+import { workOf } from "../board/state.ts";
+import { describeWait, type Waits } from "../board/waits.ts";
+import { oneLine } from "../protocol/plain-text.ts";
+import type { Task } from "../protocol/task.ts";
+import { fetching, type Material } from "./material.ts";
+import { clipped, quote, section, shortList, taskLine } from "./quote.ts";
+
+const DIFF_LIMIT = 40_000;
+const RESULTS_LIMIT = 24_000;
+
+/** The turn's task in full, with all that bears on it. */
+export function taskSections(material: Material, task: Task, waits: Waits): string[] {
+  const { state, turn, diff, conflicts = [] } = material;
+  const { id } = task;
+  const { feedback, root } = workOf(state, id);
+  const goal = root !== id ? state.tasks.get(root ?? "") : undefined;
+  const gates = gatesOf(state, task).map((gate) => {
+    const line = material.checks[checkOf(gate) ?? ""];
+    return line ? `${gate} (\`${line}\`)` : gate;
+  });
+  const facts = [`${task.priority} priority`, task.type, `from ${task.created_by}`, task.due && `due ${oneLine(task.due)}`];
+  const earlier = (task.depends_on ?? []).flatMap((id) => state.tasks.get(id) ?? []);
+  const attempt = task.attempts ? ` (attempt ${task.attempts + 1} of ${state.team.attempts})` : "";
+
+  return [
+    section(
+      turn.kind === "review" ? `${id}, by ${task.assignee}` : `Your task: ${id}`,
+      `${facts.filter(Boolean).join(", ")}.`,
+      quote([task.title, task.notes].filter(Boolean).join("\n\n")),
+      task.acceptance && `Acceptance:\n${quote(task.acceptance)}`,
+      task.concerns && `Its author's concerns:\n${quote(task.concerns)}`,
+      turn.kind === "review" && task.result !== undefined && `Its result:\n${quote(JSON.stringify(task.result))}`,
+      goal && `It serves the user's goal ${goal.id}:\n${clipped([goal.title, goal.notes].filter(Boolean).join("\n"), 2000, fetching(material, "task", goal.id))}`,
+      gates.length > 0 && `Gates: ${gates.join(", ")}.`,
+      task.result_schema && `Your report needs a \`result\` that meets this JSON Schema:\n${quote(JSON.stringify(task.result_schema))}`,
+      task.inputs && `Files given to you: ${oneLine(task.inputs.join(", "))}.`,
+      task.outputs && `Only these are kept: ${oneLine(task.outputs.join(", "))}.`,
+    ),
+    outcomes(material, "What it builds on", earlier, waits),
+    outcomes(material, "Its subtasks", waits.subtasks(id), waits),
+    feedback ? section(`Why it came back${attempt}`, `${oneLine(feedback.cause)}.`, feedback.evidence && quote(feedback.evidence)) : "",
+    section(
+      "Conflicts",
+      conflicts.length > 0 && "Work that landed first is merged into your folder. Resolve the markers here, keeping what both sides meant:",
+      shortList(conflicts, 40, (file) => oneLine(file), "git status"),
+    ),
+    diff === undefined ? "" : section("The change", diff ? clipped(diff, DIFF_LIMIT, fetching(material, "diff", id)) : "No changed file is on record."),
+  ];
+}
+
+function outcomes(material: Material, title: string, tasks: Task[], waits: Waits): string {
+  const shown = Math.min(tasks.length, 60);
+  const line = (task: Task): string => {
+    const wait = waits.of(task);
+    const told = [
+      task.blocked,
+      workOf(material.state, task.id).summary,
+      task.concerns && `Concerns: ${task.concerns}`,
+      task.result !== undefined && `Result: ${JSON.stringify(task.result)}`,
+    ].filter(Boolean);
+    const head = `${taskLine(task)}${wait?.kind === "dead-end" ? ` ${describeWait(wait)}` : ""}`;
+    const limit = Math.min(3000, Math.floor(RESULTS_LIMIT / shown));
+    return told.length > 0 ? `${head}\n${clipped(told.join("\n"), limit, fetching(material, "task", task.id))}` : head;
+  };
+  return section(title, shortList(tasks, shown, line, fetching(material, "board")));
+}

@@ -1,0 +1,18 @@
+import { type Place, type State, workOf } from "../board/state.ts";
+import type { Orders } from "./situation.ts";
+
+/** The branch that a task lands on when it is isolated. Tasks without a goal share one. */
+export const goalBranch = (state: State, id: string): string => `rounds/${workOf(state, id).root ?? "work"}`;
+
+export const taskBranch = (id: string): string => `rounds/task/${id}`;
+
+/** Where the next turn on a task happens. */
+export function placeOf(state: State, id: string, { worktrees }: Orders): Place {
+  const task = state.tasks.get(id);
+  const { branch, report } = workOf(state, id);
+  if (task?.inputs || task?.outputs) return report ? "in-place" : "scratch";
+  if (!worktrees) return "in-place";
+  // A review or a check looks where the work is.
+  if (task?.status === "in-review") return branch ? "worktree" : "in-place";
+  return worktrees.always || branch || worktrees.unlanded.has(goalBranch(state, id)) ? "worktree" : "in-place";
+}
