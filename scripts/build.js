@@ -54,7 +54,11 @@ await Promise.all([
   build({ ...common, entryPoints: ON_DEMAND.filter((n) => !isBuiltIn(n)).map((n) => ({ in: n, out: chunk(n) })) }),
   build({
     ...common,
-    entryPoints: { rounds: "src/cli/main.ts", watchdog: "src/providers/process/watchdog-main.ts" },
+    entryPoints: {
+      rounds: "src/cli/main.ts",
+      watchdog: "src/providers/process/watchdog-main.ts",
+      "command-hook": "src/providers/claude/command-hook.ts",
+    },
     banner: { js: "#!/usr/bin/env node" },
     define: { "import.meta.dirname": "__dirname" },
     loader: { ".md": "text" },

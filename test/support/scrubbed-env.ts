@@ -20,10 +20,11 @@ export function scrubbedEnv(home, { model, clis = ["claude"], loggedIn = true } 
   // Node's own folder stays off the PATH: globally installed CLIs live there too.
   const bin = join(home, "bin");
   rmSync(bin, { recursive: true, force: true });
-  mkdirSync(bin, { recursive: true });
+  for (const folder of [bin, join(home, "tmp")]) mkdirSync(folder, { recursive: true });
   for (const name of ["node", "npm", "npx"]) symlinkSync(join(dirname(process.execPath), name), join(bin, name));
   const env = {
     HOME: home,
+    TMPDIR: join(home, "tmp"),
     PATH: `${bin}:/usr/bin:/bin`,
     SHELL: "/bin/bash",
     LANG: "C.UTF-8",

@@ -1,15 +1,16 @@
 import { parseJson } from "../json.ts";
 import type { Launch } from "../launch.ts";
 import { MCP_SERVER_FAILED } from "../mcp-server.ts";
-import { callLine } from "../one-line.ts";
 import type { ProviderEvent, Reader } from "../provider.ts";
-import { LOGIN_REFUSED, outcomeOf, type Result, type Signs } from "./outcome.ts";
+import { MODES } from "./access.ts";
+import { type Call, denialOf } from "./denial.ts";
+import { LOGIN_REFUSED, outcomeOf, type Result, refusedAtStart, type Signs } from "./outcome.ts";
 import { estimatedSpend, type ModelUsage, type Request, reportedSpend } from "./spend.ts";
 
 type Block =
   | { type: "text"; text: string }
-  | { type: "tool_use"; name: string; input: unknown }
-  | { type: "tool_result"; content?: string | { text?: string }[]; is_error?: boolean };
+  | ({ type: "tool_use"; id: string } & Call)
+  | { type: "tool_result"; tool_use_id: string; content?: string | { text?: string }[]; is_error?: boolean };
 
 interface RateLimit {
   status?: string;
@@ -26,26 +27,49 @@ interface Event extends Result {
   mcp_servers?: { name: string; status: string }[];
   rate_limit_info?: RateLimit;
   model_usage_since_last_result?: Record<string, ModelUsage>;
-  permission_denials?: { tool_name: string; tool_input: Record<string, unknown> }[];
+  permissionMode?: string;
+  tool_use_id?: string;
+  decision_reason_type?: string;
 }
 
 export function claudeReader(launch: Launch): Reader {
   const requests = new Map<string | undefined, Request>();
+  const calls = new Map<string | undefined, Call>();
   const signs: Signs = {};
+
+  function* denied(id: string | undefined, final: boolean): Generator<ProviderEvent> {
+    const call = calls.get(id);
+    if (call) yield { kind: "denied", denial: denialOf(call, launch, final) };
+  }
 
   function* read(event: Event): Generator<ProviderEvent> {
     switch (event.type) {
       case "system":
-        return yield* readSystem(event);
+        if (event.subtype === "init") yield { kind: "spend", spend: estimatedSpend(requests.values()) };
+        if (event.subtype !== "permission_denied") return yield* readSystem(event, launch);
+        return yield* denied(event.tool_use_id, ["rule", "safetyCheck"].includes(event.decision_reason_type ?? ""));
       case "assistant":
         signs.error = event.error;
         // The text of a failed request is the CLI's, not the agent's.
         if (event.error) return;
         requests.set(event.message?.id, { model: event.message?.model, usage: event.message?.usage });
-        yield* blocksOf(event);
+        for (const block of blocksOf(event)) {
+          if (block.type === "text") yield { kind: "text", text: block.text };
+          if (block.type !== "tool_use") continue;
+          calls.set(block.id, block);
+          yield { kind: "tool-call", tool: block.name, input: block.input };
+        }
         return yield { kind: "spend", spend: estimatedSpend(requests.values()) };
       case "user":
-        return yield* blocksOf(event).filter((block) => block.kind === "tool-result");
+        for (const block of blocksOf(event)) {
+          if (block.type !== "tool_result") continue;
+          const text = textOf(block.content);
+          yield { kind: "tool-result", text, failed: block.is_error ?? false };
+          // A file tool checks deny rules along with its input, and then no event reports the denial.
+          if (block.is_error && text.includes("denied by your permission settings"))
+            yield* denied(block.tool_use_id, true);
+        }
+        return;
       case "rate_limit_event": {
         const info = event.rate_limit_info ?? {};
         if (info.status === "rejected") signs.limit = { until: info.resetsAt && info.resetsAt * 1000 };
@@ -54,19 +78,17 @@ export function claudeReader(launch: Launch): Reader {
       case "result":
         if (event.model_usage_since_last_result)
           yield { kind: "spend", spend: reportedSpend(event.model_usage_since_last_result) };
-        for (const call of event.permission_denials ?? [])
-          yield {
-            kind: "denied",
-            denial: { call: callLine(call.tool_name, call.tool_input, launch.cwd), edit: false },
-          };
         return yield { kind: "outcome", outcome: outcomeOf(event, signs) };
     }
   }
 
-  return { line: (line) => [...read(parseJson<Event>(line) ?? {})], end: () => [] };
+  return {
+    line: (line) => [...read(parseJson<Event>(line) ?? {})],
+    end: (code, errors) => (code ? refusedAtStart(errors) : []),
+  };
 }
 
-function* readSystem(event: Event): Generator<ProviderEvent> {
+function* readSystem(event: Event, { permissions }: Launch): Generator<ProviderEvent> {
   if (event.subtype === "compact_boundary") yield { kind: "compacted" };
   if (event.subtype === "api_retry" && event.error === "authentication_failed")
     yield { kind: "fatal", outcome: LOGIN_REFUSED };
@@ -74,17 +96,18 @@ function* readSystem(event: Event): Generator<ProviderEvent> {
   if (event.session_id) yield { kind: "session", id: event.session_id };
   const status = event.mcp_servers?.find((server) => server.name === "rounds")?.status;
   if (status !== "connected" && status !== "pending") yield { kind: "fatal", outcome: MCP_SERVER_FAILED };
+  if (event.permissionMode && event.permissionMode !== MODES[permissions]) {
+    const detail = `Claude Code does not offer \`permissions: ${permissions}\` with this model, account or policy. Choose another level in the role.`;
+    yield { kind: "fatal", outcome: { kind: "unusable", detail } };
+  }
 }
 
-function blocksOf({ message }: Event): ProviderEvent[] {
-  const blocks = Array.isArray(message?.content) ? message.content : [];
-  return blocks.flatMap((block): ProviderEvent[] => {
-    if (block.type === "text") return [{ kind: "text", text: block.text }];
-    if (block.type === "tool_use") return [{ kind: "tool-call", tool: block.name, input: block.input }];
-    if (block.type !== "tool_result") return [];
-    const text = Array.isArray(block.content) ? block.content.map((part) => part.text).join("\n") : block.content;
-    return [{ kind: "tool-result", text: text ?? "", failed: block.is_error ?? false }];
-  });
+function blocksOf({ message }: Event): Block[] {
+  return Array.isArray(message?.content) ? message.content : [];
+}
+
+function textOf(content: string | { text?: string }[] = ""): string {
+  return Array.isArray(content) ? content.map((part) => part.text).join("\n") : content;
 }
 
 function cautionsOf({ status, rateLimitType, isUsingOverage }: RateLimit): ProviderEvent[] {

@@ -1,4 +1,5 @@
 import type { Outcome } from "../../protocol/outcome.ts";
+import type { ProviderEvent } from "../provider.ts";
 
 export const LOG_IN = "Run `claude auth login`, or set ANTHROPIC_API_KEY to a working key.";
 
@@ -6,6 +7,9 @@ export const LOGIN_REFUSED: Outcome = {
   kind: "login",
   detail: `Claude Code's login is missing or was refused. ${LOG_IN}`,
 };
+
+const NO_SANDBOX =
+  "Claude Code's sandbox is not available here. Install bubblewrap and socat, or choose another `permissions` in the role.";
 
 export interface Result {
   subtype?: string;
@@ -34,6 +38,7 @@ export function outcomeOf(result: Result, { error, limit }: Signs): Outcome {
     return { kind: "too-long" };
   if (result.terminal_reason === "auto_mode_unchecked")
     return { kind: "overload", detail: "Claude Code could not reach the check that `permissions: auto` relies on" };
+  if (text.startsWith("Sandbox required")) return { kind: "unusable", detail: NO_SANDBOX };
   if (error === "authentication_failed" || status === 401) return LOGIN_REFUSED;
   if (error === "billing_error")
     return {
@@ -46,4 +51,15 @@ export function outcomeOf(result: Result, { error, limit }: Signs): Outcome {
   if (["rate_limit", "server_error", "overloaded"].includes(error ?? "") || status === 429 || status >= 500)
     return { kind: "overload", detail: text };
   return { kind: "crashed", detail: text };
+}
+
+/** What it says on standard error when it will not start at all. */
+export function refusedAtStart(errors: string): ProviderEvent[] {
+  const unusable = (detail: string): ProviderEvent[] => [{ kind: "outcome", outcome: { kind: "unusable", detail } }];
+  if (errors.includes("cannot be used with root"))
+    return unusable("Claude Code refuses `permissions: bypass` as root. Run as another user, or choose another level.");
+  const unknown = /unknown option '(.+)'/.exec(errors)?.[1];
+  return unknown
+    ? unusable(`this Claude Code has no ${unknown}. Run \`claude update\`, or remove it from \`args\`.`)
+    : [];
 }

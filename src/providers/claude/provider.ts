@@ -18,7 +18,12 @@ export const claude: Provider = {
     package: "@anthropic-ai/claude-code",
     tested: "2.1.358",
     logIn: LOG_IN,
-    managedFlags: [],
+    managedFlags:
+      `-p --print --input-format --output-format --session-id -r --resume -c --continue --fork-session --from-pr
+      --no-session-persistence --system-prompt-snapshot --append-system-prompt-file --model --effort --max-budget-usd --tools
+      --allowedTools --allowed-tools --permission-mode --permission-prompt-tool --permission-prompts --settings --setting-sources
+      --dangerously-skip-permissions --allow-dangerously-skip-permissions --mcp-config --strict-mcp-config --bare --agent
+      -w --worktree --bg --background`.split(/\s+/),
     async payer(ask) {
       const { output } = await ask(["auth", "status"]);
       const status = parseJson<AuthStatus>(output.slice(output.indexOf("{"), output.lastIndexOf("}") + 1));
@@ -29,6 +34,9 @@ export const claude: Provider = {
     },
   },
   refusal({ role }) {
+    const edits = role.allow.find((rule) => ["Edit", "Write", "Bash"].includes(rule) || /^(Edit|Write)\(/.test(rule));
+    if (edits && role.permissions === "read-only")
+      return `a read-only agent cannot be allowed ${edits}. Remove that rule, or set \`permissions: edit\`.`;
     if (role.effort && !EFFORTS.includes(role.effort))
       return `provider claude has no effort "${role.effort}". Use one of ${EFFORTS.join(", ")}.`;
     return undefined;

@@ -20,7 +20,7 @@ export interface Request {
 }
 
 /** Dollars for a million input tokens, at the low end of each family. Only the result has the true price. */
-const INPUT_PRICES = { opus: 4, sonnet: 2, haiku: 1 };
+const INPUT_PRICES = { opus: 4, sonnet: 2, haiku: 0.1, fable: 4 };
 
 /** A lower bound from the requests seen so far, for a process that is still running or was killed. */
 export function estimatedSpend(requests: Iterable<Request>): Spend {
