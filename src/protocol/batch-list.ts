@@ -7,12 +7,9 @@ import { itemKey } from "./message-keys.ts";
 const OPENING = /^[ \t]{0,3}tasks[ \t]*:[ \t]*(?:#.*|(\[.*))?$/im;
 const FENCE = /^\s*(?:```|~~~)/;
 
-/** Whether a body might be taken for a batch. */
-export const opensBatch = (body: string): boolean => /tasks[ \t]*:/i.test(body);
-
 /** Parts a body into its `tasks:` list and the prose around it. */
 export function batchList(body: string): { list: Written; prose: string } | undefined {
-  if (!opensBatch(body)) return undefined;
+  if (!OPENING.test(body)) return undefined;
   const lines = body.split("\n");
   for (const [start, line] of lines.entries()) {
     const opening = OPENING.exec(line);

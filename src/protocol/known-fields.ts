@@ -1,3 +1,4 @@
+import { MAX_FIELDS } from "./limits.ts";
 import { Written } from "./loose/written.ts";
 import { Misread } from "./misread.ts";
 import type { Vocabulary } from "./words.ts";
@@ -10,6 +11,7 @@ export function knownFields(
   known: Vocabulary<string>,
   onUnknown: (key: string) => void,
 ): Map<string, unknown> {
+  if (pairs.length > MAX_FIELDS) throw new Misread(`it has more than ${MAX_FIELDS} fields. Put such data in the body.`);
   const fields = new Map<string, unknown>();
   for (const [name, value] of pairs) {
     if (value === undefined) continue;

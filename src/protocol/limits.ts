@@ -1,6 +1,10 @@
 export const MAX_MESSAGE_BYTES = 1024 * 1024;
+export const TOO_LARGE = "it is larger than 1 MiB. Put the long part in an attachment.";
+export const MAX_FIELDS = 200;
 export const MAX_BATCH_TASKS = 1000;
 /** Levels of lists and maps in one value. */
 export const MAX_NESTING = 64;
+/** Characters in one value of data that is YAML and not JSON, which takes far longer to read. */
+export const MAX_YAML_DATA = 64 * 1024;
 export const MAX_ALIASES = 1000;
 export const MAX_NAME_LENGTH = 40;

@@ -1,4 +1,5 @@
-const SEQUENCE = String.raw`(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]`;
+const CSI = String.raw`(?:\x1b\[|\x9b)`;
+const SEQUENCE = `${CSI}[0-?]*[ -/]*[@-~]`;
 const COMMAND = String.raw`(?:\x1b[\]PX^_]|[\x90\x98\x9d-\x9f])[^\x07\x1b\x90-\x9f\n]*(?:\x07|\x1b\\|\x9c)`;
 const SHORT = String.raw`\x1b[ -/]*[0-~]`;
 const CONTROL = String.raw`[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]`;
@@ -21,6 +22,11 @@ export function oneLine(text: string, max = Number.POSITIVE_INFINITY): string {
 
 /** Someone's text as an error shows it. */
 export const cite = (text: string): string => `"${oneLine(text, 60)}"`;
+
+const COLOUR = new RegExp(String.raw`${CSI}[\d;]*m`, "g");
+
+/** A file's text without what an editor or a terminal added: a byte-order mark, CR line ends and colour codes. */
+export const cleanFile = (text: string): string => cleanLineEnds(text).replace(COLOUR, "");
 
 /** Drops a byte-order mark and makes every line end in LF. */
 export const cleanLineEnds = (text: string): string => text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");

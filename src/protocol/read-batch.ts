@@ -26,7 +26,7 @@ export function readBatch(value: unknown, context: Context, strict: boolean): Ne
     const label = (): string => `item ${index + 1}${describe(item)}`;
     try {
       tasks.push(readItem(item, { ...context, warn: (warning) => warnings.push(warning) }, strict));
-      for (const warning of warnings) context.warn(`${label()}: ${warning}`);
+      if (warnings.length > 0) context.warn(`${label()}: ${warnings.slice(0, 5).join(" ")}`);
     } catch (error) {
       if (!(error instanceof Misread)) throw error;
       refusals.push(`${label()} was not made: ${error.message}`);

@@ -3,7 +3,7 @@ import { cite } from "./plain-text.ts";
 import { type Refuse, readSettings } from "./read-settings.ts";
 import { PROVIDERS } from "./role.ts";
 import { didYouMean, wayOut } from "./suggest.ts";
-import { GATE_FORMS, readGate } from "./values.ts";
+import { GATE_FORMS, readGate, readUse } from "./values.ts";
 import { vocabulary } from "./words.ts";
 
 /** Checks are named in lower case, as gates name them. Throws a `Failure` that names the line. */
@@ -20,7 +20,7 @@ export function readConfig(text: string, place = "bot/config.yaml"): Config {
       const gates = config.gates.map((gate, index) =>
         knownGate(gate, Object.keys(checks), (fault) => refuse(["gates", index], fault)),
       );
-      return { ...config, checks, providers, gates };
+      return { ...config, checks, providers, gates, uses: config.uses.map(readUse) };
     },
   });
 }

@@ -3,6 +3,7 @@ import { type Context, readField } from "./field-readers.ts";
 import { formatTime } from "./file-name.ts";
 import { isNull, prose, token } from "./given.ts";
 import { knownFields, type Pair } from "./known-fields.ts";
+import { MAX_MESSAGE_BYTES, TOO_LARGE } from "./limits.ts";
 import { ALL, type Message, type MessageType, type Reading } from "./message.ts";
 import {
   KEYS_OF_TYPE,
@@ -18,6 +19,7 @@ import { cite, cleanLineEnds } from "./plain-text.ts";
 import { readBatch } from "./read-batch.ts";
 import { didYouMean, wayOut } from "./suggest.ts";
 import { readStatus } from "./values.ts";
+import { writeMessage } from "./write-message.ts";
 
 /** What a file gives besides its header. */
 export interface FileParts {
@@ -26,15 +28,18 @@ export interface FileParts {
   at?: number;
 }
 
-const MAX_WARNINGS = 2000;
-
 /** A message given as values: a tool's arguments or a command's options. An unknown key is a fault. */
-export const readFields = (fields: Record<string, unknown>): Reading => readPairs(Object.entries(fields));
+export function readFields(fields: Record<string, unknown>): Reading {
+  const reading = readPairs(Object.entries(fields));
+  if (reading.kind === "fault") return reading;
+  const fits = new TextEncoder().encode(writeMessage(reading.message)).length <= MAX_MESSAGE_BYTES;
+  return fits ? reading : fault(new Misread(TOO_LARGE), reading.message.from);
+}
 
 /** The reading of both files and values. */
 export function readPairs(pairs: readonly Pair[], file?: FileParts): Reading {
   const warnings: string[] = [];
-  const warn = (warning: string): void => void (warnings.length < MAX_WARNINGS && warnings.push(warning));
+  const warn = (warning: string): void => void warnings.push(warning);
   let from = file?.sender;
   try {
     const named = pairs.find(([key]) => messageKey(key) === "from")?.[1];

@@ -1,12 +1,12 @@
 import { readFileName } from "./file-name.ts";
 import { frontMatter } from "./front-matter.ts";
-import { MAX_MESSAGE_BYTES } from "./limits.ts";
+import { MAX_MESSAGE_BYTES, TOO_LARGE } from "./limits.ts";
 import { entriesOf } from "./loose/entries.ts";
 import { written } from "./loose/written.ts";
 import type { Reading } from "./message.ts";
 import { messageKey } from "./message-keys.ts";
 import { Misread } from "./misread.ts";
-import { cleanLineEnds } from "./plain-text.ts";
+import { cleanFile } from "./plain-text.ts";
 import { fault, readPairs } from "./read-fields.ts";
 
 const NOT_TEXT = "it is not UTF-8 text. Save it as UTF-8.";
@@ -19,7 +19,7 @@ export function readMessage(bytes: Uint8Array, file: { name: string }): Reading 
   const refuse = (reason: string): Reading => fault(new Misread(reason), sender);
   const unfinished = (reason: string): Reading => ({ ...fault(new Misread(reason), sender), partial: true });
 
-  if (bytes.length > MAX_MESSAGE_BYTES) return refuse("it is larger than 1 MiB. Put the long part in an attachment.");
+  if (bytes.length > MAX_MESSAGE_BYTES) return refuse(TOO_LARGE);
   const text = decode(bytes);
   if (text === undefined) return endsMidCharacter(bytes) ? unfinished(NOT_TEXT) : refuse(NOT_TEXT);
   if (text.includes("\0")) return refuse(NOT_TEXT);
@@ -46,7 +46,7 @@ export function readMessage(bytes: Uint8Array, file: { name: string }): Reading 
 
 function decode(bytes: Uint8Array): string | undefined {
   try {
-    return cleanLineEnds(utf8.decode(bytes));
+    return cleanFile(utf8.decode(bytes));
   } catch {
     return undefined;
   }

@@ -2,8 +2,9 @@ import type * as z from "zod/mini";
 import { Failure } from "./failure.ts";
 import { written } from "./loose/written.ts";
 import { Misread } from "./misread.ts";
-import { cleanLineEnds } from "./plain-text.ts";
-import { type Path, pathKey, pathName, settingValue, type Walk } from "./settings-values.ts";
+import { cleanFile } from "./plain-text.ts";
+import { type Path, pathKey, pathName } from "./settings-path.ts";
+import { settingValue, type Walk } from "./settings-values.ts";
 
 /** Throws a `Failure` that names the line of the value at `path`. */
 export type Refuse = (path: Path, fault: string) => never;
@@ -45,13 +46,13 @@ export function readSettings<T>(
   }
 }
 
-/** The lines of a settings file, with the marks of a YAML document's start and end blanked out. */
+/** The lines of a settings file, with a code fence and the marks of a YAML document blanked out. */
 export function settingsLines(text: string, firstLine = 1): string[] {
   if (text.includes("\0")) throw new Misread("it is not UTF-8 text. Save it as UTF-8.");
-  const lines = cleanLineEnds(text).split("\n");
+  const lines = cleanFile(text).split("\n");
   const tabbed = lines.findIndex((line) => /^\t\s*[^\s#]/.test(line));
   if (tabbed >= 0) throw new Misread("this line is indented with a tab. Use spaces.", firstLine + tabbed);
-  return lines.map((line) => (/^(?:---|\.\.\.|%YAML .*)\s*$/.test(line) ? "" : line));
+  return lines.map((line) => (/^(?:---|\.\.\.|%YAML .*|```\w*)\s*$/.test(line) ? "" : line));
 }
 
 function describe(issue: z.core.$ZodIssue): string {

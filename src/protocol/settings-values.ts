@@ -1,31 +1,25 @@
 import type * as z from "zod/mini";
 import { readDuration } from "./dates.ts";
-import { isNull, token, tokens } from "./given.ts";
+import { isNull, token } from "./given.ts";
 import { dataOf } from "./loose/data.ts";
 import { entriesOf } from "./loose/entries.ts";
 import { asMap, itemsOf } from "./loose/items.ts";
-import { QUOTED } from "./loose/scan.ts";
-import { textOf } from "./loose/text.ts";
-import { Written } from "./loose/written.ts";
+import type { Written } from "./loose/written.ts";
 import { Misread } from "./misread.ts";
 import { cite } from "./plain-text.ts";
+import { type Path, pathKey, pathName } from "./settings-path.ts";
+import { readNumber, settingText, singleItems } from "./settings-scalars.ts";
 import { nearMiss, wayOut } from "./suggest.ts";
 import { vocabulary } from "./words.ts";
 
-export type Path = readonly PropertyKey[];
-
 export interface Walk {
-  /** The line of each value, by `pathName`. */
+  /** The line of each value, by `pathKey`. */
   lines: Map<string, number>;
   /** At the top level, a key that is no near miss of a known one is passed over. */
   ignoreUnknown: boolean;
 }
 
-export const pathName = (path: Path): string => path.filter((step) => typeof step === "string").join(".") || "the file";
-export const pathKey = (path: Path): string => JSON.stringify(path);
-
 const readBoolean = vocabulary(["true", "false"], { true: "yes on y 1", false: "no off n 0" });
-const SCALES: Record<string, number> = { "": 1, k: 1e3, m: 1e6 };
 
 /** Takes what is written for what the schema expects there. The schema itself checks the result afterwards. */
 export function settingValue(value: Written, schema: z.core.$ZodType, path: Path, walk: Walk): unknown {
@@ -48,7 +42,7 @@ export function settingValue(value: Written, schema: z.core.$ZodType, path: Path
     case "union":
       return firstFit(value, def.options, path, walk);
     case "string":
-      return text(value, path);
+      return settingText(value, path);
     case "enum": {
       const choices = Object.values(def.entries).map(String);
       return vocabulary(choices)(token(value)) ?? refuse(`is not known.${wayOut(token(value), choices)}`);
@@ -75,10 +69,17 @@ function fields(value: Written, def: z.core.$ZodObjectDef, path: Path, walk: Wal
     const schema = keys.includes(key) ? def.shape[key] : others;
     if (schema) store(found, entry.value, entry.line, schema, [...path, key], walk);
     else if (!walk.ignoreUnknown || path.length > 0 || nearMiss(key, keys)) {
-      throw new Misread(`${cite(pathName([...path, key]))} is not a setting.${wayOut(key, keys)}`, entry.line);
+      const home = keys.find((parent) => hasField(def.shape[parent], key));
+      const fault = home ? ` here. It belongs under "${home}".` : `.${wayOut(key, keys)}`;
+      throw new Misread(`${cite(pathName([...path, key]))} is not a setting${fault}`, entry.line);
     }
   }
   return Object.fromEntries(found);
+}
+
+function hasField(schema: z.core.$ZodType | undefined, key: string): boolean {
+  const def = (schema as z.core.$ZodTypes)._zod.def;
+  return "innerType" in def ? hasField(def.innerType, key) : "shape" in def && Object.hasOwn(def.shape, key);
 }
 
 function named(value: Written, schema: z.core.$ZodType, path: Path, walk: Walk): unknown {
@@ -111,33 +112,13 @@ function store(
 }
 
 function list(value: Written, element: z.core.$ZodType, path: Path, walk: Walk): unknown[] {
-  const items = itemsOf(value)?.filter((item) => !item.isBlank) ?? singleItems(value, element, path);
+  const items =
+    itemsOf(value)?.filter((item) => !item.isBlank) ??
+    (element._zod.def.type === "object" ? [value] : singleItems(value, path));
   return items.map((item, index) => {
     walk.lines.set(pathKey([...path, index]), item.line);
     return settingValue(item, element, [...path, index], walk);
   });
-}
-
-/** A list written without its brackets. `args` are split as a shell would, and the others at commas. */
-function singleItems(value: Written, element: z.core.$ZodType, path: Path): Written[] {
-  if (element._zod.def.type === "object") return [value];
-  if (/^\[[^\]]*$/.test(value.raw.trim())) throw new Misread(`the [ of ${pathName(path)} is not closed.`, value.line);
-  const texts = path.at(-1) === "args" ? shellWords(token(value)) : tokens(value);
-  return texts.map((item) => new Written(JSON.stringify(item), [], value.line, value.source));
-}
-
-function shellWords(line: string): string[] {
-  const words = line.match(new RegExp(String.raw`(?:${QUOTED}|\S)+`, "g")) ?? [];
-  return words.map((word) => word.replace(new RegExp(QUOTED, "g"), (quotation) => quotation.slice(1, -1)));
-}
-
-function text(value: Written, path: Path): string {
-  const isList = value.head === "" && itemsOf(value) !== undefined;
-  const isCommand = ["checks", "setup", "command", "notify"].includes(String(path[0]));
-  if (isCommand && (isList || (/^\[\S.*\]$/.test(token(value)) && value.head.startsWith("[")))) {
-    throw new Misread(`${pathName(path)} must be one command, not a list. Join commands with &&.`, value.line);
-  }
-  return textOf(value, "comments");
 }
 
 /** Text fits anything, so it is tried last. */
@@ -154,11 +135,4 @@ function firstFit(value: Written, options: readonly z.core.$ZodType[], path: Pat
     }
   }
   throw refusal ?? new Misread(`${pathName(path)} has none of the forms that it can take.`, value.line);
-}
-
-function readNumber(text: string): number | undefined {
-  const number =
-    /^(?:\$|usd)? ?(-?(?:\d{1,3}(?:[, ]\d{3})+|\d[\d_]*|(?=\.))(?:\.\d+)?(?:e\d+)?) ?([km]?) ?(?:\$|usd)?$/i;
-  const [, digits, scale = ""] = number.exec(text.normalize("NFKC")) ?? [];
-  return digits ? Number(digits.replace(/[,_ ]/g, "")) * (SCALES[scale.toLowerCase()] ?? 1) : undefined;
 }

@@ -44,3 +44,7 @@ export function readGate(text: string): string | undefined {
   if (kind === "check") return `check:${name}`;
   return kind && isName(readName(name)) ? `review:${readName(name)}` : undefined;
 }
+
+/** An item of `uses`. A server's name keeps its case. */
+export const readUse = (text: string): string =>
+  text.replace(/^[^:]*(?::\s*)?/, (kind) => kind.toLowerCase().replace(/\s/g, ""));

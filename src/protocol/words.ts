@@ -3,7 +3,7 @@ export const squash = (word: string): string =>
   word
     .normalize()
     .toLowerCase()
-    .replace(/[\s_-]+/g, "");
+    .replace(/[\s_\p{Pd}\p{Cf}]+/gu, "");
 
 export type Vocabulary<T> = (word: string) => T | undefined;
 

@@ -1,4 +1,4 @@
-import { opensBatch } from "./batch-list.ts";
+import { batchList } from "./batch-list.ts";
 import type { Message } from "./message.ts";
 import { DATA_KEYS, ITEM_KEYS, MESSAGE_KEYS } from "./message-keys.ts";
 import type { NewTask } from "./task.ts";
@@ -9,7 +9,7 @@ export function writeMessage(message: Message): string {
   const body = message.body.trim();
   const tasks = message.type === "task-create" ? message.tasks : undefined;
   // In the header, a body can be escaped and is never searched for a batch.
-  const below = isPrintable(body) && !(message.type === "task-create" && !tasks?.length && opensBatch(body));
+  const below = isPrintable(body) && !(message.type === "task-create" && !tasks?.length && batchList(body));
   const to = message.to.length === 1 ? message.to[0] : message.to;
   const header = entries({ ...message, to, tasks: undefined, body: below ? undefined : body }, MESSAGE_KEYS, 0);
   const batch = tasks?.length ? `tasks:\n${tasks.map(item).join("")}` : "";

@@ -36,7 +36,7 @@ function yamlValue(value: unknown, margin: string): string {
 }
 
 const isPlain = (text: string): boolean =>
-  /^\p{L}/u.test(text) && !/[\t\n]|:\s|\s#|[\s:]$/.test(text) && !TYPED.test(text) && isPrintable(text);
+  /^\p{L}/u.test(text) && !/[\t\n\u00a0]|:\s|\s#|[\s:]$/.test(text) && !TYPED.test(text) && isPrintable(text);
 
 /** Spaces at a line's end rule a block out, since editors and git hooks strip them. */
 const fitsBlock = (text: string): boolean =>

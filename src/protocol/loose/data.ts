@@ -1,5 +1,5 @@
 import { parseDocument } from "yaml";
-import { MAX_ALIASES, MAX_MESSAGE_BYTES, MAX_NESTING } from "../limits.ts";
+import { MAX_ALIASES, MAX_MESSAGE_BYTES, MAX_NESTING, MAX_YAML_DATA } from "../limits.ts";
 import { Misread } from "../misread.ts";
 import { oneLine } from "../plain-text.ts";
 import { inside, withoutComment } from "./scan.ts";
@@ -46,6 +46,7 @@ export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
 function fromYaml(text: string, line: number): unknown {
+  if (text.length > MAX_YAML_DATA) throw new Misread("it is over 64 KiB of YAML. Write it as JSON.", line);
   if (new RegExp(`(?:[-?] +){${MAX_NESTING + 1}}`).test(text)) throw new Misread(TOO_DEEP, line);
   if ((text.match(/[\s[,]\*[\w-]/g)?.length ?? 0) > MAX_ALIASES) {
     throw new Misread(`it has over ${MAX_ALIASES} YAML aliases. Write the values out.`, line);

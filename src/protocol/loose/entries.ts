@@ -64,8 +64,8 @@ function blockEntries({ head, rest, line: start, source }: Written, known: Known
   for (const [index, text] of rest.entries()) {
     const indent = indentOf(text);
     const content = text.trim();
-    if (content === "" || (content[0] === "#" && !(open && indent > margin && /^[|>"']/.test(open.head)))) {
-      held.push(indent > margin ? text : "");
+    if (content === "" || (content[0] === "#" && !(open && indent > margin && takesHashes(open, content)))) {
+      held.push(content === "" ? text : "");
       continue;
     }
     if (open && continues(open, content, indent - margin, known)) {
@@ -82,6 +82,10 @@ function blockEntries({ head, rest, line: start, source }: Written, known: Known
   }
   return entries;
 }
+
+/** Whether an indented line that starts with `#` is part of the value: a heading in a block, or `#42` on a wrapped line. */
+const takesHashes = ({ head }: Written, content: string): boolean =>
+  !hasContent(head) || /^[|>&"']/.test(head) || /^#\d/.test(content);
 
 function continues(open: Written, content: string, deeper: number, known: Known): boolean {
   if (deeper <= 0) return (BULLET.test(content) && !hasContent(open.head)) || /^[\]}]/.test(content);

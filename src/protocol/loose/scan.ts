@@ -38,7 +38,7 @@ export function commaParts(text: string): Part[] {
     if ("[{(".includes(mark)) depth++;
     if ("]})".includes(mark)) depth = Math.max(0, depth - 1);
     if (mark === "\n") lines++;
-    if (mark === "\n" && below === lines - 1 && part.trim() === "") below = lines;
+    if (mark === "\n" && below === lines - 1 && part.trim() === "") [part, below] = ["", lines];
     if (mark === "," && depth === 0) {
       parts.push({ text: part.trim(), below });
       [part, below] = ["", lines];

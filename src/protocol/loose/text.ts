@@ -2,7 +2,7 @@ import { parseDocument } from "yaml";
 import { QUOTED, withoutComment } from "./scan.ts";
 import { hasContent, indentOf, type Written } from "./written.ts";
 
-const WHOLLY_QUOTED = new RegExp(String.raw`^(${QUOTED})(?:\s+#(?!\d)[^\n]*)*$`);
+const WHOLLY_QUOTED = new RegExp(String.raw`^(${QUOTED})(?:\s+#(?!\d)[^\n]*(?=\n|$))*$`);
 const BLOCK = /^([|>][-+\d]{0,2})(?:\s+#.*)?$/;
 
 /** The value as text: what YAML makes of it if it is quoted or a block, and otherwise the characters that stand there. */
