@@ -1,0 +1,75 @@
+import { closeSync, existsSync, openSync, readSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
+import { Failure } from "../protocol/failure.ts";
+import { shortHash } from "./paths.ts";
+import { readRecord, writeRecord } from "./records.ts";
+import { isAncestor, type Repo } from "./repo.ts";
+import { git } from "./run.ts";
+
+/** What this clone knows of a branch that `rounds` made. Task ids alone repeat from one workspace to the next. */
+export interface BranchRecord {
+  workspace: string;
+  life: string;
+  /** On a goal: the commit it began at, and whether that commit holds the user's uncommitted changes. */
+  base?: string;
+  tookChanges?: boolean;
+  /** On a goal: its tip when it was last landed or left as a branch. */
+  delivered?: string;
+}
+
+export function heads(branch: string): string {
+  return `refs/heads/${branch}`;
+}
+
+/** Undefined unless this workspace, in its present life, made the branch. */
+export function ownRecord(repo: Repo, branch: string): BranchRecord | undefined {
+  const record = readRecord<BranchRecord>(recordFile(repo, branch));
+  if (!record || otherWorkspace(repo, branch)) return undefined;
+  return !record.life || record.life === life(repo) ? record : undefined;
+}
+
+export function recordBranch(repo: Repo, branch: string, facts: Partial<BranchRecord> = {}): void {
+  const workspace = relative(repo.commonDir, repo.workspace);
+  writeRecord(recordFile(repo, branch), { ...facts, workspace, life: life(repo) });
+}
+
+/** The other workspace that made this branch, if it still exists. */
+export function otherWorkspace(repo: Repo, branch: string): string | undefined {
+  const record = readRecord<BranchRecord>(recordFile(repo, branch));
+  const owner = record && resolve(repo.commonDir, record.workspace);
+  return owner && owner !== repo.workspace && existsSync(owner) ? owner : undefined;
+}
+
+export function refuseIfShared(repo: Repo, branch: string): void {
+  const owner = otherWorkspace(repo, branch);
+  if (!owner) return;
+  throw new Failure(
+    `${branch}: this branch holds work of the workspace ${owner}. Land that work first, or free the name with: git branch -m ${branch} ${branch}-other`,
+  );
+}
+
+/** Frees the name of a branch, and keeps its commits under `rounds/saved/` unless the user's branch has them. */
+export async function setAside(repo: Repo, branch: string, tip: string): Promise<void> {
+  const keep = (await isAncestor(repo, tip, "HEAD")) ? "" : `update ${heads(savedBranch(branch, tip))} ${tip}\n`;
+  const input = `${keep}delete ${heads(branch)} ${tip}\n`;
+  await git(repo.top, ["update-ref", "--stdin"], { input });
+}
+
+export function savedBranch(name: string, commit: string): string {
+  return `rounds/saved/${name.replace(/^rounds\//, "").replaceAll(/[^\w-]/g, "-")}-${commit.slice(0, 8)}`;
+}
+
+function recordFile(repo: Repo, branch: string): string {
+  return join(repo.commonDir, "rounds", "branches", encodeURIComponent(branch));
+}
+
+/** The journal only grows, so its first line tells a workspace from an earlier one in the same place. */
+function life(repo: Repo): string {
+  const journal = join(repo.workspace, "bot", "journal.jsonl");
+  if (!existsSync(journal)) return "";
+  const file = openSync(journal, "r");
+  const start = Buffer.alloc(4096);
+  const [line] = start.toString("utf8", 0, readSync(file, start)).split(/\r?\n/);
+  closeSync(file);
+  return line ? shortHash(line) : "";
+}

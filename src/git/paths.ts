@@ -1,0 +1,30 @@
+import { createHash } from "node:crypto";
+import { isAbsolute, join, relative, sep } from "node:path";
+import type { Repo } from "./repo.ts";
+
+export function literal(path: string): string {
+  return `:(top,literal)${path}`;
+}
+
+/** Pathspecs that leave out these files and folders, given from the repository's top. */
+export function excluding(paths: string[]): string[] {
+  return paths.flatMap((path) => {
+    // `git add` fails on a plain exclusion that names an ignored path. Escaping the first letter makes it a pattern.
+    const pattern = path.replace(/\/$/, "").replace(/^.|[*?[\\]/gsu, "\\$&");
+    return [`:(top,exclude,glob)${pattern}`, `:(top,exclude,glob)${pattern}/**`];
+  });
+}
+
+/** Git names files from the repository's top; users and agents know them from the project. */
+export function fromProject(repo: Repo, files: string[]): string[] {
+  return files.map((file) => relative(repo.project, join(repo.top, file)));
+}
+
+export function isInside(folder: string, path: string): boolean {
+  const steps = relative(folder, path);
+  return steps.split(sep)[0] !== ".." && !isAbsolute(steps);
+}
+
+export function shortHash(text: string): string {
+  return createHash("sha256").update(text).digest("hex").slice(0, 12);
+}

@@ -1,0 +1,154 @@
+import { existsSync } from "node:fs";
+import { mkdir, rename, rm, writeFile } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import { Failure } from "../protocol/failure.ts";
+import { heads, otherWorkspace, ownRecord, recordBranch, refuseIfShared, setAside } from "./branches.ts";
+import { saveWork, unresolvedIn } from "./commit-work.ts";
+import { copyFiles, filesToCopy } from "./copy-files.ts";
+import { identity, PATCH } from "./objects.ts";
+import { fromProject, shortHash } from "./paths.ts";
+import {
+  checkedOut,
+  gitWorktree,
+  intactWorktree,
+  listCheckouts,
+  readWorktree,
+  worktreesFolder,
+  worktreeTop,
+  writeWorktree,
+} from "./places.ts";
+import { queued } from "./queue.ts";
+import { isAncestor, type Repo, resolveRef } from "./repo.ts";
+import { git, gitFailure, items, tryGit } from "./run.ts";
+
+export { type CleanUp, cleanUp, removePrivateRefs } from "./clean-up.ts";
+export { type Commit, type CommitOptions, commitWork } from "./commit-work.ts";
+
+export interface WorktreeOptions {
+  /** An agent. A name that starts with `_` is the bot's own, and what is left in it is thrown away. */
+  name: string;
+  /** Made at `from` if it is new. Without it the worktree is detached at `from`. */
+  branch?: string;
+  from: string;
+  copy: string[];
+}
+
+export interface Worktree {
+  /** The project's folder inside the worktree. */
+  path: string;
+  needsSetup: boolean;
+}
+
+const LOCKFILES = [
+  "*.lock",
+  "*.lockb",
+  "*.lockfile",
+  "*[-.]lock.*",
+  "*shrinkwrap.json",
+  "*go.sum",
+  "*requirements*.txt",
+];
+
+export async function openWorktree(repo: Repo, options: WorktreeOptions): Promise<Worktree> {
+  const { name, branch, from } = options;
+  if (name !== basename(name) || /^\.*$/.test(name)) throw new Failure(`"${name}" cannot name a worktree.`);
+  const top = join(worktreesFolder(repo), name);
+  const [checkouts, tip, copied] = await Promise.all([
+    listCheckouts(repo),
+    branch && resolveRef(repo, heads(branch)),
+    filesToCopy(repo, options.copy),
+  ]);
+  const resumed = Boolean(branch && tip && ownRecord(repo, branch));
+  if (branch && tip && !resumed) await retireBranch(repo, branch);
+  else if (branch) {
+    const holders = checkouts.filter((checkout) => checkout.branch === branch && checkout.top !== top);
+    for (const holder of holders) await release(repo, holder.top, branch);
+  }
+
+  return queued(top, async () => {
+    const listed = checkouts.find((checkout) => checkout.top === top);
+    const record = listed && intactWorktree(top);
+    if (!(record && resumed && listed.branch === branch)) {
+      if (!record) await create(repo, top, from);
+      else if (!name.startsWith("_")) await saveWork(repo, top);
+      if (branch && !resumed) recordBranch(repo, branch);
+      const target = !branch ? ["--detach", from] : resumed ? [branch] : ["--no-track", "-B", branch, from];
+      // With this flag git does not read the other worktrees' entries, which may be half written.
+      await git(top, ["checkout", "--quiet", "--force", "--ignore-other-worktrees", ...target, "--"]);
+      if (record && name.startsWith("_")) await git(top, ["clean", "-ffdq", ...sparing(record.setUpFiles)]);
+    }
+    const lockfiles = shortHash(await git(top, ["ls-files", "--stage", "--", ...LOCKFILES]));
+    // Recorded first, so that a copy is never taken for work.
+    writeWorktree(top, { ...record, branch, lockfiles, copied: [...new Set([...(record?.copied ?? []), ...copied])] });
+    await copyFiles(repo, top, copied);
+    const path = join(top, repo.prefix);
+    await mkdir(path, { recursive: true });
+    return { path, needsSetup: record?.setUp !== lockfiles };
+  });
+}
+
+export async function markSetUp(path: string): Promise<void> {
+  const top = worktreeTop(path);
+  const record = top && intactWorktree(top);
+  if (!top || !record) return;
+  const untracked = await git(top, ["ls-files", "--others", "--exclude-standard", "--directory", "-z"]);
+  writeWorktree(top, { ...record, setUp: record.lockfiles, setUpFiles: items(untracked) });
+}
+
+/** Merges the goal's branch into the worktree's. Conflicts stay in the files, and `commitWork` concludes the merge. */
+export async function catchUp(repo: Repo, path: string, goal: string): Promise<{ conflicts: string[] }> {
+  const top = worktreeTop(path);
+  if (!top || !intactWorktree(top)) throw new Failure(`${path}: this worktree is gone. The next turn makes it again.`);
+  return queued(top, async () => {
+    await saveWork(repo, top);
+    const unresolved = unresolvedIn(await git(top, ["log", "-1", "--format=%B"]));
+    if (unresolved.length > 0) return { conflicts: unresolved };
+    const args = ["merge", "--quiet", "--ff", "--no-commit", "--strategy=ort", heads(goal)];
+    const merge = await tryGit(top, args, { env: await identity(repo) });
+    if (merge.code === 0) return { conflicts: [] };
+    const conflicts = items(await git(top, ["diff", "--name-only", "--diff-filter=U", "-z"]));
+    if (conflicts.length === 0) throw gitFailure(top, args, merge);
+    return { conflicts: fromProject(repo, conflicts) };
+  });
+}
+
+/** What `branch` changed since it parted from `base`. */
+export async function branchDiff(repo: Repo, base: string, branch: string): Promise<string> {
+  const diff = await git(repo.top, [...PATCH, "--merge-base", base, branch, "--"]);
+  return diff && `${diff}\n`;
+}
+
+/** Frees a branch's name. All that was on it, or uncommitted in its worktree, is kept under another. */
+export async function retireBranch(repo: Repo, branch: string): Promise<void> {
+  const holders = (await listCheckouts(repo)).filter((checkout) => checkout.branch === branch);
+  if (otherWorkspace(repo, branch) && !(await isAncestor(repo, heads(branch), "HEAD"))) refuseIfShared(repo, branch);
+  for (const holder of holders) await release(repo, holder.top, branch);
+  const tip = await resolveRef(repo, heads(branch));
+  if (tip) await setAside(repo, branch, tip);
+}
+
+async function release(repo: Repo, top: string, branch: string): Promise<void> {
+  if (!existsSync(top)) return;
+  if (dirname(top) !== worktreesFolder(repo)) throw checkedOut(branch, top);
+  await queued(top, async () => {
+    const record = intactWorktree(top);
+    if (record?.branch !== branch) return;
+    await saveWork(repo, top);
+    await git(top, ["checkout", "--quiet", "--detach"]);
+    writeWorktree(top, { ...record, branch: undefined });
+  });
+}
+
+async function create(repo: Repo, top: string, from: string): Promise<void> {
+  // A worktree that git no longer knows may hold uncommitted work. One that was never finished holds none.
+  const used = readWorktree(top) && existsSync(top) && !basename(top).startsWith("_");
+  if (used) await rename(top, `${top}.rescued-${Date.now()}`);
+  await Promise.all([top, `${top}.json`].map((path) => rm(path, { recursive: true, force: true })));
+  await mkdir(dirname(top), { recursive: true });
+  await writeFile(`${top}.workspace`, repo.workspace);
+  await gitWorktree(repo, ["add", "--quiet", "--force", "--force", "--no-checkout", "--detach", top, from]);
+}
+
+function sparing(paths: string[] = []): string[] {
+  return paths.map((path) => `--exclude=/${path.replaceAll(/[*?[\\ ]/g, "\\$&")}`);
+}
