@@ -34,7 +34,7 @@ export function recordBranch(repo: Repo, branch: string, facts: Partial<BranchRe
 }
 
 /** The other workspace that made this branch, if it still exists. */
-export function otherWorkspace(repo: Repo, branch: string): string | undefined {
+function otherWorkspace(repo: Repo, branch: string): string | undefined {
   const record = readRecord<BranchRecord>(recordFile(repo, branch));
   const owner = record && resolve(repo.commonDir, record.workspace);
   return owner && owner !== repo.workspace && existsSync(owner) ? owner : undefined;
@@ -44,7 +44,7 @@ export function refuseIfShared(repo: Repo, branch: string): void {
   const owner = otherWorkspace(repo, branch);
   if (!owner) return;
   throw new Failure(
-    `${branch}: this branch holds work of the workspace ${owner}. Land that work first, or free the name with: git branch -m ${branch} ${branch}-other`,
+    `${branch}: this branch belongs to the workspace ${owner}. Land its work and clean up there, or free the name with: git branch -m ${branch} ${branch}-other`,
   );
 }
 

@@ -16,14 +16,14 @@ export async function changedByOthers(repo: Repo, paths: string[]): Promise<stri
   const pathspecs = files.map((file) => literal(relative(repo.top, file)));
   const [history, reflog] = await Promise.all([
     git(repo.top, ["log", "-z", "--topo-order", "--no-follow", "--format=%H", "HEAD", "--", ...pathspecs]),
-    git(repo.top, ["log", "-z", "--walk-reflogs", "--format=%H%n%ae %at%n%gs", "HEAD", "--branches", "--"]),
+    git(repo.top, ["log", "-z", "--walk-reflogs", "--format=%H%n%ae %at %s%n%gs", "HEAD", "--branches", "--"]),
   ]);
   const entries = items(reflog).map((entry) => {
     const [commit, authorship, action = ""] = entry.split("\n");
     return { commit, authorship, action };
   });
   const written = entries.filter(({ action }) => WRITTEN.test(action));
-  // A rebase replays other people's commits too. It keeps a commit's author and date, which tell whose it was.
+  // A rebase replays other people's commits too. It keeps a commit's author, date and subject, which tell whose it was.
   const authored = new Set(written.map(({ authorship }) => authorship));
   const replayed = entries.filter(({ action, authorship }) => REPLAYED.test(action) && authored.has(authorship));
   const own = new Set([...written, ...replayed].map(({ commit }) => commit));

@@ -3,6 +3,7 @@ import { copyFile, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { Failure } from "../protocol/failure.ts";
 import { changesBetween, inTheWay } from "./objects.ts";
+import { literal } from "./paths.ts";
 import { type IndexEnv, withIndexCopy } from "./private-index.ts";
 import type { Repo } from "./repo.ts";
 import { git } from "./run.ts";
@@ -21,17 +22,21 @@ export async function moveCheckout(repo: Repo, { from, to, dirty, taken }: Move)
   const index = join(repo.gitDir, "index");
   return withIndexLock(index, (install) =>
     withIndexCopy(repo, index, async (env) => {
-      const covered = taken ? await stillAsTaken(repo, taken, dirty) : [];
+      const { covered, ahead } = taken ? await sortTaken(repo, taken, to, dirty) : { covered: [], ahead: [] };
+      const stage = async (env: IndexEnv) => {
+        if (ahead.length > 0) await git(repo.top, ["reset", "--quiet", to, "--", ...ahead.map(literal)], { env });
+        return treeWith(repo, covered, env);
+      };
       const start = await withIndexCopy(repo, "", async (scratch) => {
         await git(repo.top, ["read-tree", from], { env: scratch });
-        return treeWith(repo, covered, scratch);
+        return stage(scratch);
       });
       const changes = await changesBetween(repo, start, to);
       const edited = changes.map(({ file }) => file).filter((file) => dirty.includes(file) && !covered.includes(file));
       const blocked = [...new Set([...edited, ...inTheWay(repo, changes)])];
       if (blocked.length > 0) return blocked;
 
-      await treeWith(repo, covered, env);
+      await stage(env);
       await git(repo.top, ["update-index", "-q", "--refresh"], { env });
       await git(repo.top, ["read-tree", "-m", "-u", start, to], { env });
       await git(repo.top, ["update-ref", "-m", "merge rounds: land goal", "HEAD", to, from]).catch(async (error) => {
@@ -44,8 +49,8 @@ export async function moveCheckout(repo: Repo, { from, to, dirty, taken }: Move)
   );
 }
 
-/** The uncommitted files that the goal took along and that the user has not touched since. */
-async function stillAsTaken(repo: Repo, taken: string, dirty: string[]): Promise<string[]> {
+/** Of the uncommitted files that the goal took along: those the user left alone, and those only the user changed since. */
+async function sortTaken(repo: Repo, taken: string, to: string, dirty: string[]) {
   const files = (await changesBetween(repo, `${taken}^`, taken))
     .map(({ file }) => file)
     .filter((file) => dirty.includes(file));
@@ -54,7 +59,11 @@ async function stillAsTaken(repo: Repo, taken: string, dirty: string[]): Promise
     return treeWith(repo, files, env);
   });
   const touched = (await changesBetween(repo, taken, now)).map(({ file }) => file);
-  return files.filter((file) => !touched.includes(file));
+  const landing = (await changesBetween(repo, taken, to)).map(({ file }) => file);
+  return {
+    covered: files.filter((file) => !touched.includes(file)),
+    ahead: touched.filter((file) => !landing.includes(file)),
+  };
 }
 
 /** Stages the files as they are on disk. */

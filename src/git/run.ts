@@ -94,10 +94,12 @@ export function run(program: string, cwd: string, args: string[], options: RunOp
       child.stdout.destroy();
       child.stderr.destroy();
     };
+    let timedOut = false;
     let timer = setTimeout(() => {
+      timedOut = true;
       output.stderr += `\nStopped after ${timeoutMs / 1000} s without finishing.`;
       // Git removes its lock files on SIGTERM.
-      if (child.pid) process.kill(-child.pid, "SIGTERM");
+      signalGroup(child.pid, "SIGTERM");
     }, timeoutMs);
     child.on("exit", () => {
       clearTimeout(timer);
@@ -106,6 +108,7 @@ export function run(program: string, cwd: string, args: string[], options: RunOp
     });
     child.on("close", (code) => {
       clearTimeout(timer);
+      if (timedOut) signalGroup(child.pid, "SIGKILL");
       resolve({ code, ...output });
     });
     child.on("error", (error: NodeJS.ErrnoException) => {
@@ -117,4 +120,12 @@ export function run(program: string, cwd: string, args: string[], options: RunOp
     // The exit code tells why a program stopped reading.
     child.stdin.on("error", () => {}).end(input);
   });
+}
+
+function signalGroup(pid: number | undefined, signal: NodeJS.Signals): void {
+  try {
+    if (pid) process.kill(-pid, signal);
+  } catch {
+    // The whole group has already ended.
+  }
 }

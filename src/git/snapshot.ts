@@ -71,7 +71,7 @@ export function undoSpans(repo: Repo, spans: Span[]): Promise<Undo> {
     if (spared.length > 0) {
       await git(repo.top, ["update-index", "--force-remove", "-z", "--stdin"], { env, input: spared.join("\0") });
     }
-    await git(repo.top, ["read-tree", "-m", "-u", now, tree], { env });
+    await git(repo.top, ["read-tree", "-m", "-u", await git(repo.top, ["write-tree"], { env }), tree], { env });
     await rename(env.GIT_INDEX_FILE, snapshotIndex(repo));
     const undone = changes.filter(({ file }) => !spared.includes(file));
     return { kind: "undone", files: names(repo, undone) };

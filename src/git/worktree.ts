@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdir, rename, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { Failure } from "../protocol/failure.ts";
-import { heads, otherWorkspace, ownRecord, recordBranch, refuseIfShared, setAside } from "./branches.ts";
+import { heads, ownRecord, recordBranch, refuseIfShared, setAside } from "./branches.ts";
 import { saveWork, unresolvedIn } from "./commit-work.ts";
 import { copyFiles, filesToCopy } from "./copy-files.ts";
 import { identity, PATCH } from "./objects.ts";
@@ -18,7 +18,7 @@ import {
   writeWorktree,
 } from "./places.ts";
 import { queued } from "./queue.ts";
-import { isAncestor, type Repo, resolveRef } from "./repo.ts";
+import { type Repo, resolveRef } from "./repo.ts";
 import { git, gitFailure, items, tryGit } from "./run.ts";
 
 export { type CleanUp, cleanUp, removePrivateRefs } from "./clean-up.ts";
@@ -121,7 +121,7 @@ export async function branchDiff(repo: Repo, base: string, branch: string): Prom
 /** Frees a branch's name. All that was on it, or uncommitted in its worktree, is kept under another. */
 export async function retireBranch(repo: Repo, branch: string): Promise<void> {
   const holders = (await listCheckouts(repo)).filter((checkout) => checkout.branch === branch);
-  if (otherWorkspace(repo, branch) && !(await isAncestor(repo, heads(branch), "HEAD"))) refuseIfShared(repo, branch);
+  refuseIfShared(repo, branch);
   for (const holder of holders) await release(repo, holder.top, branch);
   const tip = await resolveRef(repo, heads(branch));
   if (tip) await setAside(repo, branch, tip);
