@@ -14,6 +14,7 @@ const ON_DEMAND = [
   "diff",
   "execa",
   "log-update",
+  "smol-toml",
   "yaml",
   "node:crypto",
   "node:readline/promises",
@@ -57,7 +58,8 @@ await Promise.all([
     entryPoints: {
       rounds: "src/cli/main.ts",
       watchdog: "src/providers/process/watchdog-main.ts",
-      "command-hook": "src/providers/claude/command-hook.ts",
+      "command-hook": "src/providers/command-hook.ts",
+      "protect-hook": "src/providers/protect-hook.ts",
     },
     banner: { js: "#!/usr/bin/env node" },
     define: { "import.meta.dirname": "__dirname" },

@@ -15,9 +15,9 @@ export const command: Provider = {
     return undefined;
   },
 
-  command: ({ role, prompt }, _mode, extra) => ({
+  command: ({ role, prompt }, _mode, extras) => ({
     file: "/bin/sh",
-    args: ["-c", `${role.command?.trim()} ${shellWords(extra)}`.trimEnd()],
+    args: ["-c", `${role.command?.trim()} ${shellWords(extras.args)}`.trimEnd()],
     env: {},
     input: prompt,
     files: {},

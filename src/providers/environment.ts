@@ -1,4 +1,4 @@
-import { isSecretName } from "./secrets.ts";
+import { isSecretName, keepSecret } from "./secrets.ts";
 
 /** What an enclosing turn or agent session sets. Inherited, they would speak for another agent or change the CLI's mode. */
 const SESSION_VARIABLES = new RegExp(
@@ -16,13 +16,25 @@ const SESSION_VARIABLES = new RegExp(
 const PROVIDER_PREFIX = /^(ANTHROPIC|CLAUDE|OPENAI|AZURE_OPENAI|CODEX|GEMINI|COPILOT)_/;
 const OTHER_PROVIDER_KEYS = ["GOOGLE_API_KEY", "AWS_BEARER_TOKEN_BEDROCK", "GH_TOKEN", "GITHUB_TOKEN"];
 
+/** Variables that a config hands to a provider as its key, whatever they are called. */
+const keySources = new Set<string>();
+
+export function noteReference(name: string, source: string, value: string): void {
+  keepSecret(value);
+  if (isProviderKey(name)) keySources.add(source);
+}
+
+export function isSessionVariable(name: string): boolean {
+  return SESSION_VARIABLES.test(name);
+}
+
 export function agentEnvironment(): NodeJS.ProcessEnv {
-  return environmentWithout((name) => SESSION_VARIABLES.test(name));
+  return environmentWithout(isSessionVariable);
 }
 
 /** Checks run code that agents wrote, so they get no key that pays for a model. */
 export function shellEnvironment(): NodeJS.ProcessEnv {
-  return environmentWithout((name) => SESSION_VARIABLES.test(name) || isProviderKey(name));
+  return environmentWithout((name) => isSessionVariable(name) || isProviderKey(name) || keySources.has(name));
 }
 
 function isProviderKey(name: string): boolean {

@@ -3,12 +3,10 @@ import { once } from "node:events";
 import { EXIT, Failure } from "../protocol/failure.ts";
 import { invocationOf, prepare } from "./invocation.ts";
 import type { Launch, Session } from "./launch.ts";
-import { notStarted, refusal } from "./probe.ts";
+import { notStarted } from "./probe.ts";
 
 /** Opens the provider's ordinary CLI on the user's terminal, as this agent. Throws a `Failure` if it cannot. */
 export async function openInteractive(launch: Launch): Promise<{ exitCode: number; session?: Session }> {
-  const refused = refusal(launch);
-  if (refused) throw new Failure(refused);
   const invocation = invocationOf(launch, "interactive");
   const { file, args, input, session } = invocation;
   const child = spawn(file, args, {
@@ -22,8 +20,9 @@ export async function openInteractive(launch: Launch): Promise<{ exitCode: numbe
   process.on("SIGINT", ignore);
   try {
     const [code] = await once(child, "exit");
+    const { fork: _, ...kept } = launch.resume ?? {};
     const bytes = (launch.resume?.bytes ?? 0) + Buffer.byteLength(launch.prompt);
-    return { exitCode: code ?? EXIT.interrupted, session: session ? { id: session, bytes } : undefined };
+    return { exitCode: code ?? EXIT.interrupted, session: session ? { ...kept, id: session, bytes } : undefined };
   } catch (error) {
     throw new Failure(notStarted(launch.role.provider, file, error as NodeJS.ErrnoException));
   } finally {

@@ -1,42 +1,52 @@
-import { mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { roundsCommand } from "../installation.ts";
-import type { ProviderSettings } from "../protocol/config.ts";
-import type { ProviderName } from "../protocol/role.ts";
+import { Failure } from "../protocol/failure.ts";
 import { agentEnvironment } from "./environment.ts";
+import { extrasOf } from "./extras.ts";
 import { readIfThere } from "./json.ts";
 import type { Launch } from "./launch.ts";
 import type { Command, Mode } from "./provider.ts";
 import { providerOf } from "./registry.ts";
 import { shellWords } from "./shell-words.ts";
+import { usesFault } from "./uses.ts";
 
 /** A provider's command with all that is the same for every provider. `env` holds only what is added. */
 export type Invocation = Command & { file: string };
 
+/** Writes nothing. Throws a `Failure` for a launch that the provider cannot carry out. */
 export function invocationOf(launch: Launch, mode: Mode): Invocation {
-  const { role, settings } = launch;
-  const command = providerOf(role.provider).command(launch, mode, [...settings.args, ...role.args]);
-  const env = { ...settings.env, ...role.env, ...command.env, ...launch.env };
+  const { role } = launch;
+  const provider = providerOf(role.provider);
+  const efforts = provider.cli?.efforts;
+  if (efforts && role.effort && !efforts.includes(role.effort))
+    throw new Failure(`provider ${role.provider} has no effort "${role.effort}". Use one of ${efforts.join(", ")}.`);
+  const refused = usesFault(launch) ?? provider.refusal(launch);
+  if (refused) throw new Failure(refused);
+  const extras = extrasOf(role.provider, launch.settings, role);
+  const command = provider.command(launch, mode, extras);
+  const env = { ...extras.env, ...command.env, ...launch.env };
   const bin = join(launch.scratch, "bin");
   return {
     ...command,
-    file: command.file ?? programOf(role.provider, settings),
+    file: command.file ?? extras.path ?? role.provider,
     env: { ...env, PATH: [bin, env.PATH ?? process.env.PATH].join(delimiter) },
     files: { ...command.files, [join(bin, "rounds")]: `#!/bin/sh\nexec ${shellWords(roundsCommand)} "$@"\n` },
   };
 }
 
-export function programOf(provider: ProviderName, settings: ProviderSettings): string {
-  return settings.path ?? provider;
-}
-
 /** Writes the files that the command needs, and returns its whole environment. */
-export function prepare(invocation: Invocation): NodeJS.ProcessEnv {
-  for (const [path, text] of Object.entries(invocation.files)) {
+export function prepare({ files, links = {}, env }: Invocation): NodeJS.ProcessEnv {
+  for (const [path, text] of Object.entries(files)) {
     if (text !== "" && readIfThere(path) === text) continue;
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(`${path}.new`, text, { mode: text.startsWith("#!") ? 0o700 : 0o600 });
     renameSync(`${path}.new`, path);
   }
-  return { ...agentEnvironment(), ...invocation.env };
+  for (const [path, target] of Object.entries(links)) {
+    mkdirSync(dirname(path), { recursive: true });
+    rmSync(path, { recursive: true, force: true });
+    symlinkSync(target, path);
+  }
+  return { ...agentEnvironment(), ...env };
 }

@@ -40,6 +40,8 @@ export interface Session {
   bytes: number;
   /** Tokens over the whole session, for providers that only report that. */
   tokens?: number;
+  /** A digest of the instructions that it has seen, for providers that ignore new ones on resume. */
+  instructions?: string;
 }
 
 export interface Supervision {
@@ -74,4 +76,5 @@ export type Payer = "api-key" | "subscription" | "none";
 
 /** What `doctor` and the start of a run learn of a provider without a model request. */
 export type Probe =
-  { kind: "ready"; version?: string; tested?: string; payer: Payer } | { kind: "unusable"; detail: string };
+  | { kind: "ready"; version?: string; tested?: string; payer: Payer; note?: string }
+  | { kind: "unusable"; detail: string };

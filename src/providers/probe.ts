@@ -1,22 +1,65 @@
 import type { ProviderSettings } from "../protocol/config.ts";
-import type { ProviderName } from "../protocol/role.ts";
+import { Failure } from "../protocol/failure.ts";
+import type { ProviderName, Role } from "../protocol/role.ts";
 import { agentEnvironment } from "./environment.ts";
-import { invocationOf, programOf } from "./invocation.ts";
+import { type Extras, extrasOf } from "./extras.ts";
+import { invocationOf } from "./invocation.ts";
 import type { Launch, Probe } from "./launch.ts";
 import { oneLine } from "./one-line.ts";
 import { runProcess } from "./process/run-process.ts";
+import type { Cli } from "./provider.ts";
 import { providerOf } from "./registry.ts";
 import { redact } from "./secrets.ts";
 import { shellWords } from "./shell-words.ts";
 
 const PROBE_TIMEOUT_MS = 30_000;
 
-/** Whether a provider is installed and logged in, and who pays. It makes no model request. */
-export async function probe(provider: ProviderName, settings: ProviderSettings): Promise<Probe> {
+/** Whether a provider is installed and logged in, and who pays. It makes no model request. `role` may bring its own key. */
+export async function probe(provider: ProviderName, settings: ProviderSettings, role?: Role): Promise<Probe> {
   const cli = provider === "manual" ? undefined : providerOf(provider).cli;
   if (!cli) return { kind: "ready", payer: "none" };
-  const file = programOf(provider, settings);
-  const env = { ...agentEnvironment(), ...settings.env };
+  try {
+    return await askCli(provider, cli, extrasOf(provider, settings, role));
+  } catch (error) {
+    return { kind: "unusable", detail: faultOf(error) };
+  }
+}
+
+/** What the provider cannot do of this launch, with the way out. */
+export function refusal(launch: Launch): string | undefined {
+  try {
+    invocationOf(launch, "headless");
+    return undefined;
+  } catch (error) {
+    return faultOf(error);
+  }
+}
+
+/** The exact command line, with what it adds to the environment and with secrets masked. It writes nothing. */
+export function describeLaunch(launch: Launch): string {
+  const refused = refusal(launch);
+  if (refused) return `# refused: ${refused}`;
+  const { file, args, env } = invocationOf(launch, "headless");
+  const assignments = Object.entries(env).map(([name, value]) => `${name}=${shellWords([redact(value)])}`);
+  return `cd ${shellWords([launch.cwd])} && ${[...assignments, shellWords([file, ...args].map(redact))].join(" ")}`;
+}
+
+/** The text of a `Failure`, or of the system's refusal to read or write a file. Anything else is a bug. */
+export function faultOf(error: unknown): string {
+  if (error instanceof Failure || (error instanceof Error && "syscall" in error)) return error.message;
+  throw error;
+}
+
+export function notStarted(provider: ProviderName, file: string, error: NodeJS.ErrnoException): string {
+  const { cli } = providerOf(provider);
+  const fault = error.code === "ENOENT" ? "was not found" : `cannot be started (${error.code})`;
+  const wayOut = `Install ${cli?.title} with \`npm install -g ${cli?.package}\`, or set providers.${provider}.path in bot/config.yaml.`;
+  return cli ? `\`${file}\` ${fault}. ${wayOut}` : `\`${file}\` ${fault}.`;
+}
+
+async function askCli(provider: ProviderName, cli: Cli, extras: Extras): Promise<Probe> {
+  const file = extras.path ?? provider;
+  const env = { ...agentEnvironment(), ...extras.env };
   const ask = async (args: string[]) => {
     let output = "";
     const onOutput = (text: string) => {
@@ -32,24 +75,5 @@ export async function probe(provider: ProviderName, settings: ProviderSettings):
     return { kind: "unusable", detail };
   }
   if (!payer) return { kind: "unusable", detail: `${cli.title} is not logged in. ${cli.logIn}` };
-  return { kind: "ready", version: /\d+\.\d+\.\d+/.exec(output)?.[0], tested: cli.tested, payer };
-}
-
-/** What the provider cannot do of this launch, with the way out. */
-export function refusal(launch: Launch): string | undefined {
-  return providerOf(launch.role.provider).refusal(launch);
-}
-
-/** The exact command line, with what it adds to the environment and with secrets masked. It writes nothing. */
-export function describeLaunch(launch: Launch): string {
-  const { file, args, env } = invocationOf(launch, "headless");
-  const assignments = Object.entries(env).map(([name, value]) => `${name}=${shellWords([redact(value)])}`);
-  return `cd ${shellWords([launch.cwd])} && ${[...assignments, shellWords([file, ...args].map(redact))].join(" ")}`;
-}
-
-export function notStarted(provider: ProviderName, file: string, error: NodeJS.ErrnoException): string {
-  const { cli } = providerOf(provider);
-  const fault = error.code === "ENOENT" ? "was not found" : `cannot be started (${error.code})`;
-  const wayOut = `Install ${cli?.title} with \`npm install -g ${cli?.package}\`, or set providers.${provider}.path in bot/config.yaml.`;
-  return cli ? `\`${file}\` ${fault}. ${wayOut}` : `\`${file}\` ${fault}.`;
+  return { kind: "ready", version: /\d+\.\d+\.\d+/.exec(output)?.[0], tested: cli.tested, payer, note: cli.note };
 }

@@ -1,5 +1,6 @@
 import type { Denial, Outcome, Spend } from "../protocol/outcome.ts";
-import type { Launch, Payer } from "./launch.ts";
+import type { Extras } from "./extras.ts";
+import type { Launch, Payer, Session } from "./launch.ts";
 
 /** All that differs between providers: a command builder, an event reader and a statement of what it can do. */
 export interface Provider {
@@ -7,8 +8,8 @@ export interface Provider {
   cli?: Cli;
   /** What it cannot do of this launch, with the way out. */
   refusal(launch: Launch): string | undefined;
-  /** Reads files at most. `extra` are the user's own arguments. */
-  command(launch: Launch, mode: Mode, extra: string[]): Command;
+  /** Reads files at most. */
+  command(launch: Launch, mode: Mode, extras: Extras): Command;
   reader(launch: Launch, command: Command): Reader;
 }
 
@@ -21,8 +22,11 @@ export interface Cli {
   tested: string;
   /** The instruction that mends a missing or refused login. */
   logIn: string;
-  /** Flags that would override what rounds sets. */
-  managedFlags: string[];
+  efforts: string[];
+  /** What its users should know before the first turn. */
+  note?: string;
+  /** The flags, config keys and variables that would override what rounds sets. */
+  managed: string[];
   /** Who pays, or nothing if no one is logged in. `ask` runs the CLI, and must cause no model request. */
   payer(ask: Ask, env: NodeJS.ProcessEnv): Promise<Payer | undefined>;
 }
@@ -37,6 +41,8 @@ export interface Command {
   input: string;
   /** Written before the process starts, by path. */
   files: Record<string, string>;
+  /** Symbolic links, made like the files. */
+  links?: Record<string, string>;
   /** The session's id, where rounds chooses it. */
   session?: string;
 }
@@ -56,7 +62,7 @@ export type ProviderEvent =
   | { kind: "tool-result"; text: string; failed: boolean }
   /** All that this process has spent so far. */
   | { kind: "spend"; spend: Spend }
-  | { kind: "session"; id: string; tokens?: number }
+  | ({ kind: "session" } & Omit<Session, "bytes">)
   | { kind: "compacted" }
   | { kind: "denied"; denial: Denial }
   | { kind: "caution"; text: string }

@@ -1,10 +1,13 @@
 import { Failure } from "../protocol/failure.ts";
 import type { ProviderName } from "../protocol/role.ts";
 import { claude } from "./claude/provider.ts";
+import { codex } from "./codex/provider.ts";
 import { command } from "./command.ts";
+import { copilot } from "./copilot/provider.ts";
+import { gemini } from "./gemini/provider.ts";
 import type { Provider } from "./provider.ts";
 
-const PROVIDERS: Partial<Record<ProviderName, Provider>> = { claude, command };
+const PROVIDERS: Partial<Record<ProviderName, Provider>> = { claude, codex, gemini, copilot, command };
 
 export function providerOf(name: ProviderName): Provider {
   const provider = PROVIDERS[name];

@@ -1,66 +1,68 @@
 import { existsSync } from "node:fs";
 import type { Outcome } from "../protocol/outcome.ts";
-import { invocationOf, prepare } from "./invocation.ts";
+import { type Invocation, invocationOf, prepare } from "./invocation.ts";
 import type { Launch, LaunchResult, Supervision } from "./launch.ts";
 import { oneLine } from "./one-line.ts";
-import { notStarted, refusal } from "./probe.ts";
+import { faultOf, notStarted } from "./probe.ts";
 import { splitLines } from "./process/lines.ts";
 import { type Ending, runProcess } from "./process/run-process.ts";
 import type { ProviderEvent } from "./provider.ts";
 import { providerOf } from "./registry.ts";
-import { redactor } from "./secrets.ts";
 import { Tail } from "./tail.ts";
 import { Tally } from "./tally.ts";
-import { appendTranscript, type TranscriptEntry } from "./transcript.ts";
 
 const ERRORS_LIMIT = 2000;
 const DETAIL_LIMIT = 600;
 
 /** Runs one process of a turn. Whatever the provider does wrong is an outcome, never an exception. */
 export async function runLaunch(launch: Launch, supervision: Supervision): Promise<LaunchResult> {
-  const refused = refusal(launch);
-  const mask = redactor();
-  const tally = new Tally(launch, mask);
-  const record = (entries: TranscriptEntry[]) => appendTranscript(supervision.transcript, entries, mask);
-  record([
-    { kind: "prompt", text: launch.prompt },
-    { kind: "spend", spend: tally.spend },
-  ]);
-  const found: Outcome = refused
-    ? { kind: "unusable", detail: refused }
-    : await follow(launch, supervision, { tally, record, mask });
-  const outcome = "detail" in found ? { ...found, detail: oneLine(mask(found.detail), DETAIL_LIMIT) } : found;
-  record([...tally.sessionEntries(), { kind: "outcome", outcome }]);
+  const tally = new Tally(launch, supervision.transcript);
+  let outcome: Outcome;
+  try {
+    outcome = await follow(launch, invocationOf(launch, "headless"), supervision, tally);
+  } catch (error) {
+    outcome = { kind: "unusable", detail: faultOf(error) };
+  }
+  if ("detail" in outcome) outcome = { ...outcome, detail: oneLine(tally.mask(outcome.detail), DETAIL_LIMIT) };
+  tally.close(outcome);
   const { spend, lastWords, denied, caution } = tally;
   const session = outcome.kind === "lost-session" ? undefined : tally.session;
   return { outcome, spend, lastWords, denied, session, caution };
 }
 
-interface Records {
-  tally: Tally;
-  record(entries: TranscriptEntry[]): void;
-  mask(text: string): string;
-}
-
-async function follow(launch: Launch, supervision: Supervision, { tally, record, mask }: Records): Promise<Outcome> {
+async function follow(
+  launch: Launch,
+  invocation: Invocation,
+  supervision: Supervision,
+  tally: Tally,
+): Promise<Outcome> {
   const provider = providerOf(launch.role.provider);
-  const invocation = invocationOf(launch, "headless");
+  const { mask } = tally;
   const reader = provider.reader(launch, invocation);
   const stop = new AbortController();
   const interrupt = () => stop.abort();
   const errors = new Tail(ERRORS_LIMIT);
-  const pending: ProviderEvent[] = [];
-  const lines = {
-    stdout: splitLines((line) => pending.push(...reader.line(line))),
-    stderr: splitLines((line) => pending.push(...(reader.errorLine?.(line) ?? []))),
+  let stoppedWith: Outcome | undefined;
+  const stopWith = (outcome: Outcome) => {
+    if (!stop.signal.aborted) stoppedWith = outcome;
+    stop.abort();
   };
-  const settle = () => {
-    if (pending.length === 0) return;
-    record(pending.splice(0).flatMap((event) => tally.add(event)));
+  const take = (read: () => ProviderEvent[]) => {
+    try {
+      const events = read();
+      if (events.length === 0) return;
+      tally.add(events);
+    } catch (error) {
+      // Another version of the CLI may print another shape. That must not end the whole run.
+      return stopWith({ kind: "crashed", detail: `its output could not be taken in (${error})` });
+    }
     supervision.onProgress({ activity: tally.activity, spend: tally.spend, session: tally.session });
   };
+  const lines = {
+    stdout: splitLines((line) => take(() => reader.line(line))),
+    stderr: splitLines((line) => take(() => reader.errorLine?.(line) ?? [])),
+  };
 
-  let stoppedWith: Outcome | undefined;
   if (supervision.signal.aborted) interrupt();
   supervision.signal.addEventListener("abort", interrupt);
   const ending = await runProcess({
@@ -73,22 +75,18 @@ async function follow(launch: Launch, supervision: Supervision, { tally, record,
     onOutput(text, stream) {
       if (stream === "stderr") errors.add(text);
       lines[stream].add(text);
-      settle();
-      const overspent = !tally.outcome && tally.spend.tokens > launch.budget.tokens;
-      if (stop.signal.aborted || !(tally.fatal || overspent)) return;
-      stoppedWith = tally.outcome ?? { kind: "budget" };
-      stop.abort();
+      if (tally.fatal && tally.outcome) stopWith(tally.outcome);
+      if (!tally.outcome && tally.spend.tokens > launch.budget.tokens) stopWith({ kind: "budget" });
     },
   });
   supervision.signal.removeEventListener("abort", interrupt);
   lines.stdout.flush();
   lines.stderr.flush();
-  pending.push(...reader.end(ending.kind === "exit" ? ending.code : null, errors.read(mask)));
-  settle();
+  take(() => reader.end(ending.kind === "exit" ? ending.code : null, errors.read(mask)));
 
   switch (ending.kind) {
     case "exit":
-      return tally.outcome ?? crash(ending, errors.read(mask) || tally.lastWords);
+      return stoppedWith ?? tally.outcome ?? crash(ending, errors.read(mask) || tally.lastWords);
     case "not-started":
       return existsSync(launch.cwd)
         ? { kind: "unusable", detail: notStarted(launch.role.provider, invocation.file, ending.error) }

@@ -20,14 +20,17 @@ export function redactor(): (text: string) => string {
   const named = Object.keys(process.env)
     .filter(isSecretName)
     .map((name) => process.env[name] ?? "");
-  const secrets = [...named.filter((value) => !/^(~?\/[^+=]*|[a-z]{1,12})$/.test(value)), ...referenced]
-    .filter((value) => value.length >= SHORTEST_SECRET)
-    .sort((a, b) => b.length - a.length);
+  const secrets = [...named, ...referenced].filter(looksSecret).sort((a, b) => b.length - a.length);
   return (text) => secrets.reduce((masked, secret) => masked.replaceAll(secret, MASK), text).replace(KEY_SHAPES, MASK);
 }
 
 export function isSecretName(name: string): boolean {
   return SECRET_NAME.test(name) && !POINTER_NAME.test(name);
+}
+
+/** Not a path or a plain word, which would be masked wherever they stand. */
+export function looksSecret(value: string): boolean {
+  return value.length >= SHORTEST_SECRET && !/^(~?\/[^+=]*|[a-z]{1,12})$/.test(value);
 }
 
 /** Masks this value from now on, whatever the variable that it came from is called. */

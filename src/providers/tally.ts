@@ -2,11 +2,12 @@ import { type Denial, NO_SPEND, type Outcome, type Spend } from "../protocol/out
 import type { Launch, Session } from "./launch.ts";
 import { callLine, oneLine } from "./one-line.ts";
 import type { ProviderEvent } from "./provider.ts";
-import type { TranscriptEntry } from "./transcript.ts";
+import { redactor } from "./secrets.ts";
+import { appendTranscript, type TranscriptEntry } from "./transcript.ts";
 
 const ENTRY_LIMIT = 20_000;
 
-/** What the events of one process add up to. */
+/** What the events of one process add up to. It writes them to the transcript as they come. */
 export class Tally {
   spend: Spend = { ...NO_SPEND, turns: 1 };
   activity = "starting";
@@ -19,19 +20,47 @@ export class Tally {
   #session?: Omit<Session, "bytes">;
   #bytes: number;
 
+  #masker?: (text: string) => string;
+
   constructor(
     private readonly launch: Launch,
-    private readonly mask: (text: string) => string,
+    private readonly transcript: string,
   ) {
     this.#bytes = (launch.resume?.bytes ?? 0) + Buffer.byteLength(launch.prompt);
+    appendTranscript(
+      transcript,
+      [
+        { kind: "prompt", text: launch.prompt },
+        { kind: "spend", spend: this.spend },
+      ],
+      redactor(),
+    );
   }
+
+  /** Made at first use, when the launch's references to secrets have been resolved. */
+  readonly mask = (text: string): string => {
+    this.#masker ??= redactor();
+    return this.#masker(text);
+  };
 
   get session(): Session | undefined {
     return this.#session && { ...this.#session, bytes: this.#bytes };
   }
 
+  add(events: ProviderEvent[]): void {
+    appendTranscript(
+      this.transcript,
+      events.flatMap((event) => this.#apply(event)),
+      this.mask,
+    );
+  }
+
+  close(outcome: Outcome): void {
+    appendTranscript(this.transcript, [...this.#sessionEntries(), { kind: "outcome", outcome }], this.mask);
+  }
+
   /** Returns what the transcript keeps of the event. */
-  add(event: ProviderEvent): TranscriptEntry[] {
+  #apply(event: ProviderEvent): TranscriptEntry[] {
     switch (event.kind) {
       case "text":
         this.lastWords = this.#keep(event.text);
@@ -45,10 +74,12 @@ export class Tally {
         return [{ ...event, text: this.#keep(event.text) }];
       case "spend":
         this.spend = event.spend;
-        return [event, ...this.sessionEntries()];
-      case "session":
-        this.#session = { id: event.id, tokens: event.tokens };
-        return this.sessionEntries();
+        return [event, ...this.#sessionEntries()];
+      case "session": {
+        const { kind: _, ...session } = event;
+        this.#session = { ...this.#session, ...session };
+        return this.#sessionEntries();
+      }
       case "compacted":
         this.#bytes = 0;
         return [];
@@ -72,7 +103,7 @@ export class Tally {
     }
   }
 
-  sessionEntries(): TranscriptEntry[] {
+  #sessionEntries(): TranscriptEntry[] {
     const { session } = this;
     return session ? [{ kind: "session", session }] : [];
   }

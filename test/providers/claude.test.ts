@@ -113,9 +113,12 @@ test.each([
   expect(result.caution).toEqual(caution && expect.stringMatching(caution));
 });
 
-test("exit 0 with no result is a crash", async () => {
+test("exit 0 with no result, or an event of an unknown shape, is a crash", async () => {
   const at = await stage("claude");
   const path = put(join(at.root, "fake"), "#!/bin/sh\necho not json");
   const { outcome } = await at.run([], { settings: { path, args: [], env: {} } });
   expect(outcome).toEqual({ kind: "crashed", detail: "exited without a result" });
+
+  put(path, `#!/bin/sh\necho '{"type":"assistant","message":{"content":[null]}}'; sleep 300`);
+  expect((await at.run([], { settings: { path, args: [], env: {} } })).outcome.kind).toBe("crashed");
 });

@@ -92,6 +92,11 @@ export async function stage(provider, { folder = "project", loggedIn = true } = 
     launch,
     run,
     path: (name) => join(project, name),
+    pidsWith: (...texts) =>
+      execFileSync("ps", ["-A", "-ww", "-o", "pid=,command="], { encoding: "utf8" })
+        .split("\n")
+        .filter((line) => texts.some((text) => line.includes(text)))
+        .map((line) => Number.parseInt(line, 10)),
     has: (name) => existsSync(join(project, name)),
     text: (name) => readFileSync(join(project, name), "utf8"),
     calls: () =>

@@ -34,6 +34,7 @@ export interface Asked {
   prompt: string;
   /** What the tool calls of the model's last response returned. */
   results: string[];
+  path: string;
   /** The request's body as it was sent, parsed, and its size. */
   raw: string;
   // biome-ignore lint/suspicious/noExplicitAny: each API has its own shape
@@ -76,7 +77,7 @@ export async function scriptedModel(script: (asked: Asked) => unknown) {
     const raw = await bodyOf(request).catch(() => "");
     const dialect = dialectOf(request.url);
     if (!dialect || !raw) return response.writeHead(404).end();
-    const asked = askedIn(raw, dialect);
+    const asked = { ...askedIn(raw, dialect), path: request.url };
     requests.push(asked);
     let replies = [];
     try {
@@ -114,7 +115,7 @@ export async function scriptedModel(script: (asked: Asked) => unknown) {
   };
 }
 
-function askedIn(raw, dialect): Asked {
+function askedIn(raw, dialect) {
   const body = JSON.parse(raw);
   const parts = dialect.conversation(body);
   const start = parts.findLastIndex((part) => part.from === "user" && HEADING.test(part.text));

@@ -95,6 +95,8 @@ const SET_UP = {
     return { GOOGLE_GEMINI_BASE_URL: url, ...(loggedIn && { GEMINI_API_KEY: DUMMY_KEY }) };
   },
   copilot: (_home, url, loggedIn) => ({
+    // It unpacks 235 MB into its cache, which once is enough for.
+    XDG_CACHE_HOME: join(tests, "providers-clis", "node_modules", ".cache"),
     COPILOT_OFFLINE: "true",
     COPILOT_AUTO_UPDATE: "false",
     ...(loggedIn && {

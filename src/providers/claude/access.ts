@@ -1,11 +1,9 @@
-import { join } from "node:path";
-import { packageRoot } from "../../installation.ts";
 import type { Permissions } from "../../protocol/role.ts";
+import { hookCommand } from "../hook-command.ts";
 import type { Launch } from "../launch.ts";
 import { protectedPaths } from "../protected-paths.ts";
-import { shellWords } from "../shell-words.ts";
-import type { Permitted } from "./command-hook.ts";
-import { commandOf, commandRule, pathRule, toolOf } from "./rules.ts";
+import { type Permitted, permittedCommands } from "../shell-rules.ts";
+import { commandRule, pathRule, toolOf } from "./rules.ts";
 
 /** By the names that Claude Code reports. Nobody answers a headless turn's questions, so what would ask is denied. */
 export const MODES: Record<Permissions, string> = {
@@ -32,8 +30,7 @@ export function accessOf(launch: Launch): Access {
   const webTools = WEB_TOOLS.filter((tool) => [...web, ...launch.allow.map(toolOf)].includes(tool));
   const allow = ["mcp__rounds", ...web, ...paths.map((path) => pathRule("Read", path, "/**")), ...launch.allow];
   const deny = paths.map((path) => pathRule("Edit", path, "/**"));
-  const patterns = launch.allow.flatMap((rule) => commandOf(rule) ?? []);
-  const lines = [...launch.checks.map((line) => line.trim()), ...patterns.filter((line) => !line.includes("*"))];
+  const { lines, patterns } = permittedCommands(launch);
   if (launch.permissions === "read-only")
     return {
       tools: ["Read", "Grep", "Glob", ...(lines.length + patterns.length > 0 ? ["Bash"] : []), ...webTools],
@@ -53,11 +50,7 @@ export function accessOf(launch: Launch): Access {
 }
 
 function commandHook(permitted: Permitted): object {
-  const command = shellWords([
-    process.execPath,
-    join(packageRoot, "dist", "command-hook.cjs"),
-    JSON.stringify(permitted),
-  ]);
+  const command = hookCommand("command-hook", [JSON.stringify(permitted)]);
   return { PermissionRequest: [{ matcher: "Bash", hooks: [{ type: "command", command }] }] };
 }
 

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import type { Extras } from "../extras.ts";
 import type { Launch } from "../launch.ts";
 import { mcpServer } from "../mcp-server.ts";
 import { withoutFileMentions } from "../plain-prompt.ts";
@@ -26,7 +27,7 @@ const HEADLESS_ENV = {
   CLAUDE_CODE_MAX_RETRIES: "2",
 };
 
-export function claudeCommand(launch: Launch, mode: Mode, extra: string[]): Command {
+export function claudeCommand(launch: Launch, mode: Mode, extras: Extras): Command {
   const { role, resume } = launch;
   const session = resume && !resume.fork ? resume.id : randomUUID();
   const instructions = join(launch.scratch, "instructions.md");
@@ -47,17 +48,18 @@ export function claudeCommand(launch: Launch, mode: Mode, extra: string[]): Comm
   const files = { [instructions]: launch.instructions };
   if (mode === "interactive") {
     const { tools: _, ...settings } = access;
-    args.push("--settings", JSON.stringify(settings), ...extra, "--", withoutFileMentions(launch.prompt));
+    args.push("--settings", JSON.stringify(settings), ...extras.args, "--", withoutFileMentions(launch.prompt));
     return { args, session, files, env: {}, input: "" };
   }
   // `client_composed` keeps `/clear` and `@file` as text.
   const message = { type: "user", client_composed: true, message: { role: "user", content: launch.prompt } };
   args.unshift("-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose");
-  args.push(...headlessArguments(launch, access, ownSkills || launch.uses.includes("skills")), ...extra);
+  args.push(...headlessArguments(launch, access, extras), ...extras.args);
   return { args, session, files, env: HEADLESS_ENV, input: `${JSON.stringify(message)}\n` };
 }
 
-function headlessArguments(launch: Launch, { tools, ...access }: Access, skills: boolean): string[] {
+function headlessArguments(launch: Launch, { tools, ...access }: Access, extras: Extras): string[] {
+  const skills = ownSkillsOf(launch).length > 0 || launch.uses.includes("skills");
   const servers = userServers(launch);
   const named = servers !== "all" && servers.length > 0;
   const serverRules = named ? servers.map((name) => `mcp__${name.replace(/[^\w-]/g, "_")}`) : [];
@@ -67,7 +69,10 @@ function headlessArguments(launch: Launch, { tools, ...access }: Access, skills:
     permissions: { ...access.permissions, allow: [...access.permissions.allow, ...rules] },
     hooks: { ...access.hooks, ...STOP_AFTER_END_TURN, ...(servers === "all" && ALLOW_ALL_MCP) },
     allowedMcpServers: named ? ["rounds", ...servers].map((serverName) => ({ serverName })) : undefined,
-    skillOverrides: skills && !launch.uses.includes("skills") ? hiddenUserSkills(launch) : undefined,
+    skillOverrides:
+      skills && !launch.uses.includes("skills")
+        ? hiddenUserSkills(launch, { ...process.env, ...extras.env })
+        : undefined,
     disableBundledSkills: true,
     includeGitInstructions: false,
   };
@@ -79,8 +84,8 @@ function headlessArguments(launch: Launch, { tools, ...access }: Access, skills:
   ];
 }
 
-function hiddenUserSkills(launch: Launch): Record<string, string> {
-  const folder = join(process.env.CLAUDE_CONFIG_DIR ?? join(homedir(), ".claude"), "skills");
+function hiddenUserSkills(launch: Launch, env: NodeJS.ProcessEnv): Record<string, string> {
+  const folder = join(env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"), "skills");
   const own = ownSkillsOf(launch);
   return Object.fromEntries(skillsIn(folder).flatMap((name) => (own.includes(name) ? [] : [[name, "off"]])));
 }

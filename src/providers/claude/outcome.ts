@@ -1,12 +1,10 @@
 import type { Outcome } from "../../protocol/outcome.ts";
+import { loginRefused } from "../http-outcome.ts";
 import type { ProviderEvent } from "../provider.ts";
 
 export const LOG_IN = "Run `claude auth login`, or set ANTHROPIC_API_KEY to a working key.";
 
-export const LOGIN_REFUSED: Outcome = {
-  kind: "login",
-  detail: `Claude Code's login is missing or was refused. ${LOG_IN}`,
-};
+export const LOGIN_REFUSED: Outcome = loginRefused({ title: "Claude Code", logIn: LOG_IN });
 
 const NO_SANDBOX =
   "Claude Code's sandbox is not available here. Install bubblewrap and socat, or choose another `permissions` in the role.";

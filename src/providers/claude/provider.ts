@@ -4,8 +4,6 @@ import { claudeCommand } from "./command.ts";
 import { claudeReader } from "./events.ts";
 import { LOG_IN } from "./outcome.ts";
 
-const EFFORTS = ["low", "medium", "high", "xhigh", "max"];
-
 interface AuthStatus {
   loggedIn?: boolean;
   authMethod?: string;
@@ -18,12 +16,14 @@ export const claude: Provider = {
     package: "@anthropic-ai/claude-code",
     tested: "2.1.358",
     logIn: LOG_IN,
-    managedFlags:
-      `-p --print --input-format --output-format --session-id -r --resume -c --continue --fork-session --from-pr
+    efforts: ["low", "medium", "high", "xhigh", "max"],
+    managed:
+      `-- -p --print --input-format --output-format --session-id -r --resume -c --continue --fork-session --from-pr
       --no-session-persistence --system-prompt-snapshot --append-system-prompt-file --model --effort --max-budget-usd --tools
       --allowedTools --allowed-tools --permission-mode --permission-prompt-tool --permission-prompts --settings --setting-sources
       --dangerously-skip-permissions --allow-dangerously-skip-permissions --mcp-config --strict-mcp-config --bare --agent
-      -w --worktree --bg --background`.split(/\s+/),
+      -w --worktree --bg --background
+      CLAUDE_CODE_DISABLE_BACKGROUND_TASKS CLAUDE_CODE_DISABLE_AUTO_MEMORY CLAUDE_CODE_MAX_RETRIES`.split(/\s+/),
     async payer(ask) {
       const { output } = await ask(["auth", "status"]);
       const status = parseJson<AuthStatus>(output.slice(output.indexOf("{"), output.lastIndexOf("}") + 1));
@@ -37,8 +37,6 @@ export const claude: Provider = {
     const edits = role.allow.find((rule) => ["Edit", "Write", "Bash"].includes(rule) || /^(Edit|Write)\(/.test(rule));
     if (edits && role.permissions === "read-only")
       return `a read-only agent cannot be allowed ${edits}. Remove that rule, or set \`permissions: edit\`.`;
-    if (role.effort && !EFFORTS.includes(role.effort))
-      return `provider claude has no effort "${role.effort}". Use one of ${EFFORTS.join(", ")}.`;
     return undefined;
   },
   command: claudeCommand,

@@ -9,8 +9,9 @@ export interface Lines {
 export function splitLines(onLine: (line: string) => void): Lines {
   let pending = "";
   const flush = () => {
-    if (pending.trim()) onLine(pending);
+    const line = pending;
     pending = "";
+    if (line.trim()) onLine(line);
   };
   return {
     flush,

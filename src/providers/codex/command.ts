@@ -1,0 +1,81 @@
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { relative } from "node:path";
+import type { Extras } from "../extras.ts";
+import type { Launch } from "../launch.ts";
+import { mcpServer } from "../mcp-server.ts";
+import { isWithin, protectedPaths } from "../protected-paths.ts";
+import type { Command, Mode } from "../provider.ts";
+import { withSkills } from "../skills.ts";
+import { userServers } from "../uses.ts";
+import { overrides, userConfig } from "./config.ts";
+
+/** Codex lists an MCP server's tools only once the model asks for them. */
+const TOOLS = "The tools end_turn, send_message and look_up are in the namespace mcp__rounds.";
+
+export function codexCommand(launch: Launch, mode: Mode, extras: Extras): Command {
+  const { role, resume } = launch;
+  const headless = mode === "headless";
+  const instructions = `${withSkills(launch)}\n\n${TOOLS}`;
+  // A resumed session keeps the instructions that it began with, so changed ones must come as a message.
+  const stale = resume && resume.instructions !== digestOf(launch);
+  const prompt = stale
+    ? `${launch.prompt}\n\n# These replace your standing instructions\n\n${instructions}`
+    : launch.prompt;
+  const rounds = { ...mcpServer(launch), required: true, default_tools_approval_mode: "approve" };
+  const options = [
+    ...["--cd", launch.cwd],
+    ...(role.model ? [`--model=${role.model}`] : []),
+    ...overrides({
+      developer_instructions: instructions,
+      model_reasoning_effort: role.effort,
+      mcp_servers: { ...(headless && theirServers(launch, extras)), rounds },
+      ...sandboxOf(launch),
+    }),
+    ...extras.args,
+  ];
+  const verb = resume ? [resume.fork ? "fork" : "resume"] : [];
+  const id = resume ? [resume.id] : [];
+  const session = resume?.fork ? undefined : resume?.id;
+  if (!headless) return { args: [...verb, ...options, "--", ...id, prompt], session, env: {}, input: "", files: {} };
+  const args = [
+    ...["exec", "--json", "--skip-git-repo-check", "--disable", "unbounded_connection_retries"],
+    // A command that one of the user's rules allows would run outside the sandbox.
+    ...(launch.permissions === "read-only" ? ["--ignore-rules"] : []),
+    ...overrides({ approval_policy: "never", web_search: launch.uses.includes("web") ? "live" : "disabled" }),
+    ...[...options, ...verb, ...id, "-"],
+  ];
+  return { args, env: {}, input: prompt, files: {} };
+}
+
+export function digestOf(launch: Launch): string {
+  return createHash("sha256").update(withSkills(launch)).digest("hex").slice(0, 16);
+}
+
+function sandboxOf(launch: Launch): Record<string, unknown> {
+  if (launch.permissions === "read-only") return { default_permissions: ":read-only" };
+  const paths = protectedPaths(launch).filter((path) => existsSync(path));
+  // Codex takes a path with one of `*?[]` for a pattern. A relative one leaves out the project's own name.
+  const inside = paths.filter((path) => isWithin(launch.cwd, path)).map((path) => relative(launch.cwd, path));
+  const outside = paths.filter(
+    (path) => !isWithin(launch.cwd, path) && (launch.permissions === "bypass" || !/[*?[\]]/.test(path)),
+  );
+  const readOnly = (list: string[]) => Object.fromEntries(list.map((path) => [path, "read"]));
+  const filesystem = { ...readOnly(outside), ...(inside.length > 0 && { ":workspace_roots": readOnly(inside) }) };
+  // Only the sandbox keeps Codex's file tool out of the workspace, so even `bypass` has one, with all else open.
+  const profile =
+    launch.permissions === "bypass"
+      ? { filesystem: { ":root": "write", ...filesystem }, network: { enabled: true } }
+      : { extends: ":workspace", filesystem };
+  return { default_permissions: "rounds", "permissions.rounds": profile };
+}
+
+function theirServers(launch: Launch, extras: Extras): Record<string, object> {
+  const wanted = userServers(launch);
+  return Object.fromEntries(
+    Object.keys(userConfig({ ...process.env, ...extras.env }).mcp_servers ?? {}).map((name) => [
+      name,
+      wanted === "all" || wanted.includes(name) ? { default_tools_approval_mode: "approve" } : { enabled: false },
+    ]),
+  );
+}

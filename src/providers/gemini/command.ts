@@ -1,0 +1,89 @@
+import { randomUUID } from "node:crypto";
+import { existsSync, realpathSync } from "node:fs";
+import { join } from "node:path";
+import type { Extras } from "../extras.ts";
+import { hookCommand } from "../hook-command.ts";
+import { readIfThere } from "../json.ts";
+import type { Launch } from "../launch.ts";
+import { mcpServer } from "../mcp-server.ts";
+import { withoutFileMentions } from "../plain-prompt.ts";
+import { isWithin } from "../protected-paths.ts";
+import type { Command, Mode } from "../provider.ts";
+import { withSkills } from "../skills.ts";
+import { userServers } from "../uses.ts";
+import { linksTo, type Settings, sessionElsewhere, userHome, userSettings } from "./home.ts";
+import { policyOf } from "./policy.ts";
+
+const APPROVAL_MODES: Record<string, string> = { "read-only": "default", edit: "auto_edit", bypass: "yolo" };
+
+/** No flag attaches an MCP server, so the agent gets a home of its own that links to the user's. */
+export function geminiCommand(launch: Launch, mode: Mode, extras: Extras): Command {
+  const { role, resume } = launch;
+  const home = userHome({ ...process.env, ...extras.env });
+  const own = join(launch.scratch, "gemini");
+  const theirs = userSettings(home);
+  const memory = [theirs.context?.fileName ?? []].flat()[0] ?? "GEMINI.md";
+  const policy = join(own, "rounds.toml");
+  const policyPaths = [
+    ...(theirs.policyPaths?.length ? theirs.policyPaths : [join(home, ".gemini", "policies")]),
+    policy,
+  ];
+  const cwd = existsSync(launch.cwd) ? realpathSync(launch.cwd) : launch.cwd;
+  const moved = resume && sessionElsewhere(own, resume.id, cwd);
+  const session = moved ? undefined : (resume?.id ?? randomUUID());
+  const prompt = withoutFileMentions(launch.prompt);
+  const userMemory = readIfThere(join(home, ".gemini", memory));
+  return {
+    args: [
+      mode === "headless" ? "--output-format=stream-json" : `--prompt-interactive=${prompt}`,
+      moved ? `--session-file=${moved}` : `${resume ? "--resume" : "--session-id"}=${session}`,
+      `--approval-mode=${APPROVAL_MODES[launch.permissions]}`,
+      ...(role.model ? [`--model=${role.model}`] : []),
+      ...extras.args,
+    ],
+    session,
+    env: { GEMINI_CLI_HOME: own, GEMINI_CLI_TRUST_WORKSPACE: "true" },
+    input: mode === "headless" ? prompt : "",
+    files: {
+      [policy]: policyOf(launch),
+      [join(own, ".gemini", memory)]: `${userMemory}\n\n${withoutFileMentions(withSkills(launch))}`,
+      [join(own, ".gemini", "settings.json")]: JSON.stringify({ ...settingsOf(launch, mode, theirs), policyPaths }),
+    },
+    links: linksTo(home, own, ["settings.json", memory]),
+  };
+}
+
+function settingsOf(launch: Launch, mode: Mode, theirs: Settings): Settings {
+  const wanted = mode === "interactive" ? "all" : userServers(launch);
+  const servers = Object.entries(theirs.mcpServers ?? {}).filter(([name]) => wanted === "all" || wanted.includes(name));
+  const hooks = theirs.hooksConfig?.enabled === false ? {} : (theirs.hooks ?? {});
+  const hook = (matcher: string, command: string) => ({ matcher, hooks: [{ type: "command", command }] });
+  const thinkingConfig = { thinkingLevel: launch.role.effort?.toUpperCase() };
+  const effort = { match: { overrideScope: "core" }, modelConfig: { generateContentConfig: { thinkingConfig } } };
+  return {
+    ...theirs,
+    // The default of ten attempts takes four minutes, in silence. The engine backs off instead.
+    general: { ...theirs.general, ...(mode === "headless" && { maxAttempts: 2 }) },
+    context: {
+      ...theirs.context,
+      includeDirectories: [
+        ...(theirs.context?.includeDirectories ?? []),
+        ...launch.protect.filter((path) => existsSync(path) && !isWithin(launch.cwd, path)),
+      ],
+    },
+    mcp: wanted === "all" ? theirs.mcp : { ...theirs.mcp, allowed: ["rounds", ...wanted] },
+    mcpServers: { ...Object.fromEntries(servers), rounds: mcpServer(launch) },
+    hooksConfig: { ...theirs.hooksConfig, enabled: true },
+    hooks: {
+      ...hooks,
+      BeforeTool: [
+        ...(hooks.BeforeTool ?? []),
+        hook("^(write_file|replace)$", hookCommand("protect-hook", launch.protect)),
+      ],
+    },
+    modelConfigs: {
+      ...theirs.modelConfigs,
+      customOverrides: [...(theirs.modelConfigs?.customOverrides ?? []), ...(launch.role.effort ? [effort] : [])],
+    },
+  };
+}

@@ -1,0 +1,47 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { readIfThere } from "../json.ts";
+import type { Cli, Provider } from "../provider.ts";
+import { foreignRule } from "../shell-rules.ts";
+import { geminiCommand } from "./command.ts";
+import { geminiReader } from "./events.ts";
+import { userHome, userSettings } from "./home.ts";
+
+const cli: Cli = {
+  title: "Gemini CLI",
+  package: "@google/gemini-cli",
+  tested: "0.72.0",
+  logIn: "Set GEMINI_API_KEY to a working key, or run `gemini` and sign in.",
+  efforts: ["minimal", "low", "medium", "high"],
+  managed:
+    `-- -o --output-format -p --prompt -i --prompt-interactive -m --model -y --yolo --approval-mode --policy --admin-policy
+    --allowed-tools --allowed-mcp-server-names -r --resume --session-id --session-file -w --worktree -s --sandbox --acp
+    --experimental-acp GEMINI_CLI_TRUST_WORKSPACE`.split(/\s+/),
+  async payer(_ask, env) {
+    const home = userHome(env);
+    const chosen = userSettings(home).security?.auth?.selectedType;
+    if (chosen === "oauth-personal") return "subscription";
+    const stored = existsSync(join(home, ".gemini", "gemini-credentials.json"));
+    const inFile = [join(home, ".gemini"), home, "."].some((folder) =>
+      /GEMINI_API_KEY/.test(readIfThere(join(folder, ".env"))),
+    );
+    const cloud = (chosen && chosen !== "gemini-api-key") || env.GOOGLE_GENAI_USE_VERTEXAI || env.GOOGLE_GENAI_USE_GCA;
+    // A key that was typed into the CLI is in the system's keychain, where only a turn can find out.
+    const typed =
+      chosen === "gemini-api-key" && (stored || process.platform === "darwin" || env.DBUS_SESSION_BUS_ADDRESS);
+    return env.GEMINI_API_KEY || inFile || cloud || typed ? "api-key" : undefined;
+  },
+};
+
+export const gemini: Provider = {
+  cli,
+  refusal(launch) {
+    const { permissions } = launch.role;
+    if (permissions === "auto" || permissions === "sandbox")
+      return `provider gemini has no \`permissions: ${permissions}\`. Use read-only, edit or bypass.`;
+    if (launch.resume?.fork) return "provider gemini cannot fork a session. Clone the agent instead.";
+    return foreignRule(launch);
+  },
+  command: geminiCommand,
+  reader: (launch) => geminiReader(launch, cli),
+};

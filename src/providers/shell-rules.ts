@@ -1,0 +1,34 @@
+import type { Denial } from "../protocol/outcome.ts";
+import { commandOf, commandRule } from "./claude/rules.ts";
+import type { Launch } from "./launch.ts";
+import { callLine } from "./one-line.ts";
+
+/** The shell commands that a launch may run: exact lines, and the `Bash(…)` rules that have a wildcard. */
+export interface Permitted {
+  lines: string[];
+  patterns: string[];
+}
+
+export function permittedCommands({ checks, allow }: Launch): Permitted {
+  const named = allow.flatMap((rule) => commandOf(rule) ?? []);
+  return {
+    lines: [...checks.map((line) => line.trim()), ...named.filter((line) => !line.includes("*"))],
+    patterns: named.filter((line) => line.includes("*")),
+  };
+}
+
+/** The config's rules are for the whole team and may be meant for Claude Code. A role's own must all be understood. */
+export function foreignRule({ role }: Launch): string | undefined {
+  const rule = role.allow.find((text) => text !== "Bash" && !/^[^*]*\*?$/.test(commandOf(text) ?? "**"));
+  if (rule)
+    return `provider ${role.provider} cannot grant ${rule}. It takes Bash(command) and Bash(command *) rules only.`;
+  if (role.allow.length > 0 && role.permissions === "read-only")
+    return `provider ${role.provider} has no shell when it is read-only. Remove \`allow\` from the role.`;
+  return undefined;
+}
+
+export function denialOf(launch: Launch, tool: string, input: Record<string, unknown>, edit: boolean): Denial {
+  const line = !edit && launch.permissions !== "read-only" && typeof input.command === "string" ? input.command : "";
+  const rule = line && !line.includes("\n") ? commandRule(line) : undefined;
+  return { call: callLine(tool, input, launch.cwd), rule, edit };
+}
