@@ -1,0 +1,82 @@
+import { existsSync } from "node:fs";
+import type { Posted } from "../board/fold.ts";
+import type { State } from "../board/state.ts";
+import { GENERAL } from "../protocol/message.ts";
+import { isMessageName, listRoom, listRooms, readPosted } from "./rooms.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** A file that `rounds` did not write must have lain still this long to count as whole. */
+const STILL_MS = 200;
+/** How long a file that is cut short, or a message whose `turn-end` is missing, is given before it is refused. */
+const GRACE_MS = 10_000;
+
+const OWN_NAME = /^[\d-]{10}_\d{6}_\d{3}_/;
+
+export interface Scan {
+  posted: Posted[];
+  /** When a file that was passed over as unfinished is worth another look. */
+  unsettledUntil?: number;
+}
+
+/** Finds the files that the journal does not have. It remembers what it has looked at, so a run's scans are cheap. */
+export class Arrivals {
+  private readonly seen = new Map<string, { length: number; names: Set<string> }>();
+
+  constructor(private readonly workspace: Workspace) {}
+
+  scan(state: State): Scan {
+    const unseen = listRooms(this.workspace).flatMap((room) => {
+      const seen = this.seenIn(state, room);
+      const names = listRoom(this.workspace, room).filter((name) => !seen.has(name) && isMessageName(name));
+      return names.map((name) => `${room}/${name}`);
+    });
+    const found = [...unseen, ...state.refused.keys()].flatMap((file) => readPosted(this.workspace, file) ?? []);
+
+    const scan: Scan = { posted: [] };
+    const now = Date.now();
+    for (const posted of found) {
+      if (state.refused.get(posted.file) === posted.hash) continue;
+      const orphan = this.isOrphan(posted);
+      const due = posted.modifiedAt + settlingTime(state, posted, orphan);
+      if (due > now && posted.modifiedAt <= now) scan.unsettledUntil = Math.min(due, scan.unsettledUntil ?? due);
+      else scan.posted.push(orphan ? refuseOrphan(posted) : posted);
+    }
+    return scan;
+  }
+
+  /** The same, after a short wait for a file that someone has only just written. */
+  async settled(state: State): Promise<Scan> {
+    const scan = this.scan(state);
+    if ((scan.unsettledUntil ?? Number.POSITIVE_INFINITY) - Date.now() > STILL_MS) return scan;
+    await new Promise((resolve) => setTimeout(resolve, STILL_MS + 1));
+    return this.scan(state);
+  }
+
+  has(state: State, room: string, name: string): boolean {
+    return this.seenIn(state, room).has(name);
+  }
+
+  private seenIn(state: State, room: string): Set<string> {
+    const all = state.seen.get(room) ?? "";
+    const { length, names } = this.seen.get(room) ?? { length: 0, names: new Set<string>() };
+    if (all.length > length) for (const name of all.slice(length, -1).split("/")) names.add(name);
+    this.seen.set(room, { length: all.length, names });
+    return names;
+  }
+
+  private isOrphan({ reading }: Posted): boolean {
+    const marker = reading.kind === "message" && reading.message.with;
+    return !!marker && !existsSync(this.workspace.path("chatrooms", GENERAL, marker));
+  }
+}
+
+function settlingTime(state: State, { file, room, reading }: Posted, orphan: boolean): number {
+  if (reading.kind === "fault" && reading.partial) return GRACE_MS;
+  if (orphan && reading.kind === "message") return state.turns.get(reading.message.turn ?? "")?.end ? 0 : GRACE_MS;
+  return OWN_NAME.test(file.slice(room.length + 1)) ? 0 : STILL_MS;
+}
+
+function refuseOrphan(posted: Posted): Posted {
+  const reason = "the end_turn that it belongs to was cut off, so none of that call's messages count. Send them again";
+  return { ...posted, reading: { kind: "fault", reason } };
+}

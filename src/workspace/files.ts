@@ -1,0 +1,95 @@
+import {
+  closeSync,
+  type Dirent,
+  fstatSync,
+  fsyncSync,
+  linkSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+
+export const hasCode = (error: unknown, ...codes: string[]): boolean =>
+  codes.includes((error as NodeJS.ErrnoException).code ?? "");
+
+/** Runs `read`, and gives `undefined` if what it reads is not there. */
+export function ifThere<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (hasCode(error, "ENOENT", "ENOTDIR")) return undefined;
+    throw error;
+  }
+}
+
+export const readText = (path: string): string | undefined => ifThere(() => readFileSync(path, "utf8"));
+
+export const listFolder = (path: string): Dirent[] => ifThere(() => readdirSync(path, { withFileTypes: true })) ?? [];
+
+/** For files in `.local`, where a damaged one is as good as none. */
+export function readJson<T>(path: string): T | undefined {
+  try {
+    return JSON.parse(readFileSync(path, "utf8")) as T;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A file from `start` to its end. A negative `start` counts from the end. */
+export function readFrom(path: string, start: number): Buffer {
+  const fd = openSync(path, "r");
+  try {
+    const { size } = fstatSync(fd);
+    const from = start < 0 ? Math.max(0, size + start) : start;
+    const bytes = Buffer.allocUnsafe(Math.max(0, size - from));
+    return bytes.subarray(0, readSync(fd, bytes, 0, bytes.length, from));
+  } finally {
+    closeSync(fd);
+  }
+}
+
+/** Readers see the old content or the new, never a part. */
+export function replaceFile(path: string, content: string | Uint8Array): void {
+  viaTemporary(path, content, {}, (temporary) => renameSync(temporary, path));
+}
+
+/** Makes a file that appears whole. False if the name is taken. */
+export function createFile(path: string, content: string, options: WriteOptions = {}): boolean {
+  try {
+    viaTemporary(path, content, options, (temporary) => linkSync(temporary, path));
+    return true;
+  } catch (error) {
+    if (hasCode(error, "EEXIST")) return false;
+    throw error;
+  }
+}
+
+interface WriteOptions {
+  sync?: boolean;
+  mode?: number;
+}
+
+function viaTemporary(path: string, content: string | Uint8Array, options: WriteOptions, publish: (from: string) => void): void {
+  const temporary = join(dirname(path), `.${process.pid}.tmp`);
+  mkdirSync(dirname(path), { recursive: true });
+  // One left by a killed process with the same id may be a second name of a real file.
+  rmSync(temporary, { force: true });
+  try {
+    const fd = openSync(temporary, "wx", options.mode);
+    try {
+      writeFileSync(fd, content);
+      if (options.sync) fsyncSync(fd);
+    } finally {
+      closeSync(fd);
+    }
+    publish(temporary);
+  } finally {
+    rmSync(temporary, { force: true });
+  }
+}

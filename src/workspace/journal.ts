@@ -1,0 +1,97 @@
+import { closeSync, fdatasyncSync, ftruncateSync, openSync, writeSync } from "node:fs";
+import type { Commit } from "../board/event.ts";
+import { Failure } from "../protocol/failure.ts";
+import { DIGEST_LENGTH, digest } from "./digest.ts";
+import { ifThere, readFrom } from "./files.ts";
+
+export const JOURNAL_FORMAT = 1;
+
+/** A place in the journal, just after a commit. `sum` stands for every line up to there. */
+export interface Position {
+  offset: number;
+  seq: number;
+  at: number;
+  sum: string;
+}
+
+export const START: Position = { offset: 0, seq: 0, at: 0, sum: "" };
+
+/** A journal whose lines do not follow from one another. */
+export class BrokenJournal extends Failure {}
+
+const SUM = /,"sum":"([0-9a-f]+)"\}\s*$/;
+const SUM_LENGTH = ',"sum":""}'.length + DIGEST_LENGTH;
+const NEWLINE = 0x0a;
+
+/** The commits after `from`, each with the position that it leads to. A last line that a crash cut short is no commit. */
+export function* readJournal(path: string, from: Position = START): Generator<[Commit, Position]> {
+  const bytes = readFrom(path, from.offset);
+  let position = from;
+  for (let start = 0; start < bytes.length; ) {
+    const newline = bytes.indexOf(NEWLINE, start);
+    const end = newline < 0 ? bytes.length : newline + 1;
+    const line = bytes.toString("utf8", start, end).trim();
+    start = end;
+    if (!line) continue;
+    const body = line.slice(0, -SUM_LENGTH);
+    const sum = digest(position.sum + body);
+    if (!line.endsWith(sumField(sum)) || formatOf(line) !== JOURNAL_FORMAT) {
+      if (newline < 0 && !SUM.test(line)) return;
+      throw faultIn(line, position.seq + 1);
+    }
+    const commit = JSON.parse(`${body}}`) as Commit;
+    position = { offset: from.offset + end, seq: commit.seq, at: commit.at, sum };
+    yield [commit, position];
+  }
+}
+
+/** Whether the file still has the commit that `position` is just after, in the same place. */
+export function holds(path: string, { offset, sum }: Position): boolean {
+  if (offset === 0) return true;
+  const start = Math.max(0, offset - SUM_LENGTH - 2);
+  const before = ifThere(() => readFrom(path, start).toString("latin1", 0, offset - start));
+  return before?.length === offset - start && SUM.exec(before)?.[1] === sum;
+}
+
+/** The sum on a file's last line, if that line is whole. */
+export const lastSum = (path: string): string | undefined =>
+  SUM.exec(ifThere(() => readFrom(path, -SUM_LENGTH - 2).toString("latin1")) ?? "")?.[1];
+
+export function journalLine(commit: Commit, previous: string): { line: string; sum: string } {
+  const body = JSON.stringify({ v: JOURNAL_FORMAT, ...commit }).slice(0, -1);
+  const sum = digest(previous + body);
+  return { line: `${body}${sumField(sum)}\n`, sum };
+}
+
+/** Writes a line at `offset`, over whatever a crash left there, and gives the new end. A failure leaves none of it. */
+export function appendLine(path: string, offset: number, line: string, sync: boolean): number {
+  const lacksNewline = offset > 0 && readFrom(path, offset - 1)[0] !== NEWLINE;
+  const bytes = Buffer.from(lacksNewline ? `\n${line}` : line);
+  const fd = openSync(path, "a");
+  try {
+    ftruncateSync(fd, offset);
+    for (let done = 0; done < bytes.length; ) done += writeSync(fd, bytes, done);
+    if (sync) fdatasyncSync(fd);
+    return offset + bytes.length;
+  } catch (error) {
+    ftruncateSync(fd, offset);
+    throw error;
+  } finally {
+    closeSync(fd);
+  }
+}
+
+const sumField = (sum: string): string => `,"sum":"${sum}"}`;
+const formatOf = (line: string): number => Number(/^\{"v":(\d+)/.exec(line)?.[1]);
+
+function faultIn(line: string, number: number): Failure {
+  const format = formatOf(line);
+  if (format > JOURNAL_FORMAT) {
+    return new Failure(
+      `bot/journal.jsonl:${number}: this is journal format ${format}, from a newer release of rounds. This one reads format ${JOURNAL_FORMAT}. Update rounds.`,
+    );
+  }
+  return new BrokenJournal(
+    `bot/journal.jsonl:${number}: this line does not follow from those before it. The journal was edited, or two branches that both ran rounds were merged. See what can be done with: rounds journal`,
+  );
+}

@@ -1,0 +1,39 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+
+/** A process id is reused, but never together with its start time. */
+export interface ProcessIdentity {
+  pid: number;
+  started: string;
+}
+
+export const ownIdentity = (): ProcessIdentity => ({ pid: process.pid, started: describe(process.pid)?.started ?? "" });
+
+export const isAlive = ({ pid, started }: ProcessIdentity): boolean => describe(pid)?.started === started;
+
+export function descendsFrom(ancestor: number): boolean {
+  for (let pid: number | undefined = process.ppid; pid && pid > 1; pid = describe(pid)?.parent) {
+    if (pid === ancestor) return true;
+  }
+  return false;
+}
+
+function describe(pid: number): { parent: number; started: string } | undefined {
+  try {
+    const [state, parent, ...rest] = process.platform === "linux" ? fromProc(pid) : fromPs(pid);
+    return state?.startsWith("Z") ? undefined : { parent: Number(parent), started: rest.join(" ") };
+  } catch {
+    return undefined;
+  }
+}
+
+function fromProc(pid: number): (string | undefined)[] {
+  const stat = readFileSync(`/proc/${pid}/stat`, "latin1");
+  const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+  return [fields[0], fields[1], fields[19]];
+}
+
+function fromPs(pid: number): string[] {
+  const env = { ...process.env, LC_ALL: "C", TZ: "UTC" };
+  return execFileSync("ps", ["-o", "state=,ppid=,lstart=", "-p", String(pid)], { encoding: "utf8", env }).trim().split(/\s+/);
+}

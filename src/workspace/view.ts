@@ -1,0 +1,23 @@
+import { type Fold, planFold } from "../board/fold.ts";
+import type { State } from "../board/state.ts";
+import { Arrivals } from "./arrivals.ts";
+import { loadState } from "./history.ts";
+import { readSetup, type Setup } from "./setup.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** A workspace as it stands, for those who only read it. */
+export interface View {
+  workspace: Workspace;
+  setup: Setup;
+  /** What the bot has folded. */
+  state: State;
+  /** What it would make of the rest. */
+  preview: Fold;
+}
+
+export function readView(workspace: Workspace): View {
+  const setup = readSetup(workspace);
+  const { state } = loadState(workspace);
+  const { posted } = new Arrivals(workspace).scan(state);
+  return { workspace, setup, state, preview: planFold(state, setup.team, posted, Date.now()) };
+}

@@ -1,0 +1,68 @@
+import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { Failure } from "../protocol/failure.ts";
+
+export const JOURNAL = "bot/journal.jsonl";
+export const BOARD = "tasks/board.yaml";
+export const CONFIG = "bot/config.yaml";
+export const USUAL_NAMES = ["system-agents", "agent-system"];
+
+export interface Workspace {
+  root: string;
+  project: string;
+  path(...parts: string[]): string;
+  /** A path in `.local`, which git ignores. */
+  local(...parts: string[]): string;
+}
+
+export function openWorkspace(folder: string): Workspace {
+  const root = join(realpathSync(dirname(resolve(folder))), resolve(folder).slice(dirname(resolve(folder)).length));
+  return {
+    root,
+    project: dirname(root),
+    path: (...parts) => join(root, ...parts),
+    local: (...parts) => join(root, ".local", ...parts),
+  };
+}
+
+/** The workspace that was named, or else the one that the current folder belongs to. */
+export function findWorkspace(named = process.env.ROUNDS_WORKSPACE, cwd = process.cwd()): Workspace {
+  if (named) {
+    const folder = resolve(cwd, named);
+    const root = [folder, ...USUAL_NAMES.map((name) => join(folder, name))].find(isWorkspace);
+    if (root) return openWorkspace(root);
+    throw new Failure(`${folder} is not a workspace: it has no ${JOURNAL}. Make one with: rounds init --dest ${named}`);
+  }
+  const folders = [cwd];
+  for (const folder of folders) if (dirname(folder) !== folder) folders.push(dirname(folder));
+  const root = pointedTo(folders) ?? nearest(folders);
+  if (root) return openWorkspace(root);
+  throw new Failure("There is no workspace here or in any folder above. Make one in your project with: rounds init");
+}
+
+/** The user's own settings, outside any project. */
+export const userConfigFolder = (): string => join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "rounds");
+
+/** Where worktrees and scratch folders go. */
+export const userStateFolder = (): string => join(process.env.XDG_STATE_HOME || join(homedir(), ".local/state"), "rounds");
+
+const isWorkspace = (folder: string): boolean => existsSync(join(folder, JOURNAL));
+
+/** A worktree holds a checked-out copy of the workspace. The file beside it names the real one. */
+function pointedTo(folders: string[]): string | undefined {
+  const pointer = folders.map((folder) => `${folder}.workspace`).find(existsSync);
+  const root = pointer && pointer.includes("/rounds/") && readFileSync(pointer, "utf8").trim();
+  return root && isWorkspace(root) ? root : undefined;
+}
+
+function nearest(folders: string[]): string | undefined {
+  const usual = folders.flatMap((folder) => [folder, ...USUAL_NAMES.map((name) => join(folder, name))]);
+  const project = folders.find((folder) => existsSync(join(folder, ".git")));
+  // A workspace under another name is looked for only here and at the top of the repository, never in a home folder.
+  const others = (): string[] => [...new Set([folders[0], project])].flatMap((folder) => (folder ? subfolders(folder) : []));
+  const inProject = project ? usual.filter((folder) => folder.startsWith(project)) : usual;
+  return inProject.find(isWorkspace) ?? others().find(isWorkspace) ?? usual.find(isWorkspace);
+}
+
+const subfolders = (folder: string): string[] => readdirSync(folder).map((name) => join(folder, name));
