@@ -9,7 +9,7 @@ const ROUNDS_OF_SPEND_KEPT = 50;
 
 /** Whether the agent is to blame. Any other outcome but `exited` costs nothing and is simply tried again. */
 export const isFailure = ({ kind }: Outcome): boolean =>
-  kind === "timed-out" || kind === "silent" || kind === "crashed" || kind === "too-long";
+  kind === "timed-out" || kind === "silent" || kind === "crashed" || kind === "too-long" || kind === "lost-session";
 
 export const endedProperly = (end: TurnEnd): boolean => end.ended || end.outcome.kind === "exited";
 

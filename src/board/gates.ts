@@ -7,6 +7,7 @@ import { isActive, superiorOf } from "./team.ts";
 
 export const APPROVAL = "approval";
 export const checkOf = (gate = ""): string | undefined => (gate.startsWith("check:") ? gate.slice(6) : undefined);
+export const checksOf = (gates: string[]): string[] => gates.flatMap((gate) => checkOf(gate) ?? []);
 export const reviewerOf = (gate = ""): string | undefined => (gate.startsWith("review:") ? gate.slice(7) : undefined);
 
 export const day = (at: number): string => new Date(at).toISOString().slice(0, 10);

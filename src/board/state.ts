@@ -129,8 +129,6 @@ export interface Turn {
   round: number;
   startedAt: number;
   place: Place;
-  /** The state of its folder when it began. */
-  before?: string;
   /** The mail and the claimable tasks in its briefing. */
   shown: string[];
   offered: string[];

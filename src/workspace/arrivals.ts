@@ -45,11 +45,11 @@ export class Arrivals {
   }
 
   /** The same, after a short wait for a file that someone has only just written. */
-  async settled(state: State): Promise<Scan> {
-    const scan = this.scan(state);
+  async settled(current: () => State): Promise<Scan> {
+    const scan = this.scan(current());
     if ((scan.unsettledUntil ?? Number.POSITIVE_INFINITY) - Date.now() > STILL_MS) return scan;
     await new Promise((resolve) => setTimeout(resolve, STILL_MS + 1));
-    return this.scan(state);
+    return this.scan(current());
   }
 
   has(state: State, room: string, name: string): boolean {

@@ -18,9 +18,9 @@ export interface EditedBoard {
 /** Makes `board.yaml` show this state. An edit by hand is saved aside first, and returned. */
 export function writeBoard(workspace: Workspace, state: State): EditedBoard | undefined {
   const wanted = boardText(state);
-  const text = readText(workspace.path(BOARD))?.replaceAll("\r\n", "\n");
+  const text = (readText(workspace.path(BOARD)) ?? "").replaceAll("\r\n", "\n");
   if (text === wanted) return undefined;
-  const edited = text?.trim() && text !== withHeading(text.slice(text.indexOf("\n") + 1));
+  const edited = text.trim() && text !== withHeading(text.slice(text.indexOf("\n") + 1));
   const savedAs = edited && `tasks/board.edited-${digest(text).slice(0, 8)}.yaml`;
   if (savedAs) replaceFile(workspace.path(savedAs), text);
   replaceFile(workspace.path(BOARD), wanted);

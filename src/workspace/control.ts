@@ -8,7 +8,11 @@ import type { Workspace } from "./workspace.ts";
 export type Order =
   /** Look at the rooms again. */
   | { kind: "look" }
+  /** Fold now: the user is waiting for the bot's reply. */
+  | { kind: "fold" }
   | { kind: "stop"; agent?: string }
+  /** An agent that was stopped may have turns again. */
+  | { kind: "release"; agent: string }
   /** `file` is the user's message, which the interrupted turn is given. */
   | { kind: "tell"; agent: string; file: string }
   /** Work on this task too. */

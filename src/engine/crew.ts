@@ -1,0 +1,76 @@
+import type { State } from "../board/state.ts";
+import { isFinished } from "../protocol/task.ts";
+import type { Step } from "../schedule/situation.ts";
+import { Stopped } from "./check.ts";
+import type { Context } from "./context.ts";
+import type { Conversation } from "./conversation.ts";
+import { runGates } from "./gate.ts";
+import type { TurnJob } from "./job.ts";
+import { startTurn } from "./turn.ts";
+
+interface Listener {
+  turnEnded(conversation: Conversation): void;
+  failed(error: unknown): void;
+  /** Any job has ended, well or not. */
+  changed(): void;
+}
+
+/** The turns and gates that are going on. */
+export class Crew {
+  /** By agent. */
+  readonly turns = new Map<string, TurnJob>();
+  /** By task, each with its slot. */
+  private readonly gates = new Map<string, { slot: number; stop: AbortController }>();
+
+  constructor(
+    private readonly context: Context,
+    private readonly listener: Listener,
+  ) {}
+
+  get gating(): Set<string> {
+    return new Set(this.gates.keys());
+  }
+
+  get busy(): boolean {
+    return this.turns.size > 0 || this.gates.size > 0;
+  }
+
+  startTurn(step: Extract<Step, { kind: "turn" }>): void {
+    const { job, result } = startTurn(this.context, step);
+    this.turns.set(job.turn.agent, job);
+    this.follow(result.then(this.listener.turnEnded), () => this.turns.delete(job.turn.agent));
+  }
+
+  startGates(task: string): void {
+    const used = [...this.gates.values()].map(({ slot }) => slot);
+    const gate = { slot: 1, stop: new AbortController() };
+    while (used.includes(gate.slot)) gate.slot++;
+    this.gates.set(task, gate);
+    this.follow(runGates(this.context, task, gate.slot, gate.stop.signal), () => this.gates.delete(task));
+  }
+
+  stopAll(why: string): void {
+    for (const job of this.turns.values()) job.stop(why);
+    for (const { stop } of this.gates.values()) stop.abort();
+  }
+
+  /** Stops whatever works on a task that has been cancelled or given to someone else. */
+  stopOvertaken(state: State): void {
+    for (const job of this.turns.values()) {
+      const { task: id = "", agent, kind } = job.turn;
+      const task = state.tasks.get(id);
+      if (task?.status === "cancelled") job.stop(`${id} was cancelled`);
+      else if (task && kind === "execute" && task.assignee !== agent) job.stop(`${id} was reassigned`);
+    }
+    for (const [id, { stop }] of this.gates) if (isFinished(state.tasks.get(id)?.status ?? "done")) stop.abort();
+  }
+
+  private follow(work: Promise<void>, forget: () => void): void {
+    work
+      .catch((error) => error instanceof Stopped || this.listener.failed(error))
+      .finally(() => {
+        forget();
+        this.listener.changed();
+      });
+  }
+}

@@ -1,0 +1,207 @@
+import { sendBack } from "../board/gates.ts";
+import { including } from "../board/patch.ts";
+import { Failure } from "../protocol/failure.ts";
+import { next } from "../schedule/next.ts";
+import type { Orders, Situation, Step, Stop } from "../schedule/situation.ts";
+import { agentsByHand, type Order, takeOrders } from "../workspace/control.ts";
+import { botPhase, nextPhase } from "./bot-phase.ts";
+import type { Context } from "./context.ts";
+import type { Conversation } from "./conversation.ts";
+import { Crew } from "./crew.ts";
+import { watchNewMessages } from "./manual.ts";
+import { Preflight } from "./preflight.ts";
+import { recover } from "./recover.ts";
+import { Bell, type Watch, watchOrders } from "./watch.ts";
+
+/** A provider that stays out of reach through this many ever longer pauses, about an hour, ends the run. */
+const MOST_STRIKES = 8;
+
+export type Ending = Stop | { kind: "interrupted" } | { kind: "failed"; error: unknown };
+
+export interface EngineOptions {
+  orders: Orders;
+  /** Aborts on Ctrl-C. */
+  signal: AbortSignal;
+  /** The stops at which the run sleeps until a message arrives, instead of ending. */
+  lingerOn: Stop["kind"][];
+  /** Whether new goal branches take these uncommitted files along. */
+  takesChanges(files: string[]): Promise<boolean>;
+  /** Called when only the user can get things moving. True if they did something. */
+  askUser?(): Promise<boolean>;
+}
+
+/** Carries out the scheduler's steps until it says to stop. */
+export class Engine {
+  private readonly bell = new Bell();
+  private readonly crew: Crew;
+  private readonly preflight: Preflight;
+  private readonly stoppedAgents = new Set<string>();
+  private readonly watches = new Map<"orders" | "rooms", Watch>();
+  /** Once this is set nothing new starts, and the run ends when the crew has. */
+  private ending?: Ending;
+  private begun = false;
+  private stale = false;
+
+  constructor(
+    private readonly context: Context,
+    private readonly options: EngineOptions,
+  ) {
+    this.preflight = new Preflight(context, options.orders, options.takesChanges);
+    this.crew = new Crew(context, {
+      turnEnded: (conversation) => this.afterTurn(conversation),
+      failed: (error) => this.halt({ kind: "failed", error }, "the run failed"),
+      changed: this.bell.ring,
+    });
+  }
+
+  async run(): Promise<Ending> {
+    const { context, options } = this;
+    options.signal.addEventListener("abort", () => this.halt({ kind: "interrupted" }, "the run was stopped"));
+    // Orders from before were meant for a run that has gone.
+    takeOrders(context.workspace);
+    await recover(context);
+    if (options.signal.aborted) this.halt({ kind: "interrupted" }, "the run was stopped");
+    while (!this.ending || this.crew.busy) {
+      await this.tick().catch(async (error) => {
+        this.halt({ kind: "failed", error }, "the run failed");
+        if (this.crew.busy) await this.bell.sleep();
+      });
+    }
+    await Promise.all([...this.watches.values()].map((watch) => watch.close()));
+    return this.finish(this.ending);
+  }
+
+  private async tick(): Promise<void> {
+    const { context } = this;
+    const orders = takeOrders(context.workspace);
+    if (this.stale || orders.length > 0) await this.look();
+    for (const order of orders) this.obey(order);
+    this.crew.stopOvertaken(context.preview().state);
+    await this.carryOut(this.ending ? { kind: "wait" } : next(this.situation()));
+  }
+
+  private async carryOut(step: Step): Promise<void> {
+    const { context } = this;
+    if (step.kind === "fold") return context.fold();
+    if (step.kind === "wait" && step.until && !this.crew.busy) context.emit({ kind: "waiting", for: "provider", until: step.until });
+    if (step.kind === "wait") return this.wait(step.until);
+    if (step.kind === "stop") return this.stop(step.stop);
+    if (!this.begun) {
+      this.begun = true;
+      return context.writer.commit([{ kind: "run-started", scope: this.options.orders.scope }]);
+    }
+    switch (step.kind) {
+      case "bot-phase":
+        return botPhase(context);
+      case "advance":
+        return context.writer.commit([nextPhase(context.state)]);
+      case "turn":
+        if (await this.preflight.clears(step)) this.crew.startTurn(step);
+        return;
+      case "gate":
+        this.stale = true;
+        return this.crew.startGates(step.task);
+      case "retry": {
+        const feedback = { cause: "its last turn made no progress", evidence: "" };
+        const tasks = step.tasks.flatMap((id) => context.state.tasks.get(id) ?? []);
+        return context.writer.commit(tasks.flatMap((task) => sendBack(context.state, task, feedback)));
+      }
+    }
+  }
+
+  private situation(): Situation {
+    const { context, options } = this;
+    const { state: preview, events } = context.preview();
+    const away = new Set([...this.stoppedAgents, ...agentsByHand(context.workspace)]);
+    const { gating } = this.crew;
+    return { state: context.state, preview, unfolded: events.length > 0, orders: options.orders, now: Date.now(), gating, away };
+  }
+
+  private obey(order: Order): void {
+    const { context, options } = this;
+    const job = "agent" in order ? this.crew.turns.get(order.agent ?? "") : undefined;
+    if (order.kind === "fold") context.fold();
+    else if (order.kind === "release") this.stoppedAgents.delete(order.agent);
+    else if (order.kind === "include") {
+      if (options.orders.scope.length > 0) options.orders.scope = including(options.orders.scope, order.task);
+    } else if (order.kind === "tell") {
+      this.stoppedAgents.delete(order.agent);
+      job?.tell(order.file);
+    } else if (order.kind === "stop") {
+      if (order.agent) this.stoppedAgents.add(order.agent);
+      else this.halt({ kind: "interrupted" }, "the user stopped the run");
+      job?.stop("the user stopped it");
+    }
+  }
+
+  private afterTurn({ outcome, caution }: Conversation): void {
+    if (outcome.kind === "login") this.halt({ kind: "failed", error: new Failure(outcome.detail) }, "a login failed");
+    if (outcome.kind === "unusable") this.ending ??= { kind: "failed", error: new Failure(outcome.detail) };
+    if (caution) this.ending ??= { kind: "limit", reason: caution };
+    if (outcome.kind !== "overload" && outcome.kind !== "usage-limit") return;
+    for (const [provider, { strikes, reason }] of this.context.state.pauses) {
+      if (strikes >= MOST_STRIKES && outcome.kind === "overload") this.ending ??= { kind: "limit", reason: `${provider} stays out of reach: ${reason}` };
+    }
+  }
+
+  private halt(ending: Ending, why: string): void {
+    this.ending ??= ending;
+    this.crew.stopAll(why);
+    this.bell.ring();
+  }
+
+  private async wait(until?: number): Promise<void> {
+    const { context, crew } = this;
+    if (this.ending && !crew.busy) return;
+    if (!this.watches.has("orders")) this.watches.set("orders", watchOrders(context.workspace, this.bell.ring));
+    await this.watchRooms(!crew.busy);
+    const times = [until, context.unsettledUntil].filter((time) => time !== undefined);
+    await this.bell.sleep(times.length > 0 ? Math.min(...times) : undefined);
+    if (times.length > 0) this.stale = true;
+  }
+
+  /** While turns go on, each one's end brings a look at the rooms, so they are watched only when all is still. */
+  private async watchRooms(wanted: boolean): Promise<void> {
+    const watch = this.watches.get("rooms");
+    if (wanted === (watch !== undefined)) return;
+    this.watches.delete("rooms");
+    if (watch) return watch.close();
+    const onChange = (): void => {
+      this.stale = true;
+      this.bell.ring();
+    };
+    this.watches.set("rooms", watchNewMessages(this.context, onChange));
+  }
+
+  private async stop(stop: Stop): Promise<void> {
+    const { context, options } = this;
+    if (stop.kind === "waiting" && (await options.askUser?.())) return this.look();
+    if (stop.kind !== "as-asked") {
+      await this.look();
+      if (next(this.situation()).kind !== "stop") return;
+    }
+    const { until } = options.orders.limits;
+    const timeLeft = until === undefined || Date.now() < until;
+    if (!options.lingerOn.includes(stop.kind) || !timeLeft) {
+      this.ending = stop;
+      return;
+    }
+    context.emit({ kind: "waiting", for: stop.kind === "waiting" ? "user" : "message" });
+    await this.wait(until);
+  }
+
+  private async look(): Promise<void> {
+    this.stale = false;
+    await this.context.look();
+  }
+
+  /** An interrupted or failed run stays open in the journal, so that the next goes on with what it has spent. */
+  private finish(ending: Ending): Ending {
+    const { context, options } = this;
+    if (ending.kind === "failed" || ending.kind === "interrupted") return ending;
+    const closing = context.state.run ? [{ kind: "run-ended", reason: ending.kind === "limit" ? ending.reason : ending.kind } as const] : [];
+    if (options.orders.onlyPhase) context.writer.commit(closing);
+    else context.fold(...closing);
+    return ending;
+  }
+}

@@ -1,0 +1,49 @@
+import { startGoal } from "../git/land-task.ts";
+import { dirtyFiles, resolveRef } from "../git/repo.ts";
+import { DEFAULT_BUDGET_USD } from "../protocol/config.ts";
+import { Failure } from "../protocol/failure.ts";
+import { probe } from "../providers/probe.ts";
+import { goalBranch } from "../schedule/place.ts";
+import type { Orders, Step } from "../schedule/situation.ts";
+import { agentNamed } from "../workspace/setup.ts";
+import type { Context } from "./context.ts";
+
+/** What has to hold before the first turn of a provider or a goal. It is left until then, so an idle run starts nothing. */
+export class Preflight {
+  private readonly done = new Set<string>();
+
+  constructor(
+    private readonly context: Context,
+    private readonly orders: Orders,
+    private readonly takesChanges: (files: string[]) => Promise<boolean>,
+  ) {}
+
+  /** False if it had to do something first. The limits may have changed then, so the step is to be chosen again. */
+  async clears({ owed, place }: Extract<Step, { kind: "turn" }>): Promise<boolean> {
+    const { provider } = agentNamed(this.context.setup, owed.agent);
+    const goal = place === "worktree" && owed.task ? goalBranch(this.context.state, owed.task) : undefined;
+    if (!this.done.has(provider)) await this.checkProvider(owed.agent);
+    else if (goal && !this.done.has(goal)) await this.beginGoal(goal);
+    else return true;
+    return false;
+  }
+
+  private async checkProvider(agent: string): Promise<void> {
+    const { setup, emit } = this.context;
+    const { provider } = agentNamed(setup, agent);
+    const found = await probe(provider, setup.config.providers[provider] ?? { args: [], env: {} });
+    if (found.kind === "unusable") throw new Failure(`${agent} cannot take a turn: ${found.detail}`);
+    // Claude Code is the one provider that reports dollars. On a subscription they are not what the user pays.
+    if (provider === "claude" && found.payer === "api-key") this.orders.limits.usd ??= DEFAULT_BUDGET_USD;
+    emit({ kind: "terms", provider, payer: found.payer, limits: this.orders.limits });
+    this.done.add(provider);
+  }
+
+  private async beginGoal(goal: string): Promise<void> {
+    const { repo, setup } = this.context;
+    if (!repo) return;
+    const dirty = (await resolveRef(repo, goal)) ? [] : await dirtyFiles(repo);
+    await startGoal(repo, goal, { takeChanges: dirty.length > 0 && (await this.takesChanges(dirty)), copy: setup.config.copy });
+    this.done.add(goal);
+  }
+}

@@ -1,0 +1,24 @@
+import { liveTurns } from "../board/state.ts";
+import { endLeftovers } from "../providers/supervise.ts";
+import { recoverFromTranscript } from "../providers/transcript.ts";
+import { closeTurn } from "./close-turn.ts";
+import type { Context } from "./context.ts";
+import { launchFor, transcriptPath } from "./launch.ts";
+import { keepSession } from "./sessions.ts";
+import { siteOf } from "./sites/site.ts";
+
+/** Closes the turns that a killed run left open, with what they had spent, sent and changed. */
+export async function recover(context: Context): Promise<void> {
+  const { workspace, setup } = context;
+  const turns = liveTurns(context.state);
+  await Promise.all(turns.map(({ id }) => endLeftovers(id)));
+  await context.look();
+  for (const turn of turns) {
+    const { spend, session } = recoverFromTranscript(transcriptPath(workspace, turn.id));
+    if (session && spend.tokens > 0 && setup.agents.some(({ name }) => name === turn.agent)) {
+      keepSession(workspace, launchFor(workspace, setup, turn, siteOf(workspace, turn.id)?.cwd ?? workspace.project, ""), session);
+    }
+    const conversation = { outcome: { kind: "interrupted" } as const, spend, lastWords: "", denied: [], heard: [] };
+    await closeTurn(context, turn, conversation, "rounds itself was stopped");
+  }
+}

@@ -1,0 +1,53 @@
+import { alert, changeWork } from "../../board/event.ts";
+import { checksOf, gatesOf } from "../../board/gates.ts";
+import { workOf } from "../../board/state.ts";
+import { fingerprint } from "../../git/fingerprint.ts";
+import { changedFiles, keepSpan, snapshot } from "../../git/snapshot.ts";
+import { USER } from "../../protocol/message.ts";
+import { runCheck } from "../check.ts";
+import type { Context } from "../context.ts";
+import type { Collected, SiteKind } from "./site.ts";
+
+/** The project's own folder. */
+export const inPlace: SiteKind = {
+  async prepare(context, { kind, task }, signal) {
+    const cwd = context.workspace.project;
+    if (kind !== "execute") return { cwd };
+    if (workOf(context.state, task).changed === undefined) await noteFailingChecks(context, task, signal);
+    return { cwd, before: await projectTree(context) };
+  },
+  collect: (context, { task }, { before = "" }) => changesSince(context, task, before),
+};
+
+/** Stands for the content of the project's files: a git tree, or without git a hash. */
+export const projectTree = ({ repo, workspace }: Context): Promise<string> =>
+  repo ? snapshot(repo) : fingerprint(workspace.project, workspace.root);
+
+export async function changesSince(context: Context, task: string, before: string): Promise<Collected> {
+  const { repo } = context;
+  const span = { before, after: await projectTree(context) };
+  if (span.after === before || !repo) return { changed: span.after !== before, files: [] };
+  const [files] = await Promise.all([changedFiles(repo, span), keepSpan(repo, task, span)]);
+  return { changed: true, span, files };
+}
+
+/** Runs a task's checks before its first turn, so that what was already broken is not blamed on it. */
+async function noteFailingChecks(context: Context, id: string, signal: AbortSignal): Promise<void> {
+  const task = context.state.tasks.get(id);
+  const checks = task ? checksOf(gatesOf(context.state, task)) : [];
+  if (checks.length === 0) return;
+  const tree = await projectTree(context);
+  const failing: string[] = [];
+  for (const check of checks) {
+    const target = { folder: async () => context.workspace.project, tree, base: tree };
+    if ((await runCheck(context, check, target, { signal, baseline: true })).verdict === "failed") failing.push(check);
+  }
+  if (failing.length === 0) return;
+  const known = (check: string): boolean =>
+    [...context.state.tasks.values()].some(({ id, status }) => status !== "done" && workOf(context.state, id).failedBefore?.includes(check));
+  const news = failing.filter((check) => !known(check)).map((check) => alert(USER, failedBefore(check, id)));
+  context.writer.commit([changeWork(id, { failedBefore: failing }), ...news]);
+}
+
+export const failedBefore = (check: string, task: string): string =>
+  `The check ${check} already fails without any work on ${task}, so its failure costs that task no attempt.`;

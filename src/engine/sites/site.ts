@@ -1,0 +1,53 @@
+import { rmSync } from "node:fs";
+import type { Place, Turn, TurnEnd } from "../../board/state.ts";
+import { readJson, replaceFile } from "../../workspace/files.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import type { Context } from "../context.ts";
+import { taskDiff } from "../task-diff.ts";
+import { inPlace } from "./in-place.ts";
+import { scratch } from "./scratch.ts";
+import { worktree } from "./worktree.ts";
+
+/** A turn's folder, ready for it. `before` is how it stood, in whatever form its kind of site compares. */
+export interface Site {
+  cwd: string;
+  before?: string;
+  conflicts?: string[];
+}
+
+export type Collected = Pick<TurnEnd, "changed" | "span" | "fault"> & { files: string[] };
+
+export type TaskTurn = Turn & { task: string };
+
+export interface SiteKind {
+  /** Throws a `Failure` if the folder cannot be made ready. */
+  prepare(context: Context, turn: TaskTurn, signal: AbortSignal): Promise<Site>;
+  /** Keeps an execute turn's work. It may be called by a later run, so it rests on `site` alone. */
+  collect(context: Context, turn: TaskTurn, site: Site, reported: boolean): Promise<Collected>;
+}
+
+const KINDS: Record<Place, SiteKind> = { "in-place": inPlace, worktree, scratch };
+
+const sitePath = (workspace: Workspace, turn: string): string => workspace.local("turns", `${turn}.site.json`);
+
+/** Where a live turn is working. */
+export const siteOf = (workspace: Workspace, turn: string): Site | undefined => readJson(sitePath(workspace, turn));
+
+export async function prepareSite(context: Context, turn: Turn, signal: AbortSignal): Promise<Site & { diff?: string }> {
+  const { workspace, repo } = context;
+  const { task } = turn;
+  if (!task) return { cwd: workspace.project };
+  const site = await KINDS[turn.place].prepare(context, { ...turn, task }, signal);
+  replaceFile(sitePath(workspace, turn.id), JSON.stringify(site));
+  return turn.kind === "review" ? { ...site, diff: await taskDiff(repo, context.preview().state, task) } : site;
+}
+
+export async function collectSite(context: Context, turn: Turn, reported: boolean): Promise<Collected> {
+  const { task } = turn;
+  const site = siteOf(context.workspace, turn.id);
+  if (!task || !site || turn.kind !== "execute") return { changed: false, files: [] };
+  return KINDS[turn.place].collect(context, { ...turn, task }, site, reported);
+}
+
+/** Once the turn's end is in the journal. */
+export const forgetSite = (workspace: Workspace, turn: string): void => rmSync(sitePath(workspace, turn), { force: true });
