@@ -19,6 +19,7 @@ function duty({ state, turn }: Material, waits: Waits): string {
     const claim = turn.offered.length > 0 ? " Claim (`task-claim`) what fits your role, and leave the rest." : "";
     return `This turn is read-only. Answer your mail, and turn any work that it asks for into tasks (\`task-create\`), each with an assignee, yourself included.${claim} Tasks get their own turns next. Then end the turn.`;
   }
+  if (!task) return "No task of yours is ready. Answer your mail, then end the turn.";
   if (waits.subtasks(task).length > 0) {
     return `The subtasks of ${task} have come back. Add subtasks for whatever is missing or failed. If nothing is, end the turn with a \`task-done\` for ${task} that says briefly what was delivered and what was not.`;
   }
@@ -32,7 +33,7 @@ function commands({ turn: { agent, kind, task } }: Material): string {
   const send = `rounds send --as ${agent}`;
   const own = {
     plan: [`${send} --type task-claim --ref ID --subject TEXT`],
-    execute: [`${send} --type task-done --ref ${task} --subject TEXT --body TEXT [--set concerns=TEXT] [--set result=JSON]`],
+    execute: [`${send} --type task-done --ref ${task ?? "ID"} --subject TEXT --body TEXT [--set concerns=TEXT] [--set result=JSON]`],
     review: [`${send} --type task-review --ref ${task} --subject TEXT --body TEXT --set verdict=approve|changes`],
   };
   const lines = [

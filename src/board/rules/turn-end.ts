@@ -8,7 +8,7 @@ import { writeCheckpoint } from "./memory.ts";
 export function endTurn(state: State, message: MessageOf<"turn-end">, origin: Origin): Decision {
   const { from, checkpoint, read = [], ref } = message;
   if (from === USER) return refuse("the user takes no turns. Name the agent with --as");
-  const events: Event[] = checkpoint ? [writeCheckpoint(state, from, checkpoint)] : [];
+  const events: Event[] = checkpoint ? [writeCheckpoint(state.team, from, checkpoint)] : [];
   if (read.length > 0) events.push({ kind: "mail-read", by: from, ids: read });
 
   const closesManualTurn = [...state.turns.values()].some(

@@ -1,0 +1,56 @@
+import type { Commit, Event } from "../board/event.ts";
+import { liveTurns } from "../board/state.ts";
+import { Context, type RunEvent } from "../engine/context.ts";
+import type { Repo } from "../git/repo.ts";
+import { Failure } from "../protocol/failure.ts";
+import type { Holder } from "../workspace/lock.ts";
+import { readSetup } from "../workspace/setup.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { Writer } from "../workspace/writer.ts";
+
+/** `run` is the live run, which has the lock and does the folding. */
+export type Folded = { kind: "folded"; commits: Commit[]; notes: string[] } | { kind: "busy"; run: Holder };
+
+/** Folds now, without moving the phase. `more` is recorded in the same commit. */
+export async function fold(workspace: Workspace, ...more: Event[]): Promise<Folded> {
+  const commits: Commit[] = [];
+  const notes: string[] = [];
+  const context = await openContext(workspace, "command", (event) => {
+    if (event.kind === "committed") commits.push(event.commit);
+    if (event.kind === "note") notes.push(event.text);
+  });
+  if (!(context instanceof Context)) return { kind: "busy", run: context };
+  try {
+    if (liveTurns(context.state).length > 0) await (await import("../engine/recover.ts")).recover(context);
+    else await context.look();
+    context.fold(...more);
+    context.writer.refreshBoard();
+    return { kind: "folded", commits, notes };
+  } finally {
+    context.writer.close();
+  }
+}
+
+/** Takes the lock, or gives the run that has it. The caller closes the context's writer. */
+export async function openContext(workspace: Workspace, kind: Holder["kind"], emit: (event: RunEvent) => void): Promise<Context | Holder> {
+  const setup = readSetup(workspace);
+  const writer = await Writer.open(workspace, kind, {
+    committed: (commit, before, after) => emit({ kind: "committed", commit, before, after }),
+    boardEdited: ({ savedAs }) =>
+      emit({ kind: "note", text: `tasks/board.yaml was edited by hand, and only the bot writes it. The edit is kept in ${savedAs}. Make the change with: rounds task update` }),
+  });
+  if (!(writer instanceof Writer)) {
+    if (writer.kind === "run") return writer;
+    throw new Failure(`Another rounds command (process ${writer.pid}) has held this workspace for a minute. End it, and try again.`);
+  }
+  try {
+    const needsGit = kind === "run" || liveTurns(writer.state).length > 0;
+    return new Context(writer, setup, needsGit ? await repoOf(workspace) : undefined, emit);
+  } catch (error) {
+    writer.close();
+    throw error;
+  }
+}
+
+export const repoOf = async ({ project, root }: Workspace): Promise<Repo | undefined> =>
+  (await import("../git/repo.ts")).findRepo(project, root);

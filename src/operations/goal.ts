@@ -1,0 +1,44 @@
+import { statusOf } from "../board/waits.ts";
+import { topLeads } from "../board/team.ts";
+import { EXIT, Failure } from "../protocol/failure.ts";
+import { USER } from "../protocol/message.ts";
+import { oneLine } from "../protocol/plain-text.ts";
+import { isFinished, isTaskId } from "../protocol/task.ts";
+import { readRef } from "../protocol/values.ts";
+import { readView, type View } from "../workspace/view.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { act, createdIn } from "./act.ts";
+import { callerOf } from "./caller.ts";
+import type { Fields } from "./send.ts";
+
+/** The task that a run is asked for, made from the goal's text unless it is there already. */
+export async function goalTask(workspace: Workspace, goal: string, to?: string): Promise<string> {
+  const found = goalOf(readView(workspace), goal, to);
+  if (typeof found === "string") return found;
+  const { events } = await act(workspace, { ...callerOf(workspace), name: USER }, found);
+  const [id] = createdIn(events);
+  if (!id) throw new Failure("The goal is posted, but the live run has not taken it up. See: rounds status");
+  return id;
+}
+
+/** The id of the task that the text means, or the message that would create it. */
+export function goalOf({ preview: { state } }: View, goal: string, to?: string): string | Fields {
+  const text = goal.trim();
+  if (!text) throw new Failure('The goal is empty. Give one, as in: rounds run "add dark mode"', EXIT.usage);
+  const ref = readRef(text);
+  if (isTaskId(ref)) {
+    if (statusOf(state, ref)) return ref;
+    throw new Failure(`There is no task ${ref}. See the tasks with: rounds board`);
+  }
+
+  const title = oneLine(text.split("\n", 1)[0]?.replace(/^#+\s*/, "") ?? "", 100);
+  const notes = title === text ? null : text;
+  // Running the same command again after an interruption goes on with the same goal.
+  const open = [...state.tasks.values()].filter(({ status, created_by }) => !isFinished(status) && created_by === USER);
+  const same = open.find((task) => task.title === title && task.goal === title && (task.notes ?? "").startsWith(notes ?? ""));
+  if (same) return same.id;
+
+  const leads = topLeads(state.team);
+  if (!to && leads.length > 1) throw new Failure(`There are several leads: ${leads.join(", ")}. Pick one with --to NAME.`, EXIT.usage);
+  return { type: "task-create", subject: title, goal: title, notes: notes ?? undefined, assignee: to ?? leads[0] };
+}

@@ -1,0 +1,58 @@
+import { rmSync } from "node:fs";
+import type { RunEvent } from "../engine/context.ts";
+import type { Spend } from "../protocol/outcome.ts";
+import type { Limits } from "../schedule/situation.ts";
+import { readJson, replaceFile } from "../workspace/files.ts";
+import { liveRun } from "../workspace/lock.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+const WRITE_EVERY_MS = 200;
+
+/** What a live run knows beyond the journal. */
+export interface Live {
+  pid: number;
+  limits?: Limits;
+  /** Whether dollars are what the API would have cost, and not what is paid. */
+  subscription?: boolean;
+  /** By turn. */
+  progress: Record<string, { activity: string; at: number; spend: Spend }>;
+  /** The checks and set-ups that are running. */
+  botBusy: string[];
+}
+
+const livePath = (workspace: Workspace): string => workspace.local("live.json");
+
+export function readLive(workspace: Workspace): Live | undefined {
+  const pid = liveRun(workspace)?.pid;
+  const live = readJson<Live>(livePath(workspace));
+  return pid === undefined ? undefined : live?.pid === pid ? live : { pid, progress: {}, botBusy: [] };
+}
+
+/** Keeps `live` up to date from a run's events, and on disk for other processes. */
+export function trackLive(workspace: Workspace): { live: Live; hear(event: RunEvent): void; close(): void } {
+  const live: Live = { pid: process.pid, progress: {}, botBusy: [] };
+  let timer: NodeJS.Timeout | undefined;
+  const write = (): void => {
+    timer = undefined;
+    try {
+      replaceFile(livePath(workspace), JSON.stringify(live));
+    } catch {
+      // The journal's next write reports a full disk, at a point where the run can stop cleanly.
+    }
+  };
+  const hear = (event: RunEvent): void => {
+    if (event.kind === "terms") Object.assign(live, { limits: event.limits, subscription: live.subscription || event.payer === "subscription" });
+    else if (event.kind === "progress") live.progress[event.turn.id] = { activity: event.progress.activity, at: Date.now(), spend: event.progress.spend };
+    else if (event.kind === "bot-busy") live.botBusy = event.busy ? [...live.botBusy, event.label] : live.botBusy.toSpliced(live.botBusy.indexOf(event.label), 1);
+    else if (event.kind === "committed") {
+      for (const ended of event.commit.events) if (ended.kind === "turn-ended") delete live.progress[ended.id];
+      return;
+    } else return;
+    timer ??= setTimeout(write, WRITE_EVERY_MS);
+  };
+  const close = (): void => {
+    clearTimeout(timer);
+    rmSync(livePath(workspace), { force: true });
+  };
+  return { live, hear, close };
+}

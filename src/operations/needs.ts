@@ -1,0 +1,77 @@
+import { APPROVAL, gatesLeft } from "../board/gates.ts";
+import { unreadMail } from "../board/mail.ts";
+import { type State, workOf } from "../board/state.ts";
+import { isActive, memberOf, workers } from "../board/team.ts";
+import { describeWait } from "../board/waits.ts";
+import { USER } from "../protocol/message.ts";
+import { oneLine } from "../protocol/plain-text.ts";
+import type { Task } from "../protocol/task.ts";
+import { shellWords } from "../providers/shell-words.ts";
+import type { Agenda } from "../schedule/agenda.ts";
+
+/** Something that only the user can do, with the commands that do it. */
+export interface Need {
+  kind: "question" | "proposal" | "approval" | "blocked" | "stranded" | "own-task" | "manual" | "denied" | "mail";
+  /** A request, a task or an agent. */
+  ref: string;
+  text: string;
+  detail?: string;
+  commands: string[];
+}
+
+/** The most pressing first. */
+export function needsOf(state: State, agenda: Agenda): Need[] {
+  const owed = [...agenda.plans, ...agenda.work];
+  const offered = new Set(agenda.plans.flatMap((plan) => plan.offered));
+  const manual = [...new Set(owed.map(({ agent }) => agent))].filter((name) => memberOf(state.team, name)?.provider === "manual");
+  const mail = unreadMail(state, USER);
+  return [
+    ...[...state.requests.values()].map(({ id, from, task, subject, body, proposal }): Need => {
+      const text = `${from} ${proposal ? "proposes" : "asks"}${task ? ` (${task})` : ""}: ${subject}`;
+      const commands = proposal ? decide(id) : [`rounds answer ${id} "your answer"`];
+      return { kind: proposal ? "proposal" : "question", ref: id, text, detail: body, commands };
+    }),
+    ...agenda.open.flatMap((task) => taskNeed(state, agenda, task, offered) ?? []),
+    ...manual.map((ref): Need => ({ kind: "manual", ref, text: `${ref} is due a turn, and is run by hand`, commands: [`rounds brief --as ${ref}`, `rounds end-turn --as ${ref}`] })),
+    ...deniedCalls(state),
+    ...(mail.length > 0 ? [{ kind: "mail", ref: USER, text: `${mail.length} unread for you, from ${[...new Set(mail.map(({ from }) => from))].join(", ")}`, commands: ["rounds inbox"] } satisfies Need] : []),
+  ];
+}
+
+function taskNeed(state: State, { waits }: Agenda, task: Task, offered: Set<string>): Need | undefined {
+  const { id: ref, assignee, status } = task;
+  const need = (kind: Need["kind"], text: string, commands: string[], detail?: string): Need => {
+    return { kind, ref, text: `${ref} ${JSON.stringify(oneLine(task.title, 60))} ${text}`, detail, commands };
+  };
+  const reassign = `rounds task update ${ref} --assignee NAME`;
+  const work = workOf(state, ref);
+  if (gatesLeft(state, task)[0] === APPROVAL) return need("approval", "waits for your approval", [`rounds task show ${ref} --diff`, ...decide(ref)], work.summary);
+  if (status === "blocked") {
+    const waive = work.report && /(check|review):[^\s,]+/.exec(task.blocked ?? "")?.[0];
+    const commands = [`rounds answer ${ref} "what to do differently"`, ...(waive ? [`rounds task update ${ref} --waive ${shellWords([waive])}`] : []), `rounds cancel ${ref}`];
+    return need("blocked", `is blocked: ${task.blocked ?? "no reason was given"}`, commands, work.feedback?.evidence);
+  }
+  const wait = waits.of(task);
+  if (wait?.kind === "dead-end" && wait.status === "cancelled" && task.depends_on?.includes(wait.on)) {
+    const rest = task.depends_on.filter((id) => id !== wait.on).join(",");
+    return need("stranded", describeWait(wait), [`rounds task update ${ref} --depends-on ${rest || '""'}`, `rounds cancel ${ref}`]);
+  }
+  if (!waits.isReady(task)) return undefined;
+  if (assignee === USER) return need("own-task", "is yours to do", [`rounds task update ${ref} --status done`]);
+  if (assignee && !isActive(state.team, assignee)) {
+    const benched = memberOf(state.team, assignee)?.status === "benched";
+    return need("stranded", `belongs to ${assignee}, who is ${benched ? "benched" : "not on the team"}`, benched ? [`rounds agent wake ${assignee}`, reassign] : [reassign]);
+  }
+  const team = workers(state.team);
+  if (assignee || offered.has(ref) || !team.every((name) => work.passedOver?.includes(name) || task.gates?.includes(`review:${name}`))) return undefined;
+  return team.length > 0 ? need("stranded", "was claimed by nobody", [reassign]) : need("stranded", "has no team to do it", ["rounds agent add NAME"]);
+}
+
+function deniedCalls(state: State): Need[] {
+  return [...state.agents].flatMap(([ref, { denied }]) => {
+    const rules = new Map(denied.flatMap(({ rule, call }) => (rule ? [[rule, call] as const] : [])));
+    return [...rules].map(([rule, call]): Need => ({ kind: "denied", ref, text: `${ref} was denied: ${call}`, commands: [`rounds allow ${shellWords([rule])}`] }));
+  });
+}
+
+const decide = (ref: string): string[] => [`rounds approve ${ref}`, `rounds reject ${ref} "why"`];

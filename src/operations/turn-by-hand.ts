@@ -1,0 +1,50 @@
+import { existsSync } from "node:fs";
+import { liveTurns, workOf } from "../board/state.ts";
+import { launchFor } from "../engine/launch.ts";
+import { keepSession, keptSession, withSession } from "../engine/sessions.ts";
+import { commitWork, openWorktree } from "../git/worktree.ts";
+import { Failure } from "../protocol/failure.ts";
+import { readName } from "../protocol/values.ts";
+import { openInteractive } from "../providers/interactive.ts";
+import { markByHand, order } from "../workspace/control.ts";
+import { liveRun } from "../workspace/lock.ts";
+import { agentNamed } from "../workspace/setup.ts";
+import { readView } from "../workspace/view.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { brief, noteShown } from "./brief.ts";
+import { theUser } from "./caller.ts";
+import { repoOf } from "./fold.ts";
+
+/** Opens an agent's session on the user's terminal, with its briefing, in the folder that its task is in. */
+export async function turnByHand(workspace: Workspace, name: string): Promise<number> {
+  theUser(workspace, "open an agent's session");
+  const agent = agentNamed(readView(workspace).setup, readName(name));
+  if (agent.provider === "manual") {
+    throw new Failure(`${agent.name} has no CLI to open. Read its turn with: rounds brief --as ${agent.name}, and end it with: rounds end-turn --as ${agent.name}`);
+  }
+  const release = markByHand(workspace, agent.name);
+  try {
+    const view = readView(workspace);
+    if (liveRun(workspace) && liveTurns(view.state).some((turn) => turn.agent === agent.name)) {
+      throw new Failure(`${agent.name} is in a turn now. End that one first with: rounds stop ${agent.name}`);
+    }
+    const via = agent.provider === "command" ? "commands" : "tools";
+    const { task } = (await brief(view, agent.name)).turn;
+    const { branch } = workOf(view.state, task ?? "");
+    const repo = branch && (await repoOf(workspace));
+    const options = branch && { name: agent.name, branch: branch.name, from: branch.goal, copy: view.setup.config.copy };
+    const cwd = repo && options ? (await openWorktree(repo, options)).path : workspace.project;
+
+    const { turn, text, shown } = await brief(view, agent.name, { via, folder: cwd });
+    noteShown(workspace, agent.name, { mail: shown, task });
+    const fresh = launchFor(workspace, view.setup, { ...turn, share: { tokens: view.setup.config.limits.tokens } }, cwd, text);
+    const resumable = existsSync(keptSession(workspace, agent.name)?.cwd ?? "");
+    const { exitCode, session } = await openInteractive(resumable ? withSession(workspace, fresh, "preserve") : fresh);
+    if (session) keepSession(workspace, fresh, session);
+    if (repo) await commitWork(repo, cwd, { message: `${task}: by hand`, author: agent.name, hooks: false });
+    return exitCode;
+  } finally {
+    release();
+    if (liveRun(workspace)) order(workspace, { kind: "release", agent: agent.name });
+  }
+}
