@@ -20,12 +20,16 @@ export function aftermath(state: State, turn: Turn, end: TurnEnd, sent: Message[
 
   if (!task) {
     const givesUp = failed && (state.agents.get(turn.agent)?.failures ?? 0) + 1 >= state.team.attempts;
-    return givesUp ? [alert(USER, `${turn.agent}'s plan turns keep failing: ${cause}. See: rounds log ${turn.id}`)] : [];
+    return givesUp
+      ? [alert(USER, `${turn.agent}'s plan turns keep failing: ${cause}. See: rounds log ${turn.id}`)]
+      : [];
   }
   if (turn.kind === "review") {
     const { report } = workOf(state, task.id);
     const missed = (failed || endedProperly(end)) && !said("task-review", "request");
-    return missed && report && report.id === turn.report ? [changeWork(task.id, { report: { ...report, misses: (report.misses ?? 0) + 1 } })] : [];
+    return missed && report && report.id === turn.report
+      ? [changeWork(task.id, { report: { ...report, misses: (report.misses ?? 0) + 1 } })]
+      : [];
   }
   const stillAtWork = task.status === "in-progress" && task.assignee === turn.agent;
   return failed && stillAtWork && !said("task-done") ? sendBack(state, task, { cause, evidence: "" }) : [];

@@ -32,7 +32,8 @@ export function closeTurn(state: State, { id, end }: EventOf<"turn-ended">): voi
   const subject = turn.task ?? turn.agent;
   if (!endedProperly(end)) {
     if (end.cutOff) state.cutOff.set(subject, end.cutOff);
-    if (!isFailure(end.outcome)) state.taken = state.taken.filter((t) => t.agent !== turn.agent || t.task !== turn.task);
+    if (!isFailure(end.outcome))
+      state.taken = state.taken.filter((t) => t.agent !== turn.agent || t.task !== turn.task);
     return;
   }
   state.cutOff.delete(subject);

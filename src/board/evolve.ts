@@ -106,7 +106,10 @@ export function evolve(state: State, event: Event, at: number): void {
       if (event.end.changed) noteProgress(state);
       return;
     case "turn-taken-by-hand":
-      state.taken = [...state.taken, { agent: event.agent, kind: state.phase === 2 ? "plan" : "execute", task: event.task }];
+      state.taken = [
+        ...state.taken,
+        { agent: event.agent, kind: state.phase === 2 ? "plan" : "execute", task: event.task },
+      ];
       return;
     case "run-started": {
       const spend = state.run?.spend ?? NO_SPEND;

@@ -28,7 +28,8 @@ export function waitsIn(state: State): Waits {
   const children = groupBy(state.tasks.values(), (task) => (task.parent ? [task.parent] : []));
   const asked = new Map([...state.requests.values()].map((request) => [request.task, request.id]));
   const deadEnds = findDeadEnds(state);
-  const canAdvance = ({ id, status }: Task): boolean => !isFinished(status) && status !== "blocked" && !deadEnds.has(id);
+  const canAdvance = ({ id, status }: Task): boolean =>
+    !isFinished(status) && status !== "blocked" && !deadEnds.has(id);
 
   const of = (task: Task): Wait | undefined => {
     const request = asked.get(task.id);

@@ -32,11 +32,15 @@ export function boardSections(material: Material, waits: Waits): string[] {
   const offer = withText((task) => [task.title.length > 80 ? task.title : "", task.notes], 2400 / offered.length - 100);
   const trouble = withText((task) => [task.blocked, workOf(state, task.id).feedback?.evidence], 1000);
   return [
-    section(agent === RECRUITER ? "Work with no team to do it" : "Tasks that you could claim", shortList(offered, offered.length, offer, rest)),
+    section(
+      agent === RECRUITER ? "Work with no team to do it" : "Tasks that you could claim",
+      shortList(offered, offered.length, offer, rest),
+    ),
     section(
       "Blocked, and raised to you",
       shortList(raised, 5, trouble, rest),
-      raised.length > 0 && "Set one to `pending` with advice in the body, give it another assignee, cancel it, or ask the user.",
+      raised.length > 0 &&
+        "Set one to `pending` with advice in the body, give it another assignee, cancel it, or ask the user.",
     ),
     section("Your other tasks", shortList(own, 5, line, rest)),
     section("Other open tasks", shortList(others, turn.kind === "plan" ? 10 : 5, line, rest)),
@@ -54,5 +58,16 @@ export function teamSection({ state: { team }, turn: { agent } }: Material): str
     const tie = name === lead ? " (your lead)" : reports.includes(name) ? " (reports to you)" : "";
     return `${name}${tie}${description && `: ${oneLine(description, 100)}`}`;
   };
-  return section("Team", shortList(others, 12, line, others.slice(12, 50).map(({ name }) => name).join(", ")));
+  return section(
+    "Team",
+    shortList(
+      others,
+      12,
+      line,
+      others
+        .slice(12, 50)
+        .map(({ name }) => name)
+        .join(", "),
+    ),
+  );
 }

@@ -42,7 +42,10 @@ export function briefing(material: Material): Briefing {
     ...boardSections(material, waits),
     teamSection(material),
     section("Team memory", memory && clipped(memory, 2000, `${material.workspace}/memory/MEMORY.md`)),
-    section(`Your notes in ${home}/knowhow`, shortList(knowhow, 10, (name) => oneLine(name, 80), "list that folder")),
+    section(
+      `Your notes in ${home}/knowhow`,
+      shortList(knowhow, 10, (name) => oneLine(name, 80), "list that folder"),
+    ),
     ordersSection(material, waits),
   ];
   return { text: `${parts.filter(Boolean).join("\n\n")}\n`, shown: mail.shown };

@@ -33,11 +33,19 @@ export function mailSection(material: Reader, agent: string): { text: string; sh
     section("Since your last turn", ...routine.texts.reverse()),
   ];
   const held = new Set(direct.left);
-  return { text: text.filter(Boolean).join("\n\n"), shown: unread.filter((mail) => !held.has(mail)).map(({ id }) => id) };
+  return {
+    text: text.filter(Boolean).join("\n\n"),
+    shown: unread.filter((mail) => !held.has(mail)).map(({ id }) => id),
+  };
 }
 
 /** A message in full: who sent it and where, then its words as a quotation. */
-export function messageText(file: string, message: Message, limit: number, reader: Pick<Reader, "via" | "workspace">): string {
+export function messageText(
+  file: string,
+  message: Message,
+  limit: number,
+  reader: Pick<Reader, "via" | "workspace">,
+): string {
   const { from, to, type, ref, subject, body, attachments = [] } = message;
   const room = file.slice(0, file.indexOf("/"));
   const about = [type !== "message" && type, ref && oneLine(ref, 40)].filter(Boolean).join(" ");

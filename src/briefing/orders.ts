@@ -33,7 +33,9 @@ function commands({ turn: { agent, kind, task } }: Material): string {
   const send = `rounds send --as ${agent}`;
   const own = {
     plan: [`${send} --type task-claim --ref ID --subject TEXT`],
-    execute: [`${send} --type task-done --ref ${task ?? "ID"} --subject TEXT --body TEXT [--set concerns=TEXT] [--set result=JSON]`],
+    execute: [
+      `${send} --type task-done --ref ${task ?? "ID"} --subject TEXT --body TEXT [--set concerns=TEXT] [--set result=JSON]`,
+    ],
     review: [`${send} --type task-review --ref ${task} --subject TEXT --body TEXT --set verdict=approve|changes`],
   };
   const lines = [

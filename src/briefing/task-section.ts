@@ -19,7 +19,12 @@ export function taskSections(material: Material, task: Task, waits: Waits): stri
     const line = material.checks[checkOf(gate) ?? ""];
     return line ? `${gate} (\`${line}\`)` : gate;
   });
-  const facts = [`${task.priority} priority`, task.type, `from ${task.created_by}`, task.due && `due ${oneLine(task.due)}`];
+  const facts = [
+    `${task.priority} priority`,
+    task.type,
+    `from ${task.created_by}`,
+    task.due && `due ${oneLine(task.due)}`,
+  ];
   const earlier = (task.depends_on ?? []).flatMap((id) => state.tasks.get(id) ?? []);
   const attempt = task.attempts ? ` (attempt ${task.attempts + 1} of ${state.team.attempts})` : "";
 
@@ -31,21 +36,35 @@ export function taskSections(material: Material, task: Task, waits: Waits): stri
       task.acceptance && `Acceptance:\n${quote(task.acceptance)}`,
       task.concerns && `Its author's concerns:\n${quote(task.concerns)}`,
       turn.kind === "review" && task.result !== undefined && `Its result:\n${quote(JSON.stringify(task.result))}`,
-      goal && `It serves the user's goal ${goal.id}:\n${clipped([goal.title, goal.notes].filter(Boolean).join("\n"), 2000, fetching(material, "task", goal.id))}`,
+      goal &&
+        `It serves the user's goal ${goal.id}:\n${clipped([goal.title, goal.notes].filter(Boolean).join("\n"), 2000, fetching(material, "task", goal.id))}`,
       gates.length > 0 && `Gates: ${gates.join(", ")}.`,
-      task.result_schema && `Your report needs a \`result\` that meets this JSON Schema:\n${quote(JSON.stringify(task.result_schema))}`,
+      task.result_schema &&
+        `Your report needs a \`result\` that meets this JSON Schema:\n${quote(JSON.stringify(task.result_schema))}`,
       task.inputs && `Files given to you: ${oneLine(task.inputs.join(", "))}.`,
       task.outputs && `Only these are kept: ${oneLine(task.outputs.join(", "))}.`,
     ),
     outcomes(material, "What it builds on", earlier, waits),
     outcomes(material, "Its subtasks", waits.subtasks(id), waits),
-    feedback ? section(`Why it came back${attempt}`, `${oneLine(feedback.cause)}.`, feedback.evidence && quote(feedback.evidence)) : "",
+    feedback
+      ? section(
+          `Why it came back${attempt}`,
+          `${oneLine(feedback.cause)}.`,
+          feedback.evidence && quote(feedback.evidence),
+        )
+      : "",
     section(
       "Conflicts",
-      conflicts.length > 0 && "Work that landed first is merged into your folder. Resolve the markers here, keeping what both sides meant:",
+      conflicts.length > 0 &&
+        "Work that landed first is merged into your folder. Resolve the markers here, keeping what both sides meant:",
       shortList(conflicts, 40, (file) => oneLine(file), "git status"),
     ),
-    diff === undefined ? "" : section("The change", diff ? clipped(diff, DIFF_LIMIT, fetching(material, "diff", id)) : "No changed file is on record."),
+    diff === undefined
+      ? ""
+      : section(
+          "The change",
+          diff ? clipped(diff, DIFF_LIMIT, fetching(material, "diff", id)) : "No changed file is on record.",
+        ),
   ];
 }
 

@@ -8,4 +8,6 @@ export async function botPhase(context: Context): Promise<void> {
 }
 
 export const nextPhase = ({ round, phase }: State): Event =>
-  phase === 5 ? { kind: "phase-began", round: round + 1, phase: 1 } : { kind: "phase-began", round, phase: (phase + 1) as Phase };
+  phase === 5
+    ? { kind: "phase-began", round: round + 1, phase: 1 }
+    : { kind: "phase-began", round, phase: (phase + 1) as Phase };

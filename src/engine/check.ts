@@ -42,14 +42,18 @@ export async function runCheck(
   if (known) return known;
 
   const cwd = await folder();
-  const run = (): Promise<ShellResult> => runBotCommand(context, `check ${name}`, line, cwd, signal, { ROUNDS_BASE: base });
+  const run = (): Promise<ShellResult> =>
+    runBotCommand(context, `check ${name}`, line, cwd, signal, { ROUNDS_BASE: base });
   const first = await run();
   const last = first.kind === "failed" ? await run() : first;
   if (last.kind === "passed") {
     replaceFile(pass, "");
     return first === last ? { verdict: "passed", output: "" } : { verdict: "flaky", output: first.output };
   }
-  const checked: Checked = { verdict: "failed", output: `$ ${line}\n${last.output}${last.kind === "timed-out" ? "\n(timed out)" : ""}` };
+  const checked: Checked = {
+    verdict: "failed",
+    output: `$ ${line}\n${last.output}${last.kind === "timed-out" ? "\n(timed out)" : ""}`,
+  };
   failedBaselines.set(context, failures.set(key, checked));
   return checked;
 }

@@ -11,15 +11,26 @@ import type { Conversation } from "./conversation.ts";
 import { collectSite, forgetSite } from "./sites/site.ts";
 
 /** Keeps a turn's work and records its end. Its process has gone, and the rooms have been looked at since. */
-export async function closeTurn(context: Context, turn: Turn, conversation: Conversation, stopped?: string): Promise<void> {
+export async function closeTurn(
+  context: Context,
+  turn: Turn,
+  conversation: Conversation,
+  stopped?: string,
+): Promise<void> {
   const { outcome, lastWords, denied, heard } = conversation;
   const sent = context.sentIn(turn);
   const posted = context.hasEnded(turn);
-  const ended = posted || (outcome.kind === "exited" && memberOf(context.state.team, turn.agent)?.provider === "command");
+  const ended =
+    posted || (outcome.kind === "exited" && memberOf(context.state.team, turn.agent)?.provider === "command");
   const { files, ...work } = await collectSite(context, turn, sent.some(isReport));
 
-  const counts = conversation.spend.tokens > 0 || !["login", "unusable", "usage-limit", "overload"].includes(outcome.kind);
-  const spend = { ...conversation.spend, turns: counts ? 1 : 0, unpriced: counts ? Math.min(1, conversation.spend.unpriced) : 0 };
+  const counts =
+    conversation.spend.tokens > 0 || !["login", "unusable", "usage-limit", "overload"].includes(outcome.kind);
+  const spend = {
+    ...conversation.spend,
+    turns: counts ? 1 : 0,
+    unpriced: counts ? Math.min(1, conversation.spend.unpriced) : 0,
+  };
   const end: TurnEnd = { at: Date.now(), outcome, ended, spend, denied: denied.slice(0, 10), ...work };
   const events: Event[] = [{ kind: "turn-ended", id: turn.id, end }];
 
@@ -27,18 +38,31 @@ export async function closeTurn(context: Context, turn: Turn, conversation: Conv
     const earlier = context.state.cutOff.get(turn.task ?? turn.agent);
     end.cutOff = {
       why: stopped ?? describeOutcome(outcome),
-      sent: [...(earlier?.sent ?? []), ...sent.map(({ type, to, subject }) => oneLine(`${type} to ${to.join(", ")}: ${subject}`, 160))],
+      sent: [
+        ...(earlier?.sent ?? []),
+        ...sent.map(({ type, to, subject }) => oneLine(`${type} to ${to.join(", ")}: ${subject}`, 160)),
+      ],
       files: [...new Set([...(earlier?.files ?? []), ...files])].slice(0, 100),
     };
   } else if (heard.length > 0) events.push({ kind: "mail-read", by: turn.agent, ids: heard });
 
   if (outcome.kind === "exited" && !posted) {
     const subject = ended ? `${turn.agent} ends the turn` : `${turn.agent} stopped without end_turn`;
-    context.add(post(context.workspace, GENERAL, { type: "turn-end", from: turn.agent, to: [ALL], subject, body: lastWords.trim().slice(-2000), turn: turn.id }));
+    context.add(
+      post(context.workspace, GENERAL, {
+        type: "turn-end",
+        from: turn.agent,
+        to: [ALL],
+        subject,
+        body: lastWords.trim().slice(-2000),
+        turn: turn.id,
+      }),
+    );
   }
   context.writer.commit([...events, ...aftermath(context.state, turn, end, sent)]);
   forgetSite(context.workspace, turn.id);
 }
 
 const isReport = (message: Message): boolean =>
-  message.type === "task-done" || (message.type === "task-update" && (message.status === "done" || message.status === "in-review"));
+  message.type === "task-done" ||
+  (message.type === "task-update" && (message.status === "done" || message.status === "in-review"));

@@ -106,7 +106,8 @@ export class Context {
       this.setupFault = undefined;
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
-      if (this.setupFault !== error.message) this.note(`${error.message} Until that is mended, the run keeps the earlier settings.`);
+      if (this.setupFault !== error.message)
+        this.note(`${error.message} Until that is mended, the run keeps the earlier settings.`);
       this.setupFault = error.message;
     }
   }

@@ -8,7 +8,8 @@ import type { TurnJob } from "./job.ts";
 import { transcriptPath } from "./launch.ts";
 import { dropSession, keepSession, withSession } from "./sessions.ts";
 
-const SESSION_LOST = "Your earlier session could not be resumed. This briefing and your checkpoint are all that you have of it.";
+const SESSION_LOST =
+  "Your earlier session could not be resumed. This briefing and your checkpoint are all that you have of it.";
 
 /** A turn's processes as one. `heard` are the user's messages that it was interrupted with. */
 export type Conversation = LaunchResult & { heard: string[] };
@@ -17,7 +18,13 @@ export type Conversation = LaunchResult & { heard: string[] };
 export async function converse(context: Context, job: TurnJob, fresh: Launch): Promise<Conversation> {
   const { workspace } = context;
   const { agent } = job.turn;
-  const total: Conversation = { outcome: { kind: "interrupted" }, spend: NO_SPEND, lastWords: "", denied: [], heard: [] };
+  const total: Conversation = {
+    outcome: { kind: "interrupted" },
+    spend: NO_SPEND,
+    lastWords: "",
+    denied: [],
+    heard: [],
+  };
   let launch = withSession(workspace, fresh);
   let reminded = fresh.role.provider === "command";
   let fellBack = false;
@@ -51,7 +58,9 @@ export async function converse(context: Context, job: TurnJob, fresh: Launch): P
       }
       fellBack = true;
       dropSession(workspace, agent);
-      context.note(`${agent}'s session ${kind === "too-long" ? "grew too long" : "is lost"}. It starts a new one from its checkpoint.`);
+      context.note(
+        `${agent}'s session ${kind === "too-long" ? "grew too long" : "is lost"}. It starts a new one from its checkpoint.`,
+      );
       const steered = total.heard.length > 0 ? `\n${steering(wordsIn(context, total.heard))}` : "";
       launch = { ...fresh, prompt: `${fresh.prompt}\n${SESSION_LOST}\n${steered}` };
     } else return total;
@@ -63,7 +72,8 @@ async function runOnce(context: Context, job: TurnJob, launch: Launch, { spend }
   const { limits } = context.setup.config;
   const usd = turn.share.usd === undefined ? undefined : turn.share.usd - spend.usd;
   const tokens = turn.share.tokens - spend.tokens;
-  if (tokens <= 0 || (usd ?? 1) <= 0) return { outcome: { kind: "budget" }, spend: NO_SPEND, lastWords: "", denied: [] };
+  if (tokens <= 0 || (usd ?? 1) <= 0)
+    return { outcome: { kind: "budget" }, spend: NO_SPEND, lastWords: "", denied: [] };
   return runLaunch(
     { ...launch, budget: { usd, tokens } },
     {
@@ -71,7 +81,8 @@ async function runOnce(context: Context, job: TurnJob, launch: Launch, { spend }
       silenceMs: limits.silence_timeout,
       signal: job.signal,
       transcript: transcriptPath(context.workspace, turn.id),
-      onProgress: (progress) => context.emit({ kind: "progress", turn, progress: { ...progress, spend: addSpend(spend, progress.spend) } }),
+      onProgress: (progress) =>
+        context.emit({ kind: "progress", turn, progress: { ...progress, spend: addSpend(spend, progress.spend) } }),
     },
   );
 }

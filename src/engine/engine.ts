@@ -83,7 +83,8 @@ export class Engine {
   private async carryOut(step: Step): Promise<void> {
     const { context } = this;
     if (step.kind === "fold") return context.fold();
-    if (step.kind === "wait" && step.until && !this.crew.busy) context.emit({ kind: "waiting", for: "provider", until: step.until });
+    if (step.kind === "wait" && step.until && !this.crew.busy)
+      context.emit({ kind: "waiting", for: "provider", until: step.until });
     if (step.kind === "wait") return this.wait(step.until);
     if (step.kind === "stop") return this.stop(step.stop);
     if (!this.begun) {
@@ -114,7 +115,15 @@ export class Engine {
     const { state: preview, events } = context.preview();
     const away = new Set([...this.stoppedAgents, ...agentsByHand(context.workspace)]);
     const { gating } = this.crew;
-    return { state: context.state, preview, unfolded: events.length > 0, orders: options.orders, now: Date.now(), gating, away };
+    return {
+      state: context.state,
+      preview,
+      unfolded: events.length > 0,
+      orders: options.orders,
+      now: Date.now(),
+      gating,
+      away,
+    };
   }
 
   private obey(order: Order): void {
@@ -140,7 +149,8 @@ export class Engine {
     if (caution) this.ending ??= { kind: "limit", reason: caution };
     if (outcome.kind !== "overload" && outcome.kind !== "usage-limit") return;
     for (const [provider, { strikes, reason }] of this.context.state.pauses) {
-      if (strikes >= MOST_STRIKES && outcome.kind === "overload") this.ending ??= { kind: "limit", reason: `${provider} stays out of reach: ${reason}` };
+      if (strikes >= MOST_STRIKES && outcome.kind === "overload")
+        this.ending ??= { kind: "limit", reason: `${provider} stays out of reach: ${reason}` };
     }
   }
 
@@ -199,7 +209,9 @@ export class Engine {
   private finish(ending: Ending): Ending {
     const { context, options } = this;
     if (ending.kind === "failed" || ending.kind === "interrupted") return ending;
-    const closing = context.state.run ? [{ kind: "run-ended", reason: ending.kind === "limit" ? ending.reason : ending.kind } as const] : [];
+    const closing = context.state.run
+      ? [{ kind: "run-ended", reason: ending.kind === "limit" ? ending.reason : ending.kind } as const]
+      : [];
     if (options.orders.onlyPhase) context.writer.commit(closing);
     else context.fold(...closing);
     return ending;

@@ -58,9 +58,17 @@ async function onMergedTree(run: GateRun): Promise<Event[]> {
   });
 
   for (;;) {
-    const candidate = await mergeCandidate(repo, { goal, branch: name, task: task.id, message: commitMessage(context, task.id) });
+    const candidate = await mergeCandidate(repo, {
+      goal,
+      branch: name,
+      task: task.id,
+      message: commitMessage(context, task.id),
+    });
     if (candidate.kind === "conflict") {
-      return giveBack(task, { cause: "it conflicts with work that landed first", evidence: candidate.files.join("\n") });
+      return giveBack(task, {
+        cause: "it conflicts with work that landed first",
+        evidence: candidate.files.join("\n"),
+      });
     }
     const merged = candidate.kind === "merged" ? candidate : undefined;
     const commit = candidate.kind === "empty" ? undefined : candidate.commit;
@@ -89,14 +97,27 @@ async function pass(
   const events: Event[] = [];
   for (const check of checks) {
     const { verdict, output } = await runCheck(context, check, target, { signal }).catch(asFailedCheck);
-    events.push({ kind: "gate-judged", id: task.id, gate: `check:${check}`, by: BOT, verdict, evidence: output || undefined });
-    if (verdict === "failed") return { passed: false, events: [...events, ...failure(run, check, output, await failsAnyway(check))] };
+    events.push({
+      kind: "gate-judged",
+      id: task.id,
+      gate: `check:${check}`,
+      by: BOT,
+      verdict,
+      evidence: output || undefined,
+    });
+    if (verdict === "failed")
+      return { passed: false, events: [...events, ...failure(run, check, output, await failsAnyway(check))] };
   }
   return { passed: true, events };
 }
 
 /** A check that failed without this task costs it no attempt. Mending it may be the task, so it still goes back, for a while. */
-function failure({ context: { state }, task }: GateRun, check: string, evidence: string, failedAnyway: boolean): Event[] {
+function failure(
+  { context: { state }, task }: GateRun,
+  check: string,
+  evidence: string,
+  failedAnyway: boolean,
+): Event[] {
   const { id } = task;
   if (!failedAnyway) return sendBack(state, task, { cause: `check:${check} failed`, evidence });
   const work = workOf(state, id);
@@ -106,13 +127,18 @@ function failure({ context: { state }, task }: GateRun, check: string, evidence:
     ...(work.failedBefore?.includes(check) ? [] : [alert(USER, failedBefore(check, id))]),
   ];
   const cause = `check:${check} failed, as it did before any work on ${id}`;
-  if (excused >= state.team.attempts) return [...events, changeWork(id, { feedback: { cause, evidence } }), ...block(state, task, cause)];
-  return [...events, ...giveBack(task, { cause: `${cause}. If mending that is not part of it, set it to blocked`, evidence })];
+  if (excused >= state.team.attempts)
+    return [...events, changeWork(id, { feedback: { cause, evidence } }), ...block(state, task, cause)];
+  return [
+    ...events,
+    ...giveBack(task, { cause: `${cause}. If mending that is not part of it, set it to blocked`, evidence }),
+  ];
 }
 
 /** The work itself can break the set-up, as a wrong lockfile does. */
 function asFailedCheck(error: unknown): Checked {
-  if (error instanceof SetupFailed) return { verdict: "failed", output: `The set-up failed before the check could run.\n${error.output}` };
+  if (error instanceof SetupFailed)
+    return { verdict: "failed", output: `The set-up failed before the check could run.\n${error.output}` };
   throw error;
 }
 

@@ -43,7 +43,10 @@ export class Preflight {
     const { repo, setup } = this.context;
     if (!repo) return;
     const dirty = (await resolveRef(repo, goal)) ? [] : await dirtyFiles(repo);
-    await startGoal(repo, goal, { takeChanges: dirty.length > 0 && (await this.takesChanges(dirty)), copy: setup.config.copy });
+    await startGoal(repo, goal, {
+      takeChanges: dirty.length > 0 && (await this.takesChanges(dirty)),
+      copy: setup.config.copy,
+    });
     this.done.add(goal);
   }
 }

@@ -16,7 +16,11 @@ export async function recover(context: Context): Promise<void> {
   for (const turn of turns) {
     const { spend, session } = recoverFromTranscript(transcriptPath(workspace, turn.id));
     if (session && spend.tokens > 0 && setup.agents.some(({ name }) => name === turn.agent)) {
-      keepSession(workspace, launchFor(workspace, setup, turn, siteOf(workspace, turn.id)?.cwd ?? workspace.project, ""), session);
+      keepSession(
+        workspace,
+        launchFor(workspace, setup, turn, siteOf(workspace, turn.id)?.cwd ?? workspace.project, ""),
+        session,
+      );
     }
     const conversation = { outcome: { kind: "interrupted" } as const, spend, lastWords: "", denied: [], heard: [] };
     await closeTurn(context, turn, conversation, "rounds itself was stopped");

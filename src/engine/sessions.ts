@@ -31,11 +31,19 @@ export const storeSession = (workspace: Workspace, agent: string, kept: KeptSess
 
 export function keepSession(workspace: Workspace, launch: Launch, session: Session): void {
   const { role, instructions, env, cwd } = launch;
-  const kept = { session, provider: role.provider, digest: digest(instructions), task: env.ROUNDS_TASK, cwd, at: Date.now() };
+  const kept = {
+    session,
+    provider: role.provider,
+    digest: digest(instructions),
+    task: env.ROUNDS_TASK,
+    cwd,
+    at: Date.now(),
+  };
   storeSession(workspace, role.name, kept);
 }
 
-export const dropSession = (workspace: Workspace, agent: string): void => rmSync(sessionPath(workspace, agent), { force: true });
+export const dropSession = (workspace: Workspace, agent: string): void =>
+  rmSync(sessionPath(workspace, agent), { force: true });
 
 /** The launch with the session that its role's policy says to go on with. */
 export function withSession(workspace: Workspace, launch: Launch, policy = launch.role.session): Launch {
@@ -45,7 +53,9 @@ export function withSession(workspace: Workspace, launch: Launch, policy = launc
   const resumed = { ...launch, resume: kept.session };
   if (policy === "preserve" || kept.session.fork) {
     // A resumed session keeps the instructions that it began with, so new ones have to be said.
-    return sameRole ? resumed : { ...resumed, prompt: `${launch.prompt}\n## Your instructions have changed\n${launch.instructions}\n` };
+    return sameRole
+      ? resumed
+      : { ...resumed, prompt: `${launch.prompt}\n## Your instructions have changed\n${launch.instructions}\n` };
   }
   const warm = Date.now() - kept.at < CACHE_LIFE_MS;
   const sameTask = !!kept.task && kept.task === launch.env.ROUNDS_TASK;

@@ -10,5 +10,7 @@ export async function taskDiff(repo: Repo | undefined, state: State, id: string)
   const { commit, status } = state.tasks.get(id) ?? {};
   const inPlace = await spansDiff(repo, spans);
   if (commit && status === "done") return inPlace + (await branchDiff(repo, `${commit}^`, commit));
-  return branch && (await resolveRef(repo, branch.name)) ? inPlace + (await branchDiff(repo, branch.goal, branch.name)) : inPlace;
+  return branch && (await resolveRef(repo, branch.name))
+    ? inPlace + (await branchDiff(repo, branch.goal, branch.name))
+    : inPlace;
 }

@@ -22,7 +22,11 @@ export interface Doubt {
 export const markMadeHere = (workspace: Workspace): void => replaceFile(workspace.local("made-here"), "");
 
 /** The commands and wider permissions that came by clone, pull or copy, and that the user has yet to confirm. */
-export async function doubtsAbout(workspace: Workspace, setup: Setup, repo: Repo | undefined): Promise<Doubt | undefined> {
+export async function doubtsAbout(
+  workspace: Workspace,
+  setup: Setup,
+  repo: Repo | undefined,
+): Promise<Doubt | undefined> {
   const path = join(userStateFolder(), "trust", `${digest(workspace.root)}.json`);
   const trust = readJson<Trust>(path);
   const all = powersOf(setup);
@@ -40,10 +44,14 @@ export async function doubtsAbout(workspace: Workspace, setup: Setup, repo: Repo
 
 /** All that the workspace would run or allow beyond the defaults, a line for each. */
 export function powersOf({ config, agents }: Setup): string[] {
-  const listed = (label: string, values: (string | undefined)[]): string[] => values.flatMap((value) => (value ? [`${label}: ${value}`] : []));
+  const listed = (label: string, values: (string | undefined)[]): string[] =>
+    values.flatMap((value) => (value ? [`${label}: ${value}`] : []));
   const extras = (owner: string, { args, env }: { args: string[]; env: Record<string, string> }): string[] => [
     ...listed(`${owner} arguments`, [args.join(" ")]),
-    ...listed(`${owner} environment`, Object.entries(env).map(([name, value]) => `${name}=${value}`)),
+    ...listed(
+      `${owner} environment`,
+      Object.entries(env).map(([name, value]) => `${name}=${value}`),
+    ),
   ];
   return [
     ...Object.entries(config.checks).flatMap(([name, line]) => listed(`check ${name}`, [line])),
@@ -52,12 +60,17 @@ export function powersOf({ config, agents }: Setup): string[] {
     ...listed("copy into worktrees", config.copy),
     ...listed("allow", config.allow),
     ...listed("uses", config.uses),
-    ...Object.entries(config.providers).flatMap(([name, settings]) => [...listed(`${name} path`, [settings.path]), ...extras(name, settings)]),
+    ...Object.entries(config.providers).flatMap(([name, settings]) => [
+      ...listed(`${name} path`, [settings.path]),
+      ...extras(name, settings),
+    ]),
     ...agents
       .filter(({ status }) => status === "active")
       .flatMap((agent) => [
         ...listed(`${agent.name} runs`, [agent.command]),
-        ...listed(`${agent.name} permissions`, [["auto", "sandbox", "bypass"].find((level) => level === agent.permissions)]),
+        ...listed(`${agent.name} permissions`, [
+          ["auto", "sandbox", "bypass"].find((level) => level === agent.permissions),
+        ]),
         ...listed(`${agent.name} allow`, agent.allow),
         ...listed(`${agent.name} uses`, agent.uses),
         ...extras(agent.name, agent),

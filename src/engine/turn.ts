@@ -21,7 +21,10 @@ import { gatherMaterial } from "./material.ts";
 import { prepareSite } from "./sites/site.ts";
 
 /** Records a turn's start, and only then lets anything of it happen. `result` comes once its end is recorded too. */
-export function startTurn(context: Context, step: Extract<Step, { kind: "turn" }>): { job: TurnJob; result: Promise<Conversation> } {
+export function startTurn(
+  context: Context,
+  step: Extract<Step, { kind: "turn" }>,
+): { job: TurnJob; result: Promise<Conversation> } {
   const { state, workspace, setup } = context;
   const preview = context.preview();
   const { woken, ...owed } = step.owed;
@@ -46,7 +49,9 @@ export function startTurn(context: Context, step: Extract<Step, { kind: "turn" }
 async function carryOut(context: Context, job: TurnJob, material: Material): Promise<Conversation> {
   const conversation = await talk(context, job, material).catch((error: unknown): Conversation => {
     if (!(error instanceof Failure)) throw error;
-    const outcome = job.stopped ? ({ kind: "interrupted" } as const) : ({ kind: "unusable", detail: error.message } as const);
+    const outcome = job.stopped
+      ? ({ kind: "interrupted" } as const)
+      : ({ kind: "unusable", detail: error.message } as const);
     return { outcome, spend: NO_SPEND, lastWords: "", denied: [], heard: [] };
   });
   await closeTurn(context, job.turn, conversation, job.stopped);
@@ -67,7 +72,13 @@ function beginWork(state: State, { kind, task: id = "", agent, place, startedAt 
   if (!task || kind !== "execute") return [];
   const events: Event[] = [];
   if (task.status === "pending" && task.assignee === agent) {
-    events.push({ kind: "task-changed", id, by: BOT, set: { status: "in-progress", start: task.start ?? day(startedAt) }, quiet: true });
+    events.push({
+      kind: "task-changed",
+      id,
+      by: BOT,
+      set: { status: "in-progress", start: task.start ?? day(startedAt) },
+      quiet: true,
+    });
   }
   if (place === "worktree" && !workOf(state, id).branch) {
     events.push(changeWork(id, { branch: { name: taskBranch(id), goal: goalBranch(state, id) } }));

@@ -9,7 +9,11 @@ export interface Watch {
 }
 
 /** Calls back when a message arrives or changes, and once at the start for any that came meanwhile. */
-export function watchRooms(workspace: Workspace, isOld: (room: string, name: string) => boolean, onChange: () => void): Watch {
+export function watchRooms(
+  workspace: Workspace,
+  isOld: (room: string, name: string) => boolean,
+  onChange: () => void,
+): Watch {
   const rooms = workspace.path("chatrooms");
   // Without this, every old message would get a watch of its own.
   const ignored = (path: string): boolean => {
@@ -22,7 +26,11 @@ export function watchRooms(workspace: Workspace, isOld: (room: string, name: str
 export const watchOrders = (workspace: Workspace, onChange: () => void): Watch =>
   watchFolder(ordersFolder(workspace), { depth: 0, ignored: (path) => path.endsWith(".tmp") }, onChange);
 
-function watchFolder(folder: string, options: { depth: number; ignored(path: string): boolean }, onChange: () => void): Watch {
+function watchFolder(
+  folder: string,
+  options: { depth: number; ignored(path: string): boolean },
+  onChange: () => void,
+): Watch {
   mkdirSync(folder, { recursive: true });
   return watch(folder, { ...options, ignoreInitial: true, followSymlinks: false })
     .on("ready", onChange)
@@ -44,7 +52,10 @@ export class Bell {
   /** Timers stand still while a laptop sleeps, so a far time is checked against the clock each minute. */
   async sleep(until?: number): Promise<void> {
     while (!this.rung && (until === undefined || Date.now() < until)) {
-      const timer = setTimeout(() => this.wake?.(), until === undefined ? 2 ** 30 : Math.min(60_000, until - Date.now()));
+      const timer = setTimeout(
+        () => this.wake?.(),
+        until === undefined ? 2 ** 30 : Math.min(60_000, until - Date.now()),
+      );
       await new Promise<void>((resolve) => {
         this.wake = resolve;
       });

@@ -15,7 +15,12 @@ export async function serve(workspace: Workspace, caller: Caller): Promise<void>
   server.setRequestHandler("tools/list", () => ({
     tools: Object.entries(TOOLS).map(([name, { description, shown, readOnly }]): ListedTool => {
       const { $schema: _dialect, ...schema } = z.toJSONSchema(shown, { io: "input" });
-      return { name, description, inputSchema: schema as ListedTool["inputSchema"], annotations: readOnly ? { readOnlyHint: true } : undefined };
+      return {
+        name,
+        description,
+        inputSchema: schema as ListedTool["inputSchema"],
+        annotations: readOnly ? { readOnlyHint: true } : undefined,
+      };
     }),
   }));
 

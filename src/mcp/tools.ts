@@ -28,7 +28,16 @@ const text = z.optional(z.string());
 const { priority, assignee, acceptance, depends_on, parent, gates } = taskFields;
 
 const message = z.looseObject({
-  type: z.enum(["message", "task-create", "task-claim", "task-update", "task-done", "task-review", "request", "memory"]),
+  type: z.enum([
+    "message",
+    "task-create",
+    "task-claim",
+    "task-update",
+    "task-done",
+    "task-review",
+    "request",
+    "memory",
+  ]),
   subject: z.string(),
   ...{ body: text, room: text, to: text, ref: text, reply_to: text, key: text },
   ...{ assignee, priority, acceptance, depends_on, parent, gates },
@@ -54,25 +63,34 @@ export const TOOLS: Record<string, Tool> = {
     },
   }),
   send_message: tool({
-    description: "Posts one message, with the fields of those in end_turn. Prefer end_turn: nobody reads it before your turn is over.",
+    description:
+      "Posts one message, with the fields of those in end_turn. Prefer end_turn: nobody reads it before your turn is over.",
     shown: z.looseObject({ type: z.string(), subject: z.string(), body: text, to: text, ref: text }),
     accepts: anyFields,
     call: (fields, workspace, caller) => `Posted as ${send(workspace, caller, fields, { whole: true }).file}.`,
   }),
   look_up: tool({
-    description: "Fetches one task, a task's diff, one message, or a room's recent mail. With no argument, the open tasks.",
+    description:
+      "Fetches one task, a task's diff, one message, or a room's recent mail. With no argument, the open tasks.",
     shown: lookUp,
     accepts: lookUp,
     readOnly: true,
     async call(input, workspace, caller) {
       const found = await find(input, workspace, caller);
-      return found.length > RESULT_LIMIT ? `${found.slice(0, RESULT_LIMIT)}\n(cut at ${RESULT_LIMIT} characters)` : found;
+      return found.length > RESULT_LIMIT
+        ? `${found.slice(0, RESULT_LIMIT)}\n(cut at ${RESULT_LIMIT} characters)`
+        : found;
     },
   }),
 };
 
-async function find({ task, diff, message, room }: z.infer<typeof lookUp>, workspace: Workspace, caller: Caller): Promise<string> {
-  const show = (limit: number) => (letter: Letter) => messageText(letter.id, letter, limit, { via: "tools", workspace: workspace.root });
+async function find(
+  { task, diff, message, room }: z.infer<typeof lookUp>,
+  workspace: Workspace,
+  caller: Caller,
+): Promise<string> {
+  const show = (limit: number) => (letter: Letter) =>
+    messageText(letter.id, letter, limit, { via: "tools", workspace: workspace.root });
   if (message) return show(RESULT_LIMIT)(letterNamed(workspace, message));
   if (room) return roomLetters(workspace, room, 20).map(show(1500)).join("\n") || "No messages.";
   const state = stateSeenBy(workspace, caller);

@@ -32,10 +32,15 @@ export async function act(workspace: Workspace, caller: Caller, fields: Fields):
   return { file, events, notes: [...warnings, ...own.notes] };
 }
 
-export const createdIn = (events: Event[]): string[] => events.flatMap((event) => (event.kind === "task-created" ? [event.task.id] : []));
+export const createdIn = (events: Event[]): string[] =>
+  events.flatMap((event) => (event.kind === "task-created" ? [event.task.id] : []));
 
 async function foldedElsewhere(workspace: Workspace, file: string, since: Position | undefined): Promise<Event[]> {
-  const find = (): Event[] | undefined => eventsOf([...readJournal(workspace.path(JOURNAL), since)].map(([commit]) => commit), file);
+  const find = (): Event[] | undefined =>
+    eventsOf(
+      [...readJournal(workspace.path(JOURNAL), since)].map(([commit]) => commit),
+      file,
+    );
   for (let waited = 0; waited < RUN_REPLY_WAIT_MS; waited += 20) {
     const events = find();
     if (events) return events;
@@ -52,5 +57,8 @@ function eventsOf(commits: Commit[], file: string): Event[] | undefined {
   const events = commits.flatMap((commit) => commit.events);
   const start = events.findIndex((event) => event.kind === "message-folded" && event.file === file);
   if (start < 0) return undefined;
-  return events.slice(start, events.findIndex(({ kind }, n) => n > start && (kind === "message-folded" || kind === "fold-ended")));
+  return events.slice(
+    start,
+    events.findIndex(({ kind }, n) => n > start && (kind === "message-folded" || kind === "fold-ended")),
+  );
 }

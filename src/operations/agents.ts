@@ -25,7 +25,10 @@ export function addAgent(workspace: Workspace, given: string, settings: Record<s
   const own = workspace.path("agents", "_example");
   const example = existsSync(own) ? own : join(packageRoot, "agents", "_example");
   const body = text?.trim() || readRole(readText(join(example, "role.md")) ?? "", name).text;
-  const roleText = writeRole(Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined)), body);
+  const roleText = writeRole(
+    Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined)),
+    body,
+  );
   const role = readRole(roleText, name);
   const setup = readSetup(workspace);
   if (role.reports_to) agentNamed(setup, role.reports_to);

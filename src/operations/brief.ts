@@ -26,7 +26,8 @@ export async function brief(view: View, agent: string, overrides: Partial<Materi
   const turn = live ?? { ...nextTurn(view, agent), round: view.state.round };
   const site = live && siteOf(workspace, live.id);
   const material = gatherMaterial(workspace, setup, preview.state, turn);
-  const reviewed = turn.kind === "review" && turn.task && workOf(preview.state, turn.task).report ? turn.task : undefined;
+  const reviewed =
+    turn.kind === "review" && turn.task && workOf(preview.state, turn.task).report ? turn.task : undefined;
   const diff = reviewed && (await taskDiff(await findRepo(workspace.project, workspace.root), preview.state, reviewed));
   const folder = site?.cwd ?? workspace.project;
   const { kind, task, round, offered } = turn;
@@ -49,11 +50,16 @@ interface Shown {
 
 const shownPath = (workspace: Workspace, agent: string): string => workspace.local("shown", `${agent}.json`);
 
-export const shownTo = (workspace: Workspace, agent: string): Shown | undefined => readJson(shownPath(workspace, agent));
+export const shownTo = (workspace: Workspace, agent: string): Shown | undefined =>
+  readJson(shownPath(workspace, agent));
 
 export function noteShown(workspace: Workspace, agent: string, { mail, task }: Shown): void {
   const before = shownTo(workspace, agent);
-  replaceFile(shownPath(workspace, agent), JSON.stringify({ mail: including(before?.mail, ...mail), task: task ?? before?.task }));
+  replaceFile(
+    shownPath(workspace, agent),
+    JSON.stringify({ mail: including(before?.mail, ...mail), task: task ?? before?.task }),
+  );
 }
 
-export const forgetShown = (workspace: Workspace, agent: string): void => rmSync(shownPath(workspace, agent), { force: true });
+export const forgetShown = (workspace: Workspace, agent: string): void =>
+  rmSync(shownPath(workspace, agent), { force: true });

@@ -30,12 +30,15 @@ export function theUser(workspace: Workspace, verb: string): Caller {
   const caller = callerOf(workspace);
   if (caller.name === USER && caller.vouched) return caller;
   const where = caller.name === USER ? "a process that the run started" : `${caller.name}'s turn, session or folder`;
-  throw new Failure(`Only the user can ${verb}, and this is ${where}. The user runs it in a terminal of their own, in the project.`);
+  throw new Failure(
+    `Only the user can ${verb}, and this is ${where}. The user runs it in a terminal of their own, in the project.`,
+  );
 }
 
 export function anAgent(workspace: Workspace, as?: string): Caller {
   const caller = callerOf(workspace, as);
-  if (caller.name === USER) throw new Failure("Which agent? Name it with --as NAME, or run this in its folder.", EXIT.usage);
+  if (caller.name === USER)
+    throw new Failure("Which agent? Name it with --as NAME, or run this in its folder.", EXIT.usage);
   return caller;
 }
 

@@ -35,7 +35,11 @@ export function dryRun(workspace: Workspace, request: RunRequest, goal?: { text:
     const id = taskId(state.nextTask);
     for (const { message } of vet(workspace, { name: USER, vouched: false }, [task])) {
       const posted = { file: `${GENERAL}/goal.md`, room: GENERAL, at, modifiedAt: at, hash: "", signed: false };
-      extend({ events: [], state }, judge(state, { ...posted, reading: { kind: "message", message, warnings: [] } }), at);
+      extend(
+        { events: [], state },
+        judge(state, { ...posted, reading: { kind: "message", message, warnings: [] } }),
+        at,
+      );
     }
     task = id;
   }
@@ -44,7 +48,10 @@ export function dryRun(workspace: Workspace, request: RunRequest, goal?: { text:
   const agenda = agendaOf(state, scope);
   const turns = [...agenda.plans, ...agenda.work].map(({ agent, kind, task, reason }) => {
     const share = { usd: limits.usd, tokens: limits.tokens };
-    const launch = withSession(workspace, launchFor(workspace, setup, { agent, kind, task, share, id: "TURN" }, workspace.project, ""));
+    const launch = withSession(
+      workspace,
+      launchFor(workspace, setup, { agent, kind, task, share, id: "TURN" }, workspace.project, ""),
+    );
     const runs = launch.role.provider !== "manual";
     return { agent, kind, task, reason, ...(runs && { command: describeLaunch(launch), refusal: refusal(launch) }) };
   });

@@ -18,9 +18,20 @@ export interface TurnEnding {
 }
 
 /** Posts a turn's messages and its `turn-end`. They name that file, which comes last, so all count or none. */
-export function endTurn(workspace: Workspace, caller: Caller, { summary, checkpoint, messages = [] }: TurnEnding): string {
+export function endTurn(
+  workspace: Workspace,
+  caller: Caller,
+  { summary, checkpoint, messages = [] }: TurnEnding,
+): string {
   const byHand = caller.turn ? undefined : shownTo(workspace, caller.name);
-  const closing = { type: "turn-end", subject: `${caller.name} ends the turn`, body: summary, checkpoint, ref: byHand?.task, read: byHand?.mail };
+  const closing = {
+    type: "turn-end",
+    subject: `${caller.name} ends the turn`,
+    body: summary,
+    checkpoint,
+    ref: byHand?.task,
+    read: byHand?.mail,
+  };
   const drafts = vet(workspace, caller, [...messages, closing], true);
   const { message: end } = drafts.pop() as Vetted;
 

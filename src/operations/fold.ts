@@ -32,16 +32,25 @@ export async function fold(workspace: Workspace, ...more: Event[]): Promise<Fold
 }
 
 /** Takes the lock, or gives the run that has it. The caller closes the context's writer. */
-export async function openContext(workspace: Workspace, kind: Holder["kind"], emit: (event: RunEvent) => void): Promise<Context | Holder> {
+export async function openContext(
+  workspace: Workspace,
+  kind: Holder["kind"],
+  emit: (event: RunEvent) => void,
+): Promise<Context | Holder> {
   const setup = readSetup(workspace);
   const writer = await Writer.open(workspace, kind, {
     committed: (commit, before, after) => emit({ kind: "committed", commit, before, after }),
     boardEdited: ({ savedAs }) =>
-      emit({ kind: "note", text: `tasks/board.yaml was edited by hand, and only the bot writes it. The edit is kept in ${savedAs}. Make the change with: rounds task update` }),
+      emit({
+        kind: "note",
+        text: `tasks/board.yaml was edited by hand, and only the bot writes it. The edit is kept in ${savedAs}. Make the change with: rounds task update`,
+      }),
   });
   if (!(writer instanceof Writer)) {
     if (writer.kind === "run") return writer;
-    throw new Failure(`Another rounds command (process ${writer.pid}) has held this workspace for a minute. End it, and try again.`);
+    throw new Failure(
+      `Another rounds command (process ${writer.pid}) has held this workspace for a minute. End it, and try again.`,
+    );
   }
   try {
     const needsGit = kind === "run" || liveTurns(writer.state).length > 0;

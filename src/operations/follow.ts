@@ -9,7 +9,11 @@ import { JOURNAL, type Workspace } from "../workspace/workspace.ts";
 const LOOK_EVERY_MS = 100;
 
 /** Passes on each new commit until no run is live, or `enough` holds. Gives the state at that point. */
-export async function followRun(workspace: Workspace, hear: (commit: Commit, state: State) => void, enough?: (state: State) => boolean): Promise<State> {
+export async function followRun(
+  workspace: Workspace,
+  hear: (commit: Commit, state: State) => void,
+  enough?: (state: State) => boolean,
+): Promise<State> {
   let { state, position } = loadState(workspace);
   for (;;) {
     const live = liveRun(workspace);

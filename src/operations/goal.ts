@@ -1,5 +1,5 @@
-import { statusOf } from "../board/waits.ts";
 import { topLeads } from "../board/team.ts";
+import { statusOf } from "../board/waits.ts";
 import { EXIT, Failure } from "../protocol/failure.ts";
 import { USER } from "../protocol/message.ts";
 import { oneLine } from "../protocol/plain-text.ts";
@@ -35,10 +35,13 @@ export function goalOf({ preview: { state } }: View, goal: string, to?: string):
   const notes = title === text ? null : text;
   // Running the same command again after an interruption goes on with the same goal.
   const open = [...state.tasks.values()].filter(({ status, created_by }) => !isFinished(status) && created_by === USER);
-  const same = open.find((task) => task.title === title && task.goal === title && (task.notes ?? "").startsWith(notes ?? ""));
+  const same = open.find(
+    (task) => task.title === title && task.goal === title && (task.notes ?? "").startsWith(notes ?? ""),
+  );
   if (same) return same.id;
 
   const leads = topLeads(state.team);
-  if (!to && leads.length > 1) throw new Failure(`There are several leads: ${leads.join(", ")}. Pick one with --to NAME.`, EXIT.usage);
+  if (!to && leads.length > 1)
+    throw new Failure(`There are several leads: ${leads.join(", ")}. Pick one with --to NAME.`, EXIT.usage);
   return { type: "task-create", subject: title, goal: title, notes: notes ?? undefined, assignee: to ?? leads[0] };
 }

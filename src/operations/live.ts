@@ -41,9 +41,14 @@ export function trackLive(workspace: Workspace): { live: Live; hear(event: RunEv
     }
   };
   const hear = (event: RunEvent): void => {
-    if (event.kind === "terms") Object.assign(live, { limits: event.limits, subscription: live.subscription || event.payer === "subscription" });
-    else if (event.kind === "progress") live.progress[event.turn.id] = { activity: event.progress.activity, at: Date.now(), spend: event.progress.spend };
-    else if (event.kind === "bot-busy") live.botBusy = event.busy ? [...live.botBusy, event.label] : live.botBusy.toSpliced(live.botBusy.indexOf(event.label), 1);
+    if (event.kind === "terms")
+      Object.assign(live, { limits: event.limits, subscription: live.subscription || event.payer === "subscription" });
+    else if (event.kind === "progress")
+      live.progress[event.turn.id] = { activity: event.progress.activity, at: Date.now(), spend: event.progress.spend };
+    else if (event.kind === "bot-busy")
+      live.botBusy = event.busy
+        ? [...live.botBusy, event.label]
+        : live.botBusy.toSpliced(live.botBusy.indexOf(event.label), 1);
     else if (event.kind === "committed") {
       for (const ended of event.commit.events) if (ended.kind === "turn-ended") delete live.progress[ended.id];
       return;

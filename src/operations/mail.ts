@@ -15,7 +15,10 @@ export function unreadLetters(workspace: Workspace, state: State, name: string, 
   return mail.map(({ id, at, from, text }) => {
     const message = text === undefined ? readRoomMessage(workspace, id) : undefined;
     const subject = text ?? "This message can no longer be read.";
-    return { id, ...(message ?? { type: "message", from: text ? BOT : from, to: [name], time: formatTime(at), subject, body: "" }) };
+    return {
+      id,
+      ...(message ?? { type: "message", from: text ? BOT : from, to: [name], time: formatTime(at), subject, body: "" }),
+    };
   });
 }
 
@@ -25,7 +28,10 @@ export function roomLetters(workspace: Workspace, room: string, count: number, b
   if (!rooms.includes(room) && room !== GENERAL) {
     throw new Failure(`There is no room "${room}".${didYouMean(room, rooms)} The rooms are ${rooms.join(", ")}.`);
   }
-  const ids = listRoom(workspace, room).filter(isMessageName).sort().map((name) => `${room}/${name}`);
+  const ids = listRoom(workspace, room)
+    .filter(isMessageName)
+    .sort()
+    .map((name) => `${room}/${name}`);
   return ids
     .filter((id) => !before || id < before)
     .slice(-count)

@@ -23,7 +23,9 @@ export interface Need {
 export function needsOf(state: State, agenda: Agenda): Need[] {
   const owed = [...agenda.plans, ...agenda.work];
   const offered = new Set(agenda.plans.flatMap((plan) => plan.offered));
-  const manual = [...new Set(owed.map(({ agent }) => agent))].filter((name) => memberOf(state.team, name)?.provider === "manual");
+  const manual = [...new Set(owed.map(({ agent }) => agent))].filter(
+    (name) => memberOf(state.team, name)?.provider === "manual",
+  );
   const mail = unreadMail(state, USER);
   return [
     ...[...state.requests.values()].map(({ id, from, task, subject, body, proposal }): Need => {
@@ -32,9 +34,25 @@ export function needsOf(state: State, agenda: Agenda): Need[] {
       return { kind: proposal ? "proposal" : "question", ref: id, text, detail: body, commands };
     }),
     ...agenda.open.flatMap((task) => taskNeed(state, agenda, task, offered) ?? []),
-    ...manual.map((ref): Need => ({ kind: "manual", ref, text: `${ref} is due a turn, and is run by hand`, commands: [`rounds brief --as ${ref}`, `rounds end-turn --as ${ref}`] })),
+    ...manual.map(
+      (ref): Need => ({
+        kind: "manual",
+        ref,
+        text: `${ref} is due a turn, and is run by hand`,
+        commands: [`rounds brief --as ${ref}`, `rounds end-turn --as ${ref}`],
+      }),
+    ),
     ...deniedCalls(state),
-    ...(mail.length > 0 ? [{ kind: "mail", ref: USER, text: `${mail.length} unread for you, from ${[...new Set(mail.map(({ from }) => from))].join(", ")}`, commands: ["rounds inbox"] } satisfies Need] : []),
+    ...(mail.length > 0
+      ? [
+          {
+            kind: "mail",
+            ref: USER,
+            text: `${mail.length} unread for you, from ${[...new Set(mail.map(({ from }) => from))].join(", ")}`,
+            commands: ["rounds inbox"],
+          } satisfies Need,
+        ]
+      : []),
   ];
 }
 
@@ -45,32 +63,63 @@ function taskNeed(state: State, { waits }: Agenda, task: Task, offered: Set<stri
   };
   const reassign = `rounds task update ${ref} --assignee NAME`;
   const work = workOf(state, ref);
-  if (gatesLeft(state, task)[0] === APPROVAL) return need("approval", "waits for your approval", [`rounds task show ${ref} --diff`, ...decide(ref)], work.summary);
+  if (gatesLeft(state, task)[0] === APPROVAL)
+    return need(
+      "approval",
+      "waits for your approval",
+      [`rounds task show ${ref} --diff`, ...decide(ref)],
+      work.summary,
+    );
   if (status === "blocked") {
     const waive = work.report && /(check|review):[^\s,]+/.exec(task.blocked ?? "")?.[0];
-    const commands = [`rounds answer ${ref} "what to do differently"`, ...(waive ? [`rounds task update ${ref} --waive ${shellWords([waive])}`] : []), `rounds cancel ${ref}`];
+    const commands = [
+      `rounds answer ${ref} "what to do differently"`,
+      ...(waive ? [`rounds task update ${ref} --waive ${shellWords([waive])}`] : []),
+      `rounds cancel ${ref}`,
+    ];
     return need("blocked", `is blocked: ${task.blocked ?? "no reason was given"}`, commands, work.feedback?.evidence);
   }
   const wait = waits.of(task);
   if (wait?.kind === "dead-end" && wait.status === "cancelled" && task.depends_on?.includes(wait.on)) {
     const rest = task.depends_on.filter((id) => id !== wait.on).join(",");
-    return need("stranded", describeWait(wait), [`rounds task update ${ref} --depends-on ${rest || '""'}`, `rounds cancel ${ref}`]);
+    return need("stranded", describeWait(wait), [
+      `rounds task update ${ref} --depends-on ${rest || '""'}`,
+      `rounds cancel ${ref}`,
+    ]);
   }
   if (!waits.isReady(task)) return undefined;
   if (assignee === USER) return need("own-task", "is yours to do", [`rounds task update ${ref} --status done`]);
   if (assignee && !isActive(state.team, assignee)) {
     const benched = memberOf(state.team, assignee)?.status === "benched";
-    return need("stranded", `belongs to ${assignee}, who is ${benched ? "benched" : "not on the team"}`, benched ? [`rounds agent wake ${assignee}`, reassign] : [reassign]);
+    return need(
+      "stranded",
+      `belongs to ${assignee}, who is ${benched ? "benched" : "not on the team"}`,
+      benched ? [`rounds agent wake ${assignee}`, reassign] : [reassign],
+    );
   }
   const team = workers(state.team);
-  if (assignee || offered.has(ref) || !team.every((name) => work.passedOver?.includes(name) || task.gates?.includes(`review:${name}`))) return undefined;
-  return team.length > 0 ? need("stranded", "was claimed by nobody", [reassign]) : need("stranded", "has no team to do it", ["rounds agent add NAME"]);
+  if (
+    assignee ||
+    offered.has(ref) ||
+    !team.every((name) => work.passedOver?.includes(name) || task.gates?.includes(`review:${name}`))
+  )
+    return undefined;
+  return team.length > 0
+    ? need("stranded", "was claimed by nobody", [reassign])
+    : need("stranded", "has no team to do it", ["rounds agent add NAME"]);
 }
 
 function deniedCalls(state: State): Need[] {
   return [...state.agents].flatMap(([ref, { denied }]) => {
     const rules = new Map(denied.flatMap(({ rule, call }) => (rule ? [[rule, call] as const] : [])));
-    return [...rules].map(([rule, call]): Need => ({ kind: "denied", ref, text: `${ref} was denied: ${call}`, commands: [`rounds allow ${shellWords([rule])}`] }));
+    return [...rules].map(
+      ([rule, call]): Need => ({
+        kind: "denied",
+        ref,
+        text: `${ref} was denied: ${call}`,
+        commands: [`rounds allow ${shellWords([rule])}`],
+      }),
+    );
   });
 }
 

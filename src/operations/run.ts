@@ -52,7 +52,8 @@ export async function run(workspace: Workspace, request: RunRequest, audience: A
     tracker.hear(event);
     if (event.kind === "committed") {
       lastRun = event.after.run ?? event.before.run ?? lastRun;
-      for (const change of event.commit.events) if (change.kind === "task-changed" && change.set.status === "done") finished.add(change.id);
+      for (const change of event.commit.events)
+        if (change.kind === "task-changed" && change.set.status === "done") finished.add(change.id);
     }
     audience.hear(event, tracker.live);
   });
@@ -72,7 +73,13 @@ export async function run(workspace: Workspace, request: RunRequest, audience: A
       askUser: audience.askUser,
     });
     const ending = await engine.run();
-    const summary = await summarize(context, { start, run: lastRun, finished, scope: orders.scope, subscription: tracker.live.subscription });
+    const summary = await summarize(context, {
+      start,
+      run: lastRun,
+      finished,
+      scope: orders.scope,
+      subscription: tracker.live.subscription,
+    });
     return { kind: "ran", ending, summary, exitCode: EXIT_CODES[ending.kind] };
   } finally {
     tracker.close();
@@ -86,7 +93,8 @@ export async function skipPhase(workspace: Workspace): Promise<State | Holder> {
   if (!(context instanceof Context)) return context;
   try {
     const { state } = context;
-    if (state.phase % 2 === 1) throw new Failure(`Phase ${state.phase} is the bot's, and has no turns to skip. Run it with: rounds step`);
+    if (state.phase % 2 === 1)
+      throw new Failure(`Phase ${state.phase} is the bot's, and has no turns to skip. Run it with: rounds step`);
     await recover(context);
     context.writer.commit([nextPhase(state)]);
     return context.state;
@@ -124,21 +132,34 @@ async function worktreesFor(context: Context, request: RunRequest, { parallel }:
     const mayHaveBranches = state.nextTask > 1;
     return { always: isolate || parallel > 1, unlanded: new Set(mayHaveBranches ? await unlandedGoals(repo) : []) };
   }
-  if (isolate) throw new Failure(`Isolated work needs git, and ${workspace.project} is not a git repository. Run git init and commit, or work in place.`);
-  if (parallel > 1) context.note("This is not a git repository, so tasks that work in the project's folder take turns.");
+  if (isolate)
+    throw new Failure(
+      `Isolated work needs git, and ${workspace.project} is not a git repository. Run git init and commit, or work in place.`,
+    );
+  if (parallel > 1)
+    context.note("This is not a git repository, so tasks that work in the project's folder take turns.");
   return undefined;
 }
 
-async function confirmPowers({ workspace, setup, repo }: Context, { yes }: RunRequest, { confirm }: Audience): Promise<void> {
+async function confirmPowers(
+  { workspace, setup, repo }: Context,
+  { yes }: RunRequest,
+  { confirm }: Audience,
+): Promise<void> {
   const doubt = await doubtsAbout(workspace, setup, repo);
   if (!doubt) return;
   const list = `This workspace came from elsewhere, and would run or allow these with your rights:\n${doubt.powers.map((power) => `  ${power}`).join("\n")}`;
-  if (!yes && !(await confirm?.(`${list}\nGo on?`))) throw new Failure(`${list}\nTo confirm them, run again with --yes.`, EXIT.waiting);
+  if (!yes && !(await confirm?.(`${list}\nGo on?`)))
+    throw new Failure(`${list}\nTo confirm them, run again with --yes.`, EXIT.waiting);
   doubt.confirm();
 }
 
 /** Asks once, and not about the skills that `init` put in the project. */
-function changesPolicy(workspace: Workspace, { changes }: RunRequest, { confirm }: Audience): EngineOptions["takesChanges"] {
+function changesPolicy(
+  workspace: Workspace,
+  { changes }: RunRequest,
+  { confirm }: Audience,
+): EngineOptions["takesChanges"] {
   let takes = changes && changes === "take";
   return async (dirty) => {
     const files = dirty.filter((file) => !(file in readManifest(workspace.root).skills));

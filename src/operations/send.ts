@@ -31,9 +31,17 @@ export interface SendOptions {
 }
 
 /** Posts one message. What the bot would refuse is a `Failure`, and is not posted. */
-export function send(workspace: Workspace, caller: Caller, fields: Fields, { attach = [], whole }: SendOptions = {}): Sent {
+export function send(
+  workspace: Workspace,
+  caller: Caller,
+  fields: Fields,
+  { attach = [], whole }: SendOptions = {},
+): Sent {
   const [draft] = vet(workspace, caller, [fields], whole) as [Vetted];
-  const file = attach.length > 0 ? postWithAttachments(workspace, draft, attach) : post(workspace, draft.room, draft.message, draft.signed);
+  const file =
+    attach.length > 0
+      ? postWithAttachments(workspace, draft, attach)
+      : post(workspace, draft.room, draft.message, draft.signed);
   announce(workspace, caller);
   return { file, warnings: draft.warnings };
 }
@@ -45,13 +53,19 @@ export function vet(workspace: Workspace, caller: Caller, list: Fields[], whole 
   const label = (n: number, fault: string): string => (list.length > 1 ? `Message ${n + 1}: ${fault}` : fault);
   const refuseAny = (faults: (string | undefined)[]): void => {
     const named = faults.flatMap((fault, n) => (fault ? [label(n, fault.replace(/\.?$/, "."))] : []));
-    if (named.length > 0) throw new Failure(`Nothing was posted. ${named.join(" ").replace(/^[a-z](?=\w* )/, (first) => first.toUpperCase())}`);
+    if (named.length > 0)
+      throw new Failure(
+        `Nothing was posted. ${named.join(" ").replace(/^[a-z](?=\w* )/, (first) => first.toUpperCase())}`,
+      );
   };
   const read = list.map((fields) => draftOf(workspace, caller, fields));
   refuseAny(read.map((draft) => (typeof draft === "string" ? draft : undefined)));
   const drafts = read as Vetted[];
   const trials = tryOut(workspace, caller, drafts);
-  const vetted = drafts.map((draft, n) => ({ ...draft, warnings: [...draft.warnings, ...(trials[n]?.warnings ?? [])] }));
+  const vetted = drafts.map((draft, n) => ({
+    ...draft,
+    warnings: [...draft.warnings, ...(trials[n]?.warnings ?? [])],
+  }));
   refuseAny(vetted.map(({ warnings }, n) => trials[n]?.refused ?? (whole ? warnings.join("; ") : undefined)));
   return vetted;
 }
@@ -63,13 +77,18 @@ export function announce(workspace: Workspace, caller: Caller): void {
 
 function draftOf(workspace: Workspace, caller: Caller, { room: named, ...fields }: Fields): Vetted | string {
   const room = roomFor(workspace, caller.name, String(named ?? "").trim() || GENERAL);
-  const own = Object.entries(fields).filter(([key, value]) => value !== undefined && !/^(from|turn|with|signature)$/i.test(key.trim()));
+  const own = Object.entries(fields).filter(
+    ([key, value]) => value !== undefined && !/^(from|turn|with|signature)$/i.test(key.trim()),
+  );
   const redact = redactor();
-  const masked = JSON.parse(JSON.stringify(Object.fromEntries(own)), (_key, value) => (typeof value === "string" ? redact(value) : value));
+  const masked = JSON.parse(JSON.stringify(Object.fromEntries(own)), (_key, value) =>
+    typeof value === "string" ? redact(value) : value,
+  );
   const reading = readFields({ ...masked, from: caller.name });
   if (reading.kind === "fault") return reading.reason;
   const message: Message = { ...reading.message, turn: caller.turn };
-  const needsProof = message.type === "task-review" || (message.from === USER && !["message", "task-create"].includes(message.type));
+  const needsProof =
+    message.type === "task-review" || (message.from === USER && !["message", "task-create"].includes(message.type));
   return roomFault(room) ?? { room, message, signed: caller.vouched && needsProof, warnings: reading.warnings };
 }
 
@@ -86,7 +105,8 @@ function postWithAttachments(workspace: Workspace, { room, message, signed }: Dr
   const missing = files.find((file) => !statSync(file, { throwIfNoEntry: false })?.isFile());
   if (missing) throw new Failure(`Nothing was posted. ${missing} is not a file.`);
   const names = files.map((file) => basename(file));
-  if (new Set(names).size < names.length) throw new Failure("Nothing was posted. Two attachments have the same name: rename one.");
+  if (new Set(names).size < names.length)
+    throw new Failure("Nothing was posted. Two attachments have the same name: rename one.");
   for (;;) {
     const at = nextStamp();
     const folder = `attachments/${messageFileName(at, message.from).slice(0, -3)}`;

@@ -53,7 +53,9 @@ export function statusOf({ workspace, setup, state, preview }: View): Status {
     return { name, provider, model, effort, ...activity, lastActivity: progress?.at ?? record?.lastAt, spend };
   });
   const { pid, limits, subscription, botBusy = [] } = live ?? {};
-  const byTask = [...state.tasks.keys()].flatMap((id) => (workOf(state, id).spend ? [[id, workOf(state, id).spend]] : []));
+  const byTask = [...state.tasks.keys()].flatMap((id) =>
+    workOf(state, id).spend ? [[id, workOf(state, id).spend]] : [],
+  );
   return {
     round: state.round,
     phase: state.phase,
@@ -72,7 +74,11 @@ export function statusOf({ workspace, setup, state, preview }: View): Status {
 
 /** What an agent is doing, or the reason that it is not started. */
 export function activityOf({ name, status, provider }: Agent, state: State, agenda: Agenda, live?: Live): Activity {
-  if (status !== "active") return { state: status, reason: status === "benched" ? `wake it with: rounds agent wake ${name}` : "it has left the team" };
+  if (status !== "active")
+    return {
+      state: status,
+      reason: status === "benched" ? `wake it with: rounds agent wake ${name}` : "it has left the team",
+    };
   const turn = live && liveTurns(state).find(({ agent }) => agent === name);
   if (turn) {
     const { activity = `${turn.kind} turn`, at = turn.startedAt } = live.progress[turn.id] ?? {};
@@ -87,16 +93,30 @@ export function activityOf({ name, status, provider }: Agent, state: State, agen
   const pause = state.pauses.get(provider);
   const asleep = agenda.sleeping.find(({ assignee }) => assignee === name)?.id;
   if (owed && pause && pause.until > Date.now()) {
-    return { state: "waiting", task: owed.task, reason: `${provider} is paused until ${formatTime(pause.until)}: ${pause.reason}` };
+    return {
+      state: "waiting",
+      task: owed.task,
+      reason: `${provider} is paused until ${formatTime(pause.until)}: ${pause.reason}`,
+    };
   }
   if (owed?.kind === "plan" && (state.agents.get(name)?.failures ?? 0) >= state.team.attempts) {
     return { state: "stuck", reason: "its plan turns keep failing", next: `rounds log ${name}` };
   }
   if (owed) return { state: "due", task: owed.task, reason: owed.reason };
-  if (asleep) return { state: "stuck", task: asleep, reason: `its last turn on ${asleep} made no progress`, next: `rounds log ${name}, then rounds tell ${name} "…"` };
+  if (asleep)
+    return {
+      state: "stuck",
+      task: asleep,
+      reason: `its last turn on ${asleep} made no progress`,
+      next: `rounds log ${name}, then rounds tell ${name} "…"`,
+    };
 
   const held = agenda.open.find(({ assignee }) => assignee === name);
-  if (!held) return { state: "idle", reason: name === RECRUITER ? "wakes only when addressed" : "no task, and no mail that wakes it" };
+  if (!held)
+    return {
+      state: "idle",
+      reason: name === RECRUITER ? "wakes only when addressed" : "no task, and no mail that wakes it",
+    };
   const wait = agenda.waits.of(held);
   return { state: "waiting", task: held.id, reason: `${held.id} ${wait ? describeWait(wait) : `is ${held.status}`}` };
 }

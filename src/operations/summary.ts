@@ -32,13 +32,18 @@ interface Course {
   subscription?: boolean;
 }
 
-export async function summarize(context: Context, { start, run, finished, scope, subscription }: Course): Promise<Summary> {
+export async function summarize(
+  context: Context,
+  { start, run, finished, scope, subscription }: Course,
+): Promise<Summary> {
   const { state, repo } = context;
   const preview = context.preview().state;
   const agenda = agendaOf(preview, scope);
   const done = [...finished].filter((id) => (state.tasks.get(id)?.status ?? "done") === "done");
   const [goal = ""] = scope;
-  const changedInPlace = [...state.work].some(([id, work]) => work.changed && !work.branch && work.spend !== start.work.get(id)?.spend);
+  const changedInPlace = [...state.work].some(
+    ([id, work]) => work.changed && !work.branch && work.spend !== start.work.get(id)?.spend,
+  );
   return {
     rounds: state.round - start.round + (state.phase === 1 || state === start ? 0 : 1),
     at: { round: state.round, phase: state.phase },

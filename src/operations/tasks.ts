@@ -27,14 +27,18 @@ export interface TaskDetail {
 export function archivedTasks(workspace: Workspace, mention = '"tasks-archived"'): { task: Task; work: Work }[] {
   return commitsMentioning(workspace, mention)
     .flatMap(({ events }) => events)
-    .flatMap((event) => (event.kind === "tasks-archived" ? event.tasks.map((task, n) => ({ task, work: event.work[n] ?? {} })) : []));
+    .flatMap((event) =>
+      event.kind === "tasks-archived" ? event.tasks.map((task, n) => ({ task, work: event.work[n] ?? {} })) : [],
+    );
 }
 
 /** The board's tasks by id, and with `all` the archived ones that `state` knows of. */
 export function listTasks(workspace: Workspace, state: State, all = false): Task[] {
   const tasks = [...state.tasks.values()];
   if (!all || !state.archived) return tasks;
-  const old = archivedTasks(workspace).map(({ task }) => task).filter(({ id }) => !state.tasks.has(id) && statusOf(state, id));
+  const old = archivedTasks(workspace)
+    .map(({ task }) => task)
+    .filter(({ id }) => !state.tasks.has(id) && statusOf(state, id));
   return [...old, ...tasks].sort((a, b) => idNumber(a.id) - idNumber(b.id));
 }
 
@@ -43,7 +47,10 @@ export function withTask(workspace: Workspace, state: State, ref: string): { sta
   const id = readRef(ref);
   const task = state.tasks.get(id);
   if (task) return { state, task };
-  const old = isTaskId(id) && statusOf(state, id) && archivedTasks(workspace, `"id":"${id}"`).find((entry) => entry.task.id === id);
+  const old =
+    isTaskId(id) &&
+    statusOf(state, id) &&
+    archivedTasks(workspace, `"id":"${id}"`).find((entry) => entry.task.id === id);
   if (!old) throw new Failure(`There is no task ${id}. See the tasks with: rounds board --all`);
   const restored = fork(state);
   restored.tasks.set(id, old.task);
@@ -63,7 +70,10 @@ export function taskDetail(workspace: Workspace, current: State, ref: string): T
     task: boardEntry(task),
     archived: !current.tasks.has(task.id),
     waits: wait && describeWait(wait),
-    gates: all.map((gate) => ({ gate, state: gate === left[0] ? "next" : through && !left.includes(gate) ? "passed" : "ahead" })),
+    gates: all.map((gate) => ({
+      gate,
+      state: gate === left[0] ? "next" : through && !left.includes(gate) ? "passed" : "ahead",
+    })),
     feedback,
     branch,
     spend,
@@ -77,14 +87,20 @@ export function taskHistory(workspace: Workspace, id: string): Commit[] {
     (event.kind === "task-created" && event.task.id === id) ||
     ((event.kind === "task-changed" || event.kind === "gate-judged") && event.id === id) ||
     (event.kind === "turn-started" && event.turn.task === id);
-  const commits = commitsMentioning(workspace, `"${id}"`).map((commit) => ({ ...commit, events: commit.events.filter(about) }));
+  const commits = commitsMentioning(workspace, `"${id}"`).map((commit) => ({
+    ...commit,
+    events: commit.events.filter(about),
+  }));
   return commits.filter(({ events }) => events.length > 0);
 }
 
 export async function diffOfTask(workspace: Workspace, current: State, ref: string): Promise<string> {
   const { state, task } = withTask(workspace, current, ref);
   const repo = await repoOf(workspace);
-  if (!repo) throw new Failure(`A task's change is only recorded in a git project, and ${workspace.project} is not one. Make it one with: git init`);
+  if (!repo)
+    throw new Failure(
+      `A task's change is only recorded in a git project, and ${workspace.project} is not one. Make it one with: git init`,
+    );
   return (await import("../engine/task-diff.ts")).taskDiff(repo, state, task.id);
 }
 
@@ -94,7 +110,8 @@ export function acrossRound(workspace: Workspace, round?: number): { round: numb
   let start = fork(state);
   let found = { round: round ?? 1, before: start, after: start };
   const close = (): void => {
-    if (round === undefined ? state.updatedAt !== start.updatedAt : start.round === round) found = { round: start.round, before: start, after: fork(state) };
+    if (round === undefined ? state.updatedAt !== start.updatedAt : start.round === round)
+      found = { round: start.round, before: start, after: fork(state) };
     start = fork(state);
   };
   for (const _ of replay(workspace, state)) {
@@ -103,7 +120,8 @@ export function acrossRound(workspace: Workspace, round?: number): { round: numb
   }
   if (state.round !== start.round) close();
   close();
-  if (round !== undefined && round > state.round) throw new Failure(`There is no round ${round} yet. This is round ${state.round}.`);
+  if (round !== undefined && round > state.round)
+    throw new Failure(`There is no round ${round} yet. This is round ${state.round}.`);
   return found;
 }
 
@@ -114,5 +132,16 @@ export async function boardDiff(workspace: Workspace, asked?: number): Promise<{
   const { createTwoFilesPatch, FILE_HEADERS_ONLY } = await import("diff");
   const name = "tasks/board.yaml";
   const options = { context: 12, headerOptions: FILE_HEADERS_ONLY };
-  return { round, diff: createTwoFilesPatch(`a/${name}`, `b/${name}`, from, to, `before round ${round}`, `after round ${round}`, options) };
+  return {
+    round,
+    diff: createTwoFilesPatch(
+      `a/${name}`,
+      `b/${name}`,
+      from,
+      to,
+      `before round ${round}`,
+      `after round ${round}`,
+      options,
+    ),
+  };
 }

@@ -27,10 +27,20 @@ export function tryOut(workspace: Workspace, caller: Caller, drafts: Draft[]): T
   const at = Date.now();
   return drafts.map(({ room, message, signed }, n) => {
     const file = `${room}/draft-${n}.md`;
-    const events = judge(state, { file, room, at, modifiedAt: at, hash: "", signed, reading: { kind: "message", message, warnings: [] } });
+    const events = judge(state, {
+      file,
+      room,
+      at,
+      modifiedAt: at,
+      hash: "",
+      signed,
+      reading: { kind: "message", message, warnings: [] },
+    });
     extend({ events: [], state }, events, at);
     const [folded] = events;
-    const warnings = events.flatMap((event) => (event.kind === "notice" && event.text.startsWith(`${file}: `) ? [event.text.slice(file.length + 2)] : []));
+    const warnings = events.flatMap((event) =>
+      event.kind === "notice" && event.text.startsWith(`${file}: `) ? [event.text.slice(file.length + 2)] : [],
+    );
     return { refused: folded?.kind === "message-folded" ? folded.refused : undefined, warnings };
   });
 }
@@ -41,7 +51,14 @@ export function stateSeenBy(workspace: Workspace, { turn: id }: Caller): State {
   const turn = state.turns.get(id ?? "");
   const now = Date.now();
   // What a turn changed is known only once it is over. Until then it has the benefit of the doubt.
-  const end = { at: now, outcome: { kind: "exited" } as const, ended: true, spend: NO_SPEND, changed: true, denied: [] };
+  const end = {
+    at: now,
+    outcome: { kind: "exited" } as const,
+    ended: true,
+    spend: NO_SPEND,
+    changed: true,
+    denied: [],
+  };
   if (turn) state.turns.set(turn.id, { ...turn, end: turn.end ?? end });
   // A turn goes by the journal's roster, so a role that is being edited cannot fail its last call.
   const team = turn ? state.team : readSetup(workspace).team;

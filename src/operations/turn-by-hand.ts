@@ -20,7 +20,9 @@ export async function turnByHand(workspace: Workspace, name: string): Promise<nu
   theUser(workspace, "open an agent's session");
   const agent = agentNamed(readView(workspace).setup, readName(name));
   if (agent.provider === "manual") {
-    throw new Failure(`${agent.name} has no CLI to open. Read its turn with: rounds brief --as ${agent.name}, and end it with: rounds end-turn --as ${agent.name}`);
+    throw new Failure(
+      `${agent.name} has no CLI to open. Read its turn with: rounds brief --as ${agent.name}, and end it with: rounds end-turn --as ${agent.name}`,
+    );
   }
   const release = markByHand(workspace, agent.name);
   try {
@@ -32,12 +34,23 @@ export async function turnByHand(workspace: Workspace, name: string): Promise<nu
     const { task } = (await brief(view, agent.name)).turn;
     const { branch } = workOf(view.state, task ?? "");
     const repo = branch && (await repoOf(workspace));
-    const options = branch && { name: agent.name, branch: branch.name, from: branch.goal, copy: view.setup.config.copy };
+    const options = branch && {
+      name: agent.name,
+      branch: branch.name,
+      from: branch.goal,
+      copy: view.setup.config.copy,
+    };
     const cwd = repo && options ? (await openWorktree(repo, options)).path : workspace.project;
 
     const { turn, text, shown } = await brief(view, agent.name, { via, folder: cwd });
     noteShown(workspace, agent.name, { mail: shown, task });
-    const fresh = launchFor(workspace, view.setup, { ...turn, share: { tokens: view.setup.config.limits.tokens } }, cwd, text);
+    const fresh = launchFor(
+      workspace,
+      view.setup,
+      { ...turn, share: { tokens: view.setup.config.limits.tokens } },
+      cwd,
+      text,
+    );
     const resumable = existsSync(keptSession(workspace, agent.name)?.cwd ?? "");
     const { exitCode, session } = await openInteractive(resumable ? withSession(workspace, fresh, "preserve") : fresh);
     if (session) keepSession(workspace, fresh, session);

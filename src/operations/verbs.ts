@@ -21,9 +21,20 @@ export const cancel = (workspace: Workspace, ref: string, reason?: string): Prom
   updateTask(workspace, callerOf(workspace), ref, { subject: `Cancel ${ref}`, status: "cancelled", body: reason });
 
 /** Settles a request, an approval gate or a blocked task. */
-export function settle(workspace: Workspace, verb: "approve" | "reject" | "answer", ref: string, words?: string): Promise<Acted> {
+export function settle(
+  workspace: Workspace,
+  verb: "approve" | "reject" | "answer",
+  ref: string,
+  words?: string,
+): Promise<Acted> {
   const verdict = verb === "answer" ? undefined : verb;
-  return act(workspace, theUser(workspace, verb), { type: "answer", subject: `${verb} ${ref}`, ref, verdict, body: words });
+  return act(workspace, theUser(workspace, verb), {
+    type: "answer",
+    subject: `${verb} ${ref}`,
+    ref,
+    verdict,
+    body: words,
+  });
 }
 
 /** Gives an agent the user's words: in its live turn if it has one, and otherwise in its next. */
@@ -44,9 +55,11 @@ export async function stop(workspace: Workspace, name?: string): Promise<boolean
   const run = liveRun(workspace);
   if (!run) return false;
   const goesOn = (): boolean =>
-    liveRun(workspace)?.pid === run.pid && (!agent || [...loadState(workspace).state.turns.values()].some((turn) => turn.agent === agent && !turn.end));
+    liveRun(workspace)?.pid === run.pid &&
+    (!agent || [...loadState(workspace).state.turns.values()].some((turn) => turn.agent === agent && !turn.end));
   for (let waited = 0; waited === 0 || goesOn(); waited += 50) {
-    if (waited > 60_000) throw new Failure(`The run (process ${run.pid}) does not answer. End it with: kill ${run.pid}`);
+    if (waited > 60_000)
+      throw new Failure(`The run (process ${run.pid}) does not answer. End it with: kill ${run.pid}`);
     if (waited % 1000 === 0) order(workspace, { kind: "stop", agent });
     await new Promise((resolve) => setTimeout(resolve, 50));
   }

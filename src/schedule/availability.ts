@@ -32,7 +32,12 @@ export function notTaken({ taken }: State, owed: Owed[]): Owed[] {
 }
 
 /** Gives a test of whether a turn or gate would collide with one that is live. */
-export function collisions({ state, preview, orders, gating }: Situation): (job: { agent?: string; task?: string }) => boolean {
+export function collisions({
+  state,
+  preview,
+  orders,
+  gating,
+}: Situation): (job: { agent?: string; task?: string }) => boolean {
   const live = liveTurns(state);
   const inPlace = (task: string): boolean => placeOf(preview, task, orders) === "in-place";
   const projectInUse = live.some((turn) => turn.task && turn.place === "in-place") || [...gating].some(inPlace);

@@ -15,7 +15,8 @@ export function next(situation: Situation): Step {
   const { state, orders, unfolded } = situation;
   const busy = isBusy(situation);
   if (busy && orders.parallel === 1) return WAIT;
-  if (orders.onlyPhase !== undefined && state.phase !== orders.onlyPhase) return busy ? WAIT : stop({ kind: "as-asked" });
+  if (orders.onlyPhase !== undefined && state.phase !== orders.onlyPhase)
+    return busy ? WAIT : stop({ kind: "as-asked" });
 
   // Side by side, what a finished turn reported must not wait for a slow one.
   const closedTurn = state.turns.size > liveTurns(state).length;

@@ -22,4 +22,5 @@ export function openTasks(state: State, waits: Waits, scope: string[]): Task[] {
 export const mailSince = (state: State, scope: string[]): number =>
   scope.length === 0 ? 0 : (ownRun(state, scope)?.startedAt ?? Number.POSITIVE_INFINITY);
 
-const ownRun = ({ run }: State, scope: string[]): State["run"] => (run?.scope.some((id) => scope.includes(id)) ? run : null);
+const ownRun = ({ run }: State, scope: string[]): State["run"] =>
+  run?.scope.some((id) => scope.includes(id)) ? run : null;

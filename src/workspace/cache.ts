@@ -29,7 +29,10 @@ export function readCache(workspace: Workspace): Snapshot | undefined {
 
 /** A cache that cannot be written, on a full or read-only disk, only costs time. */
 export function writeCache(workspace: Workspace, { state, position }: Snapshot): void {
-  const plain = Object.entries(state).map(([key, value]) => [key, value instanceof Map || value instanceof Set ? [...value] : value]);
+  const plain = Object.entries(state).map(([key, value]) => [
+    key,
+    value instanceof Map || value instanceof Set ? [...value] : value,
+  ]);
   try {
     replaceFile(workspace.local("cache.json"), JSON.stringify({ version, position, state: Object.fromEntries(plain) }));
   } catch {}

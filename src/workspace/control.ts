@@ -26,7 +26,9 @@ export function order(workspace: Workspace, request: Order): void {
 
 /** Takes the waiting orders, oldest first. */
 export function takeOrders(workspace: Workspace): Order[] {
-  const names = listFolder(ordersFolder(workspace)).map(({ name }) => name).filter((name) => name.endsWith(".json"));
+  const names = listFolder(ordersFolder(workspace))
+    .map(({ name }) => name)
+    .filter((name) => name.endsWith(".json"));
   return names.sort().flatMap((name) => {
     const path = `${ordersFolder(workspace)}/${name}`;
     const request = readJson<Order>(path);

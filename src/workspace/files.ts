@@ -75,7 +75,12 @@ interface WriteOptions {
   mode?: number;
 }
 
-function viaTemporary(path: string, content: string | Uint8Array, options: WriteOptions, publish: (from: string) => void): void {
+function viaTemporary(
+  path: string,
+  content: string | Uint8Array,
+  options: WriteOptions,
+  publish: (from: string) => void,
+): void {
   const temporary = join(dirname(path), `.${process.pid}.tmp`);
   mkdirSync(dirname(path), { recursive: true });
   // One left by a killed process with the same id may be a second name of a real file.

@@ -22,7 +22,10 @@ export function newestCommits(workspace: Workspace, enough: (commits: Commit[]) 
   for (let size = 64 * 1024; ; size *= 8) {
     const bytes = readFrom(workspace.path(JOURNAL), -size);
     const whole = bytes.length < size;
-    const lines = bytes.toString("utf8").split("\n").slice(whole ? 0 : 1, -1);
+    const lines = bytes
+      .toString("utf8")
+      .split("\n")
+      .slice(whole ? 0 : 1, -1);
     const commits = lines.filter((line) => line.trim()).map((line) => JSON.parse(line) as Commit);
     if (whole || enough(commits)) return commits;
   }

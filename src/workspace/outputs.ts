@@ -15,7 +15,8 @@ export function outputsOf(commit: Commit): Map<string, string> {
   for (const room of receiptRooms(commit)) files.set(`chatrooms/${room}/${name}`, writeMessage(receipt(commit, room)));
   for (const event of commit.events) {
     if (event.kind === "file-written") files.set(event.path, event.text);
-    if (event.kind === "tasks-archived") files.set(`tasks/archive/${name.replace("_bot.md", ".yaml")}`, renderTasks(event.tasks));
+    if (event.kind === "tasks-archived")
+      files.set(`tasks/archive/${name.replace("_bot.md", ".yaml")}`, renderTasks(event.tasks));
   }
   return files;
 }
@@ -24,8 +25,13 @@ export function outputsOf(commit: Commit): Map<string, string> {
 export function writeInside(workspace: Workspace, path: string, text: string): void {
   let folder = dirname(workspace.path(path));
   while (!ifThere(() => realpathSync(folder))) folder = dirname(folder);
-  if (realpathSync(folder) !== join(realpathSync(workspace.root), relative(workspace.root, folder)) || !folder.startsWith(workspace.root)) {
-    throw new Failure(`${path} is behind a link or outside the workspace, so it was not written. Put a real folder there.`);
+  if (
+    realpathSync(folder) !== join(realpathSync(workspace.root), relative(workspace.root, folder)) ||
+    !folder.startsWith(workspace.root)
+  ) {
+    throw new Failure(
+      `${path} is behind a link or outside the workspace, so it was not written. Put a real folder there.`,
+    );
   }
   replaceFile(workspace.path(path), text);
 }

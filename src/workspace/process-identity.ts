@@ -35,5 +35,7 @@ function fromProc(pid: number): (string | undefined)[] {
 
 function fromPs(pid: number): string[] {
   const env = { ...process.env, LC_ALL: "C", TZ: "UTC" };
-  return execFileSync("ps", ["-o", "state=,ppid=,lstart=", "-p", String(pid)], { encoding: "utf8", env }).trim().split(/\s+/);
+  return execFileSync("ps", ["-o", "state=,ppid=,lstart=", "-p", String(pid)], { encoding: "utf8", env })
+    .trim()
+    .split(/\s+/);
 }

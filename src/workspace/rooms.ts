@@ -19,7 +19,9 @@ let lastStamp = 0;
 
 /** `general` comes first: a `turn-end` is there, and is written after the messages that belong to it. */
 export function listRooms(workspace: Workspace): string[] {
-  const rooms = listFolder(workspace.path("chatrooms")).filter((entry) => entry.isDirectory() && !entry.name.startsWith("."));
+  const rooms = listFolder(workspace.path("chatrooms")).filter(
+    (entry) => entry.isDirectory() && !entry.name.startsWith("."),
+  );
   return rooms.map(({ name }) => name).sort((a, b) => Number(b === GENERAL) - Number(a === GENERAL));
 }
 
@@ -41,7 +43,15 @@ export function readPosted(workspace: Workspace, file: string): Posted | undefin
   const at = stamp !== undefined && stamp <= Date.now() + CLOCK_SLACK_MS ? stamp : Math.min(modifiedAt, Date.now());
   const reading: Reading = typeof bytes === "string" ? { kind: "fault", reason: bytes } : readMessage(bytes, { name });
   const signed = reading.kind === "message" && isSigned(file, reading.message);
-  return { file, room, at, modifiedAt, signed, reading, hash: textDigest(typeof bytes === "string" ? Buffer.from(bytes) : bytes) };
+  return {
+    file,
+    room,
+    at,
+    modifiedAt,
+    signed,
+    reading,
+    hash: textDigest(typeof bytes === "string" ? Buffer.from(bytes) : bytes),
+  };
 }
 
 export function readRoomMessage(workspace: Workspace, file: string): Message | undefined {
@@ -64,9 +74,16 @@ export function post(workspace: Workspace, room: string, message: Message, signe
 }
 
 /** Gives nothing if that name is taken. */
-export function postAt(workspace: Workspace, room: string, message: Message, at: number, signed = false): string | undefined {
+export function postAt(
+  workspace: Workspace,
+  room: string,
+  message: Message,
+  at: number,
+  signed = false,
+): string | undefined {
   const isLink = lstatSync(workspace.path("chatrooms", room), { throwIfNoEntry: false })?.isSymbolicLink();
-  const fault = roomFault(room) ?? (isLink ? `chatrooms/${room} is a link. A room is a folder of the workspace` : undefined);
+  const fault =
+    roomFault(room) ?? (isLink ? `chatrooms/${room} is a link. A room is a folder of the workspace` : undefined);
   if (fault) throw new Failure(`${fault}.`);
   const file = `${room}/${messageFileName(at, message.from)}`;
   const timed = { ...message, time: formatTime(at) };
@@ -81,7 +98,9 @@ function readContent(path: string): { bytes: Buffer | string; modifiedAt: number
     fd = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
   } catch (error) {
     if (!hasCode(error, "ELOOP", "EACCES")) throw error;
-    const bytes = hasCode(error, "ELOOP") ? "it is a link. Put the file itself in the room" : "it may not be read. Change its permissions";
+    const bytes = hasCode(error, "ELOOP")
+      ? "it is a link. Put the file itself in the room"
+      : "it may not be read. Change its permissions";
     return { bytes, modifiedAt: Math.floor(lstatSync(path).mtimeMs) };
   }
   try {

@@ -62,16 +62,25 @@ function checkRoster(agents: Agent[], config: Config): void {
   const unknown = (name: string): string => `"${name}" is not an agent.${didYouMean(name, names)}`;
   for (const { name, folder, reports_to } of agents) {
     const twin = agents.find((other) => other.name === name && other.folder !== folder);
-    if (twin) throw new Failure(`agents/${folder} and agents/${twin.folder} have the same name, as names ignore case. Rename one.`);
-    if (reports_to && !names.includes(reports_to)) throw new Failure(`agents/${folder}/role.md: reports_to ${unknown(reports_to)}`);
+    if (twin)
+      throw new Failure(
+        `agents/${folder} and agents/${twin.folder} have the same name, as names ignore case. Rename one.`,
+      );
+    if (reports_to && !names.includes(reports_to))
+      throw new Failure(`agents/${folder}/role.md: reports_to ${unknown(reports_to)}`);
     const chain = [name];
     for (const link of chain) {
       const lead = agents.find((agent) => agent.name === link)?.reports_to;
-      if (lead === name) throw new Failure(`agents/${folder}/role.md: reports_to goes in a circle (${[...chain, name].join(" → ")}). Remove one link.`);
+      if (lead === name)
+        throw new Failure(
+          `agents/${folder}/role.md: reports_to goes in a circle (${[...chain, name].join(" → ")}). Remove one link.`,
+        );
       if (lead && !chain.includes(lead)) chain.push(lead);
     }
   }
-  const reviewer = config.gates.map((gate) => /^review:(.*)/.exec(gate)?.[1]).find((name) => name && !names.includes(name));
+  const reviewer = config.gates
+    .map((gate) => /^review:(.*)/.exec(gate)?.[1])
+    .find((name) => name && !names.includes(name));
   if (reviewer) throw new Failure(`${CONFIG}: the reviewer in gates, ${unknown(reviewer)}`);
 }
 

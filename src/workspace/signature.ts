@@ -7,7 +7,8 @@ import { userConfigFolder } from "./workspace.ts";
 
 /** The signature covers the file's name too, so a copy of a signed message approves nothing. */
 export function sign(file: string, message: Message): Message {
-  if (readText(keyPath()) === undefined) createFile(keyPath(), randomBytes(32).toString("hex"), { mode: 0o600, sync: true });
+  if (readText(keyPath()) === undefined)
+    createFile(keyPath(), randomBytes(32).toString("hex"), { mode: 0o600, sync: true });
   return { ...message, signature: signatureOf(file, message) };
 }
 

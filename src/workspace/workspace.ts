@@ -45,14 +45,15 @@ export function findWorkspace(named = process.env.ROUNDS_WORKSPACE, cwd = proces
 export const userConfigFolder = (): string => join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "rounds");
 
 /** Where worktrees and scratch folders go. */
-export const userStateFolder = (): string => join(process.env.XDG_STATE_HOME || join(homedir(), ".local/state"), "rounds");
+export const userStateFolder = (): string =>
+  join(process.env.XDG_STATE_HOME || join(homedir(), ".local/state"), "rounds");
 
 const isWorkspace = (folder: string): boolean => existsSync(join(folder, JOURNAL));
 
 /** A worktree holds a checked-out copy of the workspace. The file beside it names the real one. */
 function pointedTo(folders: string[]): string | undefined {
   const pointer = folders.map((folder) => `${folder}.workspace`).find(existsSync);
-  const root = pointer && pointer.includes("/rounds/") && readFileSync(pointer, "utf8").trim();
+  const root = pointer?.includes("/rounds/") && readFileSync(pointer, "utf8").trim();
   return root && isWorkspace(root) ? root : undefined;
 }
 
@@ -60,7 +61,8 @@ function nearest(folders: string[]): string | undefined {
   const usual = folders.flatMap((folder) => [folder, ...USUAL_NAMES.map((name) => join(folder, name))]);
   const project = folders.find((folder) => existsSync(join(folder, ".git")));
   // A workspace under another name is looked for only here and at the top of the repository, never in a home folder.
-  const others = (): string[] => [...new Set([folders[0], project])].flatMap((folder) => (folder ? subfolders(folder) : []));
+  const others = (): string[] =>
+    [...new Set([folders[0], project])].flatMap((folder) => (folder ? subfolders(folder) : []));
   const inProject = project ? usual.filter((folder) => folder.startsWith(project)) : usual;
   return inProject.find(isWorkspace) ?? others().find(isWorkspace) ?? usual.find(isWorkspace);
 }

@@ -6,12 +6,12 @@ import { fork, type State } from "../board/state.ts";
 import { Failure } from "../protocol/failure.ts";
 import { type EditedBoard, writeBoard } from "./board-file.ts";
 import { writeCache } from "./cache.ts";
+import { readFrom } from "./files.ts";
 import { CACHE_AFTER_BYTES, loadState } from "./history.ts";
 import { appendLine, holds, journalLine, type Position, readJournal } from "./journal.ts";
 import { type Holder, takeLock } from "./lock.ts";
 import { appendToMirror, checkMirror, copyToMirror } from "./mirror.ts";
 import { outputsOf, writeInside } from "./outputs.ts";
-import { readFrom } from "./files.ts";
 import { JOURNAL, type Workspace } from "./workspace.ts";
 
 /** A run is never waited for, so it can let the cache fall further behind than a command does. */
@@ -29,7 +29,11 @@ export class Writer {
   private cachedAt: number;
 
   /** Gives the holder instead if the lock is not to be had. */
-  static async open(workspace: Workspace, kind: Holder["kind"], listener: WriterListener = {}): Promise<Writer | Holder> {
+  static async open(
+    workspace: Workspace,
+    kind: Holder["kind"],
+    listener: WriterListener = {},
+  ): Promise<Writer | Holder> {
     const locking = await takeLock(workspace, kind);
     if (locking.kind === "busy") return locking.holder;
     try {
@@ -82,12 +86,19 @@ export class Writer {
     const { workspace, position } = this;
     const path = workspace.path(JOURNAL);
     if (!holds(path, position) || readFrom(path, position.offset).includes('"sum":"')) {
-      throw new Failure(`${JOURNAL} was changed while rounds was using it, perhaps by git. Nothing is lost. See: rounds journal`);
+      throw new Failure(
+        `${JOURNAL} was changed while rounds was using it, perhaps by git. Nothing is lost. See: rounds journal`,
+      );
     }
     const commit: Commit = { seq: position.seq + 1, at: Math.max(Date.now(), position.at + 1), events };
     const { line, sum } = journalLine(commit, position.sum);
     // Nothing outside the journal rests on a change of phase, and the next commit syncs it too.
-    const offset = appendLine(path, position.offset, line, events.some(({ kind }) => kind !== "phase-began"));
+    const offset = appendLine(
+      path,
+      position.offset,
+      line,
+      events.some(({ kind }) => kind !== "phase-began"),
+    );
     this.position = { offset, seq: commit.seq, at: commit.at, sum };
 
     const before = this.state;

@@ -25,16 +25,28 @@ export function answer(state: State, message: Answer): Decision {
     const events = judged(state, task, APPROVAL, USER, verdict === "approve", "the user rejected it", body);
     return accept(...events, confirm(USER, `${id} ${verdict === "approve" ? "approved" : "sent back"}.`));
   }
-  if (task.status !== "blocked") return refuse(`${id} is not waiting for you: it is ${gate ? `at ${gate}` : task.status}`);
-  if (verdict) return refuse(`${id} is blocked. Try it again with rounds answer ${id} "advice", or rounds cancel ${id}`);
-  return accept(...note(id, body && `The user: ${body}`), ...reopen(task, USER), confirm(USER, `${id} is back in line.`));
+  if (task.status !== "blocked")
+    return refuse(`${id} is not waiting for you: it is ${gate ? `at ${gate}` : task.status}`);
+  if (verdict)
+    return refuse(`${id} is blocked. Try it again with rounds answer ${id} "advice", or rounds cancel ${id}`);
+  return accept(
+    ...note(id, body && `The user: ${body}`),
+    ...reopen(task, USER),
+    confirm(USER, `${id} is back in line.`),
+  );
 }
 
 function settleRequest({ id, from, task, subject, proposal }: Request, { verdict, body }: Answer): Decision {
   if (proposal && !verdict) return refuse(`${id} is a proposal: rounds approve ${id}, or rounds reject ${id} "why"`);
   const verb = verdict === "approve" ? "approved" : verdict === "reject" ? "rejected" : "answered";
   const text = `The user ${verb} ${id} (${subject})${body ? `: ${body}` : "."}`;
-  return accept({ kind: "request-settled", id }, ...(task ? note(task, text) : []), alert(from, text), confirm(USER, `${id} ${verb}.`));
+  return accept(
+    { kind: "request-settled", id },
+    ...(task ? note(task, text) : []),
+    alert(from, text),
+    confirm(USER, `${id} ${verb}.`),
+  );
 }
 
-const note = (id: string, text: string): Event[] => (text ? [{ kind: "task-changed", id, by: USER, set: {}, note: text }] : []);
+const note = (id: string, text: string): Event[] =>
+  text ? [{ kind: "task-changed", id, by: USER, set: {}, note: text }] : [];

@@ -11,7 +11,8 @@ export function claim(state: State, message: MessageOf<"task-claim">, origin: Or
   const { from } = message;
   const task = taskOf(state, message);
   if (typeof task === "string") return refuse(task);
-  if (origin.turn && origin.turn.kind !== "plan") return refuse("tasks are claimed in a plan turn, not while executing");
+  if (origin.turn && origin.turn.kind !== "plan")
+    return refuse("tasks are claimed in a plan turn, not while executing");
   if (task.status !== "pending" && task.status !== "in-progress") return refuse(`${task.id} is already ${task.status}`);
   if (task.assignee && task.assignee !== from) return refuse(`${task.id} belongs to ${task.assignee}`);
   if (task.assignee && task.status === "in-progress") return accept(confirm(from, `${task.id} is already yours.`));

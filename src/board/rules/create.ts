@@ -18,7 +18,8 @@ export function create(state: State, message: MessageOf<"task-create">, origin: 
 
   const made = items.filter((item) => !item.fault);
   const warnings = items.filter((item) => item.fault).map(({ title, fault }) => `"${title}" was not made: ${fault}`);
-  if (made.length === 0) return refuse(message.tasks ? warnings.join("; ") || "its list is empty" : `${items[0]?.fault}`);
+  if (made.length === 0)
+    return refuse(message.tasks ? warnings.join("; ") || "its list is empty" : `${items[0]?.fault}`);
 
   const ids = new Map(made.map((item, n) => [item.id, taskId(state.nextTask + n)]));
   const roots = new Map<string, string | undefined>();
@@ -39,7 +40,9 @@ export function create(state: State, message: MessageOf<"task-create">, origin: 
 
 function readItems(state: State, message: MessageOf<"task-create">): Item[] {
   const { tasks, subject, body, title, notes, key, ...shared } = message;
-  const given: NewTask[] = tasks ?? [{ title: title || subject, notes: [notes, body].filter(Boolean).join("\n\n"), key }];
+  const given: NewTask[] = tasks ?? [
+    { title: title || subject, notes: [notes, body].filter(Boolean).join("\n\n"), key },
+  ];
   const keys = new Map<string | undefined, string>();
   for (const [n, { key }] of given.entries()) if (!keys.has(key)) keys.set(key, `#${n}`);
   const link = (ref: string): string => keys.get(ref) ?? idOf(state, ref, message.from);

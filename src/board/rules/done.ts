@@ -34,7 +34,13 @@ export function report(state: State, task: Task, message: Report, origin: Origin
   const changed = !turn?.end || turn.end.changed || work.changed !== false;
   const set = { status: "in-review", start: task.start ?? day(origin.at), blocked: null } as const;
   return accept(
-    { kind: "task-changed", id, by: from, set: { ...set, concerns: concerns || null, result }, note: body || undefined },
+    {
+      kind: "task-changed",
+      id,
+      by: from,
+      set: { ...set, concerns: concerns || null, result },
+      note: body || undefined,
+    },
     changeWork(id, {
       report: { id: origin.file, by: from, changed, passed: [] },
       workers: including(work.workers, from),

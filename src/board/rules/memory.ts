@@ -21,4 +21,8 @@ export const writeCheckpoint = (team: Team, agent: string, text: string): EventO
 const agentPath = (team: Team, name: string): string => `agents/${memberOf(team, name)?.folder ?? name}`;
 
 const slug = (text: string): string =>
-  text.toLowerCase().match(/[\p{L}\p{N}]+/gu)?.join("-").slice(0, 60) ?? "note";
+  text
+    .toLowerCase()
+    .match(/[\p{L}\p{N}]+/gu)
+    ?.join("-")
+    .slice(0, 60) ?? "note";

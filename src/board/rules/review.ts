@@ -13,9 +13,11 @@ export function review(state: State, message: Review, origin: Origin): Decision 
   const task = taskOf(state, message);
   if (typeof task === "string") return refuse(task);
   const gate = `review:${from}`;
-  if (workOf(state, task.id).workers?.includes(from)) return refuse(`you worked on ${task.id}, so you cannot review it`);
+  if (workOf(state, task.id).workers?.includes(from))
+    return refuse(`you worked on ${task.id}, so you cannot review it`);
   const [next] = gatesLeft(state, task);
-  if (next !== gate) return refuse(`${task.id} is not waiting for your review: it ${next ? `is at ${next}` : `is ${task.status}`}`);
+  if (next !== gate)
+    return refuse(`${task.id} is not waiting for your review: it ${next ? `is at ${next}` : `is ${task.status}`}`);
   const fault = sightFault(state, task, message, origin);
   if (fault) return refuse(fault);
 
@@ -45,12 +47,14 @@ function sightFault(state: State, task: Task, message: Review, origin: Origin): 
   const { report, workers = [] } = workOf(state, task.id);
   const { turn, signed, modifiedAt } = origin;
   const stale = `${task.id} has been reported again since, and a verdict holds only for what it saw`;
-  if (turn) return turn.report === report?.id ? undefined : turn.task === task.id ? stale : "it gets a review turn of its own";
+  if (turn)
+    return turn.report === report?.id ? undefined : turn.task === task.id ? stale : "it gets a review turn of its own";
   if (message.reply_to && !report?.id.endsWith(message.reply_to)) return stale;
   if (signed) return undefined;
 
   const inAuthorsTurn = [...state.turns.values()].some(
-    ({ agent, startedAt, end }) => workers.includes(agent) && modifiedAt >= startedAt && modifiedAt <= (end?.at ?? modifiedAt),
+    ({ agent, startedAt, end }) =>
+      workers.includes(agent) && modifiedAt >= startedAt && modifiedAt <= (end?.at ?? modifiedAt),
   );
   if (memberOf(state.team, message.from)?.provider === "manual" && !inAuthorsTurn) return undefined;
   return `nothing shows that ${message.from} wrote it. Give the verdict in a review turn, or with rounds send`;

@@ -12,7 +12,8 @@ export function endTurn(state: State, message: MessageOf<"turn-end">, origin: Or
   if (read.length > 0) events.push({ kind: "mail-read", by: from, ids: read });
 
   const closesManualTurn = [...state.turns.values()].some(
-    ({ agent, startedAt, end }) => agent === from && origin.modifiedAt >= startedAt && origin.modifiedAt <= (end?.at ?? Infinity),
+    ({ agent, startedAt, end }) =>
+      agent === from && origin.modifiedAt >= startedAt && origin.modifiedAt <= (end?.at ?? Infinity),
   );
   if (!message.turn && !closesManualTurn && (state.phase === 2 || state.phase === 4)) {
     events.push({ kind: "turn-taken-by-hand", agent: from, task: ref });

@@ -33,7 +33,8 @@ export function update(state: State, message: Update, origin: Origin): Decision 
   if (moved.kind === "refused") return moved;
 
   const events: Event[] = [];
-  if (body || Object.keys(set).length > 0) events.push({ kind: "task-changed", id, by: from, set, note: body || undefined });
+  if (body || Object.keys(set).length > 0)
+    events.push({ kind: "task-changed", id, by: from, set, note: body || undefined });
   events.push(...waiver(state, task, waive), ...moved.events, confirm(from, `${id} updated.`));
   if (after.assignee && after.assignee !== from && !isFinished(status ?? task.status)) {
     const tell = state.asleep.has(id) ? alert : confirm;

@@ -44,7 +44,9 @@ async function noteFailingChecks(context: Context, id: string, signal: AbortSign
   }
   if (failing.length === 0) return;
   const known = (check: string): boolean =>
-    [...context.state.tasks.values()].some(({ id, status }) => status !== "done" && workOf(context.state, id).failedBefore?.includes(check));
+    [...context.state.tasks.values()].some(
+      ({ id, status }) => status !== "done" && workOf(context.state, id).failedBefore?.includes(check),
+    );
   const news = failing.filter((check) => !known(check)).map((check) => alert(USER, failedBefore(check, id)));
   context.writer.commit([changeWork(id, { failedBefore: failing }), ...news]);
 }

@@ -14,7 +14,8 @@ export const scratch: SiteKind = {
     const { inputs = [], outputs = [] } = state.tasks.get(task) ?? {};
     mkdirSync(cwd, { recursive: true });
     // What an earlier turn left here is its work, and stays.
-    for (const path of [...inputs, ...outputs]) if (staysInProject(workspace, path)) copy(workspace, workspace.project, cwd, path, false);
+    for (const path of [...inputs, ...outputs])
+      if (staysInProject(workspace, path)) copy(workspace, workspace.project, cwd, path, false);
     return { cwd, before: await fingerprint(cwd, workspace.root) };
   },
 
@@ -24,7 +25,11 @@ export const scratch: SiteKind = {
     const { outputs = [] } = context.state.tasks.get(task) ?? {};
     const missing = outputs.filter((path) => !existsSync(join(cwd, path)) || !staysInProject(workspace, path));
     if (missing.length > 0) {
-      return { changed: false, files: [], fault: { cause: "not all its outputs could be kept", evidence: missing.join("\n") } };
+      return {
+        changed: false,
+        files: [],
+        fault: { cause: "not all its outputs could be kept", evidence: missing.join("\n") },
+      };
     }
     if (outputs.length === 0) return { changed: false, files: [] };
     const tree = await projectTree(context);
@@ -40,7 +45,8 @@ export function removeScratch(workspace: Workspace, task: string): void {
 function copy(workspace: Workspace, from: string, to: string, path: string, force: boolean): void {
   if (!existsSync(join(from, path))) return;
   const filter = (source: string, target: string): boolean =>
-    !lstatSync(source).isSymbolicLink() && ![source, target].some((file) => isInside(workspace.root, file) || file.endsWith("/.git"));
+    !lstatSync(source).isSymbolicLink() &&
+    ![source, target].some((file) => isInside(workspace.root, file) || file.endsWith("/.git"));
   cpSync(join(from, path), join(to, path), { recursive: true, force, filter });
 }
 

@@ -33,7 +33,11 @@ const sitePath = (workspace: Workspace, turn: string): string => workspace.local
 /** Where a live turn is working. */
 export const siteOf = (workspace: Workspace, turn: string): Site | undefined => readJson(sitePath(workspace, turn));
 
-export async function prepareSite(context: Context, turn: Turn, signal: AbortSignal): Promise<Site & { diff?: string }> {
+export async function prepareSite(
+  context: Context,
+  turn: Turn,
+  signal: AbortSignal,
+): Promise<Site & { diff?: string }> {
   const { workspace, repo } = context;
   const { task } = turn;
   if (!task) return { cwd: workspace.project };
@@ -50,4 +54,5 @@ export async function collectSite(context: Context, turn: Turn, reported: boolea
 }
 
 /** Once the turn's end is in the journal. */
-export const forgetSite = (workspace: Workspace, turn: string): void => rmSync(sitePath(workspace, turn), { force: true });
+export const forgetSite = (workspace: Workspace, turn: string): void =>
+  rmSync(sitePath(workspace, turn), { force: true });

@@ -22,7 +22,8 @@ export const worktree: SiteKind = {
     if (needed.length > 0) {
       const { path } = await openWorktree(repo, { ...options, copy: context.setup.config.copy });
       for (const branch of needed) {
-        if (conflicts.length === 0 && (await resolveRef(repo, branch))) ({ conflicts } = await catchUp(repo, path, branch));
+        if (conflicts.length === 0 && (await resolveRef(repo, branch)))
+          ({ conflicts } = await catchUp(repo, path, branch));
       }
     }
     // Set-up comes after the merge, which may have changed a lockfile, and cannot run over conflict markers.
@@ -32,7 +33,11 @@ export const worktree: SiteKind = {
 
   async collect(context, { agent, task }, { cwd, before }, reported) {
     const { repo, name } = isolation(context, task);
-    const commit = await commitWork(repo, cwd, { message: commitMessage(context, task), author: agent, hooks: reported });
+    const commit = await commitWork(repo, cwd, {
+      message: commitMessage(context, task),
+      author: agent,
+      hooks: reported,
+    });
     const changed = commit.kind === "committed" || (await resolveRef(repo, name)) !== before;
     return { changed, files: commit.kind === "committed" ? commit.files : [], fault: faultOf(commit) };
   },
@@ -48,7 +53,13 @@ export async function readyWorktree(
   const { copy, setup } = context.setup.config;
   const { path, needsSetup } = await openWorktree(needRepo(context), { ...options, copy });
   if (!setup || !needsSetup || !setUp) return path;
-  const { kind, output } = await runBotCommand(context, `setup for ${options.name.replace(/^_/, "")}`, setup, path, signal);
+  const { kind, output } = await runBotCommand(
+    context,
+    `setup for ${options.name.replace(/^_/, "")}`,
+    setup,
+    path,
+    signal,
+  );
   if (kind !== "passed") throw new SetupFailed(setup, path, output);
   await markSetUp(path);
   return path;
@@ -70,11 +81,14 @@ export function isolation(context: Context, task: string): { repo: Repo; name: s
   return { repo: needRepo(context), ...branch };
 }
 
-export const commitMessage = ({ state }: Context, task: string): string => `${task}: ${oneLine(state.tasks.get(task)?.title ?? "", 64)}`;
+export const commitMessage = ({ state }: Context, task: string): string =>
+  `${task}: ${oneLine(state.tasks.get(task)?.title ?? "", 64)}`;
 
 function needRepo({ repo, workspace }: Context): Repo {
   if (repo) return repo;
-  throw new Failure(`${workspace.project} has work on branches, but is no longer a git repository. Put its .git folder back.`);
+  throw new Failure(
+    `${workspace.project} has work on branches, but is no longer a git repository. Put its .git folder back.`,
+  );
 }
 
 function faultOf(commit: Commit): Feedback | undefined {
