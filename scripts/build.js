@@ -1,7 +1,9 @@
 // Bundles `src` into `dist`. The output is CommonJS because Node starts that faster than a module.
-import { chmodSync } from "node:fs";
+import { chmodSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { buildPlugins } from "./build-plugins.js";
+import { buildWeb } from "./build-web.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 
@@ -51,7 +53,19 @@ const onDemand = {
   },
 };
 
+/** `import text from "./file?raw"`, as the test runner has it. */
+const rawText = {
+  name: "raw-text",
+  setup(bundler) {
+    bundler.onLoad({ filter: /\.(md|js)$/ }, ({ path, suffix }) =>
+      suffix === "?raw" ? { contents: readFileSync(path), loader: "text" } : undefined,
+    );
+  },
+};
+
 await Promise.all([
+  buildWeb(common),
+  buildPlugins(common),
   build({ ...common, entryPoints: ON_DEMAND.filter((n) => !isBuiltIn(n)).map((n) => ({ in: n, out: chunk(n) })) }),
   build({
     ...common,
@@ -63,8 +77,7 @@ await Promise.all([
     },
     banner: { js: "#!/usr/bin/env node" },
     define: { "import.meta.dirname": "__dirname" },
-    loader: { ".md": "text" },
-    plugins: [onDemand],
+    plugins: [onDemand, rawText],
   }),
 ]);
 chmodSync(`${root}dist/rounds.cjs`, 0o755);

@@ -1,6 +1,7 @@
 import { sendBack } from "../board/gates.ts";
 import { including } from "../board/patch.ts";
 import { Failure } from "../protocol/failure.ts";
+import { USER } from "../protocol/message.ts";
 import { next } from "../schedule/next.ts";
 import type { Orders, Situation, Step, Stop } from "../schedule/situation.ts";
 import { agentsByHand, type Order, takeOrders } from "../workspace/control.ts";
@@ -130,6 +131,7 @@ export class Engine {
     const { context, options } = this;
     const job = "agent" in order ? this.crew.turns.get(order.agent ?? "") : undefined;
     if (order.kind === "fold") context.fold();
+    else if (order.kind === "read") context.fold({ kind: "mail-read", by: USER, ids: order.ids });
     else if (order.kind === "release") this.stoppedAgents.delete(order.agent);
     else if (order.kind === "include") {
       if (options.orders.scope.length > 0) options.orders.scope = including(options.orders.scope, order.task);

@@ -28,8 +28,4 @@ export async function awaitTurnEnd(context: Context, job: TurnJob, prompt: strin
 }
 
 export const watchNewMessages = (context: Context, onChange: () => void): Watch =>
-  watchRooms(
-    context.workspace,
-    (room, name) => context.arrivals.has(context.state, room, name) && !context.state.refused.has(`${room}/${name}`),
-    onChange,
-  );
+  watchRooms(context.workspace, (room, name) => context.arrivals.isSettled(context.state, room, name), onChange);

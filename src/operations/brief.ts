@@ -1,5 +1,3 @@
-import { rmSync } from "node:fs";
-import { including } from "../board/patch.ts";
 import { liveTurns, workOf } from "../board/state.ts";
 import { briefing } from "../briefing/briefing.ts";
 import type { Material } from "../briefing/material.ts";
@@ -9,9 +7,7 @@ import { taskDiff } from "../engine/task-diff.ts";
 import { findRepo } from "../git/repo.ts";
 import { agendaOf } from "../schedule/agenda.ts";
 import { notTaken } from "../schedule/availability.ts";
-import { readJson, replaceFile } from "../workspace/files.ts";
 import type { View } from "../workspace/view.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 
 export interface Brief {
   turn: Material["turn"];
@@ -41,25 +37,3 @@ function nextTurn({ state, preview }: View, agent: string): Omit<Material["turn"
   const [owed = own[0]] = notTaken(preview.state, own);
   return owed ?? { agent, kind: state.phase === 4 ? "execute" : "plan", offered: [] };
 }
-
-/** What an agent working by hand has been shown since its last `end-turn`. */
-interface Shown {
-  mail: string[];
-  task?: string;
-}
-
-const shownPath = (workspace: Workspace, agent: string): string => workspace.local("shown", `${agent}.json`);
-
-export const shownTo = (workspace: Workspace, agent: string): Shown | undefined =>
-  readJson(shownPath(workspace, agent));
-
-export function noteShown(workspace: Workspace, agent: string, { mail, task }: Shown): void {
-  const before = shownTo(workspace, agent);
-  replaceFile(
-    shownPath(workspace, agent),
-    JSON.stringify({ mail: including(before?.mail, ...mail), task: task ?? before?.task }),
-  );
-}
-
-export const forgetShown = (workspace: Workspace, agent: string): void =>
-  rmSync(shownPath(workspace, agent), { force: true });

@@ -10,7 +10,7 @@ import { needsBot } from "../schedule/next.ts";
 import type { Limits, Owed } from "../schedule/situation.ts";
 import { readView } from "../workspace/view.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { goalOf } from "./goal.ts";
+import { type Goal, goalOf } from "./goal.ts";
 import { ordersFor, type RunRequest } from "./run.ts";
 import { vet } from "./send.ts";
 import { activityOf } from "./status.ts";
@@ -25,11 +25,11 @@ export interface DryRun {
 }
 
 /** What a run would start with. It writes nothing and starts nothing. */
-export function dryRun(workspace: Workspace, request: RunRequest, goal?: { text: string; to?: string }): DryRun {
+export function dryRun(workspace: Workspace, request: RunRequest, goal?: Goal): DryRun {
   const view = readView(workspace);
   const { setup } = view;
   const state = fork(view.preview.state);
-  let task = goal && goalOf(view, goal.text, goal.to);
+  let task = goal && goalOf(view, goal);
   if (typeof task === "object") {
     const at = Date.now();
     const id = taskId(state.nextTask);

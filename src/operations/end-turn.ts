@@ -7,9 +7,9 @@ import { writeInside } from "../workspace/outputs.ts";
 import { nextStamp, post, postAt } from "../workspace/rooms.ts";
 import { readSetup } from "../workspace/setup.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { forgetShown, shownTo } from "./brief.ts";
 import type { Caller } from "./caller.ts";
 import { announce, type Fields, type Vetted, vet } from "./send.ts";
+import { forgetShown, shownTo } from "./shown.ts";
 
 export interface TurnEnding {
   summary?: string;

@@ -1,5 +1,5 @@
 import type { Commit, Event } from "../board/event.ts";
-import { liveTurns } from "../board/state.ts";
+import { liveTurns, type State } from "../board/state.ts";
 import { Context, type RunEvent } from "../engine/context.ts";
 import type { Repo } from "../git/repo.ts";
 import { Failure } from "../protocol/failure.ts";
@@ -9,7 +9,8 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { Writer } from "../workspace/writer.ts";
 
 /** `run` is the live run, which has the lock and does the folding. */
-export type Folded = { kind: "folded"; commits: Commit[]; notes: string[] } | { kind: "busy"; run: Holder };
+export type Folded =
+  { kind: "folded"; commits: Commit[]; notes: string[]; state: State } | { kind: "busy"; run: Holder };
 
 /** Folds now, without moving the phase. `more` is recorded in the same commit. */
 export async function fold(workspace: Workspace, ...more: Event[]): Promise<Folded> {
@@ -25,7 +26,7 @@ export async function fold(workspace: Workspace, ...more: Event[]): Promise<Fold
     else await context.look();
     context.fold(...more);
     context.writer.refreshBoard();
-    return { kind: "folded", commits, notes };
+    return { kind: "folded", commits, notes, state: context.state };
   } finally {
     context.writer.close();
   }

@@ -11,9 +11,14 @@ import { act, createdIn } from "./act.ts";
 import { callerOf } from "./caller.ts";
 import type { Fields } from "./send.ts";
 
+export interface Goal {
+  text: string;
+  to?: string;
+}
+
 /** The task that a run is asked for, made from the goal's text unless it is there already. */
-export async function goalTask(workspace: Workspace, goal: string, to?: string): Promise<string> {
-  const found = goalOf(readView(workspace), goal, to);
+export async function goalTask(workspace: Workspace, goal: Goal): Promise<string> {
+  const found = goalOf(readView(workspace), goal);
   if (typeof found === "string") return found;
   const { events } = await act(workspace, { ...callerOf(workspace), name: USER }, found);
   const [id] = createdIn(events);
@@ -22,8 +27,9 @@ export async function goalTask(workspace: Workspace, goal: string, to?: string):
 }
 
 /** The id of the task that the text means, or the message that would create it. */
-export function goalOf({ preview: { state } }: View, goal: string, to?: string): string | Fields {
-  const text = goal.trim();
+export function goalOf({ preview: { state } }: View, goal: Goal): string | Fields {
+  const { to } = goal;
+  const text = goal.text.trim();
   if (!text) throw new Failure('The goal is empty. Give one, as in: rounds run "add dark mode"', EXIT.usage);
   const ref = readRef(text);
   if (isTaskId(ref)) {

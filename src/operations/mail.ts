@@ -2,13 +2,36 @@ import { unreadMail } from "../board/mail.ts";
 import type { State } from "../board/state.ts";
 import { Failure } from "../protocol/failure.ts";
 import { formatTime } from "../protocol/file-name.ts";
-import { BOT, GENERAL, type Message } from "../protocol/message.ts";
+import { BOT, GENERAL, type Message, USER } from "../protocol/message.ts";
 import { didYouMean } from "../protocol/suggest.ts";
+import { order } from "../workspace/control.ts";
 import { isMessageName, listRoom, listRooms, readRoomMessage } from "../workspace/rooms.ts";
+import { agentNamed } from "../workspace/setup.ts";
+import { readView } from "../workspace/view.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import type { Caller } from "./caller.ts";
+import { fold } from "./fold.ts";
+import { noteShown } from "./shown.ts";
 
 /** A message with its `<room>/<file>`. A notice from the bot has an id of its own instead. */
 export type Letter = Message & { id: string };
+
+/** The caller's unread mail. The user has read it now; an agent, once it ends its turn. */
+export async function readInbox(workspace: Workspace, { name, turn }: Caller, onlyWaking = false): Promise<Letter[]> {
+  const { setup, preview } = readView(workspace);
+  if (name !== USER) agentNamed(setup, name);
+  const letters = unreadLetters(workspace, preview.state, name, onlyWaking);
+  const ids = letters.map(({ id }) => id);
+  if (ids.length === 0 || turn) return letters;
+  if (name === USER) await markRead(workspace, ids);
+  else noteShown(workspace, name, { mail: ids });
+  return letters;
+}
+
+export async function markRead(workspace: Workspace, ids: string[]): Promise<void> {
+  const { kind } = await fold(workspace, { kind: "mail-read", by: USER, ids });
+  if (kind === "busy") order(workspace, { kind: "read", ids });
+}
 
 export function unreadLetters(workspace: Workspace, state: State, name: string, onlyWaking = false): Letter[] {
   const mail = unreadMail(state, name).filter(({ wakes }) => !onlyWaking || wakes.includes(name));

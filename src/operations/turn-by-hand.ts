@@ -11,9 +11,10 @@ import { liveRun } from "../workspace/lock.ts";
 import { agentNamed } from "../workspace/setup.ts";
 import { readView } from "../workspace/view.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { brief, noteShown } from "./brief.ts";
+import { brief } from "./brief.ts";
 import { theUser } from "./caller.ts";
 import { repoOf } from "./fold.ts";
+import { noteShown } from "./shown.ts";
 
 /** Opens an agent's session on the user's terminal, with its briefing, in the folder that its task is in. */
 export async function turnByHand(workspace: Workspace, name: string): Promise<number> {

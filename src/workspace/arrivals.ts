@@ -52,8 +52,9 @@ export class Arrivals {
     return this.scan(current());
   }
 
-  has(state: State, room: string, name: string): boolean {
-    return this.seenIn(state, room).has(name);
+  /** Whether nothing more can come of this file. A refused one may still be corrected. */
+  isSettled(state: State, room: string, name: string): boolean {
+    return this.seenIn(state, room).has(name) && !state.refused.has(`${room}/${name}`);
   }
 
   private seenIn(state: State, room: string): Set<string> {

@@ -10,6 +10,8 @@ export type Order =
   | { kind: "look" }
   /** Fold now: the user is waiting for the bot's reply. */
   | { kind: "fold" }
+  /** The user has read this mail. */
+  | { kind: "read"; ids: string[] }
   | { kind: "stop"; agent?: string }
   /** An agent that was stopped may have turns again. */
   | { kind: "release"; agent: string }

@@ -65,7 +65,7 @@ export function createFile(path: string, content: string, options: WriteOptions 
     viaTemporary(path, content, options, (temporary) => linkSync(temporary, path));
     return true;
   } catch (error) {
-    if (hasCode(error, "EEXIST")) return false;
+    if (hasCode(error, "EEXIST") && (error as NodeJS.ErrnoException).syscall === "link") return false;
     throw error;
   }
 }

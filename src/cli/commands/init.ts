@@ -1,7 +1,10 @@
-import { createInterface } from "node:readline/promises";
 import { type Command, Option } from "commander";
+import { type InitOptions, initWorkspace } from "../../operations/install/init.ts";
+import { describeInit } from "../../operations/install/report.ts";
+import { confirm, onTerminal } from "../prompt.ts";
+import { print } from "../terminal.ts";
 
-export function registerInit(program: Command): void {
+export function register(program: Command): void {
   program
     .command("init")
     .description("create a workspace in this project, or complete the one that is there")
@@ -17,21 +20,9 @@ export function registerInit(program: Command): void {
         "off",
       ]),
     )
-    .action(async (flags) => {
-      const { initWorkspace } = await import("../../operations/install/init.ts");
-      const { describeInit } = await import("../../operations/install/report.ts");
-      const onTerminal = process.stdin.isTTY && process.stdout.isTTY;
-      console.log(
-        describeInit(await initWorkspace({ ...flags, cwd: process.cwd(), confirm: onTerminal ? confirm : undefined })),
-      );
+    .action(async (flags: Omit<InitOptions, "cwd">) => {
+      const asks = onTerminal() ? (question: string) => confirm(question, "yes") : undefined;
+      const dest = flags.dest ?? process.env.ROUNDS_WORKSPACE;
+      print(describeInit(await initWorkspace({ ...flags, dest, cwd: process.cwd(), confirm: asks })));
     });
-}
-
-async function confirm(question: string): Promise<boolean> {
-  const terminal = createInterface({ input: process.stdin, output: process.stdout });
-  try {
-    return /^(y|yes|)$/i.test((await terminal.question(`${question} [Y/n] `)).trim());
-  } finally {
-    terminal.close();
-  }
 }

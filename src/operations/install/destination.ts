@@ -2,10 +2,8 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { packageRoot } from "../../installation.ts";
 import { Failure } from "../../protocol/failure.ts";
+import { JOURNAL, USUAL_NAMES } from "../../workspace/workspace.ts";
 import { MANIFEST } from "./manifest.ts";
-
-export const JOURNAL = "bot/journal.jsonl";
-const USUAL_NAMES = ["system-agents", "agent-system"];
 
 export interface Destination {
   root: string;

@@ -1,8 +1,11 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { markMadeHere } from "../../engine/trust.ts";
 import { packageRoot, version } from "../../installation.ts";
+import { JOURNAL, openWorkspace } from "../../workspace/workspace.ts";
+import { fold } from "../fold.ts";
 import { applyChanges, type Change, planChanges } from "./changes.ts";
-import { type Destination, destinationOf, JOURNAL } from "./destination.ts";
+import { type Destination, destinationOf } from "./destination.ts";
 import { ensureLines, writeWhole } from "./files.ts";
 import { readGlobalSkills, readManifest, writeGlobalSkills, writeManifest } from "./manifest.ts";
 import { detectSetup } from "./project-setup.ts";
@@ -42,6 +45,9 @@ export async function initWorkspace(options: InitOptions): Promise<InitReport> {
   const setup = detectSetup(dirname(root), readManifest(root).skills);
   const accepts = async (question: string) => options.yes || ((await options.confirm?.(question)) ?? false);
   const outcome = await propose(join(root, CONFIG), setup, ({ question }) => accepts(question));
+  const workspace = openWorkspace(root);
+  if (found === "nothing") markMadeHere(workspace);
+  await fold(workspace);
   return { root, found, changes, globalChanges, unreadable: setup.unreadable, ...outcome };
 }
 

@@ -113,7 +113,7 @@ test("a workspace of the reference keeps a copy of each page that is replaced", 
 });
 
 test("git sees the workspace but not .local, and nothing of a private one", async () => {
-  const [shared, hidden] = [scratch({ "system-agents/chatrooms/x": "", "system-agents/.local/lock": "" }), scratch()];
+  const [shared, hidden] = [scratch({ "system-agents/chatrooms/x": "", "system-agents/.local/note": "" }), scratch()];
   for (const project of [shared, hidden]) git(project, "init", "-q");
   await init(shared);
   await init(hidden, { private: true });

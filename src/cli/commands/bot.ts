@@ -1,0 +1,37 @@
+import type { Command } from "commander";
+import { type Folded, fold } from "../../operations/fold.ts";
+import { counted } from "../../protocol/amounts.ts";
+import { order } from "../../workspace/control.ts";
+import { findWorkspace, type Workspace } from "../../workspace/workspace.ts";
+import { Story } from "../show/story.ts";
+import { print, warn } from "../terminal.ts";
+
+export function register(program: Command): void {
+  program
+    .command("bot")
+    .description("fold new messages into the board, without moving the phase")
+    .option("--watch", "go on folding as messages arrive")
+    .action(async ({ watch }: { watch?: boolean }) => {
+      const workspace = findWorkspace();
+      if (watch) return watchCommand(workspace);
+      const folded = await fold(workspace);
+      if (folded.kind === "folded") return printFold(folded, "No new messages.");
+      order(workspace, { kind: "fold" });
+      print(`A run is live (process ${folded.run.pid}), and has been asked to fold.`);
+    });
+}
+
+async function watchCommand(workspace: Workspace): Promise<void> {
+  const { interruptible } = await import("../run/interrupt.ts");
+  const { keepFolding } = await import("../../operations/keep-folding.ts");
+  print("Folding messages as they arrive. Ctrl-C ends this.");
+  await interruptible((signal) => keepFolding(workspace, signal, (folded) => printFold(folded, "")));
+}
+
+function printFold({ commits, notes, state }: Folded & { kind: "folded" }, ifNone: string): void {
+  warn(notes);
+  const story = new Story();
+  const files = commits.flatMap(({ events }) => events).filter(({ kind }) => kind === "message-folded").length;
+  print(commits.flatMap((commit) => story.tell(commit, state)));
+  print(files > 0 ? `Folded ${counted(files, "message")}.` : ifNone);
+}

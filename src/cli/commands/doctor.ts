@@ -1,0 +1,18 @@
+import type { Command } from "commander";
+import { doctor } from "../../operations/doctor.ts";
+import { EXIT } from "../../protocol/failure.ts";
+import { JSON_FLAG } from "../options.ts";
+import { table } from "../show/table.ts";
+import { report } from "../terminal.ts";
+
+export function register(program: Command): void {
+  program
+    .command("doctor")
+    .description("check everything that a run needs, without a model request")
+    .option(...JSON_FLAG)
+    .action(async (flags: { json?: boolean }) => {
+      const findings = await doctor();
+      report(flags, { findings }, () => table(findings.map(({ verdict, subject, text }) => [verdict, subject, text])));
+      if (findings.some(({ verdict }) => verdict === "fault")) process.exitCode = EXIT.error;
+    });
+}

@@ -1,0 +1,67 @@
+import { type Command, Option } from "commander";
+import { dryRun } from "../../operations/dry-run.ts";
+import { goalTask } from "../../operations/goal.ts";
+import type { RunRequest } from "../../operations/run.ts";
+import { findWorkspace } from "../../workspace/workspace.ts";
+import { count, dollars } from "../options.ts";
+import { alreadyLive, runHere } from "../run/foreground.ts";
+import { type GoalFlags, readGoal, withGoalOptions } from "../run/goal.ts";
+import { joinRun } from "../run/join.ts";
+import { readUntil } from "../run/until.ts";
+import { showDryRun } from "../show/dry-run.ts";
+import { showSummary } from "../show/summary.ts";
+import { print, report } from "../terminal.ts";
+
+interface Flags extends GoalFlags, Pick<RunRequest, "rounds" | "parallel" | "isolate" | "budget" | "until" | "yes"> {
+  watch?: boolean;
+  dryRun?: boolean;
+  json?: boolean;
+  takeChanges?: boolean;
+  leaveChanges?: boolean;
+}
+
+export function register(program: Command): void {
+  withGoalOptions(program.command("run").description("run rounds until nothing is left to do"))
+    .option("--rounds <n>", "stop after this many rounds", count)
+    .option("--parallel <n>", "turns at a time, each in a worktree", count)
+    .option("--isolate", "work in worktrees and on branches, even one turn at a time")
+    .option("--budget <usd>", "the most that this run may spend", dollars)
+    .option("--until <time>", "start no turn from then on: 07:30, 6h or a date with its time", (text) =>
+      readUntil(text),
+    )
+    .option("--watch", "when nothing is left, sleep until a message arrives")
+    .option("--dry-run", "show who would be started, why and how, and start nothing")
+    .addOption(new Option("--json", "with --dry-run: print JSON").implies({ dryRun: true }))
+    .option("-y, --yes", "confirm the commands of a workspace that came from elsewhere")
+    .option("--take-changes", "isolated work starts with your uncommitted changes")
+    .addOption(new Option("--leave-changes", "isolated work starts without them").conflicts("takeChanges"))
+    .action(runCommand);
+}
+
+async function runCommand(words: string[], flags: Flags): Promise<void> {
+  const workspace = findWorkspace();
+  const goal = readGoal(words, flags);
+  const request = requestOf(flags);
+  if (flags.dryRun) return report(flags, dryRun(workspace, request, goal), showDryRun);
+
+  const task = goal && (await goalTask(workspace, goal));
+  if (task) print(`Goal: ${task}`);
+  const ran = await runHere(workspace, { ...request, task });
+  if (ran.kind === "busy") {
+    if (!task) throw alreadyLive(ran.run);
+    process.exitCode = await joinRun(workspace, ran.run, task);
+    return;
+  }
+  print(showSummary(ran.ending, ran.summary));
+  if (ran.ending.kind === "failed") throw ran.ending.error;
+  process.exitCode = ran.exitCode;
+}
+
+function requestOf(flags: Flags): RunRequest {
+  const { rounds, parallel, isolate, budget, until, yes } = flags;
+  return {
+    ...{ rounds, parallel, isolate, budget, until, yes },
+    lingerOn: flags.watch ? ["finished", "waiting"] : [],
+    changes: flags.takeChanges ? "take" : flags.leaveChanges ? "leave" : undefined,
+  };
+}

@@ -1,0 +1,31 @@
+import type { Command } from "commander";
+import { callerOf } from "../../operations/caller.ts";
+import { send } from "../../operations/send.ts";
+import { findWorkspace } from "../../workspace/workspace.ts";
+import { AS_FLAG, collect, fieldsSet, given, SET_FLAG, textOrInput } from "../options.ts";
+import { print, warn } from "../terminal.ts";
+
+type Flags = Partial<Record<"as" | "type" | "ref" | "subject" | "body", string>> &
+  Partial<Record<"to" | "set" | "attach", string[]>>;
+
+export function register(program: Command): void {
+  program
+    .command("send")
+    .description("post a message")
+    .argument("[room]", "a room, or an agent for the room that you share with it (default: general)")
+    .option(...AS_FLAG)
+    .option("--to <name>", "whom it wakes; repeat it for more", collect)
+    .option("--type <type>", "message, task-create, task-claim, task-update, task-done, task-review, request or memory")
+    .option("--ref <id>", "the task that it is about")
+    .requiredOption("--subject <text>")
+    .option("--body <text>", "- for standard input")
+    .option(...SET_FLAG)
+    .option("--attach <file>", "a file to copy into the room; repeat it for more", collect)
+    .action((room: string | undefined, { as, to, type, ref, subject, body, set, attach }: Flags) => {
+      const workspace = findWorkspace();
+      const own = given({ room, to: to?.join(","), type, ref, subject, body: textOrInput(body) });
+      const { file, warnings } = send(workspace, callerOf(workspace, as), { ...fieldsSet(set), ...own }, { attach });
+      warn(warnings);
+      print(`Posted as ${file}.`);
+    });
+}

@@ -1,0 +1,37 @@
+import type { Command } from "commander";
+import { cancel, stop, tell } from "../../operations/verbs.ts";
+import { findWorkspace } from "../../workspace/workspace.ts";
+import { textOrInput } from "../options.ts";
+import { printActed } from "../show/acted.ts";
+import { print } from "../terminal.ts";
+
+export function register(program: Command): void {
+  program
+    .command("tell")
+    .description("interrupt an agent's turn with your words")
+    .argument("<agent>")
+    .argument("<words...>", "- for standard input")
+    .action((agent: string, words: string[]) => {
+      const { live } = tell(findWorkspace(), agent, textOrInput(words.join(" ")) ?? "");
+      print(live ? `Told ${agent}.` : `No run is live, so ${agent} reads it in its next turn: rounds run`);
+    });
+
+  program
+    .command("stop")
+    .description("end the live run, or one agent's turn; nothing is lost")
+    .argument("[agent]")
+    .action(async (agent?: string) => {
+      if (!(await stop(findWorkspace(), agent))) return print("No run is live.");
+      if (!agent) return print("The run has stopped. Go on with: rounds run");
+      print(
+        `${agent} has stopped. Take over with: rounds turn ${agent}. Or let it go on with: rounds tell ${agent} "…"`,
+      );
+    });
+
+  program
+    .command("cancel")
+    .description("cancel a task with its subtasks")
+    .argument("<id>")
+    .argument("[why...]")
+    .action(async (id: string, why: string[]) => printActed(await cancel(findWorkspace(), id, why.join(" "))));
+}

@@ -1,0 +1,84 @@
+import { Command } from "commander";
+import { version } from "../installation.ts";
+import { plainText } from "../protocol/plain-text.ts";
+
+type Load = () => Promise<{ register(program: Command): void }>;
+
+/** The commands by their heading in the help. Each key names those that one module registers. */
+const COMMANDS: Record<string, Record<string, Load>> = {
+  "Set up:": {
+    init: () => import("./commands/init.ts"),
+    demo: () => import("./commands/demo.ts"),
+    doctor: () => import("./commands/doctor.ts"),
+    agent: () => import("./commands/agent.ts"),
+    workflow: () => import("./commands/workflow.ts"),
+    plugin: () => import("./commands/plugin.ts"),
+  },
+  "Run the team:": {
+    run: () => import("./commands/run.ts"),
+    lead: () => import("./commands/lead.ts"),
+    step: () => import("./commands/step.ts"),
+    bot: () => import("./commands/bot.ts"),
+    task: () => import("./commands/task.ts"),
+  },
+  "Look:": {
+    status: () => import("./commands/status.ts"),
+    "board diff": () => import("./commands/board.ts"),
+    log: () => import("./commands/log.ts"),
+    ui: () => import("./commands/ui.ts"),
+  },
+  "Decide and steer:": {
+    "approve reject answer": () => import("./commands/settle.ts"),
+    "tell stop cancel": () => import("./commands/steer.ts"),
+    allow: () => import("./commands/allow.ts"),
+    memory: () => import("./commands/memory.ts"),
+    undo: () => import("./commands/undo.ts"),
+    land: () => import("./commands/land.ts"),
+  },
+  "Take a turn by hand:": {
+    turn: () => import("./commands/turn.ts"),
+    brief: () => import("./commands/brief.ts"),
+    inbox: () => import("./commands/inbox.ts"),
+    send: () => import("./commands/send.ts"),
+    "end-turn": () => import("./commands/end-turn.ts"),
+    mcp: () => import("./commands/mcp.ts"),
+  },
+  "Maintain:": {
+    verify: () => import("./commands/verify.ts"),
+    journal: () => import("./commands/journal.ts"),
+    update: () => import("./commands/update.ts"),
+    uninstall: () => import("./commands/uninstall.ts"),
+    completion: () => import("./commands/completion.ts"),
+  },
+};
+
+export const commandIn = (args: string[]): string | undefined =>
+  args.find((arg, n) => !arg.startsWith("-") && args[n - 1] !== "--workspace");
+
+/** Loads the one command that is named, so that it pays for no other. For any other name, it loads them all. */
+export async function programFor(name = ""): Promise<Command> {
+  const program = new Command("rounds")
+    .description("Runs a standing team of coding agents.")
+    .version(version, "--version")
+    .enablePositionalOptions()
+    .exitOverride()
+    .showHelpAfterError("(add --help for the usage)")
+    .configureOutput({ outputError: (text, write) => write(plainText(text)) });
+
+  const all = Object.entries(COMMANDS).flatMap(([heading, modules]) =>
+    Object.entries(modules).map(([names, load]) => ({ heading, names: names.split(" "), load })),
+  );
+  const named = all.filter(({ names }) => names.includes(name));
+  for (const { heading, load } of named.length > 0 ? named : all)
+    (await load()).register(program.commandsGroup(heading));
+  addWorkspaceOption(program.commandsGroup("Help:").helpCommand(true));
+  return program;
+}
+
+function addWorkspaceOption(command: Command): void {
+  command.option("--workspace <folder>", "the workspace to use (default: the nearest, or $ROUNDS_WORKSPACE)");
+  command.on("option:workspace", (folder: string) => {
+    process.env.ROUNDS_WORKSPACE = folder;
+  });
+  command.commands.forEach(addWorkspaceOption);
+}

@@ -1,0 +1,20 @@
+import type { DryRun } from "../../operations/dry-run.ts";
+import { type Lines, toned } from "../terminal.ts";
+import { limitsText } from "./limits.ts";
+import { turnName } from "./story.ts";
+import { indented, table } from "./table.ts";
+
+export const showDryRun = ({ limits, turns, skipped, gates }: DryRun): Lines => [
+  `Limits: ${limitsText(limits)}.`,
+  toned("strong", turns.length > 0 ? "Would start" : "No turn would start."),
+  ...turns.flatMap((turn) => [
+    `  ${turnName(turn)}: ${turn.reason}`,
+    toned("faint", indented(turn.command ?? "(by hand)", "    ")),
+  ]),
+  gates.length > 0 && `The bot would check or land ${gates.join(", ")}.`,
+  skipped.length > 0 && toned("strong", "Would not start"),
+  ...table(
+    skipped.map(({ agent, reason }) => [agent, reason]),
+    "  ",
+  ),
+];

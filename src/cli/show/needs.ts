@@ -1,0 +1,27 @@
+import type { Need } from "../../operations/needs.ts";
+import { oneLine } from "../../protocol/plain-text.ts";
+import { type Lines, toned } from "../terminal.ts";
+import { indented } from "./table.ts";
+
+const NEEDS_SHOWN = 20;
+const DETAIL_LINES = 8;
+
+export function showNeeds(needs: Need[]): Lines {
+  if (needs.length === 0) return [];
+  return [
+    toned("notable", "Needs you"),
+    ...needs.slice(0, NEEDS_SHOWN).flatMap(showNeed),
+    needs.length > NEEDS_SHOWN && `  and ${needs.length - NEEDS_SHOWN} more: rounds status --json`,
+  ];
+}
+
+export function showNeed({ kind, text, detail, commands }: Need): Lines {
+  const lines = detail?.trim().split("\n") ?? [];
+  // The user decides on all that a question or a proposal says.
+  const shown = kind === "question" || kind === "proposal" ? lines : lines.slice(-DETAIL_LINES);
+  return [
+    `  ${oneLine(text)}`,
+    ...shown.map((line) => toned("faint", `    | ${line}`.trimEnd())),
+    ...commands.map((command) => indented(command, "    ")),
+  ];
+}

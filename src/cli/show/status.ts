@@ -1,0 +1,62 @@
+import type { AgentStatus, Status } from "../../operations/status.ts";
+import { counted, formatCost, formatDuration, formatSpend } from "../../protocol/amounts.ts";
+import { type Lines, toned } from "../terminal.ts";
+import { limitsText } from "./limits.ts";
+import { showNeeds } from "./needs.ts";
+import { phaseText } from "./phase.ts";
+import { table } from "./table.ts";
+
+export function showStatus(status: Status): Lines {
+  const { needs, agents, tasks, unfolded, spend, run } = status;
+  const counts = Object.entries(tasks).filter(([, number]) => number > 0);
+  return [
+    ...showNeeds(needs),
+    needs.length > 0 && "",
+    toned("strong", `At ${phaseText(status)}. ${runText(status)}`),
+    ...(run?.botBusy ?? []).map((label) => `  The bot is running ${label}.`),
+    ...table(
+      agents.map((agent) => agentRow(agent, run?.subscription)),
+      "  ",
+    ),
+    ...agents.map(({ name, next }) => next && toned("notable", `  ${name} is stuck. Next: ${next}`)),
+    `Tasks: ${counts.map(([name, number]) => `${number} ${name}`).join(", ") || "none"}.`,
+    unfolded > 0 && `${counted(unfolded, "message")} to fold${run?.pid ? "" : ": rounds bot"}`,
+    spend.total.turns > 0 &&
+      `In all: ${counted(spend.total.turns, "turn")}, ${formatSpend(spend.total, run?.subscription)}.`,
+  ];
+}
+
+export function showSpend({ agents, spend, run }: Status): Lines {
+  const groups = {
+    agent: agents.map((agent) => [agent.name, agent.spend] as const),
+    task: Object.entries(spend.byTask),
+    round: Object.entries(spend.byRound),
+  };
+  return Object.entries(groups).flatMap(([name, entries]) => [
+    toned("strong", `By ${name}`),
+    ...table(
+      entries.map(([key, spent]) => [key, counted(spent.turns, "turn"), formatSpend(spent, run?.subscription)]),
+      "  ",
+    ),
+  ]);
+}
+
+function runText({ run }: Status): string {
+  if (!run) return "No run is live.";
+  const spent = `${counted(run.spend.turns, "turn")}, ${formatSpend(run.spend, run.subscription)}`;
+  if (!run.pid) return `A run was interrupted after ${spent}. Go on with: rounds run`;
+  return `A run is live (process ${run.pid}): ${spent}${run.limits ? `, of ${limitsText(run.limits)}` : ""}.`;
+}
+
+function agentRow(agent: AgentStatus, subscription?: boolean): string[] {
+  const { name, provider, model, effort, state, task, lastActivity, spend, reason } = agent;
+  return [
+    name,
+    [provider, model, effort].filter(Boolean).join(" "),
+    state,
+    task ?? "",
+    lastActivity ? `${formatDuration(Date.now() - lastActivity)} ago` : "",
+    spend.turns > 0 ? formatCost(spend, subscription) : "",
+    reason,
+  ];
+}

@@ -1,0 +1,99 @@
+import { describeOutcome } from "../../board/aftermath.ts";
+import type { Commit, Event, EventOf } from "../../board/event.ts";
+import type { State, Turn } from "../../board/state.ts";
+import { counted, formatDuration, formatSpend } from "../../protocol/amounts.ts";
+import { formatTime } from "../../protocol/file-name.ts";
+import { USER } from "../../protocol/message.ts";
+import { oneLine } from "../../protocol/plain-text.ts";
+import { type Line, toned } from "../terminal.ts";
+
+/** Tells commits as lines: turns, changes to the board, and whatever is for the user. */
+export class Story {
+  private readonly turns = new Map<string, Turn>();
+  subscription = false;
+
+  /** `state` gives the tasks' titles, and the turns that began before the first commit that is told. */
+  tell({ events }: Commit, state: State): Line[] {
+    const opening = events.find((event) => event.kind === "phase-began" && event.phase === 2);
+    const lines = events.flatMap((event) => this.line(event, state) ?? []);
+    return opening?.kind === "phase-began" ? [toned("strong", `Round ${opening.round}`), ...lines] : lines;
+  }
+
+  private line(event: Event, state: State): Line | Line[] | undefined {
+    switch (event.kind) {
+      case "turn-started":
+        this.turns.set(event.turn.id, event.turn);
+        return `  ${turnName(event.turn)}: ${oneLine(event.turn.reason, 120)}`;
+      case "turn-ended":
+        return this.turnEnd(event, this.turns.get(event.id) ?? state.turns.get(event.id));
+      case "task-created": {
+        const { id, title, assignee } = event.task;
+        return `  + ${id} ${oneLine(title, 80)}${assignee && ` (${assignee})`}`;
+      }
+      case "task-changed":
+        return taskChange(event, state.tasks.get(event.id)?.title ?? "");
+      case "gate-judged":
+        return toned(
+          event.verdict === "failed" ? "bad" : "good",
+          `    ${event.id} ${event.gate} ${VERDICTS[event.verdict]}`,
+        );
+      case "message-folded":
+        return event.refused && toned("bad", `  ! ${oneLine(`${event.file} was refused: ${event.refused}`)}`);
+      case "request-opened":
+        return toned(
+          "notable",
+          `  ? ${event.request.id} from ${event.request.from}: ${oneLine(event.request.subject, 120)}`,
+        );
+      case "notice":
+        return event.to === USER && event.wakes && !/^\S+ was refused: /.test(event.text)
+          ? toned("notable", `  ! ${oneLine(event.text, 400)}`)
+          : undefined;
+      case "provider-paused":
+        return toned(
+          "notable",
+          `  ! ${event.provider} is paused until ${formatTime(event.pause.until)}: ${oneLine(event.pause.reason)}`,
+        );
+      case "tasks-archived":
+        return toned("faint", `    ${counted(event.tasks.length, "finished task")} archived`);
+      default:
+        return undefined;
+    }
+  }
+
+  private turnEnd({ id, end }: EventOf<"turn-ended">, turn?: Turn): Line[] {
+    this.turns.delete(id);
+    const how = end.ended ? "ended" : end.outcome.kind === "interrupted" ? "was stopped" : describeOutcome(end.outcome);
+    const time = turn ? ` after ${formatDuration(end.at - turn.startedAt)}` : "";
+    const spent = end.spend.tokens > 0 ? `, ${formatSpend(end.spend, this.subscription)}` : "";
+    return [
+      toned(end.ended ? "faint" : "notable", `    turn ${id} ${oneLine(how, 300)}${time}${spent}`),
+      ...end.denied.map(({ call }) => toned("notable", `    denied: ${oneLine(call, 120)}`)),
+    ];
+  }
+}
+
+export const turnName = ({ agent, kind, task }: Pick<Turn, "agent" | "kind" | "task">): string =>
+  `${agent} ${{ plan: "plans", execute: "works on", review: "reviews" }[kind]}${task ? ` ${task}` : ""}`;
+
+const VERDICTS = {
+  passed: "passed",
+  cached: "passed (on the same files before)",
+  flaky: "passed on its second run: flaky",
+  failed: "failed",
+};
+
+function taskChange({ id, set, note, why, quiet }: EventOf<"task-changed">, title: string): Line | undefined {
+  if (quiet) return undefined;
+  const { status, assignee, start: _start, done: _done, attempts, blocked, ...others } = set;
+  const changes = [
+    status,
+    assignee !== undefined && (assignee ? `assigned to ${assignee}` : "unassigned"),
+    attempts && `${counted(attempts, "attempt")} used`,
+    !status && Object.keys(others).length > 0 && `${Object.keys(others).join(", ")} changed`,
+    !status && note && "note added",
+  ].filter(Boolean);
+  if (changes.length === 0) return undefined;
+  const reason = why || blocked;
+  const text = `  ~ ${id}${title && ` ${oneLine(title, 60)}`}: ${changes.join(", ")}${reason ? ` (${oneLine(reason, 160)})` : ""}`;
+  return status === "done" ? toned("good", text) : status === "blocked" ? toned("bad", text) : text;
+}

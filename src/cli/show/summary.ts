@@ -1,0 +1,48 @@
+import type { Ending } from "../../engine/engine.ts";
+import type { Summary } from "../../operations/summary.ts";
+import { counted, formatSpend } from "../../protocol/amounts.ts";
+import { oneLine } from "../../protocol/plain-text.ts";
+import { type Line, type Lines, toned } from "../terminal.ts";
+import { showNeeds } from "./needs.ts";
+import { phaseText } from "./phase.ts";
+import { indented } from "./table.ts";
+
+export function showSummary(ending: Ending, summary: Summary): Lines {
+  const { rounds, done, open, spend, subscription, concerns, report, needs, branches, inPlace } = summary;
+  const worked = rounds > 0 || spend.turns > 0 || done.length > 0;
+  const ids = done.length > 0 && done.length <= 12 ? ` (${done.join(", ")})` : "";
+  const spent = spend.turns > 0 ? `, ${formatSpend(spend, subscription)}` : "";
+  return [
+    worked && "",
+    verdict(ending, summary, worked),
+    worked &&
+      `${counted(done.length, "task")} done${ids}, ${open} open. ${counted(rounds, "round")}, ${counted(spend.turns, "turn")}${spent}.`,
+    report && indented(report, "  | "),
+    ...concerns.map((task) =>
+      toned("notable", `${task.id} is done with concerns: ${oneLine(task.concerns ?? "", 400)}`),
+    ),
+    inPlace && "The work is in the project's folder. Nothing was committed.",
+    ...branches.map(
+      (branch) =>
+        `Work waits on the branch ${branch}. See and merge it with: rounds land ${branch.replace(/^rounds\//, "")}`,
+    ),
+    ...showNeeds(needs),
+  ];
+}
+
+function verdict(ending: Ending, { at }: Summary, worked: boolean): Line | undefined {
+  switch (ending.kind) {
+    case "finished":
+      return worked ? toned("good", "Finished.") : 'Nothing to do. Give the team a goal with: rounds run "your goal"';
+    case "as-asked":
+      return toned("strong", `Stopped as asked. Next is ${phaseText(at)}.`);
+    case "waiting":
+      return toned("notable", "Waiting for you: no agent can go on. When you have acted, go on with: rounds run");
+    case "limit":
+      return toned("notable", `Stopped: ${ending.reason}. A new run has new limits: rounds run`);
+    case "interrupted":
+      return toned("notable", "Interrupted. Nothing is lost. Go on with: rounds run");
+    case "failed":
+      return undefined;
+  }
+}

@@ -1,0 +1,26 @@
+import { rmSync } from "node:fs";
+import { including } from "../board/patch.ts";
+import { readJson, replaceFile } from "../workspace/files.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+/** What an agent working by hand has been shown since its last `end-turn`. */
+interface Shown {
+  mail: string[];
+  task?: string;
+}
+
+const shownPath = (workspace: Workspace, agent: string): string => workspace.local("shown", `${agent}.json`);
+
+export const shownTo = (workspace: Workspace, agent: string): Shown | undefined =>
+  readJson(shownPath(workspace, agent));
+
+export function noteShown(workspace: Workspace, agent: string, { mail, task }: Shown): void {
+  const before = shownTo(workspace, agent);
+  replaceFile(
+    shownPath(workspace, agent),
+    JSON.stringify({ mail: including(before?.mail, ...mail), task: task ?? before?.task }),
+  );
+}
+
+export const forgetShown = (workspace: Workspace, agent: string): void =>
+  rmSync(shownPath(workspace, agent), { force: true });

@@ -1,0 +1,124 @@
+// A scratch project with a workspace, driven through the built `rounds` command as a user would drive it.
+//
+//   const p = await project({ agents: { alice: script('echo hi > a.txt; rounds send …') }, config: "parallel: 2" });
+//   await p.ok("task", "add", "Greet", "--assignee", "alice");   // throws unless it exits with 0; gives stdout
+//   const { exitCode, stdout, stderr, all } = await p.rounds("run");
+//   const running = p.start(["run", "--watch"]);                  // an execa subprocess, ended with the test
+//   (await p.tasks())[0].status;  p.events("turn-started");  p.messages();  p.read("a.txt");
+//
+// An agent is its front matter, with its role under `text`. With `model`, Claude Code is on the PATH and talks to it.
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { execa } from "execa";
+import { expect, onTestFinished } from "vitest";
+import { parse, stringify } from "yaml";
+import { scrubbedEnv } from "./scrubbed-env.ts";
+
+export const ROUNDS = join(import.meta.dirname, "../../dist/rounds.cjs");
+
+/** A `command` agent that runs these shell lines. */
+export const script = (lines, more = {}) => ({ provider: "command", command: lines, ...more });
+
+/** The shell line with which a `command` agent reports its task. */
+export const REPORT = 'rounds send --type task-done --ref "$ROUNDS_TASK" --subject done';
+
+/** Waits until `condition` gives something true, and gives that. */
+export async function until(condition, timeout = 60_000) {
+  let value: unknown;
+  const holds = async () => {
+    value = await condition();
+    return value;
+  };
+  await expect.poll(holds, { timeout, interval: 25 }).toBeTruthy();
+  return value;
+}
+
+export async function project({ agents = {}, config, files = {}, git = false, init = true, model, ...more } = {}) {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), "rounds-")));
+  const [path, home] = [join(folder, "my project"), join(folder, "home")];
+  const env = { ...scrubbedEnv(home, { model, clis: model ? ["claude"] : [], ...more }), ...more.env };
+  symlinkSync(ROUNDS, join(home, "bin", "rounds"));
+  mkdirSync(path);
+  const started = [];
+  onTestFinished(async () => {
+    for (const child of started) child.kill();
+    await Promise.all(started);
+    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  });
+
+  const exec = (file, args, options = {}) => {
+    const how = { cwd: path, extendEnv: false, reject: false, all: true, ...options, env: { ...env, ...options.env } };
+    const child = execa(file, args, options.input === undefined ? { stdin: "ignore", ...how } : how);
+    started.push(child);
+    return child;
+  };
+  const succeeding = async (child) => {
+    const { exitCode, command, all, stdout } = await child;
+    if (exitCode !== 0) throw new Error(`${command} ended with ${exitCode}:\n${all}`);
+    return stdout;
+  };
+  const p = {
+    folder,
+    path,
+    home,
+    env,
+    exec,
+    workspace: join(path, "system-agents"),
+    at: (...parts) => join(path, ...parts),
+    read: (file) => readFileSync(join(path, file), "utf8"),
+    write(file, text) {
+      mkdirSync(dirname(join(path, file)), { recursive: true });
+      writeFileSync(join(path, file), text);
+    },
+    start: (args, options = {}) => exec(process.execPath, [ROUNDS, ...args], options),
+    rounds: (...args) => p.start(args),
+    ok: (...args) => succeeding(p.start(args)),
+    git: (...args) => succeeding(exec("git", args)),
+    json: async (...args) => JSON.parse(await p.ok(...args, "--json")),
+    tasks: async () => (await p.json("board", "--all")).tasks,
+    agent(name, { text = `You are ${name}.`, ...fields } = {}) {
+      const header = Object.keys(fields).length > 0 ? `---\n${stringify(fields, { lineWidth: 0 })}---\n` : "";
+      p.write(`system-agents/agents/${name}/role.md`, `${header}${text}\n`);
+    },
+    config: (settings) =>
+      p.write("system-agents/bot/config.yaml", typeof settings === "string" ? settings : stringify(settings)),
+    /** The journal's events, or those of one kind. */
+    events: (kind) =>
+      p
+        .read("system-agents/bot/journal.jsonl")
+        .split("\n")
+        .slice(0, -1)
+        .flatMap((line) => JSON.parse(line).events)
+        .filter((event) => !kind || event.kind === kind),
+    /** The messages that `rounds` wrote, in the order of their names, each as its header with `file` and `body`. */
+    messages: () =>
+      readdirSync(join(p.workspace, "chatrooms"), { recursive: true })
+        .filter((file) => /^[^./][^/]*\/\d[^/]*\.md$/.test(file))
+        .sort((a, b) => (a.split("/")[1] < b.split("/")[1] ? -1 : 1))
+        .map((file) => {
+          const [, header, body] = /^---\n(.*?)\n---\n(.*)$/s.exec(p.read(`system-agents/chatrooms/${file}`));
+          return { file, ...parse(header), body: body.trim() };
+        }),
+  };
+
+  for (const [file, text] of Object.entries(files)) p.write(file, text);
+  if (git) await p.git("init", "-q", "-b", "main");
+  if (init) await p.ok("init");
+  for (const [name, fields] of Object.entries(agents)) p.agent(name, fields);
+  if (config) p.config(config);
+  if (git) {
+    await p.git("add", "-A");
+    await p.git("commit", "-q", "--allow-empty", "-m", "Start");
+  }
+  return p;
+}
