@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { redact } from "../../src/providers/secrets.ts";
-import { useEnv } from "../support/scrubbed-env.ts";
+import { useEnv } from "../support/use-env.ts";
 
 test.each([
   ["MY_API_KEY", "a$&b.c*d+1234", true],

@@ -6,7 +6,8 @@ import { onTestFinished } from "vitest";
 import { roleSchema } from "../../src/protocol/role.ts";
 import { runLaunch } from "../../src/providers/run-launch.ts";
 import { scriptedModel, steps } from "../support/scripted-model.ts";
-import { scrubbedEnv, useEnv } from "../support/scrubbed-env.ts";
+import { scrubbedEnv } from "../support/scrubbed-env.ts";
+import { useEnv } from "../support/use-env.ts";
 
 export const STAND_IN_MCP = join(import.meta.dirname, "stand-in-mcp.js");
 

@@ -8,7 +8,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { packageRoot } from "../../src/installation.ts";
 import { tableFromPs } from "../../src/providers/process/table.ts";
 import { endLeftovers, runShell } from "../../src/providers/supervise.ts";
-import { useEnv } from "../support/scrubbed-env.ts";
+import { useEnv } from "../support/use-env.ts";
 import { isAlive, put, scratchFolder } from "./stage.ts";
 
 const PATIENT = { timeout: 20_000 };

@@ -7,10 +7,8 @@
 //   execa(node, [rounds, "run"], { env, extendEnv: false });
 //
 // `home` is a scratch folder, outside the project; it is created if need be. Git has an identity and no other settings.
-// For code that runs inside the test's own process, `useEnv(env)` replaces `process.env` until the test ends.
 import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { onTestFinished } from "vitest";
 
 export const DUMMY_KEY = "dummy-key-for-the-scripted-model";
 
@@ -46,16 +44,6 @@ export function scrubbedEnv(home, { model, clis = ["claude"], loggedIn = true } 
     Object.assign(env, SET_UP[name](home, model?.url ?? "http://127.0.0.1:0", loggedIn));
   }
   return env;
-}
-
-export function useEnv(env) {
-  const replaceWith = (values) => {
-    for (const name of Object.keys(process.env)) delete process.env[name];
-    Object.assign(process.env, values);
-  };
-  const before = { ...process.env };
-  replaceWith(env);
-  onTestFinished(() => replaceWith(before));
 }
 
 function writeBelow(home, path, text) {
