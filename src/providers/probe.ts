@@ -1,11 +1,11 @@
 import type { ProviderSettings } from "../protocol/config.ts";
 import { Failure } from "../protocol/failure.ts";
+import { oneLine } from "../protocol/plain-text.ts";
 import type { ProviderName, Role } from "../protocol/role.ts";
 import { agentEnvironment } from "./environment.ts";
 import { type Extras, extrasOf } from "./extras.ts";
 import { invocationOf } from "./invocation.ts";
 import type { Launch, Probe } from "./launch.ts";
-import { oneLine } from "./one-line.ts";
 import { runProcess } from "./process/run-process.ts";
 import type { Cli } from "./provider.ts";
 import { providerOf } from "./registry.ts";
@@ -14,12 +14,24 @@ import { shellWords } from "./shell-words.ts";
 
 const PROBE_TIMEOUT_MS = 30_000;
 
-/** Whether a provider is installed and logged in, and who pays. It makes no model request. `role` may bring its own key. */
-export async function probe(provider: ProviderName, settings: ProviderSettings, role?: Role): Promise<Probe> {
+/**
+ * Whether a provider is installed and logged in, and who pays. It makes no model request.
+ * `role` may bring its own key. `known` keeps the answers, so that agents who are set up alike share one.
+ */
+export async function probe(
+  provider: ProviderName,
+  settings: ProviderSettings,
+  role?: Role,
+  known: Map<string, Promise<Probe>> = new Map(),
+): Promise<Probe> {
   const cli = provider === "manual" ? undefined : providerOf(provider).cli;
   if (!cli) return { kind: "ready", payer: "none" };
   try {
-    return await askCli(provider, cli, extrasOf(provider, settings, role));
+    const extras = extrasOf(provider, settings, role);
+    const key = JSON.stringify([provider, extras.path, extras.env]);
+    const answer = known.get(key) ?? askCli(provider, cli, extras);
+    known.set(key, answer);
+    return await answer;
   } catch (error) {
     return { kind: "unusable", detail: faultOf(error) };
   }
@@ -71,7 +83,7 @@ async function askCli(provider: ProviderName, cli: Cli, extras: Extras): Promise
   const [{ ending, output, ok }, payer] = await Promise.all([ask(["--version"]), cli.payer(ask, env)]);
   if (ending.kind === "not-started") return { kind: "unusable", detail: notStarted(provider, file, ending.error) };
   if (!ok) {
-    const detail = `\`${file} --version\` failed (${oneLine(redact(output)) || ending.kind}). Install it again with \`npm install -g ${cli.package}\`.`;
+    const detail = `\`${file} --version\` failed (${oneLine(redact(output), 160) || ending.kind}). Install it again with \`npm install -g ${cli.package}\`.`;
     return { kind: "unusable", detail };
   }
   if (!payer) return { kind: "unusable", detail: `${cli.title} is not logged in. ${cli.logIn}` };
