@@ -1,9 +1,10 @@
 // Bundles `src` into `dist`. The output is CommonJS because Node starts that faster than a module.
-import { chmodSync, readFileSync } from "node:fs";
+import { chmodSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { buildPlugins } from "./build-plugins.js";
 import { buildWeb } from "./build-web.js";
+import { rawText } from "./raw-text.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 
@@ -50,16 +51,6 @@ const onDemand = {
       const getters = names.map((name) => `get ${JSON.stringify(name)}() { return load()[${JSON.stringify(name)}]; }`);
       return { contents: `let m; const load = () => (m ??= require("${file}")); module.exports = {${getters}};` };
     });
-  },
-};
-
-/** `import text from "./file?raw"`, as the test runner has it. */
-const rawText = {
-  name: "raw-text",
-  setup(bundler) {
-    bundler.onLoad({ filter: /\.(md|js)$/ }, ({ path, suffix }) =>
-      suffix === "?raw" ? { contents: readFileSync(path), loader: "text" } : undefined,
-    );
   },
 };
 
