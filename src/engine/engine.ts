@@ -29,6 +29,8 @@ export interface EngineOptions {
   takesChanges(files: string[]): Promise<boolean>;
   /** Called when only the user can get things moving. True if they did something. */
   askUser?(): Promise<boolean>;
+  /** Whether to check every provider's login, and ask about uncommitted changes, before any turn. */
+  foresee: boolean;
 }
 
 /** Carries out the scheduler's steps until it says to stop. */
@@ -90,6 +92,7 @@ export class Engine {
     if (step.kind === "stop") return this.stop(step.stop);
     if (!this.begun) {
       this.begun = true;
+      if (this.options.foresee) await this.preflight.foresee();
       return context.writer.commit([{ kind: "run-started", scope: this.options.orders.scope }]);
     }
     switch (step.kind) {

@@ -1,3 +1,4 @@
+import { workers } from "../board/team.ts";
 import { startGoal } from "../git/land-task.ts";
 import { dirtyFiles, resolveRef } from "../git/repo.ts";
 import { DEFAULT_BUDGET_USD } from "../protocol/config.ts";
@@ -28,9 +29,17 @@ export class Preflight {
     return false;
   }
 
+  async foresee(): Promise<void> {
+    const { setup, repo } = this.context;
+    for (const agent of workers(setup.team)) await this.checkProvider(agent);
+    const dirty = repo && this.orders.worktrees?.always ? await dirtyFiles(repo) : [];
+    if (dirty.length > 0) await this.takesChanges(dirty);
+  }
+
   private async checkProvider(agent: string): Promise<void> {
     const { setup, emit } = this.context;
     const { provider } = agentNamed(setup, agent);
+    if (this.done.has(provider)) return;
     const found = await probe(provider, setup.config.providers[provider] ?? { args: [], env: {} });
     if (found.kind === "unusable") throw new Failure(`${agent} cannot take a turn: ${found.detail}`);
     // Claude Code is the one provider that reports dollars. On a subscription they are not what the user pays.

@@ -31,6 +31,8 @@ export interface RunRequest {
   yes?: boolean;
   /** What isolated work does about uncommitted changes. */
   changes?: "take" | "leave";
+  /** Check at the start what would otherwise be checked when it is first needed: nobody will be there then. */
+  foresee?: boolean;
 }
 
 /** Whoever is watching the run. */
@@ -71,6 +73,7 @@ export async function run(workspace: Workspace, request: RunRequest, audience: A
       lingerOn: request.lingerOn ?? [],
       takesChanges: changesPolicy(workspace, request, audience),
       askUser: audience.askUser,
+      foresee: !!request.foresee,
     });
     const ending = await engine.run();
     const summary = await summarize(context, {

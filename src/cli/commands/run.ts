@@ -1,19 +1,25 @@
 import { type Command, Option } from "commander";
+import { detach } from "../../operations/detach.ts";
 import { dryRun } from "../../operations/dry-run.ts";
 import { goalTask } from "../../operations/goal.ts";
 import type { RunRequest } from "../../operations/run.ts";
 import { findWorkspace } from "../../workspace/workspace.ts";
 import { count, dollars } from "../options.ts";
+import { confirm, onTerminal } from "../prompt.ts";
+import { runInBackground } from "../run/background.ts";
 import { alreadyLive, runHere } from "../run/foreground.ts";
 import { type GoalFlags, readGoal, withGoalOptions } from "../run/goal.ts";
 import { joinRun } from "../run/join.ts";
 import { readUntil } from "../run/until.ts";
+import { showDetached } from "../show/detached.ts";
 import { showDryRun } from "../show/dry-run.ts";
 import { showSummary } from "../show/summary.ts";
 import { print, report } from "../terminal.ts";
 
 interface Flags extends GoalFlags, Pick<RunRequest, "rounds" | "parallel" | "isolate" | "budget" | "until" | "yes"> {
   watch?: boolean;
+  detach?: boolean;
+  background?: string;
   dryRun?: boolean;
   json?: boolean;
   takeChanges?: boolean;
@@ -30,6 +36,8 @@ export function register(program: Command): void {
       readUntil(text),
     )
     .option("--watch", "when nothing is left, sleep until a message arrives")
+    .option("--detach", "run in the background, and wait there for your answers")
+    .addOption(new Option("--background <orders>").hideHelp())
     .option("--dry-run", "show who would be started, why and how, and start nothing")
     .addOption(new Option("--json", "with --dry-run: print JSON").implies({ dryRun: true }))
     .option("-y, --yes", "confirm the commands of a workspace that came from elsewhere")
@@ -40,12 +48,22 @@ export function register(program: Command): void {
 
 async function runCommand(words: string[], flags: Flags): Promise<void> {
   const workspace = findWorkspace();
+  if (flags.background) {
+    process.exitCode = await runInBackground(workspace, flags.background);
+    return;
+  }
   const goal = readGoal(words, flags);
   const request = requestOf(flags);
   if (flags.dryRun) return report(flags, dryRun(workspace, request, goal), showDryRun);
 
   const task = goal && (await goalTask(workspace, goal));
   if (task) print(`Goal: ${task}`);
+  if (flags.detach) {
+    const detached = await detach(workspace, { ...request, task }, onTerminal() ? confirm : undefined);
+    if (detached.kind === "busy" && !task) throw alreadyLive(detached);
+    if (detached.kind === "ended") process.exitCode = detached.exitCode;
+    return print(showDetached(detached, task));
+  }
   const ran = await runHere(workspace, { ...request, task });
   if (ran.kind === "busy") {
     if (!task) throw alreadyLive(ran.run);

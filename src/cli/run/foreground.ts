@@ -1,6 +1,5 @@
 import { type Ran, type RunRequest, run } from "../../operations/run.ts";
 import { Failure } from "../../protocol/failure.ts";
-import type { Holder } from "../../workspace/lock.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { confirm, onTerminal } from "../prompt.ts";
 import { Display } from "./display.ts";
@@ -22,7 +21,7 @@ export async function runHere(workspace: Workspace, request: RunRequest): Promis
   }
 }
 
-export const alreadyLive = ({ pid }: Holder): Failure =>
+export const alreadyLive = ({ pid }: { pid: number }): Failure =>
   new Failure(
     `A run is already live here (process ${pid}). Watch it with: rounds log --follow. End it with: rounds stop`,
   );

@@ -1,0 +1,79 @@
+import { once } from "node:events";
+import type { RunEvent } from "../../engine/context.ts";
+import type { Word } from "../../operations/detach.ts";
+import { type RunRequest, run } from "../../operations/run.ts";
+import { Failure } from "../../protocol/failure.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { showSummary } from "../show/summary.ts";
+import { print } from "../terminal.ts";
+import { Display } from "./display.ts";
+import { interruptible } from "./interrupt.ts";
+
+/** A key that the service refuses shows only in the first request, so the starter stays for that long. */
+const FIRST_ANSWER_MS = 8000;
+
+/** The process that `detach` starts. Its output goes to a file, and its starter listens until the run is under way. */
+export async function runInBackground(workspace: Workspace, orders: string): Promise<number> {
+  const { request, canAsk }: { request: RunRequest; canAsk: boolean } = JSON.parse(orders);
+  const lingerOn = [...(request.lingerOn ?? []), "waiting" as const];
+  const display = new Display();
+  const starter = new Starter();
+  try {
+    const ran = await interruptible((signal) =>
+      run(
+        workspace,
+        { ...request, lingerOn, foresee: true },
+        {
+          signal,
+          hear(event, live) {
+            display.hear(event, live);
+            starter.hear(event);
+          },
+          confirm: canAsk ? (question) => starter.ask(question) : undefined,
+        },
+      ),
+    );
+    if (ran.kind === "busy") {
+      starter.leave({ kind: "busy", pid: ran.run.pid });
+      return 0;
+    }
+    print(showSummary(ran.ending, ran.summary));
+    if (ran.ending.kind === "failed") throw ran.ending.error;
+    return ran.exitCode;
+  } catch (error) {
+    if (error instanceof Failure) starter.leave({ kind: "failed", text: error.message, exitCode: error.exitCode });
+    throw error;
+  }
+}
+
+class Starter {
+  private listens = process.connected;
+  private timer?: NodeJS.Timeout;
+
+  hear(event: RunEvent): void {
+    if (!this.listens) return;
+    const going = (): void => this.leave({ kind: "going" });
+    if (isUnderWay(event)) going();
+    else if (event.kind === "committed") this.timer ??= setTimeout(going, FIRST_ANSWER_MS).unref();
+  }
+
+  async ask(text: string): Promise<boolean> {
+    if (!this.listens || !process.connected) return false;
+    process.send?.({ kind: "question", text } satisfies Word);
+    const [answer] = await Promise.race([once(process, "message"), once(process, "disconnect")]);
+    return answer === true;
+  }
+
+  leave(word: Word): void {
+    if (this.listens && process.connected) process.send?.(word, () => process.connected && process.disconnect());
+    this.listens = false;
+  }
+}
+
+function isUnderWay(event: RunEvent): boolean {
+  if (event.kind === "progress") return event.progress.spend.tokens > 0;
+  if (event.kind !== "committed") return event.kind === "waiting" || event.kind === "bot-busy";
+  const needsNoLogin = (agent: string): boolean =>
+    event.after.team.members.some(({ name, provider }) => name === agent && ["command", "manual"].includes(provider));
+  return event.commit.events.some((change) => change.kind === "turn-started" && needsNoLogin(change.turn.agent));
+}
