@@ -46,3 +46,52 @@ test("two Claude Code agents build a dashboard in two rounds, within 8 requests 
   expect(await p.ok("run")).toContain("Nothing to do");
   expect(model.requests).toHaveLength(requests);
 });
+
+test("stepped by hand, it gives the same board", async () => {
+  const [ran, stepped] = [await team(), await team()];
+  await ran.p.ok("run");
+  const said = [];
+  for (let n = 0; n < 10; n++) said.push((await stepped.p.ok("step")).split("\n").at(-1));
+
+  expect(said.slice(0, 5)).toEqual([
+    "Next: round 1, phase 2 (plan).",
+    "Next: round 1, phase 3 (bot).",
+    "Next: round 1, phase 4 (execute).",
+    "Next: round 1, phase 5 (bot).",
+    "Next: round 2, phase 1 (bot).",
+  ]);
+  expect(await stepped.p.tasks()).toEqual(await ran.p.tasks());
+  expect(stepped.model.requests).toHaveLength(ran.model.requests.length);
+});
+
+test("played by manual agents through the commands, it gives the same board, and each round's can be seen", async () => {
+  const p = await project({ agents: { alice: { provider: "manual" }, bob: { provider: "manual" } } });
+  const play = async (agent, { summary, checkpoint, messages = [] }) => {
+    const briefing = await p.ok("brief", "--as", agent);
+    for (const { subject, ...fields } of messages) {
+      const set = Object.entries(fields).flatMap(([key, value]) => ["--set", `${key}=${value}`]);
+      await p.ok("send", "--as", agent, "--subject", subject, ...set);
+    }
+    await p.ok("end-turn", "--as", agent, "--summary", summary, ...(checkpoint ? ["--checkpoint", checkpoint] : []));
+    return briefing;
+  };
+  const steps = async (count) => {
+    for (let n = 0; n < count; n++) await p.ok("step");
+  };
+  await p.ok(...ASK);
+  await steps(1);
+  expect(await p.rounds("step")).toMatchObject({ exitCode: 3, stdout: expect.stringContaining("alice is due a turn") });
+  expect(await play("alice", TURNS.plan)).toMatch(/^# Round 1, plan: alice\n/);
+  await steps(2);
+  expect(await play("alice", TURNS.start)).toMatch(/^# Round 1, execute: alice, T-001\n/);
+  expect(await play("bob", TURNS.api)).toContain("I need GET /api/stats");
+  await steps(5);
+  expect(await play("alice", TURNS.finish)).toContain("It needs /api/stats");
+  await steps(2);
+
+  expect(await p.tasks()).toMatchObject(BOARD);
+  expect((await p.json("board", "--at", "1")).tasks.map(({ status }) => status)).toEqual(["in-progress", "done"]);
+  expect(await p.ok("diff")).toMatch(
+    /^--- a\/tasks\/board.yaml\tbefore round 2.*- {2}status: in-progress.*\+ {2}status: done/s,
+  );
+});
