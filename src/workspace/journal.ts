@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { closeSync, fdatasyncSync, ftruncateSync, openSync, writeSync } from "node:fs";
 import type { Commit } from "../board/event.ts";
 import { Failure } from "../protocol/failure.ts";
@@ -33,16 +34,33 @@ export function* readJournal(path: string, from: Position = START): Generator<[C
     const line = bytes.toString("utf8", start, end).trim();
     start = end;
     if (!line) continue;
-    const body = line.slice(0, -SUM_LENGTH);
-    const sum = digest(position.sum + body);
-    if (!line.endsWith(sumField(sum)) || formatOf(line) !== JOURNAL_FORMAT) {
-      if (newline < 0 && !SUM.test(line)) return;
-      throw faultIn(line, position.seq + 1);
+    const sum = sumAfter(position.sum, line);
+    if (!sum) {
+      if (newline < 0 && !SUM.test(line) && !(formatOf(line) > JOURNAL_FORMAT)) return;
+      refuseNewer(line, position.seq + 1);
+      throw new BrokenJournal(
+        `bot/journal.jsonl:${position.seq + 1}: this line does not follow from those before it. The journal was edited, or two branches that both ran rounds were merged. See what can be done with: rounds journal`,
+      );
     }
-    const commit = JSON.parse(`${body}}`) as Commit;
+    const commit = JSON.parse(`${line.slice(0, -SUM_LENGTH)}}`) as Commit;
     position = { offset: from.offset + end, seq: commit.seq, at: commit.at, sum };
     yield [commit, position];
   }
+}
+
+/** A line's sum, if it is the one that follows `previous`. */
+export function sumAfter(previous: string, line: string): string | undefined {
+  const sum = digest(previous + line.slice(0, -SUM_LENGTH));
+  return line.endsWith(sumField(sum)) && formatOf(line) === JOURNAL_FORMAT ? sum : undefined;
+}
+
+/** Throws if a newer release wrote this line. */
+export function refuseNewer(line: string, number: number): void {
+  const format = formatOf(line);
+  if (!(format > JOURNAL_FORMAT)) return;
+  throw new Failure(
+    `bot/journal.jsonl:${number}: this is journal format ${format}, from a newer release of rounds. This one reads format ${JOURNAL_FORMAT}. Get the newer release with: rounds update`,
+  );
 }
 
 /** Whether the file still has the commit that `position` is just after, in the same place. */
@@ -58,7 +76,9 @@ export const lastSum = (path: string): string | undefined =>
   SUM.exec(ifThere(() => readFrom(path, -SUM_LENGTH - 2).toString("latin1")) ?? "")?.[1];
 
 export function journalLine(commit: Commit, previous: string): { line: string; sum: string } {
-  const body = JSON.stringify({ v: JOURNAL_FORMAT, ...commit }).slice(0, -1);
+  // The first line tells this workspace from every other, even one made in the same millisecond.
+  const head = previous === START.sum ? { v: JOURNAL_FORMAT, workspace: randomUUID() } : { v: JOURNAL_FORMAT };
+  const body = JSON.stringify({ ...head, ...commit }).slice(0, -1);
   const sum = digest(previous + body);
   return { line: `${body}${sumField(sum)}\n`, sum };
 }
@@ -83,15 +103,3 @@ export function appendLine(path: string, offset: number, line: string, sync: boo
 
 const sumField = (sum: string): string => `,"sum":"${sum}"}`;
 const formatOf = (line: string): number => Number(/^\{"v":(\d+)/.exec(line)?.[1]);
-
-function faultIn(line: string, number: number): Failure {
-  const format = formatOf(line);
-  if (format > JOURNAL_FORMAT) {
-    return new Failure(
-      `bot/journal.jsonl:${number}: this is journal format ${format}, from a newer release of rounds. This one reads format ${JOURNAL_FORMAT}. Update rounds.`,
-    );
-  }
-  return new BrokenJournal(
-    `bot/journal.jsonl:${number}: this line does not follow from those before it. The journal was edited, or two branches that both ran rounds were merged. See what can be done with: rounds journal`,
-  );
-}

@@ -4,6 +4,8 @@ import { readFrom, replaceFile } from "./files.ts";
 import { appendLine, BrokenJournal, lastSum, type Position, readJournal, START } from "./journal.ts";
 import { JOURNAL, type Workspace } from "./workspace.ts";
 
+const RECENT_BYTES = 16 * 1024;
+
 /** A copy of the journal where git cannot rewind it. */
 export const mirrorPath = (workspace: Workspace): string => workspace.local("journal.jsonl");
 
@@ -12,14 +14,22 @@ export function checkMirror(workspace: Workspace, position: Position): boolean {
   const mirror = mirrorPath(workspace);
   if (!existsSync(mirror)) return position.seq === 0;
   if (lastSum(mirror) === position.sum) return true;
+  refuseRewound(workspace);
+  return false;
+}
 
+/** Throws if the journal has lost commits that the mirror has. It needs no lock, as the mirror is written second. */
+export function refuseRewound(workspace: Workspace): void {
+  const [mirror, journal] = [mirrorPath(workspace), workspace.path(JOURNAL)];
+  const has = (sum: string, start: number): boolean => readFrom(journal, start).includes(`,"sum":"${sum}"}`);
+  const last = lastSum(mirror);
+  if (!existsSync(mirror) || (last && has(last, -RECENT_BYTES))) return;
   const end = endOf(mirror);
-  if (end.seq === 0) return false;
-  const journal = readFrom(workspace.path(JOURNAL), 0);
-  if (journal.includes(`,"sum":"${end.sum}"}`)) return false;
+  if (end.seq === 0 || has(end.sum, 0)) return;
   throw new Failure(
     [
-      `${JOURNAL} no longer holds all that this machine has recorded: it has ${position.seq} commits, and had ${end.seq}. A git stash, reset or checkout does that.`,
+      `${JOURNAL} no longer holds all that this machine has recorded. A git stash, reset, checkout or merge does that.`,
+      "  rounds journal           shows what differs",
       "  rounds journal restore   puts back what was recorded here",
       "  rounds journal accept    goes on from the journal as it is now",
     ].join("\n"),

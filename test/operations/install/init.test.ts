@@ -24,9 +24,10 @@ test("creates a workspace with its skills, and a rerun from a subfolder changes 
   expect(readdirSync(project.at(".claude/skills"))).toContain("recruit");
   expect(readdirSync(project.at(".agents/skills"))).toEqual(["rounds-turn"]);
 
-  const before = readTree(project.path);
+  const tracked = () => [...readTree(project.path)].filter(([path]) => !path.includes("/.local/"));
+  const before = tracked();
   expect(await initWorkspace({ cwd: project.at("src") })).toMatchObject({ found: "workspace", changes: [] });
-  expect(readTree(project.path)).toEqual(before);
+  expect(tracked()).toEqual(before);
 });
 
 test("the commented config shows every key", async () => {
