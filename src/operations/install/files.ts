@@ -1,31 +1,9 @@
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import type { Content } from "../../workspace/file-tree.ts";
 
-export interface Content {
-  data: Buffer;
-  mode?: number;
-}
-
-/** Files by their path below some folder, written with `/`. */
-export type Files = Map<string, Content>;
-
-const NEVER_COPIED = [".git", "node_modules", ".env", ".DS_Store"];
-
-/** The files below `folder`, with `prefix` before each path. Links are left out: they may point anywhere. */
-export function readTree(folder: string, prefix = ""): Files {
-  if (!existsSync(folder)) return new Map();
-  const entries = readdirSync(folder, { withFileTypes: true }).filter(({ name }) => !NEVER_COPIED.includes(name));
-  return new Map(
-    entries.flatMap((entry): [string, Content][] => {
-      const file = join(folder, entry.name);
-      if (entry.isDirectory()) return [...readTree(file, `${prefix}${entry.name}/`)];
-      if (!entry.isFile()) return [];
-      const mode = statSync(file).mode & 0o100 ? 0o777 : 0o666;
-      return [[prefix + entry.name, { data: readFileSync(file), mode }]];
-    }),
-  );
-}
+export { type Content, type Files, readTree } from "../../workspace/file-tree.ts";
 
 export const readIfThere = (file: string): Buffer | undefined => (existsSync(file) ? readFileSync(file) : undefined);
 
