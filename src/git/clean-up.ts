@@ -14,7 +14,10 @@ export interface CleanUp {
 }
 
 /** Removes the worktrees and branches that hold nothing of their own. `keep` names worktrees and branches to pass over. */
-export async function cleanUp(repo: Repo, { keep = [] }: { keep?: string[] } = {}): Promise<CleanUp> {
+export async function cleanUp(
+  repo: Repo,
+  { keep = [], keepWorktrees = false }: { keep?: string[]; keepWorktrees?: boolean } = {},
+): Promise<CleanUp> {
   const report: CleanUp = { removed: [], kept: [] };
   const note = (what: string, why?: string) => (why ? report.kept.push({ what, why }) : report.removed.push(what));
   const folder = worktreesFolder(repo);
@@ -22,7 +25,7 @@ export async function cleanUp(repo: Repo, { keep = [] }: { keep?: string[] } = {
   const entries = existsSync(folder) ? await readdir(folder, { withFileTypes: true }) : [];
   const onDisk = entries.filter((entry) => entry.isDirectory()).map(({ name }) => join(folder, name));
   for (const top of new Set([...listed, ...onDisk])) {
-    if (!keep.includes(basename(top)))
+    if (!keepWorktrees && !keep.includes(basename(top)))
       note(top, await queued(top, () => removeWorktree(repo, top, listed.includes(top))));
   }
 
@@ -39,7 +42,7 @@ export async function cleanUp(repo: Repo, { keep = [] }: { keep?: string[] } = {
     const safe = goals.includes(branch) ? await isAncestor(repo, heads(branch), "HEAD") : merged.includes(branch);
     const why = held.includes(branch) ? "it is checked out" : safe ? undefined : "it has work that is not merged";
     if (!why) spent.push(heads(branch));
-    note(branch, why);
+    if (!(why && safe && keepWorktrees)) note(branch, why);
   }
   await deleteRefs(repo, spent);
   return report;

@@ -2,16 +2,17 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Failure } from "../protocol/failure.ts";
 import { heads, ownRecord, recordBranch } from "./branches.ts";
-import { noGoal } from "./land-task.ts";
+import { landings, noGoal } from "./land-task.ts";
 import { moveCheckout } from "./move-checkout.ts";
 import { commitTree, type Merge, mergeCommits, mergeTrees } from "./objects.ts";
 import { fromProject } from "./paths.ts";
 import { isAncestor, listBranches, type Repo, resolveRef, status } from "./repo.ts";
 import { git, tryGit } from "./run.ts";
 
-export { openPullRequest } from "./pull-request.ts";
-
 export interface Preview {
+  tip: string;
+  /** The tasks that it lands, oldest first, less those that were undone. */
+  tasks: string[];
   /** One line each, oldest first: the short id and the subject. */
   commits: string[];
   stat: string;
@@ -29,17 +30,24 @@ const UNDER_WAY = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merg
 
 export async function previewLanding(repo: Repo, goal: string): Promise<Preview> {
   const tip = await goalTip(repo, goal);
-  const [log, stat, branch] = await Promise.all([
+  const [log, stat, branch, landed] = await Promise.all([
     git(repo.top, ["log", "--first-parent", "--reverse", "--format=%h %s", `HEAD..${tip}`, "--"]),
     git(repo.top, ["diff-tree", "-r", "-M", "--stat", "--merge-base", "HEAD", tip, "--"]),
     git(repo.top, ["branch", "--show-current"]),
+    landings(repo, `HEAD..${tip}`),
   ]);
-  return { commits: log.split("\n").filter(Boolean), stat, target: branch || "HEAD" };
+  const verbs = new Map(landed.toReversed().map(({ task, verb }) => [task, verb]));
+  const tasks = [...verbs].filter(([, verb]) => verb === "Task").map(([task]) => task);
+  const commits = tip === ownRecord(repo, goal)?.base ? [] : log.split("\n").filter(Boolean);
+  return { tip, tasks, commits, stat, target: branch || "HEAD" };
 }
 
 /** Merges the goal into the user's branch. Unless it lands, the checkout is left exactly as it was. */
-export async function landGoal(repo: Repo, goal: string): Promise<Landing> {
-  const [tip, { head, branch, files }] = await Promise.all([goalTip(repo, goal), status(repo.top, repo.leftOut)]);
+export async function landGoal(repo: Repo, goal: string, upTo?: string): Promise<Landing> {
+  const [tip, { head, branch, files }] = await Promise.all([
+    upTo ?? goalTip(repo, goal),
+    status(repo.top, repo.leftOut),
+  ]);
   if (UNDER_WAY.some((name) => existsSync(join(repo.gitDir, name)))) {
     throw new Failure(`${repo.top}: a merge, rebase or the like is under way. Finish or abort it, then land again.`);
   }
@@ -57,7 +65,7 @@ export async function landGoal(repo: Repo, goal: string): Promise<Landing> {
   }
   const blocked = await moveCheckout(repo, { from: head, to: commit, dirty: files, taken });
   if (blocked.length > 0) return { kind: "dirty", files: fromProject(repo, blocked) };
-  if (record) recordBranch(repo, goal, { ...record, delivered: tip });
+  markDelivered(repo, goal, tip);
   return { kind: "landed", commit };
 }
 
@@ -65,9 +73,11 @@ export async function landGoal(repo: Repo, goal: string): Promise<Landing> {
 export async function leaveBranch(
   repo: Repo,
   goal: string,
-  { name, squash, message }: { name: string; squash: boolean; message: string },
+  options: { name: string; squash: boolean; message: string; tip?: string },
 ): Promise<string> {
-  const tip = await goalTip(repo, goal);
+  const { name, squash, message, tip = await goalTip(repo, goal) } = options;
+  if (/^rounds(\/|$)/.test(name))
+    throw new Failure(`${name}: rounds keeps its own branches there. Choose another name, such as feature/login.`);
   if (/^(-|HEAD$)/.test(name) || (await tryGit(repo.top, ["check-ref-format", heads(name)])).code !== 0) {
     throw new Failure(`"${name}" is not a name that git takes for a branch. Try one such as feature/login.`);
   }
@@ -84,8 +94,13 @@ export async function leaveBranch(
     commit = squash ? await commitTree(repo, `${tip}^{tree}`, [start], message) : tip;
     await git(repo.top, ["update-ref", "-m", `rounds: from ${goal}`, heads(name), commit, ""]);
   }
-  if (record) recordBranch(repo, goal, { ...record, delivered: tip });
   return commit;
+}
+
+/** The goal's work up to `tip` is with the user, and no longer waits. */
+export function markDelivered(repo: Repo, goal: string, tip: string): void {
+  const record = ownRecord(repo, goal);
+  if (record) recordBranch(repo, goal, { ...record, delivered: tip });
 }
 
 /** The branches of this workspace's goals with work that is neither merged nor left on a branch for the user. */

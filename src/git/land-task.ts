@@ -64,7 +64,7 @@ export async function mergeCandidate(
       return { kind: "merged", commit, tree: merge.tree, base: onto.commit };
     }
   }
-  const last = (await landings(repo, goal)).find((landing) => landing.task === task);
+  const last = (await landingsOn(repo, goal)).find((landing) => landing.task === task);
   return last?.verb === "Task" ? { kind: "landed", commit: last.commit } : { kind: "empty" };
 }
 
@@ -87,7 +87,7 @@ export async function advanceGoal(
 export async function revertLanded(repo: Repo, goal: string, commit: string): Promise<Revert> {
   const onto = (await readTips(repo, [goal])).get(goal);
   if (!onto) throw noGoal(goal);
-  const all = await landings(repo, goal);
+  const all = await landingsOn(repo, goal);
   const named = all.find((landing) => landing.commit.startsWith(commit));
   if (!named)
     throw new Failure(`${goal}: ${commit} did not land a task here. Take it back with: git revert -m 1 ${commit}`);
@@ -139,10 +139,13 @@ async function readTips(repo: Repo, branches: string[]) {
   );
 }
 
-/** Newest first. History from before the goal began is left out, as it may use the same task ids. */
-async function landings(repo: Repo, goal: string) {
-  const since = `^${ownRecord(repo, goal)?.base ?? "HEAD"}`;
-  const log = await git(repo.top, ["log", "-z", "--first-parent", "--format=%H%n%B", heads(goal), since, "--"]);
+/** History from before the goal began is left out, as it may use the same task ids. */
+const landingsOn = (repo: Repo, goal: string) =>
+  landings(repo, `${ownRecord(repo, goal)?.base ?? "HEAD"}..${heads(goal)}`);
+
+/** The commits in a range that land a task or take one back, newest first. */
+export async function landings(repo: Repo, range: string) {
+  const log = await git(repo.top, ["log", "-z", "--first-parent", "--format=%H%n%B", range, "--"]);
   return items(log).flatMap((entry) => {
     const [, verb, task, branch] = TRAILER.exec(entry) ?? [];
     return task && branch ? [{ commit: entry.slice(0, entry.indexOf("\n")), verb, task, branch }] : [];

@@ -1,8 +1,17 @@
 import { type Place, type State, workOf } from "../board/state.ts";
 import type { Orders } from "./situation.ts";
 
-/** The branch that a task lands on when it is isolated. Tasks without a goal share one. */
-export const goalBranch = (state: State, id: string): string => `rounds/${workOf(state, id).root ?? "work"}`;
+/** The goal branch of the tasks that have no goal. */
+export const SHARED_GOAL = "rounds/work";
+
+/** The branch that a task lands on when it is isolated. */
+export function goalBranch(state: State, id: string): string {
+  const { root } = workOf(state, id);
+  return root ? `rounds/${root}` : SHARED_GOAL;
+}
+
+/** What `rounds land` calls a goal's branch. */
+export const goalName = (branch: string): string => branch.replace(/^rounds\//, "");
 
 export const taskBranch = (id: string): string => `rounds/task/${id}`;
 

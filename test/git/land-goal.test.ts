@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { landGoal, leaveBranch, openPullRequest, previewLanding, unlandedGoals } from "../../src/git/land-goal.ts";
+import { landGoal, leaveBranch, markDelivered, previewLanding, unlandedGoals } from "../../src/git/land-goal.ts";
 import { startGoal } from "../../src/git/land-task.ts";
+import { openPullRequest } from "../../src/git/pull-request.ts";
 import { checkoutState, commit, GOAL, git, land, project, read, write } from "./fixture.ts";
 
 async function finished(files, taken = {}) {
@@ -86,6 +87,7 @@ test("a squashed branch is left, pushed and drafted as a pull request", async ()
   await expect(leave("main")).rejects.toThrow(/already exists/);
   await expect(leave("a b")).rejects.toThrow(/not a name/);
   expect(await leave("feature/b")).toBe(await leave("feature/b"));
+  markDelivered(repo, GOAL, (await previewLanding(repo, GOAL)).tip);
   expect(await unlandedGoals(repo)).toEqual([]);
 
   const gh = '#!/bin/sh\nprintf "%s\\n" "$@" > "$HOME/asked"; cat >> "$HOME/asked"; echo pull/1\n';

@@ -1,3 +1,63 @@
 import type { Command } from "commander";
+import { type Destination, type Landed, type LandingPlan, land, planLanding } from "../../operations/land.ts";
+import { counted } from "../../protocol/amounts.ts";
+import { EXIT, Failure } from "../../protocol/failure.ts";
+import { oneLine } from "../../protocol/plain-text.ts";
+import { findWorkspace } from "../../workspace/workspace.ts";
+import { confirm, onTerminal } from "../prompt.ts";
+import { type Lines, print, toned } from "../terminal.ts";
 
-export function register(_program: Command): void {}
+type Flags = { yes?: boolean; branch?: string; squash?: boolean; pr?: boolean };
+
+export function register(program: Command): void {
+  program
+    .command("land")
+    .description("merge a goal's isolated work into your branch, or leave it on a branch of its own")
+    .argument("[goal]", "its task's id, or work for the tasks that have no goal (default: the only one)")
+    .option("-y, --yes", "do not ask")
+    .option("--branch <name>", "leave the work on this new branch, and merge nothing")
+    .option("--squash", "with --branch: as one commit")
+    .option("--pr", "with --branch: push it and open a draft pull request through gh")
+    .action(async (goal: string | undefined, flags: Flags) => {
+      const to = destinationOf(flags);
+      const workspace = findWorkspace();
+      const plan = await planLanding(workspace, goal);
+      if (!plan) return print(`Nothing to land: no work${goal ? ` of ${goal}` : ""} waits on a branch.`);
+      print(showPlan(plan, to));
+      if (!flags.yes && !onTerminal())
+        throw new Failure("Nothing was changed. To go ahead, run it again with --yes.", EXIT.waiting);
+      if (!flags.yes && !(await confirm("Go ahead?"))) return print("Nothing was changed.");
+      print(showLanded(plan, to, await land(workspace, plan, to)));
+    });
+}
+
+function destinationOf({ branch, squash = false, pr = false }: Flags): Destination {
+  if (branch !== undefined) return { kind: "branch", name: branch, squash, pullRequest: pr };
+  if (squash || pr) throw new Failure(`${pr ? "--pr" : "--squash"} needs a branch. Add: --branch NAME`, EXIT.usage);
+  return { kind: "merge" };
+}
+
+function showPlan({ goal, target, commits, stat, done, open }: LandingPlan, to: Destination): Lines {
+  const where =
+    to.kind === "merge"
+      ? `merge into ${target}`
+      : `leave on the branch ${to.name}${to.squash ? " as one commit" : ""}${to.pullRequest ? ", push, and open as a draft pull request" : ""}`;
+  return [
+    toned("strong", `${goal} has ${counted(commits.length, "commit")} to ${where}:`),
+    ...commits.map((commit) => `  ${commit}`),
+    "",
+    stat || " No file changes.",
+    ...done.map(({ id, concerns }) => !!concerns && toned("notable", `${id} has concerns: ${oneLine(concerns, 400)}`)),
+    open.length > 0 && toned("notable", `${counted(open.length, "task")} still open, whose work is not included:`),
+    ...open.map(({ id, status, title }) => `  ${id} ${oneLine(title, 80)} (${status})`),
+  ];
+}
+
+function showLanded({ goal, target }: LandingPlan, to: Destination, { commit, pullRequest, cleanUp }: Landed): Lines {
+  const id = commit.slice(0, 7);
+  return [
+    toned("good", to.kind === "merge" ? `Merged into ${target} (${id}).` : `The work is on ${to.name} (${id}).`),
+    pullRequest && `Draft pull request: ${pullRequest}`,
+    ...(cleanUp?.kept ?? []).filter(({ what }) => what !== goal).map(({ what, why }) => `Kept ${what}: ${why}.`),
+  ];
+}

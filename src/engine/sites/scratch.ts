@@ -1,8 +1,11 @@
 import { cpSync, existsSync, lstatSync, mkdirSync, realpathSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
+import type { State } from "../../board/state.ts";
+import { statusOf } from "../../board/waits.ts";
 import { fingerprint } from "../../git/fingerprint.ts";
 import { isInside } from "../../git/paths.ts";
 import { digest } from "../../workspace/digest.ts";
+import { listFolder } from "../../workspace/files.ts";
 import { userStateFolder, type Workspace } from "../../workspace/workspace.ts";
 import { changesSince, projectTree } from "./in-place.ts";
 import type { SiteKind } from "./site.ts";
@@ -10,7 +13,7 @@ import type { SiteKind } from "./site.ts";
 /** A folder with only the task's `inputs`. Its `outputs` go to the project when the task is reported. */
 export const scratch: SiteKind = {
   async prepare({ workspace, state }, { task }) {
-    const cwd = join(userStateFolder(), "scratch", digest(workspace.root), task);
+    const cwd = join(scratchFolders(workspace), task);
     const { inputs = [], outputs = [] } = state.tasks.get(task) ?? {};
     mkdirSync(cwd, { recursive: true });
     // What an earlier turn left here is its work, and stays.
@@ -38,9 +41,14 @@ export const scratch: SiteKind = {
   },
 };
 
-export function removeScratch(workspace: Workspace, task: string): void {
-  rmSync(join(userStateFolder(), "scratch", digest(workspace.root), task), { recursive: true, force: true });
+/** A done task's outputs are in the project. A cancelled task's folder is the only copy of its work, and stays. */
+export function removeSpentScratch(workspace: Workspace, state: State): void {
+  const folder = scratchFolders(workspace);
+  for (const { name } of listFolder(folder))
+    if (statusOf(state, name) === "done") rmSync(join(folder, name), { recursive: true, force: true });
 }
+
+const scratchFolders = (workspace: Workspace): string => join(userStateFolder(), "scratch", digest(workspace.root));
 
 function copy(workspace: Workspace, from: string, to: string, path: string, force: boolean): void {
   if (!existsSync(join(from, path))) return;
