@@ -3,27 +3,29 @@ import { startGoal } from "../git/land-task.ts";
 import { dirtyFiles, resolveRef } from "../git/repo.ts";
 import { DEFAULT_BUDGET_USD } from "../protocol/config.ts";
 import { Failure } from "../protocol/failure.ts";
-import { probe } from "../providers/probe.ts";
 import { goalBranch } from "../schedule/place.ts";
 import type { Orders, Step } from "../schedule/situation.ts";
 import { agentNamed } from "../workspace/setup.ts";
 import type { Context } from "./context.ts";
+import { Fitness } from "./fitness.ts";
 
-/** What has to hold before the first turn of a provider or a goal. It is left until then, so an idle run starts nothing. */
+/** What has to hold before the first turn of an agent or a goal. It is left until then, so an idle run starts nothing. */
 export class Preflight {
   private readonly done = new Set<string>();
+  private readonly fitness: Fitness;
 
   constructor(
     private readonly context: Context,
     private readonly orders: Orders,
     private readonly takesChanges: (files: string[]) => Promise<boolean>,
-  ) {}
+  ) {
+    this.fitness = new Fitness(context.workspace);
+  }
 
   /** False if it had to do something first. The limits may have changed then, so the step is to be chosen again. */
   async clears({ owed, place }: Extract<Step, { kind: "turn" }>): Promise<boolean> {
-    const { provider } = agentNamed(this.context.setup, owed.agent);
     const goal = place === "worktree" && owed.task ? goalBranch(this.context.state, owed.task) : undefined;
-    if (!this.done.has(provider)) await this.checkProvider(owed.agent);
+    if (!this.done.has(owed.agent)) await this.checkAgent(owed.agent);
     else if (goal && !this.done.has(goal)) await this.beginGoal(goal);
     else return true;
     return false;
@@ -31,21 +33,21 @@ export class Preflight {
 
   async foresee(): Promise<void> {
     const { setup, repo } = this.context;
-    for (const agent of workers(setup.team)) await this.checkProvider(agent);
+    for (const agent of workers(setup.team)) await this.checkAgent(agent);
     const dirty = repo && this.orders.worktrees?.always ? await dirtyFiles(repo) : [];
     if (dirty.length > 0) await this.takesChanges(dirty);
   }
 
-  private async checkProvider(agent: string): Promise<void> {
+  private async checkAgent(agent: string): Promise<void> {
     const { setup, emit } = this.context;
     const { provider } = agentNamed(setup, agent);
-    if (this.done.has(provider)) return;
-    const found = await probe(provider, setup.config.providers[provider] ?? { args: [], env: {} });
+    const found = await this.fitness.of(setup, agent);
     if (found.kind === "unusable") throw new Failure(`${agent} cannot take a turn: ${found.detail}`);
     // Claude Code is the one provider that reports dollars. On a subscription they are not what the user pays.
     if (provider === "claude" && found.payer === "api-key") this.orders.limits.usd ??= DEFAULT_BUDGET_USD;
-    emit({ kind: "terms", provider, payer: found.payer, limits: this.orders.limits });
-    this.done.add(provider);
+    const terms = `${provider} ${found.payer}`;
+    if (!this.done.has(terms)) emit({ kind: "terms", provider, payer: found.payer, limits: this.orders.limits });
+    this.done.add(terms).add(agent);
   }
 
   private async beginGoal(goal: string): Promise<void> {

@@ -1,4 +1,4 @@
-import { printable } from "./one-line.ts";
+import { plainText } from "../protocol/plain-text.ts";
 import type { Provider, ProviderEvent } from "./provider.ts";
 import { redact } from "./secrets.ts";
 import { shellWords } from "./shell-words.ts";
@@ -33,7 +33,7 @@ export const command: Provider = {
       },
       errorLine: shown,
       end: (code) => [
-        { kind: "last-words", text: output.read((text) => redact(printable(text))) },
+        { kind: "last-words", text: output.read((text) => redact(plainText(text))) },
         ...(code === 0 ? [{ kind: "outcome", outcome: { kind: "exited" } } as const] : []),
       ],
     };

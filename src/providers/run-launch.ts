@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import type { Outcome } from "../protocol/outcome.ts";
+import { oneLine } from "../protocol/plain-text.ts";
 import { type Invocation, invocationOf, prepare } from "./invocation.ts";
 import type { Launch, LaunchResult, Supervision } from "./launch.ts";
-import { oneLine } from "./one-line.ts";
 import { faultOf, notStarted } from "./probe.ts";
 import { splitLines } from "./process/lines.ts";
 import { type Ending, runProcess } from "./process/run-process.ts";

@@ -1,7 +1,7 @@
 import type { Denial } from "../protocol/outcome.ts";
+import { callLine } from "./call-line.ts";
 import { commandOf, commandRule } from "./claude/rules.ts";
 import type { Launch } from "./launch.ts";
-import { callLine } from "./one-line.ts";
 
 /** The shell commands that a launch may run: exact lines, and the `Bash(…)` rules that have a wildcard. */
 export interface Permitted {

@@ -1,11 +1,13 @@
 import { type Denial, NO_SPEND, type Outcome, type Spend } from "../protocol/outcome.ts";
+import { oneLine } from "../protocol/plain-text.ts";
+import { callLine } from "./call-line.ts";
 import type { Launch, Session } from "./launch.ts";
-import { callLine, oneLine } from "./one-line.ts";
 import type { ProviderEvent } from "./provider.ts";
 import { redactor } from "./secrets.ts";
 import { appendTranscript, type TranscriptEntry } from "./transcript.ts";
 
 const ENTRY_LIMIT = 20_000;
+const LINE_LIMIT = 160;
 
 /** What the events of one process add up to. It writes them to the transcript as they come. */
 export class Tally {
@@ -64,11 +66,11 @@ export class Tally {
     switch (event.kind) {
       case "text":
         this.lastWords = this.#keep(event.text);
-        this.activity = oneLine(this.lastWords);
+        this.activity = oneLine(this.lastWords, LINE_LIMIT);
         return [{ ...event, text: this.lastWords }];
       case "tool-call":
         this.#bytes += Buffer.byteLength(JSON.stringify(event));
-        this.activity = oneLine(this.mask(callLine(event.tool, event.input, this.launch.cwd)));
+        this.activity = oneLine(this.mask(callLine(event.tool, event.input, this.launch.cwd)), LINE_LIMIT);
         return [event];
       case "tool-result":
         return [{ ...event, text: this.#keep(event.text) }];
@@ -85,7 +87,7 @@ export class Tally {
         return [];
       case "denied": {
         const { call, rule, edit } = event.denial;
-        const denial = { call: oneLine(this.mask(call)), rule: rule && this.mask(rule), edit };
+        const denial = { call: oneLine(this.mask(call), LINE_LIMIT), rule: rule && this.mask(rule), edit };
         if (!this.denied.some((known) => known.call === denial.call)) this.denied.push(denial);
         return [];
       }

@@ -1,9 +1,10 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { addSpend, NO_SPEND, type Outcome, type Spend } from "../protocol/outcome.ts";
+import { plainText } from "../protocol/plain-text.ts";
+import { callLine } from "./call-line.ts";
 import { parseJson } from "./json.ts";
 import type { Session } from "./launch.ts";
-import { callLine, printable } from "./one-line.ts";
 
 /** One line of a transcript. Each process of a turn starts with a `prompt`; `spend` is that process's total so far. */
 export type TranscriptEntry =
@@ -37,7 +38,7 @@ export function readTranscript(path: string): TranscriptEntry[] {
 
 /** Safe to print. Entries render one by one, so a follower can pass only the new ones. */
 export function renderTranscript(entries: TranscriptEntry[]): string {
-  return printable(entries.flatMap(renderEntry).join("\n"));
+  return plainText(entries.flatMap(renderEntry).join("\n"));
 }
 
 /** What a turn had spent, over all its processes, and its session, when rounds was killed under it. */

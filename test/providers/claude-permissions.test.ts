@@ -2,7 +2,7 @@ import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { edit, mcp, read, shell, tool, write } from "../support/scripted-model.ts";
-import { put, STAND_IN_MCP, stage } from "./stage.ts";
+import { LOOKED_UP, put, stage } from "./stage.ts";
 
 const toolsIn = (result) => result.requests[0].body.tools.map((offered) => offered.name);
 const userSettings = (at, settings) => put(join(at.home, ".claude", "settings.json"), settings);
@@ -116,12 +116,15 @@ test("the agent's own skills are offered, and the user's only when asked for", a
 
 test("the user's MCP servers and the web are there only when asked for", async () => {
   const at = await stage("claude");
-  const server = { command: process.execPath, args: [STAND_IN_MCP, join(at.root, "other.jsonl")] };
+  const server = at.otherServer;
   put(join(at.home, ".claude.json"), { mcpServers: { one: server, two: server, barred: server } });
   userSettings(at, { permissions: { deny: ["mcp__barred"] } });
   const reached = async (changes) => {
-    const { requests } = await at.run([["one", "two", "barred"].map((name) => mcp("look_up", {}, name))], changes);
-    return requests[1].results.map((result) => result === "posted");
+    const { requests } = await at.run(
+      ["one", "two", "barred"].map((name) => mcp("look_up", {}, name)),
+      changes,
+    );
+    return requests.slice(1).map(({ results }) => results[0] === LOOKED_UP);
   };
 
   expect(await reached({})).toEqual([false, false, false]);

@@ -8,7 +8,10 @@ import { put, stage } from "./stage.ts";
 test("a turn's protocol is one small request, and a refused end_turn can be corrected", async () => {
   const at = await stage("claude");
   const plan = await at.run([endTurn()], { permissions: "read-only" });
-  const execute = await at.run([endTurn({ summary: "refuse" }), endTurn()], { resume: plan.session });
+  const execute = await at.run(
+    [endTurn({ summary: "done", messages: [{ type: "task-done", ref: "T-404", subject: "done" }] }), endTurn()],
+    { resume: plan.session },
+  );
 
   expect([plan.requests.length, execute.requests.length]).toEqual([1, 2]);
   expect(Math.max(...at.model.requests.map((asked) => asked.bytes))).toBeLessThan(16_000);

@@ -5,7 +5,7 @@ import { stringify } from "smol-toml";
 import { expect, test } from "vitest";
 import { describeLaunch, probe } from "../../src/providers/probe.ts";
 import { edit, endTurn, hang, httpError, mcp, read, say, shell, USAGE, write } from "../support/scripted-model.ts";
-import { isAlive, put, STAND_IN_MCP, stage } from "./stage.ts";
+import { isAlive, LOOKED_UP, put, stage } from "./stage.ts";
 
 const PER_REQUEST = USAGE.input + USAGE.output;
 const NO_SETTINGS = { args: [], env: {} };
@@ -36,7 +36,7 @@ export function conformance(provider) {
       instructions: "You now keep the bees.",
     });
     expect(at.text("a")).toBe("two\n");
-    expect(at.calls()).toEqual([{ name: "end_turn", input: { summary: "planned" }, agent: "alice" }]);
+    expect(at.posted()).toEqual([expect.stringMatching(/from: alice.*type: turn-end.*planned/s)]);
     expect(plan.requests[0].raw).toContain("who keeps the lighthouse");
     expect(execute.requests[0].raw).toContain("I like herons.");
     expect(execute.requests[0].raw).toContain("You now keep the bees.");
@@ -88,11 +88,10 @@ export function conformance(provider) {
 
   test("the user's own MCP servers are there only when asked for, and never in a plan turn", async () => {
     const at = await stage(provider);
-    const server = { command: process.execPath, args: [STAND_IN_MCP, join(at.root, "other.jsonl")] };
-    ADD_SERVER[provider](at.home, server);
+    ADD_SERVER[provider](at.home, at.otherServer);
     const reached = async (changes) => {
       const { requests } = await at.run([mcp("look_up", {}, "other")], changes);
-      return requests[1].results[0].includes("posted");
+      return requests[1].results[0].includes(LOOKED_UP);
     };
     expect(await reached({})).toBe(false);
     expect(await reached({ uses: ["mcp:other"] })).toBe(true);

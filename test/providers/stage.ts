@@ -1,15 +1,25 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
 import { roleSchema } from "../../src/protocol/role.ts";
 import { runLaunch } from "../../src/providers/run-launch.ts";
+import { ROUNDS } from "../support/project.ts";
 import { scriptedModel, steps } from "../support/scripted-model.ts";
 import { scrubbedEnv } from "../support/scrubbed-env.ts";
 import { useEnv } from "../support/use-env.ts";
 
-export const STAND_IN_MCP = join(import.meta.dirname, "stand-in-mcp.js");
+export const LOOKED_UP = "No open tasks.";
 
 export function scratchFolder() {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "rounds-providers-")));
@@ -40,13 +50,17 @@ export async function stage(provider, { folder = "project", loggedIn = true } = 
   const project = join(root, folder);
   const workspace = join(project, "system-agents");
   const transcript = join(root, "transcripts", "turn.jsonl");
-  const calls = join(root, "calls.jsonl");
+  const general = join(workspace, "chatrooms", "general");
+  const identity = { ROUNDS_AGENT: "alice", ROUNDS_WORKSPACE: workspace };
   let script = steps();
   let round = 0;
   const model = await scriptedModel((asked) => script(asked));
   onTestFinished(() => model.close());
   useEnv(scrubbedEnv(home, { model, loggedIn, clis: provider === "command" ? [] : [provider] }));
   put(join(workspace, "tasks", "board.yaml"), "tasks: []\n");
+  put(join(workspace, "bot", "journal.jsonl"), "");
+  put(join(workspace, "agents", "alice", "role.md"), "You are alice.\n");
+  mkdirSync(general, { recursive: true });
   execFileSync("git", ["init", "--quiet", project]);
 
   const launch = ({ role, text = "", ...changes } = {}) => ({
@@ -62,9 +76,8 @@ export async function stage(provider, { folder = "project", loggedIn = true } = 
     uses: [],
     instructions: "You are alice, who keeps the lighthouse.",
     prompt: `# Round ${++round}, execute: alice, T-001\n${text}`,
-    env: { ROUNDS_AGENT: "alice", ROUNDS_TURN_MARK: crypto.randomUUID() },
+    env: { ...identity, ROUNDS_TURN_MARK: crypto.randomUUID() },
     budget: { tokens: 1_000_000 },
-    mcpCommand: [process.execPath, STAND_IN_MCP, calls],
     ...changes,
   });
 
@@ -100,12 +113,12 @@ export async function stage(provider, { folder = "project", loggedIn = true } = 
         .map((line) => Number.parseInt(line, 10)),
     has: (name) => existsSync(join(project, name)),
     text: (name) => readFileSync(join(project, name), "utf8"),
-    calls: () =>
-      existsSync(calls)
-        ? readFileSync(calls, "utf8")
-            .trim()
-            .split("\n")
-            .map((line) => JSON.parse(line))
-        : [],
+    /** Stands for an MCP server of the user's own: its `look_up` answers `LOOKED_UP`. */
+    otherServer: { command: process.execPath, args: [ROUNDS, "mcp"], env: identity },
+    /** The text of each message that was posted to `general`. */
+    posted: () =>
+      readdirSync(general)
+        .filter((name) => name.endsWith(".md"))
+        .map((name) => readFileSync(join(general, name), "utf8")),
   };
 }

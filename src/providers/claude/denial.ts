@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { Denial } from "../../protocol/outcome.ts";
+import { callLine } from "../call-line.ts";
 import type { Launch } from "../launch.ts";
-import { callLine } from "../one-line.ts";
 import { isWithin, protectedPaths } from "../protected-paths.ts";
 import { commandRule, pathRule } from "./rules.ts";
 
