@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=schemas/config.json
 # The team's settings. Every key is optional: remove the "# " in front of one to set it.
 
 ## The only commands that a task's gate can name. The bot runs them in the project.

@@ -4,6 +4,7 @@ import { changedByOthers } from "../git/foreign.ts";
 import type { Repo } from "../git/repo.ts";
 import { digest } from "../workspace/digest.ts";
 import { readJson, replaceFile } from "../workspace/files.ts";
+import { PLUGINS, pluginPowers } from "../workspace/plugins.ts";
 import type { Setup } from "../workspace/setup.ts";
 import { CONFIG, userStateFolder, type Workspace } from "../workspace/workspace.ts";
 
@@ -29,11 +30,11 @@ export async function doubtsAbout(
 ): Promise<Doubt | undefined> {
   const path = join(userStateFolder(), "trust", `${digest(workspace.root)}.json`);
   const trust = readJson<Trust>(path);
-  const all = powersOf(setup);
+  const all = [...powersOf(setup), ...pluginPowers(workspace)];
   const powers = all.filter((power) => !trust?.powers.includes(power));
   if (powers.length === 0) return undefined;
 
-  const files = [CONFIG, ...setup.agents.map(({ folder }) => `agents/${folder}/role.md`)];
+  const files = [CONFIG, PLUGINS, ...setup.agents.map(({ folder }) => `agents/${folder}/role.md`)];
   const commit = repo && (await changedByOthers(repo, files));
   const confirm = (): void => replaceFile(path, JSON.stringify({ powers: all, commit } satisfies Trust));
   const isOwn = commit ? commit === trust?.commit : trust !== undefined || existsSync(workspace.local("made-here"));

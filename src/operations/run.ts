@@ -2,6 +2,7 @@ import type { State } from "../board/state.ts";
 import { nextPhase } from "../engine/bot-phase.ts";
 import { Context, type RunEvent } from "../engine/context.ts";
 import { type Ending, Engine, type EngineOptions } from "../engine/engine.ts";
+import { withHooks } from "../engine/hooks.ts";
 import { recover } from "../engine/recover.ts";
 import { doubtsAbout } from "../engine/trust.ts";
 import { unlandedGoals } from "../git/land-goal.ts";
@@ -75,7 +76,7 @@ export async function run(workspace: Workspace, request: RunRequest, audience: A
       askUser: audience.askUser,
       foresee: !!request.foresee,
     });
-    const ending = await engine.run();
+    const ending = await withHooks(context, audience.signal, () => engine.run());
     const summary = await summarize(context, {
       start,
       run: lastRun,
