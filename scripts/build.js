@@ -1,12 +1,14 @@
 // Bundles `src` into `dist`. The output is CommonJS because Node starts that faster than a module.
-import { chmodSync } from "node:fs";
+import { chmodSync, mkdirSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { buildPlugins } from "./build-plugins.js";
 import { buildWeb } from "./build-web.js";
+import { removeCodeCaches, writeCodeCache } from "./code-cache.js";
 import { rawText } from "./raw-text.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
+const dist = `${root}dist`;
 
 /** Libraries that most commands never call. Each is a file of its own, loaded when an export is first used. */
 const ON_DEMAND = [
@@ -19,7 +21,11 @@ const ON_DEMAND = [
   "log-update",
   "smol-toml",
   "yaml",
+  "node:child_process",
   "node:crypto",
+  "node:fs/promises",
+  "node:net",
+  "node:os",
   "node:readline/promises",
 ];
 
@@ -54,21 +60,26 @@ const onDemand = {
   },
 };
 
+const product = { ...common, define: { "import.meta.dirname": "__dirname" }, plugins: [onDemand, rawText] };
+
+mkdirSync(dist, { recursive: true });
+removeCodeCaches(dist);
 await Promise.all([
   buildWeb(common),
   buildPlugins(common),
   build({ ...common, entryPoints: ON_DEMAND.filter((n) => !isBuiltIn(n)).map((n) => ({ in: n, out: chunk(n) })) }),
+  // The launcher compiles it as a bare script, which has no `import()`.
+  build({ ...product, entryPoints: { main: "src/cli/main.ts" }, supported: { "dynamic-import": false } }),
   build({
-    ...common,
+    ...product,
     entryPoints: {
-      rounds: "src/cli/main.ts",
+      rounds: "src/cli/launcher.ts",
       watchdog: "src/providers/process/watchdog-main.ts",
       "command-hook": "src/providers/command-hook.ts",
       "protect-hook": "src/providers/protect-hook.ts",
     },
     banner: { js: "#!/usr/bin/env node" },
-    define: { "import.meta.dirname": "__dirname" },
-    plugins: [onDemand, rawText],
   }),
 ]);
-chmodSync(`${root}dist/rounds.cjs`, 0o755);
+chmodSync(`${dist}/rounds.cjs`, 0o755);
+writeCodeCache();
