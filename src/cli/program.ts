@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import { version } from "../installation.ts";
 import { plainText } from "../protocol/plain-text.ts";
+import { guardPlugins } from "./plugin-guard.ts";
 
 type Load = () => Promise<{ register(program: Command): void }>;
 
@@ -62,6 +63,7 @@ export async function programFor(name = ""): Promise<Command> {
     .version(version, "--version")
     .enablePositionalOptions()
     .exitOverride()
+    .hook("preAction", guardPlugins)
     .showHelpAfterError("(add --help for the usage)")
     .configureOutput({ outputError: (text, write) => write(plainText(text)) });
 

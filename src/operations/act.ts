@@ -1,5 +1,6 @@
 import type { Commit, Event } from "../board/event.ts";
 import { Failure } from "../protocol/failure.ts";
+import { isPluginSender } from "../protocol/plugin-name.ts";
 import { order } from "../workspace/control.ts";
 import { loadState } from "../workspace/history.ts";
 import { type Position, readJournal } from "../workspace/journal.ts";
@@ -22,7 +23,8 @@ export interface Acted {
 export async function act(workspace: Workspace, caller: Caller, fields: Fields): Promise<Acted> {
   const since = liveRun(workspace) && loadState(workspace).position;
   const { file, warnings } = send(workspace, caller, fields);
-  if (caller.turn) return { file, events: [], notes: warnings };
+  // A run is waiting for a plugin's hook, and cannot fold meanwhile.
+  if (caller.turn || (since && isPluginSender(caller.name))) return { file, events: [], notes: warnings };
 
   const folded = await fold(workspace);
   const own = folded.kind === "folded" ? folded : { commits: [], notes: [] };

@@ -1,6 +1,7 @@
 import { relative, sep } from "node:path";
 import { EXIT, Failure } from "../protocol/failure.ts";
 import { USER } from "../protocol/message.ts";
+import { pluginSender } from "../protocol/plugin-name.ts";
 import { readName } from "../protocol/values.ts";
 import { liveRun } from "../workspace/lock.ts";
 import { descendsFrom } from "../workspace/process-identity.ts";
@@ -17,7 +18,8 @@ export interface Caller {
 
 /** In a turn, its agent. Otherwise the name given, the session's agent, the agent whose folder this is, or the user. */
 export function callerOf(workspace: Workspace, as?: string): Caller {
-  const { ROUNDS_AGENT, ROUNDS_TURN } = process.env;
+  const { ROUNDS_AGENT, ROUNDS_TURN, ROUNDS_PLUGIN } = process.env;
+  if (ROUNDS_PLUGIN) return { name: pluginSender(ROUNDS_PLUGIN), vouched: false };
   if (ROUNDS_AGENT && ROUNDS_TURN) return { name: readName(ROUNDS_AGENT), turn: ROUNDS_TURN, vouched: false };
   const own = ROUNDS_AGENT || agentOfFolder(workspace);
   const name = readName(as || own || USER);
