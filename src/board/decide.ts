@@ -1,20 +1,30 @@
 import { ALL, BOT, type Message, RESERVED_NAMES, USER } from "../protocol/message.ts";
+import { isFinished } from "../protocol/task.ts";
 import { answer } from "./rules/answer.ts";
 import { claim } from "./rules/claim.ts";
 import { create } from "./rules/create.ts";
 import { accept, type Decision, type Origin, refuse } from "./rules/decision.ts";
 import { done } from "./rules/done.ts";
 import { remember } from "./rules/memory.ts";
+import { trackQuestions } from "./rules/questions.ts";
 import { request } from "./rules/request.ts";
 import { review } from "./rules/review.ts";
 import { endTurn } from "./rules/turn-end.ts";
 import { update } from "./rules/update.ts";
 import type { State } from "./state.ts";
-import { unknownAgent } from "./team.ts";
+import { taskOfWorker, unknownAgent } from "./team.ts";
+import { stageReportFault } from "./workflow/guard.ts";
 
 export function decide(state: State, message: Message, origin: Origin): Decision {
-  const fault = senderFault(state, message, origin) ?? addressFault(state, message);
+  const fault =
+    senderFault(state, message, origin) ?? addressFault(state, message) ?? stageReportFault(state, message, origin);
   if (fault) return refuse(fault);
+  const decision = byType(state, message, origin);
+  if (decision.kind === "refused") return decision;
+  return { ...decision, events: [...decision.events, ...trackQuestions(state, message, origin.file)] };
+}
+
+function byType(state: State, message: Message, origin: Origin): Decision {
   switch (message.type) {
     case "message":
       return accept();
@@ -33,7 +43,7 @@ export function decide(state: State, message: Message, origin: Origin): Decision
     case "request":
       return request(state, message, origin);
     case "answer":
-      return answer(state, message);
+      return answer(state, message, origin);
     case "memory":
       return remember(state, message);
   }
@@ -49,5 +59,11 @@ function senderFault(state: State, { from, type }: Message, { turn, signed }: Or
 
 function addressFault(state: State, { to, cc = [], mentions = [] }: Message): string | undefined {
   const names = [...to, ...cc, ...mentions].filter((name) => !RESERVED_NAMES.includes(name));
-  return names.map((name) => unknownAgent(state.team, name)).find(Boolean);
+  return names.map((name) => unknownAgent(state.team, name) ?? goneWorker(state, name)).find(Boolean);
+}
+
+function goneWorker(state: State, name: string): string | undefined {
+  const id = taskOfWorker(state.team, name);
+  const status = id && state.tasks.get(id)?.status;
+  return status && isFinished(status) ? `${name} worked on ${id} alone, and has gone` : undefined;
 }

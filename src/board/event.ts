@@ -1,5 +1,5 @@
 import type { Task } from "../protocol/task.ts";
-import type { Mail, Pause, Phase, Request, Turn, TurnEnd, Work } from "./state.ts";
+import type { Mail, Memory, Pause, Phase, Question, Request, Turn, TurnEnd, Work } from "./state.ts";
 import type { Team } from "./team.ts";
 
 /** New values by key. JSON has no `undefined`, so `null` takes a key away. */
@@ -26,6 +26,10 @@ export type Event =
   | { kind: "ids-reserved"; next: number }
   | { kind: "request-opened"; request: Request }
   | { kind: "request-settled"; id: string }
+  | { kind: "question-asked"; question: Question }
+  | { kind: "question-answered"; id: string }
+  | { kind: "memory-kept"; memory: Memory }
+  | { kind: "memory-dropped"; id: string }
   /** `path` is relative to the workspace. */
   | { kind: "file-written"; path: string; text: string }
   | { kind: "phase-began"; round: number; phase: Phase }

@@ -9,6 +9,7 @@ import { receiptFile, receiptRooms } from "./receipt.ts";
 import { type State, workOf } from "./state.ts";
 
 const REFUSALS_KEPT = 100;
+const QUESTIONS_KEPT = 200;
 const NEW_ROUND = { turns: 0, progress: false };
 
 export function evolveCommit(state: State, commit: Commit): void {
@@ -42,7 +43,7 @@ export function evolve(state: State, event: Event, at: number): void {
       return;
     case "notice": {
       const { to, text, wakes, id = `${at}#${state.mail.size}` } = event;
-      if (to === USER && !wakes) return;
+      if (to === BOT || (to === USER && !wakes)) return;
       const rank = wakes ? "direct" : "routine";
       deliver(state, { id, at, from: BOT, text, rank, unread: [to], wakes: wakes ? [to] : [] });
       return;
@@ -85,6 +86,22 @@ export function evolve(state: State, event: Event, at: number): void {
       return;
     case "request-settled":
       state.requests.delete(event.id);
+      return;
+    case "question-asked": {
+      state.questions.set(event.question.id, event.question);
+      const [oldest] = state.questions.keys();
+      if (oldest && state.questions.size > QUESTIONS_KEPT) state.questions.delete(oldest);
+      return;
+    }
+    case "question-answered":
+      state.questions.delete(event.id);
+      return;
+    case "memory-kept":
+      state.memory.set(event.memory.id, event.memory);
+      state.nextMemory = Math.max(state.nextMemory, idNumber(event.memory.id) + 1);
+      return;
+    case "memory-dropped":
+      state.memory.delete(event.id);
       return;
     case "file-written":
       return;

@@ -1,5 +1,6 @@
 import type { Denial, Outcome, Spend } from "../protocol/outcome.ts";
 import type { Task } from "../protocol/task.ts";
+import type { Stage } from "../protocol/workflow.ts";
 import type { Team } from "./team.ts";
 
 /** 1, 3 and 5 are the bot's, 2 is plan and 4 is execute. */
@@ -25,6 +26,11 @@ export interface State {
   /** One letter for each task number: `d` or `c` if it was archived done or cancelled. */
   archived: string;
   requests: Map<string, Request>;
+  /** Questions between members that no reply has answered, by their message. */
+  questions: Map<string, Question>;
+  /** The index of the shared memory, by id. */
+  memory: Map<string, Memory>;
+  nextMemory: number;
   mail: Map<string, Mail>;
   /** `<agent> <mail id>` for mail that a turn was shown before the bot folded it. */
   readAhead: Set<string>;
@@ -77,6 +83,47 @@ export interface Work {
   /** The body of its last report. */
   summary?: string;
   spend?: Spend;
+  /** In place of the config's limit. */
+  attemptLimit?: number;
+  /** Whom its first block goes up to, in place of the assignee's lead. */
+  escalateTo?: string;
+  /** Who last gave it to its assignee, and what they said. */
+  handoff?: { from: string; note: string };
+  /** A worker has no folder, so its checkpoint stays with its task. */
+  checkpoint?: string;
+  /** On a goal: the workflow that carries it out. */
+  flow?: Flow;
+  /** On a stage that has fanned out: its workers' tasks. */
+  batch?: string[];
+  /** On a stage: the bot has acted on its result, by asking the user or making tasks. */
+  followedUp?: boolean;
+}
+
+/** A workflow as it was when it started. Editing its file changes nothing that is under way. */
+export interface Flow {
+  name: string;
+  /** With agents in place of roles, and each with its task. */
+  stages: (Stage & { task: string })[];
+  values: { goal: string; slug: string; artifacts?: string };
+  isolate?: boolean;
+  parallel?: number;
+  headline?: string;
+}
+
+export interface Question {
+  id: string;
+  from: string;
+  to: string[];
+  subject: string;
+}
+
+export interface Memory {
+  id: string;
+  topic: string;
+  from: string;
+  subject: string;
+  /** Relative to `memory/`. */
+  file: string;
 }
 
 export interface Report {
@@ -196,6 +243,9 @@ export function emptyState(): State {
     keys: new Map(),
     archived: "",
     requests: new Map(),
+    questions: new Map(),
+    memory: new Map(),
+    nextMemory: 1,
     mail: new Map(),
     readAhead: new Set(),
     turns: new Map(),
@@ -220,5 +270,8 @@ export function fork(state: State): State {
 }
 
 export const workOf = (state: State, id: string): Work => state.work.get(id) ?? {};
+
+/** The workflow of the goal that a task serves. */
+export const flowOf = (state: State, id: string): Flow | undefined => workOf(state, workOf(state, id).root ?? "").flow;
 
 export const liveTurns = (state: State): Turn[] => [...state.turns.values()].filter((turn) => !turn.end);

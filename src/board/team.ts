@@ -1,8 +1,11 @@
 import { USER } from "../protocol/message.ts";
 import type { Role } from "../protocol/role.ts";
 import { didYouMean } from "../protocol/suggest.ts";
+import { idNumber, taskId } from "../protocol/task.ts";
 
 export const RECRUITER = "recruiter";
+
+const WORKER = /^(.+)-t([1-9]\d*)$/;
 
 export type Member = Pick<Role, "name" | "description" | "provider" | "status" | "reports_to"> & { folder: string };
 
@@ -14,8 +17,25 @@ export interface Team {
   attempts: number;
 }
 
-export const memberOf = (team: Team, name: string): Member | undefined =>
-  team.members.find((member) => member.name === name);
+export const memberOf = (team: Team, name: string): Member | undefined => findAgent(team.members, name);
+
+/** A worker is a copy of an agent that exists for one task. It has no folder: its name says whose copy it is. */
+export const workerName = (agent: string, task: string): string => `${agent}-t${idNumber(task)}`;
+
+/** The agent of this name or, for a worker, the one that it copies under the worker's name. */
+export function findAgent<A extends { name: string }>(agents: A[], name: string): A | undefined {
+  const own = agents.find((agent) => agent.name === name);
+  if (own) return own;
+  const copied = WORKER.exec(name)?.[1];
+  const original = agents.find((agent) => agent.name === copied);
+  return original && { ...original, name };
+}
+
+/** The task that a worker exists for. Nothing for any other name. */
+export function taskOfWorker(team: Team, name: string): string | undefined {
+  const isWorker = memberOf(team, name) && !team.members.some((member) => member.name === name);
+  return isWorker ? taskId(Number(WORKER.exec(name)?.[2])) : undefined;
+}
 
 export const isActive = (team: Team, name: string): boolean => memberOf(team, name)?.status === "active";
 

@@ -29,7 +29,6 @@ export function agendaOf(state: State, scope: string[] = []): Agenda {
   const ready = open.filter(waits.isReady);
   const inProgress = groupBy(ready, (task) => (task.status === "in-progress" ? [task.assignee] : []));
   const hasRoom = (agent: string): boolean => (inProgress.get(agent)?.length ?? 0) < MAX_IN_PROGRESS;
-  const active = new Set(workers(state.team));
   const isReady = new Set(ready);
 
   const work: Owed[] = [];
@@ -40,7 +39,7 @@ export function agendaOf(state: State, scope: string[] = []): Agenda {
     const turn = { agent, task: task.id, woken: mail.has(agent), offered: [] };
     if (reviewer) {
       if (!waits.of(task)) work.push({ ...turn, kind: "review", reason: `${task.id} waits for its review` });
-    } else if (isReady.has(task) && active.has(agent)) {
+    } else if (isReady.has(task) && agent !== RECRUITER && isActive(state.team, agent)) {
       if (state.asleep.has(task.id) && !turn.woken) sleeping.push(task);
       else if (task.status === "in-progress" || hasRoom(agent)) {
         work.push({ ...turn, kind: "execute", reason: executeReason(state, task) });
@@ -52,7 +51,7 @@ export function agendaOf(state: State, scope: string[] = []): Agenda {
   const unassigned = ready.filter((task) => !task.assignee);
   const plans = state.team.members.flatMap(({ name }): Owed[] => {
     if (busy.has(name) || !isActive(state.team, name)) return [];
-    const mayClaim = name === RECRUITER ? active.size === 0 : hasRoom(name);
+    const mayClaim = name === RECRUITER ? workers(state.team).length === 0 : hasRoom(name);
     const offered = mayClaim ? claimable(state, name, unassigned) : [];
     const waking = mail.get(name);
     if (!waking && offered.length === 0) return [];

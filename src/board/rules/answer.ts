@@ -1,19 +1,20 @@
 import { type MessageOf, USER } from "../../protocol/message.ts";
 import { isTaskId } from "../../protocol/task.ts";
-import { alert, confirm, type Event } from "../event.ts";
+import { confirm, type Event } from "../event.ts";
 import { APPROVAL, gatesLeft, reopen } from "../gates.ts";
-import type { Request, State } from "../state.ts";
-import { accept, type Decision, refuse, taskOf } from "./decision.ts";
+import type { State } from "../state.ts";
+import { accept, type Decision, type Origin, refuse, taskOf } from "./decision.ts";
 import { judged } from "./review.ts";
+import { settleRequest } from "./settle-request.ts";
 
 type Answer = MessageOf<"answer">;
 
 /** The user's word on a request, an approval gate or a blocked task. */
-export function answer(state: State, message: Answer): Decision {
+export function answer(state: State, message: Answer, origin: Origin): Decision {
   const { from, ref, verdict, body } = message;
   if (from !== USER) return refuse("only the user answers or approves. To reply to an agent, send a message");
   const asked = [...state.requests.values()].find(({ id, task }) => id === ref || task === ref);
-  if (asked) return settleRequest(asked, message);
+  if (asked) return settleRequest(state, asked, message, origin.at);
   if (!isTaskId(ref)) return refuse(`there is no open request ${ref}`);
 
   const task = taskOf(state, message);
@@ -33,18 +34,6 @@ export function answer(state: State, message: Answer): Decision {
     ...note(id, body && `The user: ${body}`),
     ...reopen(task, USER),
     confirm(USER, `${id} is back in line.`),
-  );
-}
-
-function settleRequest({ id, from, task, subject, proposal }: Request, { verdict, body }: Answer): Decision {
-  if (proposal && !verdict) return refuse(`${id} is a proposal: rounds approve ${id}, or rounds reject ${id} "why"`);
-  const verb = verdict === "approve" ? "approved" : verdict === "reject" ? "rejected" : "answered";
-  const text = `The user ${verb} ${id} (${subject})${body ? `: ${body}` : "."}`;
-  return accept(
-    { kind: "request-settled", id },
-    ...(task ? note(task, text) : []),
-    alert(from, text),
-    confirm(USER, `${id} ${verb}.`),
   );
 }
 

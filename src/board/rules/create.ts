@@ -1,4 +1,4 @@
-import { type MessageOf, USER } from "../../protocol/message.ts";
+import { BOT, type MessageOf, USER } from "../../protocol/message.ts";
 import { isFinished, isTaskId, type NewTask, type Task, taskId } from "../../protocol/task.ts";
 import { cycleFinder, describeCycle } from "../cycle.ts";
 import { confirm, type Event } from "../event.ts";
@@ -59,6 +59,8 @@ function readItems(state: State, message: MessageOf<"task-create">): Item[] {
     else if (item.key && keys.get(item.key) !== item.id) item.fault = `the key "${item.key}" is used twice`;
     else if (missing) item.fault = `there is no task or key "${missing}"`;
     else if (parent && isFinished(parent)) item.fault = `its parent ${item.parent} is already ${parent}`;
+    else if (state.tasks.get(item.parent ?? "")?.assignee === BOT)
+      item.fault = `${item.parent} is run by the bot, and takes no further subtasks`;
     else item.fault = fieldFault(state.team, item);
     return item;
   });
@@ -90,7 +92,7 @@ function refuseFollowers(items: Item[]): void {
 
 const linksOf = ({ depends_on = [], parent }: NewTask): string[] => (parent ? [...depends_on, parent] : depends_on);
 
-function toTask(item: Item, sender: string, idFor: (id: string) => string): Task {
+export function toTask(item: Item, sender: string, idFor = (id: string): string => id): Task {
   const task: Task = {
     id: idFor(item.id),
     title: item.title,

@@ -3,7 +3,7 @@ import { didYouMean } from "../../protocol/suggest.ts";
 import type { NewTask } from "../../protocol/task.ts";
 import { APPROVAL, checkOf, reviewerOf } from "../gates.ts";
 import { schemaFault } from "../result-schema.ts";
-import { RECRUITER, type Team, unknownAgent } from "../team.ts";
+import { RECRUITER, type Team, taskOfWorker, unknownAgent } from "../team.ts";
 
 /** Why a task cannot have these fields. Links to other tasks are checked where they are resolved. */
 export function fieldFault(team: Team, fields: NewTask): string | undefined {
@@ -20,13 +20,16 @@ export function fieldFault(team: Team, fields: NewTask): string | undefined {
 
 function assigneeFault(team: Team, name: string): string | undefined {
   if (name === RECRUITER) return "the recruiter takes no tasks";
-  return name === USER ? undefined : unknownAgent(team, name);
+  return name === USER ? undefined : memberFault(team, name);
 }
+
+const memberFault = (team: Team, name: string): string | undefined =>
+  taskOfWorker(team, name) ? `${name} exists for one task, and takes no other` : unknownAgent(team, name);
 
 function gateFault(team: Team, gate: string): string | undefined {
   const check = checkOf(gate);
   const reviewer = reviewerOf(gate);
-  if (reviewer) return unknownAgent(team, reviewer);
+  if (reviewer) return memberFault(team, reviewer);
   if (gate === APPROVAL || (check && team.checks.includes(check))) return undefined;
   if (!check) return `"${gate}" is not a gate. Write check:<name>, review:<agent> or approval`;
   const known = team.checks.length > 0 ? `has ${team.checks.join(", ")}` : "has none";

@@ -1,15 +1,36 @@
 import { type MessageOf, USER } from "../../protocol/message.ts";
-import { confirm, type EventOf } from "../event.ts";
-import type { State } from "../state.ts";
-import { memberOf, type Team } from "../team.ts";
+import { oneLine } from "../../protocol/plain-text.ts";
+import { slug } from "../../protocol/slug.ts";
+import { changeWork, confirm, type Event, type EventOf } from "../event.ts";
+import { isUsers, MEMORY_INDEX, renderIndex } from "../memory-index.ts";
+import type { Memory, State } from "../state.ts";
+import { memberOf, type Team, taskOfWorker } from "../team.ts";
 import { accept, type Decision, refuse } from "./decision.ts";
 
-export function remember(state: State, message: MessageOf<"memory">): Decision {
-  const { from, subject, body, topic = "knowhow" } = message;
+type Note = MessageOf<"memory">;
+
+const SUBJECT_LENGTH = 240;
+
+export function remember(state: State, message: Note): Decision {
+  const { from, subject, body, ref } = message;
+  const replaced = state.memory.get(memoryId(ref ?? ""));
+  if (!replaced && /^m-?\d+$/i.test(ref ?? "")) return refuse(`there is no entry ${ref}. See them with: rounds memory`);
+  const topic = message.topic ?? replaced?.topic ?? (from === USER ? "preferences" : "knowhow");
+  if (topic !== "knowhow" && topic !== "checkpoint") return share(state, message, topic, replaced);
+
   if (from === USER) return refuse(`${topic} belongs to an agent. Name it with --as`);
-  if (topic === "checkpoint") return accept(writeCheckpoint(state.team, from, body || subject));
-  const path = `${agentPath(state.team, from)}/knowhow/${slug(subject)}.md`;
+  if (topic === "checkpoint") return accept(keepCheckpoint(state.team, from, body || subject));
+  const path = `${agentPath(state.team, from)}/knowhow/${slug(subject, "note")}.md`;
   return accept({ kind: "file-written", path, text: `# ${subject}\n\n${body}\n` }, confirm(from, `Kept in ${path}.`));
+}
+
+/** An entry's id in its one spelling. */
+export const memoryId = (ref: string): string =>
+  ref.trim().replace(/^m-?0*(\d+)$/i, (_all, number: string) => `M-${number.padStart(3, "0")}`);
+
+export function keepCheckpoint(team: Team, agent: string, text: string): Event {
+  const task = taskOfWorker(team, agent);
+  return task ? changeWork(task, { checkpoint: text.trim() }) : writeCheckpoint(team, agent, text);
 }
 
 export const writeCheckpoint = (team: Team, agent: string, text: string): EventOf<"file-written"> => ({
@@ -18,11 +39,29 @@ export const writeCheckpoint = (team: Team, agent: string, text: string): EventO
   text: `${text.trim()}\n`,
 });
 
-const agentPath = (team: Team, name: string): string => `agents/${memberOf(team, name)?.folder ?? name}`;
+/** Each entry has a file that is written once, so no edit to one is ever lost. With no text, `replaced` only goes. */
+function share(state: State, { from, subject, body }: Note, topic: string, replaced?: Memory): Decision {
+  if (replaced && isUsers(replaced) && from !== USER)
+    return refuse(`${replaced.id} is the user's, and only the user changes it`);
+  const line = oneLine(subject || body, SUBJECT_LENGTH);
+  if (!line && !replaced) return refuse("it needs a subject: what to remember, in one line");
+  const kept = [...state.memory.values()].filter((entry) => entry !== replaced);
+  const twin = kept.find((entry) => entry.subject === line && (isUsers(entry) || from !== USER));
+  if (twin && !body && !replaced) return accept(confirm(from, `That is kept already, as ${twin.id}.`));
 
-const slug = (text: string): string =>
-  text
-    .toLowerCase()
-    .match(/[\p{L}\p{N}]+/gu)
-    ?.join("-")
-    .slice(0, 60) ?? "note";
+  const events: Event[] = replaced ? [{ kind: "memory-dropped", id: replaced.id }] : [];
+  const id = memoryId(`M-${state.nextMemory}`);
+  if (line) {
+    const memory = { id, topic, from, subject: line, file: `${topic}/${id}-${slug(line, "note", 40)}.md` };
+    const text = `${[subject && `# ${subject}`, body].filter(Boolean).join("\n\n")}\n`;
+    events.push({ kind: "memory-kept", memory }, { kind: "file-written", path: `memory/${memory.file}`, text });
+    kept.push(memory);
+  }
+  return accept(
+    ...events,
+    { kind: "file-written", path: MEMORY_INDEX, text: renderIndex(kept) },
+    confirm(from, line ? `Kept as ${id}, under ${topic}.` : `${replaced?.id} is forgotten.`),
+  );
+}
+
+const agentPath = (team: Team, name: string): string => `agents/${memberOf(team, name)?.folder ?? name}`;

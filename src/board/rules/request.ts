@@ -1,23 +1,68 @@
 import { type MessageOf, USER } from "../../protocol/message.ts";
-import { isFinished, requestId } from "../../protocol/task.ts";
-import { confirm } from "../event.ts";
-import type { State } from "../state.ts";
+import { isTeamProposal } from "../../protocol/proposal.ts";
+import { isFinished, requestId, type Task, taskId } from "../../protocol/task.ts";
+import { confirm, type Event } from "../event.ts";
+import { enact, isTaken, readProposal } from "../proposal.ts";
+import { describeProposal } from "../proposal-text.ts";
+import type { Request, State } from "../state.ts";
+import { RECRUITER } from "../team.ts";
+import { toTask } from "./create.ts";
 import { accept, type Decision, type Origin, refuse, taskOf } from "./decision.ts";
 
-export function request(state: State, message: MessageOf<"request">, origin: Origin): Decision {
+type Asking = MessageOf<"request">;
+
+export function request(state: State, message: Asking, origin: Origin): Decision {
   const { from, subject, body, proposal } = message;
-  if (from === USER) return refuse("a request is a question for the user. To ask an agent, send a message");
-  const ref = message.ref ?? origin.turn?.task;
+  const proposes = proposal !== undefined && isTeamProposal(proposal);
+  if (from === USER && !proposes)
+    return refuse("a request is a question for the user. To ask an agent, send a message");
+  const { turn } = origin;
+  const ref = message.ref ?? turn?.task ?? (from === RECRUITER ? turn?.offered[0] : undefined);
   const task = ref === undefined ? undefined : taskOf(state, { ref, from });
   if (typeof task === "string") return refuse(task);
   const held = task && !isFinished(task.status) ? task : undefined;
-  if (held?.assignee && ![held.assignee, held.created_by].includes(from) && origin.turn?.task !== held.id) {
+  if (held?.assignee && ![held.assignee, held.created_by, USER].includes(from) && turn?.task !== held.id) {
     return refuse(`${held.id} belongs to ${held.assignee}, so your question cannot hold it. Leave out ref`);
   }
+  if (proposes) return propose(state, message, task, origin.at);
+  return accept(...open(state, { from, task: held?.id, subject, body, proposal }));
+}
 
+/** The user's own proposal is how a workflow starts. It makes the goal too, and waits only if it brings new agents. */
+function propose(
+  state: State,
+  { from, subject, body, proposal }: Asking,
+  task: Task | undefined,
+  at: number,
+): Decision {
+  const offer = readProposal(proposal);
+  if (typeof offer === "string") return refuse(offer);
+  const { agents, workflow } = offer;
+  if (agents.length === 0 && !workflow) return refuse("the proposal names no agent and no workflow");
+  const taken = agents.find(({ name }) => isTaken(state.team, name));
+  if (taken) return refuse(`there is an agent ${taken.name} already. Leave it out, or choose another name`);
+  if (workflow?.from && from !== USER) return refuse("only the user starts a workflow at a later stage");
+
+  const isNew = from === USER && !task && workflow;
+  const made = isNew && toTask({ id: taskId(state.nextTask), title: subject, goal: subject, notes: body }, USER);
+  const goal = made || task;
+  const first: Event[] = made ? [{ kind: "task-created", task: made, root: made.id }] : [];
+  const events = enact({ ...state, nextTask: state.nextTask + first.length }, offer, goal, at);
+  if (typeof events === "string") return refuse(events);
+  if (from === USER && agents.length === 0) return accept(...first, ...events);
+
+  const asked =
+    from === USER
+      ? { subject: `The agents that ${workflow?.name ?? "the work"} needs`, body: describeProposal(offer, "") }
+      : { subject, body: describeProposal(offer, body) };
+  const held = goal && !isFinished(goal.status) ? goal.id : undefined;
+  return accept(...first, ...open(state, { from, task: held, proposal, ...asked }));
+}
+
+function open(state: State, fields: Omit<Request, "id">): Event[] {
   const id = requestId(state.nextRequest);
-  return accept(
-    { kind: "request-opened", request: { id, from, task: held?.id, subject, body, proposal } },
-    confirm(from, `${id} is with the user: ${subject}`),
-  );
+  return [
+    { kind: "request-opened", request: { id, ...fields } },
+    confirm(fields.from, `${id} is with the user: ${fields.subject}`),
+  ];
 }

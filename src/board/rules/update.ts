@@ -35,6 +35,9 @@ export function update(state: State, message: Update, origin: Origin): Decision 
   const events: Event[] = [];
   if (body || Object.keys(set).length > 0)
     events.push({ kind: "task-changed", id, by: from, set, note: body || undefined });
+  if (set.assignee && task.assignee && task.start) {
+    events.push(changeWork(id, { handoff: { from: task.assignee, note: body || message.subject } }));
+  }
   events.push(...waiver(state, task, waive), ...moved.events, confirm(from, `${id} updated.`));
   if (after.assignee && after.assignee !== from && !isFinished(status ?? task.status)) {
     const tell = state.asleep.has(id) ? alert : confirm;

@@ -1,0 +1,119 @@
+import { BOT, USER } from "../../protocol/message.ts";
+import { oneLine } from "../../protocol/plain-text.ts";
+import { isFinished, type Task, taskId } from "../../protocol/task.ts";
+import { ancestorsOf } from "../../protocol/workflow.ts";
+import { alert, changeWork, type Event } from "../event.ts";
+import { sendBack } from "../gates.ts";
+import { toTask } from "../rules/create.ts";
+import { type State, workOf } from "../state.ts";
+import { isActive, topLeads } from "../team.ts";
+import { statusOf } from "../waits.ts";
+import { batchOf, fanOut, join } from "./fan-out.ts";
+import { closeByBot, type FlowStage, type Running, resultsOf } from "./stage-task.ts";
+import { asText, fill, valueAt } from "./template.ts";
+
+/**
+ * The bot's next move in the workflow that a task belongs to. It follows from the board alone, so it may be asked
+ * for at any time. Each move changes a task of the workflow, which brings the one after it.
+ */
+export function advanceWorkflow(state: State, task: Task, at: number): Event[] {
+  const goal = task.workflow ? state.tasks.get(workOf(state, task.id).root ?? "") : undefined;
+  const flow = goal && workOf(state, goal.id).flow;
+  if (!goal || !flow || isFinished(goal.status)) return [];
+  const running = { state, goal, flow };
+  for (const stage of flow.stages) {
+    const events = moveAt(running, stage, at);
+    if (events.length > 0) return events;
+  }
+  return isBotsToMove(state, goal) ? close(running) : [];
+}
+
+function moveAt(running: Running, stage: FlowStage, at: number): Event[] {
+  const { state } = running;
+  const task = state.tasks.get(stage.task);
+  if (!task) return [];
+  const { batch, followedUp } = workOf(state, task.id);
+  if (task.status === "done") {
+    if (stage.back_to && valueAt(task.result, "passed") === false) return goBack(running, stage, task);
+    return stage.follow_up && !followedUp ? followUp(running, stage.follow_up, task) : [];
+  }
+  if (!stage.for_each || !isBotsToMove(state, task)) return [];
+  return batch ? join(running, stage, task, at) : fanOut(running, stage, task, at);
+}
+
+const isBotsToMove = (state: State, { id, assignee, status, depends_on = [] }: Task): boolean =>
+  assignee === BOT &&
+  (status === "pending" || status === "in-progress") &&
+  depends_on.every((needed) => statusOf(state, needed) === "done") &&
+  ![...state.requests.values()].some(({ task }) => task === id);
+
+/** A failed verdict costs the earlier stage an attempt, and all that was built on that stage is done again. */
+function goBack({ state, flow }: Running, verdict: FlowStage, { id, result }: Task): Event[] {
+  const target = state.tasks.get(flow.stages.find((stage) => stage.id === verdict.back_to)?.task ?? "");
+  if (!target || target.status === "cancelled") return [];
+  const cause = `the stage ${verdict.id} (${id}) found faults`;
+  const again = flow.stages
+    .filter((stage) => ancestorsOf(flow, stage).has(verdict.back_to ?? ""))
+    .flatMap(({ task }) => state.tasks.get(task) ?? [])
+    .filter(({ status }) => status !== "cancelled")
+    .flatMap((task) => reset(state, task, cause));
+  const set = { status: "in-progress", done: null } as const;
+  return [
+    ...again,
+    { kind: "task-changed", id: target.id, by: BOT, set, why: cause },
+    changeWork(target.id, { report: null }),
+    ...sendBack(state, { ...target, ...set }, { cause, evidence: asText(valueAt(result, "findings")) }),
+  ];
+}
+
+function reset(state: State, task: Task, why: string): Event[] {
+  const { id } = task;
+  const { batch } = workOf(state, id);
+  if (task.status === "pending" && !batch) return [];
+  const stopped = batchOf(state, id)
+    .filter(({ status }) => !isFinished(status))
+    .map((share): Event => ({ kind: "task-changed", id: share.id, by: BOT, set: { status: "cancelled" }, why }));
+  const set = { status: "pending", done: null, result: null, concerns: null, blocked: null } as const;
+  return [
+    ...stopped,
+    { kind: "task-changed", id, by: BOT, set, why },
+    changeWork(id, { report: null, batch: null, followedUp: batch && null }),
+  ];
+}
+
+function followUp({ state, flow }: Running, rule: NonNullable<FlowStage["follow_up"]>, from: Task): Event[] {
+  const { team } = state;
+  const items = valueAt(from.result, rule.each);
+  const [lead, ...otherLeads] = topLeads(team);
+  const assignee = rule.role && isActive(team, rule.role) ? rule.role : lead && otherLeads.length === 0 ? lead : USER;
+  const tasks = (Array.isArray(items) ? items : []).map((item, n): Event => {
+    const title = oneLine(fill(rule.title, { ...flow.values, item }), 120);
+    const notes = `${asText(item)}\n\nFound in ${from.id}, of the workflow ${flow.name}.`;
+    const fields = { title, notes, assignee, priority: "low", task_type: "improvement" } as const;
+    return { kind: "task-created", task: toTask({ ...fields, id: taskId(state.nextTask + n) }, BOT) };
+  });
+  return [...tasks, changeWork(from.id, { followedUp: true })];
+}
+
+/** The closing report is the bot's, so no agent can leave a failure or a dissent out of it. */
+function close({ state, goal, flow }: Running): Event[] {
+  const tasks = flow.stages.flatMap((stage) => {
+    const task = state.tasks.get(stage.task);
+    return task ? [{ stage, task, summary: workOf(state, task.id).summary }] : [];
+  });
+  const concerns = tasks.flatMap(({ stage, task }) => {
+    if (task.status === "cancelled") return [`${stage.id} was cancelled`];
+    return task.concerns ? [`${stage.id}${stage.for_each ? " is partial" : ""}: ${task.concerns}`] : [];
+  });
+  const lines = [
+    flow.headline && oneLine(fill(flow.headline, resultsOf(state, flow))),
+    ...concerns,
+    ...tasks.filter(({ stage }, n) => stage.vote || n === tasks.length - 1).map(({ summary }) => summary),
+    flow.isolate && `The work is on a branch. Sign it off with: rounds land ${goal.id}`,
+  ];
+  const summary = lines.filter(Boolean).join("\n") || "Every stage is done.";
+  return [
+    ...closeByBot(goal, summary, { concerns: concerns.join("\n") || undefined }),
+    alert(USER, `${flow.name} has finished ${goal.id}.\n${summary}`),
+  ];
+}

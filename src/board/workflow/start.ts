@@ -1,0 +1,103 @@
+import { BOT, USER } from "../../protocol/message.ts";
+import { leavesFolder } from "../../protocol/names.ts";
+import type { Casting } from "../../protocol/proposal.ts";
+import { slug } from "../../protocol/slug.ts";
+import { wayOut } from "../../protocol/suggest.ts";
+import { isFinished, type Task, taskId } from "../../protocol/task.ts";
+import { ALL_CHECKS, rolesOf, type Stage, stagesBefore } from "../../protocol/workflow.ts";
+import { changeWork, type Event } from "../event.ts";
+import { day, reviewerOf } from "../gates.ts";
+import { including } from "../patch.ts";
+import { fieldFault } from "../rules/fields.ts";
+import type { Flow, State } from "../state.ts";
+import { memberOf, type Team, unknownAgent } from "../team.ts";
+import { type FlowStage, fieldsOf, stageTask } from "./stage-task.ts";
+
+/** Makes a task for each stage, and leaves the goal with the bot until all are done. A string says why it cannot. */
+export function startWorkflow(state: State, goal: Task, casting: Casting, at: number): Event[] | string {
+  const fault = goalFault(goal) ?? castFault(state.team, casting);
+  if (fault) return fault;
+  const flow = flowFor(state, goal, casting);
+  const skipped = skippedStages(flow, casting.from);
+  if (typeof skipped === "string") return skipped;
+
+  const events: Event[] = [changeWork(goal.id, { flow, root: goal.id, report: null, feedback: null })];
+  for (const stage of flow.stages) {
+    const before = stagesBefore(flow, stage);
+    const own = flow.stages.filter(({ id }) => before.includes(id)).map(({ task }) => task);
+    const links = { id: stage.task, parent: goal.id, depends_on: own.length > 0 ? own : goal.depends_on };
+    const fields = { ...fieldsOf(flow, stage), assignee: stage.role };
+    // The paths of a stage that fans out are known only with its items.
+    const fault = fieldFault(state.team, stage.for_each ? { ...fields, inputs: [], outputs: [] } : fields);
+    if (fault) return `stage ${stage.id} of ${flow.name}: ${fault}`;
+    const held = { title: `Each of ${stage.for_each}: ${stage.id}`, assignee: BOT };
+    events.push(...stageTask(state.team, { goal, flow }, stage, { ...(stage.for_each ? held : fields), ...links }));
+    if (skipped.includes(stage)) events.push(...skip(stage.task, `${casting.from}`, at));
+  }
+  const depends_on = including(goal.depends_on, ...flow.stages.map(({ task }) => task));
+  const set = { assignee: BOT, status: "in-progress", start: goal.start ?? day(at), workflow: flow.name } as const;
+  return [...events, { kind: "task-changed", id: goal.id, by: USER, set: { ...set, blocked: null, depends_on } }];
+}
+
+function goalFault({ id, status, workflow }: Task): string | undefined {
+  if (workflow) return `${id} is already part of the workflow ${workflow}`;
+  return isFinished(status) || status === "in-review" ? `${id} is already ${status}` : undefined;
+}
+
+function castFault(team: Team, { name, definition, cast, artifacts }: Casting): string | undefined {
+  if (artifacts && leavesFolder(artifacts)) return `${artifacts} is not a folder inside the project`;
+  if (artifacts && !definition.artifacts) return `${name} has no artifacts folder to move`;
+  const roles = rolesOf(definition);
+  const stray = Object.keys(cast).find((role) => !roles.includes(role));
+  if (stray) return `${name} has no role "${stray}".${wayOut(stray, roles)}`;
+  for (const agent of roles.map((role) => playerOf(cast, role))) {
+    const fault = unknownAgent(team, agent);
+    if (fault) return `${name} needs ${agent}, but ${fault}`;
+    if (memberOf(team, agent)?.status === "benched")
+      return `${name} needs ${agent}, who is benched. Bring it back with: rounds agent wake ${agent}`;
+  }
+  return undefined;
+}
+
+export const playerOf = (cast: Casting["cast"], role: string): string =>
+  (Object.hasOwn(cast, role) && cast[role]) || role;
+
+function flowFor({ team, nextTask }: State, goal: Task, { name, definition, cast, artifacts }: Casting): Flow {
+  const gatesFor = (gate: string): string[] => {
+    if (gate === ALL_CHECKS) return [...team.gates, ...team.checks.map((check) => `check:${check}`)];
+    const role = reviewerOf(gate);
+    return [role ? `review:${playerOf(cast, role)}` : gate];
+  };
+  const played = (stage: Stage, n: number): FlowStage => ({
+    ...stage,
+    task: taskId(nextTask + n),
+    role: playerOf(cast, stage.role),
+    escalate_to: stage.escalate_to && playerOf(cast, stage.escalate_to),
+    gates: including(stage.gates?.flatMap(gatesFor)),
+  });
+  const folder = (artifacts ?? definition.artifacts)?.replace(/\/+$/, "");
+  const values = { goal: goal.title, slug: slug(`${goal.id} ${goal.title}`, "goal", 48), artifacts: folder };
+  const { isolate, parallel, headline } = definition;
+  return { name, stages: definition.stages.map(played), values, isolate, parallel, headline };
+}
+
+function skippedStages({ name, stages }: Flow, from?: string): FlowStage[] | string {
+  if (from === undefined) return [];
+  const ids = stages.map(({ id }) => id);
+  if (!ids.includes(from)) return `${name} has no stage "${from}".${wayOut(from, ids)}`;
+  const skipped = stages.slice(0, ids.indexOf(from));
+  for (const { id, for_each, vote } of stages.slice(skipped.length)) {
+    const source = skipped.find((earlier) => [for_each, vote].some((path) => path?.startsWith(`${earlier.id}.`)));
+    if (source) return `${name} cannot start at ${from}, as ${id} needs the result of ${source.id}. Start there`;
+  }
+  return skipped;
+}
+
+/** It stays on the board, so that a later verdict can still send the work back to it. */
+function skip(id: string, from: string, at: number): Event[] {
+  const summary = `Not run: the user started the workflow at ${from}.`;
+  return [
+    { kind: "task-changed", id, by: USER, set: { status: "done", done: day(at) }, note: summary },
+    changeWork(id, { summary }),
+  ];
+}

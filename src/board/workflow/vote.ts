@@ -1,0 +1,41 @@
+import { BOT } from "../../protocol/message.ts";
+import { oneLine } from "../../protocol/plain-text.ts";
+import { requestId, type Task } from "../../protocol/task.ts";
+import { changeWork, type Event } from "../event.ts";
+import { type State, workOf } from "../state.ts";
+import { groupBy } from "../waits.ts";
+import { closeByBot } from "./stage-task.ts";
+import { asText, valueAt } from "./template.ts";
+
+/** More than half of all voters decide. Short of that the user does, and the stage waits for the answer. */
+export function countVotes(state: State, held: Task, voters: Task[]): Event[] {
+  const { batch = [], followedUp, summary } = workOf(state, held.id);
+  const votes = voters.map(({ title, result }) => ({
+    voter: title,
+    choice: asText(valueAt(result, "choice")),
+    reason: asText(valueAt(result, "reason")),
+  }));
+  const counts = [...groupBy(votes, ({ choice }) => [choice])].map(([choice, own]) => [choice, own.length] as const);
+  const tally = Object.fromEntries(counts);
+  const winner = counts.find(([, count]) => count * 2 > batch.length);
+  const decided = (decision: string, by: string): Event[] => {
+    const dissent = votes.filter(({ choice }) => choice !== decision);
+    const lines = [`Decided by ${by}: ${decision}`, ...dissent.map((vote) => `Dissent: ${ballot(vote)}`)];
+    return closeByBot(held, lines.join("\n"), { result: { decision, by, tally, dissent } });
+  };
+  if (winner) return decided(winner[0], `${winner[1]} of ${batch.length} votes`);
+  if (followedUp) return decided(summary ?? "", "the user");
+
+  const subject = "The vote is split. Which do you choose?";
+  const request = {
+    id: requestId(state.nextRequest),
+    from: BOT,
+    task: held.id,
+    subject,
+    body: votes.map(ballot).join("\n"),
+  };
+  return [{ kind: "request-opened", request }, changeWork(held.id, { followedUp: true })];
+}
+
+const ballot = ({ voter, choice, reason }: Record<"voter" | "choice" | "reason", string>): string =>
+  oneLine(`${choice} (${voter}): ${reason}`, 600);

@@ -1,0 +1,47 @@
+import { extname, join } from "node:path";
+import { packageRoot } from "../installation.ts";
+import { Failure } from "../protocol/failure.ts";
+import { readName } from "../protocol/names.ts";
+import { cite } from "../protocol/plain-text.ts";
+import { readWorkflow } from "../protocol/read-workflow.ts";
+import { wayOut } from "../protocol/suggest.ts";
+import type { Workflow } from "../protocol/workflow.ts";
+import { listFolder, readText } from "../workspace/files.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+const SHELVES = {
+  workflow: { folder: "bot/workflows", extensions: [".yaml", ".yml"] },
+  preset: { folder: "agents/_presets", extensions: [".md"] },
+};
+
+export interface Entry {
+  name: string;
+  /** Relative to the workspace, for messages. */
+  place: string;
+  text: string;
+}
+
+/** The workflows or presets on offer, by name. A workspace's own file hides the package's of the same name. */
+export function entriesOf(workspace: Workspace | undefined, kind: keyof typeof SHELVES): Entry[] {
+  const { folder, extensions } = SHELVES[kind];
+  const found = new Map<string, Entry>();
+  for (const root of workspace ? [packageRoot, workspace.root] : [packageRoot]) {
+    for (const file of listFolder(join(root, folder))) {
+      const extension = extname(file.name);
+      if (file.isDirectory() || /^[._]/.test(file.name) || !extensions.includes(extension.toLowerCase())) continue;
+      const name = readName(file.name.slice(0, -extension.length));
+      found.set(name, { name, place: `${folder}/${file.name}`, text: readText(join(root, folder, file.name)) ?? "" });
+    }
+  }
+  return [...found.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+export function entryNamed(workspace: Workspace | undefined, kind: keyof typeof SHELVES, given: string): Entry {
+  const all = entriesOf(workspace, kind);
+  const entry = all.find(({ name }) => name === readName(given));
+  if (entry) return entry;
+  const names = all.map(({ name }) => name);
+  throw new Failure(`There is no ${kind} ${cite(given)}.${wayOut(given, names)}`);
+}
+
+export const workflowIn = ({ text, place }: Entry): Workflow => readWorkflow(text, place);
