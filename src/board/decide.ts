@@ -1,4 +1,5 @@
 import { ALL, BOT, type Message, RESERVED_NAMES, USER } from "../protocol/message.ts";
+import { isPluginSender } from "../protocol/plugin-name.ts";
 import { isFinished } from "../protocol/task.ts";
 import { answer } from "./rules/answer.ts";
 import { claim } from "./rules/claim.ts";
@@ -52,13 +53,15 @@ function byType(state: State, message: Message, origin: Origin): Decision {
 function senderFault(state: State, { from, type }: Message, { turn, signed }: Origin): string | undefined {
   if (turn && turn.agent !== from) return `it was sent in ${turn.agent}'s turn, so it cannot be from ${from}`;
   if (from === BOT || from === ALL) return `"${from}" cannot be a sender`;
+  if (isPluginSender(from))
+    return type === "message" || type === "task-create" ? undefined : "a plugin may only talk and create tasks";
   if (from !== USER) return unknownAgent(state.team, from);
   if (signed || type === "message" || type === "task-create") return undefined;
   return "a file from the user that `rounds` did not sign may only talk and create tasks. Use the command instead";
 }
 
 function addressFault(state: State, { to, cc = [], mentions = [] }: Message): string | undefined {
-  const names = [...to, ...cc, ...mentions].filter((name) => !RESERVED_NAMES.includes(name));
+  const names = [...to, ...cc, ...mentions].filter((name) => !RESERVED_NAMES.includes(name) && !isPluginSender(name));
   return names.map((name) => unknownAgent(state.team, name) ?? goneWorker(state, name)).find(Boolean);
 }
 

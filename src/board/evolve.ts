@@ -1,5 +1,6 @@
 import { BOT, USER } from "../protocol/message.ts";
 import { NO_SPEND } from "../protocol/outcome.ts";
+import { isPluginSender } from "../protocol/plugin-name.ts";
 import { idNumber, type Task } from "../protocol/task.ts";
 import { type Commit, changesBoard, type Event, type EventOf, isProgress } from "./event.ts";
 import { closeTurn, startTurn } from "./evolve-turn.ts";
@@ -43,7 +44,7 @@ export function evolve(state: State, event: Event, at: number): void {
       return;
     case "notice": {
       const { to, text, wakes, id = `${at}#${state.mail.size}` } = event;
-      if (to === BOT || (to === USER && !wakes)) return;
+      if (to === BOT || isPluginSender(to) || (to === USER && !wakes)) return;
       const rank = wakes ? "direct" : "routine";
       deliver(state, { id, at, from: BOT, text, rank, unread: [to], wakes: wakes ? [to] : [] });
       return;

@@ -67,6 +67,8 @@ export interface Work {
   spans?: { before: string; after: string }[];
   /** Isolated: its branch, and the branch that it lands on. */
   branch?: { name: string; goal: string };
+  /** Isolated: the commits that landed it, oldest first. */
+  landed?: string[];
   report?: Report;
   /** Why it last came back. */
   feedback?: Feedback;
