@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { writeCheckpoint } from "../board/rules/memory.ts";
+import { taskOfWorker } from "../board/team.ts";
 import { messageFileName } from "../protocol/file-name.ts";
 import { GENERAL } from "../protocol/message.ts";
 import { loadState } from "../workspace/history.ts";
@@ -52,7 +53,7 @@ export function endTurn(
   if (end.type === "turn-end" && end.checkpoint) {
     const team = caller.turn ? loadState(workspace).state.team : readSetup(workspace).team;
     const { path, text } = writeCheckpoint(team, caller.name, end.checkpoint);
-    writeInside(workspace, path, text);
+    if (!taskOfWorker(team, caller.name)) writeInside(workspace, path, text);
   }
   if (byHand) forgetShown(workspace, caller.name);
   announce(workspace, caller);

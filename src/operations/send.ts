@@ -12,6 +12,7 @@ import { liveRun } from "../workspace/lock.ts";
 import { listRooms, nextStamp, post, postAt } from "../workspace/rooms.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Caller } from "./caller.ts";
+import { completeProposal } from "./proposal.ts";
 import { type Draft, tryOut } from "./trial.ts";
 
 /** A message's fields as someone gave them, with its `room`. */
@@ -87,6 +88,7 @@ function draftOf(workspace: Workspace, caller: Caller, { room: named, ...fields 
   const reading = readFields({ ...masked, from: caller.name });
   if (reading.kind === "fault") return reading.reason;
   const message: Message = { ...reading.message, turn: caller.turn };
+  if (message.type === "request" && message.proposal) message.proposal = completeProposal(workspace, message.proposal);
   const needsProof =
     message.type === "task-review" || (message.from === USER && !["message", "task-create"].includes(message.type));
   return roomFault(room) ?? { room, message, signed: caller.vouched && needsProof, warnings: reading.warnings };
