@@ -1,4 +1,4 @@
-import { isFinished } from "../protocol/task.ts";
+import { isFinished, type Task } from "../protocol/task.ts";
 import type { Event } from "./event.ts";
 import { liveTurns, type State, workOf } from "./state.ts";
 
@@ -8,15 +8,21 @@ const FINISHED_KEPT = 30;
 /** Moves the oldest finished tasks off the board, in batches, but none that open work still refers to. */
 export function archiveOld(state: State): Event[] {
   const all = [...state.tasks.values()];
+  if (all.filter(({ status }) => isFinished(status)).length <= ARCHIVE_ABOVE) return [];
   const needed = new Set<string | undefined>(liveTurns(state).map((turn) => turn.task));
   for (const task of all) {
     if (isFinished(task.status)) continue;
     for (const id of [task.id, task.parent, workOf(state, task.id).root, ...(task.depends_on ?? [])]) needed.add(id);
   }
-  const underOpenTask = (parent = ""): boolean => !isFinished(state.tasks.get(parent)?.status ?? "done");
-  const spare = all.filter(({ id, status, parent }) => isFinished(status) && !needed.has(id) && !underOpenTask(parent));
+  const isOpen = (id = ""): boolean => !isFinished(state.tasks.get(id)?.status ?? "done");
+  // A workflow's later stages read the results of its earlier ones.
+  const inUse = ({ id, parent, workflow }: Task): boolean =>
+    needed.has(id) || isOpen(parent) || (!!workflow && isOpen(workOf(state, id).root));
+  const spare = all.filter((task) => isFinished(task.status) && !inUse(task));
   if (spare.length <= ARCHIVE_ABOVE) return [];
 
-  const tasks = spare.sort((a, b) => (a.done ?? "").localeCompare(b.done ?? "")).slice(0, -FINISHED_KEPT);
+  const tasks = spare.sort((a, b) => finishedOn(a) - finishedOn(b)).slice(0, -FINISHED_KEPT);
   return [{ kind: "tasks-archived", tasks, work: tasks.map(({ id }) => workOf(state, id)) }];
 }
+
+const finishedOn = ({ done }: Task): number => Date.parse(done ?? "") || 0;

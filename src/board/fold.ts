@@ -8,6 +8,7 @@ import { evolve } from "./evolve.ts";
 import { settle } from "./gates.ts";
 import { fork, type State } from "./state.ts";
 import { isActive, type Team } from "./team.ts";
+import { advanceWorkflow } from "./workflow/advance.ts";
 
 /** A message file as the workspace found it. */
 export interface Posted {
@@ -57,7 +58,8 @@ export function extend(fold: Pick<Fold, "events" | "state">, events: Event[], at
   for (const id of touched) {
     const task = state.tasks.get(id);
     if (!task) continue;
-    const follows = isFinished(task.status) ? dropRequests(state, id) : settle(state, task, at);
+    const own = isFinished(task.status) ? dropRequests(state, id) : settle(state, task, at);
+    const follows = own.length > 0 && !isFinished(task.status) ? own : [...own, ...advanceWorkflow(state, task, at)];
     if (follows.length === 0) continue;
     extend(fold, cause?.kind === "message-folded" ? inReplyTo(cause.file, follows, id) : follows, at);
   }

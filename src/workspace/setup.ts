@@ -1,4 +1,4 @@
-import type { Team } from "../board/team.ts";
+import { findAgent, type Team } from "../board/team.ts";
 import { version } from "../installation.ts";
 import type { Config } from "../protocol/config.ts";
 import { Failure } from "../protocol/failure.ts";
@@ -41,7 +41,7 @@ export function readSetup(workspace: Workspace): Setup {
 }
 
 export function agentNamed({ agents }: Setup, name: string): Agent {
-  const agent = agents.find((agent) => agent.name === name);
+  const agent = findAgent(agents, name);
   if (agent) return agent;
   const names = agents.map((agent) => agent.name);
   throw new Failure(`There is no agent "${name}".${didYouMean(name, names)} See the team with: rounds agent list`);

@@ -2,11 +2,12 @@ import { archiveOld } from "../board/archive.ts";
 import { type Commit, changesBoard, type Event } from "../board/event.ts";
 import { evolveCommit } from "../board/evolve.ts";
 import { extend, type Fold } from "../board/fold.ts";
+import { MEMORY_INDEX, withOwnNotes } from "../board/memory-index.ts";
 import { fork, type State } from "../board/state.ts";
 import { Failure } from "../protocol/failure.ts";
 import { type EditedBoard, writeBoard } from "./board-file.ts";
 import { writeCache } from "./cache.ts";
-import { readFrom } from "./files.ts";
+import { readFrom, readText } from "./files.ts";
 import { CACHE_AFTER_BYTES, loadState } from "./history.ts";
 import { appendLine, holds, journalLine, type Position, readJournal } from "./journal.ts";
 import { type Holder, takeLock } from "./lock.ts";
@@ -112,7 +113,10 @@ export class Writer {
   }
 
   private writeOutputs(commit: Commit): void {
-    for (const [path, text] of outputsOf(commit)) writeInside(this.workspace, path, text);
+    for (const [path, text] of outputsOf(commit)) {
+      const kept = path === MEMORY_INDEX ? withOwnNotes(text, readText(this.workspace.path(path))) : text;
+      writeInside(this.workspace, path, kept);
+    }
   }
 
   private keepCacheWithin(bytes: number): void {
