@@ -3,6 +3,7 @@ import { probe, refusal } from "../providers/probe.ts";
 import { agentNamed, type Setup } from "../workspace/setup.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { launchFor } from "./launch.ts";
+import { providerSettings } from "./provider-settings.ts";
 import { withSession } from "./sessions.ts";
 
 /** Whether agents can take a turn, found without a model request. A CLI is asked once for each way that it is set up. */
@@ -24,9 +25,10 @@ export class Fitness {
     return refusal(withSession(workspace, launchFor(workspace, setup, turn, workspace.project, "")));
   }
 
-  private probe(setup: Setup, agent: string): Promise<Probe> {
+  /** Whether its CLI is installed and logged in. */
+  probe(setup: Setup, agent: string): Promise<Probe> {
     const role = agentNamed(setup, agent);
-    const settings = setup.config.providers[role.provider] ?? { args: [], env: {} };
+    const settings = providerSettings(this.workspace, setup.config, role.provider);
     return probe(role.provider, settings, role, this.probes);
   }
 }
