@@ -7,6 +7,7 @@ import type { Holder } from "../workspace/lock.ts";
 import { readSetup } from "../workspace/setup.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { Writer } from "../workspace/writer.ts";
+import { describeEdit } from "./board-edit.ts";
 
 /** `run` is the live run, which has the lock and does the folding. */
 export type Folded =
@@ -41,17 +42,11 @@ export async function openContext(
   const setup = readSetup(workspace);
   const writer = await Writer.open(workspace, kind, {
     committed: (commit, before, after) => emit({ kind: "committed", commit, before, after }),
-    boardEdited: ({ savedAs }) =>
-      emit({
-        kind: "note",
-        text: `tasks/board.yaml was edited by hand, and only the bot writes it. The edit is kept in ${savedAs}. Make the change with: rounds task update`,
-      }),
+    boardEdited: (edit, state) => emit({ kind: "note", text: describeEdit(edit, state) }),
   });
   if (!(writer instanceof Writer)) {
     if (writer.kind === "run") return writer;
-    throw new Failure(
-      `Another rounds command (process ${writer.pid}) has held this workspace for a minute. End it, and try again.`,
-    );
+    throw heldBy(writer);
   }
   try {
     const needsGit = kind === "run" || liveTurns(writer.state).length > 0;
@@ -61,6 +56,13 @@ export async function openContext(
     throw error;
   }
 }
+
+export const heldBy = ({ kind, pid }: Holder): Failure =>
+  new Failure(
+    kind === "run"
+      ? `A run is live (process ${pid}). End it first with: rounds stop`
+      : `Another rounds command (process ${pid}) has held this workspace for a minute. End it, and try again.`,
+  );
 
 export const repoOf = async ({ project, root }: Workspace): Promise<Repo | undefined> =>
   (await import("../git/repo.ts")).findRepo(project, root);

@@ -1,6 +1,7 @@
 import { MAX_NAME_LENGTH } from "./limits.ts";
 import { RESERVED_NAMES } from "./message.ts";
 import { cite } from "./plain-text.ts";
+import { isPluginSender } from "./plugin-name.ts";
 
 const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]*$/u;
 const NOBODY = ["none", "null", "nobody", "unassigned", "~", "-", "n/a", ""];
@@ -19,7 +20,7 @@ export function nameFault(name: string): string | undefined {
   if (name.length > MAX_NAME_LENGTH) return `${cite(name)} is longer than ${MAX_NAME_LENGTH} characters`;
   if (!NAME.test(name))
     return `${cite(name)} cannot be a name: start with a letter or digit, and use only those, - and _`;
-  const reserved = RESERVED_NAMES.includes(readName(name)) || meansNone(name);
+  const reserved = RESERVED_NAMES.includes(readName(name)) || meansNone(name) || isPluginSender(readName(name));
   return reserved ? `${cite(name)} is reserved: choose another name` : undefined;
 }
 

@@ -1,14 +1,25 @@
+import { existsSync, readFileSync } from "node:fs";
 import { renderBoard } from "../board/render.ts";
 import type { State } from "../board/state.ts";
+import { cleanLineEnds } from "../protocol/plain-text.ts";
 import { digest } from "./digest.ts";
 import { readText, replaceFile } from "./files.ts";
 import { BOARD, type Workspace } from "./workspace.ts";
 
+const HEADING = "# Written by the rounds bot.";
+
 /** The sum in the first line tells a board that is merely out of date from one that someone has edited. */
 const withHeading = (body: string): string =>
-  `# Written by the rounds bot. Change it with \`rounds task\`, not here. ${digest(body)}\n${body}`;
+  `${HEADING} Change it with \`rounds task\`, not here. ${digest(body)}\n${body}`;
 
 export const boardText = (state: State): string => withHeading(renderBoard(state));
+
+export const isOwnBoard = (text: string): boolean => text.includes(HEADING);
+
+/** Where the board of an adopted workspace is kept. */
+export const referenceCopy = (text: string): string => copyName("reference", cleanLineEnds(text));
+
+const copyName = (kind: string, text: string): string => `tasks/board.${kind}-${digest(text).slice(0, 8)}.yaml`;
 
 export interface EditedBoard {
   text: string;
@@ -18,11 +29,16 @@ export interface EditedBoard {
 /** Makes `board.yaml` show this state. An edit by hand is saved aside first, and returned. */
 export function writeBoard(workspace: Workspace, state: State): EditedBoard | undefined {
   const wanted = boardText(state);
-  const text = (readText(workspace.path(BOARD)) ?? "").replaceAll("\r\n", "\n");
+  const found = readText(workspace.path(BOARD)) ?? "";
+  if (found === wanted) return undefined;
+  const text = cleanLineEnds(found);
   if (text === wanted) return undefined;
-  const edited = text.trim() && text !== withHeading(text.slice(text.indexOf("\n") + 1));
-  const savedAs = edited && `tasks/board.edited-${digest(text).slice(0, 8)}.yaml`;
-  if (savedAs) replaceFile(workspace.path(savedAs), text);
+  const edited =
+    text.trim() &&
+    text !== withHeading(text.slice(text.indexOf("\n") + 1)) &&
+    !existsSync(workspace.path(referenceCopy(text)));
+  const savedAs = edited && copyName("edited", text);
+  if (savedAs) replaceFile(workspace.path(savedAs), readFileSync(workspace.path(BOARD)));
   replaceFile(workspace.path(BOARD), wanted);
   return savedAs ? { text, savedAs } : undefined;
 }

@@ -1,18 +1,15 @@
 import type { Posted } from "../board/fold.ts";
 import { Failure } from "../protocol/failure.ts";
 import { readFileName } from "../protocol/file-name.ts";
-import { BOT } from "../protocol/message.ts";
 import { newestCommits } from "./journal-search.ts";
 import { refuseRewound } from "./mirror.ts";
 import type { Workspace } from "./workspace.ts";
 
 const RECEIPT_NAME = /\/[\d-]{10}_\d{6}_\d{3}_bot\.md$/;
 
+/** The receipt of a very large fold is past the size that can be read, so its name has to do. */
 export const isReceipt = ({ file, reading }: Posted): boolean =>
-  reading.kind === "message" &&
-  reading.message.from === BOT &&
-  reading.message.subject === "Receipt" &&
-  RECEIPT_NAME.test(file);
+  RECEIPT_NAME.test(file) && (reading.kind === "fault" || reading.message.subject === "Receipt");
 
 /**
  * A receipt that this journal did not write shows that the files around it were folded into another one, where the

@@ -1,3 +1,36 @@
 import type { Command } from "commander";
+import { type Verified, verify } from "../../operations/verify.ts";
+import { counted } from "../../protocol/amounts.ts";
+import { EXIT } from "../../protocol/failure.ts";
+import { BOARD, findWorkspace } from "../../workspace/workspace.ts";
+import { JSON_FLAG } from "../options.ts";
+import { table } from "../show/table.ts";
+import { type Lines, report } from "../terminal.ts";
 
-export function register(_program: Command): void {}
+export function register(program: Command): void {
+  program
+    .command("verify")
+    .description("rebuild the board from the journal, and name every changed or missing message")
+    .option(...JSON_FLAG)
+    .action(async (flags: { json?: boolean }) => {
+      const verified = await verify(findWorkspace());
+      report(flags, verified, show);
+      if (!verified.ok) process.exitCode = EXIT.error;
+    });
+}
+
+function show(found: Verified): Lines {
+  const { changed, missing, board } = found;
+  const restored = board === "missing" || board === "stale" ? [...found.restored, BOARD] : found.restored;
+  const rows = Object.entries({ changed, missing, restored }).flatMap(([word, paths]) => paths.map((p) => [word, p]));
+  const counts = `${counted(found.commits, "commit")}, ${counted(found.messages, "message")}, ${counted(found.tasks, "task")} on the board`;
+  return [
+    ...table(rows),
+    found.edit,
+    found.cache === "wrong" && "The cache did not match the journal, and was built again.",
+    board === "unchecked" && "A run is live and is writing the board, so that was not compared.",
+    changed.length + missing.length > 0 &&
+      "The board stands: it follows the journal. Get a message back from git. Delete a changed receipt or archive, and this command writes it again.",
+    found.ok ? `All agrees with the journal: ${counts}.` : `The journal is sound: ${counts}.`,
+  ];
+}

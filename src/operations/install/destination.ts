@@ -2,7 +2,10 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { packageRoot } from "../../installation.ts";
 import { Failure } from "../../protocol/failure.ts";
-import { JOURNAL, USUAL_NAMES } from "../../workspace/workspace.ts";
+import { isOwnBoard } from "../../workspace/board-file.ts";
+import { readText } from "../../workspace/files.ts";
+import { mirrorPath } from "../../workspace/mirror.ts";
+import { BOARD, JOURNAL, openWorkspace, USUAL_NAMES } from "../../workspace/workspace.ts";
 import { MANIFEST } from "./manifest.ts";
 
 export interface Destination {
@@ -17,7 +20,15 @@ export function destinationOf(cwd: string, dest: string | undefined, force: bool
   if (!existsSync(root)) return { root, found: "nothing" };
   if (!statSync(root).isDirectory()) throw new Failure(`${root} is a file. Name a folder with --dest.`);
   if (existsSync(join(root, JOURNAL))) return { root, found: "workspace" };
-  if (existsSync(join(root, "tasks/board.yaml"))) return { root, found: "reference" };
+  // Git has taken the journal away. The first fold says so, and offers to put it back.
+  if (existsSync(mirrorPath(openWorkspace(root)))) return { root, found: "nothing" };
+  const board = readText(join(root, BOARD));
+  if (board !== undefined && !isOwnBoard(board)) return { root, found: "reference" };
+  if (board !== undefined) {
+    throw new Failure(
+      `${root} has a board but no ${JOURNAL}, which the board follows from. Get that back from git or a backup. To start an empty board instead, move ${BOARD} away.`,
+    );
+  }
   const halfMade = existsSync(join(root, MANIFEST)) || existsSync(join(root, "chatrooms"));
   if (!force && !halfMade && readdirSync(root).some((name) => name !== ".DS_Store")) {
     throw new Failure(
@@ -28,7 +39,7 @@ export function destinationOf(cwd: string, dest: string | undefined, force: bool
 }
 
 function nearestWorkspace(folder: string): string | undefined {
-  const isWorkspace = (root: string) => [JOURNAL, "tasks/board.yaml"].some((mark) => existsSync(join(root, mark)));
+  const isWorkspace = (root: string) => [JOURNAL, BOARD].some((mark) => existsSync(join(root, mark)));
   const found = [...USUAL_NAMES.map((name) => join(folder, name)), folder].find(isWorkspace);
   if (found || existsSync(join(folder, ".git")) || dirname(folder) === folder) return found;
   return nearestWorkspace(dirname(folder));

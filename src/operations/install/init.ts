@@ -2,8 +2,9 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { markMadeHere } from "../../engine/trust.ts";
 import { packageRoot, version } from "../../installation.ts";
-import { JOURNAL, openWorkspace } from "../../workspace/workspace.ts";
-import { fold } from "../fold.ts";
+import { BOARD, JOURNAL, openWorkspace } from "../../workspace/workspace.ts";
+import { type Adoption, adopt, checkAdoptable } from "../adopt/adopt.ts";
+import { type Folded, fold } from "../fold.ts";
 import { applyChanges, type Change, planChanges } from "./changes.ts";
 import { type Destination, destinationOf } from "./destination.ts";
 import { ensureLines, writeWhole } from "./files.ts";
@@ -32,23 +33,35 @@ export interface InitReport extends Destination, ProposalOutcome {
   /** Changes to the skills in the user's home folder. */
   globalChanges: Change[];
   unreadable: string[];
+  adoption?: Adoption;
+  /** What the bot had to say of the messages that were waiting, and of the board. */
+  folded: string[];
 }
 
 /** Makes a workspace, or completes one. */
 export async function initWorkspace(options: InitOptions): Promise<InitReport> {
   const { root, found } = destinationOf(options.cwd, options.dest, options.force ?? false);
+  const adopts = found === "reference";
+  if (adopts) checkAdoptable(openWorkspace(root));
   const changes = copyTemplate(root, found, options);
   const globalChanges = installGlobalSkills(root, options.skillsGlobal ?? "off");
 
-  if (found !== "workspace") writeFileSync(join(root, JOURNAL), "", { flag: "wx" });
+  const workspace = openWorkspace(root);
+  const adoption = adopts ? adopt(workspace) : undefined;
+  if (found === "nothing") writeFileSync(join(root, JOURNAL), "", { flag: "wx" });
 
   const setup = detectSetup(dirname(root), readManifest(root).skills);
   const accepts = async (question: string) => options.yes || ((await options.confirm?.(question)) ?? false);
   const outcome = await propose(join(root, CONFIG), setup, ({ question }) => accepts(question));
-  const workspace = openWorkspace(root);
   if (found === "nothing") markMadeHere(workspace);
-  await fold(workspace);
-  return { root, found, changes, globalChanges, unreadable: setup.unreadable, ...outcome };
+  const folded = repliesOf(await fold(workspace));
+  return { root, found, changes, globalChanges, unreadable: setup.unreadable, adoption, folded, ...outcome };
+}
+
+function repliesOf(folded: Folded): string[] {
+  if (folded.kind === "busy") return [];
+  const events = folded.commits.flatMap((commit) => commit.events);
+  return [...folded.notes, ...new Set(events.flatMap((event) => (event.kind === "notice" ? [event.text] : [])))];
 }
 
 function copyTemplate(root: string, found: Destination["found"], options: InitOptions): Change[] {
@@ -72,7 +85,7 @@ function copyTemplate(root: string, found: Destination["found"], options: InitOp
     writeWhole(join(root, CONFIG), { data: readFileSync(join(packageRoot, CONFIG)) });
   ensureLines(join(root, ".gitignore"), [".local/", ".env", "node_modules/", ...(isPrivate ? ["*"] : [])]);
   // Two histories cannot be interleaved line by line, so git must report a conflict instead of trying.
-  ensureLines(join(root, ".gitattributes"), [`${JOURNAL} -text -merge`, "tasks/board.yaml -text"]);
+  ensureLines(join(root, ".gitattributes"), [`${JOURNAL} -text -merge`, `${BOARD} -text -merge`]);
   return changes;
 }
 

@@ -1,8 +1,17 @@
 import { join, relative } from "node:path";
 import { stringify } from "yaml";
+import { counted } from "../../protocol/amounts.ts";
+import { type Adoption, DROPPED } from "../adopt/adopt.ts";
+import { HOW_TO_RESEND, listUnapplied } from "../journal/unapplied.ts";
 import type { Change } from "./changes.ts";
 import type { InitReport } from "./init.ts";
 import { CONFIG } from "./template.ts";
+
+const NEXT = `
+Next:
+  rounds run "your goal"     the recruiter proposes a team for it, and you approve
+Or pick the team yourself first:
+  rounds agent add alice --description "Builds the front end"`;
 
 export function shortPath(file: string): string {
   const near = relative(process.cwd(), file) || ".";
@@ -34,15 +43,26 @@ export function describeInit(report: InitReport): string {
     `${opening[report.found]} ${root}.`,
     added.some(({ path }) => path.startsWith(".claude/")) && "Its skills are in the project's .claude/skills.",
     ...(report.found === "workspace" ? changes : changes.filter(({ kind }) => kind !== "add")).map(describeChange),
+    ...(report.adoption ? describeAdoption(report.adoption, root) : []),
+    report.folded.length > 0 && `\n${report.folded.join("\n")}`,
     globalChanges[0] && `Skills for all your projects, in your home folder (${globalChanges[0].base}):`,
     ...globalChanges.map(describeChange),
     ...report.unreadable.map((file) => `${file} could not be read, so nothing was taken from it.`),
     Object.keys(enabled).length > 0 && `\nSet in ${config}:\n${settings(enabled)}`,
     Object.keys(suggested).length > 0 &&
       `\nSuggested, but off:\n${settings(suggested)}\nTo turn these on, run \`rounds init --yes\` or uncomment them at the end of ${config}.`,
-    report.found === "nothing" &&
-      '\nNext:\n  rounds agent add alice --description "Builds the front end"   (or /recruit in Claude Code)\n  rounds run "your goal"',
+    report.found === "nothing" && NEXT,
+    report.adoption &&
+      "\nFrom now on `rounds bot` folds the messages. Do not run the old bot again.\nNext: rounds status",
   ]
     .filter(Boolean)
     .join("\n");
+}
+
+function describeAdoption({ tasks, copy, notes, dropped }: Adoption, root: string): string[] {
+  return [
+    `Its board has ${counted(tasks, "task")}, and the old file is kept as ${join(root, copy)}.`,
+    ...notes,
+    ...(dropped.length > 0 ? [`\n${DROPPED}`, ...listUnapplied(dropped), HOW_TO_RESEND] : []),
+  ];
 }

@@ -1,0 +1,77 @@
+import { type Mended, SET_ASIDE } from "../../operations/journal/mend.ts";
+import type { Standing, Summary } from "../../operations/journal/standing.ts";
+import { HOW_TO_RESEND, listUnapplied } from "../../operations/journal/unapplied.ts";
+import { counted } from "../../protocol/amounts.ts";
+import { formatTime } from "../../protocol/file-name.ts";
+import { oneLine } from "../../protocol/plain-text.ts";
+import { JOURNAL } from "../../workspace/workspace.ts";
+import type { Lines } from "../terminal.ts";
+
+const TASKS_SHOWN = 10;
+const RESTORE = "  rounds journal restore   puts back what was recorded here";
+
+export function showStanding(standing: Standing): Lines {
+  switch (standing.kind) {
+    case "sound":
+      return [`${JOURNAL} is in order: ${extent(standing.journal)}.`];
+    case "rewound":
+    case "diverged":
+      return [
+        standing.kind === "rewound"
+          ? `${JOURNAL} has been rewound, as by a git stash, reset or checkout.`
+          : `${JOURNAL} has another history than the one recorded here, as after a git checkout or merge.`,
+        ...version("The journal", standing.journal),
+        ...version("Recorded here", standing.recorded),
+        "",
+        RESTORE,
+        "  rounds journal accept    goes on from the journal as it is now",
+      ];
+    case "conflict":
+      return [
+        "Both sides of this merge ran rounds. They gave the same ids to different things, so one journal has to be kept.",
+        ...(["ours", "theirs"] as const).flatMap((side) =>
+          version(side === standing.recordedHere ? `${side} (recorded here)` : side, standing[side]),
+        ),
+        "",
+        "  rounds journal keep ours",
+        "  rounds journal keep theirs",
+        "Either lists the other side's task messages, to be sent again.",
+      ];
+    case "merged":
+      return [
+        `The rooms hold messages from another journal, as after a merge. This one has ${extent(standing.journal)}.`,
+        ...listUnapplied(standing.unapplied),
+        "",
+        "  rounds journal accept    keeps this journal, and sets those aside to be sent again",
+      ];
+    case "damaged":
+      return [
+        `${JOURNAL}:${standing.line}: this line was edited, or does not follow from those before it.`,
+        ...version("Before that line", standing.journal),
+        ...(standing.recorded.commits > 0 ? version("Recorded here", standing.recorded) : []),
+        "",
+        standing.recorded.commits > 0 ? RESTORE : "  git may have a sound version of the file",
+        "  rounds journal accept    goes on from the lines before it",
+      ];
+  }
+}
+
+export function showMended({ changed, commits, copies, unapplied, missing, inMerge }: Mended): Lines {
+  if (!changed) return [`${JOURNAL} is in order, and stays as it is.`];
+  return [
+    `The team goes on from a journal of ${counted(commits, "commit")}.`,
+    ...copies.map((copy) => `What gave way is kept in ${copy}.`),
+    missing > 0 && `The rooms lack ${counted(missing, "message")} that it has folded. See which with: rounds verify`,
+    ...(unapplied.length > 0 ? [SET_ASIDE, ...listUnapplied(unapplied), HOW_TO_RESEND] : []),
+    inMerge && "Now `git add` the workspace's folder, and finish the merge.",
+  ];
+}
+
+const extent = ({ commits, lastAt }: Summary): string =>
+  `${counted(commits, "commit")}${lastAt ? `, the last at ${formatTime(lastAt)}` : ""}`;
+
+const version = (name: string, summary: Summary): Lines => [
+  `${name}: ${extent(summary)}`,
+  ...summary.tasks.slice(0, TASKS_SHOWN).map(({ id, title }) => `  ${id} ${oneLine(title, 80)}`),
+  summary.tasks.length > TASKS_SHOWN && `  and ${summary.tasks.length - TASKS_SHOWN} more`,
+];

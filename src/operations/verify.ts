@@ -1,0 +1,113 @@
+import { readFileSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
+import type { Commit } from "../board/event.ts";
+import { evolveCommit } from "../board/evolve.ts";
+import { emptyState, type State } from "../board/state.ts";
+import { cleanLineEnds } from "../protocol/plain-text.ts";
+import { Arrivals } from "../workspace/arrivals.ts";
+import { boardText, writeBoard } from "../workspace/board-file.ts";
+import { readCache, type Snapshot, writeCache } from "../workspace/cache.ts";
+import { textDigest } from "../workspace/digest.ts";
+import { ifThere, readText } from "../workspace/files.ts";
+import { refuseForeign } from "../workspace/foreign-receipts.ts";
+import { readJournal, START } from "../workspace/journal.ts";
+import { type Ledger, ledgerOf, restoreDerived } from "../workspace/ledger.ts";
+import { takeLock } from "../workspace/lock.ts";
+import { refuseRewound } from "../workspace/mirror.ts";
+import { readPosted } from "../workspace/rooms.ts";
+import { BOARD, JOURNAL, type Workspace } from "../workspace/workspace.ts";
+import { describeEdit } from "./board-edit.ts";
+import { heldBy } from "./fold.ts";
+
+/** Paths are from the workspace. */
+export interface Verified {
+  /** Whether everything was as the journal has it, or has been made so with nothing lost. */
+  ok: boolean;
+  commits: number;
+  messages: number;
+  tasks: number;
+  /** Messages, receipts and archives whose text is no longer what the journal has. */
+  changed: string[];
+  /** Folded messages that are gone. */
+  missing: string[];
+  /** Receipts and archives that were gone, and have been written again. */
+  restored: string[];
+  /** All but `same` and `unchecked` have been written again. The board is not checked while a run is writing it. */
+  board: "same" | "missing" | "stale" | "edited" | "unchecked";
+  /** Where an edit of the board went, and the commands that make it. */
+  edit?: string;
+  cache: "same" | "missing" | "wrong";
+}
+
+/** Rebuilds everything from the journal and compares. What follows from the journal alone is put right. */
+export async function verify(workspace: Workspace): Promise<Verified> {
+  const locking = await takeLock(workspace, "command");
+  if (locking.kind === "busy" && locking.holder.kind !== "run") throw heldBy(locking.holder);
+  try {
+    const { snapshot, ledger, cache } = rebuild(workspace);
+    const { state, position } = snapshot;
+    refuseRewound(workspace);
+    refuseForeign(workspace, new Arrivals(workspace).scan(state).posted);
+
+    const { changed, missing } = compareFiles(workspace, ledger, state);
+    const mends = locking.kind === "taken";
+    const restored = mends ? restoreDerived(workspace, ledger) : [];
+    const board = mends ? mendBoard(workspace, state) : { board: "unchecked" as const };
+    if (mends || cache === "wrong") writeCache(workspace, snapshot);
+    const ok = changed.length + missing.length === 0 && board.board !== "edited" && cache !== "wrong";
+    const counts = { commits: position.seq, messages: ledger.messages.size, tasks: state.tasks.size };
+    return { ok, ...counts, changed, missing, restored, ...board, cache };
+  } finally {
+    if (locking.kind === "taken") locking.release();
+  }
+}
+
+function rebuild(workspace: Workspace): { snapshot: Snapshot; ledger: Ledger; cache: Verified["cache"] } {
+  const cached = readCache(workspace);
+  const snapshot: Snapshot = { state: emptyState(), position: START };
+  let cache: Verified["cache"] = cached ? "wrong" : "missing";
+  const compare = (): void => {
+    if (cached?.position.sum !== snapshot.position.sum) return;
+    if (isDeepStrictEqual(asData(cached), asData(snapshot))) cache = "same";
+  };
+  function* commits(): Generator<Commit> {
+    compare();
+    for (const [commit, position] of readJournal(workspace.path(JOURNAL))) {
+      evolveCommit(snapshot.state, commit);
+      snapshot.position = position;
+      compare();
+      yield commit;
+    }
+  }
+  const ledger = ledgerOf(commits());
+  return { snapshot, ledger, cache };
+}
+
+/** JSON drops what is `undefined`, so a cache cannot be expected to hold it. */
+const asData = (snapshot: Snapshot): unknown =>
+  JSON.parse(
+    JSON.stringify(snapshot, (_, value) => (value instanceof Map || value instanceof Set ? [...value] : value)),
+  );
+
+function compareFiles(workspace: Workspace, ledger: Ledger, state: State): Pick<Verified, "changed" | "missing"> {
+  const [changed, missing]: [string[], string[]] = [[], []];
+  for (const { file, hash, refused } of ledger.messages.values()) {
+    const posted = readPosted(workspace, file);
+    // A refused file changed nothing, so it may be deleted, or corrected for the next fold.
+    if (refused !== undefined && (!posted || state.refused.has(file))) continue;
+    if (posted?.hash !== hash) (posted ? changed : missing).push(`chatrooms/${file}`);
+  }
+  for (const [path, text] of ledger.derived) {
+    const bytes = ifThere(() => readFileSync(workspace.path(path)));
+    if (bytes && textDigest(bytes) !== textDigest(Buffer.from(text))) changed.push(path);
+  }
+  return { changed, missing };
+}
+
+function mendBoard(workspace: Workspace, state: State): Pick<Verified, "board" | "edit"> {
+  const text = readText(workspace.path(BOARD));
+  const edit = writeBoard(workspace, state);
+  if (edit) return { board: "edited", edit: describeEdit(edit, state) };
+  if (!text?.trim()) return { board: "missing" };
+  return { board: cleanLineEnds(text) === boardText(state) ? "same" : "stale" };
+}
