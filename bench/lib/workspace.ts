@@ -62,3 +62,7 @@ function fill(place: Place & { workspace: string }, count: number, make: (n: num
     runOnce(place, rounds("bot"));
   }
 }
+
+/** One new task and nine other messages. */
+export const tenNew = (place: { workspace: string }): void =>
+  writeMessages(place, 10, (n) => (n === 0 ? taskMessage(n) : talkMessage(n)));

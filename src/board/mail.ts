@@ -28,6 +28,7 @@ export function markRead(state: State, name: string, ids: string[]): void {
 }
 
 export function pruneMail(state: State): void {
+  if (state.mail.size <= KEPT.routine) return;
   const counts = { direct: 0, broadcast: 0, routine: 0 };
   for (const { id, rank } of [...state.mail.values()].reverse()) if (++counts[rank] > KEPT[rank]) state.mail.delete(id);
 }

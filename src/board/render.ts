@@ -10,6 +10,13 @@ const KEY_ORDER = [
 ] as const satisfies (keyof Task)[];
 
 const rendered = new WeakMap<Task, string>();
+/** Most tasks share the values of these keys with many others. */
+const common = new Map(
+  ["goal", "phase", "type", "priority", "created_by", "assignee", "start", "due", "done", "status"].map((key) => [
+    key,
+    new Map<unknown, string>(),
+  ]),
+);
 
 export function renderBoard(state: State): string {
   const updated = state.updatedAt === null ? null : formatTime(state.updatedAt);
@@ -30,9 +37,19 @@ export function boardEntry(task: Task): Record<string, unknown> {
 function renderTask(task: Task): string {
   let text = rendered.get(task);
   if (text === undefined) {
-    const lines = Object.entries(boardEntry(task)).map(([key, value]) => yamlEntry(key, value, 2));
+    const lines = Object.entries(boardEntry(task)).map(([key, value]) => renderEntry(key, value));
     text = `-${lines.join("").slice(1)}`;
     rendered.set(task, text);
+  }
+  return text;
+}
+
+function renderEntry(key: string, value: unknown): string {
+  const known = common.get(key);
+  let text = known?.get(value);
+  if (text === undefined) {
+    text = yamlEntry(key, value, 2);
+    known?.set(value, text);
   }
   return text;
 }

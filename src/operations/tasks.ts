@@ -1,16 +1,18 @@
 import type { Commit, Event } from "../board/event.ts";
 import { gatesLeft, gatesOf } from "../board/gates.ts";
 import { boardEntry, renderBoard } from "../board/render.ts";
-import { emptyState, fork, type State, type Work, workOf } from "../board/state.ts";
+import { fork, type State, type Work, workOf } from "../board/state.ts";
 import { describeWait, statusOf, waitsIn } from "../board/waits.ts";
 import { Failure } from "../protocol/failure.ts";
 import type { Spend } from "../protocol/outcome.ts";
 import { idNumber, isTaskId, type Task } from "../protocol/task.ts";
 import { readRef } from "../protocol/values.ts";
-import { replay } from "../workspace/history.ts";
 import { commitsMentioning } from "../workspace/journal-search.ts";
+import { acrossRound } from "../workspace/past-rounds.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { repoOf } from "./fold.ts";
+
+export { acrossRound };
 
 export interface TaskDetail {
   task: Record<string, unknown>;
@@ -102,27 +104,6 @@ export async function diffOfTask(workspace: Workspace, current: State, ref: stri
       `A task's change is only recorded in a git project, and ${workspace.project} is not one. Make it one with: git init`,
     );
   return (await import("../engine/task-diff.ts")).taskDiff(repo, state, task.id);
-}
-
-/** The states at the start and at the end of a round: the one given, or the last that changed the board. */
-export function acrossRound(workspace: Workspace, round?: number): { round: number; before: State; after: State } {
-  const state = emptyState();
-  let start = fork(state);
-  let found = { round: round ?? 1, before: start, after: start };
-  const close = (): void => {
-    if (round === undefined ? state.updatedAt !== start.updatedAt : start.round === round)
-      found = { round: start.round, before: start, after: fork(state) };
-    start = fork(state);
-  };
-  for (const _ of replay(workspace, state)) {
-    if (state.round !== start.round) close();
-    if (round !== undefined && state.round > round) return found;
-  }
-  if (state.round !== start.round) close();
-  close();
-  if (round !== undefined && round > state.round)
-    throw new Failure(`There is no round ${round} yet. This is round ${state.round}.`);
-  return found;
 }
 
 export async function boardDiff(workspace: Workspace, asked?: number): Promise<{ round: number; diff: string }> {

@@ -1,6 +1,6 @@
 import { emptyState, type State } from "../board/state.ts";
 import { version } from "../installation.ts";
-import { readJson, replaceFile } from "./files.ts";
+import { readText, replaceFile } from "./files.ts";
 import { holds, type Position } from "./journal.ts";
 import { JOURNAL, type Workspace } from "./workspace.ts";
 
@@ -10,30 +10,58 @@ export interface Snapshot {
   position: Position;
 }
 
-interface Stored {
-  version: string;
-  position: Position;
-  state: Record<string, unknown>;
+/** Where a cache stands in the journal, and how long it is. */
+export interface CacheMark {
+  offset: number;
+  size: number;
 }
 
-/** Nothing if there is no cache, or it is of another release or another journal. */
-export function readCache(workspace: Workspace): Snapshot | undefined {
-  const stored = readJson<Stored>(workspace.local("cache.json"));
-  if (stored?.version !== version || !holds(workspace.path(JOURNAL), stored.position)) return undefined;
-  const entries = Object.entries(emptyState()).map(([key, empty]) => {
-    const value = stored.state[key] as [];
-    return [key, empty instanceof Map ? new Map(value) : empty instanceof Set ? new Set(value) : value];
-  });
-  return { state: Object.fromEntries(entries) as State, position: stored.position };
+export const NO_CACHE: CacheMark = { offset: 0, size: 0 };
+
+/** The newest state, or the state at the start of a recent round. */
+type CacheName = "cache" | "round-start";
+
+/** Nothing if there is no cache, or it is damaged, or of another release or another journal. */
+export function readCache(workspace: Workspace, name: CacheName): (Snapshot & { mark: CacheMark }) | undefined {
+  try {
+    const text = readText(workspace.local(`${name}.json`)) ?? "{}";
+    const stored = JSON.parse(text) as { version: string; position: Position; state: Record<string, []> };
+    const { position } = stored;
+    if (stored.version !== version || !holds(workspace.path(JOURNAL), position)) return undefined;
+    const entries = Object.entries(emptyState()).map(([key, empty]) => {
+      const value = stored.state[key];
+      return [
+        key,
+        value && empty instanceof Map ? new Map(value) : value && empty instanceof Set ? new Set(value) : value,
+      ];
+    });
+    if (entries.some(([, value]) => value === undefined)) return undefined;
+    return { state: Object.fromEntries(entries), position, mark: { offset: position.offset, size: text.length } };
+  } catch {
+    return undefined;
+  }
 }
 
-/** A cache that cannot be written, on a full or read-only disk, only costs time. */
-export function writeCache(workspace: Workspace, { state, position }: Snapshot): void {
+/**
+ * Writes the cache again if it has fallen behind. Replaying a byte of journal takes several times as long as reading
+ * a byte of cache, and writing the cache far longer, so a large cache may fall further behind than a small one.
+ * A cache that cannot be written, on a full or read-only disk, only costs time.
+ */
+export function refreshCache(
+  workspace: Workspace,
+  name: CacheName,
+  { state, position }: Snapshot,
+  mark: CacheMark,
+  slack = 2048,
+): CacheMark {
+  if (position.offset - mark.offset <= Math.max(slack, mark.size / 32)) return mark;
   const plain = Object.entries(state).map(([key, value]) => [
     key,
     value instanceof Map || value instanceof Set ? [...value] : value,
   ]);
+  const text = JSON.stringify({ version, position, state: Object.fromEntries(plain) });
   try {
-    replaceFile(workspace.local("cache.json"), JSON.stringify({ version, position, state: Object.fromEntries(plain) }));
+    replaceFile(workspace.local(`${name}.json`), text);
   } catch {}
+  return { offset: position.offset, size: text.length };
 }

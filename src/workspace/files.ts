@@ -81,10 +81,9 @@ function viaTemporary(
   options: WriteOptions,
   publish: (from: string) => void,
 ): void {
-  const temporary = join(dirname(path), `.${process.pid}.tmp`);
+  // Processes in different sandboxes can have the same id.
+  const temporary = join(dirname(path), `.${Math.random().toString(36).slice(2)}.tmp`);
   mkdirSync(dirname(path), { recursive: true });
-  // One left by a killed process with the same id may be a second name of a real file.
-  rmSync(temporary, { force: true });
   try {
     const fd = openSync(temporary, "wx", options.mode);
     try {

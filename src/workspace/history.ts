@@ -1,28 +1,33 @@
 import type { Commit } from "../board/event.ts";
 import { evolveCommit } from "../board/evolve.ts";
 import { emptyState, type State } from "../board/state.ts";
-import { readCache, type Snapshot, writeCache } from "./cache.ts";
+import { type CacheMark, NO_CACHE, readCache, refreshCache, type Snapshot } from "./cache.ts";
 import { readJournal, START } from "./journal.ts";
 import { JOURNAL, type Workspace } from "./workspace.ts";
 
-/** Replaying this much journal takes about as long as reading a cache. */
-export const CACHE_AFTER_BYTES = 32 * 1024;
+/** Keeping the cache fresh is the writer's job. A reader steps in only when it is far behind, or gone. */
+const READER_SLACK = 32 * 1024;
 
-/** The current state: the cache, and the commits since. `cachedAt` is the offset that the cache now stands at. */
-export function loadState(workspace: Workspace): Snapshot & { cachedAt: number } {
-  const snapshot = readCache(workspace) ?? { state: emptyState(), position: START };
-  const cachedAt = snapshot.position.offset;
+export const beginning = (): Snapshot & { mark: CacheMark } => ({
+  state: emptyState(),
+  position: START,
+  mark: NO_CACHE,
+});
+
+/** The current state: the cache, and the commits since. */
+export function loadState(workspace: Workspace): Snapshot & { mark: CacheMark } {
+  const snapshot = readCache(workspace, "cache") ?? beginning();
   catchUp(workspace, snapshot);
-  if (snapshot.position.offset - cachedAt <= CACHE_AFTER_BYTES) return { ...snapshot, cachedAt };
-  writeCache(workspace, snapshot);
-  return { ...snapshot, cachedAt: snapshot.position.offset };
+  return { ...snapshot, mark: refreshCache(workspace, "cache", snapshot, snapshot.mark, READER_SLACK) };
 }
 
-/** Brings a snapshot up to the end of the journal. */
-export function catchUp(workspace: Workspace, snapshot: Snapshot): void {
+/** Brings a snapshot up to the end of the journal, or to the start of a round. */
+export function catchUp(workspace: Workspace, snapshot: Snapshot, round = Number.POSITIVE_INFINITY): void {
+  if (snapshot.state.round >= round) return;
   for (const [commit, position] of readJournal(workspace.path(JOURNAL), snapshot.position)) {
     evolveCommit(snapshot.state, commit);
     snapshot.position = position;
+    if (snapshot.state.round >= round) return;
   }
 }
 

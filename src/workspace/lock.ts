@@ -1,7 +1,10 @@
 import { rmSync, truncateSync } from "node:fs";
+import { Failure } from "../protocol/failure.ts";
 import { createFile, ifThere, listFolder, readJson } from "./files.ts";
 import { isAlive, ownIdentity, type ProcessIdentity } from "./process-identity.ts";
 import type { Workspace } from "./workspace.ts";
+
+const MAX_TRIES = 1000;
 
 /** A `run` keeps the lock until it ends. A `command` is gone in a moment, so others wait for it. */
 export type Holder = ProcessIdentity & { kind: "run" | "command" };
@@ -13,7 +16,8 @@ export type Locking = { kind: "taken"; release(): void } | { kind: "busy"; holde
  * the lock. So the lock of a killed process is free at once, with no timeout to wait for and no file to race over.
  */
 export function tryLock(workspace: Workspace, kind: Holder["kind"]): Locking {
-  for (;;) {
+  // Each further try means that another process has taken the lock, and given it up, since the last.
+  for (let tries = 0; tries < MAX_TRIES; tries++) {
     const latest = generations(workspace).at(-1) ?? 0;
     const holder = holderOf(workspace, latest);
     if (holder) return { kind: "busy", holder };
@@ -26,6 +30,9 @@ export function tryLock(workspace: Workspace, kind: Holder["kind"]): Locking {
     for (const old of all.slice(0, -1)) rmSync(lockFile(workspace, old), { force: true });
     return { kind: "taken", release: () => ifThere(() => truncateSync(own)) };
   }
+  throw new Failure(
+    `The lock in ${workspace.local("lock")} does not work. End every rounds process, and delete that folder.`,
+  );
 }
 
 /** Waits for any command that holds the lock. It is busy only if a run does, or a command that hangs. */
@@ -46,11 +53,11 @@ const lockFile = (workspace: Workspace, generation: number): string => workspace
 
 const generations = (workspace: Workspace): number[] =>
   listFolder(workspace.local("lock"))
+    .filter(({ name }) => /^[1-9]\d{0,14}$/.test(name))
     .map(({ name }) => Number(name))
-    .filter(Number.isInteger)
     .sort((a, b) => a - b);
 
 function holderOf(workspace: Workspace, generation: number): Holder | undefined {
   const holder = readJson<Holder>(lockFile(workspace, generation));
-  return holder && isAlive(holder) ? holder : undefined;
+  return holder?.pid && isAlive(holder) ? holder : undefined;
 }

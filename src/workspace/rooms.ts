@@ -4,11 +4,12 @@ import { Failure } from "../protocol/failure.ts";
 import { formatTime, messageFileName, readFileName } from "../protocol/file-name.ts";
 import { MAX_MESSAGE_BYTES } from "../protocol/limits.ts";
 import { GENERAL, type Message, type Reading } from "../protocol/message.ts";
+import { isName, nameFault, roomFault } from "../protocol/names.ts";
 import { readMessage } from "../protocol/read-message.ts";
-import { roomFault } from "../protocol/values.ts";
 import { writeMessage } from "../protocol/write-message.ts";
 import { textDigest } from "./digest.ts";
 import { createFile, hasCode, ifThere, listFolder } from "./files.ts";
+import { escapeFault, folderInside } from "./inside.ts";
 import { isSigned, sign } from "./signature.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -49,12 +50,14 @@ export function readPosted(workspace: Workspace, file: string): Posted | undefin
     at,
     modifiedAt,
     signed,
-    reading,
+    reading: withoutLinkedAttachments(workspace, room, reading),
     hash: textDigest(typeof bytes === "string" ? Buffer.from(bytes) : bytes),
   };
 }
 
 export function readRoomMessage(workspace: Workspace, file: string): Message | undefined {
+  // A room may have become a link since the message was folded.
+  if (escapeFault(workspace, `chatrooms/${file}`)) return undefined;
   const reading = readPosted(workspace, file)?.reading;
   return reading?.kind === "message" ? reading.message : undefined;
 }
@@ -81,14 +84,25 @@ export function postAt(
   at: number,
   signed = false,
 ): string | undefined {
-  const isLink = lstatSync(workspace.path("chatrooms", room), { throwIfNoEntry: false })?.isSymbolicLink();
-  const fault =
-    roomFault(room) ?? (isLink ? `chatrooms/${room} is a link. A room is a folder of the workspace` : undefined);
+  const fault = roomFault(room) ?? (isName(message.from) ? undefined : nameFault(message.from));
   if (fault) throw new Failure(`${fault}.`);
+  folderInside(workspace, `chatrooms/${room}`);
   const file = `${room}/${messageFileName(at, message.from)}`;
   const timed = { ...message, time: formatTime(at) };
   const text = writeMessage(signed ? sign(file, timed) : timed);
   return createFile(workspace.path("chatrooms", file), text, { sync: true }) ? file : undefined;
+}
+
+function withoutLinkedAttachments(workspace: Workspace, room: string, reading: Reading): Reading {
+  if (reading.kind !== "message" || !reading.message.attachments) return reading;
+  const { message } = reading;
+  const warnings = [...reading.warnings];
+  const attachments = message.attachments?.filter((path) => {
+    const fault = escapeFault(workspace, `chatrooms/${room}/${path}`);
+    if (fault) warnings.push(`an attachment was left out: ${fault}. Copy the file into the room`);
+    return !fault;
+  });
+  return { ...reading, message: { ...message, attachments }, warnings };
 }
 
 /** `bytes` is the cause instead when the file cannot be a message. */

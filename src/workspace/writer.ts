@@ -6,9 +6,9 @@ import { MEMORY_INDEX, withOwnNotes } from "../board/memory-index.ts";
 import { fork, type State } from "../board/state.ts";
 import { Failure } from "../protocol/failure.ts";
 import { type EditedBoard, writeBoard } from "./board-file.ts";
-import { writeCache } from "./cache.ts";
+import { type CacheMark, refreshCache } from "./cache.ts";
 import { readFrom, readText } from "./files.ts";
-import { CACHE_AFTER_BYTES, loadState } from "./history.ts";
+import { loadState } from "./history.ts";
 import { appendLine, holds, journalLine, type Position, readJournal } from "./journal.ts";
 import { type Holder, takeLock } from "./lock.ts";
 import { appendToMirror, checkMirror, copyToMirror } from "./mirror.ts";
@@ -16,7 +16,7 @@ import { outputsOf, writeInside } from "./outputs.ts";
 import { JOURNAL, type Workspace } from "./workspace.ts";
 
 /** A run is never waited for, so it can let the cache fall further behind than a command does. */
-const RUN_CACHE_AFTER_BYTES = 256 * 1024;
+const RUN_SLACK = 256 * 1024;
 
 export interface WriterListener {
   committed?(commit: Commit, before: State, after: State): void;
@@ -27,7 +27,9 @@ export interface WriterListener {
 export class Writer {
   state: State;
   private position: Position;
-  private cachedAt: number;
+  private mark: CacheMark;
+  /** A commit that is in the journal, but whose files could not all be written. */
+  private unfinished?: { commit: Commit; line: string; before: State };
 
   /** Gives the holder instead if the lock is not to be had. */
   static async open(
@@ -50,12 +52,13 @@ export class Writer {
     private readonly release: () => void,
     private readonly listener: WriterListener,
   ) {
-    ({ state: this.state, position: this.position, cachedAt: this.cachedAt } = loadState(workspace));
+    ({ state: this.state, position: this.position, mark: this.mark } = loadState(workspace));
     if (checkMirror(workspace, this.position)) return;
     // The mirror is written last, so a crash may have come before the last commit's files.
     let last: Commit | undefined;
     for (const [commit] of readJournal(workspace.path(JOURNAL))) last = commit;
     if (last) this.writeOutputs(last);
+    if (last?.events.some(changesBoard)) this.refreshBoard();
     copyToMirror(workspace, this.position);
   }
 
@@ -78,12 +81,14 @@ export class Writer {
   }
 
   close(): void {
-    this.keepCacheWithin(CACHE_AFTER_BYTES);
+    this.keepCache();
     this.release();
   }
 
   private append(events: Event[]): void {
     if (events.length === 0) return;
+    // After a crash only the last commit's files are written again, so no commit may follow one that lacks any.
+    this.finish();
     const { workspace, position } = this;
     const path = workspace.path(JOURNAL);
     if (!holds(path, position) || readFrom(path, position.offset).includes('"sum":"')) {
@@ -105,10 +110,18 @@ export class Writer {
     const before = this.state;
     this.state = fork(before);
     evolveCommit(this.state, commit);
+    this.unfinished = { commit, line, before };
+    this.finish();
+  }
+
+  private finish(): void {
+    if (!this.unfinished) return;
+    const { commit, line, before } = this.unfinished;
     this.writeOutputs(commit);
-    if (events.some(changesBoard)) this.refreshBoard(before);
-    appendToMirror(workspace, line);
-    this.keepCacheWithin(RUN_CACHE_AFTER_BYTES);
+    if (commit.events.some(changesBoard)) this.refreshBoard(before);
+    appendToMirror(this.workspace, line);
+    this.unfinished = undefined;
+    this.keepCache(RUN_SLACK);
     this.listener.committed?.(commit, before, this.state);
   }
 
@@ -119,9 +132,7 @@ export class Writer {
     }
   }
 
-  private keepCacheWithin(bytes: number): void {
-    if (this.position.offset - this.cachedAt <= bytes) return;
-    writeCache(this.workspace, { state: this.state, position: this.position });
-    this.cachedAt = this.position.offset;
+  private keepCache(slack?: number): void {
+    this.mark = refreshCache(this.workspace, "cache", { state: this.state, position: this.position }, this.mark, slack);
   }
 }
