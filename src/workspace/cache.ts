@@ -22,7 +22,10 @@ export const NO_CACHE: CacheMark = { offset: 0, size: 0 };
 type CacheName = "cache" | "round-start";
 
 /** Nothing if there is no cache, or it is damaged, or of another release or another journal. */
-export function readCache(workspace: Workspace, name: CacheName): (Snapshot & { mark: CacheMark }) | undefined {
+export function readCache(
+  workspace: Workspace,
+  name: CacheName = "cache",
+): (Snapshot & { mark: CacheMark }) | undefined {
   try {
     const text = readText(workspace.local(`${name}.json`)) ?? "{}";
     const stored = JSON.parse(text) as { version: string; position: Position; state: Record<string, []> };
@@ -45,16 +48,20 @@ export function readCache(workspace: Workspace, name: CacheName): (Snapshot & { 
 /**
  * Writes the cache again if it has fallen behind. Replaying a byte of journal takes several times as long as reading
  * a byte of cache, and writing the cache far longer, so a large cache may fall further behind than a small one.
- * A cache that cannot be written, on a full or read-only disk, only costs time.
  */
 export function refreshCache(
   workspace: Workspace,
   name: CacheName,
-  { state, position }: Snapshot,
+  snapshot: Snapshot,
   mark: CacheMark,
   slack = 2048,
 ): CacheMark {
-  if (position.offset - mark.offset <= Math.max(slack, mark.size / 32)) return mark;
+  const isFresh = snapshot.position.offset - mark.offset <= Math.max(slack, mark.size / 32);
+  return isFresh ? mark : writeCache(workspace, snapshot, name);
+}
+
+/** A cache that cannot be written, on a full or read-only disk, only costs time. */
+export function writeCache(workspace: Workspace, { state, position }: Snapshot, name: CacheName = "cache"): CacheMark {
   const plain = Object.entries(state).map(([key, value]) => [
     key,
     value instanceof Map || value instanceof Set ? [...value] : value,

@@ -16,7 +16,7 @@ export const beginning = (): Snapshot & { mark: CacheMark } => ({
 
 /** The current state: the cache, and the commits since. */
 export function loadState(workspace: Workspace): Snapshot & { mark: CacheMark } {
-  const snapshot = readCache(workspace, "cache") ?? beginning();
+  const snapshot = readCache(workspace) ?? beginning();
   catchUp(workspace, snapshot);
   return { ...snapshot, mark: refreshCache(workspace, "cache", snapshot, snapshot.mark, READER_SLACK) };
 }
