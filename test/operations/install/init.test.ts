@@ -37,6 +37,7 @@ test("the commented config shows every key", async () => {
     project
       .read(CONFIG)
       .replace(/^.*settings\..*$/m, "")
+      .replace(/^# yaml-language-server.*$/m, "")
       .replaceAll(/^# /gm, ""),
   );
   expect(Object.keys(shown).sort()).toEqual(Object.keys(configSchema.shape).sort());
