@@ -1,4 +1,5 @@
 import { parseDocument, visit } from "yaml";
+import { decodeFile } from "../../protocol/decode.ts";
 import { Failure } from "../../protocol/failure.ts";
 import { readTime } from "../../protocol/file-name.ts";
 import { isRecord } from "../../protocol/loose/data.ts";
@@ -18,7 +19,11 @@ export interface ReferenceBoard {
 const MAX_ALIAS_COUNT = 100_000;
 
 export function readReferenceBoard(bytes: Buffer): ReferenceBoard {
-  const document = parseDocument(decode(bytes), { merge: true, uniqueKeys: false, logLevel: "silent" });
+  const document = parseDocument(cleanLineEnds(decodeFile(bytes, BOARD)), {
+    merge: true,
+    uniqueKeys: false,
+    logLevel: "silent",
+  });
   const [error] = document.errors;
   if (error) refuse(error.message.replace(/ at line .*/s, ""), error.linePos?.[0].line);
   visit(document, {
@@ -45,14 +50,6 @@ export function readReferenceBoard(bytes: Buffer): ReferenceBoard {
     entries,
     otherKeys: Object.keys(others),
   };
-}
-
-function decode(bytes: Buffer): string {
-  try {
-    return cleanLineEnds(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
-  } catch {
-    return refuse("it is not UTF-8 text");
-  }
 }
 
 function refuse(fault: string, line?: number): never {
