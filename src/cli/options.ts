@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { InvalidArgumentError } from "commander";
+import { decodeFile } from "../protocol/decode.ts";
 import { EXIT, Failure } from "../protocol/failure.ts";
 import { cite, cleanLineEnds } from "../protocol/plain-text.ts";
 import { readNumber } from "../protocol/settings-scalars.ts";
@@ -31,9 +32,12 @@ export function dollars(text: string): number {
 /** `-` stands for standard input. */
 export const textOrInput = (text?: string): string | undefined => (text === "-" ? fileText("-") : text);
 
-export function fileText(path: string): string {
+export const fileText = (path: string): string =>
+  cleanLineEnds(decodeFile(fileBytes(path), path === "-" ? "standard input" : path));
+
+function fileBytes(path: string): Buffer {
   try {
-    return cleanLineEnds(readFileSync(path === "-" ? 0 : path, "utf8"));
+    return readFileSync(path === "-" ? 0 : path);
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     const fault = code === "ENOENT" ? "is not there" : code === "EISDIR" ? "is a folder" : `cannot be read (${code})`;
@@ -47,6 +51,7 @@ export function fieldsSet(pairs: string[] = []): Record<string, unknown> {
   for (const pair of pairs) {
     const [, key, value = ""] = /^\s*([^=\s][^=]*?)\s*=(.*)$/s.exec(pair) ?? [];
     if (!key) throw new Failure(`--set ${cite(pair)} is not of the form KEY=VALUE.`, EXIT.usage);
+    if (/^from$/i.test(key)) throw new Failure("--set cannot name the sender. Use --as NAME.", EXIT.usage);
     const earlier = fields.get(key);
     fields.set(key, earlier === undefined ? value : [earlier, value].flat());
   }

@@ -11,6 +11,7 @@ import { readView } from "../workspace/view.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Caller } from "./caller.ts";
 import { fold } from "./fold.ts";
+import { roomFor } from "./room-name.ts";
 import { noteShown } from "./shown.ts";
 
 /** A message with its `<room>/<file>`. A notice from the bot has an id of its own instead. */
@@ -46,7 +47,8 @@ export function unreadLetters(workspace: Workspace, state: State, name: string, 
 }
 
 /** A room's newest messages, oldest first. `before` is a message's id, for paging back. */
-export function roomLetters(workspace: Workspace, room: string, count: number, before?: string): Letter[] {
+export function roomLetters(workspace: Workspace, named: string, count: number, before?: string): Letter[] {
+  const room = roomFor(workspace, USER, named);
   const rooms = listRooms(workspace);
   if (!rooms.includes(room) && room !== GENERAL) {
     throw new Failure(`There is no room "${room}".${didYouMean(room, rooms)} The rooms are ${rooms.join(", ")}.`);

@@ -2,17 +2,17 @@ import { copyFileSync, mkdirSync, statSync } from "node:fs";
 import { basename } from "node:path";
 import { Failure } from "../protocol/failure.ts";
 import { messageFileName } from "../protocol/file-name.ts";
-import { GENERAL, type Message, pairRoom, USER } from "../protocol/message.ts";
+import { GENERAL, type Message, USER } from "../protocol/message.ts";
 import { readFields } from "../protocol/read-fields.ts";
-import { readName, roomFault } from "../protocol/values.ts";
+import { roomFault } from "../protocol/values.ts";
 import { redactor } from "../providers/secrets.ts";
 import { order } from "../workspace/control.ts";
-import { listFolder } from "../workspace/files.ts";
 import { liveRun } from "../workspace/lock.ts";
-import { listRooms, nextStamp, post, postAt } from "../workspace/rooms.ts";
+import { nextStamp, post, postAt } from "../workspace/rooms.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Caller } from "./caller.ts";
 import { completeProposal } from "./proposal.ts";
+import { roomFor } from "./room-name.ts";
 import { type Draft, tryOut } from "./trial.ts";
 
 /** A message's fields as someone gave them, with its `room`. */
@@ -53,7 +53,7 @@ export type Vetted = Draft & { warnings: string[] };
 export function vet(workspace: Workspace, caller: Caller, list: Fields[], whole = false): Vetted[] {
   const label = (n: number, fault: string): string => (list.length > 1 ? `Message ${n + 1}: ${fault}` : fault);
   const refuseAny = (faults: (string | undefined)[]): void => {
-    const named = faults.flatMap((fault, n) => (fault ? [label(n, fault.replace(/\.?$/, "."))] : []));
+    const named = faults.flatMap((fault, n) => (fault ? [label(n, fault.replace(/(?<![.?])$/, "."))] : []));
     if (named.length > 0)
       throw new Failure(
         `Nothing was posted. ${named.join(" ").replace(/^[a-z](?=\w* )/, (first) => first.toUpperCase())}`,
@@ -92,15 +92,6 @@ function draftOf(workspace: Workspace, caller: Caller, { room: named, ...fields 
   const needsProof =
     message.type === "task-review" || (message.from === USER && !["message", "task-create"].includes(message.type));
   return roomFault(room) ?? { room, message, signed: caller.vouched && needsProof, warnings: reading.warnings };
-}
-
-/** A room that is there, whatever its case. An agent's name means the room that the sender shares with it. */
-function roomFor(workspace: Workspace, sender: string, named: string): string {
-  if (named === GENERAL) return named;
-  const name = readName(named.replace(/^#/, ""));
-  const existing = listRooms(workspace).find((room) => readName(room) === name);
-  const isAgent = listFolder(workspace.path("agents")).some((entry) => readName(entry.name) === name);
-  return existing ?? (isAgent && name !== sender ? pairRoom(sender, name) : name);
 }
 
 function postWithAttachments(workspace: Workspace, { room, message, signed }: Draft, files: string[]): string {

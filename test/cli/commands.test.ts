@@ -47,6 +47,7 @@ test("send only posts, and an agent's name means the room that the two share", a
     body: "--workspace=x",
   });
   expect(p.read(`system-agents/chatrooms/alice-bob/${message.attachments[0]}`)).toBe("the plan");
+  expect(await p.ok("send", "Bob-Alice", "--subject", "Both of you")).toContain("Posted as alice-bob/");
   expect(await p.ok("inbox", "--as", "alice", "--mentions")).toContain("Attached: chatrooms/alice-bob/attachments/");
 });
 

@@ -76,5 +76,7 @@ function fieldsOf(flags: Flags): Fields {
   const { assignee, priority, parent, acceptance, due, title, status, waive } = flags;
   const lists = { depends_on: flags.dependsOn?.join(","), gates: flags.gate?.join(","), waive: waive?.join(",") };
   const texts = { assignee, priority, parent, acceptance, due, title, status, body: textOrInput(flags.body) };
-  return { ...fieldsSet(flags.set), ...given({ ...texts, ...lists }) };
+  // The board's `type` is a message's `task_type`.
+  const set = flags.set?.map((pair) => pair.replace(/^\s*type(?=\s*=)/i, "task_type"));
+  return { ...fieldsSet(set), ...given({ ...texts, ...lists }) };
 }
