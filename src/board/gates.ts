@@ -52,11 +52,13 @@ export function finish(task: Task, at: number, commit?: string): Event[] {
   ];
 }
 
+export const attemptLimit = (state: State, id: string): number => workOf(state, id).attemptLimit ?? state.team.attempts;
+
 /** Returns a task to its assignee with the evidence, at the cost of an attempt. At the limit it is blocked. */
 export function sendBack(state: State, task: Task, feedback: Feedback): Event[] {
   const attempts = (task.attempts ?? 0) + 1;
   const counted: Event = { kind: "task-changed", id: task.id, by: BOT, set: { attempts }, why: feedback.cause };
-  if (attempts < state.team.attempts) return [counted, ...giveBack(task, feedback)];
+  if (attempts < attemptLimit(state, task.id)) return [counted, ...giveBack(task, feedback)];
   const reason = `gave up after ${attempts} ${attempts === 1 ? "attempt" : "attempts"}: ${feedback.cause}`;
   return [counted, changeWork(task.id, { feedback }), ...block(state, task, reason)];
 }
@@ -74,8 +76,10 @@ export function giveBack(task: Task, feedback: Feedback): Event[] {
 /** Blocks a task and raises it: to the assignee's lead the first time, and after that to the user. */
 export function block(state: State, task: Task, reason: string, by: string = BOT): Event[] {
   const { id } = task;
-  const blocks = (workOf(state, id).blocks ?? 0) + 1;
-  const raisedTo = blocks > 1 || by === USER ? USER : superiorOf(state.team, task.assignee);
+  const { blocks: earlier = 0, escalateTo = "" } = workOf(state, id);
+  const blocks = earlier + 1;
+  const named = escalateTo !== task.assignee && isActive(state.team, escalateTo);
+  const raisedTo = blocks > 1 || by === USER ? USER : named ? escalateTo : superiorOf(state.team, task.assignee);
   return [
     { kind: "task-changed", id, by, set: { status: "blocked", blocked: reason }, why: reason },
     changeWork(id, { blocks, raisedTo }),

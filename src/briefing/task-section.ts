@@ -1,4 +1,4 @@
-import { checkOf, gatesOf } from "../board/gates.ts";
+import { attemptLimit, checkOf, gatesOf } from "../board/gates.ts";
 import { workOf } from "../board/state.ts";
 import { describeWait, type Waits } from "../board/waits.ts";
 import { oneLine } from "../protocol/plain-text.ts";
@@ -26,7 +26,7 @@ export function taskSections(material: Material, task: Task, waits: Waits): stri
     task.due && `due ${oneLine(task.due)}`,
   ];
   const earlier = (task.depends_on ?? []).flatMap((id) => state.tasks.get(id) ?? []);
-  const attempt = task.attempts ? ` (attempt ${task.attempts + 1} of ${state.team.attempts})` : "";
+  const attempt = task.attempts ? ` (attempt ${task.attempts + 1} of ${attemptLimit(state, id)})` : "";
 
   return [
     section(

@@ -1,17 +1,18 @@
-import { existsSync } from "node:fs";
 import type { Verdict } from "../board/event.ts";
+import { queued } from "../git/queue.ts";
 import { EXIT, Failure } from "../protocol/failure.ts";
 import { runShell, type ShellResult } from "../providers/supervise.ts";
 import { digest } from "../workspace/digest.ts";
-import { replaceFile } from "../workspace/files.ts";
+import { readJson, replaceFile } from "../workspace/files.ts";
 import type { Context } from "./context.ts";
 
-/** What a check looks at. `folder` is only called if it really has to run. */
+/** What a check looks at. */
 export interface Target {
-  folder(): Promise<string>;
   tree: string;
-  /** What the change is measured against. The check gets it as `ROUNDS_BASE`. */
-  base: string;
+  /** What the change is measured against. Unset if there is no change. */
+  since?: string;
+  /** Only called if the check really has to run. `base` is `since` as a commit, which it gets as `ROUNDS_BASE`. */
+  open(): Promise<{ cwd: string; base?: string }>;
 }
 
 export interface Checked {
@@ -25,29 +26,42 @@ export class Stopped extends Failure {}
 /** A baseline's failure is remembered for the run, so that a broken project is not checked again before every task. */
 const failedBaselines = new WeakMap<Context, Map<string, Checked>>();
 
+interface CheckOptions {
+  signal: AbortSignal;
+  baseline?: boolean;
+}
+
 /** Runs a configured check, unless it has passed on this very tree. One that fails gets a second run. */
-export async function runCheck(
+export function runCheck(context: Context, name: string, target: Target, options: CheckOptions): Promise<Checked> {
+  const run = (): Promise<Checked> => check(context, name, target, options);
+  // The scheduler holds gates to the limit, but a baseline runs as part of a turn.
+  return context.setup.config.parallel_checks === 1 ? queued(`checks ${context.workspace.root}`, run) : run();
+}
+
+async function check(
   context: Context,
   name: string,
-  { folder, tree, base }: Target,
-  { signal, baseline = false }: { signal: AbortSignal; baseline?: boolean },
+  { open, tree, since }: Target,
+  { signal, baseline = false }: CheckOptions,
 ): Promise<Checked> {
   const line = context.setup.config.checks[name];
   if (line === undefined) return { verdict: "failed", output: `The check ${name} is no longer in bot/config.yaml.` };
   const key = digest(`${tree}\n${line}`);
+  // A check may test only what changed since its base, so a pass vouches for no change from another base.
   const pass = context.workspace.local("passes", key);
-  if (existsSync(pass)) return { verdict: "cached", output: "" };
+  const passedSince = readJson<string[]>(pass);
+  if (passedSince && (!since || passedSince.includes(since))) return { verdict: "cached", output: "" };
   const failures = failedBaselines.get(context) ?? new Map<string, Checked>();
   const known = baseline && failures.get(key);
   if (known) return known;
 
-  const cwd = await folder();
+  const { cwd, base = "" } = await open();
   const run = (): Promise<ShellResult> =>
     runBotCommand(context, `check ${name}`, line, cwd, signal, { ROUNDS_BASE: base });
   const first = await run();
   const last = first.kind === "failed" ? await run() : first;
   if (last.kind === "passed") {
-    replaceFile(pass, "");
+    replaceFile(pass, JSON.stringify([...(passedSince ?? []), since ?? tree]));
     return first === last ? { verdict: "passed", output: "" } : { verdict: "flaky", output: first.output };
   }
   const checked: Checked = {

@@ -1,16 +1,28 @@
 import { alert, changeWork, type Event } from "../board/event.ts";
-import { block, checkOf, checksOf, finish, gatesLeft, gatesOf, giveBack, sendBack } from "../board/gates.ts";
+import {
+  attemptLimit,
+  block,
+  checkOf,
+  checksOf,
+  finish,
+  gatesLeft,
+  gatesOf,
+  giveBack,
+  sendBack,
+} from "../board/gates.ts";
 import { including } from "../board/patch.ts";
-import { workOf } from "../board/state.ts";
+import { type Feedback, workOf } from "../board/state.ts";
 import { advanceGoal, mergeCandidate } from "../git/land-task.ts";
 import { type Repo, resolveRef } from "../git/repo.ts";
 import { git } from "../git/run.ts";
+import { commitWork, releaseBranch, replaceDrafts } from "../git/worktree.ts";
 import { BOT, USER } from "../protocol/message.ts";
 import type { Task } from "../protocol/task.ts";
 import { type Checked, runCheck, type Target } from "./check.ts";
 import type { Context } from "./context.ts";
-import { failedBefore, projectTree } from "./sites/in-place.ts";
-import { commitMessage, isolation, readyWorktree, SetupFailed } from "./sites/worktree.ts";
+import { readyGoal } from "./goal-branch.ts";
+import { failedBefore, projectTarget } from "./sites/in-place.ts";
+import { commitMessage, faultOf, isolation, readyWorktree, SetupFailed } from "./sites/worktree.ts";
 
 /** One task's run through the gates that the bot holds. `slot` names a worktree that no other such run is using. */
 interface GateRun {
@@ -39,8 +51,7 @@ export async function runGates(context: Context, id: string, slot: number, signa
 async function inProject(run: GateRun): Promise<Event[]> {
   const { context, task } = run;
   const { spans, failedBefore = [] } = workOf(context.state, task.id);
-  const tree = await projectTree(context);
-  const target = { folder: async () => context.workspace.project, tree, base: spans?.[0]?.before ?? tree };
+  const target = await projectTarget(context, spans?.[0]?.before);
   const { events } = await pass(run, leadingChecks(run), target, async (check) => failedBefore.includes(check));
   return events;
 }
@@ -52,26 +63,28 @@ async function onMergedTree(run: GateRun): Promise<Event[]> {
   // Checks that passed before a review saw an older goal branch, so all run again on what would land.
   const checks = lands ? checksOf(gatesOf(context.state, task)) : leadingChecks(run);
   const at = async (commit: string, base: string, tree?: string): Promise<Target> => ({
-    folder: () => readyWorktree(context, { name: `_checks-${run.slot}`, from: commit }, signal),
     tree: tree ?? (await treeOf(repo, commit)),
-    base,
+    since: commit === base ? undefined : base,
+    open: async () => ({ cwd: await checkOut(run, commit), base }),
   });
 
   for (;;) {
-    const candidate = await mergeCandidate(repo, {
-      goal,
-      branch: name,
-      task: task.id,
-      message: commitMessage(context, task.id),
-    });
+    const message = commitMessage(context, task.id);
+    const candidate = await mergeCandidate(repo, { goal, branch: name, task: task.id, message });
     if (candidate.kind === "conflict") {
-      return giveBack(task, {
-        cause: "it conflicts with work that landed first",
-        evidence: candidate.files.join("\n"),
-      });
+      const evidence = candidate.files.join("\n");
+      return giveBack(task, { cause: "it conflicts with work that landed first", evidence });
+    }
+    if (candidate.kind === "no-goal" || candidate.kind === "draft") {
+      const fault = await (candidate.kind === "draft" ? passHooks(run) : readyGoal(context, goal, false));
+      if (fault) return sendBack(context.state, task, fault);
+      continue;
     }
     const merged = candidate.kind === "merged" ? candidate : undefined;
-    const commit = candidate.kind === "empty" ? undefined : candidate.commit;
+    const { report, landed } = workOf(context.state, task.id);
+    // Its branch has changes that no turn was seen to make, so the config's gates apply after all.
+    if (merged && report?.changed === false) return [changeWork(task.id, { report: { ...report, changed: true } })];
+
     let events: Event[] = [];
     if (checks.length > 0) {
       const base = merged?.base ?? (await resolveRef(repo, goal)) ?? goal;
@@ -82,9 +95,34 @@ async function onMergedTree(run: GateRun): Promise<Event[]> {
       events = result.events;
     }
     if (!run.stands()) return [];
-    if (!merged || (await advanceGoal(repo, goal, merged))) return [...events, ...finish(task, Date.now(), commit)];
+    if (candidate.kind === "empty") return [...events, ...finish(task, Date.now())];
+    if (merged && !(await advanceGoal(repo, goal, merged))) continue;
+    const { commit } = candidate;
+    return [...events, changeWork(task.id, { landed: including(landed, commit) }), ...finish(task, Date.now(), commit)];
   }
 }
+
+/** Work that was reported from outside its own turn has not met the commit hooks yet. */
+async function passHooks(run: GateRun): Promise<Feedback | undefined> {
+  const { context, task } = run;
+  const { repo, name } = isolation(context, task.id);
+  const tip = await releaseBranch(repo, name);
+  if (!tip) return undefined;
+  const folder = await checkOut(run, tip).catch(asFailedCheck);
+  if (typeof folder !== "string") return { cause: "its set-up failed", evidence: folder.output };
+  const commit = await commitWork(repo, folder, {
+    message: commitMessage(context, task.id),
+    author: task.assignee || BOT,
+    hooks: true,
+    timeoutMs: context.setup.config.limits.turn_timeout,
+  });
+  const fault = faultOf(commit);
+  if (!fault) await replaceDrafts(repo, name, tip, folder);
+  return fault;
+}
+
+const checkOut = ({ context, slot, signal }: GateRun, commit: string): Promise<string> =>
+  readyWorktree(context, { name: `_checks-${slot}`, from: commit }, signal);
 
 /** Runs checks in order, up to the first that fails. */
 async function pass(
@@ -127,7 +165,7 @@ function failure(
     ...(work.failedBefore?.includes(check) ? [] : [alert(USER, failedBefore(check, id))]),
   ];
   const cause = `check:${check} failed, as it did before any work on ${id}`;
-  if (excused >= state.team.attempts)
+  if (excused >= attemptLimit(state, id))
     return [...events, changeWork(id, { feedback: { cause, evidence } }), ...block(state, task, cause)];
   return [
     ...events,
@@ -138,7 +176,7 @@ function failure(
 /** The work itself can break the set-up, as a wrong lockfile does. */
 function asFailedCheck(error: unknown): Checked {
   if (error instanceof SetupFailed)
-    return { verdict: "failed", output: `The set-up failed before the check could run.\n${error.output}` };
+    return { verdict: "failed", output: `The set-up failed on this work.\n${error.output}` };
   throw error;
 }
 

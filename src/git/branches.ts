@@ -15,6 +15,8 @@ export interface BranchRecord {
   tookChanges?: boolean;
   /** On a goal: its tip when it was last landed or left as a branch. */
   delivered?: string;
+  /** On a task: its last commit that passed the hooks. */
+  hooked?: string;
 }
 
 export function heads(branch: string): string {
@@ -32,6 +34,9 @@ export function recordBranch(repo: Repo, branch: string, facts: Partial<BranchRe
   const workspace = relative(repo.commonDir, repo.workspace);
   writeRecord(recordFile(repo, branch), { ...facts, workspace, life: life(repo) });
 }
+
+/** False as long as all work in this clone has been done in place. It starts no process. */
+export const hasBranches = (repo: Repo): boolean => existsSync(join(repo.commonDir, "rounds", "branches"));
 
 /** The other workspace that made this branch, if it still exists. */
 function otherWorkspace(repo: Repo, branch: string): string | undefined {

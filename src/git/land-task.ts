@@ -1,12 +1,9 @@
-import { join } from "node:path";
 import { Failure } from "../protocol/failure.ts";
-import { heads, ownRecord, recordBranch } from "./branches.ts";
-import { unresolvedIn } from "./commit-work.ts";
-import { filesToCopy } from "./copy-files.ts";
+import { heads, ownRecord } from "./branches.ts";
+import { draftsUpTo, unresolvedIn } from "./drafts.ts";
 import { commitTree, mergeCommits, mergeTrees } from "./objects.ts";
-import { excluding, fromProject, literal } from "./paths.ts";
+import { fromProject } from "./paths.ts";
 import { checkedOut, listCheckouts } from "./places.ts";
-import { withIndexCopy } from "./private-index.ts";
 import { queued } from "./queue.ts";
 import { type Repo, resolveRef } from "./repo.ts";
 import { git, gitFailure, items, tryGit } from "./run.ts";
@@ -16,33 +13,15 @@ export type Candidate =
   | { kind: "merged"; commit: string; tree: string; base: string }
   | { kind: "conflict"; files: string[] }
   | { kind: "landed"; commit: string }
+  /** The commit hooks have not passed all its work. */
+  | { kind: "draft" }
+  | { kind: "no-goal" }
   | { kind: "empty" };
 
 export type Revert = { kind: "reverted"; commit: string } | { kind: "conflict"; files: string[] };
 
 /** The last line of each commit on a goal's branch says which task it lands or takes back, and from which branch. */
 const TRAILER = /\nRounds-(Task|Undo): (\S+) (\S+)\s*$/;
-
-/** Makes the goal's branch unless it is there, and returns the commit it began at. `copy` files are never taken. */
-export function startGoal(
-  repo: Repo,
-  goal: string,
-  options: { takeChanges: boolean; copy?: string[] },
-): Promise<string> {
-  return queued(`${repo.commonDir} ${goal}`, async () => {
-    const tip = await resolveRef(repo, heads(goal));
-    const begun = tip && ownRecord(repo, goal)?.base;
-    if (begun) return begun;
-    const head = await resolveRef(repo, "HEAD");
-    if (!head)
-      throw new Failure(`${repo.top}: worktrees need a commit to start from, and there is none. Make one first.`);
-    if (tip) await retireBranch(repo, goal);
-    const base = options.takeChanges ? await commitChanges(repo, head, options.copy ?? []) : head;
-    recordBranch(repo, goal, { base, tookChanges: base !== head });
-    await git(repo.top, ["update-ref", "-m", "rounds: start goal", heads(goal), base, ""]);
-    return base;
-  });
-}
 
 /** Builds the commit that would land a task on its goal's branch. No ref moves and no file changes. */
 export async function mergeCandidate(
@@ -51,7 +30,7 @@ export async function mergeCandidate(
 ): Promise<Candidate> {
   const tips = await readTips(repo, [goal, branch]);
   const onto = tips.get(goal);
-  if (!onto) throw noGoal(goal);
+  if (!onto) return { kind: "no-goal" };
   const work = tips.get(branch);
   if (work) {
     const unresolved = unresolvedIn(work.message);
@@ -59,6 +38,7 @@ export async function mergeCandidate(
     const merge = await mergeCommits(repo, onto.commit, work.commit);
     if (merge.kind === "conflict") return { kind: "conflict", files: fromProject(repo, merge.files) };
     if (merge.tree !== onto.tree) {
+      if ((await draftsUpTo(repo, work.commit, branch)).length > 0) return { kind: "draft" };
       const text = `${message.trim() || task}\n\nRounds-Task: ${task} ${branch}`;
       const commit = await commitTree(repo, merge.tree, [onto.commit, work.commit], text);
       return { kind: "merged", commit, tree: merge.tree, base: onto.commit };
@@ -117,17 +97,6 @@ export function noGoal(goal: string): Failure {
   return new Failure(`${goal}: there is no such branch. See the goals' branches with: git branch --list "rounds/*"`);
 }
 
-async function commitChanges(repo: Repo, head: string, copy: string[]): Promise<string> {
-  const leftOut = [...repo.leftOut, ...(await filesToCopy(repo, copy))];
-  const tree = await withIndexCopy(repo, join(repo.gitDir, "index"), async (env) => {
-    await git(repo.top, ["add", "--all", "--", ...excluding(leftOut)], { env });
-    if (leftOut.length > 0) await git(repo.top, ["reset", "--quiet", head, "--", ...leftOut.map(literal)], { env });
-    return git(repo.top, ["write-tree"], { env });
-  });
-  if (tree === (await git(repo.top, ["rev-parse", `${head}^{tree}`]))) return head;
-  return commitTree(repo, tree, [head], "Take along uncommitted changes");
-}
-
 async function readTips(repo: Repo, branches: string[]) {
   const format = "--format=%(refname:lstrip=2) %(objectname) %(tree) %(contents)%00";
   const entries = items(await git(repo.top, ["for-each-ref", format, ...branches.map(heads)]));
@@ -140,7 +109,7 @@ async function readTips(repo: Repo, branches: string[]) {
 }
 
 /** History from before the goal began is left out, as it may use the same task ids. */
-const landingsOn = (repo: Repo, goal: string) =>
+export const landingsOn = (repo: Repo, goal: string) =>
   landings(repo, `${ownRecord(repo, goal)?.base ?? "HEAD"}..${heads(goal)}`);
 
 /** The commits in a range that land a task or take one back, newest first. */
@@ -151,3 +120,4 @@ export async function landings(repo: Repo, range: string) {
     return task && branch ? [{ commit: entry.slice(0, entry.indexOf("\n")), verb, task, branch }] : [];
   });
 }
+export { startGoal } from "./start-goal.ts";

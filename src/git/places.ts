@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, isAbsolute, join } from "node:path";
+import { basename, dirname, isAbsolute, join } from "node:path";
 import { Failure } from "../protocol/failure.ts";
 import { heads } from "./branches.ts";
 import { shortHash } from "./paths.ts";
@@ -14,11 +14,14 @@ export interface WorktreeRecord {
   branch?: string;
   /** Paths from the worktree's top that came from the user's checkout and are never committed. */
   copied: string[];
+  /** Stands for the lockfiles and the `setup` line. */
   lockfiles: string;
   /** `lockfiles` when `setup` last passed. */
   setUp?: string;
   /** What `setup` left that git neither tracks nor ignores. */
   setUpFiles?: string[];
+  /** When the newest of them last changed. */
+  setUpAt?: number;
 }
 
 export interface Checkout {
@@ -40,6 +43,9 @@ export function worktreeTop(path: string): string | undefined {
   if (existsSync(`${path}.workspace`)) return path;
   return dirname(path) === path ? undefined : worktreeTop(dirname(path));
 }
+
+/** What is left in one of the bot's own worktrees is thrown away. */
+export const isBots = (top: string): boolean => basename(top).startsWith("_");
 
 export function readWorktree(top: string): WorktreeRecord | undefined {
   return readRecord(`${top}.json`);

@@ -49,8 +49,8 @@ export async function findRepo(projectFolder: string, workspaceFolder: string): 
 }
 
 /** Uncommitted files of the whole checkout, since a worktree would lack them all. Named from the project. */
-export async function dirtyFiles(repo: Repo): Promise<string[]> {
-  return fromProject(repo, (await status(repo.top, repo.leftOut)).files);
+export async function dirtyFiles(repo: Repo, except: string[] = []): Promise<string[]> {
+  return fromProject(repo, (await status(repo.top, [...repo.leftOut, ...except])).files);
 }
 
 /** The commit that `ref` names. */

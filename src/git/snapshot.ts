@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { rename, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { type Change, changesBetween, inTheWay, mergeTrees, PATCH } from "./objects.ts";
+import { type Change, changesBetween, commitTree, inTheWay, mergeTrees, PATCH } from "./objects.ts";
 import { excluding, fromProject, literal, shortHash } from "./paths.ts";
 import { type IndexEnv, withIndexCopy } from "./private-index.ts";
-import type { Repo } from "./repo.ts";
+import { type Repo, resolveRef } from "./repo.ts";
 import { git, gitFailure, items, tryGit } from "./run.ts";
 
 /** The snapshots on either side of a turn. */
@@ -29,6 +29,18 @@ export async function keepSpan(repo: Repo, name: string, span: Span): Promise<vo
   const folder = `${privateRefs(repo)}/${name.replaceAll(/[^\w-]/g, "_")}`;
   const input = [...new Set([span.before, span.after])].map((tree) => `update ${folder}/${tree} ${tree}\n`).join("");
   await git(repo.top, ["update-ref", "--stdin"], { input });
+}
+
+/** A commit on top of HEAD, on no branch, with the project's files as in a snapshot. Test tools want commits, not trees. */
+export async function snapshotCommit(repo: Repo, tree: string): Promise<string> {
+  const head = await resolveRef(repo, "HEAD");
+  if (!head) return commitTree(repo, tree, [], "Snapshot");
+  const whole = await withIndexCopy(repo, "", async (env) => {
+    await git(repo.top, ["read-tree", head], { env });
+    await git(repo.top, ["reset", "--quiet", tree, ...scopeOf(repo)], { env });
+    return git(repo.top, ["write-tree"], { env });
+  });
+  return commitTree(repo, whole, [head], "Snapshot");
 }
 
 export function privateRefs(repo: Repo): string {
@@ -82,8 +94,10 @@ function snapshotIndex(repo: Repo): string {
   return join(repo.gitDir, "rounds", `index-${shortHash([repo.prefix, ...repo.leftOut].join("\0"))}`);
 }
 
+const scopeOf = (repo: Repo): string[] => ["--", literal(repo.prefix), ...excluding(repo.leftOut)];
+
 async function record(repo: Repo, env: IndexEnv): Promise<string> {
-  const scope = ["--", literal(repo.prefix), ...excluding(repo.leftOut)];
+  const scope = scopeOf(repo);
   if (!existsSync(env.GIT_INDEX_FILE)) {
     // Starting from the user's list keeps files that are tracked although a pattern ignores them.
     const input = await git(repo.top, ["ls-files", "--stage", "-z", ...scope]);

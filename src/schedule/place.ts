@@ -1,4 +1,4 @@
-import { type Place, type State, workOf } from "../board/state.ts";
+import { flowOf, type Place, type State, workOf } from "../board/state.ts";
 import type { Orders } from "./situation.ts";
 
 /** The goal branch of the tasks that have no goal. */
@@ -23,5 +23,12 @@ export function placeOf(state: State, id: string, { worktrees }: Orders): Place 
   if (!worktrees) return "in-place";
   // A review or a check looks where the work is.
   if (task?.status === "in-review") return branch ? "worktree" : "in-place";
-  return worktrees.always || branch || worktrees.unlanded.has(goalBranch(state, id)) ? "worktree" : "in-place";
+  const isolate = flowOf(state, id)?.isolate;
+  if (branch || isolate !== undefined) return branch || isolate ? "worktree" : "in-place";
+  if (worktrees.always) return "worktree";
+  // What it builds on may be on a branch and not yet in the project's folder.
+  const goals = (task?.depends_on ?? []).map((other) => workOf(state, other).branch?.goal);
+  return [goalBranch(state, id), ...goals].some((goal) => goal && worktrees.unlanded.has(goal))
+    ? "worktree"
+    : "in-place";
 }

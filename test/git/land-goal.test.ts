@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { landGoal, leaveBranch, markDelivered, previewLanding, unlandedGoals } from "../../src/git/land-goal.ts";
-import { startGoal } from "../../src/git/land-task.ts";
 import { openPullRequest } from "../../src/git/pull-request.ts";
+import { startGoal } from "../../src/git/start-goal.ts";
 import { checkoutState, commit, GOAL, git, land, project, read, write } from "./fixture.ts";
 
 async function finished(files, taken = {}) {
@@ -22,6 +22,8 @@ test("a goal merges into a branch that moved on, around the user's uncommitted w
   const before = git(top, "status", "-s");
   expect(await unlandedGoals(repo)).toEqual([GOAL]);
   expect(await previewLanding(repo, GOAL)).toEqual({
+    tip: git(top, "rev-parse", GOAL),
+    tasks: ["T-2"],
     commits: [expect.stringMatching(/^\w+ Do T-2$/)],
     stat: expect.stringContaining("2 files changed"),
     target: "main",

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { advanceGoal, revertLanded, startGoal } from "../../src/git/land-task.ts";
+import { advanceGoal, revertLanded } from "../../src/git/land-task.ts";
+import { startGoal } from "../../src/git/start-goal.ts";
 import { candidateFor, checkoutState, GOAL, git, land, open, project, work, write } from "./fixture.ts";
 
 test("a goal starts once, with the user's changes if asked, and needs a commit", async () => {

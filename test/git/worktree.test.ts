@@ -1,8 +1,8 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { startGoal } from "../../src/git/land-task.ts";
 import { findRepo } from "../../src/git/repo.ts";
+import { startGoal } from "../../src/git/start-goal.ts";
 import { branchDiff, catchUp, cleanUp, markSetUp, openWorktree } from "../../src/git/worktree.ts";
 import { candidateFor, checkoutState, GOAL, git, land, open, project, read, save, work, write } from "./fixture.ts";
 
@@ -85,7 +85,7 @@ test("copied files and the workspace are never committed, even when the agent st
 
 test("setup is due until it passes and when a lockfile changes; checks start clean", async () => {
   const { repo } = await started({ "package-lock.json": "1" });
-  const checks = (from) => openWorktree(repo, { name: "_checks-1", from, copy: [] });
+  const checks = (from) => openWorktree(repo, { name: "_checks-1", from, copy: [], setup: "npm ci" });
   const { path } = await checks(GOAL);
   expect((await checks(GOAL)).needsSetup).toBe(true);
   write(path, { "deps/lib": "" });

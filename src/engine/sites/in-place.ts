@@ -2,9 +2,9 @@ import { alert, changeWork } from "../../board/event.ts";
 import { checksOf, gatesOf } from "../../board/gates.ts";
 import { workOf } from "../../board/state.ts";
 import { fingerprint } from "../../git/fingerprint.ts";
-import { changedFiles, keepSpan, snapshot } from "../../git/snapshot.ts";
+import { changedFiles, keepSpan, snapshot, snapshotCommit } from "../../git/snapshot.ts";
 import { USER } from "../../protocol/message.ts";
-import { runCheck } from "../check.ts";
+import { runCheck, type Target } from "../check.ts";
 import type { Context } from "../context.ts";
 import type { Collected, SiteKind } from "./site.ts";
 
@@ -13,7 +13,7 @@ export const inPlace: SiteKind = {
   async prepare(context, { kind, task }, signal) {
     const cwd = context.workspace.project;
     if (kind !== "execute") return { cwd };
-    if (workOf(context.state, task).changed === undefined) await noteFailingChecks(context, task, signal);
+    await noteFailingChecks(context, task, signal);
     return { cwd, before: await projectTree(context) };
   },
   collect: (context, { task }, { before = "" }) => changesSince(context, task, before),
@@ -22,6 +22,14 @@ export const inPlace: SiteKind = {
 /** Stands for the content of the project's files: a git tree, or without git a hash. */
 export const projectTree = ({ repo, workspace }: Context): Promise<string> =>
   repo ? snapshot(repo) : fingerprint(workspace.project, workspace.root);
+
+/** The project's folder as it is now, for a check. `before` is the snapshot that the task began from. */
+export async function projectTarget(context: Context, before?: string): Promise<Target> {
+  const { repo, workspace } = context;
+  const tree = await projectTree(context);
+  const open = async () => ({ cwd: workspace.project, base: repo && (await snapshotCommit(repo, before ?? tree)) });
+  return { tree, since: before === tree ? undefined : before, open };
+}
 
 export async function changesSince(context: Context, task: string, before: string): Promise<Collected> {
   const { repo } = context;
@@ -32,14 +40,13 @@ export async function changesSince(context: Context, task: string, before: strin
 }
 
 /** Runs a task's checks before its first turn, so that what was already broken is not blamed on it. */
-async function noteFailingChecks(context: Context, id: string, signal: AbortSignal): Promise<void> {
+export async function noteFailingChecks(context: Context, id: string, signal: AbortSignal): Promise<void> {
   const task = context.state.tasks.get(id);
   const checks = task ? checksOf(gatesOf(context.state, task)) : [];
-  if (checks.length === 0) return;
-  const tree = await projectTree(context);
+  if (checks.length === 0 || workOf(context.state, id).changed !== undefined) return;
+  const target = await projectTarget(context);
   const failing: string[] = [];
   for (const check of checks) {
-    const target = { folder: async () => context.workspace.project, tree, base: tree };
     if ((await runCheck(context, check, target, { signal, baseline: true })).verdict === "failed") failing.push(check);
   }
   if (failing.length === 0) return;

@@ -1,24 +1,34 @@
-import { cpSync, existsSync, lstatSync, mkdirSync, realpathSync, rmSync } from "node:fs";
-import { dirname, join } from "node:path";
-import type { State } from "../../board/state.ts";
+import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { join, relative } from "node:path";
+import { flowOf, type State } from "../../board/state.ts";
 import { statusOf } from "../../board/waits.ts";
 import { fingerprint } from "../../git/fingerprint.ts";
-import { isInside } from "../../git/paths.ts";
+import { unlandedGoals } from "../../git/land-goal.ts";
+import { queued } from "../../git/queue.ts";
+import { resolveRef } from "../../git/repo.ts";
+import { Failure } from "../../protocol/failure.ts";
+import { goalBranch } from "../../schedule/place.ts";
 import { digest } from "../../workspace/digest.ts";
 import { listFolder } from "../../workspace/files.ts";
 import { userStateFolder, type Workspace } from "../../workspace/workspace.ts";
-import { changesSince, projectTree } from "./in-place.ts";
-import type { SiteKind } from "./site.ts";
+import { runBotCommand } from "../check.ts";
+import type { Context } from "../context.ts";
+import { Exchange, THEIRS } from "./exchange.ts";
+import { changesSince, noteFailingChecks, projectTree } from "./in-place.ts";
+import type { Collected, SiteKind } from "./site.ts";
+import { readyWorktree } from "./worktree.ts";
 
 /** A folder with only the task's `inputs`. Its `outputs` go to the project when the task is reported. */
 export const scratch: SiteKind = {
-  async prepare({ workspace, state }, { task }) {
+  async prepare(context, { task }, signal) {
+    const { workspace, state } = context;
     const cwd = join(scratchFolders(workspace), task);
     const { inputs = [], outputs = [] } = state.tasks.get(task) ?? {};
+    if (outputs.length > 0) await noteFailingChecks(context, task, signal);
     mkdirSync(cwd, { recursive: true });
-    // What an earlier turn left here is its work, and stays.
-    for (const path of [...inputs, ...outputs])
-      if (staysInProject(workspace, path)) copy(workspace, workspace.project, cwd, path, false);
+    const exchange = exchangeFor(workspace, cwd);
+    const onBranch = await fromGoalBranch(context, task, inputs, exchange, signal);
+    exchange.bringIn(workspace.project, [...inputs.filter((path) => !onBranch.includes(path)), ...outputs]);
     return { cwd, before: await fingerprint(cwd, workspace.root) };
   },
 
@@ -26,41 +36,66 @@ export const scratch: SiteKind = {
     const { workspace } = context;
     if (!reported) return { changed: (await fingerprint(cwd, workspace.root)) !== before, files: [] };
     const { outputs = [] } = context.state.tasks.get(task) ?? {};
-    const missing = outputs.filter((path) => !existsSync(join(cwd, path)) || !staysInProject(workspace, path));
-    if (missing.length > 0) {
-      return {
-        changed: false,
-        files: [],
-        fault: { cause: "not all its outputs could be kept", evidence: missing.join("\n") },
-      };
-    }
     if (outputs.length === 0) return { changed: false, files: [] };
-    const tree = await projectTree(context);
-    for (const path of outputs) copy(workspace, cwd, workspace.project, path, true);
-    return changesSince(context, task, tree);
+    if (!existsSync(cwd)) return refused("its folder was deleted during the turn, with its outputs", []);
+    const exchange = exchangeFor(workspace, cwd);
+    const unfit = exchange.unfit(workspace.project, outputs);
+    if (unfit.length > 0) return refused("these outputs are missing, or are not files of the project", unfit);
+    // One at a time, so that each task's change holds its own outputs alone.
+    return queued(`outputs ${workspace.root}`, async () => {
+      const tree = await projectTree(context);
+      const conflicts = exchange.takeOut(workspace.project, outputs);
+      if (conflicts.length === 0) return changesSince(context, task, tree);
+      const cause = `these outputs changed in the project meanwhile. Each one's other version is beside it as ${THEIRS}: merge that in`;
+      return refused(cause, conflicts);
+    });
   },
 };
 
 /** A done task's outputs are in the project. A cancelled task's folder is the only copy of its work, and stays. */
 export function removeSpentScratch(workspace: Workspace, state: State): void {
-  const folder = scratchFolders(workspace);
-  for (const { name } of listFolder(folder))
-    if (statusOf(state, name) === "done") rmSync(join(folder, name), { recursive: true, force: true });
+  for (const { name } of listFolder(scratchFolders(workspace)))
+    if (statusOf(state, name) === "done") removeScratch(workspace, name);
+}
+
+export function removeScratch(workspace: Workspace, task: string): void {
+  for (const name of [task, `${task}.json`])
+    rmSync(join(scratchFolders(workspace), name), { recursive: true, force: true });
+}
+
+/** While a goal has unlanded work, its files are newer than the project's. Returns the inputs that it has. */
+async function fromGoalBranch(
+  context: Context,
+  task: string,
+  inputs: string[],
+  exchange: Exchange,
+  signal: AbortSignal,
+): Promise<string[]> {
+  const { repo, state, setup } = context;
+  const goal = goalBranch(state, task);
+  const isolated = flowOf(state, task)?.isolate;
+  if (!repo || inputs.length === 0) return [];
+  if (!(isolated ? await resolveRef(repo, goal) : (await unlandedGoals(repo)).includes(goal))) return [];
+  const build = isolated ? setup.config.checks.build : undefined;
+  return queued(`inputs ${repo.workspace}`, async () => {
+    const folder = await readyWorktree(context, { name: "_inputs", from: goal }, signal, build !== undefined);
+    const built = build && (await runBotCommand(context, `build for ${task}`, build, folder, signal));
+    if (built && built.kind !== "passed")
+      throw new Failure(
+        `bot/config.yaml: the check build fails on ${goal}, and ${task} needs what it makes.\n${built.output}`,
+      );
+    const found = inputs.filter((path) => existsSync(join(folder, path)));
+    exchange.bringIn(folder, found);
+    return found;
+  });
 }
 
 const scratchFolders = (workspace: Workspace): string => join(userStateFolder(), "scratch", digest(workspace.root));
 
-function copy(workspace: Workspace, from: string, to: string, path: string, force: boolean): void {
-  if (!existsSync(join(from, path))) return;
-  const filter = (source: string, target: string): boolean =>
-    !lstatSync(source).isSymbolicLink() &&
-    ![source, target].some((file) => isInside(workspace.root, file) || file.endsWith("/.git"));
-  cpSync(join(from, path), join(to, path), { recursive: true, force, filter });
-}
+const exchangeFor = ({ project, root }: Workspace, cwd: string): Exchange => new Exchange(cwd, relative(project, root));
 
-function staysInProject(workspace: Workspace, path: string): boolean {
-  let real = join(workspace.project, path);
-  while (!existsSync(real)) real = dirname(real);
-  real = realpathSync(real);
-  return isInside(workspace.project, real) && !isInside(workspace.root, real);
-}
+const refused = (cause: string, files: string[]): Collected => ({
+  changed: false,
+  files: [],
+  fault: { cause, evidence: files.join("\n") },
+});

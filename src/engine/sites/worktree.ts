@@ -1,5 +1,7 @@
 import { type Feedback, workOf } from "../../board/state.ts";
+import { heads } from "../../git/branches.ts";
 import { type Repo, resolveRef } from "../../git/repo.ts";
+import { git } from "../../git/run.ts";
 import { type Commit, catchUp, commitWork, markSetUp, openWorktree, type WorktreeOptions } from "../../git/worktree.ts";
 import { Failure } from "../../protocol/failure.ts";
 import { oneLine } from "../../protocol/plain-text.ts";
@@ -7,41 +9,53 @@ import { runBotCommand } from "../check.ts";
 import type { Context } from "../context.ts";
 import type { SiteKind } from "./site.ts";
 
+const HOOK_REFUSED = "a commit hook refused the work";
+
 /** The agent's own worktree, on the task's branch. */
 export const worktree: SiteKind = {
   async prepare(context, { agent, kind, task }, signal) {
     const { repo, name, goal } = isolation(context, task);
     if (kind === "review") return { cwd: await readyWorktree(context, { name: agent, from: name }, signal) };
 
-    const { state } = context;
-    const resumed = workOf(state, task).changed !== undefined;
-    const goals = (state.tasks.get(task)?.depends_on ?? []).flatMap((id) => workOf(state, id).branch?.goal ?? []);
-    const needed = [...new Set([...(resumed ? [goal] : []), ...goals.filter((other) => other !== goal)])];
+    const resumed = workOf(context.state, task).changed !== undefined;
+    const needed = [...(resumed ? [goal] : []), ...(await landedElsewhere(context, task))];
     const options = { name: agent, branch: name, from: goal };
     let conflicts: string[] = [];
     if (needed.length > 0) {
       const { path } = await openWorktree(repo, { ...options, copy: context.setup.config.copy });
-      for (const branch of needed) {
-        if (conflicts.length === 0 && (await resolveRef(repo, branch)))
-          ({ conflicts } = await catchUp(repo, path, branch));
-      }
+      for (const source of needed) if (conflicts.length === 0) ({ conflicts } = await catchUp(repo, path, source));
     }
     // Set-up comes after the merge, which may have changed a lockfile, and cannot run over conflict markers.
     const cwd = await readyWorktree(context, options, signal, conflicts.length === 0);
     return { cwd, before: await resolveRef(repo, name), conflicts };
   },
 
-  async collect(context, { agent, task }, { cwd, before }, reported) {
+  async collect(context, turn, { cwd, before }, reported) {
+    const { agent, task } = turn;
     const { repo, name } = isolation(context, task);
+    // A hook may have refused the message, and the subject of the report is how the author words another.
+    const refusedBefore = workOf(context.state, task).feedback?.cause === HOOK_REFUSED;
+    const subject = refusedBefore && context.sentIn(turn).find(({ type }) => type === "task-done")?.subject;
     const commit = await commitWork(repo, cwd, {
-      message: commitMessage(context, task),
+      message: `${subject ? `${oneLine(subject, 100)}\n\n` : ""}${commitMessage(context, task)}`,
       author: agent,
       hooks: reported,
+      timeoutMs: context.setup.config.limits.turn_timeout,
     });
     const changed = commit.kind === "committed" || (await resolveRef(repo, name)) !== before;
     return { changed, files: commit.kind === "committed" ? commit.files : [], fault: faultOf(commit) };
   },
 };
+
+/** The commits of the task's dependencies that its goal's branch lacks, as they landed on another goal's. */
+async function landedElsewhere(context: Context, task: string): Promise<{ commit: string }[]> {
+  const { repo, goal } = isolation(context, task);
+  const { tasks } = context.state;
+  const commits = (tasks.get(task)?.depends_on ?? []).flatMap((id) => tasks.get(id)?.commit ?? []);
+  if (commits.length === 0) return [];
+  const lacking = await git(repo.top, ["rev-list", "--ignore-missing", ...commits, "--not", heads(goal), "--"]);
+  return commits.filter((commit) => lacking.includes(commit)).map((commit) => ({ commit }));
+}
 
 /** Opens a worktree, runs the config's `setup` in it if it needs that, and gives the project's folder in it. */
 export async function readyWorktree(
@@ -51,17 +65,15 @@ export async function readyWorktree(
   setUp = true,
 ): Promise<string> {
   const { copy, setup } = context.setup.config;
-  const { path, needsSetup } = await openWorktree(needRepo(context), { ...options, copy });
+  const { path, needsSetup } = await openWorktree(needRepo(context), { ...options, copy, setup });
   if (!setup || !needsSetup || !setUp) return path;
-  const { kind, output } = await runBotCommand(
-    context,
-    `setup for ${options.name.replace(/^_/, "")}`,
-    setup,
-    path,
-    signal,
-  );
+  const label = `setup for ${options.name.replace(/^_/, "")}`;
+  const { kind, output } = await runBotCommand(context, label, setup, path, signal).catch(async (error) => {
+    await markSetUp(path, false);
+    throw error;
+  });
+  await markSetUp(path, kind === "passed");
   if (kind !== "passed") throw new SetupFailed(setup, path, output);
-  await markSetUp(path);
   return path;
 }
 
@@ -91,10 +103,18 @@ function needRepo({ repo, workspace }: Context): Repo {
   );
 }
 
-function faultOf(commit: Commit): Feedback | undefined {
+export function faultOf(commit: Commit): Feedback | undefined {
   switch (commit.kind) {
     case "hook-failed":
-      return { cause: "a commit hook refused the work", evidence: commit.output };
+      return {
+        cause: HOOK_REFUSED,
+        evidence: `${commit.output}\n\n(The subject of your next report becomes the commit's.)`,
+      };
+    case "nested":
+      return {
+        cause: "these folders are git repositories of their own, so their files cannot be committed. Remove their .git",
+        evidence: commit.folders.join("\n"),
+      };
     case "unresolved":
       return { cause: "conflict markers are left", evidence: commit.files.join("\n") };
     case "gone":

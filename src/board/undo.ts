@@ -1,0 +1,46 @@
+import { USER } from "../protocol/message.ts";
+import type { Task } from "../protocol/task.ts";
+import { alert, changeWork, type Event } from "./event.ts";
+import { reopen } from "./gates.ts";
+import type { State } from "./state.ts";
+import { isActive } from "./team.ts";
+import { groupBy } from "./waits.ts";
+
+/** The reported and done tasks that rest on this one, directly or not. A parent rests on its subtasks. */
+export function builtOn(tasks: Task[], id: string): Task[] {
+  const byId = new Map(tasks.map((task) => [task.id, task]));
+  const dependents = groupBy(tasks, (task) => task.depends_on ?? []);
+  const reached = new Set([id]);
+  for (const current of reached) {
+    const parent = byId.get(byId.get(current)?.parent ?? "");
+    for (const task of [...(dependents.get(current) ?? []), ...(parent ? [parent] : [])])
+      if (task.status !== "cancelled") reached.add(task.id);
+  }
+  return tasks.filter((task) => task.id !== id && reached.has(task.id) && ["done", "in-review"].includes(task.status));
+}
+
+/** What follows on the board once a task's change has been taken back. */
+export function undone(state: State, task: Task, dependents: Task[], why: string): Event[] {
+  const { id, assignee } = task;
+  const forgotten = { spans: null, branch: null, landed: null, changed: null, failedBefore: null, summary: null };
+  const told = `The user undid ${id}, and its change is gone${why ? `: ${why}` : "."}`;
+  return [
+    ...(task.status === "cancelled" ? [] : reopen(task, USER)),
+    {
+      kind: "task-changed",
+      id,
+      by: USER,
+      set: { commit: null, concerns: null, result: null },
+      note: told,
+      quiet: true,
+    },
+    changeWork(id, { ...forgotten, feedback: { cause: "the user undid its change", evidence: why } }),
+    ...(isActive(state.team, assignee) ? [alert(assignee, told)] : []),
+    ...dependents.flatMap((other) => [
+      ...reopen(other, USER),
+      changeWork(other.id, {
+        feedback: { cause: `the user undid ${id}, which it built on. Its own change is still there`, evidence: why },
+      }),
+    ]),
+  ];
+}
