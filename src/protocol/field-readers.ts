@@ -1,6 +1,7 @@
 import { dateFault, readDate } from "./dates.ts";
 import { readTime } from "./file-name.ts";
 import { data, isNull, listed, prose, record, token, tokens } from "./given.ts";
+import { MAX_WORD_LENGTH } from "./limits.ts";
 import { ALL, MEMORY_TOPICS, type MessageType } from "./message.ts";
 import { Misread } from "./misread.ts";
 import { leavesFolder, meansNone, readName } from "./names.ts";
@@ -22,13 +23,17 @@ type Reader = (value: unknown, context: Context, key: string) => unknown;
 export function readField(key: string, value: unknown, context: Context): unknown {
   if (isNull(value) && !KEEPS_NULL.includes(key)) return undefined;
   try {
-    return (READERS[key] ?? prose)(value, context, key);
+    const read = (READERS[key] ?? prose)(value, context, key);
+    const long = WORD_KEYS.includes(key) && [read].flat().find((word) => String(word).length > MAX_WORD_LENGTH);
+    if (long) throw new Misread(`${cite(String(long))} is longer than ${MAX_WORD_LENGTH} characters.`);
+    return read;
   } catch (error) {
     throw error instanceof Misread ? new Misread(`${key}: ${error.message}`) : error;
   }
 }
 
 const KEEPS_NULL = ["assignee", "due", "result", "subject", "title"];
+const WORD_KEYS = ["to", "cc", "mentions", "assignee", "ref", "key", "parent", "depends_on", "gates", "waive"];
 const APPROVALS = "approved accept accepted yes ok lgtm pass 승인";
 
 const optional: Reader = (value) => token(value) || undefined;

@@ -7,4 +7,8 @@ export const MAX_NESTING = 64;
 /** Characters in one value of data that is YAML and not JSON, which takes far longer to read. */
 export const MAX_YAML_DATA = 64 * 1024;
 export const MAX_ALIASES = 1000;
+/** Characters in a name, an id, a key or a gate. A refusal repeats these. */
+export const MAX_WORD_LENGTH = 200;
+/** Characters that a batch's tasks take over from its header, all together. */
+export const MAX_INHERITED = 4 * MAX_MESSAGE_BYTES;
 export const MAX_NAME_LENGTH = 40;

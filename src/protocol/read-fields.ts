@@ -3,7 +3,7 @@ import { type Context, readField } from "./field-readers.ts";
 import { formatTime } from "./file-name.ts";
 import { isNull, prose, token } from "./given.ts";
 import { knownFields, type Pair } from "./known-fields.ts";
-import { MAX_MESSAGE_BYTES, TOO_LARGE } from "./limits.ts";
+import { MAX_INHERITED, MAX_MESSAGE_BYTES, TOO_LARGE } from "./limits.ts";
 import { ALL, type Message, type MessageType, type Reading } from "./message.ts";
 import {
   KEYS_OF_TYPE,
@@ -18,6 +18,7 @@ import { isName, readName } from "./names.ts";
 import { cite, cleanLineEnds } from "./plain-text.ts";
 import { readBatch } from "./read-batch.ts";
 import { didYouMean, wayOut } from "./suggest.ts";
+import { taskFields } from "./task.ts";
 import { readStatus } from "./values.ts";
 import { writeMessage } from "./write-message.ts";
 
@@ -117,8 +118,18 @@ function complete(message: Record<string, unknown>, fields: Map<string, unknown>
   if (message.ref === undefined && TYPES_WITH_REF.includes(message.type)) {
     throw new Misread(`it needs a ref, such as "ref: ${message.type === "answer" ? "R" : "T"}-001".`);
   }
+  if (Array.isArray(message.tasks)) refuseHeavyBatch(message, message.tasks.length);
   if (message.type === "task-review" && message.verdict === undefined) {
     throw new Misread('it needs "verdict: approve" or "verdict: changes".');
   }
   return message as Message;
+}
+
+/** Every item gets a copy of the header's task fields, so a file within the size limit could make a gigabyte of tasks. */
+function refuseHeavyBatch(message: Record<string, unknown>, items: number): void {
+  const inherited = JSON.stringify(Object.keys(taskFields).map((key) => message[key] ?? ""));
+  if (inherited.length * items <= MAX_INHERITED) return;
+  throw new Misread(
+    `its header's fields, copied into ${items} tasks, come to over ${MAX_INHERITED / 2 ** 20} MiB. Put the long part in an attachment.`,
+  );
 }

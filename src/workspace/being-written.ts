@@ -1,0 +1,37 @@
+import { lstatSync, readdirSync, readlinkSync } from "node:fs";
+import type { Posted } from "../board/fold.ts";
+import { writeMessage } from "../protocol/write-message.ts";
+import { digest } from "./digest.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** Whether a file is byte for byte as `rounds` writes one, which it does in one step. Its name does not show that. */
+export const isOwnWriting = ({ reading, hash }: Posted): boolean =>
+  reading.kind === "message" && digest(writeMessage(reading.message)) === hash;
+
+/**
+ * The messages, as `<room>/<name>`, that some process has open for writing. A body that is cut short reads as a whole
+ * one, so nothing else tells. Only Linux says; elsewhere there are none.
+ */
+export function openForWriting(workspace: Workspace): Set<string> {
+  const rooms = `${workspace.path("chatrooms")}/`;
+  const open = new Set<string>();
+  for (const pid of attempt(() => readdirSync("/proc"))?.filter(Number) ?? []) {
+    for (const fd of attempt(() => readdirSync(`/proc/${pid}/fd`)) ?? []) {
+      const link = `/proc/${pid}/fd/${fd}`;
+      const target = attempt(() => readlinkSync(link));
+      // The link's own permissions are those that the file was opened with.
+      if (target?.startsWith(rooms) && attempt(() => lstatSync(link).mode & 0o200))
+        open.add(target.slice(rooms.length));
+    }
+  }
+  return open;
+}
+
+/** A process may end at any moment, or be another user's. */
+function attempt<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
