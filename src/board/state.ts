@@ -107,6 +107,8 @@ export interface Flow {
   /** With agents in place of roles, and each with its task. */
   stages: (Stage & { task: string })[];
   values: { goal: string; slug: string; artifacts?: string };
+  /** The stage that the user started it at. */
+  from?: string;
   isolate?: boolean;
   parallel?: number;
   headline?: string;
@@ -124,6 +126,8 @@ export interface Memory {
   topic: string;
   from: string;
   subject: string;
+  /** Whether its file says more than the subject. */
+  more?: boolean;
   /** Relative to `memory/`. */
   file: string;
 }

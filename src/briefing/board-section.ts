@@ -1,5 +1,5 @@
-import { workOf } from "../board/state.ts";
-import { memberOf, RECRUITER, reportsOf } from "../board/team.ts";
+import { flowOf, workOf } from "../board/state.ts";
+import { memberOf, RECRUITER, reportsOf, teamRoom } from "../board/team.ts";
 import { describeWait, type Waits } from "../board/waits.ts";
 import { oneLine } from "../protocol/plain-text.ts";
 import { isFinished, type Task } from "../protocol/task.ts";
@@ -26,7 +26,10 @@ export function boardSections(material: Material, waits: Waits): string[] {
   const raised = open.filter(({ id, status }) => status === "blocked" && workOf(state, id).raisedTo === agent);
   const own = open.filter((task) => task.assignee === agent).sort(byUrgency);
   const listed = new Set([...offered, ...raised, ...own]);
-  const others = open.filter((task) => !listed.has(task) && task.parent !== (turn.task ?? ""));
+  // The briefing of a stage has the whole workflow in one line.
+  const ownFlow = flowOf(state, turn.task ?? "");
+  const inOwnFlow = (task: Task): boolean => !!task.workflow && flowOf(state, task.id) === ownFlow;
+  const others = open.filter((task) => !listed.has(task) && task.parent !== (turn.task ?? "") && !inOwnFlow(task));
   others.sort((a, b) => Number(b.created_by === agent) - Number(a.created_by === agent) || byUrgency(a, b));
 
   const offer = withText((task) => [task.title.length > 80 ? task.title : "", task.notes], 2400 / offered.length - 100);
@@ -69,5 +72,7 @@ export function teamSection({ state: { team }, turn: { agent } }: Material): str
         .map(({ name }) => name)
         .join(", "),
     ),
+    lead && `Your team's room is ${teamRoom(lead)}.`,
+    reports.length > 0 && `You and your reports share the room ${teamRoom(agent)}. Leads meet in general.`,
   );
 }

@@ -1,13 +1,17 @@
 import type { CutOff } from "../board/state.ts";
-import { memberOf } from "../board/team.ts";
+import { memberOf, taskOfWorker } from "../board/team.ts";
 import { waitsIn } from "../board/waits.ts";
 import { oneLine } from "../protocol/plain-text.ts";
 import { boardSections, teamSection } from "./board-section.ts";
 import { mailSection } from "./mail-section.ts";
 import type { Material } from "./material.ts";
+import { memorySection } from "./memory-section.ts";
+import { handoffSection, questionsSection } from "./open-threads.ts";
 import { ordersSection } from "./orders.ts";
 import { clipped, quote, section, shortList } from "./quote.ts";
+import { recruitingSection } from "./recruiting-section.ts";
 import { taskSections } from "./task-section.ts";
+import { workflowSections } from "./workflow-section.ts";
 
 export interface Briefing {
   text: string;
@@ -17,7 +21,7 @@ export interface Briefing {
 
 /** The text that a turn starts from. */
 export function briefing(material: Material): Briefing {
-  const { state, turn, checkpoint, knowhow, memory, folder } = material;
+  const { state, turn, checkpoint, knowhow, folder } = material;
   const { agent } = turn;
   const member = memberOf(state.team, agent);
   const home = `${material.workspace}/agents/${member?.folder ?? agent}`;
@@ -36,12 +40,15 @@ export function briefing(material: Material): Briefing {
     ]
       .filter(Boolean)
       .join("\n"),
-    ...(task ? taskSections(material, task, waits) : []),
+    ...(task ? [...taskSections(material, task, waits), ...workflowSections(material, task)] : []),
+    task && handoffSection(material, task),
     cutOff && cutOffSection(cutOff),
     mail.text,
-    ...boardSections(material, waits),
-    teamSection(material),
-    section("Team memory", memory && clipped(memory, 2000, `${material.workspace}/memory/MEMORY.md`)),
+    questionsSection(material),
+    // A worker has one task, and what it is not told may be the point of it.
+    ...(taskOfWorker(state.team, agent) ? [] : [...boardSections(material, waits), teamSection(material)]),
+    memorySection(material),
+    recruitingSection(material),
     section(
       `Your notes in ${home}/knowhow`,
       shortList(knowhow, 10, (name) => oneLine(name, 80), "list that folder"),

@@ -10,7 +10,12 @@ export interface Material {
   checkpoint?: string;
   /** The paths of its `knowhow/` notes. */
   knowhow: string[];
+  /** The text of `MEMORY.md`, for the lines that the user typed into it. */
   memory?: string;
+  /** After a handoff: the checkpoint of the agent that had the task. */
+  giversCheckpoint?: string;
+  /** For the recruiter: what it can propose. */
+  onOffer?: Record<"presets" | "workflows", { name: string; description: string }[]>;
   /** For a review: the task's change. */
   diff?: string;
   /** Its folder, when that is not the project. */

@@ -1,5 +1,8 @@
-import type { State } from "../board/state.ts";
+import { MEMORY_INDEX } from "../board/memory-index.ts";
+import { type State, workOf } from "../board/state.ts";
+import { findAgent, RECRUITER, taskOfWorker } from "../board/team.ts";
 import type { Material } from "../briefing/material.ts";
+import { entriesOf, isInGit, roleIn, tried, workflowIn } from "../workspace/catalogue.ts";
 import { listFolder, readText } from "../workspace/files.ts";
 import { readRoomMessage } from "../workspace/rooms.ts";
 import { agentNamed, type Setup } from "../workspace/setup.ts";
@@ -9,15 +12,37 @@ import type { Workspace } from "../workspace/workspace.ts";
 export function gatherMaterial(workspace: Workspace, setup: Setup, state: State, turn: Material["turn"]): Material {
   const { folder, provider } = agentNamed(setup, turn.agent);
   const notes = listFolder(workspace.path("agents", folder, "knowhow")).map(({ name }) => name);
+  const checkpointOf = (name: string): string | undefined => {
+    const task = taskOfWorker(setup.team, name);
+    if (task) return workOf(state, task).checkpoint;
+    const agent = findAgent(setup.agents, name);
+    return agent && readText(workspace.path("agents", agent.folder, "checkpoint.md"))?.trim();
+  };
+  const { handoff } = workOf(state, turn.task ?? "");
   return {
     state,
     turn,
     via: provider === "command" || provider === "manual" ? "commands" : "tools",
-    checkpoint: readText(workspace.path("agents", folder, "checkpoint.md"))?.trim(),
+    checkpoint: checkpointOf(turn.agent),
+    giversCheckpoint: handoff && checkpointOf(handoff.from),
     knowhow: notes.filter((name) => !name.startsWith(".")),
-    memory: readText(workspace.path("memory", "MEMORY.md"))?.trim(),
+    memory: readText(workspace.path(MEMORY_INDEX)),
+    onOffer: turn.agent === RECRUITER ? onOffer(workspace) : undefined,
     checks: setup.config.checks,
     workspace: workspace.root,
     read: (file) => readRoomMessage(workspace, file),
   };
+}
+
+function onOffer(workspace: Workspace): Material["onOffer"] {
+  const presets = entriesOf(workspace, "preset").flatMap((entry) => {
+    const role = tried(entry, roleIn);
+    return typeof role === "string" ? [] : { name: entry.name, description: role.description };
+  });
+  const workflows = entriesOf(workspace, "workflow").flatMap((entry) => {
+    const workflow = tried(entry, workflowIn);
+    if (typeof workflow === "string" || (workflow.isolate && !isInGit(workspace.project))) return [];
+    return { name: entry.name, description: workflow.description };
+  });
+  return { presets, workflows };
 }

@@ -25,6 +25,7 @@ export interface Tool<Input = never> {
 }
 
 const text = z.optional(z.string());
+const data = z.optional(z.looseObject({}));
 const { priority, assignee, acceptance, depends_on, parent, gates } = taskFields;
 
 const message = z.looseObject({
@@ -42,7 +43,7 @@ const message = z.looseObject({
   ...{ body: text, room: text, to: text, ref: text, reply_to: text, key: text },
   ...{ assignee, priority, acceptance, depends_on, parent, gates },
   status: z.optional(z.enum(STATUSES)),
-  concerns: text,
+  ...{ concerns: text, result: data, proposal: data },
   verdict: z.optional(z.enum(["approve", "changes"])),
   topic: z.optional(z.enum(MEMORY_TOPICS)),
 });

@@ -1,5 +1,3 @@
-import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
 import * as z from "zod/mini";
 import { memberOf, RECRUITER, type Team } from "../board/team.ts";
 import { playerOf } from "../board/workflow/start.ts";
@@ -8,10 +6,10 @@ import { readName } from "../protocol/names.ts";
 import { type Casting, isTeamProposal, type Proposal } from "../protocol/proposal.ts";
 import { roleSchema } from "../protocol/role.ts";
 import { rolesOf } from "../protocol/workflow.ts";
+import { entriesOf, entryNamed, isInGit, roleIn, workflowIn } from "../workspace/catalogue.ts";
 import { readSetup } from "../workspace/setup.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { entriesOf, entryNamed, workflowIn } from "./catalogue.ts";
-import { roleFile, roleIn } from "./role-file.ts";
+import { roleFile } from "./role-file.ts";
 
 const text = z.optional(z.string());
 
@@ -82,6 +80,3 @@ function castingOf(workspace: Workspace, { workflow, cast, from, artifacts }: Sk
   const names = Object.entries(cast).map((pair) => pair.map(readName));
   return { name: entry.name, definition, cast: Object.fromEntries(names), from: from && readName(from), artifacts };
 }
-
-export const isInGit = (folder: string): boolean =>
-  existsSync(join(folder, ".git")) || (dirname(folder) !== folder && isInGit(dirname(folder)));

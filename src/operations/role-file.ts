@@ -1,21 +1,8 @@
 import { setRoleValue, writeRole } from "../protocol/edit-settings.ts";
-import { Failure } from "../protocol/failure.ts";
 import { frontMatter } from "../protocol/front-matter.ts";
 import { cleanFile } from "../protocol/plain-text.ts";
-import { readRole } from "../protocol/read-role.ts";
-import type { Role } from "../protocol/role.ts";
-import type { Entry } from "./catalogue.ts";
 
 export type Settings = Record<string, unknown>;
-
-/** A role file from anywhere, with its faults named by its own path. */
-export function roleIn({ name, place, text }: Entry): Role {
-  try {
-    return readRole(text, name);
-  } catch (error) {
-    throw error instanceof Failure ? new Failure(error.message.replace(`agents/${name}/role.md`, () => place)) : error;
-  }
-}
 
 /** A `role.md` made from `base`, with these settings and, if one is given, this text in place of its own. */
 export function roleFile(base: string, settings: Settings, text?: string): string {

@@ -10,13 +10,16 @@ export function fieldFault(team: Team, fields: NewTask): string | undefined {
   const { assignee, gates = [], result_schema, inputs = [], outputs = [] } = fields;
   const outside = [...inputs, ...outputs].find((path) => /^[/\\~]|(^|[/\\])(\.\.|\.git)([/\\]|$)/.test(path));
   if (outside) return `"${outside}" is not a path among the project's files`;
-  if (assignee && gates.includes(`review:${assignee}`)) return `${assignee} cannot review their own task`;
   return (
+    selfReviewFault(fields) ??
     (assignee ? assigneeFault(team, assignee) : undefined) ??
     gates.map((gate) => gateFault(team, gate)).find(Boolean) ??
     (result_schema && schemaFault(result_schema))
   );
 }
+
+export const selfReviewFault = ({ assignee, gates }: Pick<NewTask, "assignee" | "gates">): string | undefined =>
+  assignee && gates?.includes(`review:${assignee}`) ? `${assignee} cannot review their own task` : undefined;
 
 function assigneeFault(team: Team, name: string): string | undefined {
   if (name === RECRUITER) return "the recruiter takes no tasks";

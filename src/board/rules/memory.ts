@@ -52,7 +52,8 @@ function share(state: State, { from, subject, body }: Note, topic: string, repla
   const events: Event[] = replaced ? [{ kind: "memory-dropped", id: replaced.id }] : [];
   const id = memoryId(`M-${state.nextMemory}`);
   if (line) {
-    const memory = { id, topic, from, subject: line, file: `${topic}/${id}-${slug(line, "note", 40)}.md` };
+    const more = [subject, body].filter(Boolean).join("\n") !== line;
+    const memory = { id, topic, from, subject: line, more, file: `${topic}/${id}-${slug(line, "note", 40)}.md` };
     const text = `${[subject && `# ${subject}`, body].filter(Boolean).join("\n\n")}\n`;
     events.push({ kind: "memory-kept", memory }, { kind: "file-written", path: `memory/${memory.file}`, text });
     kept.push(memory);

@@ -8,7 +8,7 @@ import { type State, workOf } from "../state.ts";
 import { statusOf } from "../waits.ts";
 import { authorityFault } from "./authority.ts";
 import { accept, type Decision, idOf, type Origin, refuse, taskOf } from "./decision.ts";
-import { fieldFault } from "./fields.ts";
+import { fieldFault, selfReviewFault } from "./fields.ts";
 import { changeStatus } from "./status.ts";
 
 type Update = MessageOf<"task-update">;
@@ -23,6 +23,7 @@ export function update(state: State, message: Update, origin: Origin): Decision 
   const fault =
     authorityFault(state, task, set, message) ??
     fieldFault(state.team, { ...message, assignee: set.assignee ?? undefined }) ??
+    (set.assignee || set.gates ? selfReviewFault(after) : undefined) ??
     linkFault(state, after, set) ??
     waiverFault(state, after, waive);
   if (fault) return refuse(fault);

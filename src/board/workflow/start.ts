@@ -1,5 +1,5 @@
 import { BOT, USER } from "../../protocol/message.ts";
-import { leavesFolder } from "../../protocol/names.ts";
+import { isName, leavesFolder } from "../../protocol/names.ts";
 import type { Casting } from "../../protocol/proposal.ts";
 import { slug } from "../../protocol/slug.ts";
 import { wayOut } from "../../protocol/suggest.ts";
@@ -10,7 +10,7 @@ import { day, reviewerOf } from "../gates.ts";
 import { including } from "../patch.ts";
 import { fieldFault } from "../rules/fields.ts";
 import type { Flow, State } from "../state.ts";
-import { memberOf, type Team, unknownAgent } from "../team.ts";
+import { memberOf, type Team, unknownAgent, workerName } from "../team.ts";
 import { type FlowStage, fieldsOf, stageTask } from "./stage-task.ts";
 
 /** Makes a task for each stage, and leaves the goal with the bot until all are done. A string says why it cannot. */
@@ -18,7 +18,7 @@ export function startWorkflow(state: State, goal: Task, casting: Casting, at: nu
   const fault = goalFault(goal) ?? castFault(state.team, casting);
   if (fault) return fault;
   const flow = flowFor(state, goal, casting);
-  const skipped = skippedStages(flow, casting.from);
+  const skipped = skippedStages(flow);
   if (typeof skipped === "string") return skipped;
 
   const events: Event[] = [changeWork(goal.id, { flow, root: goal.id, report: null, feedback: null })];
@@ -30,6 +30,8 @@ export function startWorkflow(state: State, goal: Task, casting: Casting, at: nu
     // The paths of a stage that fans out are known only with its items.
     const fault = fieldFault(state.team, stage.for_each ? { ...fields, inputs: [], outputs: [] } : fields);
     if (fault) return `stage ${stage.id} of ${flow.name}: ${fault}`;
+    if (stage.for_each && !isName(workerName(stage.role, "T-999999")))
+      return `the name ${stage.role} is too long to name workers after. Cast an agent with a shorter one`;
     const held = { title: `Each of ${stage.for_each}: ${stage.id}`, assignee: BOT };
     events.push(...stageTask(state.team, { goal, flow }, stage, { ...(stage.for_each ? held : fields), ...links }));
     if (skipped.includes(stage)) events.push(...skip(stage.task, `${casting.from}`, at));
@@ -62,7 +64,7 @@ function castFault(team: Team, { name, definition, cast, artifacts }: Casting): 
 export const playerOf = (cast: Casting["cast"], role: string): string =>
   (Object.hasOwn(cast, role) && cast[role]) || role;
 
-function flowFor({ team, nextTask }: State, goal: Task, { name, definition, cast, artifacts }: Casting): Flow {
+function flowFor({ team, nextTask }: State, goal: Task, { name, definition, cast, from, artifacts }: Casting): Flow {
   const gatesFor = (gate: string): string[] => {
     if (gate === ALL_CHECKS) return [...team.gates, ...team.checks.map((check) => `check:${check}`)];
     const role = reviewerOf(gate);
@@ -78,10 +80,10 @@ function flowFor({ team, nextTask }: State, goal: Task, { name, definition, cast
   const folder = (artifacts ?? definition.artifacts)?.replace(/\/+$/, "");
   const values = { goal: goal.title, slug: slug(`${goal.id} ${goal.title}`, "goal", 48), artifacts: folder };
   const { isolate, parallel, headline } = definition;
-  return { name, stages: definition.stages.map(played), values, isolate, parallel, headline };
+  return { name, stages: definition.stages.map(played), values, from, isolate, parallel, headline };
 }
 
-function skippedStages({ name, stages }: Flow, from?: string): FlowStage[] | string {
+function skippedStages({ name, stages, from }: Flow): FlowStage[] | string {
   if (from === undefined) return [];
   const ids = stages.map(({ id }) => id);
   if (!ids.includes(from)) return `${name} has no stage "${from}".${wayOut(from, ids)}`;

@@ -1,50 +1,126 @@
 import { relative } from "node:path";
-import type { Command } from "commander";
-import { addAgent } from "../../operations/agents.ts";
+import { type Command, Option } from "commander";
+import { memberNamed } from "../../operations/agents.ts";
+import { cloneAgent, forkAgent, resetAgent, setStanding } from "../../operations/lifecycle.ts";
+import { type Home, removeAgent } from "../../operations/remove-agent.ts";
+import { EXIT, Failure } from "../../protocol/failure.ts";
+import { isFinished } from "../../protocol/task.ts";
+import { entriesOf, roleIn, tried } from "../../workspace/catalogue.ts";
 import { readSetup } from "../../workspace/setup.ts";
+import { readView } from "../../workspace/view.ts";
 import { findWorkspace } from "../../workspace/workspace.ts";
-import { JSON_FLAG, textOrInput } from "../options.ts";
+import { registerAdd } from "../agent-add.ts";
+import { JSON_FLAG } from "../options.ts";
+import { confirm, onTerminal } from "../prompt.ts";
 import { table } from "../show/table.ts";
 import { print, report } from "../terminal.ts";
 
-type AddFlags = Partial<Record<"description" | "role" | "provider" | "command" | "model" | "effort", string>> &
-  Partial<Record<"permissions" | "reportsTo", string>>;
-
 export function register(program: Command): void {
-  const agent = program.command("agent").description("add and list agents");
+  const agent = program.command("agent").description("add, list, bench, wake, remove, reset, clone or fork agents");
+  const verb = (name: string, description: string): Command =>
+    agent.command(name).description(description).argument("<name>");
 
-  agent
-    .command("add")
-    .description("add an agent to the team")
-    .argument("<name>")
-    .option("--description <text>", "what it does, in one line")
-    .option("--role <text>", "its role, addressed to it, or - for standard input")
-    .option("--provider <name>", "claude (the default), codex, gemini, copilot, command or manual")
-    .option("--command <line>", "the shell line of a command agent")
-    .option("--model <name>")
-    .option("--effort <level>")
-    .option("--permissions <level>", "read-only, edit (the default), auto, sandbox or bypass")
-    .option("--reports-to <name>", "its lead")
-    .action((name: string, { description, role, provider, command, model, effort, ...rest }: AddFlags) => {
-      const workspace = findWorkspace();
-      const settings = { description, provider: provider ?? (command && "command"), command, model, effort };
-      const standing = { permissions: rest.permissions, reports_to: rest.reportsTo };
-      const { folder } = addAgent(workspace, name, { ...settings, ...standing }, textOrInput(role));
-      print(`Added ${folder}. Its role is in ${relative(process.cwd(), workspace.path("agents", folder, "role.md"))}.`);
-    });
-
+  registerAdd(agent);
   agent
     .command("list")
     .description("list the agents")
     .option(...JSON_FLAG)
-    .action((flags: { json?: boolean }) => {
-      const agents = readSetup(findWorkspace()).agents.map(({ env: _secrets, text: _role, ...shown }) => shown);
-      const rows = agents.map(({ name, status, provider, model, permissions, reports_to, description }) => [
-        ...[name, status, [provider, model].filter(Boolean).join(" "), permissions],
-        ...[reports_to ?? "-", description],
-      ]);
-      report(flags, { agents }, () =>
-        table([["NAME", "STATUS", "PROVIDER", "PERMISSIONS", "LEAD", "DESCRIPTION"], ...rows]),
-      );
-    });
+    .action(list);
+  agent
+    .command("presets")
+    .description("list the ready-made roles")
+    .option(...JSON_FLAG)
+    .action(presets);
+  verb("bench", "give an agent no turns for now").action(bench);
+  verb("wake", "bring back an agent that was benched or removed").action((name: string) => {
+    const was = setStanding(findWorkspace(), name, "active");
+    print(was.status === "active" ? `${was.name} is active already.` : `${was.name} is back.`);
+  });
+  verb("remove", "take an agent off the team, and keep its folder")
+    .addOption(new Option("--to <name>", "who takes over its tasks and reviews").conflicts(["unassign", "cancel"]))
+    .addOption(new Option("--unassign", "leave its tasks for whoever claims them").conflicts("cancel"))
+    .option("--cancel", "cancel its tasks")
+    .action(remove);
+  verb("reset", "make an agent forget its conversation and checkpoint").option("-y, --yes", "do not ask").action(reset);
+  verb("clone", "add an agent with the same role")
+    .argument("<new-name>")
+    .action((name: string, copy: string) =>
+      print(`Added ${cloneAgent(findWorkspace(), name, copy).name}, with ${name}'s role.`),
+    );
+  verb("fork", "add an agent with the same role and a copy of the conversation")
+    .argument("<new-name>")
+    .action((name: string, copy: string) =>
+      print(
+        `Added ${forkAgent(findWorkspace(), name, copy).name}. Its first turn goes on from ${name}'s conversation.`,
+      ),
+    );
+}
+
+function list(flags: { json?: boolean }): void {
+  const agents = readSetup(findWorkspace()).agents.map(({ env: _secrets, text: _role, ...shown }) => shown);
+  const rows = agents.map(({ name, status, provider, model, permissions, reports_to, description }) => [
+    ...[name, status, [provider, model].filter(Boolean).join(" "), permissions],
+    ...[reports_to ?? "-", description],
+  ]);
+  report(flags, { agents }, () =>
+    table([["NAME", "STATUS", "PROVIDER", "PERMISSIONS", "LEAD", "DESCRIPTION"], ...rows]),
+  );
+}
+
+function presets(flags: { json?: boolean }): void {
+  const found = entriesOf(findWorkspace(), "preset").map((entry) => {
+    const role = tried(entry, roleIn);
+    const { name } = entry;
+    return typeof role === "string"
+      ? { name, fault: role }
+      : { name, permissions: role.permissions, description: role.description };
+  });
+  const rows = found.map(({ name, permissions = "-", description, fault }) => [
+    name,
+    permissions,
+    fault ?? description,
+  ]);
+  report(flags, { presets: found }, () => table([["NAME", "PERMISSIONS", "DESCRIPTION"], ...rows]));
+}
+
+function bench(given: string): void {
+  const workspace = findWorkspace();
+  const { name } = setStanding(workspace, given, "benched");
+  const waiting = [...readView(workspace).state.tasks.values()]
+    .filter(
+      ({ status, assignee, gates }) => !isFinished(status) && (assignee === name || gates?.includes(`review:${name}`)),
+    )
+    .map(({ id }) => id);
+  print([
+    `${name} is benched. Bring it back with: rounds agent wake ${name}`,
+    waiting.length > 0 && `These cannot finish without it: ${waiting.join(", ")}`,
+  ]);
+}
+
+async function remove(name: string, flags: { to?: string; unassign?: boolean; cancel?: boolean }): Promise<void> {
+  const workspace = findWorkspace();
+  const { to, unassign, cancel } = flags;
+  const home: Home | undefined = to
+    ? { kind: "agent", name: to }
+    : unassign
+      ? { kind: "nobody" }
+      : cancel
+        ? { kind: "cancel" }
+        : undefined;
+  const { folder, tasks, reports, lead } = await removeAgent(workspace, name, home);
+  print([
+    `${folder} has left the team. Its folder stays in ${relative(process.cwd(), workspace.path("agents", folder))}.`,
+    tasks.length > 0 && `${to ? `Now with ${to}` : cancel ? "Cancelled" : "Unassigned"}: ${tasks.join(", ")}`,
+    reports.length > 0 && `Now reporting to ${lead ?? "you"}: ${reports.join(", ")}`,
+  ]);
+}
+
+async function reset(given: string, { yes }: { yes?: boolean }): Promise<void> {
+  const workspace = findWorkspace();
+  const { name } = memberNamed(readSetup(workspace), given);
+  const warning = `${name} would lose its conversation and its checkpoint. Its role, know-how and tasks stay.`;
+  if (!yes && !onTerminal()) throw new Failure(`${warning} To confirm, add --yes.`, EXIT.usage);
+  if (!yes && !(await confirm(`${warning} Go on?`))) return print("Nothing was changed.");
+  const kept = resetAgent(workspace, name);
+  print([`${name} starts its next turn afresh.`, kept && `The old checkpoint is in ${relative(process.cwd(), kept)}.`]);
 }

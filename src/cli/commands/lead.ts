@@ -1,3 +1,34 @@
 import type { Command } from "commander";
+import { manager } from "../../operations/agents.ts";
+import { detach } from "../../operations/detach.ts";
+import { hostOf, talkToLead } from "../../operations/lead.ts";
+import { statusOf } from "../../operations/status.ts";
+import { plainText } from "../../protocol/plain-text.ts";
+import { liveRun } from "../../workspace/lock.ts";
+import { readSetup } from "../../workspace/setup.ts";
+import { readView } from "../../workspace/view.ts";
+import { findWorkspace } from "../../workspace/workspace.ts";
+import { confirm, onTerminal } from "../prompt.ts";
+import { showStatus } from "../show/status.ts";
+import { print, render } from "../terminal.ts";
 
-export function register(_program: Command): void {}
+export function register(program: Command): void {
+  program
+    .command("lead")
+    .description("run the team by talking to its lead, while rounds go on in the background")
+    .argument("[name]", "the agent to talk to (default: the lead, or the recruiter if there is none)")
+    .option("-c, --continue", "go on with the last conversation")
+    .option("--no-run", "start no run in the background")
+    .action(async (name: string | undefined, flags: { continue?: boolean; run: boolean }) => {
+      const workspace = findWorkspace();
+      manager(workspace, "open a lead's session");
+      const host = hostOf(readSetup(workspace), name);
+      const talk = talkToLead(workspace, host, flags.continue ?? false);
+      if (flags.run) await detach(workspace, { lingerOn: ["finished", "waiting"] }, onTerminal() ? confirm : undefined);
+      try {
+        process.exitCode = await talk(plainText(render(showStatus(statusOf(readView(workspace))))));
+      } finally {
+        if (liveRun(workspace)) print("The run goes on in the background. End it with: rounds stop");
+      }
+    });
+}

@@ -1,3 +1,96 @@
 import type { Command } from "commander";
+import { describeStage } from "../../board/proposal-text.ts";
+import { EXIT, Failure } from "../../protocol/failure.ts";
+import { rolesOf, stagesBefore } from "../../protocol/workflow.ts";
+import { entriesOf, entryNamed, tried, workflowIn } from "../../workspace/catalogue.ts";
+import { readSetup } from "../../workspace/setup.ts";
+import { findWorkspace, type Workspace } from "../../workspace/workspace.ts";
+import { JSON_FLAG } from "../options.ts";
+import { indented, table } from "../show/table.ts";
+import { report, toned } from "../terminal.ts";
 
-export function register(_program: Command): void {}
+type Flags = { json?: boolean };
+
+export function register(program: Command): void {
+  const workflow = program.command("workflow").description("list the workflows, or explain one");
+  workflow
+    .command("list", { isDefault: true })
+    .description("list the workflows, and check their files")
+    .option(...JSON_FLAG)
+    .action(list);
+  workflow
+    .command("show")
+    .description("explain a workflow, and start nothing")
+    .argument("<name>")
+    .option(...JSON_FLAG)
+    .action(show);
+}
+
+function list(flags: Flags): void {
+  const workflows = entriesOf(workspaceIfAny(), "workflow").map((entry) => {
+    const { name } = entry;
+    const read = tried(entry, workflowIn);
+    if (typeof read === "string") return { name, fault: read };
+    return { name, description: read.description, stages: read.stages.map(({ id }) => id), roles: rolesOf(read) };
+  });
+  report(flags, { workflows }, () => [
+    ...table(workflows.map(({ name, description, fault }) => [name, fault ?? description])),
+    "",
+    'Explain one with: rounds workflow show NAME. Start one with: rounds run "a goal" --workflow NAME',
+  ]);
+  if (workflows.some(({ fault }) => fault)) process.exitCode = EXIT.error;
+}
+
+function show(given: string, flags: Flags): void {
+  const workspace = workspaceIfAny();
+  const entry = entryNamed(workspace, "workflow", given);
+  const workflow = workflowIn(entry);
+  const { description, isolate, parallel, artifacts } = workflow;
+  const setup = workspace && readSetup(workspace);
+  const presets = entriesOf(workspace, "preset").map(({ name }) => name);
+  const roles = rolesOf(workflow).map((name) => {
+    const status = setup?.agents.find((agent) => agent.name === name)?.status;
+    return { name, status: status ?? (presets.includes(name) ? "preset" : "missing") };
+  });
+  const standing: Record<string, string> = {
+    active: "on the team",
+    preset: "will be proposed from its preset",
+    missing: "has no agent and no preset",
+  };
+  const stages = workflow.stages.map((stage) => ({ ...stage, after: stagesBefore(workflow, stage) }));
+  const checks = Object.keys(setup?.config.checks ?? {});
+
+  report(flags, { name: entry.name, ...workflow, stages, roles }, () => [
+    toned("strong", `${entry.name}: ${description}`),
+    isolate && "It works on a branch. Nothing reaches yours until you run rounds land.",
+    isolate === false && "It works in the project's folder.",
+    !!parallel && `It takes up to ${parallel} turns at a time.`,
+    artifacts && `Its documents go to ${artifacts}, or the folder given with --artifacts.`,
+    stages.some(({ gates }) => gates?.includes("checks")) &&
+      `The gate "checks" runs ${checks.join(", ") || "nothing, as bot/config.yaml names no checks"}.`,
+    "",
+    toned("strong", "Stages"),
+    ...workflow.stages.flatMap((stage) => [
+      `  ${stage.id}: ${describeStage(stage)}`,
+      stage.instructions && toned("faint", indented(stage.instructions, "      ")),
+    ]),
+    "",
+    toned("strong", "Roles"),
+    ...table(
+      roles.map(({ name, status }) => [name, standing[status] ?? status]),
+      "  ",
+    ),
+    "",
+    `Start it with: rounds run "a goal" --workflow ${entry.name}`,
+  ]);
+}
+
+/** The package's own workflows can be read about before there is a workspace. */
+function workspaceIfAny(): Workspace | undefined {
+  try {
+    return findWorkspace();
+  } catch (error) {
+    if (error instanceof Failure && !process.env.ROUNDS_WORKSPACE) return undefined;
+    throw error;
+  }
+}

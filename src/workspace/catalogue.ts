@@ -1,13 +1,16 @@
-import { extname, join } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, extname, join } from "node:path";
 import { packageRoot } from "../installation.ts";
 import { Failure } from "../protocol/failure.ts";
 import { readName } from "../protocol/names.ts";
 import { cite } from "../protocol/plain-text.ts";
+import { readRole } from "../protocol/read-role.ts";
 import { readWorkflow } from "../protocol/read-workflow.ts";
+import type { Role } from "../protocol/role.ts";
 import { wayOut } from "../protocol/suggest.ts";
 import type { Workflow } from "../protocol/workflow.ts";
-import { listFolder, readText } from "../workspace/files.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { listFolder, readText } from "./files.ts";
+import type { Workspace } from "./workspace.ts";
 
 const SHELVES = {
   workflow: { folder: "bot/workflows", extensions: [".yaml", ".yml"] },
@@ -45,3 +48,26 @@ export function entryNamed(workspace: Workspace | undefined, kind: keyof typeof 
 }
 
 export const workflowIn = ({ text, place }: Entry): Workflow => readWorkflow(text, place);
+
+/** A role file from anywhere, with its faults named by its own path. */
+export function roleIn({ name, place, text }: Entry): Role {
+  try {
+    return readRole(text, name);
+  } catch (error) {
+    throw error instanceof Failure ? new Failure(error.message.replace(`agents/${name}/role.md`, () => place)) : error;
+  }
+}
+
+/** What `read` makes of an entry, or its fault. One broken file must not hide the others from a listing. */
+export function tried<T>(entry: Entry, read: (entry: Entry) => T): T | string {
+  try {
+    return read(entry);
+  } catch (error) {
+    if (error instanceof Failure) return error.message;
+    throw error;
+  }
+}
+
+/** Whether a workflow that works on branches can run in this folder. */
+export const isInGit = (folder: string): boolean =>
+  existsSync(join(folder, ".git")) || (dirname(folder) !== folder && isInGit(dirname(folder)));

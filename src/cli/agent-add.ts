@@ -1,0 +1,80 @@
+import { relative } from "node:path";
+import { type Command, Option } from "commander";
+import { addAgents, type Recruit, recruitFor, widerPowers } from "../operations/agents.ts";
+import { recruitsFrom } from "../operations/import-roles.ts";
+import { EXIT, Failure } from "../protocol/failure.ts";
+import { readName } from "../protocol/names.ts";
+import { readRole } from "../protocol/read-role.ts";
+import { findWorkspace } from "../workspace/workspace.ts";
+import { textOrInput } from "./options.ts";
+import { confirm, onTerminal } from "./prompt.ts";
+import { print } from "./terminal.ts";
+
+type Flags = Partial<Record<"description" | "role" | "provider" | "command" | "model" | "effort", string>> &
+  Partial<Record<"permissions" | "reportsTo" | "preset" | "from", string>> & { yes?: boolean };
+
+export function registerAdd(agent: Command): void {
+  agent
+    .command("add")
+    .description("add an agent, or a whole team from a folder of role files")
+    .argument("[name]")
+    .option("--preset <name>", "a ready-made role (default: the preset of the agent's name, if there is one)")
+    .addOption(new Option("--from <path>", "a Markdown role file, or a folder of them").conflicts(["preset", "role"]))
+    .option("--description <text>", "what it does, in one line")
+    .option("--role <text>", "its role, addressed to it, or - for standard input")
+    .option("--provider <name>", "claude (the default), codex, gemini, copilot, command or manual")
+    .option("--command <line>", "the shell line of a command agent")
+    .option("--model <name>")
+    .option("--effort <level>")
+    .option("--permissions <level>", "read-only, edit (the default), auto, sandbox or bypass")
+    .option("--reports-to <name>", "its lead")
+    .option("-y, --yes", "confirm the commands and wider permissions that a role file asks for")
+    .action(add);
+}
+
+async function add(given: string | undefined, flags: Flags): Promise<void> {
+  const workspace = findWorkspace();
+  const { description, command, model, effort, permissions, reportsTo, preset, from } = flags;
+  const provider = flags.provider ?? (command && "command");
+  const settings = {
+    description,
+    provider,
+    command,
+    model,
+    effort,
+    permissions,
+    reports_to: reportsTo && readName(reportsTo),
+  };
+  const name = given ?? preset;
+  if (name === undefined && !from)
+    throw new Failure(
+      "Name the agent, as in: rounds agent add reviewer. Or add a team with --from FOLDER.",
+      EXIT.usage,
+    );
+
+  const recruits = from
+    ? recruitsFrom(from, settings, given)
+    : [recruitFor(workspace, name ?? "", settings, textOrInput(flags.role), preset)];
+  if (!flags.yes) await confirmPowers(recruits, flags);
+  for (const { folder, permissions } of addAgents(workspace, recruits)) {
+    const used = recruits.find((recruit) => readName(recruit.name) === folder)?.preset;
+    const facts = [used && `the preset ${used}`, permissions === "read-only" && permissions].filter(Boolean).join(", ");
+    const path = relative(process.cwd(), workspace.path("agents", folder, "role.md"));
+    print(`Added ${folder}${facts && ` (${facts})`}. Its role is in ${path}.`);
+  }
+}
+
+/** A file may have come from anywhere. What the user typed on the command line needs no second word. */
+async function confirmPowers(recruits: Recruit[], { command, permissions }: Flags): Promise<void> {
+  const typed = (power: string): boolean =>
+    (!!command && power.startsWith("command:")) || (!!permissions && power.startsWith("permissions:"));
+  const powers = recruits.flatMap(({ name, file }) =>
+    widerPowers(readRole(file, name))
+      .filter((power) => !typed(power))
+      .map((power) => `  ${name} ${power}`),
+  );
+  if (powers.length === 0) return;
+  const list = `The role files ask for these, with your rights:\n${powers.join("\n")}`;
+  if (onTerminal() && (await confirm(`${list}\nGo on?`))) return;
+  throw new Failure(`${onTerminal() ? "" : `${list}\n`}Nobody was added. To confirm them, add --yes.`, EXIT.waiting);
+}
