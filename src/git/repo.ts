@@ -59,6 +59,13 @@ export async function resolveRef(repo: Repo, ref: string): Promise<string | unde
   return ran.code === 0 ? ran.stdout.trim() : undefined;
 }
 
+/** The commits that several refs name, from one process. */
+export async function resolveRefs(repo: Repo, refs: string[]): Promise<(string | undefined)[]> {
+  const input = refs.map((ref) => `${ref}^{commit}\n`).join("");
+  const lines = await git(repo.top, ["cat-file", "--batch-check=%(objectname)"], { input });
+  return lines.split("\n").map((line) => (line.includes(" ") ? undefined : line));
+}
+
 export async function isAncestor(repo: Repo, commit: string, of: string): Promise<boolean> {
   return (await tryGit(repo.top, ["merge-base", "--is-ancestor", commit, of])).code === 0;
 }

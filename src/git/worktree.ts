@@ -20,7 +20,7 @@ import {
   writeWorktree,
 } from "./places.ts";
 import { queued } from "./queue.ts";
-import { type Repo, resolveRef } from "./repo.ts";
+import { type Repo, resolveRef, resolveRefs } from "./repo.ts";
 import { git, gitFailure, items, tryGit } from "./run.ts";
 import { changedAt } from "./uncommitted.ts";
 
@@ -55,14 +55,16 @@ const LOCKFILES = [
 ];
 
 export async function openWorktree(repo: Repo, options: WorktreeOptions): Promise<Worktree> {
-  const { name, branch, from, setup } = options;
+  const { name, branch, setup } = options;
   if (name !== basename(name) || /^\.*$/.test(name)) throw new Failure(`"${name}" cannot name a worktree.`);
   const top = join(worktreesFolder(repo), name);
-  const [checkouts, tip, copied] = await Promise.all([
+  // Git reads a starting point once for the files and once for the branch, and a goal may move in between.
+  const [checkouts, [from, tip], copied] = await Promise.all([
     listCheckouts(repo),
-    branch && resolveRef(repo, heads(branch)),
+    resolveRefs(repo, [options.from, ...(branch ? [heads(branch)] : [])]),
     filesToCopy(repo, options.copy),
   ]);
+  if (!from) throw new Failure(`${repo.top}: the branch ${options.from} is gone. Put it back, or reopen its task.`);
   const resumed = Boolean(branch && tip && ownRecord(repo, branch));
   if (branch && tip && !resumed) await retireBranch(repo, branch);
   else if (branch) {

@@ -26,6 +26,17 @@ test("16 agents open, commit and land at once, away from the user's checkout", a
   expect(checkoutState(top)).toEqual(before);
 });
 
+test("a task's files match its branch even if the goal moves while it is checked out", async () => {
+  const { top, repo } = await started();
+  const first = await land(repo, "T-2", { "slow.txt": "1" });
+  const second = await land(repo, "T-3", { c: "" });
+  git(top, "update-ref", `refs/heads/${GOAL}`, first);
+  write(top, { ".git/info/attributes": "slow.txt filter=lands" });
+  git(top, "config", "filter.lands.smudge", `git update-ref refs/heads/${GOAL} ${second}; cat`);
+  const { path } = await open(repo, "eve", "T-4");
+  expect([git(top, "rev-parse", GOAL), git(path, "status", "-s")]).toEqual([second, ""]);
+});
+
 test("a deleted or broken worktree is made again with its committed work, and stray files are kept", async () => {
   const { repo } = await started();
   const path = await work(repo, "bob", "T-2", { b: "b" });

@@ -90,7 +90,8 @@ async function fromGoalBranch(
   });
 }
 
-const scratchFolders = (workspace: Workspace): string => join(userStateFolder(), "scratch", digest(workspace.root));
+export const scratchFolders = (workspace: Workspace): string =>
+  join(userStateFolder(), "scratch", digest(workspace.root));
 
 const exchangeFor = ({ project, root }: Workspace, cwd: string): Exchange => new Exchange(cwd, relative(project, root));
 
