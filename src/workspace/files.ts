@@ -41,13 +41,13 @@ export function readJson<T>(path: string): T | undefined {
   }
 }
 
-/** A file from `start` to its end. A negative `start` counts from the end. */
-export function readFrom(path: string, start: number): Buffer {
+/** A file from `start` to its end, or for `length` bytes. A negative `start` counts from the end. */
+export function readFrom(path: string, start: number, length = Number.POSITIVE_INFINITY): Buffer {
   const fd = openSync(path, "r");
   try {
     const { size } = fstatSync(fd);
     const from = start < 0 ? Math.max(0, size + start) : start;
-    const bytes = Buffer.allocUnsafe(Math.max(0, size - from));
+    const bytes = Buffer.allocUnsafe(Math.min(length, Math.max(0, size - from)));
     return bytes.subarray(0, readSync(fd, bytes, 0, bytes.length, from));
   } finally {
     closeSync(fd);

@@ -1,6 +1,7 @@
 import { lstatSync } from "node:fs";
 import { Failure } from "../protocol/failure.ts";
 import { leavesFolder } from "../protocol/names.ts";
+import { readText } from "./files.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** How a path of the workspace, written with `/`, could lead out of it. The path need not be there yet. */
@@ -17,6 +18,10 @@ export function folderInside(workspace: Workspace, folder: string): string {
   if (fault) throw new Failure(`${fault}, so nothing was written there. Use a real folder inside the workspace.`);
   return workspace.path(folder);
 }
+
+/** A file's text, or nothing if it is missing or behind a link. */
+export const readInside = (workspace: Workspace, path: string): string | undefined =>
+  escapeFault(workspace, path) ? undefined : readText(workspace.path(path));
 
 /** What cannot be looked at, such as a name that is too long, cannot be followed either. */
 function isLink(path: string): boolean {

@@ -7,8 +7,9 @@ import { fork, type State } from "../board/state.ts";
 import { Failure } from "../protocol/failure.ts";
 import { type EditedBoard, writeBoard } from "./board-file.ts";
 import { type CacheMark, refreshCache } from "./cache.ts";
-import { readFrom, readText } from "./files.ts";
+import { readFrom } from "./files.ts";
 import { loadState } from "./history.ts";
+import { readInside } from "./inside.ts";
 import { appendLine, holds, journalLine, type Position, readJournal } from "./journal.ts";
 import { type Holder, takeLock } from "./lock.ts";
 import { appendToMirror, checkMirror, copyToMirror } from "./mirror.ts";
@@ -127,7 +128,7 @@ export class Writer {
 
   private writeOutputs(commit: Commit): void {
     for (const [path, text] of outputsOf(commit)) {
-      const kept = path === MEMORY_INDEX ? withOwnNotes(text, readText(this.workspace.path(path))) : text;
+      const kept = path === MEMORY_INDEX ? withOwnNotes(text, readInside(this.workspace, path)) : text;
       writeInside(this.workspace, path, kept);
     }
   }
