@@ -23,9 +23,9 @@ stages:
             type: object
             required: [id, files, brief]
             properties:
-              id: {type: string, pattern: "^[a-z0-9][a-z0-9_-]*$"}
-              files: {type: array, minItems: 1, items: {type: string}}
-              brief: {type: string}
+              id: { type: string, pattern: "^[a-z0-9][a-z0-9_-]*$" }
+              files: { type: array, minItems: 1, items: { type: string } }
+              brief: { type: string }
 
   - id: analyse
     title: Analyse shard {{item.id}}
@@ -43,16 +43,16 @@ stages:
       type: object
       required: [records, findings]
       properties:
-        records: {type: integer, minimum: 0}
+        records: { type: integer, minimum: 0 }
         findings:
           type: array
           items:
             type: object
             required: [name, value]
             properties:
-              name: {type: string}
-              value: {type: [number, string]}
-        tool_gaps: {type: array, items: {type: string}}
+              name: { type: string }
+              value: { type: [number, string] }
+        tool_gaps: { type: array, items: { type: string } }
 
   - id: report
     title: Write the report
@@ -64,9 +64,9 @@ stages:
       type: object
       required: [number, meaning]
       properties:
-        number: {type: [number, string]}
-        meaning: {type: string, minLength: 1}
-        recurring_tool_gaps: {type: array, maxItems: 5, items: {type: string}}
+        number: { type: [number, string] }
+        meaning: { type: string, minLength: 1 }
+        recurring_tool_gaps: { type: array, maxItems: 5, items: { type: string } }
     follow_up:
       each: recurring_tool_gaps
       title: "Tool gap: {{item}}"

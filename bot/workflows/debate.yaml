@@ -12,8 +12,8 @@ stages:
       type: object
       required: [options, perspectives]
       properties:
-        options: {type: array, minItems: 2, maxItems: 5, uniqueItems: true, items: {type: string}}
-        perspectives: {type: array, minItems: 2, maxItems: 5, uniqueItems: true, items: {type: string}}
+        options: { type: array, minItems: 2, maxItems: 5, uniqueItems: true, items: { type: string } }
+        perspectives: { type: array, minItems: 2, maxItems: 5, uniqueItems: true, items: { type: string } }
 
   - id: positions
     title: "Position: {{item}}"

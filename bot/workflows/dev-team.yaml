@@ -66,11 +66,11 @@ stages:
             type: object
             required: [task, files]
             properties:
-              task: {type: string, minLength: 1}
+              task: { type: string, minLength: 1 }
               files:
                 type: array
                 minItems: 1
-                items: {type: string, not: {pattern: "^([.]/)*([.]|src|tests?|)(/|$)"}}
+                items: { type: string, not: { pattern: "^([.]/)*([.]|src|tests?|)(/|$)" } }
 
   - id: trials
     title: "Try: {{item.task}}"

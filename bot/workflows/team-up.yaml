@@ -24,7 +24,7 @@ stages:
       type: object
       required: [questions]
       properties:
-        questions: {type: array, maxItems: 5, items: {type: string}}
+        questions: { type: array, maxItems: 5, items: { type: string } }
     gates: [review:reviewer]
     attempts: 3
 

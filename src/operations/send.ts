@@ -7,6 +7,7 @@ import { readFields } from "../protocol/read-fields.ts";
 import { roomFault } from "../protocol/values.ts";
 import { redactor } from "../providers/secrets.ts";
 import { order } from "../workspace/control.ts";
+import { folderInside } from "../workspace/inside.ts";
 import { liveRun } from "../workspace/lock.ts";
 import { nextStamp, post, postAt } from "../workspace/rooms.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -103,7 +104,7 @@ function postWithAttachments(workspace: Workspace, { room, message, signed }: Dr
   for (;;) {
     const at = nextStamp();
     const folder = `attachments/${messageFileName(at, message.from).slice(0, -3)}`;
-    mkdirSync(workspace.path("chatrooms", room, "attachments"), { recursive: true });
+    mkdirSync(folderInside(workspace, `chatrooms/${room}/attachments`), { recursive: true });
     if (!mkdirSync(workspace.path("chatrooms", room, folder), { recursive: true })) continue;
     for (const file of files) copyFileSync(file, workspace.path("chatrooms", room, folder, basename(file)));
     const attachments = [...(message.attachments ?? []), ...names.map((name) => `${folder}/${name}`)];
