@@ -29,8 +29,8 @@
 ## Ignored files that a worktree needs. They are never committed.
 # copy: [.env]
 
-## Runs when a detached run needs you or has finished.
-# notify: notify-send rounds
+## Runs when a run needs you or is over. The text is in $ROUNDS_MESSAGE.
+# notify: notify-send rounds "$ROUNDS_MESSAGE"
 
 ## Per run. These are the defaults.
 # limits:

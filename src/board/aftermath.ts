@@ -7,7 +7,11 @@ import { type State, type Turn, type TurnEnd, workOf } from "./state.ts";
 import { memberOf } from "./team.ts";
 
 const FIRST_BACKOFF_MS = 5000;
+/** A usage limit that names no reset is not over in seconds. */
+const FIRST_LIMIT_BACKOFF_MS = 60_000;
 const LONGEST_BACKOFF_MS = 15 * 60_000;
+
+export const USAGE_LIMIT = "its usage limit is reached";
 
 /** What a turn's end means for its task, its agent and its provider. `state` is from before that end. */
 export function aftermath(state: State, turn: Turn, end: TurnEnd, sent: Message[]): Event[] {
@@ -49,7 +53,7 @@ export function describeOutcome(outcome: Outcome): string {
     case "login":
       return "was refused for its login or billing";
     case "unusable":
-      return "could not start";
+      return `could not be taken (${outcome.detail})`;
     case "usage-limit":
       return "met the provider's usage limit";
     case "overload":
@@ -70,9 +74,11 @@ function pause(state: State, turn: Turn, { outcome, at }: TurnEnd): Event {
   const provider = memberOf(state.team, turn.agent)?.provider ?? "";
   const last = state.pauses.get(provider);
   const strikes = last && last.until > turn.startedAt ? last.strikes : (last?.strikes ?? 0) + 1;
-  const backoff = at + Math.min(LONGEST_BACKOFF_MS, FIRST_BACKOFF_MS * 3 ** (strikes - 1));
+  const first = outcome.kind === "usage-limit" ? FIRST_LIMIT_BACKOFF_MS : FIRST_BACKOFF_MS;
+  const backoff = at + Math.min(LONGEST_BACKOFF_MS, first * 3 ** (strikes - 1));
   const reset = outcome.kind === "usage-limit" ? outcome.until : undefined;
   const until = Math.max(last?.until ?? 0, reset && reset > at ? reset : backoff);
-  const reason = outcome.kind === "overload" ? outcome.detail : "its usage limit is reached";
+  const limited = last?.reason === USAGE_LIMIT && last.until > at;
+  const reason = outcome.kind === "overload" && !limited ? outcome.detail : USAGE_LIMIT;
   return { kind: "provider-paused", provider, pause: { until, reason, strikes } };
 }

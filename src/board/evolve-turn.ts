@@ -1,4 +1,5 @@
-import { addSpend, NO_SPEND, type Outcome } from "../protocol/outcome.ts";
+import { addSpend, type Denial, NO_SPEND, type Outcome } from "../protocol/outcome.ts";
+import { isFinished } from "../protocol/task.ts";
 import type { EventOf } from "./event.ts";
 import { markRead } from "./mail.ts";
 import { including, patchWork } from "./patch.ts";
@@ -6,6 +7,7 @@ import { type State, type Turn, type TurnEnd, workOf } from "./state.ts";
 import { memberOf } from "./team.ts";
 
 const ROUNDS_OF_SPEND_KEPT = 50;
+export const DENIALS_KEPT = 10;
 
 /** Whether the agent is to blame. Any other outcome but `exited` costs nothing and is simply tried again. */
 export const isFailure = ({ kind }: Outcome): boolean =>
@@ -37,7 +39,9 @@ export function closeTurn(state: State, { id, end }: EventOf<"turn-ended">): voi
     return;
   }
   state.cutOff.delete(subject);
-  state.pauses.delete(memberOf(state.team, turn.agent)?.provider ?? "");
+  // A turn that was under way before the pause says nothing about whether its cause is over.
+  const provider = memberOf(state.team, turn.agent)?.provider ?? "";
+  if ((state.pauses.get(provider)?.until ?? 0) <= turn.startedAt) state.pauses.delete(provider);
   markRead(state, turn.agent, turn.shown);
   for (const task of turn.offered) {
     patchWork(state, task, { passedOver: including(workOf(state, task).passedOver, turn.agent) });
@@ -48,10 +52,13 @@ export function closeTurn(state: State, { id, end }: EventOf<"turn-ended">): voi
 }
 
 function account(state: State, turn: Turn, end: TurnEnd): void {
-  const { spend, denied, at } = end;
+  const { spend, at } = end;
   const record = state.agents.get(turn.agent);
   const failed = !end.ended && isFailure(end.outcome);
   const failures = endedProperly(end) ? 0 : (record?.failures ?? 0) + (failed && turn.kind === "plan" ? 1 : 0);
+  const stillMatters = ({ task = "", rule }: Denial): boolean =>
+    !isFinished(state.tasks.get(task)?.status ?? "done") && !end.denied.some((denial) => denial.rule === rule);
+  const denied = [...end.denied, ...(record?.denied ?? []).filter(stillMatters)].slice(0, DENIALS_KEPT);
   state.agents.set(turn.agent, { spend: addSpend(record?.spend ?? NO_SPEND, spend), lastAt: at, failures, denied });
 
   state.spendByRound.set(turn.round, addSpend(state.spendByRound.get(turn.round) ?? NO_SPEND, spend));

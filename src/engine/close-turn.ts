@@ -1,6 +1,6 @@
 import { aftermath, describeOutcome } from "../board/aftermath.ts";
 import type { Event } from "../board/event.ts";
-import { endedProperly } from "../board/evolve-turn.ts";
+import { DENIALS_KEPT, endedProperly } from "../board/evolve-turn.ts";
 import type { Turn, TurnEnd } from "../board/state.ts";
 import { memberOf } from "../board/team.ts";
 import { ALL, GENERAL, type Message } from "../protocol/message.ts";
@@ -17,7 +17,11 @@ export async function closeTurn(
   conversation: Conversation,
   stopped?: string,
 ): Promise<void> {
-  const { outcome, lastWords, denied, heard } = conversation;
+  const { outcome, lastWords, heard } = conversation;
+  // No rule widens a plan or review turn.
+  const denied = conversation.denied
+    .slice(0, DENIALS_KEPT)
+    .map((denial) => (turn.kind === "execute" ? { ...denial, task: turn.task } : { ...denial, rule: undefined }));
   const sent = context.sentIn(turn);
   const posted = context.hasEnded(turn);
   const ended =
@@ -31,7 +35,7 @@ export async function closeTurn(
     turns: counts ? 1 : 0,
     unpriced: counts ? Math.min(1, conversation.spend.unpriced) : 0,
   };
-  const end: TurnEnd = { at: Date.now(), outcome, ended, spend, denied: denied.slice(0, 10), ...work };
+  const end: TurnEnd = { at: Date.now(), outcome, ended, spend, denied, ...work };
   const events: Event[] = [{ kind: "turn-ended", id: turn.id, end }];
 
   if (!endedProperly(end)) {

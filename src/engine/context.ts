@@ -11,6 +11,7 @@ import { readPosted } from "../workspace/rooms.ts";
 import { readSetup, type Setup } from "../workspace/setup.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Writer } from "../workspace/writer.ts";
+import type { Hold } from "./holds.ts";
 
 /** What a run tells whoever is watching it. */
 export type RunEvent =
@@ -21,6 +22,7 @@ export type RunEvent =
   /** The bot began or ended a check or a set-up. */
   | { kind: "bot-busy"; label: string; busy: boolean }
   | { kind: "waiting"; for: "user" | "message" | "provider"; until?: number }
+  | { kind: "held"; holds: Record<string, Hold> }
   | { kind: "note"; text: string };
 
 /** What the parts of the engine share: the writer, and the workspace as it was last looked at. */
@@ -29,6 +31,8 @@ export class Context {
   readonly arrivals: Arrivals;
   /** When a file that was still being written is worth another look. */
   unsettledUntil?: number;
+  /** Throws a `Failure` for a changed set-up that must not be used. */
+  vet?: (changed: Setup) => Promise<void>;
   private posted: Posted[] = [];
   private planned?: { from: State; fold: Fold };
   private setupFault?: string;
@@ -51,7 +55,7 @@ export class Context {
 
   /** Reads the roles, the config and the rooms again. */
   async look(): Promise<void> {
-    this.reloadSetup();
+    await this.reloadSetup();
     const scan = await this.arrivals.settled(() => this.state);
     this.posted = scan.posted;
     this.unsettledUntil = scan.unsettledUntil;
@@ -100,9 +104,11 @@ export class Context {
   }
 
   /** A file saved half-edited must not end a night's work. */
-  private reloadSetup(): void {
+  private async reloadSetup(): Promise<void> {
     try {
-      this.setup = readSetup(this.workspace);
+      const setup = readSetup(this.workspace);
+      await this.vet?.(setup);
+      this.setup = setup;
       this.setupFault = undefined;
     } catch (error) {
       if (!(error instanceof Failure)) throw error;

@@ -2,6 +2,7 @@ import { REMINDER, steering } from "../briefing/instructions.ts";
 import { addSpend, NO_SPEND } from "../protocol/outcome.ts";
 import type { Launch, LaunchResult } from "../providers/launch.ts";
 import { runLaunch } from "../providers/run-launch.ts";
+import { STARTING } from "../providers/tally.ts";
 import { readRoomMessage } from "../workspace/rooms.ts";
 import type { Context } from "./context.ts";
 import type { TurnJob } from "./job.ts";
@@ -32,22 +33,22 @@ export async function converse(context: Context, job: TurnJob, fresh: Launch): P
   for (let told = job.takeTold(); ; told = job.takeTold()) {
     if (told.length > 0) launch = { ...launch, prompt: `${launch.prompt}\n${steering(wordsIn(context, told))}`.trim() };
     total.heard.push(...told);
-    const result = await runOnce(context, job, launch, total);
+    const { answered, ...result } = await runOnce(context, job, launch, total);
     Object.assign(total, result, {
       spend: addSpend(total.spend, result.spend),
       lastWords: total.lastWords || result.lastWords,
       denied: [...total.denied, ...result.denied],
       caution: result.caution ?? total.caution,
     });
-    if (result.session) keepSession(workspace, fresh, result.session);
+    // A process that ended before its first answer may have left no session to go on with.
+    const session = answered || launch.resume ? result.session : undefined;
+    if (session) keepSession(workspace, fresh, session);
     await context.look();
     if (job.stopped || context.hasEnded(job.turn)) return total;
 
     const { kind } = result.outcome;
     if (kind === "interrupted") {
-      // A process stopped before its first answer may have left no session to go on with.
-      const answered = result.session && result.spend.tokens > 0;
-      if (answered) launch = { ...fresh, resume: result.session, prompt: "" };
+      if (answered && session) launch = { ...fresh, resume: session, prompt: "" };
     } else if (kind === "exited" && !reminded && result.session) {
       reminded = true;
       launch = { ...fresh, resume: result.session, prompt: REMINDER };
@@ -67,24 +68,34 @@ export async function converse(context: Context, job: TurnJob, fresh: Launch): P
   }
 }
 
-async function runOnce(context: Context, job: TurnJob, launch: Launch, { spend }: Conversation): Promise<LaunchResult> {
+/** The one place where a turn's process is run. */
+async function runOnce(
+  context: Context,
+  job: TurnJob,
+  launch: Launch,
+  { spend }: Conversation,
+): Promise<LaunchResult & { answered: boolean }> {
   const { turn } = job;
   const { limits } = context.setup.config;
   const usd = turn.share.usd === undefined ? undefined : turn.share.usd - spend.usd;
   const tokens = turn.share.tokens - spend.tokens;
   if (tokens <= 0 || (usd ?? 1) <= 0)
-    return { outcome: { kind: "budget" }, spend: NO_SPEND, lastWords: "", denied: [] };
-  return runLaunch(
+    return { outcome: { kind: "budget" }, spend: NO_SPEND, lastWords: "", denied: [], answered: false };
+  let answered = false;
+  const result = await runLaunch(
     { ...launch, budget: { usd, tokens } },
     {
       timeoutMs: limits.turn_timeout,
       silenceMs: limits.silence_timeout,
       signal: job.signal,
       transcript: transcriptPath(context.workspace, turn.id),
-      onProgress: (progress) =>
-        context.emit({ kind: "progress", turn, progress: { ...progress, spend: addSpend(spend, progress.spend) } }),
+      onProgress(progress) {
+        answered ||= progress.activity !== STARTING || progress.spend.tokens > 0;
+        context.emit({ kind: "progress", turn, progress: { ...progress, spend: addSpend(spend, progress.spend) } });
+      },
     },
   );
+  return { ...result, answered };
 }
 
 const wordsIn = ({ workspace }: Context, files: string[]): string =>

@@ -9,7 +9,7 @@ import type { TurnJob } from "./job.ts";
 import { startTurn } from "./turn.ts";
 
 interface Listener {
-  turnEnded(conversation: Conversation): void;
+  turnEnded(agent: string, conversation: Conversation): void;
   failed(error: unknown): void;
   /** Any job has ended, well or not. */
   changed(): void;
@@ -37,8 +37,10 @@ export class Crew {
 
   startTurn(step: Extract<Step, { kind: "turn" }>): void {
     const { job, result } = startTurn(this.context, step);
-    this.turns.set(job.turn.agent, job);
-    this.follow(result.then(this.listener.turnEnded), () => this.turns.delete(job.turn.agent));
+    const { agent } = job.turn;
+    this.turns.set(agent, job);
+    const ended = result.then((conversation) => this.listener.turnEnded(agent, conversation));
+    this.follow(ended, () => this.turns.delete(agent));
   }
 
   startGates(task: string): void {

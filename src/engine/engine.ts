@@ -1,3 +1,4 @@
+import { USAGE_LIMIT } from "../board/aftermath.ts";
 import { sendBack } from "../board/gates.ts";
 import { including } from "../board/patch.ts";
 import { Failure } from "../protocol/failure.ts";
@@ -6,15 +7,17 @@ import { next } from "../schedule/next.ts";
 import type { Orders, Situation, Step, Stop } from "../schedule/situation.ts";
 import { agentsByHand, type Order, takeOrders } from "../workspace/control.ts";
 import { botPhase, nextPhase } from "./bot-phase.ts";
+import { leaveBehind } from "./carry-over.ts";
 import type { Context } from "./context.ts";
 import type { Conversation } from "./conversation.ts";
 import { Crew } from "./crew.ts";
+import { Holds } from "./holds.ts";
 import { watchNewMessages } from "./manual.ts";
 import { Preflight } from "./preflight.ts";
 import { recover } from "./recover.ts";
 import { Bell, type Watch, watchOrders } from "./watch.ts";
 
-/** A provider that stays out of reach through this many ever longer pauses, about an hour, ends the run. */
+/** A provider that stays out of reach through this many ever longer pauses, about an hour, ends a run that does not linger. */
 const MOST_STRIKES = 8;
 
 export type Ending = Stop | { kind: "interrupted" } | { kind: "failed"; error: unknown };
@@ -27,8 +30,10 @@ export interface EngineOptions {
   lingerOn: Stop["kind"][];
   /** Whether new goal branches take these uncommitted files along. */
   takesChanges(files: string[]): Promise<boolean>;
-  /** Called when only the user can get things moving. True if they did something. */
-  askUser?(): Promise<boolean>;
+  /** Called before the engine sleeps or stops. True while the user is being asked something. */
+  atRest(): boolean;
+  /** Whether to lift the pauses for usage limits. */
+  retryNow: boolean;
   /** Whether to check every provider's login, and ask about uncommitted changes, before any turn. */
   foresee: boolean;
 }
@@ -38,7 +43,7 @@ export class Engine {
   private readonly bell = new Bell();
   private readonly crew: Crew;
   private readonly preflight: Preflight;
-  private readonly stoppedAgents = new Set<string>();
+  private readonly holds: Holds;
   private readonly watches = new Map<"orders" | "rooms", Watch>();
   /** Once this is set nothing new starts, and the run ends when the crew has. */
   private ending?: Ending;
@@ -50,8 +55,9 @@ export class Engine {
     private readonly options: EngineOptions,
   ) {
     this.preflight = new Preflight(context, options.orders, options.takesChanges);
+    this.holds = new Holds(context);
     this.crew = new Crew(context, {
-      turnEnded: (conversation) => this.afterTurn(conversation),
+      turnEnded: (agent, conversation) => this.afterTurn(agent, conversation),
       failed: (error) => this.halt({ kind: "failed", error }, "the run failed"),
       changed: this.bell.ring,
     });
@@ -63,6 +69,7 @@ export class Engine {
     // Orders from before were meant for a run that has gone.
     takeOrders(context.workspace);
     await recover(context);
+    context.writer.commit(leaveBehind(context.state, options.orders.scope, options.retryNow));
     if (options.signal.aborted) this.halt({ kind: "interrupted" }, "the run was stopped");
     while (!this.ending || this.crew.busy) {
       await this.tick().catch(async (error) => {
@@ -88,6 +95,7 @@ export class Engine {
     if (step.kind === "fold") return context.fold();
     if (step.kind === "wait" && step.until && !this.crew.busy)
       context.emit({ kind: "waiting", for: "provider", until: step.until });
+    if (step.kind === "wait" && !this.ending) this.options.atRest();
     if (step.kind === "wait") return this.wait(step.until);
     if (step.kind === "stop") return this.stop(step.stop);
     if (!this.begun) {
@@ -117,7 +125,7 @@ export class Engine {
   private situation(): Situation {
     const { context, options } = this;
     const { state: preview, events } = context.preview();
-    const away = new Set([...this.stoppedAgents, ...agentsByHand(context.workspace)]);
+    const away = new Set([...this.holds.agents, ...agentsByHand(context.workspace)]);
     const { gating } = this.crew;
     return {
       state: context.state,
@@ -135,26 +143,26 @@ export class Engine {
     const job = "agent" in order ? this.crew.turns.get(order.agent ?? "") : undefined;
     if (order.kind === "fold") context.fold();
     else if (order.kind === "read") context.fold({ kind: "mail-read", by: USER, ids: order.ids });
-    else if (order.kind === "release") this.stoppedAgents.delete(order.agent);
+    else if (order.kind === "release") this.holds.set(order.agent, undefined);
     else if (order.kind === "include") {
       if (options.orders.scope.length > 0) options.orders.scope = including(options.orders.scope, order.task);
     } else if (order.kind === "tell") {
-      this.stoppedAgents.delete(order.agent);
+      this.holds.set(order.agent, undefined);
       job?.tell(order.file);
     } else if (order.kind === "stop") {
-      if (order.agent) this.stoppedAgents.add(order.agent);
+      if (order.agent) this.holds.set(order.agent, { kind: "stopped" });
       else this.halt({ kind: "interrupted" }, "the user stopped the run");
       job?.stop("the user stopped it");
     }
   }
 
-  private afterTurn({ outcome, caution }: Conversation): void {
+  private afterTurn(agent: string, { outcome, caution }: Conversation): void {
     if (outcome.kind === "login") this.halt({ kind: "failed", error: new Failure(outcome.detail) }, "a login failed");
-    if (outcome.kind === "unusable") this.ending ??= { kind: "failed", error: new Failure(outcome.detail) };
+    if (outcome.kind === "unusable") this.holds.set(agent, outcome);
     if (caution) this.ending ??= { kind: "limit", reason: caution };
-    if (outcome.kind !== "overload" && outcome.kind !== "usage-limit") return;
+    if (outcome.kind !== "overload" || this.options.lingerOn.length > 0) return;
     for (const [provider, { strikes, reason }] of this.context.state.pauses) {
-      if (strikes >= MOST_STRIKES && outcome.kind === "overload")
+      if (strikes >= MOST_STRIKES && reason !== USAGE_LIMIT)
         this.ending ??= { kind: "limit", reason: `${provider} stays out of reach: ${reason}` };
     }
   }
@@ -190,15 +198,16 @@ export class Engine {
 
   private async stop(stop: Stop): Promise<void> {
     const { context, options } = this;
-    if (stop.kind === "waiting" && (await options.askUser?.())) return this.look();
     if (stop.kind !== "as-asked") {
       await this.look();
       if (next(this.situation()).kind !== "stop") return;
     }
     const { until } = options.orders.limits;
     const timeLeft = until === undefined || Date.now() < until;
-    if (!options.lingerOn.includes(stop.kind) || !timeLeft) {
-      this.ending = stop;
+    const error = stop.kind === "limit" ? undefined : this.holds.failure;
+    const asking = !error && options.atRest() && stop.kind === "waiting";
+    if (error || !timeLeft || !(asking || options.lingerOn.includes(stop.kind))) {
+      this.ending ??= error ? { kind: "failed", error } : stop;
       return;
     }
     context.emit({ kind: "waiting", for: stop.kind === "waiting" ? "user" : "message" });

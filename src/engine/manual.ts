@@ -24,7 +24,7 @@ export async function awaitTurnEnd(context: Context, job: TurnJob, prompt: strin
     await watch.close();
   }
   const outcome = { kind: ended() ? "exited" : "interrupted" } as const;
-  return { outcome, spend: { ...NO_SPEND, turns: 1 }, lastWords: "", denied: [], heard: [] };
+  return { outcome, spend: { ...NO_SPEND, turns: 1, unpriced: 1 }, lastWords: "", denied: [], heard: [] };
 }
 
 export const watchNewMessages = (context: Context, onChange: () => void): Watch =>

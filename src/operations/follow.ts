@@ -1,28 +1,28 @@
 import type { Commit } from "../board/event.ts";
 import { evolveCommit } from "../board/evolve.ts";
 import type { State } from "../board/state.ts";
-import { loadState } from "../workspace/history.ts";
+import type { Snapshot } from "../workspace/cache.ts";
 import { readJournal } from "../workspace/journal.ts";
 import { liveRun } from "../workspace/lock.ts";
 import { JOURNAL, type Workspace } from "../workspace/workspace.ts";
 
-const LOOK_EVERY_MS = 100;
+const LOOK_EVERY_MS = 200;
 
-/** Passes on each new commit until no run is live, or `enough` holds. Gives the state at that point. */
-export async function followRun(
+/** Moves a snapshot along with the journal until no run is live. Passes on each commit, and yields after each look. */
+export async function* followRun(
   workspace: Workspace,
+  snapshot: Snapshot,
   hear: (commit: Commit, state: State) => void,
-  enough?: (state: State) => boolean,
-): Promise<State> {
-  let { state, position } = loadState(workspace);
+): AsyncGenerator<State> {
   for (;;) {
     const live = liveRun(workspace);
-    for (const [commit, after] of readJournal(workspace.path(JOURNAL), position)) {
-      evolveCommit(state, commit);
-      position = after;
-      hear(commit, state);
+    for (const [commit, after] of readJournal(workspace.path(JOURNAL), snapshot.position)) {
+      evolveCommit(snapshot.state, commit);
+      snapshot.position = after;
+      hear(commit, snapshot.state);
     }
-    if (!live || enough?.(state)) return state;
+    yield snapshot.state;
+    if (!live) return;
     await new Promise((resolve) => setTimeout(resolve, LOOK_EVERY_MS));
   }
 }

@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import type { RunEvent } from "../engine/context.ts";
+import type { Hold } from "../engine/holds.ts";
 import type { Spend } from "../protocol/outcome.ts";
 import type { Limits } from "../schedule/situation.ts";
 import { readJson, replaceFile } from "../workspace/files.ts";
@@ -18,6 +19,9 @@ export interface Live {
   progress: Record<string, { activity: string; at: number; spend: Spend }>;
   /** The checks and set-ups that are running. */
   botBusy: string[];
+  holds?: Record<string, Hold>;
+  /** Set while it sleeps with nothing going on. */
+  waitsFor?: Extract<RunEvent, { kind: "waiting" }>["for"];
 }
 
 const livePath = (workspace: Workspace): string => workspace.local("live.json");
@@ -41,8 +45,13 @@ export function trackLive(workspace: Workspace): { live: Live; hear(event: RunEv
     }
   };
   const hear = (event: RunEvent): void => {
-    if (event.kind === "terms")
-      Object.assign(live, { limits: event.limits, subscription: live.subscription || event.payer === "subscription" });
+    if (event.kind === "terms") {
+      live.limits = event.limits;
+      // All dollars are Claude Code's. If a key pays for any of them, they are real.
+      if (event.provider === "claude")
+        live.subscription = live.subscription !== false && event.payer === "subscription";
+    } else if (event.kind === "held") live.holds = event.holds;
+    else if (event.kind === "waiting") live.waitsFor = event.for;
     else if (event.kind === "progress")
       live.progress[event.turn.id] = { activity: event.progress.activity, at: Date.now(), spend: event.progress.spend };
     else if (event.kind === "bot-busy")
@@ -51,7 +60,8 @@ export function trackLive(workspace: Workspace): { live: Live; hear(event: RunEv
         : live.botBusy.toSpliced(live.botBusy.indexOf(event.label), 1);
     else if (event.kind === "committed") {
       for (const ended of event.commit.events) if (ended.kind === "turn-ended") delete live.progress[ended.id];
-      return;
+      if (!live.waitsFor) return;
+      live.waitsFor = undefined;
     } else return;
     timer ??= setTimeout(write, WRITE_EVERY_MS);
   };

@@ -3,24 +3,40 @@ import { unreadMail } from "../board/mail.ts";
 import { type State, workOf } from "../board/state.ts";
 import { isActive, memberOf, workers } from "../board/team.ts";
 import { describeWait } from "../board/waits.ts";
+import type { Hold } from "../engine/holds.ts";
 import { USER } from "../protocol/message.ts";
 import { oneLine } from "../protocol/plain-text.ts";
 import type { Task } from "../protocol/task.ts";
+import { covers } from "../providers/claude/rules.ts";
 import { shellWords } from "../providers/shell-words.ts";
 import type { Agenda } from "../schedule/agenda.ts";
+import type { Setup } from "../workspace/setup.ts";
 
 /** Something that only the user can do, with the commands that do it. */
 export interface Need {
-  kind: "question" | "proposal" | "approval" | "blocked" | "stranded" | "own-task" | "manual" | "denied" | "mail";
+  kind:
+    | "question"
+    | "proposal"
+    | "approval"
+    | "blocked"
+    | "stranded"
+    | "own-task"
+    | "manual"
+    | "stopped"
+    | "unusable"
+    | "denied"
+    | "mail";
   /** A request, a task or an agent. */
   ref: string;
   text: string;
   detail?: string;
+  /** What would grant a denied call. */
+  rule?: string;
   commands: string[];
 }
 
 /** The most pressing first. */
-export function needsOf(state: State, agenda: Agenda): Need[] {
+export function needsOf(state: State, agenda: Agenda, setup?: Setup, holds: Record<string, Hold> = {}): Need[] {
   const owed = [...agenda.plans, ...agenda.work];
   const offered = new Set(agenda.plans.flatMap((plan) => plan.offered));
   const manual = [...new Set(owed.map(({ agent }) => agent))].filter(
@@ -42,7 +58,8 @@ export function needsOf(state: State, agenda: Agenda): Need[] {
         commands: [`rounds brief --as ${ref}`, `rounds end-turn --as ${ref}`],
       }),
     ),
-    ...deniedCalls(state),
+    ...Object.entries(holds).map(([agent, hold]) => heldAgent(agent, hold)),
+    ...deniedCalls(state, setup),
     ...(mail.length > 0
       ? [
           {
@@ -109,18 +126,32 @@ function taskNeed(state: State, { waits }: Agenda, task: Task, offered: Set<stri
     : need("stranded", "has no team to do it", ["rounds agent add NAME"]);
 }
 
-function deniedCalls(state: State): Need[] {
+function heldAgent(ref: string, hold: Hold): Need {
+  const goOn = `rounds tell ${ref} "go on"`;
+  return hold.kind === "stopped"
+    ? { kind: "stopped", ref, text: `${ref} was stopped`, commands: [`rounds turn ${ref}`, goOn] }
+    : { kind: "unusable", ref, text: `${ref} cannot take a turn: ${hold.detail}`, commands: [goOn] };
+}
+
+function deniedCalls(state: State, setup?: Setup): Need[] {
   return [...state.agents].flatMap(([ref, { denied }]) => {
+    if (!isActive(state.team, ref)) return [];
+    const allowed = [setup?.config, setup?.agents.find(({ name }) => name === ref)].flatMap((it) => it?.allow ?? []);
     const rules = new Map(denied.flatMap(({ rule, call }) => (rule ? [[rule, call] as const] : [])));
-    return [...rules].map(
-      ([rule, call]): Need => ({
-        kind: "denied",
-        ref,
-        text: `${ref} was denied: ${call}`,
-        commands: [`rounds allow ${shellWords([rule])}`],
-      }),
-    );
+    return [...rules]
+      .filter(([rule]) => !allowed.some((wide) => covers(wide, rule)))
+      .map(
+        ([rule, call]): Need => ({
+          kind: "denied",
+          ref,
+          text: `${ref} was denied: ${call}`,
+          rule,
+          commands: [allowLine(rule)],
+        }),
+      );
   });
 }
+
+export const allowLine = (rule: string): string => `rounds allow ${shellWords([rule])}`;
 
 const decide = (ref: string): string[] => [`rounds approve ${ref}`, `rounds reject ${ref} "why"`];

@@ -1,20 +1,24 @@
 import type { State } from "../board/state.ts";
 import { nextPhase } from "../engine/bot-phase.ts";
+import { resumes } from "../engine/carry-over.ts";
 import { Context, type RunEvent } from "../engine/context.ts";
 import { type Ending, Engine, type EngineOptions } from "../engine/engine.ts";
 import { withHooks } from "../engine/hooks.ts";
 import { recover } from "../engine/recover.ts";
-import { doubtsAbout } from "../engine/trust.ts";
-import { unlandedGoals } from "../git/land-goal.ts";
 import { EXIT, Failure } from "../protocol/failure.ts";
+import { agendaOf } from "../schedule/agenda.ts";
 import type { Orders } from "../schedule/situation.ts";
 import type { Holder } from "../workspace/lock.ts";
 import type { Setup } from "../workspace/setup.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { changesPolicy, confirmPowers, worktreesFor } from "./before-run.ts";
 import { openContext } from "./fold.ts";
-import { readManifest } from "./install/manifest.ts";
+import { keepAwake } from "./keep-awake.ts";
+import { keepLastRun, type LastRun, readLastRun, reasonOf } from "./last-run.ts";
 import { type Live, trackLive } from "./live.ts";
-import { type Summary, summarize } from "./summary.ts";
+import { type Need, needsOf } from "./needs.ts";
+import { Notifier } from "./notify.ts";
+import { type Course, followCourse, type Summary, summarize } from "./summary.ts";
 
 export interface RunRequest {
   /** The task to work on. Unset: everything. */
@@ -34,6 +38,8 @@ export interface RunRequest {
   changes?: "take" | "leave";
   /** Check at the start what would otherwise be checked when it is first needed: nobody will be there then. */
   foresee?: boolean;
+  /** Try a provider that is paused for its usage limit. */
+  retryNow?: boolean;
 }
 
 /** Whoever is watching the run. */
@@ -42,53 +48,76 @@ export interface Audience {
   hear(event: RunEvent, live: Live): void;
   /** Only set when someone is there to answer. */
   confirm?(question: string): Promise<boolean>;
-  askUser?(): Promise<boolean>;
+  /** Given all that needs the user, again and again. While it gives true, the run does not end as waiting. */
+  ask?(needs: Need[]): boolean;
 }
 
 export type Ran = { kind: "ran"; ending: Ending; summary: Summary; exitCode: number } | { kind: "busy"; run: Holder };
 
 export async function run(workspace: Workspace, request: RunRequest, audience: Audience): Promise<Ran> {
   const tracker = trackLive(workspace);
-  const finished = new Set<string>();
-  let lastRun: State["run"] = null;
+  const { live } = tracker;
+  const awake = keepAwake();
+  const course: Course = { finished: new Set(), run: null };
+  let notifier: Notifier | undefined;
   const context = await openContext(workspace, "run", (event) => {
-    tracker.hear(event);
-    if (event.kind === "committed") {
-      lastRun = event.after.run ?? event.before.run ?? lastRun;
-      for (const change of event.commit.events)
-        if (change.kind === "task-changed" && change.set.status === "done") finished.add(change.id);
-    }
-    audience.hear(event, tracker.live);
+    for (const listener of [tracker, awake, notifier]) listener?.hear(event);
+    followCourse(course, event);
+    if (event.kind === "terms") keepLastRun(workspace, terms());
+    audience.hear(event, live);
   });
   if (!(context instanceof Context)) return { kind: "busy", run: context };
 
+  const start = context.state;
+  const last = readLastRun(workspace);
+  const budget = request.budget ?? (resumes(start, request.task ? [request.task] : []) ? last?.budget : undefined);
+  const orders = ordersFor(
+    context.setup,
+    start,
+    { ...request, budget },
+    !!audience.confirm || !!request.lingerOn?.length,
+  );
+  const terms = (): Omit<LastRun, "pid"> => ({
+    budget,
+    limits: orders.limits,
+    subscription: live.subscription ?? last?.subscription,
+  });
+  const atRest = (): boolean => {
+    if (!audience.ask && !context.setup.config.notify) return false;
+    const { state } = context.preview();
+    const needs = needsOf(state, agendaOf(state, orders.scope), context.setup, live.holds);
+    notifier?.needs(needs);
+    return audience.ask?.(needs) ?? false;
+  };
+
+  let ran: Ran;
   try {
-    const start = context.state;
     await confirmPowers(context, request, audience);
+    if (!request.step) notifier = new Notifier(context);
     context.writer.refreshBoard();
-    const orders = ordersFor(context.setup, start, request, !!audience.confirm || !!request.lingerOn?.length);
     orders.worktrees = await worktreesFor(context, request, orders);
     const engine = new Engine(context, {
       orders,
       signal: audience.signal,
       lingerOn: request.lingerOn ?? [],
       takesChanges: changesPolicy(workspace, request, audience),
-      askUser: audience.askUser,
+      atRest,
       foresee: !!request.foresee,
+      retryNow: !!request.retryNow,
     });
     const ending = await withHooks(context, audience.signal, () => engine.run());
-    const summary = await summarize(context, {
-      start,
-      run: lastRun,
-      finished,
-      scope: orders.scope,
-      subscription: tracker.live.subscription,
-    });
-    return { kind: "ran", ending, summary, exitCode: EXIT_CODES[ending.kind] };
+    const summary = await summarize(context, { ...course, ...live, ...terms(), start, scope: orders.scope });
+    ran = { kind: "ran", ending, summary, exitCode: exitCodeOf(ending) };
+    const end = { at: Date.now(), kind: ending.kind, reason: reasonOf(ending), exitCode: ran.exitCode };
+    if (course.run || ending.kind === "failed")
+      keepLastRun(workspace, { ...terms(), end: { ...end, spend: summary.spend } });
   } finally {
+    awake.close();
     tracker.close();
     context.writer.close();
   }
+  await notifier?.ended(ran.ending, ran.summary);
+  return ran;
 }
 
 /** Closes an agent phase without its remaining turns. */
@@ -116,6 +145,9 @@ const EXIT_CODES: Record<Ending["kind"], number> = {
   failed: EXIT.error,
 };
 
+const exitCodeOf = (ending: Ending): number =>
+  ending.kind === "failed" && ending.error instanceof Failure ? ending.error.exitCode : EXIT_CODES[ending.kind];
+
 export function ordersFor({ config }: Setup, state: State, request: RunRequest, attended: boolean): Orders {
   const { budget_usd, tokens, turns, stall_rounds } = config.limits;
   return {
@@ -126,51 +158,5 @@ export function ordersFor({ config }: Setup, state: State, request: RunRequest, 
     parallelChecks: config.parallel_checks,
     limits: { usd: request.budget ?? budget_usd, tokens, turns, stallRounds: stall_rounds, until: request.until },
     attended,
-  };
-}
-
-async function worktreesFor(context: Context, request: RunRequest, { parallel }: Orders): Promise<Orders["worktrees"]> {
-  const { repo, setup, state, workspace } = context;
-  const isolate = request.isolate || setup.config.isolate;
-  if (repo) {
-    const mayHaveBranches = state.nextTask > 1;
-    return { always: isolate || parallel > 1, unlanded: new Set(mayHaveBranches ? await unlandedGoals(repo) : []) };
-  }
-  if (isolate)
-    throw new Failure(
-      `Isolated work needs git, and ${workspace.project} is not a git repository. Run git init and commit, or work in place.`,
-    );
-  if (parallel > 1)
-    context.note("This is not a git repository, so tasks that work in the project's folder take turns.");
-  return undefined;
-}
-
-async function confirmPowers(
-  { workspace, setup, repo }: Context,
-  { yes }: RunRequest,
-  { confirm }: Audience,
-): Promise<void> {
-  const doubt = await doubtsAbout(workspace, setup, repo);
-  if (!doubt) return;
-  const list = `This workspace came from elsewhere, and would run or allow these with your rights:\n${doubt.powers.map((power) => `  ${power}`).join("\n")}`;
-  if (!yes && !(await confirm?.(`${list}\nGo on?`)))
-    throw new Failure(`${list}\nTo confirm them, run again with --yes.`, EXIT.waiting);
-  doubt.confirm();
-}
-
-/** Asks once, and not about the skills that `init` put in the project. */
-function changesPolicy(
-  workspace: Workspace,
-  { changes }: RunRequest,
-  { confirm }: Audience,
-): EngineOptions["takesChanges"] {
-  let takes = changes && changes === "take";
-  return async (dirty) => {
-    const files = dirty.filter((file) => !(file in readManifest(workspace.root).skills));
-    if (files.length === 0) return false;
-    const list = `Isolated work starts from your last commit, and these changes are not in it: ${files.slice(0, 8).join(", ")}${files.length > 8 ? ` and ${files.length - 8} more` : ""}.`;
-    takes ??= await confirm?.(`${list}\nTake them along?`);
-    if (takes !== undefined) return takes;
-    throw new Failure(`${list} Commit them, or run again with --take-changes or --leave-changes.`, EXIT.waiting);
   };
 }

@@ -8,6 +8,7 @@ import { type Agenda, agendaOf } from "../schedule/agenda.ts";
 import type { Limits } from "../schedule/situation.ts";
 import type { Agent } from "../workspace/setup.ts";
 import type { View } from "../workspace/view.ts";
+import { type LastRun, readLastRun } from "./last-run.ts";
 import { type Live, readLive } from "./live.ts";
 import { type Need, needsOf } from "./needs.ts";
 
@@ -18,6 +19,10 @@ export interface Status {
   phase: Phase;
   /** `pid` is set while it is live. Without it, the run was interrupted and the next goes on with its spend. */
   run?: { pid?: number; spend: Spend; limits?: Limits; subscription?: boolean; botBusy: string[] };
+  /** The latest run on this machine, live or not. */
+  lastRun?: LastRun;
+  /** Whether dollars are what the API would have cost, and not what is paid. */
+  subscription?: boolean;
   needs: Need[];
   agents: AgentStatus[];
   tasks: Record<TaskStatus, number>;
@@ -52,20 +57,25 @@ export function statusOf({ workspace, setup, state, preview }: View): Status {
     const spend = addSpend(record?.spend ?? NO_SPEND, progress?.spend ?? NO_SPEND);
     return { name, provider, model, effort, ...activity, lastActivity: progress?.at ?? record?.lastAt, spend };
   });
-  const { pid, limits, subscription, botBusy = [] } = live ?? {};
+  const lastRun = readLastRun(workspace);
+  const { pid, limits = lastRun?.limits, subscription = lastRun?.subscription, botBusy = [] } = live ?? {};
+  const unrecorded = liveTurns(state).map(({ id }) => live?.progress[id]?.spend ?? NO_SPEND);
+  const spent = unrecorded.reduce(addSpend, state.run?.spend ?? NO_SPEND);
   const byTask = [...state.tasks.keys()].flatMap((id) =>
     workOf(state, id).spend ? [[id, workOf(state, id).spend]] : [],
   );
   return {
     round: state.round,
     phase: state.phase,
-    run: live || state.run ? { pid, spend: state.run?.spend ?? NO_SPEND, limits, subscription, botBusy } : undefined,
-    needs: needsOf(preview.state, agenda),
+    run: live || state.run ? { pid, spend: spent, limits, subscription, botBusy } : undefined,
+    lastRun,
+    subscription,
+    needs: needsOf(preview.state, agenda, setup, live?.holds),
     agents,
     tasks: countTasks(state),
     unfolded: preview.files.length,
     spend: {
-      total: [...state.agents.values()].map(({ spend }) => spend).reduce(addSpend, NO_SPEND),
+      total: [...[...state.agents.values()].map(({ spend }) => spend), ...unrecorded].reduce(addSpend, NO_SPEND),
       byRound: Object.fromEntries(state.spendByRound),
       byTask: Object.fromEntries(byTask),
     },
@@ -84,6 +94,8 @@ export function activityOf({ name, status, provider }: Agent, state: State, agen
     const { activity = `${turn.kind} turn`, at = turn.startedAt } = live.progress[turn.id] ?? {};
     const about = { task: turn.task, turn: turn.id };
     if (provider === "manual") return { state: "waiting", reason: "its turn is taken by hand", ...about };
+    const [preparing] = live.progress[turn.id] ? [] : live.botBusy;
+    if (preparing) return { state: "waiting", reason: `the bot runs ${preparing} first`, ...about };
     if (Date.now() - at < STUCK_AFTER_MS) return { state: "active", reason: activity || `${turn.kind} turn`, ...about };
     const next = `rounds log ${turn.id}, then rounds tell ${name} "…" or rounds stop ${name}`;
     return { state: "stuck", reason: `nothing since ${formatTime(at)}: ${activity}`, next, ...about };
@@ -92,6 +104,15 @@ export function activityOf({ name, status, provider }: Agent, state: State, agen
   const owed = [...agenda.work, ...agenda.plans].find(({ agent }) => agent === name);
   const pause = state.pauses.get(provider);
   const asleep = agenda.sleeping.find(({ assignee }) => assignee === name)?.id;
+  const hold = live?.holds?.[name];
+  if (hold?.kind === "stopped") return { state: "waiting", task: owed?.task, reason: "you stopped it" };
+  if (hold)
+    return {
+      state: "stuck",
+      task: owed?.task,
+      reason: hold.detail,
+      next: `mend that, then rounds tell ${name} "go on"`,
+    };
   if (owed && pause && pause.until > Date.now()) {
     return {
       state: "waiting",

@@ -1,13 +1,17 @@
 import type { Run, State } from "../board/state.ts";
-import type { Context } from "../engine/context.ts";
+import { resumes } from "../engine/carry-over.ts";
+import type { Context, RunEvent } from "../engine/context.ts";
 import { unlandedGoals } from "../git/land-goal.ts";
 import { NO_SPEND, type Spend } from "../protocol/outcome.ts";
 import type { Task } from "../protocol/task.ts";
 import { agendaOf } from "../schedule/agenda.ts";
+import type { Live } from "./live.ts";
 import { type Need, needsOf } from "./needs.ts";
 
 export interface Summary {
   rounds: number;
+  /** The task that the run was asked for. */
+  goal?: string;
   /** The next phase. */
   at: Pick<State, "round" | "phase">;
   done: string[];
@@ -24,17 +28,25 @@ export interface Summary {
   inPlace: boolean;
 }
 
-interface Course {
-  start: State;
+/** What a summary needs that the state no longer has once the run is over. */
+export interface Course {
   run: Run | null;
   finished: Set<string>;
-  scope: string[];
-  subscription?: boolean;
 }
+
+export function followCourse(course: Course, event: RunEvent): void {
+  if (event.kind !== "committed") return;
+  const { commit, after } = event;
+  if (course.run || commit.events.some(({ kind }) => kind === "run-started")) course.run = after.run ?? course.run;
+  for (const change of commit.events)
+    if (change.kind === "task-changed" && change.set.status === "done") course.finished.add(change.id);
+}
+
+type Ended = Course & Pick<Live, "subscription" | "holds"> & { start: State; scope: string[] };
 
 export async function summarize(
   context: Context,
-  { start, run, finished, scope, subscription }: Course,
+  { start, run, finished, scope, subscription, holds }: Ended,
 ): Promise<Summary> {
   const { state, repo } = context;
   const preview = context.preview().state;
@@ -47,13 +59,14 @@ export async function summarize(
   return {
     rounds: state.round - start.round + (state.phase === 1 || state === start ? 0 : 1),
     at: { round: state.round, phase: state.phase },
+    goal: scope.length === 1 ? goal : undefined,
     done,
     concerns: done.map((id) => ({ id, concerns: state.tasks.get(id)?.concerns })).filter(({ concerns }) => concerns),
     report: finished.has(goal) ? state.work.get(goal)?.summary : undefined,
     open: agenda.open.length,
-    spend: run?.spend ?? NO_SPEND,
+    spend: (run ?? (start.run && resumes(start, scope) ? start.run : undefined))?.spend ?? NO_SPEND,
     subscription,
-    needs: needsOf(preview, agenda),
+    needs: needsOf(preview, agenda, context.setup, holds),
     branches: repo && state.nextTask > 1 ? await unlandedGoals(repo) : [],
     inPlace: changedInPlace,
   };

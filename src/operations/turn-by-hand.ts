@@ -6,12 +6,13 @@ import { commitWork, openWorktree } from "../git/worktree.ts";
 import { Failure } from "../protocol/failure.ts";
 import { readName } from "../protocol/values.ts";
 import { openInteractive } from "../providers/interactive.ts";
+import { agendaOf } from "../schedule/agenda.ts";
 import { markByHand, order } from "../workspace/control.ts";
 import { liveRun } from "../workspace/lock.ts";
 import { agentNamed } from "../workspace/setup.ts";
-import { readView } from "../workspace/view.ts";
+import { readView, type View } from "../workspace/view.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { brief } from "./brief.ts";
+import { type Brief, brief } from "./brief.ts";
 import { theUser } from "./caller.ts";
 import { repoOf } from "./fold.ts";
 import { noteShown } from "./shown.ts";
@@ -32,7 +33,8 @@ export async function turnByHand(workspace: Workspace, name: string): Promise<nu
       throw new Failure(`${agent.name} is in a turn now. End that one first with: rounds stop ${agent.name}`);
     }
     const via = agent.provider === "command" ? "commands" : "tools";
-    const { task } = (await brief(view, agent.name)).turn;
+    const turn = cutOffTurn(view, agent.name) ?? (await brief(view, agent.name)).turn;
+    const { task } = turn;
     const { branch } = workOf(view.state, task ?? "");
     const repo = branch && (await repoOf(workspace));
     const options = branch && {
@@ -41,9 +43,9 @@ export async function turnByHand(workspace: Workspace, name: string): Promise<nu
       from: branch.goal,
       copy: view.setup.config.copy,
     };
-    const cwd = repo && options ? (await openWorktree(repo, options)).path : workspace.project;
+    const cwd = repo && options ? (await openWorktree(repo, options)).path : folderOf(view, turn);
 
-    const { turn, text, shown } = await brief(view, agent.name, { via, folder: cwd });
+    const { text, shown } = await brief(view, agent.name, { turn, via, folder: cwd });
     noteShown(workspace, agent.name, { mail: shown, task });
     const fresh = launchFor(
       workspace,
@@ -61,4 +63,18 @@ export async function turnByHand(workspace: Workspace, name: string): Promise<nu
     release();
     if (liveRun(workspace)) order(workspace, { kind: "release", agent: agent.name });
   }
+}
+
+/** The work that the agent was stopped in comes first, whatever the phase or the board has moved on to. */
+function cutOffTurn({ preview: { state } }: View, agent: string): Brief["turn"] | undefined {
+  const own = agendaOf(state).work.filter((owed) => owed.agent === agent);
+  const latest = [...state.cutOff.keys()].findLast((id) => own.some(({ task }) => task === id));
+  const owed = own.find(({ task }) => task === latest);
+  return owed && { ...owed, round: state.round };
+}
+
+/** A task with `inputs` or `outputs` has a scratch folder, which its last session knows. */
+function folderOf({ workspace, state }: View, { agent, task }: Brief["turn"]): string {
+  const kept = keptSession(workspace, agent);
+  return task && kept?.task === task && state.cutOff.has(task) && existsSync(kept.cwd) ? kept.cwd : workspace.project;
 }

@@ -1,4 +1,5 @@
-import { Failure } from "../protocol/failure.ts";
+import { liveTurns } from "../board/state.ts";
+import { EXIT, Failure } from "../protocol/failure.ts";
 import { pairRoom, USER } from "../protocol/message.ts";
 import { oneLine } from "../protocol/plain-text.ts";
 import { readName } from "../protocol/values.ts";
@@ -38,14 +39,17 @@ export function settle(
 }
 
 /** Gives an agent the user's words: in its live turn if it has one, and otherwise in its next. */
-export function tell(workspace: Workspace, name: string, words: string): { live: boolean } {
+export function tell(workspace: Workspace, name: string, words: string): "interrupted" | "queued" | "no-run" {
+  if (!words.trim())
+    throw new Failure(`Nothing to tell. Give the words, as in: rounds tell ${name} "use the hook"`, EXIT.usage);
   const agent = agentNamed(readSetup(workspace), readName(name)).name;
   const subject = oneLine(words, 72);
   const fields = { room: pairRoom(agent, USER), to: agent, subject, body: subject === words ? "" : words };
   const { file } = send(workspace, theUser(workspace, "interrupt a turn"), fields);
-  const live = liveRun(workspace) !== undefined;
-  if (live) order(workspace, { kind: "tell", agent, file });
-  return { live };
+  if (!liveRun(workspace)) return "no-run";
+  const inTurn = isInTurn(workspace, agent);
+  order(workspace, { kind: "tell", agent, file });
+  return inTurn ? "interrupted" : "queued";
 }
 
 /** Ends the live run, or one agent's turn, and comes back when that has happened. False if no run is live. */
@@ -54,9 +58,7 @@ export async function stop(workspace: Workspace, name?: string): Promise<boolean
   if (callerOf(workspace).turn) theUser(workspace, "stop a run or a turn");
   const run = liveRun(workspace);
   if (!run) return false;
-  const goesOn = (): boolean =>
-    liveRun(workspace)?.pid === run.pid &&
-    (!agent || [...loadState(workspace).state.turns.values()].some((turn) => turn.agent === agent && !turn.end));
+  const goesOn = (): boolean => liveRun(workspace)?.pid === run.pid && (!agent || isInTurn(workspace, agent));
   for (let waited = 0; waited === 0 || goesOn(); waited += 50) {
     if (waited > 60_000)
       throw new Failure(`The run (process ${run.pid}) does not answer. End it with: kill ${run.pid}`);
@@ -65,3 +67,6 @@ export async function stop(workspace: Workspace, name?: string): Promise<boolean
   }
   return true;
 }
+
+const isInTurn = (workspace: Workspace, agent: string): boolean =>
+  liveTurns(loadState(workspace).state).some((turn) => turn.agent === agent);

@@ -43,4 +43,6 @@ export interface Denial {
   call: string;
   rule?: string;
   edit: boolean;
+  /** The task that it held up. */
+  task?: string;
 }

@@ -95,7 +95,8 @@ async function follow(
       return stoppedWith ?? ending;
     case "timed-out":
     case "silent":
-      return ending;
+      // The time went on waiting for the network, which is not the agent's fault.
+      return tally.outcome?.kind === "overload" ? tally.outcome : ending;
   }
 }
 

@@ -9,10 +9,13 @@ import { appendTranscript, type TranscriptEntry } from "./transcript.ts";
 const ENTRY_LIMIT = 20_000;
 const LINE_LIMIT = 160;
 
+/** The activity until the model first answers. */
+export const STARTING = "starting";
+
 /** What the events of one process add up to. It writes them to the transcript as they come. */
 export class Tally {
-  spend: Spend = { ...NO_SPEND, turns: 1 };
-  activity = "starting";
+  spend: Spend;
+  activity = STARTING;
   lastWords = "";
   denied: Denial[] = [];
   caution?: string;
@@ -28,6 +31,8 @@ export class Tally {
     private readonly launch: Launch,
     private readonly transcript: string,
   ) {
+    // Claude Code is the one provider that reports dollars.
+    this.spend = { ...NO_SPEND, turns: 1, unpriced: launch.role.provider === "claude" ? 0 : 1 };
     this.#bytes = (launch.resume?.bytes ?? 0) + Buffer.byteLength(launch.prompt);
     appendTranscript(
       transcript,

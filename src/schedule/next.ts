@@ -65,8 +65,10 @@ function openRound(situation: Situation, agenda: Agenda): Step {
   const canStart = !lastRoundRun && !limit && hasSlot(situation) && present.some((turn) => !collides(turn));
   if (canStart) return { kind: "bot-phase" };
 
-  const sleeping = agenda.sleeping.filter(({ id }) => !collides({ task: id })).map(({ id }) => id);
-  const retry = !lastRoundRun && !isBusy(situation) && present.length === 0 && sleeping.length > 0;
+  const sleeping = agenda.sleeping.filter(({ assignee }) => !situation.away.has(assignee)).map(({ id }) => id);
+  // A sleeping task may be waiting for an agent that is paused or stopped, and that must cost it no attempt.
+  const othersCanRun = owed.some((turn) => !["manual", "failing"].includes(absenceOf(situation, turn)?.kind ?? ""));
+  const retry = !lastRoundRun && !isBusy(situation) && !othersCanRun && sleeping.length > 0;
   if (orders.onlyPhase && !retry) return { kind: "bot-phase" };
   if (unfolded) return FOLD;
   if (isBusy(situation)) return waitFor(situation, owed);

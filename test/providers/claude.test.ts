@@ -103,7 +103,8 @@ test.each([
   [{ status: "rejected", resetsAt: 1_900_000_000 }, true, { kind: "usage-limit", until: 1_900_000_000_000 }, undefined],
   [{ status: "allowed_warning", rateLimitType: "five_hour" }, false, { kind: "exited" }, undefined],
   [{ status: "allowed_warning", rateLimitType: "seven_day" }, false, { kind: "exited" }, /weekly/],
-  [{ status: "rejected", isUsingOverage: true }, false, { kind: "exited" }, /overage/],
+  [{ status: "allowed_warning", overageStatus: "allowed" }, false, { kind: "exited" }, /overage/],
+  [{ status: "rejected", isUsingOverage: true }, false, { kind: "usage-limit" }, /overage/],
 ])("a subscription reports %j", async (rate_limit_info, is_error, outcome, caution) => {
   const at = await stage("claude");
   const events = [

@@ -13,7 +13,7 @@ test("a command gets the briefing, its variables and rounds, and may be silent",
   expect(result).toMatchObject({
     outcome: { kind: "exited" },
     lastWords: "# Round 1, execute: alice, T-001\nfound\nalice $HOME; ls",
-    spend: { usd: 0, tokens: 0, turns: 1, unpriced: 0 },
+    spend: { usd: 0, tokens: 0, turns: 1, unpriced: 1 },
   });
 });
 

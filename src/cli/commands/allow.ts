@@ -1,3 +1,16 @@
 import type { Command } from "commander";
+import { allow } from "../../operations/allow.ts";
+import { findWorkspace } from "../../workspace/workspace.ts";
+import { print } from "../terminal.ts";
 
-export function register(_program: Command): void {}
+export function register(program: Command): void {
+  program
+    .command("allow")
+    .description("let agents use a tool or run a command")
+    .argument("<rule...>", "such as 'Bash(npm test *)'")
+    .option("--agent <name>", "for this agent alone (default: every agent)")
+    .action((words: string[], { agent }: { agent?: string }) => {
+      const { rule, file, added } = allow(findWorkspace(), words.join(" "), agent);
+      print(added ? `Added ${rule} to ${file}. It holds from the next turn.` : `${file} already allows ${rule}.`);
+    });
+}

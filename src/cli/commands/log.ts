@@ -1,17 +1,19 @@
 import type { Command } from "commander";
 import type { Commit } from "../../board/event.ts";
 import type { State } from "../../board/state.ts";
+import { statusOf } from "../../board/waits.ts";
 import { followRun } from "../../operations/follow.ts";
 import { taskHistory, withTask } from "../../operations/tasks.ts";
 import { followTranscript, turnNamed } from "../../operations/turns.ts";
 import { formatTime } from "../../protocol/file-name.ts";
-import { isTaskId } from "../../protocol/task.ts";
+import { isFinished, isTaskId } from "../../protocol/task.ts";
 import { readRef } from "../../protocol/values.ts";
 import { renderTranscript, type TranscriptEntry } from "../../providers/transcript.ts";
 import { loadState } from "../../workspace/history.ts";
 import { newestCommits } from "../../workspace/journal-search.ts";
 import { findWorkspace, type Workspace } from "../../workspace/workspace.ts";
 import { count, JSON_FLAG } from "../options.ts";
+import { attach } from "../run/attach.ts";
 import { Story } from "../show/story.ts";
 import { type Line, print, report } from "../terminal.ts";
 
@@ -37,11 +39,14 @@ export function register(program: Command): void {
 }
 
 async function history(workspace: Workspace, ref: string | undefined, flags: Flags): Promise<void> {
-  const { state } = loadState(workspace);
-  const commits = ref
-    ? taskHistory(workspace, withTask(workspace, state, ref).task.id)
+  const from = loadState(workspace);
+  const { state, position } = from;
+  const task = ref && withTask(workspace, state, ref).task.id;
+  const found = task
+    ? taskHistory(workspace, task)
     : newestCommits(workspace, ({ length }) => length >= flags.last).slice(-flags.last);
-  const story = new Story();
+  const commits = found.filter(({ seq }) => seq <= position.seq);
+  const story = new Story(workspace);
   const timed = (commit: Commit, now: State): Line[] =>
     story.tell(commit, now).map((line) => {
       const time = formatTime(commit.at).slice(5, 19);
@@ -51,8 +56,28 @@ async function history(workspace: Workspace, ref: string | undefined, flags: Fla
     const lines = commits.flatMap((commit) => timed(commit, state));
     return lines.length > 0 ? lines : "Nothing has happened yet.";
   });
-  if (flags.follow)
-    await followRun(workspace, (commit, now) => report(flags, { commits: [commit] }, () => timed(commit, now)));
+  if (!flags.follow) return;
+
+  const part = (commit: Commit, now: State): Commit => (task ? partAbout(commit, now, task) : commit);
+  const enough = (now: State): boolean => !!task && isFinished(statusOf(now, task) ?? "done");
+  if (!flags.json) {
+    await attach(workspace, { from, tell: (commit, now) => timed(part(commit, now), now), enough });
+    return;
+  }
+  const printJson = (commit: Commit, now: State): void => {
+    const own = part(commit, now);
+    if (own.events.length > 0) report(flags, { commits: [own] }, () => []);
+  };
+  for await (const now of followRun(workspace, from, printJson)) if (enough(now)) return;
+}
+
+function partAbout(commit: Commit, state: State, task: string): Commit {
+  const events = commit.events.filter((event) =>
+    event.kind === "turn-ended"
+      ? state.turns.get(event.id)?.task === task
+      : JSON.stringify(event).includes(`"${task}"`),
+  );
+  return { ...commit, events };
 }
 
 async function transcript(workspace: Workspace, name: string, flags: Flags): Promise<void> {

@@ -18,6 +18,7 @@ import { print, report } from "../terminal.ts";
 
 interface Flags extends GoalFlags, Pick<RunRequest, "rounds" | "parallel" | "isolate" | "budget" | "until" | "yes"> {
   watch?: boolean;
+  retryNow?: boolean;
   detach?: boolean;
   background?: string;
   dryRun?: boolean;
@@ -38,6 +39,7 @@ export function register(program: Command): void {
     .option("--watch", "when nothing is left, sleep until a message arrives")
     .option("--detach", "run in the background, and wait there for your answers")
     .addOption(new Option("--background <orders>").hideHelp())
+    .option("--retry-now", "try a provider that is paused for its usage limit")
     .option("--dry-run", "show who would be started, why and how, and start nothing")
     .addOption(new Option("--json", "with --dry-run: print JSON").implies({ dryRun: true }))
     .option("-y, --yes", "confirm the commands of a workspace that came from elsewhere")
@@ -76,9 +78,9 @@ async function runCommand(words: string[], flags: Flags): Promise<void> {
 }
 
 function requestOf(flags: Flags): RunRequest {
-  const { rounds, parallel, isolate, budget, until, yes } = flags;
+  const { rounds, parallel, isolate, budget, until, yes, retryNow } = flags;
   return {
-    ...{ rounds, parallel, isolate, budget, until, yes },
+    ...{ rounds, parallel, isolate, budget, until, yes, retryNow },
     lingerOn: flags.watch ? ["finished", "waiting"] : [],
     changes: flags.takeChanges ? "take" : flags.leaveChanges ? "leave" : undefined,
   };

@@ -12,8 +12,10 @@ export function register(program: Command): void {
     .argument("<agent>")
     .argument("<words...>", "- for standard input")
     .action((agent: string, words: string[]) => {
-      const { live } = tell(findWorkspace(), agent, textOrInput(words.join(" ")) ?? "");
-      print(live ? `Told ${agent}.` : `No run is live, so ${agent} reads it in its next turn: rounds run`);
+      const told = tell(findWorkspace(), agent, textOrInput(words.join(" ")) ?? "");
+      if (told === "no-run") print(`No run is live, so ${agent} reads it in its next turn: rounds run`);
+      else
+        print(`Told ${agent}${told === "queued" ? ", who reads it in its next turn" : " in the middle of its turn"}.`);
     });
 
   program

@@ -1,29 +1,24 @@
-import { createLogUpdate } from "log-update";
-import { liveTurns, type State } from "../../board/state.ts";
+import { clearScreenDown, cursorTo, moveCursor } from "node:readline";
+import type { Interface } from "node:readline/promises";
+import type { State } from "../../board/state.ts";
 import type { RunEvent } from "../../engine/context.ts";
 import type { Live } from "../../operations/live.ts";
-import { formatCost, formatDuration } from "../../protocol/amounts.ts";
 import { formatTime } from "../../protocol/file-name.ts";
-import { oneLine } from "../../protocol/plain-text.ts";
-import { limitsText } from "../show/limits.ts";
-import { Story, turnName } from "../show/story.ts";
+import { termsText } from "../show/limits.ts";
+import { Story } from "../show/story.ts";
 import { type Lines, print, render, toned } from "../terminal.ts";
+import { Footer } from "./footer.ts";
 
 const REDRAW_MS = 250;
 
-const PAYERS = {
-  "api-key": "an API key pays",
-  subscription: "a subscription pays, so dollars are API-equivalent",
-  none: "",
-};
-
-/** Prints a run's story. On a terminal, the turns that are going on stay below it. */
+/** Prints a run's story. On a terminal, the turns that are going on stay below it, or else an open question. */
 export class Display {
   private readonly story = new Story();
-  private readonly footer = process.stdout.isTTY ? createLogUpdate(process.stdout, { showCursor: true }) : undefined;
+  private readonly footer = new Footer();
   private timer?: NodeJS.Timeout;
   private state?: State;
   private live?: Live;
+  private question?: Interface;
   private paused = false;
   /** A run that wakes and finds nothing to do says the same again. */
   private lastSaid = "";
@@ -34,12 +29,25 @@ export class Display {
     if (event.kind === "committed") this.state = event.after;
     const lines = this.linesFor(event);
     const said = render(lines);
-    if (said && said !== this.lastSaid) {
+    if (said && (said !== this.lastSaid || event.kind === "committed")) {
       this.lastSaid = said;
-      this.footer?.clear();
-      print(lines);
-    }
-    if (said || !this.timer) this.draw();
+      this.say(lines);
+    } else if (!this.timer) this.draw();
+  }
+
+  say(lines: Lines): void {
+    this.clear();
+    print(lines);
+    this.promptAgain();
+    this.draw();
+  }
+
+  /** Keeps a question, with what has been typed so far, below the story. */
+  keepBelow(question: Interface | undefined): void {
+    this.clear();
+    this.question = question;
+    question?.prompt();
+    this.draw();
   }
 
   /** Leaves the terminal to a question. */
@@ -54,54 +62,48 @@ export class Display {
 
   close(): void {
     this.paused = true;
-    clearTimeout(this.timer);
-    this.timer = undefined;
-    this.footer?.clear();
+    this.footer.clear();
+    this.draw();
   }
 
   private linesFor(event: RunEvent): Lines {
     switch (event.kind) {
       case "committed":
         return this.story.tell(event.commit, event.after);
-      case "terms": {
-        const payer = PAYERS[event.payer] && ` For ${event.provider}, ${PAYERS[event.payer]}.`;
-        return [toned("faint", `  Limits: ${limitsText(event.limits)}.${payer}`)];
-      }
+      case "terms":
+        return [toned("faint", `  ${termsText(event)}`)];
       case "waiting":
-        if (event.for === "provider") return [`Sleeping until ${formatTime(event.until ?? 0)}.`];
-        return [
-          event.for === "user"
-            ? "Waiting for you. See: rounds status"
-            : "Nothing to do. Sleeping until a message arrives.",
-        ];
+        if (event.for === "message") return ["Nothing to do. Sleeping until a message arrives."];
+        if (event.for === "user") return [!this.question && "Waiting for you. See: rounds status"];
+        return [`Sleeping until ${formatTime(event.until ?? 0)}. To try sooner, stop and use: rounds run --retry-now`];
       case "note":
         return [toned("notable", `  ${event.text}`)];
       case "progress":
       case "bot-busy":
+      case "held":
         return [];
     }
   }
 
+  private clear(): void {
+    this.footer.clear();
+    if (!this.question) return;
+    moveCursor(process.stdout, 0, -this.question.getCursorPos().rows);
+    cursorTo(process.stdout, 0);
+    clearScreenDown(process.stdout);
+  }
+
+  private promptAgain(): void {
+    if (!this.question) return;
+    // Readline goes up over the rows that it last drew.
+    process.stdout.write("\n".repeat(this.question.getCursorPos().rows));
+    this.question.prompt(true);
+  }
+
   private draw(): void {
-    const { footer, state, live } = this;
+    const { state, live } = this;
     clearTimeout(this.timer);
-    this.timer = undefined;
-    if (!footer || !state || !live || this.paused) return;
-    const rows = [
-      ...liveTurns(state).map((turn) => {
-        const { activity, spend } = live.progress[turn.id] ?? {};
-        const cost = spend?.tokens && formatCost(spend, live.subscription);
-        return [turnName(turn), formatDuration(Date.now() - turn.startedAt), cost, activity]
-          .filter(Boolean)
-          .join(" · ");
-      }),
-      ...live.botBusy.map((label) => `the bot runs ${label}`),
-    ];
-    if (rows.length === 0) {
-      footer.clear();
-      return;
-    }
-    footer(render(rows.map((row) => toned("strong", oneLine(`▸ ${row}`, (process.stdout.columns || 80) - 1)))));
-    this.timer = setTimeout(() => this.draw(), REDRAW_MS);
+    const drawn = state && live && !this.paused && !this.question && this.footer.draw(state, live);
+    this.timer = drawn ? setTimeout(() => this.draw(), REDRAW_MS) : undefined;
   }
 }

@@ -4,19 +4,27 @@ import type { Workspace } from "../../workspace/workspace.ts";
 import { confirm, onTerminal } from "../prompt.ts";
 import { Display } from "./display.ts";
 import { interruptible } from "./interrupt.ts";
+import { Questions } from "./questions.ts";
 
 /** Runs in this process, and shows it as it goes. */
 export async function runHere(workspace: Workspace, request: RunRequest): Promise<Ran> {
   const display = new Display();
+  const questions = onTerminal() && !request.step ? new Questions(workspace, display) : undefined;
+  const confirmAside = (question: string): Promise<boolean> => {
+    questions?.withdraw();
+    return display.aside(() => confirm(question));
+  };
   try {
     return await interruptible((signal) =>
       run(workspace, request, {
         signal,
         hear: (event, live) => display.hear(event, live),
-        confirm: onTerminal() ? (question) => display.aside(() => confirm(question)) : undefined,
+        confirm: onTerminal() ? confirmAside : undefined,
+        ask: questions && ((needs) => questions.ask(needs)),
       }),
     );
   } finally {
+    questions?.withdraw();
     display.close();
   }
 }

@@ -1,5 +1,6 @@
 import { counted, formatTokens, formatUsd } from "../../protocol/amounts.ts";
 import { formatTime } from "../../protocol/file-name.ts";
+import type { Payer } from "../../providers/launch.ts";
 import type { Limits } from "../../schedule/situation.ts";
 
 export function limitsText({ usd, tokens, turns, until }: Limits): string {
@@ -10,4 +11,17 @@ export function limitsText({ usd, tokens, turns, until }: Limits): string {
     until && `until ${formatTime(until)}`,
   ];
   return parts.filter(Boolean).join(", ");
+}
+
+/** The limits, and who pays for a provider's turns. */
+export function termsText({ provider, payer, limits }: { provider: string; payer: Payer; limits: Limits }): string {
+  const pays = payer !== "none" && `For ${provider}, ${payer === "api-key" ? "an API key" : "a subscription"} pays`;
+  const sentences = [
+    `Limits: ${limitsText(limits)}`,
+    provider === "claude" && payer === "subscription" ? `${pays}, so dollars are API-equivalent` : pays,
+    provider !== "claude" &&
+      (payer === "api-key" || limits.usd) &&
+      `No dollar limit holds for ${provider} turns, whose cost is unknown`,
+  ];
+  return `${sentences.filter(Boolean).join(". ")}.`;
 }

@@ -1,3 +1,4 @@
+import { describeEnd } from "../../operations/last-run.ts";
 import type { AgentStatus, Status } from "../../operations/status.ts";
 import { counted, formatCost, formatDuration, formatSpend } from "../../protocol/amounts.ts";
 import { type Lines, toned } from "../terminal.ts";
@@ -7,26 +8,27 @@ import { phaseText } from "./phase.ts";
 import { table } from "./table.ts";
 
 export function showStatus(status: Status): Lines {
-  const { needs, agents, tasks, unfolded, spend, run } = status;
+  const { needs, agents, tasks, unfolded, spend, run, subscription } = status;
   const counts = Object.entries(tasks).filter(([, number]) => number > 0);
   return [
     ...showNeeds(needs),
     needs.length > 0 && "",
     toned("strong", `At ${phaseText(status)}. ${runText(status)}`),
+    lastRunText(status),
     ...(run?.botBusy ?? []).map((label) => `  The bot is running ${label}.`),
     ...table(
-      agents.map((agent) => agentRow(agent, run?.subscription)),
+      agents.map((agent) => agentRow(agent, subscription)),
       "  ",
     ),
     ...agents.map(({ name, next }) => next && toned("notable", `  ${name} is stuck. Next: ${next}`)),
     `Tasks: ${counts.map(([name, number]) => `${number} ${name}`).join(", ") || "none"}.`,
     unfolded > 0 && `${counted(unfolded, "message")} to fold${run?.pid ? "" : ": rounds bot"}`,
     spend.total.turns > 0 &&
-      `In all: ${counted(spend.total.turns, "turn")}, ${formatSpend(spend.total, run?.subscription)}.`,
+      `In all: ${counted(spend.total.turns, "turn")}, ${formatSpend(spend.total, subscription)}.`,
   ];
 }
 
-export function showSpend({ agents, spend, run }: Status): Lines {
+export function showSpend({ agents, spend, subscription }: Status): Lines {
   const groups = {
     agent: agents.map((agent) => [agent.name, agent.spend] as const),
     task: Object.entries(spend.byTask),
@@ -35,10 +37,21 @@ export function showSpend({ agents, spend, run }: Status): Lines {
   return Object.entries(groups).flatMap(([name, entries]) => [
     toned("strong", `By ${name}`),
     ...table(
-      entries.map(([key, spent]) => [key, counted(spent.turns, "turn"), formatSpend(spent, run?.subscription)]),
+      entries.map(([key, spent]) => [key, counted(spent.turns, "turn"), formatSpend(spent, subscription)]),
       "  ",
     ),
   ]);
+}
+
+function lastRunText({ run, lastRun, subscription }: Status): string | undefined {
+  const end = lastRun?.end;
+  if (!end || run?.pid || end.kind === "interrupted") return undefined;
+  const facts = [
+    `${formatDuration(Date.now() - end.at)} ago`,
+    counted(end.spend.turns, "turn"),
+    formatSpend(end.spend, subscription),
+  ];
+  return `The last run (${facts.join(", ")}) ${describeEnd(end)}`;
 }
 
 function runText({ run }: Status): string {

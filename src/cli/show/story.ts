@@ -1,21 +1,29 @@
 import { describeOutcome } from "../../board/aftermath.ts";
 import type { Commit, Event, EventOf } from "../../board/event.ts";
 import type { State, Turn } from "../../board/state.ts";
+import { readLastRun } from "../../operations/last-run.ts";
+import { allowLine } from "../../operations/needs.ts";
 import { counted, formatDuration, formatSpend } from "../../protocol/amounts.ts";
 import { formatTime } from "../../protocol/file-name.ts";
 import { USER } from "../../protocol/message.ts";
 import { oneLine } from "../../protocol/plain-text.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 import { type Line, toned } from "../terminal.ts";
 
 /** Tells commits as lines: turns, changes to the board, and whatever is for the user. */
 export class Story {
   private readonly turns = new Map<string, Turn>();
-  subscription = false;
+  subscription: boolean;
+
+  /** With the workspace, dollars are labelled as its latest run labelled them. */
+  constructor(workspace?: Workspace) {
+    this.subscription = !!workspace && !!readLastRun(workspace)?.subscription;
+  }
 
   /** `state` gives the tasks' titles, and the turns that began before the first commit that is told. */
   tell({ events }: Commit, state: State): Line[] {
     const opening = events.find((event) => event.kind === "phase-began" && event.phase === 2);
-    const lines = events.flatMap((event) => this.line(event, state) ?? []);
+    const lines = oneChangeEach(events).flatMap((event) => this.line(event, state) ?? []);
     return opening?.kind === "phase-began" ? [toned("strong", `Round ${opening.round}`), ...lines] : lines;
   }
 
@@ -49,6 +57,7 @@ export class Story {
           ? toned("notable", `  ! ${oneLine(event.text, 400)}`)
           : undefined;
       case "provider-paused":
+        if (event.pause.until === 0) return undefined;
         return toned(
           "notable",
           `  ! ${event.provider} is paused until ${formatTime(event.pause.until)}: ${oneLine(event.pause.reason)}`,
@@ -67,13 +76,36 @@ export class Story {
     const spent = end.spend.tokens > 0 ? `, ${formatSpend(end.spend, this.subscription)}` : "";
     return [
       toned(end.ended ? "faint" : "notable", `    turn ${id} ${oneLine(how, 300)}${time}${spent}`),
-      ...end.denied.map(({ call }) => toned("notable", `    denied: ${oneLine(call, 120)}`)),
+      ...end.denied.map(({ call, rule }) =>
+        toned(
+          "notable",
+          `    denied: ${oneLine(call, 120)}${rule ? `. To grant it: ${oneLine(allowLine(rule))}` : ""}`,
+        ),
+      ),
     ];
   }
 }
 
 export const turnName = ({ agent, kind, task }: Pick<Turn, "agent" | "kind" | "task">): string =>
   `${agent} ${{ plan: "plans", execute: "works on", review: "reviews" }[kind]}${task ? ` ${task}` : ""}`;
+
+/** Merges the changes that one commit makes to a task into the last of them. */
+function oneChangeEach(events: Event[]): Event[] {
+  const latest = new Map<string, number>();
+  const merged: (Event | undefined)[] = [];
+  for (const event of events) {
+    if (event.kind !== "task-changed" || event.quiet) {
+      merged.push(event);
+      continue;
+    }
+    const at = latest.get(event.id) ?? merged.length;
+    const earlier = merged[at] as EventOf<"task-changed"> | undefined;
+    const why = event.why ?? (event.set.status ? undefined : earlier?.why);
+    if (earlier) merged[at] = undefined;
+    latest.set(event.id, merged.push({ ...earlier, ...event, set: { ...earlier?.set, ...event.set }, why }) - 1);
+  }
+  return merged.filter((event) => event !== undefined);
+}
 
 const VERDICTS = {
   passed: "passed",

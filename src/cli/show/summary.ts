@@ -30,18 +30,19 @@ export function showSummary(ending: Ending, summary: Summary): Lines {
   ];
 }
 
-function verdict(ending: Ending, { at }: Summary, worked: boolean): Line | undefined {
+function verdict(ending: Ending, { at, goal }: Summary, worked: boolean): Line | undefined {
+  const again = goal ? `rounds run ${goal}` : "rounds run";
   switch (ending.kind) {
     case "finished":
       return worked ? toned("good", "Finished.") : 'Nothing to do. Give the team a goal with: rounds run "your goal"';
     case "as-asked":
       return toned("strong", `Stopped as asked. Next is ${phaseText(at)}.`);
     case "waiting":
-      return toned("notable", "Waiting for you: no agent can go on. When you have acted, go on with: rounds run");
+      return toned("notable", `Waiting for you: no agent can go on. When you have acted, go on with: ${again}`);
     case "limit":
-      return toned("notable", `Stopped: ${ending.reason}. A new run has new limits: rounds run`);
+      return toned("notable", `Stopped: ${ending.reason}. A new run has new limits: ${again}`);
     case "interrupted":
-      return toned("notable", "Interrupted. Nothing is lost. Go on with: rounds run");
+      return toned("notable", `Interrupted. Nothing is lost. Go on with: ${again}`);
     case "failed":
       return undefined;
   }

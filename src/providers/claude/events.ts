@@ -4,7 +4,7 @@ import { MCP_SERVER_FAILED } from "../mcp-server.ts";
 import type { ProviderEvent, Reader } from "../provider.ts";
 import { MODES } from "./access.ts";
 import { type Call, denialOf } from "./denial.ts";
-import { LOGIN_REFUSED, outcomeOf, type Result, refusedAtStart, type Signs } from "./outcome.ts";
+import { LOGIN_REFUSED, outcomeOf, type Result, refusedAtStart, type Signs, UNREACHABLE } from "./outcome.ts";
 import { estimatedSpend, type ModelUsage, type Request, reportedSpend } from "./spend.ts";
 
 type Block =
@@ -16,6 +16,7 @@ interface RateLimit {
   status?: string;
   resetsAt?: number;
   rateLimitType?: string;
+  overageStatus?: string;
   isUsingOverage?: boolean;
 }
 
@@ -45,6 +46,7 @@ export function claudeReader(launch: Launch): Reader {
   function* read(event: Event): Generator<ProviderEvent> {
     switch (event.type) {
       case "system":
+        if (event.subtype === "api_retry") signs.retrying = true;
         if (event.subtype === "init") yield { kind: "spend", spend: estimatedSpend(requests.values()) };
         if (event.subtype !== "permission_denied") return yield* readSystem(event, launch);
         return yield* denied(event.tool_use_id, ["rule", "safetyCheck"].includes(event.decision_reason_type ?? ""));
@@ -52,6 +54,7 @@ export function claudeReader(launch: Launch): Reader {
         signs.error = event.error;
         // The text of a failed request is the CLI's, not the agent's.
         if (event.error) return;
+        signs.retrying = false;
         requests.set(event.message?.id, { model: event.message?.model, usage: event.message?.usage });
         for (const block of blocksOf(event)) {
           if (block.type === "text") yield { kind: "text", text: block.text };
@@ -73,7 +76,10 @@ export function claudeReader(launch: Launch): Reader {
       case "rate_limit_event": {
         const info = event.rate_limit_info ?? {};
         if (info.status === "rejected") signs.limit = { until: info.resetsAt && info.resetsAt * 1000 };
-        return yield* cautionsOf(info);
+        yield* cautionsOf(info);
+        // Each further request of this very turn would be billed.
+        if (info.isUsingOverage) yield { kind: "fatal", outcome: { kind: "usage-limit", ...signs.limit } };
+        return;
       }
       case "result":
         if (event.model_usage_since_last_result)
@@ -84,7 +90,12 @@ export function claudeReader(launch: Launch): Reader {
 
   return {
     line: (line) => [...read(parseJson<Event>(line) ?? {})],
-    end: (code, errors) => (code ? refusedAtStart(errors) : []),
+    end: (code, errors) =>
+      code === null && signs.retrying
+        ? [{ kind: "outcome", outcome: UNREACHABLE }]
+        : code
+          ? refusedAtStart(errors)
+          : [],
   };
 }
 
@@ -110,12 +121,14 @@ function textOf(content: string | { text?: string }[] = ""): string {
   return Array.isArray(content) ? content.map((part) => part.text).join("\n") : content;
 }
 
-function cautionsOf({ status, rateLimitType, isUsingOverage }: RateLimit): ProviderEvent[] {
+function cautionsOf({ status, rateLimitType, overageStatus, isUsingOverage }: RateLimit): ProviderEvent[] {
   if (isUsingOverage)
     return [
       { kind: "caution", text: "the Claude subscription is used up, and further turns would be billed as overage" },
     ];
   if (status === "allowed_warning" && rateLimitType?.startsWith("seven_day"))
     return [{ kind: "caution", text: "the Claude subscription is close to its weekly limit" }];
+  if (status === "allowed_warning" && overageStatus?.startsWith("allowed"))
+    return [{ kind: "caution", text: "the Claude subscription is close to the limit beyond which overage is billed" }];
   return [];
 }

@@ -6,6 +6,8 @@ export const LOG_IN = "Run `claude auth login`, or set ANTHROPIC_API_KEY to a wo
 
 export const LOGIN_REFUSED: Outcome = loginRefused({ title: "Claude Code", logIn: LOG_IN });
 
+export const UNREACHABLE: Outcome = { kind: "overload", detail: "Claude Code got no answer to its retries" };
+
 const NO_SANDBOX =
   "Claude Code's sandbox is not available here. Install bubblewrap and socat, or choose another `permissions` in the role.";
 
@@ -22,10 +24,12 @@ export interface Result {
 export interface Signs {
   error?: string;
   limit?: { until?: number };
+  /** The latest request has been sent again, and has no answer yet. */
+  retrying?: boolean;
 }
 
 /** A failed API call still has `subtype: "success"`, so the subtype alone says little. */
-export function outcomeOf(result: Result, { error, limit }: Signs): Outcome {
+export function outcomeOf(result: Result, { error, limit, retrying }: Signs): Outcome {
   if (!result.is_error) return { kind: "exited" };
   const text = result.result || result.errors?.join("; ") || result.terminal_reason || "it reported an error";
   const status = result.api_error_status ?? 0;
@@ -45,10 +49,18 @@ export function outcomeOf(result: Result, { error, limit }: Signs): Outcome {
     };
   if (error === "model_not_found") return { kind: "unusable", detail: `${text} Check \`model\` in the role.` };
   if (limit) return { kind: "usage-limit", ...limit };
-  if (/hit your .*limit|usage limits?\b/i.test(text)) return { kind: "usage-limit" };
+  if (/hit your .*limit|usage limits?\b/i.test(text)) return { kind: "usage-limit", until: resetIn(text) };
+  // Claude Code gives up on a 429 at once when it is told to wait for long.
+  if (status === 429 && !retrying) return { kind: "usage-limit" };
   if (["rate_limit", "server_error", "overloaded"].includes(error ?? "") || status === 429 || status >= 500)
     return { kind: "overload", detail: text };
   return { kind: "crashed", detail: text };
+}
+
+/** An API key's spending limit says when it ends in its text alone. */
+function resetIn(text: string): number | undefined {
+  const [, day, time] = /(\d{4}-\d\d-\d\d) at (\d\d:\d\d) UTC/.exec(text) ?? [];
+  return Date.parse(`${day}T${time}Z`) || undefined;
 }
 
 /** What it says on standard error when it will not start at all. */

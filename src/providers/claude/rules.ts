@@ -19,3 +19,14 @@ export function pathRule(tool: "Read" | "Edit", path: string, below = ""): strin
 export function toolOf(rule: string): string {
   return rule.replace(/\(.*/s, "");
 }
+
+/** Whether `rule` grants what the narrow rule of a denial would. A wildcard never reaches into a second command. */
+export function covers(rule: string, narrow: string): boolean {
+  if (rule === narrow || rule === toolOf(narrow) || narrow.startsWith(`${rule}__`)) return true;
+  if (toolOf(narrow) === "Bash" && /[;&|<>`]|\$\\\(/.test(narrow)) return false;
+  const pattern = rule
+    .replace(/[\\^$.+?()[\]{}|]/g, "\\$&")
+    .replace(/[ :]\*\\\)$/, "( *)?\\)")
+    .replace(/\*+/g, ".*");
+  return new RegExp(`^${pattern}$`).test(narrow);
+}

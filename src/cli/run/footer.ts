@@ -1,0 +1,38 @@
+import { createLogUpdate } from "log-update";
+import { liveTurns, type State } from "../../board/state.ts";
+import type { Live } from "../../operations/live.ts";
+import { formatCost, formatDuration } from "../../protocol/amounts.ts";
+import { oneLine } from "../../protocol/plain-text.ts";
+import { turnName } from "../show/story.ts";
+import { render, toned } from "../terminal.ts";
+
+/** On a terminal, a line for each turn and check that is going on, kept below whatever is printed. */
+export class Footer {
+  private readonly update =
+    process.stdout.isTTY && process.env.TERM !== "dumb"
+      ? createLogUpdate(process.stdout, { showCursor: true })
+      : undefined;
+
+  /** False if there is nothing to keep up to date. */
+  draw(state: State, live: Live): boolean {
+    if (!this.update) return false;
+    const rows = [
+      ...liveTurns(state).map((turn) => {
+        const { activity, spend } = live.progress[turn.id] ?? {};
+        const cost = spend?.tokens && formatCost(spend, live.subscription);
+        return [turnName(turn), formatDuration(Date.now() - turn.startedAt), cost, activity]
+          .filter(Boolean)
+          .join(" · ");
+      }),
+      ...live.botBusy.map((label) => `the bot runs ${label}`),
+    ];
+    const width = (process.stdout.columns || 80) - 1;
+    if (rows.length === 0) this.clear();
+    else this.update(render(rows.map((row) => toned("strong", oneLine(`▸ ${row}`, width)))));
+    return rows.length > 0;
+  }
+
+  clear(): void {
+    this.update?.clear();
+  }
+}

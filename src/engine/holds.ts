@@ -1,0 +1,28 @@
+import { Failure } from "../protocol/failure.ts";
+import type { Context } from "./context.ts";
+
+/** Why a run gives an agent no turns. */
+export type Hold = { kind: "stopped" } | { kind: "unusable"; detail: string };
+
+/** The agents that this run has set aside while the others go on. */
+export class Holds {
+  private readonly holds = new Map<string, Hold>();
+
+  constructor(private readonly context: Context) {}
+
+  get agents(): string[] {
+    return [...this.holds.keys()];
+  }
+
+  /** What the run ends with once the others are through. */
+  get failure(): Failure | undefined {
+    const details = [...this.holds.values()].flatMap((hold) => (hold.kind === "unusable" ? [hold.detail] : []));
+    return details.length > 0 ? new Failure([...new Set(details)].join("\n")) : undefined;
+  }
+
+  set(agent: string, hold: Hold | undefined): void {
+    if (hold) this.holds.set(agent, hold);
+    else this.holds.delete(agent);
+    this.context.emit({ kind: "held", holds: Object.fromEntries(this.holds) });
+  }
+}
