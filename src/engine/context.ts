@@ -1,6 +1,7 @@
 import type { Commit } from "../board/event.ts";
 import { type Fold, type Posted, planFold } from "../board/fold.ts";
 import { liveTurns, type State, type Turn } from "../board/state.ts";
+import { findAgent } from "../board/team.ts";
 import type { Repo } from "../git/repo.ts";
 import { Failure } from "../protocol/failure.ts";
 import type { Message } from "../protocol/message.ts";
@@ -33,6 +34,8 @@ export class Context {
   unsettledUntil?: number;
   /** Throws a `Failure` for a changed set-up that must not be used. */
   vet?: (changed: Setup) => Promise<void>;
+  /** A fold has written a role since the last look. */
+  outdated = false;
   private posted: Posted[] = [];
   private planned?: { from: State; fold: Fold };
   private setupFault?: string;
@@ -55,6 +58,7 @@ export class Context {
 
   /** Reads the roles, the config and the rooms again. */
   async look(): Promise<void> {
+    this.outdated = false;
     await this.reloadSetup();
     const scan = await this.arrivals.settled(() => this.state);
     this.posted = scan.posted;
@@ -74,6 +78,7 @@ export class Context {
     const fold = this.preview();
     for (const turn of liveTurns(this.state)) if (this.hasEnded(turn)) this.endedByHand.add(turn.id);
     this.writer.fold(fold, more);
+    this.outdated ||= fold.events.some((event) => event.kind === "file-written" && event.path.endsWith("/role.md"));
     const folded = new Set(fold.files);
     this.posted = this.posted.filter((posted) => !folded.has(posted));
     this.planned = undefined;
@@ -81,7 +86,7 @@ export class Context {
 
   /** What a turn has sent. A turn taken by hand has no id, so its messages are known by sender and time. */
   sentIn({ id, agent, startedAt }: Turn): Message[] {
-    const byHand = this.setup.agents.some(({ name, provider }) => name === agent && provider === "manual");
+    const byHand = findAgent(this.setup.agents, agent)?.provider === "manual";
     return this.posted.flatMap(({ reading, modifiedAt }) => {
       if (reading.kind !== "message" || reading.message.from !== agent) return [];
       return reading.message.turn === id || (byHand && modifiedAt >= startedAt) ? [reading.message] : [];

@@ -1,6 +1,7 @@
 import { USAGE_LIMIT } from "../board/aftermath.ts";
 import { sendBack } from "../board/gates.ts";
 import { including } from "../board/patch.ts";
+import { taskOfWorker } from "../board/team.ts";
 import { Failure } from "../protocol/failure.ts";
 import { USER } from "../protocol/message.ts";
 import { next } from "../schedule/next.ts";
@@ -84,7 +85,7 @@ export class Engine {
   private async tick(): Promise<void> {
     const { context } = this;
     const orders = takeOrders(context.workspace);
-    if (this.stale || orders.length > 0) await this.look();
+    if (this.stale || context.outdated || orders.length > 0) await this.look();
     for (const order of orders) this.obey(order);
     this.crew.stopOvertaken(context.preview().state);
     await this.carryOut(this.ending ? { kind: "wait" } : next(this.situation()));
@@ -158,7 +159,11 @@ export class Engine {
 
   private afterTurn(agent: string, { outcome, caution }: Conversation): void {
     if (outcome.kind === "login") this.halt({ kind: "failed", error: new Failure(outcome.detail) }, "a login failed");
-    if (outcome.kind === "unusable") this.holds.set(agent, outcome);
+    if (outcome.kind === "unusable") {
+      this.holds.set(agent, outcome);
+      // Every other copy of that role would fail in the same way.
+      if (taskOfWorker(this.context.state.team, agent)) this.ending ??= { kind: "failed", error: this.holds.failure };
+    }
     if (caution) this.ending ??= { kind: "limit", reason: caution };
     if (outcome.kind !== "overload" || this.options.lingerOn.length > 0) return;
     for (const [provider, { strikes, reason }] of this.context.state.pauses) {

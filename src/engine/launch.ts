@@ -5,6 +5,7 @@ import type { Launch } from "../providers/launch.ts";
 import { readText } from "../workspace/files.ts";
 import { agentNamed, type Setup } from "../workspace/setup.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { providerSettings } from "./provider-settings.ts";
 
 /** A turn taken by hand has no id. */
 type Subject = Pick<Turn, "agent" | "kind" | "task" | "share"> & { id?: string };
@@ -17,7 +18,7 @@ export function launchFor(workspace: Workspace, setup: Setup, turn: Subject, cwd
   const executes = turn.kind === "execute";
   return {
     role,
-    settings: config.providers[role.provider] ?? { args: [], env: {} },
+    settings: providerSettings(workspace, config, role.provider),
     cwd,
     protect: [...new Set([workspace.root, join(cwd, relative(workspace.project, workspace.root))])],
     agentFolder,

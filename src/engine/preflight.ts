@@ -46,7 +46,10 @@ export class Preflight {
     // Claude Code is the one provider that reports dollars. On a subscription they are not what the user pays.
     if (provider === "claude" && found.payer === "api-key") this.orders.limits.usd ??= DEFAULT_BUDGET_USD;
     const terms = `${provider} ${found.payer}`;
-    if (!this.done.has(terms)) emit({ kind: "terms", provider, payer: found.payer, limits: this.orders.limits });
+    if (!this.done.has(terms)) {
+      emit({ kind: "terms", provider, payer: found.payer, limits: this.orders.limits });
+      if (found.note) this.context.note(found.note);
+    }
     this.done.add(terms).add(agent);
   }
 

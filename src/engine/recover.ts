@@ -1,4 +1,5 @@
 import { liveTurns } from "../board/state.ts";
+import { findAgent } from "../board/team.ts";
 import { endLeftovers } from "../providers/supervise.ts";
 import { recoverFromTranscript } from "../providers/transcript.ts";
 import { closeTurn } from "./close-turn.ts";
@@ -15,7 +16,7 @@ export async function recover(context: Context): Promise<void> {
   await context.look();
   for (const turn of turns) {
     const { spend, session } = recoverFromTranscript(transcriptPath(workspace, turn.id));
-    if (session && spend.tokens > 0 && setup.agents.some(({ name }) => name === turn.agent)) {
+    if (session && spend.tokens > 0 && findAgent(setup.agents, turn.agent)) {
       keepSession(
         workspace,
         launchFor(workspace, setup, turn, siteOf(workspace, turn.id)?.cwd ?? workspace.project, ""),

@@ -9,7 +9,7 @@ import { readManifest } from "./install/manifest.ts";
 import type { Audience, RunRequest } from "./run.ts";
 
 export async function worktreesFor(
-  context: Context,
+  context: Pick<Context, "repo" | "setup" | "state" | "workspace" | "note">,
   request: RunRequest,
   { parallel }: Orders,
 ): Promise<Orders["worktrees"]> {

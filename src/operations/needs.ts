@@ -1,10 +1,10 @@
 import { APPROVAL, gatesLeft } from "../board/gates.ts";
 import { unreadMail } from "../board/mail.ts";
 import { type State, workOf } from "../board/state.ts";
-import { isActive, memberOf, workers } from "../board/team.ts";
+import { findAgent, isActive, memberOf, workers } from "../board/team.ts";
 import { describeWait } from "../board/waits.ts";
 import type { Hold } from "../engine/holds.ts";
-import { USER } from "../protocol/message.ts";
+import { BOT, USER } from "../protocol/message.ts";
 import { oneLine } from "../protocol/plain-text.ts";
 import type { Task } from "../protocol/task.ts";
 import { covers } from "../providers/claude/rules.ts";
@@ -45,7 +45,8 @@ export function needsOf(state: State, agenda: Agenda, setup?: Setup, holds: Reco
   const mail = unreadMail(state, USER);
   return [
     ...[...state.requests.values()].map(({ id, from, task, subject, body, proposal }): Need => {
-      const text = `${from} ${proposal ? "proposes" : "asks"}${task ? ` (${task})` : ""}: ${subject}`;
+      const what = from === USER ? `${id} waits for your approval` : `${from} ${proposal ? "proposes" : "asks"}`;
+      const text = `${what}${task ? ` (${task})` : ""}: ${subject}`;
       const commands = proposal ? decide(id) : [`rounds answer ${id} "your answer"`];
       return { kind: proposal ? "proposal" : "question", ref: id, text, detail: body, commands };
     }),
@@ -104,7 +105,7 @@ function taskNeed(state: State, { waits }: Agenda, task: Task, offered: Set<stri
       `rounds cancel ${ref}`,
     ]);
   }
-  if (!waits.isReady(task)) return undefined;
+  if (!waits.isReady(task) || assignee === BOT) return undefined;
   if (assignee === USER) return need("own-task", "is yours to do", [`rounds task update ${ref} --status done`]);
   if (assignee && !isActive(state.team, assignee)) {
     const benched = memberOf(state.team, assignee)?.status === "benched";
@@ -136,7 +137,7 @@ function heldAgent(ref: string, hold: Hold): Need {
 function deniedCalls(state: State, setup?: Setup): Need[] {
   return [...state.agents].flatMap(([ref, { denied }]) => {
     if (!isActive(state.team, ref)) return [];
-    const allowed = [setup?.config, setup?.agents.find(({ name }) => name === ref)].flatMap((it) => it?.allow ?? []);
+    const allowed = [setup?.config, findAgent(setup?.agents ?? [], ref)].flatMap((it) => it?.allow ?? []);
     const rules = new Map(denied.flatMap(({ rule, call }) => (rule ? [[rule, call] as const] : [])));
     return [...rules]
       .filter(([rule]) => !allowed.some((wide) => covers(wide, rule)))

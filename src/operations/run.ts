@@ -1,4 +1,5 @@
 import type { State } from "../board/state.ts";
+import { parallelWanted } from "../board/workflow/parallel.ts";
 import { nextPhase } from "../engine/bot-phase.ts";
 import { resumes } from "../engine/carry-over.ts";
 import { Context, type RunEvent } from "../engine/context.ts";
@@ -154,7 +155,7 @@ export function ordersFor({ config }: Setup, state: State, request: RunRequest, 
     scope: request.task ? [request.task] : [],
     lastRound: request.rounds && state.round + request.rounds - 1,
     onlyPhase: request.step ? state.phase : undefined,
-    parallel: request.parallel ?? config.parallel,
+    parallel: request.parallel ?? Math.max(config.parallel, parallelWanted(state, request.task)),
     parallelChecks: config.parallel_checks,
     limits: { usd: request.budget ?? budget_usd, tokens, turns, stallRounds: stall_rounds, until: request.until },
     attended,

@@ -1,5 +1,5 @@
-import { liveTurns, type Phase, type State, workOf } from "../board/state.ts";
-import { RECRUITER } from "../board/team.ts";
+import { liveTurns, type Phase, type Question, type State, workOf } from "../board/state.ts";
+import { findAgent, RECRUITER, taskOfWorker } from "../board/team.ts";
 import { describeWait } from "../board/waits.ts";
 import { formatTime } from "../protocol/file-name.ts";
 import { addSpend, NO_SPEND, type Spend } from "../protocol/outcome.ts";
@@ -25,6 +25,8 @@ export interface Status {
   subscription?: boolean;
   needs: Need[];
   agents: AgentStatus[];
+  /** Between members, and not yet answered. */
+  questions: Question[];
   tasks: Record<TaskStatus, number>;
   /** Messages that the bot has yet to fold. */
   unfolded: number;
@@ -49,7 +51,9 @@ interface Activity {
 export function statusOf({ workspace, setup, state, preview }: View): Status {
   const live = readLive(workspace);
   const agenda = agendaOf(preview.state);
-  const agents = setup.agents.map((agent): AgentStatus => {
+  const atWork = live ? liveTurns(state).filter(({ agent }) => taskOfWorker(state.team, agent)) : [];
+  const copies = atWork.flatMap(({ agent }) => findAgent(setup.agents, agent) ?? []);
+  const agents = [...setup.agents, ...copies].map((agent): AgentStatus => {
     const { name, provider, model, effort } = agent;
     const activity = activityOf(agent, preview.state, agenda, live);
     const progress = live?.progress[activity.turn ?? ""];
@@ -72,6 +76,7 @@ export function statusOf({ workspace, setup, state, preview }: View): Status {
     subscription,
     needs: needsOf(preview.state, agenda, setup, live?.holds),
     agents,
+    questions: [...preview.state.questions.values()],
     tasks: countTasks(state),
     unfolded: preview.files.length,
     spend: {

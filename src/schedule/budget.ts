@@ -20,7 +20,9 @@ export function limitReached({ state, orders: { limits }, now }: Situation): str
 export function shareOf(state: State, { orders: { limits, parallel } }: Situation): Turn["share"] | undefined {
   const live = liveTurns(state);
   const spent = state.run?.spend ?? NO_SPEND;
-  const slots = Math.max(1, Math.min(parallel, state.team.members.length) - live.length);
+  // A workflow's workers can outnumber the roster.
+  const agents = [...state.work.values()].some((work) => work.batch) ? parallel : state.team.members.length;
+  const slots = Math.max(1, Math.min(parallel, agents) - live.length);
   const left = (limit: number, key: "usd" | "tokens"): number =>
     live.reduce((rest, turn) => rest - (turn.share[key] ?? 0), limit - spent[key]);
 

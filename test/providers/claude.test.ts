@@ -59,7 +59,7 @@ test.each([
   ["login", httpError(400, "Your credit balance is too low to access the Anthropic API.")],
   ["unusable", httpError(404, "model: claude-opus-5-6")],
   ["overload", httpError(529, "Overloaded")],
-  ["overload", httpError(429, "Slow down", { "retry-after": "3600" })],
+  ["usage-limit", httpError(429, "Slow down", { "retry-after": "3600" })],
   ["usage-limit", httpError(400, "You have reached your specified API usage limits.")],
   ["too-long", httpError(400, "prompt is too long: 1200000 tokens > 1000000 maximum")],
   ["crashed", httpError(400, "something new")],

@@ -56,7 +56,7 @@ async function runCommand(words: string[], flags: Flags): Promise<void> {
   }
   const goal = readGoal(words, flags);
   const request = requestOf(flags);
-  if (flags.dryRun) return report(flags, dryRun(workspace, request, goal), showDryRun);
+  if (flags.dryRun) return report(flags, await dryRun(workspace, request, goal), showDryRun);
 
   const task = goal && (await goalTask(workspace, goal));
   if (task) print(`Goal: ${task}`);

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { memberOf } from "../../board/team.ts";
 import type { RunEvent } from "../../engine/context.ts";
 import type { Word } from "../../operations/detach.ts";
 import { type RunRequest, run } from "../../operations/run.ts";
@@ -74,6 +75,6 @@ function isUnderWay(event: RunEvent): boolean {
   if (event.kind === "progress") return event.progress.spend.tokens > 0;
   if (event.kind !== "committed") return event.kind === "waiting" || event.kind === "bot-busy";
   const needsNoLogin = (agent: string): boolean =>
-    event.after.team.members.some(({ name, provider }) => name === agent && ["command", "manual"].includes(provider));
+    ["command", "manual"].includes(memberOf(event.after.team, agent)?.provider ?? "");
   return event.commit.events.some((change) => change.kind === "turn-started" && needsNoLogin(change.turn.agent));
 }

@@ -1,6 +1,7 @@
 import { describeEnd } from "../../operations/last-run.ts";
 import type { AgentStatus, Status } from "../../operations/status.ts";
 import { counted, formatCost, formatDuration, formatSpend } from "../../protocol/amounts.ts";
+import { oneLine } from "../../protocol/plain-text.ts";
 import { type Lines, toned } from "../terminal.ts";
 import { limitsText } from "./limits.ts";
 import { showNeeds } from "./needs.ts";
@@ -21,6 +22,8 @@ export function showStatus(status: Status): Lines {
       "  ",
     ),
     ...agents.map(({ name, next }) => next && toned("notable", `  ${name} is stuck. Next: ${next}`)),
+    status.questions.length > 0 && "Open questions:",
+    ...status.questions.map(({ from, to, subject }) => `  ${from} asks ${to.join(", ")}: ${oneLine(subject, 120)}`),
     `Tasks: ${counts.map(([name, number]) => `${number} ${name}`).join(", ") || "none"}.`,
     unfolded > 0 && `${counted(unfolded, "message")} to fold${run?.pid ? "" : ": rounds bot"}`,
     spend.total.turns > 0 &&
