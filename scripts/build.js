@@ -15,6 +15,7 @@ const ON_DEMAND = [
   "@modelcontextprotocol/server",
   "@modelcontextprotocol/server/stdio",
   "ajv",
+  "ajv/dist/2020.js",
   "chokidar",
   "diff",
   "execa",

@@ -38,9 +38,9 @@ export function archivedTasks(workspace: Workspace, mention = '"tasks-archived"'
 export function listTasks(workspace: Workspace, state: State, all = false): Task[] {
   const tasks = [...state.tasks.values()];
   if (!all || !state.archived) return tasks;
-  const old = archivedTasks(workspace)
-    .map(({ task }) => task)
-    .filter(({ id }) => !state.tasks.has(id) && statusOf(state, id));
+  // A task that was undone may have been archived more than once.
+  const latest = new Map(archivedTasks(workspace).map(({ task }) => [task.id, task]));
+  const old = [...latest.values()].filter(({ id }) => !state.tasks.has(id) && statusOf(state, id));
   return [...old, ...tasks].sort((a, b) => idNumber(a.id) - idNumber(b.id));
 }
 
@@ -52,7 +52,7 @@ export function withTask(workspace: Workspace, state: State, ref: string): { sta
   const old =
     isTaskId(id) &&
     statusOf(state, id) &&
-    archivedTasks(workspace, `"id":"${id}"`).find((entry) => entry.task.id === id);
+    archivedTasks(workspace, `"id":"${id}"`).findLast((entry) => entry.task.id === id);
   if (!old) throw new Failure(`There is no task ${id}. See the tasks with: rounds board --all`);
   const restored = fork(state);
   restored.tasks.set(id, old.task);

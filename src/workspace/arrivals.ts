@@ -2,6 +2,8 @@ import { existsSync } from "node:fs";
 import type { Posted } from "../board/fold.ts";
 import type { State } from "../board/state.ts";
 import { GENERAL } from "../protocol/message.ts";
+import { isOwnWriting, openForWriting } from "./being-written.ts";
+import { refuseForeign } from "./foreign-receipts.ts";
 import { isMessageName, listRoom, listRooms, readPosted } from "./rooms.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -31,14 +33,21 @@ export class Arrivals {
       return names.map((name) => `${room}/${name}`);
     });
     const found = [...unseen, ...state.refused.keys()].flatMap((file) => readPosted(this.workspace, file) ?? []);
+    refuseForeign(this.workspace, found);
 
     const scan: Scan = { posted: [] };
     const now = Date.now();
+    let open: Set<string> | undefined;
+    const isOpen = (file: string): boolean => {
+      open ??= openForWriting(this.workspace);
+      return open.has(file);
+    };
     for (const posted of found) {
       if (state.refused.get(posted.file) === posted.hash) continue;
       const orphan = this.isOrphan(posted);
-      const due = posted.modifiedAt + settlingTime(state, posted, orphan);
-      if (due > now && posted.modifiedAt <= now) scan.unsettledUntil = Math.min(due, scan.unsettledUntil ?? due);
+      const isRecent = posted.modifiedAt <= now && now - posted.modifiedAt < GRACE_MS;
+      const due = isRecent ? posted.modifiedAt + settlingTime(state, posted, orphan, isOpen) : now;
+      if (due > now) scan.unsettledUntil = Math.min(due, scan.unsettledUntil ?? due);
       else scan.posted.push(orphan ? refuseOrphan(posted) : posted);
     }
     return scan;
@@ -59,7 +68,9 @@ export class Arrivals {
 
   private seenIn(state: State, room: string): Set<string> {
     const all = state.seen.get(room) ?? "";
-    const { length, names } = this.seen.get(room) ?? { length: 0, names: new Set<string>() };
+    const known = this.seen.get(room);
+    // It is shorter only if the journal has been rewound.
+    const { length, names } = known && known.length <= all.length ? known : { length: 0, names: new Set<string>() };
     if (all.length > length) for (const name of all.slice(length, -1).split("/")) names.add(name);
     this.seen.set(room, { length: all.length, names });
     return names;
@@ -71,10 +82,12 @@ export class Arrivals {
   }
 }
 
-function settlingTime(state: State, { file, room, reading }: Posted, orphan: boolean): number {
+function settlingTime(state: State, posted: Posted, orphan: boolean, isOpen: (file: string) => boolean): number {
+  const { file, room, reading } = posted;
   if (reading.kind === "fault" && reading.partial) return GRACE_MS;
   if (orphan && reading.kind === "message") return state.turns.get(reading.message.turn ?? "")?.end ? 0 : GRACE_MS;
-  return OWN_NAME.test(file.slice(room.length + 1)) ? 0 : STILL_MS;
+  if (OWN_NAME.test(file.slice(room.length + 1)) && isOwnWriting(posted)) return 0;
+  return isOpen(file) ? GRACE_MS : STILL_MS;
 }
 
 function refuseOrphan(posted: Posted): Posted {

@@ -21,11 +21,15 @@ export const NO_CACHE: CacheMark = { offset: 0, size: 0 };
 /** The newest state, or the state at the start of a recent round. */
 type CacheName = "cache" | "round-start";
 
+export type Cached = Snapshot & { mark: CacheMark };
+
+export function readCache(workspace: Workspace): Snapshot | undefined {
+  const cached = openCache(workspace, "cache");
+  return cached && { state: cached.state, position: cached.position };
+}
+
 /** Nothing if there is no cache, or it is damaged, or of another release or another journal. */
-export function readCache(
-  workspace: Workspace,
-  name: CacheName = "cache",
-): (Snapshot & { mark: CacheMark }) | undefined {
+export function openCache(workspace: Workspace, name: CacheName): Cached | undefined {
   try {
     const text = readText(workspace.local(`${name}.json`)) ?? "{}";
     const stored = JSON.parse(text) as { version: string; position: Position; state: Record<string, []> };

@@ -1,22 +1,22 @@
 import type { Commit } from "../board/event.ts";
 import { evolveCommit } from "../board/evolve.ts";
 import { emptyState, type State } from "../board/state.ts";
-import { type CacheMark, NO_CACHE, readCache, refreshCache, type Snapshot } from "./cache.ts";
+import { type Cached, NO_CACHE, openCache, refreshCache, type Snapshot } from "./cache.ts";
 import { readJournal, START } from "./journal.ts";
 import { JOURNAL, type Workspace } from "./workspace.ts";
 
 /** Keeping the cache fresh is the writer's job. A reader steps in only when it is far behind, or gone. */
 const READER_SLACK = 32 * 1024;
 
-export const beginning = (): Snapshot & { mark: CacheMark } => ({
+export const beginning = (): Cached => ({
   state: emptyState(),
   position: START,
   mark: NO_CACHE,
 });
 
 /** The current state: the cache, and the commits since. */
-export function loadState(workspace: Workspace): Snapshot & { mark: CacheMark } {
-  const snapshot = readCache(workspace) ?? beginning();
+export function loadState(workspace: Workspace): Cached {
+  const snapshot = openCache(workspace, "cache") ?? beginning();
   catchUp(workspace, snapshot);
   return { ...snapshot, mark: refreshCache(workspace, "cache", snapshot, snapshot.mark, READER_SLACK) };
 }

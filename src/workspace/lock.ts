@@ -27,7 +27,7 @@ export function tryLock(workspace: Workspace, kind: Holder["kind"]): Locking {
     const all = generations(workspace);
     // A slow process can recreate a number that has been used and cleared away since.
     if (all.at(-1) !== latest + 1) continue;
-    for (const old of all.slice(0, -1)) rmSync(lockFile(workspace, old), { force: true });
+    for (const old of all.slice(0, -1)) rmSync(lockFile(workspace, old), { force: true, recursive: true });
     return { kind: "taken", release: () => ifThere(() => truncateSync(own)) };
   }
   throw new Failure(

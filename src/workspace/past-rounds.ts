@@ -1,7 +1,7 @@
 import { type Commit, changesBoard } from "../board/event.ts";
 import { fork, type State } from "../board/state.ts";
 import { Failure } from "../protocol/failure.ts";
-import { readCache, refreshCache } from "./cache.ts";
+import { openCache, refreshCache } from "./cache.ts";
 import { beginning, catchUp, loadState } from "./history.ts";
 import { newestCommits } from "./journal-search.ts";
 import type { Workspace } from "./workspace.ts";
@@ -13,7 +13,7 @@ export function acrossRound(workspace: Workspace, asked?: number): { round: numb
     throw new Failure(`There is no round ${asked} yet. This is round ${now.round}.`);
   const round = asked ?? lastToChangeBoard(workspace, now);
 
-  const kept = readCache(workspace, "round-start");
+  const kept = openCache(workspace, "round-start");
   const snapshot = kept && kept.state.round <= round ? kept : beginning();
   catchUp(workspace, snapshot, round);
   // This round only ever moves forward, so the next look replays what has been added since and no more.

@@ -1,13 +1,15 @@
+import { readFileSync } from "node:fs";
 import { findAgent, type Team } from "../board/team.ts";
 import { version } from "../installation.ts";
 import type { Config } from "../protocol/config.ts";
+import { decodeFile } from "../protocol/decode.ts";
 import { Failure } from "../protocol/failure.ts";
 import { readConfig } from "../protocol/read-config.ts";
 import { readRole } from "../protocol/read-role.ts";
 import type { Role } from "../protocol/role.ts";
 import { didYouMean } from "../protocol/suggest.ts";
 import { nameFault } from "../protocol/values.ts";
-import { listFolder, readJson, readText, replaceFile } from "./files.ts";
+import { ifThere, listFolder, readJson, replaceFile } from "./files.ts";
 import { CONFIG, type Workspace } from "./workspace.ts";
 
 export type Agent = Role & { folder: string };
@@ -22,7 +24,7 @@ export interface Setup {
 
 /** Throws a `Failure` that names the file and line of any fault. */
 export function readSetup(workspace: Workspace): Setup {
-  const configText = readText(workspace.path(CONFIG)) ?? "";
+  const configText = savedText(workspace, CONFIG) ?? "";
   const roles = roleTexts(workspace);
   // Loading the YAML parser takes as long as the rest of a command, so what it made of these same texts is kept.
   const source = JSON.stringify([version, configText, roles]);
@@ -47,9 +49,12 @@ export function agentNamed({ agents }: Setup, name: string): Agent {
   throw new Failure(`There is no agent "${name}".${didYouMean(name, names)} See the team with: rounds agent list`);
 }
 
+const savedText = (workspace: Workspace, path: string): string | undefined =>
+  ifThere(() => decodeFile(readFileSync(workspace.path(path)), path));
+
 function roleTexts(workspace: Workspace): [folder: string, text: string][] {
   return listFolder(workspace.path("agents")).flatMap((entry) => {
-    const text = /^[_.]/.test(entry.name) ? undefined : readText(workspace.path("agents", entry.name, "role.md"));
+    const text = /^[_.]/.test(entry.name) ? undefined : savedText(workspace, `agents/${entry.name}/role.md`);
     if (text === undefined) return [];
     const fault = entry.isSymbolicLink() ? "it is a link. Put the folder itself here" : nameFault(entry.name);
     if (fault) throw new Failure(`agents/${entry.name}: ${fault}. A folder whose name starts with _ is not an agent.`);

@@ -2,6 +2,7 @@ import { type Fold, planFold } from "../board/fold.ts";
 import type { State } from "../board/state.ts";
 import { Arrivals } from "./arrivals.ts";
 import { loadState } from "./history.ts";
+import { refuseRewound } from "./mirror.ts";
 import { readSetup, type Setup } from "./setup.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -16,6 +17,7 @@ export interface View {
 }
 
 export function readView(workspace: Workspace): View {
+  refuseRewound(workspace);
   const setup = readSetup(workspace);
   const { state } = loadState(workspace);
   const { posted } = new Arrivals(workspace).scan(state);

@@ -1,0 +1,28 @@
+import { cpSync, readdirSync, renameSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, test } from "vitest";
+import { project, ROUNDS } from "../support/project.ts";
+
+const isCache = (name) => name.endsWith(".v8");
+
+test("the build leaves a code cache that this Node accepts", async () => {
+  const p = await project();
+  const probe = `process.stderr.write(String(require(${JSON.stringify(ROUNDS)}).start().cachedDataRejected))`;
+  p.write("probe.cjs", probe);
+  expect((await p.exec(process.execPath, ["probe.cjs", "board"])).stderr).toBe("false");
+});
+
+test.each([
+  ["another Node's", (cache) => renameSync(cache, join(dirname(cache), "main-v0.0.0-linux-x64.v8")), []],
+  ["not code", (cache) => writeFileSync(cache, "nonsense"), []],
+  ["made under other flags", () => {}, ["--max-old-space-size=200"]],
+])("rounds runs, and writes nothing beside itself, when the cache is %s", async (_, spoil, flags) => {
+  const p = await project();
+  const dist = join(p.folder, "dist");
+  cpSync(dirname(ROUNDS), dist, { recursive: true });
+  spoil(join(dist, readdirSync(dist).find(isCache)));
+  const before = readdirSync(dist);
+  const { all } = await p.exec(process.execPath, [...flags, join(dist, "rounds.cjs"), "task", "add", "Greet"]);
+  expect(all).toBe("T-001 created: Greet");
+  expect(readdirSync(dist)).toEqual(before);
+});
