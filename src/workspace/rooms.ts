@@ -10,6 +10,7 @@ import { writeMessage } from "../protocol/write-message.ts";
 import { textDigest } from "./digest.ts";
 import { createFile, hasCode, ifThere, listFolder } from "./files.ts";
 import { escapeFault, folderInside } from "./inside.ts";
+import { refuseRewound } from "./mirror.ts";
 import { isSigned, sign } from "./signature.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -87,6 +88,8 @@ export function postAt(
   const fault = roomFault(room) ?? (isName(message.from) ? undefined : nameFault(message.from));
   if (fault) throw new Failure(`${fault}.`);
   folderInside(workspace, `chatrooms/${room}`);
+  // Outside a turn the sender can mend the journal and try again, and the message must not count twice then.
+  if (!message.turn) refuseRewound(workspace);
   const file = `${room}/${messageFileName(at, message.from)}`;
   const timed = { ...message, time: formatTime(at) };
   const text = writeMessage(signed ? sign(file, timed) : timed);
