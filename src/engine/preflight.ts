@@ -1,6 +1,6 @@
 import { workers } from "../board/team.ts";
-import { startGoal } from "../git/land-task.ts";
-import { dirtyFiles, resolveRef } from "../git/repo.ts";
+import { filesToCopy } from "../git/copy-files.ts";
+import { dirtyFiles } from "../git/repo.ts";
 import { DEFAULT_BUDGET_USD } from "../protocol/config.ts";
 import { Failure } from "../protocol/failure.ts";
 import { goalBranch } from "../schedule/place.ts";
@@ -8,6 +8,7 @@ import type { Orders, Step } from "../schedule/situation.ts";
 import { agentNamed } from "../workspace/setup.ts";
 import type { Context } from "./context.ts";
 import { Fitness } from "./fitness.ts";
+import { goalIsReady, readyGoal } from "./goal-branch.ts";
 
 /** What has to hold before the first turn of an agent or a goal. It is left until then, so an idle run starts nothing. */
 export class Preflight {
@@ -26,7 +27,7 @@ export class Preflight {
   async clears({ owed, place }: Extract<Step, { kind: "turn" }>): Promise<boolean> {
     const goal = place === "worktree" && owed.task ? goalBranch(this.context.state, owed.task) : undefined;
     if (!this.done.has(owed.agent)) await this.checkAgent(owed.agent);
-    else if (goal && !this.done.has(goal)) await this.beginGoal(goal);
+    else if (goal && !goalIsReady(this.context, goal)) await readyGoal(this.context, goal, this.takesChanges);
     else return true;
     return false;
   }
@@ -34,7 +35,8 @@ export class Preflight {
   async foresee(): Promise<void> {
     const { setup, repo } = this.context;
     for (const agent of workers(setup.team)) await this.checkAgent(agent);
-    const dirty = repo && this.orders.worktrees?.always ? await dirtyFiles(repo) : [];
+    const dirty =
+      repo && this.orders.worktrees?.always ? await dirtyFiles(repo, await filesToCopy(repo, setup.config.copy)) : [];
     if (dirty.length > 0) await this.takesChanges(dirty);
   }
 
@@ -51,16 +53,5 @@ export class Preflight {
       if (found.note) this.context.note(found.note);
     }
     this.done.add(terms).add(agent);
-  }
-
-  private async beginGoal(goal: string): Promise<void> {
-    const { repo, setup } = this.context;
-    if (!repo) return;
-    const dirty = (await resolveRef(repo, goal)) ? [] : await dirtyFiles(repo);
-    await startGoal(repo, goal, {
-      takeChanges: dirty.length > 0 && (await this.takesChanges(dirty)),
-      copy: setup.config.copy,
-    });
-    this.done.add(goal);
   }
 }

@@ -1,7 +1,7 @@
 import type { Context } from "../engine/context.ts";
 import type { EngineOptions } from "../engine/engine.ts";
+import { isolatedGoals } from "../engine/goal-branch.ts";
 import { doubtsAbout, powersOf } from "../engine/trust.ts";
-import { unlandedGoals } from "../git/land-goal.ts";
 import { EXIT, Failure } from "../protocol/failure.ts";
 import type { Orders } from "../schedule/situation.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -15,10 +15,7 @@ export async function worktreesFor(
 ): Promise<Orders["worktrees"]> {
   const { repo, setup, state, workspace } = context;
   const isolate = request.isolate || setup.config.isolate;
-  if (repo) {
-    const mayHaveBranches = state.nextTask > 1;
-    return { always: isolate || parallel > 1, unlanded: new Set(mayHaveBranches ? await unlandedGoals(repo) : []) };
-  }
+  if (repo) return { always: isolate || parallel > 1, unlanded: await isolatedGoals(repo, state) };
   if (isolate)
     throw new Failure(
       `Isolated work needs git, and ${workspace.project} is not a git repository. Run git init and commit, or work in place.`,

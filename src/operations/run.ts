@@ -6,6 +6,7 @@ import { Context, type RunEvent } from "../engine/context.ts";
 import { type Ending, Engine, type EngineOptions } from "../engine/engine.ts";
 import { withHooks } from "../engine/hooks.ts";
 import { recover } from "../engine/recover.ts";
+import { tidy } from "../engine/tidy.ts";
 import { EXIT, Failure } from "../protocol/failure.ts";
 import { agendaOf } from "../schedule/agenda.ts";
 import type { Orders } from "../schedule/situation.ts";
@@ -107,6 +108,7 @@ export async function run(workspace: Workspace, request: RunRequest, audience: A
       retryNow: !!request.retryNow,
     });
     const ending = await withHooks(context, audience.signal, () => engine.run());
+    if (ending.kind === "finished") await tidy(workspace, context.repo, context.state);
     const summary = await summarize(context, { ...course, ...live, ...terms(), start, scope: orders.scope });
     ran = { kind: "ran", ending, summary, exitCode: exitCodeOf(ending) };
     const end = { at: Date.now(), kind: ending.kind, reason: reasonOf(ending), exitCode: ran.exitCode };

@@ -1,0 +1,148 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { REPORT, script, until } from "../support/project.ts";
+import { endTurn, hang, shell } from "../support/scripted-model.ts";
+import { DUMMY_KEY } from "../support/scrubbed-env.ts";
+import { rateLimit, report, subscription, team } from "./team.ts";
+
+const endless = () => shell("ls");
+const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
+const SUCCEEDS = [REPORT, "rounds end-turn", { is_error: false }];
+
+test("turns side by side share the budget, and each overshoots by one request at most", async () => {
+  const p = await team({ agents: { alice: {}, bob: {} }, tasks: ["alice", "bob"], git: true, model: endless });
+  const { exitCode, stdout } = await p.rounds("run", "--parallel", "2", "--budget", "0.05");
+  expect(exitCode).toBe(4);
+  expect(stdout).toMatch(
+    /Limits: \$0.05, 20M tokens, 200 turns. For claude, an API key pays.*budget of \$0.05 is spent/s,
+  );
+  const [first, second] = p.events("turn-started").map(({ turn }) => turn.share.usd);
+  expect(first + second).toBeCloseTo(0.05);
+  const spent = sum(p.ends().map(({ spend }) => spend.usd));
+  expect(spent).toBeLessThanOrEqual(0.05 + (2 * spent) / p.model.requests.length);
+  expect(p.outcomes()).toContain("budget");
+  expect((await p.tasks()).map(({ attempts }) => attempts)).toEqual([undefined, undefined]);
+  expect(await p.ok("status")).toMatch(/The last run \(.*\) stopped: the budget of \$0.05 is spent/);
+});
+
+test("the token limit ends a turn and the run", async () => {
+  const p = await team({ config: { limits: { tokens: 3000 } }, model: endless });
+  expect(await p.rounds("run")).toMatchObject({ exitCode: 4, stdout: expect.stringContaining("3000 tokens") });
+  expect(p.outcomes()).toEqual(["budget"]);
+});
+
+test("a killed run resumes with its spend and its budget, and a new goal has its own", async () => {
+  let hangs = true;
+  const p = await team({ model: (asked) => (asked.step < 2 ? shell("ls") : hangs ? hang() : report(asked)) });
+  const killed = async (...args) => {
+    const { length } = p.model.requests;
+    const run = p.start(["run", ...args]);
+    await until(() => p.model.requests.slice(length).some(({ step }) => step === 2));
+    await until(async () => (await p.agentStatus("alice")).reason.includes("ls"));
+    run.kill("SIGKILL");
+    await run;
+  };
+  await killed("--budget", "3");
+  await killed();
+  const [lost] = p.ends();
+  expect(lost.spend.usd).toBeGreaterThan(0);
+  expect(p.events("turn-started")[1].turn.share.usd).toBeCloseTo(3 - lost.spend.usd, 6);
+
+  hangs = false;
+  await p.ok("run", "Fix the typo", "--to", "alice");
+  expect(p.events("turn-started").slice(2)).toMatchObject([{ turn: { task: "T-002", share: { usd: 25 } } }]);
+  expect(await p.tasks()).toMatchObject([{ status: "in-progress" }, { status: "done" }]);
+});
+
+test("cost is per turn in a resumed session, and shown by agent, task and round", async () => {
+  const p = await team({
+    agents: { alice: { session: "preserve" } },
+    tasks: ["alice", "alice"],
+    model: (a) => report(a),
+  });
+  await p.ok("run");
+  const [first, second] = p.ends().map(({ spend }) => spend);
+  expect(second).toEqual(first);
+  const { spend } = await p.json("status");
+  expect(spend).toMatchObject({ byTask: { "T-001": first, "T-002": first }, byRound: { 1: { usd: 2 * first.usd } } });
+  expect(await p.ok("status", "--spend")).toMatch(/By agent\n.*alice +2 turns +\$.*By task.*T-002.*By round/s);
+});
+
+test("steady small progress goes on until the turn limit, and its unknown cost is never 0", async () => {
+  const p = await team({ agents: { alice: script("echo x >> notes") }, config: { limits: { turns: 7 } } });
+  const { exitCode, stdout } = await p.rounds("run");
+  expect(exitCode).toBe(4);
+  expect(stdout).toMatch(/limit of 7 turns.*7 turns, cost unknown/s);
+  expect(stdout + (await p.ok("status")) + (await p.ok("status", "--spend"))).not.toMatch(/alice.*\$0|In all.*\$0/);
+});
+
+test("two agents that thank each other stop", async () => {
+  const thank = (other) => script(`rounds send --to ${other} --subject Thanks`);
+  const p = await team({ agents: { alice: thank("bob"), bob: thank("alice") }, tasks: [] });
+  await p.ok("send", "--to", "alice", "--subject", "Well done");
+  expect(await p.rounds("run")).toMatchObject({ exitCode: 4, stdout: expect.stringContaining("made no progress") });
+  expect(p.ends().length).toBeLessThanOrEqual(8);
+});
+
+test("--until starts no further turn", async () => {
+  const p = await team({ agents: { alice: script("sleep 1; echo x >> notes") } });
+  expect(await p.rounds("run", "--until", "2s")).toMatchObject({
+    exitCode: 4,
+    stdout: expect.stringMatching(/--until/),
+  });
+});
+
+test("on a subscription, dollars are labelled, also after the run, and capped only when asked", async () => {
+  const p = await team({ tasks: ["alice", "alice"] });
+  const launches = subscription(p, ...SUCCEEDS);
+  expect(await p.ok("run")).toMatch(
+    /Limits: 20M tokens, 200 turns. For claude, a subscription pays.*\$60.00 API-equivalent/s,
+  );
+  expect(launches().join()).not.toContain("--max-budget-usd");
+  for (const args of [["status"], ["status", "--spend"], ["log"]])
+    expect(await p.ok(...args)).toMatch(/\$[36]0.00 API-equivalent/);
+
+  for (const title of ["More", "Still more"]) await p.ok("task", "add", title, "--assignee", "alice");
+  expect((await p.rounds("run", "--budget", "10")).exitCode).toBe(4);
+  expect(launches().slice(2)).toEqual([expect.stringContaining("--max-budget-usd=10")]);
+});
+
+test.each([
+  ["weekly limit", { status: "allowed_warning", rateLimitType: "seven_day" }, SUCCEEDS],
+  ["overage is billed", { status: "allowed_warning", overageStatus: "allowed" }, SUCCEEDS],
+  ["billed as overage", { status: "rejected", isUsingOverage: true }, ["sleep 300"]],
+])("a subscription stops the run: %s", async (words, info, rest) => {
+  const p = await team({ tasks: ["alice", "alice"] });
+  const launches = subscription(p, rateLimit(info), ...rest);
+  expect(await p.rounds("run")).toMatchObject({ exitCode: 4, stdout: expect.stringContaining(words) });
+  expect(launches()).toHaveLength(1);
+});
+
+test("the key reaches no file, no output, no check and no notification", async () => {
+  const leak = { summary: DUMMY_KEY, checkpoint: DUMMY_KEY };
+  const p = await team({
+    agents: { alice: { permissions: "edit", allow: ["Bash"] } },
+    config: {
+      checks: { test: 'env > "$HOME/check"; cat key.txt 2>/dev/null && exit 1; exit 0' },
+      gates: ["check:test"],
+      notify: 'env > "$HOME/notify"',
+      limits: { attempts: 1 },
+    },
+    model: (asked) =>
+      asked.step === 0
+        ? shell("printenv ANTHROPIC_API_KEY | tee key.txt")
+        : endTurn({ ...leak, messages: [{ type: "task-done", ref: "T-001", subject: DUMMY_KEY, body: DUMMY_KEY }] }),
+  });
+  const { all } = await p.rounds("run");
+  expect(p.read("key.txt")).toContain(DUMMY_KEY);
+  expect(all).toContain("[redacted]");
+  const files = readdirSync(p.workspace, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  const paths = [
+    ...files.map((file) => join(file.parentPath, file.name)),
+    join(p.home, "check"),
+    join(p.home, "notify"),
+  ];
+  expect(paths.filter((path) => readFileSync(path, "utf8").includes(DUMMY_KEY))).toEqual([]);
+  expect(all).not.toContain(DUMMY_KEY);
+});

@@ -1,0 +1,143 @@
+import { expect, test } from "vitest";
+import { REPORT, script, until } from "../support/project.ts";
+import { hang, httpError, say } from "../support/scripted-model.ts";
+import { rateLimit, report, subscription, team } from "./team.ts";
+
+const BOB = { alice: {}, bob: script(REPORT) };
+const noAttempt = async (p) => expect((await p.tasks())[0].attempts).toBeUndefined();
+
+test.each([
+  ["login", httpError(401), "claude auth login"],
+  ["billing", httpError(400, "Your credit balance is too low to access the Anthropic API."), "Add credit"],
+])("a %s failure stops the run with one instruction, and costs nothing", async (_, error, instruction) => {
+  let mended = false;
+  const p = await team({ tasks: ["alice", "alice"], model: (asked) => (mended ? report(asked) : error) });
+  const { exitCode, all } = await p.rounds("run");
+  expect(exitCode).toBe(1);
+  expect(all.split(instruction)).toHaveLength(2);
+  expect(p.ends()).toMatchObject([{ outcome: { kind: "login" }, spend: { turns: 0 } }]);
+  expect(await p.ok("status")).toContain(instruction);
+
+  mended = true;
+  await p.ok("run");
+  await noAttempt(p);
+});
+
+test("a usage limit pauses its provider until the reset, across a restart, and the others go on", async () => {
+  let limited = true;
+  const limit = httpError(
+    400,
+    "You have reached your specified API usage limits. You will regain access on 2099-01-01 at 00:00 UTC.",
+  );
+  const model = (asked) => (limited ? limit : report(asked));
+  const p = await team({ agents: BOB, tasks: ["alice", "bob", "alice"], model });
+  for (const _ of ["first", "restarted"]) {
+    const run = p.watch("run");
+    await run.says("Sleeping until 2099-01-01 00:00:00 UTC");
+    expect(await p.agentStatus("alice")).toMatchObject({ state: "waiting", reason: expect.stringMatching(/paused/) });
+    run.kill("SIGKILL");
+    await run;
+  }
+  expect(p.outcomes()).toEqual(["usage-limit", "exited"]);
+
+  limited = false;
+  await p.ok("run", "--retry-now");
+  await noAttempt(p);
+});
+
+test("the run goes on by itself at a subscription's reset", async () => {
+  const p = await team();
+  const rejected = JSON.stringify(rateLimit({ status: "rejected", resetsAt: 0 })).replace(
+    ":0",
+    ":'$(($(date +%s) + 2))'",
+  );
+  const once = `[ -e met ] || { touch met; echo '${rejected}'; echo '{"type":"result","is_error":true}'; exit 1; }`;
+  subscription(p, once, REPORT, "rounds end-turn", { is_error: false });
+  await p.ok("run");
+  expect(p.outcomes()).toEqual(["usage-limit", "exited"]);
+  expect(p.events("turn-started")[1].turn.startedAt).toBeGreaterThanOrEqual(p.ends()[0].outcome.until);
+  await noAttempt(p);
+});
+
+test("a turn that was already under way does not lift another's pause", async () => {
+  const limit = httpError(429, "Slow down", { "retry-after": "3600" });
+  const p = await team({
+    agents: { alice: {}, bob: {} },
+    tasks: ["alice", "bob"],
+    git: true,
+    async model(asked, p) {
+      if (asked.agent === "alice") return limit;
+      await until(() => p.events("provider-paused").length > 0);
+      return report(asked);
+    },
+  });
+  await p.watch("run", "--parallel", "2").says("Sleeping until");
+  expect(p.outcomes()).toEqual(["usage-limit", "exited"]);
+});
+
+test("an overload is waited out, and a new run tries at once", async () => {
+  let down = true;
+  const p = await team({ model: (asked) => (down ? httpError(529, "Overloaded") : report(asked)) });
+  const run = p.watch("run");
+  await run.says("Sleeping until");
+  await p.ok("stop");
+  down = false;
+  expect(await p.ok("run")).not.toContain("Sleeping");
+  expect(new Set(p.outcomes())).toEqual(new Set(["overload", "exited"]));
+  await noAttempt(p);
+});
+
+test("a turn that goes silent while it retries a request has lost the network, not an attempt", async () => {
+  const p = await team({ config: { limits: { silence_timeout: "2s" } } });
+  subscription(p, { type: "system", subtype: "api_retry" }, "sleep 300");
+  await p.watch("run").says("Sleeping until");
+  expect(p.outcomes()[0]).toBe("overload");
+  await noAttempt(p);
+});
+
+test.each([
+  ["timed-out", { turn_timeout: "3s" }, hang(), "timed out"],
+  ["silent", { silence_timeout: "3s" }, hang(), "was silent"],
+  ["crashed", {}, httpError(400, "something new"), "something new"],
+  ["too-long", {}, httpError(400, "prompt is too long: 1200000 tokens > 1000000 maximum"), "too long a prompt"],
+])("%s costs an attempt, the task is raised, and the rest of the team goes on", async (kind, limits, reply, why) => {
+  const agents = { alice: {}, bob: script("true") };
+  const p = await team({ agents, config: { limits: { attempts: 1, ...limits } }, model: () => reply });
+  await p.ok("send", "--to", "bob", "--subject", "Hello");
+  const { exitCode, stdout } = await p.rounds("run");
+  expect(exitCode).toBe(3);
+  expect(p.outcomes()).toContain(kind);
+  expect(await p.tasks()).toMatchObject([{ status: "blocked", blocked: expect.stringContaining(why) }]);
+  expect(stdout).toContain('rounds answer T-001 "what to do differently"');
+  expect(p.processes()).toEqual([]);
+});
+
+test("a task that keeps crashing is blocked after its attempts, and each change is one line", async () => {
+  const p = await team({ agents: { alice: script("exit 7"), bob: script(REPORT) }, tasks: ["alice", "bob"] });
+  const { stdout } = await p.rounds("run");
+  expect(await p.tasks()).toMatchObject([{ status: "blocked", attempts: 3 }, { status: "done" }]);
+  expect(stdout.split("\n").filter((line) => line.startsWith("  ~"))).toEqual([
+    "  ~ T-001 Work for alice: 1 attempt used (the turn crashed (exit code 7))",
+    "  ~ T-002 Work for bob: done",
+    "  ~ T-001 Work for alice: 2 attempts used (the turn crashed (exit code 7))",
+    "  ~ T-001 Work for alice: blocked, 3 attempts used (gave up after 3 attempts: the turn crashed (exit code 7))",
+  ]);
+});
+
+test("saying that it is done proves nothing", async () => {
+  const p = await team({ model: () => say("All done!") });
+  const { exitCode, stdout } = await p.rounds("run");
+  expect(exitCode).toBe(3);
+  expect(stdout).toContain("ended without end_turn");
+  expect(await p.tasks()).toMatchObject([{ status: "blocked", attempts: 3 }]);
+  expect(p.model.requests).toHaveLength(6);
+});
+
+test("an agent whose model does not exist is set aside, and the run fails only after the others' work", async () => {
+  const p = await team({ agents: BOB, tasks: ["alice", "bob"], model: () => httpError(404, "model: nonesuch") });
+  const { exitCode, stderr } = await p.rounds("run");
+  expect([exitCode, p.outcomes()]).toEqual([1, ["unusable", "exited"]]);
+  expect(stderr).toContain("Check `model` in the role");
+  expect((await p.tasks())[1].status).toBe("done");
+  await noAttempt(p);
+});
