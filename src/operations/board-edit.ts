@@ -8,8 +8,8 @@ import { type Written, written } from "../protocol/loose/written.ts";
 import { Misread } from "../protocol/misread.ts";
 import { readRef } from "../protocol/values.ts";
 import { shellWords } from "../providers/shell-words.ts";
-import type { EditedBoard } from "../workspace/board-file.ts";
-import { BOARD } from "../workspace/workspace.ts";
+import { type EditedBoard, editedFrom } from "../workspace/board-file.ts";
+import { BOARD, type Workspace } from "../workspace/workspace.ts";
 
 type Entry = Map<string, Written>;
 
@@ -37,13 +37,13 @@ const OPTIONS = new Map(
 const LISTS = ["depends_on", "gates", "inputs", "outputs"];
 const TEXTS = ["title", "goal", "phase", "notes", "acceptance"];
 
-/** Tells the user where their edit of the board went, and how to make it count. `state` is what they edited. */
-export function describeEdit({ text, savedAs }: EditedBoard, state: State): string {
+/** Tells the user where their edit of the board went, and how to make it count. */
+export function describeEdit(workspace: Workspace, { text, savedAs }: EditedBoard, state: State): string {
   const opening = `${BOARD} was edited by hand, and only the bot writes it. The edit is kept in ${savedAs}.`;
   if (/^<{7} /m.test(text))
     return `${BOARD} held a conflict from git, and was written again. It is kept in ${savedAs}.`;
   try {
-    const lines = commandsFor(text, state).map((line) => `  ${line}`);
+    const lines = commandsFor(text, editedFrom(workspace, text, state)).map((line) => `  ${line}`);
     return lines.length > 0 ? `${opening} To make it count:\n${lines.join("\n")}` : `${opening} It changes no task.`;
   } catch (error) {
     if (!(error instanceof Misread)) throw error;
@@ -53,7 +53,7 @@ export function describeEdit({ text, savedAs }: EditedBoard, state: State): stri
 }
 
 /** Shell lines that make the board say what the text says. What no command can do is a comment. */
-export function commandsFor(text: string, state: State): string[] {
+function commandsFor(text: string, state: State): string[] {
   const before = new Map(entriesIn(renderBoard(state)).map((entry) => [idOf(entry), entry]));
   const lines = entriesIn(text).flatMap((entry) => {
     const id = idOf(entry);

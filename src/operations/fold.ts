@@ -42,7 +42,7 @@ export async function openContext(
   const setup = readSetup(workspace);
   const writer = await Writer.open(workspace, kind, {
     committed: (commit, before, after) => emit({ kind: "committed", commit, before, after }),
-    boardEdited: (edit, state) => emit({ kind: "note", text: describeEdit(edit, state) }),
+    boardEdited: (edit, state) => emit({ kind: "note", text: describeEdit(workspace, edit, state) }),
   });
   if (!(writer instanceof Writer)) {
     if (writer.kind === "run") return writer;

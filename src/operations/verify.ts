@@ -107,7 +107,7 @@ function compareFiles(workspace: Workspace, ledger: Ledger, state: State): Pick<
 function mendBoard(workspace: Workspace, state: State): Pick<Verified, "board" | "edit"> {
   const text = readText(workspace.path(BOARD));
   const edit = writeBoard(workspace, state);
-  if (edit) return { board: "edited", edit: describeEdit(edit, state) };
+  if (edit) return { board: "edited", edit: describeEdit(workspace, edit, state) };
   if (!text?.trim()) return { board: "missing" };
   return { board: cleanLineEnds(text) === boardText(state) ? "same" : "stale" };
 }

@@ -1,9 +1,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import { renderBoard } from "../board/render.ts";
 import type { State } from "../board/state.ts";
+import { formatTime } from "../protocol/file-name.ts";
 import { cleanLineEnds } from "../protocol/plain-text.ts";
 import { digest } from "./digest.ts";
 import { readText, replaceFile } from "./files.ts";
+import { replay } from "./history.ts";
 import { BOARD, type Workspace } from "./workspace.ts";
 
 const HEADING = "# Written by the rounds bot.";
@@ -24,6 +26,20 @@ const copyName = (kind: string, text: string): string => `tasks/board.${kind}-${
 export interface EditedBoard {
   text: string;
   savedAs: string;
+}
+
+/**
+ * The state that an edit was made to, by the sum in its heading. An editor may have held the file through later folds,
+ * whose changes the user did not mean to undo.
+ */
+export function editedFrom(workspace: Workspace, text: string, current: State): State {
+  const [heading, updated = ""] = text.split("\n", 2);
+  const isIt = (state: State): boolean =>
+    (state.updatedAt === null || updated.includes(formatTime(state.updatedAt))) &&
+    boardText(state).startsWith(`${heading}\n`);
+  if (isIt(current) || !isOwnBoard(text)) return current;
+  for (const [, state] of replay(workspace)) if (isIt(state)) return state;
+  return current;
 }
 
 /** Makes `board.yaml` show this state. An edit by hand is saved aside first, and returned. */

@@ -1,6 +1,6 @@
 import { readdirSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
-import { project } from "../support/project.ts";
+import { project, REPORT, script, until } from "../support/project.ts";
 
 const BOARD = "system-agents/tasks/board.yaml";
 const CACHE = "system-agents/.local/cache.json";
@@ -102,4 +102,27 @@ test("an edit that cannot be read is kept too, with its line", async () => {
   edit(BOARD, (text) => `${text}remember the milk\n`);
   expect(await verify()).toMatchObject({ exitCode: 1, board: "edited", edit: expect.stringContaining("Line 18") });
   expect(p.read(BOARD)).not.toContain("milk");
+});
+
+test("a board that an editor held through later folds undoes none of them", async () => {
+  const { p, verify } = await withTasks("One");
+  const held = p.read(BOARD);
+  await p.ok("task", "add", "Two");
+  await p.ok("task", "update", "1", "--assignee", "alice");
+  p.write(BOARD, held.replace("medium", "high"));
+  expect((await verify()).edit).toMatch(/count:\n {2}rounds task update T-001 --priority high$/);
+});
+
+test("after a whole run, and during one, all agrees", async () => {
+  const p = await project({ git: true, agents: { alice: script(`echo hi > a.txt; ${REPORT}`) } });
+  await p.ok("verify");
+  await p.ok("task", "add", "Greet", "--assignee", "alice");
+  await p.ok("run");
+  await p.ok("verify");
+  expect(await p.json("verify")).toMatchObject({ ok: true, restored: [], board: "same", cache: "same" });
+
+  p.start(["run", "--watch"]);
+  await until(() => p.events("run-started").length === 2);
+  expect(await p.json("verify")).toMatchObject({ ok: true, board: "unchecked" });
+  expect((await p.rounds("journal", "accept")).stderr).toContain("rounds stop");
 });

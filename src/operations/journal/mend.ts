@@ -47,7 +47,7 @@ export async function mend(workspace: Workspace, choice: Choice): Promise<Mended
 
   const notes: string[] = [];
   const writer = await Writer.open(workspace, "command", {
-    boardEdited: (edit, state) => notes.push(describeEdit(edit, state)),
+    boardEdited: (edit, state) => notes.push(describeEdit(workspace, edit, state)),
   });
   if (!(writer instanceof Writer)) throw heldBy(writer);
   try {

@@ -95,3 +95,15 @@ test.each([
   await p.ok("bot");
   expect(await p.titles()).toEqual(["T-001 Base", `T-002 ${kept}`]);
 });
+
+test("in a rebase, where git swaps the sides, it says which was recorded here", async () => {
+  const p = await merging();
+  await p.git("merge", "--abort");
+  await p.exec("git", ["rebase", "other"]);
+  expect(await p.standing()).toMatchObject({ kind: "conflict", recordedHere: "theirs" });
+  await p.ok("journal", "keep", "theirs");
+  await p.git("add", "-A");
+  await p.git("-c", "core.editor=true", "rebase", "--continue");
+  await p.ok("bot");
+  expect(await p.tasks()).toMatchObject(OURS);
+});
