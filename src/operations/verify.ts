@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import type { Commit } from "../board/event.ts";
 import { evolveCommit } from "../board/evolve.ts";
@@ -53,6 +53,7 @@ export async function verify(workspace: Workspace): Promise<Verified> {
     const mends = locking.kind === "taken";
     const restored = mends ? restoreDerived(workspace, ledger) : [];
     const board = mends ? mendBoard(workspace, state) : { board: "unchecked" as const };
+    if (cache === "wrong") rmSync(workspace.local("round-start.json"), { force: true });
     if (mends || cache === "wrong") writeCache(workspace, snapshot);
     const ok = changed.length + missing.length === 0 && board.board !== "edited" && cache !== "wrong";
     const counts = { commits: position.seq, messages: ledger.messages.size, tasks: state.tasks.size };
@@ -63,12 +64,14 @@ export async function verify(workspace: Workspace): Promise<Verified> {
 }
 
 function rebuild(workspace: Workspace): { snapshot: Snapshot; ledger: Ledger; cache: Verified["cache"] } {
-  const cached = readCache(workspace);
+  const caches = [readCache(workspace), readCache(workspace, "round-start")];
+  const unmatched = new Set(caches.filter((cached) => cached !== undefined));
   const snapshot: Snapshot = { state: emptyState(), position: START };
-  let cache: Verified["cache"] = cached ? "wrong" : "missing";
   const compare = (): void => {
-    if (cached?.position.sum !== snapshot.position.sum) return;
-    if (isDeepStrictEqual(asData(cached), asData(snapshot))) cache = "same";
+    for (const cached of unmatched) {
+      const here = cached.position.sum === snapshot.position.sum;
+      if (here && isDeepStrictEqual(asData(cached.state), asData(snapshot.state))) unmatched.delete(cached);
+    }
   };
   function* commits(): Generator<Commit> {
     compare();
@@ -80,14 +83,12 @@ function rebuild(workspace: Workspace): { snapshot: Snapshot; ledger: Ledger; ca
     }
   }
   const ledger = ledgerOf(commits());
-  return { snapshot, ledger, cache };
+  return { snapshot, ledger, cache: unmatched.size > 0 ? "wrong" : caches[0] ? "same" : "missing" };
 }
 
 /** JSON drops what is `undefined`, so a cache cannot be expected to hold it. */
-const asData = (snapshot: Snapshot): unknown =>
-  JSON.parse(
-    JSON.stringify(snapshot, (_, value) => (value instanceof Map || value instanceof Set ? [...value] : value)),
-  );
+const asData = (state: State): unknown =>
+  JSON.parse(JSON.stringify(state, (_, value) => (value instanceof Map || value instanceof Set ? [...value] : value)));
 
 function compareFiles(workspace: Workspace, ledger: Ledger, state: State): Pick<Verified, "changed" | "missing"> {
   const [changed, missing]: [string[], string[]] = [[], []];

@@ -1,11 +1,12 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { renderBoard } from "../board/render.ts";
 import type { State } from "../board/state.ts";
 import { formatTime } from "../protocol/file-name.ts";
 import { cleanLineEnds } from "../protocol/plain-text.ts";
 import { digest } from "./digest.ts";
-import { readText, replaceFile } from "./files.ts";
+import { readText } from "./files.ts";
 import { replay } from "./history.ts";
+import { writeInside } from "./outputs.ts";
 import { BOARD, type Workspace } from "./workspace.ts";
 
 const HEADING = "# Written by the rounds bot.";
@@ -54,7 +55,7 @@ export function writeBoard(workspace: Workspace, state: State): EditedBoard | un
     text !== withHeading(text.slice(text.indexOf("\n") + 1)) &&
     !existsSync(workspace.path(referenceCopy(text)));
   const savedAs = edited && copyName("edited", text);
-  if (savedAs) replaceFile(workspace.path(savedAs), readFileSync(workspace.path(BOARD)));
-  replaceFile(workspace.path(BOARD), wanted);
+  if (savedAs) writeInside(workspace, savedAs, found);
+  writeInside(workspace, BOARD, wanted);
   return savedAs ? { text, savedAs } : undefined;
 }

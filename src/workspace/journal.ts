@@ -67,7 +67,7 @@ export function refuseNewer(line: string, number: number): void {
 export function holds(path: string, { offset, sum }: Position): boolean {
   if (offset === 0) return true;
   const start = Math.max(0, offset - SUM_LENGTH - 2);
-  const before = ifThere(() => readFrom(path, start).toString("latin1", 0, offset - start));
+  const before = ifThere(() => readFrom(path, start, offset - start).toString("latin1"));
   return before?.length === offset - start && SUM.exec(before)?.[1] === sum;
 }
 
@@ -85,7 +85,7 @@ export function journalLine(commit: Commit, previous: string): { line: string; s
 
 /** Writes a line at `offset`, over whatever a crash left there, and gives the new end. A failure leaves none of it. */
 export function appendLine(path: string, offset: number, line: string, sync: boolean): number {
-  const lacksNewline = offset > 0 && readFrom(path, offset - 1)[0] !== NEWLINE;
+  const lacksNewline = offset > 0 && readFrom(path, offset - 1, 1)[0] !== NEWLINE;
   const bytes = Buffer.from(lacksNewline ? `\n${line}` : line);
   const fd = openSync(path, "a");
   try {

@@ -83,7 +83,7 @@ function copyTemplate(root: string, found: Destination["found"], options: InitOp
 
   if (!existsSync(join(root, CONFIG)))
     writeWhole(join(root, CONFIG), { data: readFileSync(join(packageRoot, CONFIG)) });
-  ensureLines(join(root, ".gitignore"), [".local/", ".env", "node_modules/", ...(isPrivate ? ["*"] : [])]);
+  ensureLines(join(root, ".gitignore"), [".local/", ".*.tmp", ".env", "node_modules/", ...(isPrivate ? ["*"] : [])]);
   // Two histories cannot be interleaved line by line, so git must report a conflict instead of trying.
   ensureLines(join(root, ".gitattributes"), [`${JOURNAL} -text -merge`, `${BOARD} -text -merge`]);
   return changes;
