@@ -1,20 +1,34 @@
-import { spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import type { Command } from "commander";
 import { roundsCommand } from "../../installation.ts";
 import { makeDemoProject } from "../../operations/demo/project.ts";
 import { EXIT, Failure } from "../../protocol/failure.ts";
 import { shellWords } from "../../providers/shell-words.ts";
+import { showDashboard } from "../dashboard.ts";
 import { print, toned } from "../terminal.ts";
 
 const SCRIPTED = ["--command", "node scripted-agent.js"];
 
-const STEPS = [
+/** How long a scripted turn takes: enough to overlap with another, or to be watched in a browser. */
+const TURN_MS = { plain: 400, watched: 1500 };
+
+const SET_UP = [
   ["rounds", "init", "--yes"],
   ["rounds", "agent", "add", "alice", ...SCRIPTED],
   ["rounds", "agent", "add", "bob", "--reports-to", "alice", ...SCRIPTED],
+];
+
+const BUILD = [
   ["rounds", "run", "Chart the words of a text", "--parallel", "2"],
   ["rounds", "land", "--yes"],
   ["node", "words.js", "Round after round, the team works. The bot checks the work."],
+];
+
+/** These leave an approval and a question on the page. */
+const FOR_THE_USER = [
+  ["rounds", "task", "add", "Show the counts", "--assignee", "alice", "--gate", "approval"],
+  ["rounds", "task", "add", "Write the README", "--assignee", "bob"],
 ];
 
 const REAL_TEAM = `To run a real team, with Claude Code installed and logged in, go to your own project:
@@ -26,22 +40,47 @@ export function register(program: Command): void {
   program
     .command("demo")
     .description("watch two scripted agents build a small project; needs no account or key")
-    .action(async () => {
-      const { project, env } = await makeDemoProject();
-      print(
-        "The two agents of this demo are scripted, and no model is called. The engine, the checks and git are real.",
-      );
-      for (const words of STEPS) {
-        print(["", toned("strong", `$ ${shellWords(words)}`)]);
-        const [program, ...args] = words;
-        const [node, rounds] = roundsCommand;
-        const { status } = spawnSync(node, program === "rounds" ? [rounds, ...args] : args, {
-          cwd: project,
-          env: { ...process.env, ...env },
-          stdio: ["ignore", args[0] === "init" ? "ignore" : "inherit", "inherit"],
-        });
-        if (status !== 0) throw new Failure(`The demo stopped there. Its folder is ${project}.`, status ?? EXIT.error);
-      }
-      print(["", `The project is in ${project}. Try \`rounds log\` or \`rounds diff 2\` there.`, "", REAL_TEAM]);
-    });
+    .option("--ui", "watch it in the dashboard, and then answer the agents there")
+    .action(demo);
+}
+
+async function demo({ ui }: { ui?: boolean }): Promise<void> {
+  const { project, env } = await makeDemoProject();
+  // The dashboard runs in this process, and must sign with the demo's key.
+  Object.assign(process.env, env, { DEMO_TURN_MS: String(ui ? TURN_MS.watched : TURN_MS.plain) });
+  print("The two agents of this demo are scripted, and no model is called. The engine, the checks and git are real.");
+  await runSteps(project, SET_UP);
+  const dashboard = ui ? await showDashboard(process.env.ROUNDS_WORKSPACE ?? "", { open: true }) : undefined;
+  await runSteps(project, BUILD);
+  print(["", `The project is in ${project}. Try \`rounds log\` or \`rounds diff 2\` there.`, "", REAL_TEAM]);
+  if (!dashboard) return;
+
+  await runSteps(project, FOR_THE_USER);
+  print(["", toned("notable", `An approval and a question will now wait for you at ${dashboard}`)]);
+  // However this run ends, as by the page's Stop, the page stays.
+  await runStep(project, ["rounds", "run", "--watch"]);
+}
+
+async function runSteps(project: string, steps: string[][]): Promise<void> {
+  for (const words of steps) {
+    const status = await runStep(project, words);
+    if (status !== 0) throw new Failure(`The demo stopped there. Its folder is ${project}.`, status ?? EXIT.error);
+  }
+}
+
+async function runStep(cwd: string, words: string[]): Promise<number | null> {
+  print(["", toned("strong", `$ ${shellWords(words)}`)]);
+  const [program, ...args] = words;
+  const [node, rounds] = roundsCommand;
+  const child = spawn(node, program === "rounds" ? [rounds, ...args] : args, {
+    cwd,
+    stdio: ["ignore", args[0] === "init" ? "ignore" : "inherit", "inherit"],
+  });
+  const passOn = (signal: NodeJS.Signals): void =>
+    void child.once("exit", () => process.exit(EXIT.interrupted)).kill(signal);
+  // Ctrl-C reaches the step by itself. A signal to this process alone would leave it running.
+  process.once("SIGTERM", passOn);
+  const [status] = await once(child, "exit");
+  process.off("SIGTERM", passOn);
+  return status;
 }

@@ -11,6 +11,12 @@ const send = (type, subject, ...more) => rounds("send", "--type", type, "--subje
 const set = (fields) => Object.entries(fields).flatMap(([key, value]) => ["--set", `${key}=${value}`]);
 const report = (body) => send("task-done", "Done", "--ref", task, "--body", body);
 
+const PLAN = `Two parts can be built side by side, and the command joins them:
+
+1. \`count(text)\` gives how often each word occurs (bob)
+2. \`chart(counts)\` gives one line for each word (me, with bob's review)`;
+const NO_SCRIPT = "The demo's agents are scripted, and have no script for this task.";
+
 const test = (name, call, expected) => `import assert from "node:assert/strict";
 import { ${name} } from "./${name}.js";
 
@@ -52,6 +58,23 @@ console.log(chart(count(process.argv.slice(2).join(" "))).join("\\n"));
     writeFileSync("words.js", command);
     report("node words.js TEXT prints the chart.");
   },
+
+  "Show the counts"() {
+    for (const [file, from, to] of [
+      ["chart.js", "repeat(times)}", "repeat(times)} \x24{times}"],
+      ["chart.test.js", '##", "a         #"', '## 2", "a         # 1"'],
+    ])
+      writeFileSync(file, readFileSync(file, "utf8").replace(from, to));
+    report("Each bar now ends in its number. This **changes the output** for anyone who parses it.");
+  },
+
+  "Write the README"({ notes }) {
+    const answer = /The user answered .*?\): (.*)/s.exec(notes ?? "")?.[1];
+    if (!answer)
+      return send("request", "Who is the README for?", "--body", "People who run `words.js`, or who import it?");
+    writeFileSync("README.md", `# words\n\nCharts the words of a text.\n\nWritten for: ${answer}\n`);
+    report("It is written for the readers that you named.");
+  },
 };
 
 function lead(subtasks) {
@@ -60,13 +83,15 @@ function lead(subtasks) {
   send("task-create", count, ...set({ parent: task, assignee: "bob", key: "count" }));
   send("task-create", chart, ...set({ parent: task, assignee: "alice", key: "chart", gates: "review:bob" }));
   send("task-create", command, ...set({ parent: task, assignee: "bob", depends_on: "count,chart" }));
+  send("message", "The plan", "--body", PLAN);
 }
 
 if (task) {
   const shown = JSON.parse(rounds("task", "show", task, "--json"));
-  await pause(400);
+  await pause(Number(process.env.DEMO_TURN_MS));
   if (shown.task.status === "in-review")
     send("task-review", "Reads well", "--ref", task, ...set({ verdict: "approve" }));
-  else if (shown.task.title in SCRIPTS) SCRIPTS[shown.task.title]();
-  else lead(shown.subtasks);
+  else if (Object.hasOwn(SCRIPTS, shown.task.title)) SCRIPTS[shown.task.title](shown.task);
+  else if (task === "T-001") lead(shown.subtasks);
+  else send("task-update", "No script", "--ref", task, "--body", NO_SCRIPT, ...set({ status: "cancelled" }));
 }

@@ -1,0 +1,25 @@
+import { statSync } from "node:fs";
+import { ifThere, listFolder } from "../../workspace/files.ts";
+import { liveRun } from "../../workspace/lock.ts";
+import { listRooms } from "../../workspace/rooms.ts";
+import { CONFIG, JOURNAL, type Workspace } from "../../workspace/workspace.ts";
+
+/** A mark for each part of a workspace, which differs once that part has changed. */
+export type Pulse = Record<"journal" | "rooms" | "setup" | "live", string>;
+
+/** It looks at folders and never at their messages, so its cost does not grow with history. */
+export function pulseOf(workspace: Workspace): Pulse {
+  const roles = listFolder(workspace.path("agents")).map(({ name }) => workspace.path("agents", name, "role.md"));
+  return {
+    journal: mark([workspace.path(JOURNAL)]),
+    rooms: mark(listRooms(workspace).map((room) => workspace.path("chatrooms", room))),
+    setup: mark([workspace.path(CONFIG), ...roles]),
+    live: `${liveRun(workspace)?.pid} ${mark([workspace.local("live.json")])}`,
+  };
+}
+
+const mark = (paths: string[]): string =>
+  paths
+    .map((path) => ifThere(() => statSync(path)))
+    .map((stats) => stats && `${stats.ctimeMs}:${stats.size}`)
+    .join();

@@ -1,0 +1,36 @@
+import { realpathSync, statSync } from "node:fs";
+import { join, sep } from "node:path";
+import { unreadMail } from "../../board/mail.ts";
+import type { State } from "../../board/state.ts";
+import { Failure } from "../../protocol/failure.ts";
+import { GENERAL, USER } from "../../protocol/message.ts";
+import { cite } from "../../protocol/plain-text.ts";
+import { ifThere } from "../../workspace/files.ts";
+import { isMessageName, listRoom, listRooms } from "../../workspace/rooms.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { letterNamed } from "../mail.ts";
+
+export interface Room {
+  name: string;
+  messages: number;
+  /** The ids of the user's unread mail in it. */
+  unread: string[];
+}
+
+export function roomsOf(workspace: Workspace, state: State): Room[] {
+  const unread = unreadMail(state, USER).map(({ id }) => id);
+  return [...new Set([GENERAL, ...listRooms(workspace)])].map((name) => ({
+    name,
+    messages: listRoom(workspace, name).filter(isMessageName).length,
+    unread: unread.filter((id) => id.startsWith(`${name}/`)),
+  }));
+}
+
+/** The file that a message lists as an attachment. Its sender chose the name, so it must lead to a file in the room. */
+export function attachmentPath(workspace: Workspace, message: string, name: string): string {
+  const { id, attachments } = letterNamed(workspace, message);
+  const room = join(realpathSync(workspace.path("chatrooms")), id.slice(0, id.indexOf("/")));
+  const path = attachments?.includes(name) ? ifThere(() => realpathSync(join(room, name))) : undefined;
+  if (path?.startsWith(room + sep) && statSync(path).isFile()) return path;
+  throw new Failure(`The attachment ${cite(name)} of ${id} is not a file in its room.`);
+}

@@ -1,0 +1,83 @@
+import * as z from "zod/mini";
+import { type Acted, createdIn } from "../operations/act.ts";
+import { allow } from "../operations/allow.ts";
+import { theUser } from "../operations/caller.ts";
+import { startRun } from "../operations/dashboard/start-run.ts";
+import { markRead } from "../operations/mail.ts";
+import { send } from "../operations/send.ts";
+import { addTask, cancel, settle, stop, tell, updateTask } from "../operations/verbs.ts";
+import { Failure } from "../protocol/failure.ts";
+import { USER } from "../protocol/message.ts";
+import { oneLine } from "../protocol/plain-text.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { withUploads } from "./attachments.ts";
+
+const text = z.optional(z.string());
+const count = z.optional(z.int().check(z.positive()));
+/** The bot's readers and rules judge these, as they do a command's options. */
+const fields = z.record(z.string(), z.string());
+
+export type Actions = ReturnType<typeof actionsOn>;
+
+/** All that the page can change. Each is an operation that a command has too. */
+export function actionsOn(workspace: Workspace) {
+  const user = () => theUser(workspace, "use the dashboard");
+  return {
+    settle: taking({ verb: z.enum(["approve", "reject", "answer"]), ref: z.string(), words: text }, (given) =>
+      settle(workspace, given.verb, given.ref, given.words).then(receipt),
+    ),
+    addTask: taking({ title: z.string(), fields }, (given) =>
+      addTask(workspace, user(), given.title, given.fields).then(receipt),
+    ),
+    updateTask: taking({ ref: z.string(), fields }, (given) =>
+      updateTask(workspace, user(), given.ref, given.fields).then(receipt),
+    ),
+    cancel: taking({ ref: z.string(), words: text }, ({ ref, words }) => cancel(workspace, ref, words).then(receipt)),
+    markRead: taking({ ids: z.array(z.string()) }, ({ ids }) => markRead(workspace, ids).then(() => ({}))),
+    allow: taking({ rule: z.string(), agent: text }, ({ rule, agent }) => allow(workspace, rule, agent)),
+    tell: taking({ agent: z.string(), words: z.string() }, ({ agent, words }) => tell(workspace, agent, words)),
+    stop: taking({ agent: text }, async ({ agent }) => ({ stopped: await stop(workspace, agent) })),
+    send: taking(
+      { room: z.string(), to: text, text: z.string(), "files[]": z.optional(z.array(z.file())) },
+      (given) => {
+        const { room, to, "files[]": files = [] } = given;
+        const words = given.text.replaceAll("\r\n", "\n").trim() || files.map(({ name }) => name).join(", ");
+        if (!words) throw new Failure("Nothing was posted. Write something, or attach a file.");
+        const subject = oneLine(words.split("\n", 1)[0] ?? "", 72);
+        const message = { room, to: to || undefined, subject, body: subject === words ? "" : words };
+        return withUploads(files, (attach) => send(workspace, user(), message, { attach }));
+      },
+    ),
+    start: taking(
+      {
+        goal: text,
+        to: text,
+        budget: z.optional(z.number().check(z.positive())),
+        parallel: count,
+        rounds: count,
+        answers: z.array(z.tuple([z.string(), z.boolean()])),
+      },
+      ({ goal, to, answers, ...request }) =>
+        startRun(workspace, goal ? { text: goal, to } : undefined, request, new Map(answers)),
+    ),
+  };
+}
+
+/** What the bot said to the user's message. */
+function receipt({ events, notes }: Acted): { said: string[]; created: string[] } {
+  const replies = events.flatMap((event) => (event.kind === "notice" && event.to === USER ? [event.text] : []));
+  const said = events.length > 0 ? replies : ["Posted. The run has yet to take it up."];
+  return { said: [...said, ...notes], created: createdIn(events) };
+}
+
+function taking<Shape extends z.core.$ZodShape, Result>(shape: Shape, act: (given: Given<Shape>) => Result) {
+  const schema = z.object(shape);
+  return (given: Given<Shape>): Result => {
+    const { data, error } = schema.safeParse(given);
+    if (data) return act(data);
+    const names = error?.issues.map(({ path }) => path.join(".") || "the request").join(", ");
+    throw new Failure(`Nothing was changed. This is missing or not valid: ${names}.`);
+  };
+}
+
+type Given<Shape extends z.core.$ZodShape> = z.output<z.ZodMiniObject<Shape>>;

@@ -1,0 +1,56 @@
+import { plainText } from "../../../protocol/plain-text.ts";
+import type { Status } from "../../../protocol/task.ts";
+import { linkHere } from "../route.ts";
+import { useStatus } from "../status.ts";
+
+const HUES = [275, 190, 55, 340, 140, 235, 95, 20, 310, 165];
+
+export const STATUS_LABELS: Record<Status, string> = {
+  pending: "Pending",
+  "in-progress": "In progress",
+  "in-review": "In review",
+  blocked: "Blocked",
+  done: "Done",
+  cancelled: "Cancelled",
+};
+
+export const StatusPill = ({ status }: { status: Status }) => (
+  <span class={`pill is-${status}`}>{STATUS_LABELS[status]}</span>
+);
+
+/** Gives the style that sets an agent's colour. Whoever is not on the team is grey. */
+export function useTint(): (name: string) => Record<string, number> {
+  const { agents } = useStatus();
+  return (name) => {
+    const n = agents.findIndex((agent) => agent.name === name);
+    return { "--hue": HUES[n % HUES.length] ?? 0, "--vivid": n < 0 ? 0 : 1 };
+  };
+}
+
+export const Avatar = ({ name }: { name: string }) => (
+  <span class="avatar" style={useTint()(name)} aria-hidden="true">
+    {[...name][0]}
+  </span>
+);
+
+export const Who = ({ name }: { name: string }) => (
+  <span class="who">
+    <Avatar name={name} />
+    <span>{name}</span>
+  </span>
+);
+
+export const TaskLink = ({ id }: { id: string }) => (
+  <a class="ref" href={linkHere({ task: id })}>
+    {id}
+  </a>
+);
+
+/** Plain text in which each task's id is a link. */
+export const Linked = ({ text }: { text: string }) => (
+  <>
+    {plainText(text)
+      .split(/\b(T-\d{3,})\b/)
+      .map((part, n) => (n % 2 === 1 ? <TaskLink key={n} id={part} /> : part))}
+  </>
+);

@@ -1,0 +1,49 @@
+import MarkdownIt, { type Token } from "markdown-it";
+import { type ComponentChildren, h } from "preact";
+import { useMemo } from "preact/hooks";
+import { plainText } from "../../../protocol/plain-text.ts";
+import { Linked } from "./labels.tsx";
+import { Output } from "./notes.tsx";
+
+const parser = new MarkdownIt({ html: false, linkify: true, breaks: true });
+// `README.md` and `install.sh` are files here, and not hosts.
+parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
+
+/** Builds elements from the parser's tokens, so that no text is ever read as HTML. */
+export function Markdown({ text }: { text: string }) {
+  const tokens = useMemo(() => parser.parse(plainText(text), {}), [text]);
+  return <div class="prose">{nodes(tokens.values())}</div>;
+}
+
+/** Takes tokens up to the one that closes the element they are in. */
+function nodes(tokens: Iterator<Token>, inLink = false): ComponentChildren[] {
+  const found: ComponentChildren[] = [];
+  for (let token = tokens.next().value; token && token.nesting >= 0; token = tokens.next().value)
+    found.push(token.nesting > 0 ? element(token, nodes(tokens, inLink || token.tag === "a")) : leaf(token, inLink));
+  return found;
+}
+
+function element(token: Token, children: ComponentChildren[]): ComponentChildren {
+  if (token.hidden) return children;
+  if (token.tag === "a") return outward(token.attrGet("href"), children);
+  return h(/^h\d$/.test(token.tag) ? "h4" : token.tag, { start: token.attrGet("start") }, children);
+}
+
+function leaf(token: Token, inLink: boolean): ComponentChildren {
+  if (token.type === "inline") return nodes((token.children ?? []).values());
+  // An image from elsewhere would tell its host that it was seen, so it is only linked.
+  if (token.type === "image") return outward(token.attrGet("src"), token.content || "image");
+  if (token.type === "fence" || token.type === "code_block") return <Output text={token.content} />;
+  if (token.type === "code_inline") return <code>{token.content}</code>;
+  if (token.tag === "br" || token.tag === "hr") return h(token.tag, {});
+  return inLink ? token.content : <Linked text={token.content} />;
+}
+
+function outward(href: string | null, children: ComponentChildren): ComponentChildren {
+  if (!href || !/^(https?:\/\/|mailto:)/i.test(href)) return children;
+  return (
+    <a href={href} title={href} target="_blank" rel="noopener noreferrer">
+      {children}
+    </a>
+  );
+}

@@ -1,0 +1,36 @@
+import { useLayoutEffect, useState } from "preact/hooks";
+
+/** Where the user is, as `#/board?agent=alice&task=T-003`, so that Back and Reload work. */
+export type Route = { view: string } & Partial<Record<Key, string>>;
+
+type Key = "task" | "turn" | "dialog" | "room" | "round" | "find" | "agent" | "priority" | "goal" | "all" | "focus";
+
+function currentRoute(): Route {
+  const [, view, query] = /^#\/(\w*)\??(.*)/.exec(location.hash) ?? [];
+  return { ...Object.fromEntries(new URLSearchParams(query)), view: view || "overview" };
+}
+
+export function link({ view, ...rest }: Route): string {
+  const query = new URLSearchParams(Object.entries(rest).filter(([, value]) => value)).toString();
+  return `#/${view}${query && `?${query}`}`;
+}
+
+/** A link that keeps the view and its filters. At most one task, turn or dialog is open over it. */
+export const linkHere = (changes: Partial<Route>): string =>
+  link({ ...currentRoute(), task: undefined, turn: undefined, dialog: undefined, ...changes });
+
+export function go(href: string): void {
+  location.hash = href;
+}
+
+/** Leaves no step in the browser's history, and takes effect before the next key is typed. */
+export function adjust(changes: Partial<Route>): void {
+  history.replaceState(null, "", linkHere(changes));
+  dispatchEvent(new Event("hashchange"));
+}
+
+export function useRoute(): Route {
+  const [route, setRoute] = useState(currentRoute);
+  useLayoutEffect(() => addEventListener("hashchange", () => setRoute(currentRoute())), []);
+  return route;
+}

@@ -1,0 +1,21 @@
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
+import { formatCost, formatSpend } from "../../protocol/amounts.ts";
+import type { Spend } from "../../protocol/outcome.ts";
+import type { Read } from "./server.ts";
+
+export type Status = Read<"status">;
+
+/** The app draws no view until it has this. */
+export const StatusContext = createContext(undefined as unknown as Status);
+
+export const useStatus = (): Status => useContext(StatusContext);
+
+export const useWorkers = (): string[] =>
+  useStatus().agents.flatMap(({ name, state }) => (state === "retired" || state === "benched" ? [] : [name]));
+
+/** Words amounts as the commands do. */
+export function useAmounts(): Record<"cost" | "spent", (spend: Spend) => string> {
+  const { subscription } = useStatus();
+  return { cost: (spend) => formatCost(spend, subscription), spent: (spend) => formatSpend(spend, subscription) };
+}

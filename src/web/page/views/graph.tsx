@@ -1,0 +1,108 @@
+import { graphlib, layout } from "@dagrejs/dagre";
+import { useEffect, useMemo, useRef } from "preact/hooks";
+import { counted } from "../../../protocol/amounts.ts";
+import { plainText } from "../../../protocol/plain-text.ts";
+import { Avatar, STATUS_LABELS } from "../parts/labels.tsx";
+import { Empty, Fault, Section } from "../parts/notes.tsx";
+import { useSome } from "../parts/some.tsx";
+import { linkHere, type Route } from "../route.ts";
+import { useRead } from "../server.ts";
+import { type Edge, type Group, linkedGroups, tellingEdges } from "../task-groups.ts";
+
+const NODE = { width: 208, height: 68 };
+
+export function Graph({ focus }: Route) {
+  const { data, fault } = useRead("board");
+  const groups = useMemo(() => linkedGroups(data?.cards ?? [], focus), [data, focus]);
+  const [shown, more] = useSome(groups, 4);
+  if (!data) return <Fault text={fault} />;
+  if (groups.length === 0)
+    return (
+      <Empty icon="graph" title="No task waits for another">
+        <p>Dependencies and subtasks are drawn here, from what comes first to what comes last.</p>
+      </Empty>
+    );
+  const alone = data.cards.length - groups.reduce((count, { cards }) => count + cards.length, 0);
+  const legend = (
+    <span class="legend">
+      <i class="edge" /> dependency <i class="edge subtask" /> subtask
+    </span>
+  );
+  return (
+    <Section title="What waits for what" aside={legend}>
+      <div class="stack tight">
+        <Fault text={fault} />
+        {shown.map((group) => (
+          <Drawing key={group.centre.id} group={group} focus={focus} />
+        ))}
+        {more}
+        {alone > 0 && <p class="muted">Not drawn: {counted(alone, "task")} with no link.</p>}
+      </div>
+    </Section>
+  );
+}
+
+function Drawing({ group, focus }: { group: Group; focus?: string }) {
+  const [cards, more] = useSome(group.cards, 40);
+  const ids = new Set(cards.map(({ id }) => id));
+  const edges = tellingEdges(group.edges.filter(({ from, to }) => ids.has(from) && ids.has(to)));
+  const graph = useMemo(() => laidOut([...ids].sort(), edges), [JSON.stringify(edges)]);
+  const { width, height } = graph.graph();
+  const focused = useRef<HTMLAnchorElement>(null);
+  useEffect(() => focused.current?.focus(), [focus]);
+  return (
+    <div class="panel">
+      <div class="graph-frame">
+        <div class="graph" style={{ width, height }}>
+          <svg width={width} height={height} aria-hidden="true">
+            {edges.map(({ from, to, kind }) => (
+              <path key={`${from} ${to}`} class={kind} d={curve(graph, from, to)} />
+            ))}
+          </svg>
+          {cards.map(({ id, title, status, assignee }) => (
+            <a
+              key={id}
+              ref={id === focus ? focused : undefined}
+              class={`node is-${status} ${id === focus ? "marked" : ""}`}
+              style={{ ...NODE, left: graph.node(id).x - NODE.width / 2, top: graph.node(id).y - NODE.height / 2 }}
+              href={linkHere({ task: id })}
+              title={plainText(title)}
+              data-item
+            >
+              <span class="row">
+                <span class="id">{id}</span>
+                <span class="grow state">{STATUS_LABELS[status]}</span>
+                {assignee && <Avatar name={assignee} />}
+              </span>
+              <b>{plainText(title)}</b>
+            </a>
+          ))}
+        </div>
+      </div>
+      {more}
+    </div>
+  );
+}
+
+function laidOut(ids: string[], edges: Edge[]): graphlib.Graph {
+  const graph = new graphlib.Graph().setGraph({ rankdir: "LR", nodesep: 14, ranksep: 56, marginx: 20, marginy: 20 });
+  for (const id of ids) graph.setNode(id, { ...NODE });
+  for (const { from, to } of edges) graph.setEdge(from, to, {});
+  layout(graph);
+  return graph;
+}
+
+/** From the right of one task to the left of the other, through the layout's bends if it passes others, with an arrowhead. */
+function curve(graph: graphlib.Graph, from: string, to: string): string {
+  const [a, b] = [graph.node(from), graph.node(to)];
+  const bends = graph.edge(from, to).points.filter((_, n, all) => n % 2 === 0 && n > 0 && n < all.length - 1);
+  const half = NODE.width / 2;
+  let [x, y] = [a.x + half, a.y];
+  let path = `M${x} ${y}`;
+  for (const next of [...bends, b]) {
+    const middle = (x + next.x - half) / 2;
+    path += `C${middle} ${y} ${middle} ${next.y} ${next.x - half} ${next.y}${next === b ? "" : `h${NODE.width}`}`;
+    [x, y] = [next.x + half, next.y];
+  }
+  return `${path}m-6 -4l5 4l-5 4`;
+}

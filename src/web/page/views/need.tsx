@@ -1,0 +1,150 @@
+import type { Need } from "../../../operations/needs.ts";
+import { isTaskId } from "../../../protocol/task.ts";
+import { TaskDiff } from "../parts/diff.tsx";
+import { ActionButton, Form, Options } from "../parts/form.tsx";
+import { Linked } from "../parts/labels.tsx";
+import { LetterView } from "../parts/letter.tsx";
+import { Markdown } from "../parts/markdown.tsx";
+import { Output } from "../parts/notes.tsx";
+import { linkHere } from "../route.ts";
+import { act, useRead } from "../server.ts";
+import { useWorkers } from "../status.ts";
+import { CancelTask } from "./task-actions.tsx";
+import { tell } from "./team.tsx";
+
+const LABELS: Partial<Record<Need["kind"], string>> = { "own-task": "yours", manual: "by hand" };
+
+/** `inTask`: it is shown in its task's sheet, which has the report and the diff already. */
+export function NeedCard({ need, inTask }: { need: Need; inTask?: boolean }) {
+  const { kind, ref, text, detail } = need;
+  // The user grants all that a proposal says, so none of it may be hidden by Markdown.
+  const Detail = kind === "question" || kind === "approval" ? Markdown : Output;
+  return (
+    <article class={`need panel need-${kind}`} aria-label={`${kind} ${ref}`} tabIndex={-1} data-item>
+      <h3>
+        <span class="pill">{LABELS[kind] ?? kind}</span>
+        <span>
+          <Linked text={text} />
+        </span>
+      </h3>
+      {detail && !(inTask && isTaskId(ref)) && <Detail text={detail} />}
+      {kind === "approval" && !inTask && <TaskDiff id={ref} />}
+      <Answers need={need} inTask={inTask} />
+    </article>
+  );
+}
+
+function Answers({ need: { kind, ref, commands, rule = "" }, inTask }: { need: Need; inTask?: boolean }) {
+  const workers = useWorkers();
+  switch (kind) {
+    case "approval":
+    case "proposal":
+      return <Decide id={ref} />;
+    case "question":
+    case "blocked":
+      return (
+        <Form class="reply" action={({ words }) => act("settle", { verb: "answer", ref, words })}>
+          <Words required label={kind === "blocked" ? "What to do differently" : "Your answer"} />
+          <button type="submit" class="primary">
+            {kind === "blocked" ? "Try again" : "Answer"}
+          </button>
+          {kind === "blocked" && !inTask && <CancelTask id={ref} />}
+        </Form>
+      );
+    case "own-task":
+      return (
+        <div class="row">
+          <ActionButton class="primary" action={() => act("updateTask", { ref, fields: { status: "done" } })}>
+            Mark it done
+          </ActionButton>
+        </div>
+      );
+    case "stranded":
+      if (inTask) return <Output text={commands.join("\n")} />;
+      return (
+        <Form class="row" action={({ assignee = "" }) => act("updateTask", { ref, fields: { assignee } })}>
+          {commands.some((command) => command.includes("--assignee")) ? (
+            <>
+              <select name="assignee" aria-label="Assignee" required>
+                <option value="">Choose an agent</option>
+                <Options of={workers} />
+              </select>
+              <button type="submit" class="primary">
+                Assign
+              </button>
+            </>
+          ) : (
+            <a class="button" href={linkHere({ task: ref })}>
+              Change the task
+            </a>
+          )}
+          <CancelTask id={ref} />
+        </Form>
+      );
+    case "denied":
+      return (
+        <div class="row">
+          <code>{rule}</code>
+          <ActionButton action={() => allow(rule, ref)}>Allow it for {ref}</ActionButton>
+          <ActionButton action={() => allow(rule)}>Allow it for every agent</ActionButton>
+        </div>
+      );
+    case "stopped":
+    case "unusable":
+      return (
+        <Form class="reply" action={({ words = "go on" }) => tell(ref, words)}>
+          <Words label={`Anything to tell ${ref}`} />
+          <button type="submit" class="primary">
+            Let it go on
+          </button>
+        </Form>
+      );
+    case "mail":
+      return <UnreadMail />;
+    default:
+      return <Output text={commands.join("\n")} />;
+  }
+}
+
+const allow = (rule: string, agent?: string): Promise<string> =>
+  act("allow", { rule, agent }).then(({ file }) => `${rule} is allowed, in ${file}.`);
+
+function Decide({ id }: { id: string }) {
+  async function decide(verb?: string, words?: string) {
+    if (verb !== "approve" && verb !== "reject") throw new Error("Choose Approve or Reject.");
+    if (verb === "reject" && !words) throw new Error("Say why, so that the agent can do better.");
+    return act("settle", { verb, ref: id, words });
+  }
+  return (
+    <Form class="reply" action={({ verb, words }) => decide(verb, words)}>
+      <Words label="A note, or why you reject it" />
+      <button type="submit" name="verb" value="approve" class="primary">
+        Approve
+      </button>
+      <button type="submit" name="verb" value="reject">
+        Reject
+      </button>
+    </Form>
+  );
+}
+
+const Words = ({ label, required }: { label: string; required?: boolean }) => (
+  <textarea name="words" rows={1} required={required} placeholder={label} aria-label={label} />
+);
+
+function UnreadMail() {
+  const { data: letters = [] } = useRead("mail", {}, ["journal", "rooms"]);
+  const read = () => act("markRead", { ids: letters.map(({ id }) => id) }).then(() => undefined);
+  return (
+    <>
+      <div class="mail">
+        {letters.map((letter) => (
+          <LetterView key={letter.id} letter={letter} />
+        ))}
+      </div>
+      <div class="row">
+        <ActionButton action={read}>Mark these read</ActionButton>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,132 @@
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import type { Share, Spending } from "../../../operations/dashboard/spending.ts";
+import type { Spend as Spent } from "../../../protocol/outcome.ts";
+import { plainText } from "../../../protocol/plain-text.ts";
+import { useTint, Who } from "../parts/labels.tsx";
+import { AMOUNT, type Measure, Meter, tellingMeasure } from "../parts/meter.tsx";
+import { Choice, Empty, Fault, Section } from "../parts/notes.tsx";
+import { adjust, link, linkHere, type Route } from "../route.ts";
+import { useRead } from "../server.ts";
+import { useAmounts, useStatus } from "../status.ts";
+
+const MEASURES: Record<Measure, string> = { usd: "Cost", tokens: "Tokens", turns: "Turns" };
+const LABELLED_ROUNDS = 12;
+
+interface Reading {
+  measure: Measure;
+  worded(spend: Spent, measure?: Measure): string;
+}
+
+export function Spend({ all }: Route) {
+  const { run, spend } = useStatus();
+  const { cost } = useAmounts();
+  const { data, fault } = useRead("spend", { all }, ["journal"], "spend");
+  const [chosen, setChosen] = useState<Measure>();
+  if (!data) return <Fault text={fault} />;
+  if (spend.total.turns === 0)
+    return (
+      <Empty icon="spend" title="Nothing has been spent">
+        <p>An idle agent is never started. Once turns are taken, this shows what each agent, round and task cost.</p>
+      </Empty>
+    );
+
+  const measure = chosen ?? tellingMeasure(data.total);
+  const worded: Reading["worded"] = (spent, as = measure) => (as === "usd" ? cost(spent) : AMOUNT[as](spent[as]));
+  const reading = { measure, worded };
+  const periods = { run: run ? "This run" : "The last run", all: "All time" };
+  return (
+    <div class="stack">
+      <Fault text={fault} />
+      <Choice
+        of={periods}
+        value={all ? "all" : "run"}
+        pick={(period) => adjust({ all: period === "all" ? "1" : "" })}
+      />
+      <div class="figures">
+        {(Object.keys(MEASURES) as Measure[]).map((each) => (
+          <div key={each} class="figure">
+            <span class="label">{MEASURES[each]}</span>
+            <strong>{worded(data.total, each)}</strong>
+            {!all && <Meter spend={data.total} measure={each} />}
+          </div>
+        ))}
+      </div>
+      <Section title="By round" aside={<Choice of={MEASURES} value={measure} pick={setChosen} />}>
+        <Chart rounds={data.byRound} {...reading} />
+      </Section>
+      <div class="split even">
+        <Section title="By agent">
+          <Bars shares={data.byAgent} {...reading} label={({ name }) => <Who name={name} />} />
+        </Section>
+        <Section title="The dearest tasks">
+          <Bars
+            shares={data.byTask}
+            {...reading}
+            label={({ name, title }) => (
+              <a href={linkHere({ task: name })} data-item>
+                <span class="id">{name}</span> {plainText(title)}
+              </a>
+            )}
+          />
+        </Section>
+      </div>
+    </div>
+  );
+}
+
+function Chart({ rounds, measure, worded }: Reading & { rounds: Spending["byRound"] }) {
+  const tint = useTint();
+  const most = Math.max(0, ...rounds.map(({ spend }) => spend[measure]));
+  const every = Math.ceil(rounds.length / LABELLED_ROUNDS);
+  if (most === 0) return <p class="panel padded muted">No turn has reported this measure.</p>;
+  return (
+    <div class="panel chart">
+      <span class="axis muted small">{AMOUNT[measure](most)}</span>
+      {rounds.map(({ round, spend, byAgent }, n) => (
+        <a
+          key={round}
+          href={link({ view: "timeline", round: String(round) })}
+          title={[
+            `Round ${round}: ${worded(spend)}`,
+            ...byAgent.map((share) => `${share.name}: ${worded(share.spend)}`),
+          ].join("\n")}
+        >
+          <span class="pile">
+            {byAgent
+              .toSorted((a, b) => a.name.localeCompare(b.name))
+              .map((share) => (
+                <i
+                  key={share.name}
+                  style={{ ...tint(share.name), height: `${(100 * share.spend[measure]) / most}%` }}
+                />
+              ))}
+          </span>
+          <span class="muted small">{n % every === 0 ? round : "\u00a0"}</span>
+        </a>
+      ))}
+    </div>
+  );
+}
+
+function Bars<T extends Share>(props: Reading & { shares: T[]; label(share: T): ComponentChildren }) {
+  const { shares, label, measure, worded } = props;
+  const tint = useTint();
+  const most = Math.max(...shares.map(({ spend }) => spend[measure])) || 1;
+  return (
+    <div class="panel padded bars">
+      {shares.length === 0 && <p class="muted">None in this period.</p>}
+      {shares
+        .toSorted((a, b) => b.spend[measure] - a.spend[measure])
+        .map((share) => (
+          <div key={share.name} style={tint(share.name)}>
+            <span class="name">{label(share)}</span>
+            <span class="amount">{worded(share.spend)}</span>
+            <span class="meter">
+              <i style={{ width: `${(100 * share.spend[measure]) / most}%` }} />
+            </span>
+          </div>
+        ))}
+    </div>
+  );
+}

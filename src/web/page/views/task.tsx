@@ -1,0 +1,165 @@
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { counted } from "../../../protocol/amounts.ts";
+import { plainText } from "../../../protocol/plain-text.ts";
+import { isFinished } from "../../../protocol/task.ts";
+import { Dialog } from "../parts/dialog.tsx";
+import { TaskDiff } from "../parts/diff.tsx";
+import { ActionButton } from "../parts/form.tsx";
+import { Linked, StatusPill, Who } from "../parts/labels.tsx";
+import { Markdown } from "../parts/markdown.tsx";
+import { Choice, Fault, Output, Section } from "../parts/notes.tsx";
+import { Story } from "../parts/story.tsx";
+import { Time } from "../parts/time.tsx";
+import { link } from "../route.ts";
+import { act, type Read, useRead } from "../server.ts";
+import { useAmounts, useStatus } from "../status.ts";
+import { NeedCard } from "./need.tsx";
+import { ChangeTask } from "./task-actions.tsx";
+import { TurnRow } from "./turn.tsx";
+
+type Detail = Read<"task">;
+
+const TABS = { details: "Details", diff: "Diff", history: "History" };
+
+export function TaskSheet({ id }: { id: string }) {
+  const { data, fault } = useRead("task", { id });
+  const needs = useStatus().needs.filter(
+    ({ ref, kind, text }) => ref === id || (kind !== "denied" && text.includes(` (${id}): `)),
+  );
+  const [tab, setTab] = useState<keyof typeof TABS>("details");
+  return (
+    <Dialog sheet title={plainText(data?.task.title ?? id)}>
+      <Fault text={fault} />
+      {data && (
+        <div class="stack">
+          <div class="row">
+            <span class="id">{data.task.id}</span>
+            <StatusPill status={data.task.status} />
+            {data.archived && <span class="tag">archived</span>}
+            {data.task.assignee && <Who name={data.task.assignee} />}
+            {data.waits && (
+              <span class="muted">
+                <Linked text={data.waits} />
+              </span>
+            )}
+          </div>
+          {needs.map((need) => (
+            <NeedCard key={need.ref} need={need} inTask />
+          ))}
+          <Choice of={TABS} value={tab} pick={setTab} />
+          {tab === "details" && <Details {...data} />}
+          {tab === "diff" && <TaskDiff id={id} />}
+          {tab === "history" && <Story lines={data.history} />}
+        </div>
+      )}
+    </Dialog>
+  );
+}
+
+function Details(detail: Detail) {
+  const { task, summary, feedback, turns, gates, verdicts } = detail;
+  const texts = { Report: summary, Concerns: task.concerns, Acceptance: task.acceptance, Notes: task.notes };
+  return (
+    <>
+      <Facts {...detail} />
+      {Object.entries(texts).map(
+        ([title, text]) =>
+          text && (
+            <Section key={title} title={title}>
+              <Markdown text={text} />
+            </Section>
+          ),
+      )}
+      {task.result !== undefined && (
+        <Section title="Result">
+          <Output text={JSON.stringify(task.result, null, 2)} />
+        </Section>
+      )}
+      {gates.length + verdicts.length > 0 && <Gates {...detail} />}
+      {feedback && (
+        <Section title="Why it came back">
+          <Output text={`${feedback.cause}\n\n${feedback.evidence}`} />
+        </Section>
+      )}
+      {turns.length > 0 && (
+        <Section title="Turns">
+          <div class="panel list">
+            {turns.map((turn) => (
+              <TurnRow key={turn.id} turn={turn} />
+            ))}
+          </div>
+        </Section>
+      )}
+      <ChangeTask task={task} />
+    </>
+  );
+}
+
+function Facts({ task, spend, branch, subtasks }: Detail) {
+  const { spent } = useAmounts();
+  const isLinked = task.parent || task.depends_on?.length || subtasks.length > 0;
+  const facts: Record<string, ComponentChildren> = {
+    Cost: spend ? `${spent(spend)}, in ${counted(spend.turns, "turn")}` : "No turn has ended yet",
+    Priority: task.priority,
+    "Created by": task.created_by,
+    Blocked: task.blocked,
+    Due: task.due,
+    "Attempts used": task.attempts,
+    Workflow: [task.workflow, task.stage].filter(Boolean).join(", "),
+    "Part of": task.parent,
+    "Depends on": task.depends_on?.join(", "),
+    Subtasks: subtasks.join(", "),
+    Branch: branch && <code>{branch.name}</code>,
+    Commit: task.commit && <code>{task.commit.slice(0, 10)}</code>,
+    Graph: isLinked && <a href={link({ view: "graph", focus: task.id })}>Show it among its links</a>,
+  };
+  return (
+    <dl class="facts">
+      {Object.entries(facts).map(
+        ([name, value]) =>
+          !!value && (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>{typeof value === "string" ? <Linked text={value} /> : value}</dd>
+            </div>
+          ),
+      )}
+    </dl>
+  );
+}
+
+function Gates({ task: { id, status }, gates, verdicts }: Detail) {
+  return (
+    <Section title="Gates">
+      <div class="panel list">
+        {gates.map(({ gate, state }) => (
+          <div key={gate} class="item row">
+            <code class="grow bare">{gate}</code>
+            {state !== "passed" && !isFinished(status) && (
+              <ActionButton
+                class="quiet small"
+                sure={`Let ${id} go without ${gate}?`}
+                action={() => act("updateTask", { ref: id, fields: { waive: gate } })}
+              >
+                Waive
+              </ActionButton>
+            )}
+            <span class={`pill is-${state}`}>{state}</span>
+          </div>
+        ))}
+      </div>
+      {verdicts.map(({ at, gate, by, verdict, evidence }, n) => (
+        <details key={n} class="fold">
+          <summary>
+            <span class={verdict === "failed" ? "bad" : "good"}>
+              {gate} {verdict}
+            </span>{" "}
+            <span class="muted">by {by}</span> <Time at={at} />
+          </summary>
+          <Output text={evidence || "No output was kept."} />
+        </details>
+      ))}
+    </Section>
+  );
+}

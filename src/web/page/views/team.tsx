@@ -1,0 +1,92 @@
+import type { AgentStatus } from "../../../operations/status.ts";
+import { oneLine } from "../../../protocol/plain-text.ts";
+import { ActionButton, Form } from "../parts/form.tsx";
+import { Avatar, Linked, TaskLink } from "../parts/labels.tsx";
+import { Section } from "../parts/notes.tsx";
+import { useSome } from "../parts/some.tsx";
+import { Time } from "../parts/time.tsx";
+import { link, linkHere } from "../route.ts";
+import { act } from "../server.ts";
+import { useAmounts, useStatus } from "../status.ts";
+
+const QUESTIONS_SHOWN = 4;
+const ORDER: AgentStatus["state"][] = ["stuck", "active", "due", "waiting", "idle", "benched", "retired"];
+
+export function Team() {
+  const { agents, run, questions } = useStatus();
+  const ordered = agents.toSorted((a, b) => ORDER.indexOf(a.state) - ORDER.indexOf(b.state));
+  const [shown, more] = useSome(ordered, 8);
+  return (
+    <Section title="Team">
+      <div class="panel list">
+        {shown.map((agent) => (
+          <Member key={agent.name} {...agent} />
+        ))}
+        {run?.botBusy.map((label) => (
+          <p key={label} class="item muted">
+            The bot is running <Linked text={label} />.
+          </p>
+        ))}
+        {questions.slice(-QUESTIONS_SHOWN).map(({ id, from, to, subject }) => (
+          <a key={id} class="item line" href={link({ view: "rooms", room: id.split("/")[0] })}>
+            <span class="muted">
+              {from} waits for an answer from {to.join(", ")}:
+            </span>{" "}
+            {oneLine(subject, 120)}
+          </a>
+        ))}
+        {agents.length === 0 && (
+          <p class="item muted">
+            No agents yet. Add one with <code>rounds agent add NAME</code>
+          </p>
+        )}
+        {more}
+      </div>
+    </Section>
+  );
+}
+
+export async function tell(agent: string, words = ""): Promise<string> {
+  const told = await act("tell", { agent, words });
+  return told === "interrupted" ? `Told ${agent} in the middle of its turn.` : `${agent} reads it in its next turn.`;
+}
+
+function Member({ name, state, reason, task, turn, next, spend, lastActivity, ...facts }: AgentStatus) {
+  const { spent } = useAmounts();
+  const about = Object.values(facts).filter((fact) => typeof fact === "string");
+
+  return (
+    <details class="member">
+      <summary class="item" data-item>
+        <Avatar name={name} />
+        <span class="grow">
+          <b>{name}</b> <span class="muted small">{about.join(" · ")}</span>
+          <span class="line muted">{task && !reason.includes(task) ? `${task}: ${reason}` : reason}</span>
+        </span>
+        <span class={`pill is-${state}`}>{state}</span>
+      </summary>
+      <div class="stack tight">
+        <p class="row muted">
+          {task && <TaskLink id={task} />}
+          {turn && <a href={linkHere({ turn })}>Watch its turn</a>}
+          {spend.turns > 0 && <span>{spent(spend)} in all</span>}
+          {lastActivity && (
+            <span>
+              last active <Time at={lastActivity} />
+            </span>
+          )}
+        </p>
+        {next && <p class="notable">Next: {next}</p>}
+        <Form class="row" action={({ words }) => tell(name, words)}>
+          <input class="grow" name="words" required placeholder={`Tell ${name}…`} aria-label={`Tell ${name}`} />
+          <button type="submit">Tell</button>
+          {turn && (
+            <ActionButton action={() => act("stop", { agent: name }).then(() => `${name} has stopped.`)}>
+              Stop its turn
+            </ActionButton>
+          )}
+        </Form>
+      </div>
+    </details>
+  );
+}

@@ -1,0 +1,113 @@
+import { useState } from "preact/hooks";
+import { formatDuration } from "../../../protocol/amounts.ts";
+import { oneLine } from "../../../protocol/plain-text.ts";
+import type { Step, ToldTurn } from "../../telling.ts";
+import { Dialog } from "../parts/dialog.tsx";
+import { Avatar, Linked } from "../parts/labels.tsx";
+import { Markdown } from "../parts/markdown.tsx";
+import { Choice, Fault, Output } from "../parts/notes.tsx";
+import { useSome } from "../parts/some.tsx";
+import { Time } from "../parts/time.tsx";
+import { link, linkHere } from "../route.ts";
+import { useRead } from "../server.ts";
+import { useAmounts, useStatus } from "../status.ts";
+
+const TABS = { transcript: "Transcript", briefing: "Briefing" };
+
+function useCourse(turn: ToldTurn): string {
+  const { spent } = useAmounts();
+  const { run } = useStatus();
+  const { end, startedAt } = turn;
+  if (!end) return run?.pid ? "live" : "cut off";
+  return [turn.mishap, formatDuration(end.at - startedAt), spent(end.spend)].filter(Boolean).join(" · ");
+}
+
+export const TurnRow = ({ turn }: { turn: ToldTurn }) => (
+  <a class="item row" href={linkHere({ turn: turn.id })}>
+    <Avatar name={turn.agent} />
+    <span class="grow">
+      Round {turn.round}: {turn.name}
+    </span>
+    <span class={turn.mishap ? "bad" : "muted"}>{useCourse(turn)}</span>
+  </a>
+);
+
+export function TurnSheet({ id }: { id: string }) {
+  const { data, fault } = useRead("turn", { id }, ["journal", "live"]);
+  const [tab, setTab] = useState<keyof typeof TABS>("transcript");
+  return (
+    <Dialog sheet title={data ? data.turn.name : id}>
+      <Fault text={fault} />
+      {data && (
+        <div class="stack">
+          <Facts turn={data.turn} title={data.title} />
+          <Choice of={TABS} value={tab} pick={setTab} />
+          {data.briefing === undefined ? (
+            <p class="muted">
+              This turn has no transcript here. Transcripts stay in <code>.local</code>, on the machine that ran it.
+            </p>
+          ) : tab === "briefing" ? (
+            <Output text={data.briefing} />
+          ) : (
+            <Transcript steps={data.steps} />
+          )}
+        </div>
+      )}
+    </Dialog>
+  );
+}
+
+function Facts({ turn, title }: { turn: ToldTurn; title?: string }) {
+  const facts = {
+    Task: turn.task && `${turn.task} ${title}`,
+    Why: turn.reason,
+    Course: useCourse(turn),
+    Worker: "worker" in turn && String(turn.worker),
+    Denied: turn.end?.denied.map(({ call }) => call).join("\n"),
+  };
+  return (
+    <dl class="facts">
+      <div>
+        <dt>When</dt>
+        <dd>
+          <a href={link({ view: "timeline", round: String(turn.round) })}>Round {turn.round}</a>,{" "}
+          <Time at={turn.startedAt} />
+        </dd>
+      </div>
+      {Object.entries(facts).map(
+        ([name, text]) =>
+          text && (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>
+                <Linked text={text} />
+              </dd>
+            </div>
+          ),
+      )}
+    </dl>
+  );
+}
+
+function Transcript({ steps }: { steps: Step[] }) {
+  const [shown, more] = useSome(steps, 200);
+  return (
+    <div class="stack tight transcript">
+      {steps.length === 0 && <p class="muted">It has printed nothing.</p>}
+      {shown.map((step, n) =>
+        step.kind === "text" ? (
+          <Markdown key={n} text={step.text} />
+        ) : (
+          <details key={n} class={`fold step-${step.kind}`}>
+            <summary class={step.kind === "result" && step.failed ? "bad" : undefined}>
+              {step.kind === "prompt" && "Told: "}
+              {oneLine(step.kind === "call" ? step.line : step.text, 110) || "No output"}
+            </summary>
+            <Output text={step.text} />
+          </details>
+        ),
+      )}
+      {more}
+    </div>
+  );
+}

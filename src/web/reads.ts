@@ -1,0 +1,142 @@
+import { basename } from "node:path";
+import { unreadMail } from "../board/mail.ts";
+import { emptyState, workOf } from "../board/state.ts";
+import { topLeads } from "../board/team.ts";
+import { transcriptPath } from "../engine/launch.ts";
+import { unlandedGoals } from "../git/land-goal.ts";
+import { cardsOf } from "../operations/dashboard/cards.ts";
+import { Chronicle } from "../operations/dashboard/chronicle.ts";
+import { roomsOf } from "../operations/dashboard/rooms.ts";
+import { roundBoard } from "../operations/dashboard/round-board.ts";
+import { spendingOf } from "../operations/dashboard/spending.ts";
+import { repoOf } from "../operations/fold.ts";
+import { roomLetters, unreadLetters } from "../operations/mail.ts";
+import { ordersFor } from "../operations/run.ts";
+import { statusOf } from "../operations/status.ts";
+import { diffOfTask, listTasks, taskDetail, taskHistory, withTask } from "../operations/tasks.ts";
+import { Failure } from "../protocol/failure.ts";
+import { USER } from "../protocol/message.ts";
+import { cite } from "../protocol/plain-text.ts";
+import { loadState } from "../workspace/history.ts";
+import { readView } from "../workspace/view.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { recentLines, told, toldTurn, transcriptSteps } from "./telling.ts";
+
+const FINISHED_SHOWN = 8;
+const ROUNDS_A_PAGE = 12;
+const MAIL_SHOWN = 20;
+
+type Query = Record<string, string | undefined>;
+
+export type Reads = ReturnType<typeof readsOf>;
+
+/** All that the page can read. None of it changes the workspace. */
+export function readsOf(workspace: Workspace) {
+  let chronicle = new Chronicle(workspace);
+  const past = (): Chronicle => {
+    chronicle = chronicle.caughtUp();
+    return chronicle;
+  };
+  const current = () => loadState(workspace).state;
+
+  return {
+    status() {
+      const view = readView(workspace);
+      const { setup, state, preview } = view;
+      const { limits, parallel } = ordersFor(setup, state, {}, false);
+      return {
+        ...statusOf(view),
+        project: basename(workspace.project),
+        unread: unreadMail(preview.state, USER).length,
+        leads: topLeads(setup.team),
+        checks: setup.team.checks,
+        configured: { limits, parallel },
+      };
+    },
+
+    /** The live run, or else the last. */
+    outcome() {
+      const { lastRun, finished, titles } = past();
+      const state = current();
+      const ids = [...finished].filter(([, at]) => at >= (lastRun?.startedAt ?? 0));
+      const latest = (ids.length > 0 ? ids : [...finished]).slice(-FINISHED_SHOWN).reverse();
+      const done = latest.map(([id, at]) => {
+        const { assignee, concerns } = state.tasks.get(id) ?? {};
+        return { id, at, title: titles.get(id) ?? "", assignee, concerns, summary: workOf(state, id).summary };
+      });
+      return { run: lastRun, doneInRun: ids.length, done, recent: recentLines(workspace, state) };
+    },
+
+    async branches() {
+      const repo = await repoOf(workspace);
+      return repo ? unlandedGoals(repo) : [];
+    },
+
+    board({ all }: Query) {
+      const state = current();
+      return { cards: cardsOf(state, listTasks(workspace, state, !!all)), hasArchive: !!state.archived };
+    },
+
+    task({ id = "" }: Query) {
+      const now = current();
+      const { state, task } = withTask(workspace, now, id);
+      const commits = taskHistory(workspace, task.id);
+      const verdicts = commits.flatMap(({ at, events }) =>
+        events.flatMap((event) => (event.kind === "gate-judged" ? [{ ...event, at }] : [])),
+      );
+      return {
+        ...taskDetail(workspace, now, id),
+        task,
+        summary: workOf(state, task.id).summary,
+        verdicts,
+        history: told(workspace, commits, emptyState()),
+        turns: [...past().turns.values()].filter((turn) => turn.task === task.id).map(toldTurn),
+      };
+    },
+
+    diff: ({ id = "" }: Query) => diffOfTask(workspace, current(), id),
+
+    /** The page of rounds that holds the one given, counted back from the newest. */
+    timeline({ round }: Query) {
+      const rounds = past().rounds.filter(({ turns, judgements }, n) => !n || turns.length + judgements.length > 0);
+      const later = rounds.filter((past) => past.round > Number(round)).length;
+      const end = rounds.length - Math.min(later - (later % ROUNDS_A_PAGE), Math.max(0, rounds.length - 1));
+      const start = Math.max(0, end - ROUNDS_A_PAGE);
+      return {
+        rounds: rounds.slice(start, end).map((past) => ({ ...past, turns: past.turns.map(toldTurn) })),
+        earlier: rounds[start - 1]?.round,
+        later: rounds[end]?.round,
+      };
+    },
+
+    round({ round }: Query) {
+      const number = whole(round);
+      return { ...roundBoard(workspace, number), story: told(workspace, past().commitsOf(number), current()) };
+    },
+
+    turn({ id = "" }: Query) {
+      const { turns, titles } = past();
+      const turn = turns.get(id);
+      if (!turn) throw new Failure(`There is no turn ${cite(id)}.`);
+      return {
+        turn: toldTurn(turn),
+        title: titles.get(turn.task ?? ""),
+        ...transcriptSteps(transcriptPath(workspace, turn.id)),
+      };
+    },
+
+    rooms: () => roomsOf(workspace, readView(workspace).preview.state),
+    room: ({ name = "", count }: Query) => roomLetters(workspace, name, whole(count)),
+    mail: () => unreadLetters(workspace, readView(workspace).preview.state, USER).slice(0, MAIL_SHOWN),
+
+    spend({ all }: Query) {
+      const known = past();
+      return { run: known.lastRun, ...spendingOf(known, all ? 0 : known.lastRun?.startedAt) };
+    },
+  };
+}
+
+function whole(text = ""): number {
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  throw new Failure(`${cite(text)} is not a whole number from 1 up.`);
+}
