@@ -1,5 +1,7 @@
 import { readdirSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
+import { liveRun } from "../../src/workspace/lock.ts";
+import { openWorkspace } from "../../src/workspace/workspace.ts";
 import { project, REPORT, script, until } from "../support/project.ts";
 
 const BOARD = "system-agents/tasks/board.yaml";
@@ -122,7 +124,7 @@ test("after a whole run, and during one, all agrees", async () => {
   expect(await p.json("verify")).toMatchObject({ ok: true, restored: [], board: "same", cache: "same" });
 
   p.start(["run", "--watch"]);
-  await until(() => p.events("run-started").length === 2);
+  await until(() => liveRun(openWorkspace(p.workspace)));
   expect(await p.json("verify")).toMatchObject({ ok: true, board: "unchecked" });
   expect((await p.rounds("journal", "accept")).stderr).toContain("rounds stop");
 });
