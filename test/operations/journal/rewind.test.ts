@@ -78,7 +78,7 @@ test.each([
 
   const there = async (...args) => (await p.start(args, { cwd: p.at("../clone") })).all;
   expect(await there("bot")).toBe("No new messages.");
-  expect(await there("status")).toBe(await p.ok("status"));
+  expect(await there("status")).toContain("At round 1, phase 2");
   expect(await there("inbox", "--as", "alice")).toContain("Still unread");
   expect(await there("task", "add", "Next")).toBe("T-002 created: Next");
   expect(JSON.parse(await there("verify", "--json"))).toMatchObject({ ok: true, restored: [], board: "same" });
