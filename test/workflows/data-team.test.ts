@@ -1,0 +1,44 @@
+import { expect, test } from "vitest";
+import { staged } from "./stage.ts";
+
+const ids = ["a", "b", "c"];
+const analysed = (id, more) => ({
+  write: { [`data-team-output/shard-${id}/report.md`]: `Shard ${id}` },
+  result: { records: 2, findings: [{ name: "total", value: 21 }], tool_gaps: ["parquet"] },
+  ...more,
+});
+const result = { number: 42, meaning: "orders in all", recurring_tool_gaps: ["A parquet reader"] };
+
+test.each([
+  ["with git", true],
+  ["without git", false],
+])("data-team %s gives a partial report that names the failed shard", async (_name, git) => {
+  const p = await staged(
+    {
+      "Split the data": { work: [{ result: { shards: ids.map((id) => ({ id, files: [`data/${id}.csv`], brief: "Sum it" })) } }] },
+      "Analyse shard a": { work: [analysed("a", { meet: "Analyse shard b" })] },
+      "Analyse shard b": {
+        work: [analysed("b", { result: { records: "many" } }), analysed("b", { meet: "Analyse shard a" })],
+      },
+      "Analyse shard c": { work: [{ crash: true }] },
+      "Write the report": { work: [{ result }, { result, body: "Shard c (T-007) failed." }] },
+    },
+    { git, files: Object.fromEntries(ids.map((id) => [`data/${id}.csv`, "20\n1\n"])) },
+  );
+  await p.ok("agent", "add", "lead", "--yes");
+  await p.begin("data-team", "How many orders?");
+  const output = await p.ok("run", "T-001");
+
+  const count = (title) => p.briefings(title).length;
+  expect([...ids.map((id) => count(`Analyse shard ${id}`)), count("Write the report")]).toEqual([1, 2, 3, 2]);
+  expect(p.turns().find(({ title }) => title === "Analyse shard a").files).toEqual(["data", "data/a.csv"]);
+  expect(p.read("data-team-output/shard-b/report.md")).toBe("Shard b");
+  expect(p.briefings("Write the report")[0]).toMatch(/"value":21.*Analyse shard c.*\n> FAILED: gave up after 3/s);
+
+  const tasks = await p.tasks();
+  expect(tasks[0].status).toBe("done");
+  expect(tasks[0].notes).toMatch(/\n42: orders in all\nanalyse is partial: Failed: Analyse shard c \(T-007\)/);
+  expect(output).toContain("42: orders in all");
+  expect(tasks.at(-1)).toMatchObject({ title: "Tool gap: A parquet reader", assignee: "lead" });
+  expect((await p.json("agent", "list")).agents.map(({ name }) => name)).not.toContain("analyst-t5");
+});
