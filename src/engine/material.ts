@@ -3,7 +3,8 @@ import { type State, workOf } from "../board/state.ts";
 import { findAgent, RECRUITER, taskOfWorker } from "../board/team.ts";
 import type { Material } from "../briefing/material.ts";
 import { entriesOf, isInGit, roleIn, tried, workflowIn } from "../workspace/catalogue.ts";
-import { listFolder, readText } from "../workspace/files.ts";
+import { listFolder } from "../workspace/files.ts";
+import { readInside } from "../workspace/inside.ts";
 import { readRoomMessage } from "../workspace/rooms.ts";
 import { agentNamed, type Setup } from "../workspace/setup.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -16,7 +17,7 @@ export function gatherMaterial(workspace: Workspace, setup: Setup, state: State,
     const task = taskOfWorker(setup.team, name);
     if (task) return workOf(state, task).checkpoint;
     const agent = findAgent(setup.agents, name);
-    return agent && readText(workspace.path("agents", agent.folder, "checkpoint.md"))?.trim();
+    return agent && readInside(workspace, `agents/${agent.folder}/checkpoint.md`)?.trim();
   };
   const { handoff } = workOf(state, turn.task ?? "");
   return {
@@ -26,7 +27,7 @@ export function gatherMaterial(workspace: Workspace, setup: Setup, state: State,
     checkpoint: checkpointOf(turn.agent),
     giversCheckpoint: handoff && checkpointOf(handoff.from),
     knowhow: notes.filter((name) => !name.startsWith(".")),
-    memory: readText(workspace.path(MEMORY_INDEX)),
+    memory: readInside(workspace, MEMORY_INDEX),
     onOffer: turn.agent === RECRUITER ? onOffer(workspace) : undefined,
     checks: setup.config.checks,
     workspace: workspace.root,

@@ -57,8 +57,9 @@ export function cloneAgent(workspace: Workspace, name: string, copy: string, wit
   const agent = memberNamed(readSetup(workspace), name);
   const source = workspace.path("agents", agent.folder);
   const file = setRoleValue(roleFile(readText(join(source, "role.md")) ?? "", {}), "status", undefined);
-  const filter = (path: string): boolean => withCheckpoint || relative(source, path) !== "checkpoint.md";
-  const furnish = (folder: string): void => cpSync(source, folder, { recursive: true, filter, dereference: true });
+  const skipped = withCheckpoint ? ["role.md"] : ["role.md", "checkpoint.md"];
+  const filter = (path: string): boolean => !skipped.includes(relative(source, path));
+  const furnish = (folder: string): void => cpSync(source, folder, { recursive: true, filter });
   return addAgents(workspace, [{ name: copy, file, furnish }])[0] as Agent;
 }
 

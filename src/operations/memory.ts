@@ -3,7 +3,7 @@ import { isUsers, MEMORY_INDEX, ownNotes } from "../board/memory-index.ts";
 import { memoryId } from "../board/rules/memory.ts";
 import type { Memory } from "../board/state.ts";
 import { Failure } from "../protocol/failure.ts";
-import { readText } from "../workspace/files.ts";
+import { readInside } from "../workspace/inside.ts";
 import { readView } from "../workspace/view.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Acted, act } from "./act.ts";
@@ -13,13 +13,13 @@ import type { Caller } from "./caller.ts";
 export function readMemory(workspace: Workspace): { entries: Memory[]; notes: string } {
   const entries = [...readView(workspace).preview.state.memory.values()];
   entries.sort((a, b) => Number(isUsers(b)) - Number(isUsers(a)));
-  return { entries, notes: ownNotes(readText(workspace.path(MEMORY_INDEX))) };
+  return { entries, notes: ownNotes(readInside(workspace, MEMORY_INDEX)) };
 }
 
 export function entryOf(workspace: Workspace, ref: string): Memory & { text: string } {
   const entry = readMemory(workspace).entries.find(({ id }) => id === memoryId(ref));
   if (!entry) throw new Failure(`There is no entry ${ref}. See them with: rounds memory`);
-  return { ...entry, text: readText(workspace.path("memory", entry.file)) ?? entry.subject };
+  return { ...entry, text: readInside(workspace, `memory/${entry.file}`) ?? entry.subject };
 }
 
 /** The first line is what briefings show, and the rest goes into the entry's file. */
@@ -39,7 +39,8 @@ export function keep(
 export async function forget(workspace: Workspace, caller: Caller, ref: string): Promise<Acted> {
   const { id, file } = entryOf(workspace, ref);
   const acted = await act(workspace, caller, { type: "memory", subject: "", ref: id });
-  if (acted.events.some(({ kind }) => kind === "memory-dropped"))
+  const dropped = acted.events.some(({ kind }) => kind === "memory-dropped");
+  if (dropped && readInside(workspace, `memory/${file}`) !== undefined)
     rmSync(workspace.path("memory", file), { force: true });
   return acted;
 }

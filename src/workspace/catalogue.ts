@@ -31,7 +31,7 @@ export function entriesOf(workspace: Workspace | undefined, kind: keyof typeof S
   for (const root of workspace ? [packageRoot, workspace.root] : [packageRoot]) {
     for (const file of listFolder(join(root, folder))) {
       const extension = extname(file.name);
-      if (file.isDirectory() || /^[._]/.test(file.name) || !extensions.includes(extension.toLowerCase())) continue;
+      if (!file.isFile() || /^[._]/.test(file.name) || !extensions.includes(extension.toLowerCase())) continue;
       const name = readName(file.name.slice(0, -extension.length));
       found.set(name, { name, place: `${folder}/${file.name}`, text: readText(join(root, folder, file.name)) ?? "" });
     }

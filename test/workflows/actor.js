@@ -11,11 +11,12 @@ const [, heading = "", title = "plan"] = /^## (Your task|T-\d+, by).*\n(?:[^>].*
 const part = heading === "Your task" ? "work" : agent;
 
 const earlier = existsSync(logFile) ? readFileSync(logFile, "utf8").trim().split("\n").map(JSON.parse) : [];
-const [, scene] = Object.entries(JSON.parse(readFileSync(playFile, "utf8"))).find(([start]) => title.startsWith(start)) ?? [];
+const [, scene] =
+  Object.entries(JSON.parse(readFileSync(playFile, "utf8"))).find(([start]) => title.startsWith(start)) ?? [];
 const steps = scene?.[part] ?? [{}];
 const step = steps[earlier.filter((turn) => turn.title === title && turn.part === part).length] ?? steps.at(-1);
 const files = readdirSync(".", { recursive: true }).filter((file) => !/^(\.|system-agents)/.test(file));
-appendFileSync(logFile, `${JSON.stringify({ agent, task, title, part, briefing, files, at: Date.now() })}\n`);
+appendFileSync(logFile, `${JSON.stringify({ agent, task, title, part, briefing, files })}\n`);
 
 function send({ type, ref = task, body = "", ...fields }) {
   const text = (value) => (typeof value === "string" ? value : JSON.stringify(value));
@@ -29,7 +30,10 @@ for (const [path, text] of Object.entries(write)) {
   writeFileSync(path, text);
 }
 // Goes on only once that other turn has begun, which it can only if they run side by side.
-while (meet && !readFileSync(logFile, "utf8").includes(`"title":"${meet}"`)) await new Promise((go) => setTimeout(go, 50));
+for (let tries = 0; meet && !readFileSync(logFile, "utf8").includes(`"title":"${meet}"`); tries++) {
+  if (tries === 600) process.exit(1);
+  await new Promise((go) => setTimeout(go, 50));
+}
 if (hang) await new Promise((go) => setTimeout(go, 120_000));
 if (crash) process.exit(1);
 if (messages) messages.forEach(send);

@@ -15,7 +15,9 @@ test.each([
 ])("data-team %s gives a partial report that names the failed shard", async (_name, git) => {
   const p = await staged(
     {
-      "Split the data": { work: [{ result: { shards: ids.map((id) => ({ id, files: [`data/${id}.csv`], brief: "Sum it" })) } }] },
+      "Split the data": {
+        work: [{ result: { shards: ids.map((id) => ({ id, files: [`data/${id}.csv`], brief: "Sum it" })) } }],
+      },
       "Analyse shard a": { work: [analysed("a", { meet: "Analyse shard b" })] },
       "Analyse shard b": {
         work: [analysed("b", { result: { records: "many" } }), analysed("b", { meet: "Analyse shard a" })],

@@ -27,7 +27,10 @@ test("a split vote goes to the user", async () => {
   const p = await debate(["Builder", "Operator"]);
   await p.begin("debate", "Which database?");
   const { exitCode, stdout } = await p.rounds("run");
-  expect([exitCode, stdout]).toEqual([3, expect.stringMatching(/The vote is split.*I like SQLite.*rounds answer R-002/s)]);
+  expect([exitCode, stdout]).toEqual([
+    3,
+    expect.stringMatching(/The vote is split.*I like SQLite.*rounds answer R-002/s),
+  ]);
   expect(p.briefings("Record the decision")).toEqual([]);
 
   await p.ok("answer", "R-002", "Postgres");

@@ -38,7 +38,12 @@ test("dev-team runs to its end, with a rejection at each gate and verdict, and d
   const [fix, review] = ["implementer", "reviewer"].map((name) => `${name}: Bring the code and the tests together`);
   const judge = "critic: Judge it against the user's words";
   const tryOut = ["documenter: Document it", "instructor: Set the novices' tasks", "novice", "novice", "novice"];
-  expect(p.story().slice(4).map((turn) => turn.replace(/^novice.*/, "novice"))).toEqual([
+  expect(
+    p
+      .story()
+      .slice(4)
+      .map((turn) => turn.replace(/^novice.*/, "novice")),
+  ).toEqual([
     ...[fix, fix, review, fix, review, judge],
     "architect: plan",
     ...[fix, review, judge, ...tryOut],

@@ -14,7 +14,10 @@ export async function staged(play, options = {}) {
   const presets = readdirSync(join(p.workspace, "agents/_presets")).map((name) => `_presets/${name}`);
   for (const file of [...presets, "recruiter/role.md"].map((path) => `system-agents/agents/${path}`)) {
     const settings = Object.entries({ provider: "command", command, permissions: undefined });
-    p.write(file, settings.reduce((text, [key, value]) => setRoleValue(text, key, value), p.read(file)));
+    p.write(
+      file,
+      settings.reduce((text, [key, value]) => setRoleValue(text, key, value), p.read(file)),
+    );
   }
   const turns = () => (existsSync(log) ? readFileSync(log, "utf8").trim().split("\n").map(JSON.parse) : []);
   return {
@@ -23,7 +26,9 @@ export async function staged(play, options = {}) {
     /** Each turn as `<agent>: <title>`, with workers under their role's name. */
     story: () => turns().map(({ agent, title }) => `${agent.replace(/-t\d+$/, "")}: ${title}`),
     briefings: (title, part = "work") =>
-      turns().filter((turn) => turn.title.startsWith(title) && turn.part === part).map(({ briefing }) => briefing),
+      turns()
+        .filter((turn) => turn.title.startsWith(title) && turn.part === part)
+        .map(({ briefing }) => briefing),
     /** Starts a workflow with no team, and approves the agents that it lacks. */
     async begin(workflow, goal, ...more) {
       const asked = await p.rounds("run", goal, "--workflow", workflow, ...more);

@@ -9,8 +9,14 @@ const FAILING_TEST = { write: { "test.sh": "grep -q dark theme.txt\n" } };
 test("team-up runs to its end from no team, with a rejection at each gate, and waits for the sign-off", async () => {
   const p = await staged(
     {
-      "Write the spec": { work: [{ write: { "notes/specs/spec.md": "1. Dark" } }], reviewer: REJECT_ONCE("Number 2 is missing") },
-      "Write the plan": { work: [{ result: { questions: ["Where is the theme?"] } }], reviewer: REJECT_ONCE("No test") },
+      "Write the spec": {
+        work: [{ write: { "notes/specs/spec.md": "1. Dark" } }],
+        reviewer: REJECT_ONCE("Number 2 is missing"),
+      },
+      "Write the plan": {
+        work: [{ result: { questions: ["Where is the theme?"] } }],
+        reviewer: REJECT_ONCE("No test"),
+      },
       "Find out": { work: [{ write: { "notes/research/theme.md": "theme.txt" }, body: "It is in theme.txt" }] },
       "Write the failing tests": { work: [FAILING_TEST] },
       "Make the tests pass": {
@@ -58,7 +64,10 @@ test("team-up runs to its end from no team, with a rejection at each gate, and w
 
 test("bugfix goes on from the same stage after kill -9, and its gates hold", async () => {
   const fixes = [{ hang: true }, { write: { "theme.txt": "x" } }, { write: { "theme.txt": "dark" } }];
-  const play = { "Reproduce it": { work: [FAILING_TEST] }, "Mend it": { work: fixes, researcher: REJECT_ONCE("Only the symptom") } };
+  const play = {
+    "Reproduce it": { work: [FAILING_TEST] },
+    "Mend it": { work: fixes, researcher: REJECT_ONCE("Only the symptom") },
+  };
   const p = await staged(play, { config: CHECKS });
   await p.begin("bugfix", "The theme is wrong");
   const first = p.start(["run"]);
@@ -68,7 +77,16 @@ test("bugfix goes on from the same stage after kill -9, and its gates hold", asy
 
   await p.ok("run", "The theme is wrong", "--workflow", "bugfix");
   const [work, review] = ["engineer: Mend it", "researcher: Mend it"];
-  expect(p.story()).toEqual(["researcher: Find the cause", "engineer: Reproduce it in a test", work, work, work, review, work, review]);
+  expect(p.story()).toEqual([
+    "researcher: Find the cause",
+    "engineer: Reproduce it in a test",
+    work,
+    work,
+    work,
+    review,
+    work,
+    review,
+  ]);
   expect((await p.tasks()).map(({ status }) => status)).toEqual(["done", "done", "done", "done"]);
   expect(await p.git("show", "rounds/T-001:theme.txt")).toBe("dark");
 });

@@ -1,4 +1,5 @@
 import { BOT, type MessageOf, USER } from "../../protocol/message.ts";
+import { cite, oneLine } from "../../protocol/plain-text.ts";
 import { isFinished, isTaskId, type NewTask, type Task, taskId } from "../../protocol/task.ts";
 import { cycleFinder, describeCycle } from "../cycle.ts";
 import { confirm, type Event } from "../event.ts";
@@ -17,7 +18,9 @@ export function create(state: State, message: MessageOf<"task-create">, origin: 
   refuseFollowers(items);
 
   const made = items.filter((item) => !item.fault);
-  const warnings = items.filter((item) => item.fault).map(({ title, fault }) => `"${title}" was not made: ${fault}`);
+  const warnings = items
+    .filter((item) => item.fault)
+    .map(({ title, fault }) => `${cite(title)} was not made: ${fault}`);
   if (made.length === 0)
     return refuse(message.tasks ? warnings.join("; ") || "its list is empty" : `${items[0]?.fault}`);
 
@@ -71,10 +74,11 @@ function refuseCycles(state: State, items: Item[]): void {
   const linksInside = items.some((item) => linksOf(item).some((id) => !isTaskId(id)));
   if (!linksInside && !items.some((item) => item.parent && item.depends_on?.length)) return;
   const cycleThrough = cycleFinder(state, items);
-  const label = (id: string): string => items.find((item) => item.id === id)?.title ?? id;
+  const label = (id: string): string => oneLine(items.find((item) => item.id === id)?.title ?? id, 60);
   for (const item of items) {
     const cycle = cycleThrough(item.id);
-    if (cycle) item.fault ??= describeCycle(cycle.map(label));
+    if (cycle)
+      item.fault ??= describeCycle((cycle.length > 8 ? [...cycle.slice(0, 6), "…", item.id] : cycle).map(label));
   }
 }
 
@@ -84,7 +88,7 @@ function refuseFollowers(items: Item[]): void {
   for (const cause of refused) {
     for (const item of items) {
       if (item.fault || !linksOf(item).includes(cause.id)) continue;
-      item.fault = `it needs "${cause.title}", which was not made`;
+      item.fault = `it needs ${cite(cause.title)}, which was not made`;
       refused.push(item);
     }
   }
