@@ -6,7 +6,7 @@ import { emptyState, type State } from "../board/state.ts";
 import { cleanLineEnds } from "../protocol/plain-text.ts";
 import { Arrivals } from "../workspace/arrivals.ts";
 import { boardText, writeBoard } from "../workspace/board-file.ts";
-import { readCache, type Snapshot, writeCache } from "../workspace/cache.ts";
+import { openCache, type Snapshot, writeCache } from "../workspace/cache.ts";
 import { textDigest } from "../workspace/digest.ts";
 import { ifThere, readText } from "../workspace/files.ts";
 import { refuseForeign } from "../workspace/foreign-receipts.ts";
@@ -64,7 +64,7 @@ export async function verify(workspace: Workspace): Promise<Verified> {
 }
 
 function rebuild(workspace: Workspace): { snapshot: Snapshot; ledger: Ledger; cache: Verified["cache"] } {
-  const caches = [readCache(workspace), readCache(workspace, "round-start")];
+  const caches = [openCache(workspace, "cache"), openCache(workspace, "round-start")];
   const unmatched = new Set(caches.filter((cached) => cached !== undefined));
   const snapshot: Snapshot = { state: emptyState(), position: START };
   const compare = (): void => {
