@@ -3,7 +3,10 @@ import { formatDuration } from "../protocol/amounts.ts";
 import { oneLine } from "../protocol/plain-text.ts";
 import { type Hook, type HookEvent, intervalOf } from "../protocol/plugin.ts";
 import { runShell } from "../providers/supervise.ts";
-import { replaceFile } from "../workspace/files.ts";
+import { type Order, ordersFolder, takeOrders } from "../workspace/control.ts";
+import { listFolder, readJson, replaceFile } from "../workspace/files.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Ending } from "./engine.ts";
 import { PLUGINS, type Plugin, readPlugins } from "../workspace/plugins.ts";
 import type { Context } from "./context.ts";
 import { pluginEnvironment } from "./plugin-environment.ts";
@@ -17,16 +20,25 @@ const running = new WeakMap<Context, Hooks[]>();
  * Does `work` with the plugins' hooks on. Call it once the workspace's powers are confirmed: the plugins are read here,
  * and one that arrives later waits for the next run.
  */
-export async function withHooks<T>(context: Context, signal: AbortSignal, work: () => Promise<T>): Promise<T> {
+export async function withHooks(context: Context, signal: AbortSignal, work: () => Promise<Ending>): Promise<Ending> {
   const { plugins, broken } = readPlugins(context.workspace);
   for (const { fault } of broken) context.note(`${fault} The run goes on without this plugin.`);
-  const all = plugins.map((plugin) => new Hooks(context, plugin, signal));
+  if (plugins.length === 0) return work();
+  const stopping = new AbortController();
+  if (signal.aborted) stopping.abort();
+  signal.addEventListener("abort", () => stopping.abort());
+  const all = plugins.map((plugin) => new Hooks(context, plugin, stopping));
   running.set(context, all);
+  // Orders from before were meant for a run that has gone.
+  takeOrders(context.workspace);
   await callHooks(context, "run-start");
+  if (stopping.signal.aborted) return { kind: "interrupted" };
   const over = new AbortController();
   const timers = all.map((hooks) => hooks.keepCalling(over.signal));
   try {
-    return await work();
+    const ending = await work();
+    if (ending.kind === "interrupted") stopping.abort();
+    return ending;
   } finally {
     over.abort();
     await Promise.all(timers);
@@ -50,7 +62,7 @@ class Hooks {
   constructor(
     private readonly context: Context,
     private readonly plugin: Plugin,
-    private readonly signal: AbortSignal,
+    private readonly stopping: AbortController,
   ) {}
 
   async call(event: HookEvent): Promise<boolean> {
@@ -72,7 +84,10 @@ class Hooks {
 
   private inTurn(hook: Hook, event: HookEvent): Promise<void> {
     this.queue = this.queue.then(async () => {
+      // The engine is waiting for the hook, so it would not see `rounds stop`.
+      const lookout = setInterval(() => isOrderedToStop(this.context.workspace) && this.stopping.abort(), 250);
       const fault = await this.run(hook, event).catch((error: Error) => `could not be run: ${error.message}`);
+      clearInterval(lookout);
       if (fault && fault !== this.faults.get(hook))
         this.context.note(`The ${event} hook of ${this.plugin.name} ${fault}`);
       this.faults.set(hook, fault);
@@ -82,13 +97,13 @@ class Hooks {
 
   /** Gives what went wrong. */
   private async run(hook: Hook, event: HookEvent): Promise<string | undefined> {
-    const { context, plugin, signal } = this;
+    const { context, plugin } = this;
     const env = { ROUNDS_HOOK: event, ROUNDS_ROUND: String(context.state.round) };
     const { kind, output } = await runShell(hook.run, {
       cwd: plugin.folder,
       env: { ...pluginEnvironment(context.workspace, plugin), ...env },
       timeoutMs: hook.timeout,
-      signal,
+      signal: this.stopping.signal,
     });
     if (kind === "passed" || kind === "interrupted") return undefined;
     replaceFile(context.workspace.local(PLUGINS, `${plugin.name}.log`), output);
@@ -97,4 +112,10 @@ class Hooks {
     const lastLine = oneLine(output.trim().split("\n").at(-1) ?? "", 300);
     return `${what}, and the run goes on (.local/${PLUGINS}/${plugin.name}.log)${lastLine ? `: ${lastLine}` : "."}`;
   }
+}
+
+function isOrderedToStop(workspace: Workspace): boolean {
+  const folder = ordersFolder(workspace);
+  const orders = listFolder(folder).map(({ name }) => readJson<Order>(`${folder}/${name}`));
+  return orders.some((order) => order?.kind === "stop" && !order.agent);
 }

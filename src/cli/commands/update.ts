@@ -1,3 +1,56 @@
+import { join } from "node:path";
 import type { Command } from "commander";
+import { version } from "../../installation.ts";
+import { theUser } from "../../operations/caller.ts";
+import type { Change } from "../../operations/install/changes.ts";
+import { shortPath } from "../../operations/install/report.ts";
+import { applyRevision } from "../../operations/install/revision.ts";
+import { diffOf, planUpdate } from "../../operations/install/update.ts";
+import { counted } from "../../protocol/amounts.ts";
+import { findWorkspace } from "../../workspace/workspace.ts";
+import { JSON_FLAG } from "../options.ts";
+import { changeRecord, showChanges } from "../show/changes.ts";
+import { showDiff } from "../show/diff.ts";
+import { type Lines, report } from "../terminal.ts";
 
-export function register(_program: Command): void {}
+export function register(program: Command): void {
+  program
+    .command("update")
+    .description("show what this version of rounds would change in the workspace's template files and skills")
+    .option("--apply", "make the changes; files that you edited are kept")
+    .option(...JSON_FLAG)
+    .action((flags: { apply?: boolean; json?: boolean }) => {
+      const workspace = findWorkspace();
+      if (flags.apply) theUser(workspace, "update the workspace");
+      const revision = planUpdate(workspace);
+      if (flags.apply) applyRevision(revision);
+      const changes = revision.changes.map((change) => ({ ...changeRecord(change), diff: diffOf(change) }));
+      report(flags, { version, applied: !!flags.apply, changes }, () => showUpdate(revision.changes, !!flags.apply));
+    });
+}
+
+function showUpdate(changes: Change[], applied: boolean): Lines {
+  const due = changes.filter(({ kind }) => kind !== "keep");
+  if (due.length === 0) return [...showChanges(changes), `The workspace is up to date with rounds ${version}.`];
+  const conflicts = due.filter(({ kind }) => kind === "conflict").length;
+  if (!applied) {
+    return [
+      ...showDiffs(due),
+      ...showChanges(changes),
+      `Nothing was changed. To make ${due.length === 1 ? "this change" : `these ${due.length} changes`}: rounds update --apply`,
+    ];
+  }
+  return [
+    ...showChanges(changes),
+    `The workspace is now that of rounds ${version}.`,
+    conflicts > 0 &&
+      `Beside ${counted(conflicts, "file")} that you edited lies a .new version. Take from it what you want, and delete it.`,
+  ];
+}
+
+/** An installed skill is a copy of the workspace's, so the same diff is shown once. */
+function showDiffs(changes: Change[]): Lines {
+  const diffs = changes.map((change) => diffOf(change, shortPath(join(change.base, change.path))) ?? "");
+  const hunks = diffs.map((diff) => diff.slice(Math.max(0, diff.indexOf("\n@@"))));
+  return diffs.filter((_, n) => hunks.indexOf(hunks[n] ?? "") === n).flatMap((diff) => [...showDiff(diff), ""]);
+}

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, rmdirSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, renameSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type Content, type Files, hashOf, readIfThere, writeWhole } from "./files.ts";
 
@@ -53,6 +53,13 @@ export function applyChanges(changes: Change[]): void {
       writeWhole(file, change.after);
     }
   }
+}
+
+/** Moves a file to a free `.bak` name, and gives that. */
+export function setAside(file: string): string {
+  const copy = freeName(`${file}.bak`);
+  renameSync(file, copy);
+  return copy;
 }
 
 export const isSideCopy = (path: string): boolean => /\.(new|bak)\d*$/.test(path);

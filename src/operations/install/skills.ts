@@ -52,11 +52,11 @@ export function planGlobalSkills(skills: Files, installed: Hashes, mode: GlobalM
 
 const nameOf = (path: string): string => path.split("/")[0] ?? "";
 
-/** A skill of the same name that the user made is left whole: not even a file is added to its folder. */
-function planAroundOthers(base: string, wanted: Files, installed: Hashes, policy: Policy): Plan {
+/** A skill or agent of the same name that the user made is left whole: not even a file is added to its folder. */
+export function planAroundOthers(base: string, wanted: Files, installed: Hashes, policy: Policy): Plan {
   const others = [...wanted]
     .filter(([path, { data }]) => {
-      const there = path.endsWith("/SKILL.md") && !installed[path] && readIfThere(join(base, path));
+      const there = /\/(SKILL|role)\.md$/.test(path) && !installed[path] && readIfThere(join(base, path));
       return there && hashOf(there) !== hashOf(data);
     })
     .map(([path]) => path);

@@ -10,7 +10,7 @@ export const CONFIG = "bot/config.yaml";
 export function templateFiles(): Files {
   const files = new Map(FOLDERS.flatMap((folder) => [...readTree(join(packageRoot, folder), `${folder}/`)]));
   files.delete(CONFIG);
-  return files;
+  return new Map([...files, ...readTree(join(packageRoot, "dist", "schemas"), "bot/schemas/")]);
 }
 
 /** An agent is the user's, even one that came with the template. */

@@ -1,0 +1,13 @@
+import { join } from "node:path";
+import type { Change } from "../../operations/install/changes.ts";
+import { describeChange } from "../../operations/install/report.ts";
+
+export const showChanges = (changes: Change[]): string[] => changes.map((change) => `  ${describeChange(change)}`);
+
+/** A change without its contents, for `--json`. */
+export const changeRecord = (change: Change): object => ({
+  kind: change.kind,
+  file: join(change.base, change.path),
+  ...("reason" in change && { reason: change.reason }),
+  ...("copy" in change && { copy: change.copy }),
+});

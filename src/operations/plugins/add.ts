@@ -1,0 +1,83 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { powersOf } from "../../engine/trust.ts";
+import { configSchema } from "../../protocol/config.ts";
+import { Failure } from "../../protocol/failure.ts";
+import { PLUGIN_FILE, shellLinesOf } from "../../protocol/plugin.ts";
+import { PLUGINS } from "../../workspace/plugins.ts";
+import { readSetup } from "../../workspace/setup.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import type { Change } from "../install/changes.ts";
+import { ensureLines, hashOf, readIfThere, writeWhole } from "../install/files.ts";
+import { type Manifest, readManifest } from "../install/manifest.ts";
+import { applyRevision, planWorkspaceFiles, type Revision, withSkills } from "../install/revision.ts";
+import { BUILT_IN, type Offer } from "./offer.ts";
+
+export interface Addition {
+  revision: Revision;
+  /** What the plugins from elsewhere would run or allow, a line for each. */
+  powers: string[];
+  offers: Offer[];
+}
+
+/** Writes nothing. Adding a plugin again brings its new version. Throws a `Failure` if any file is someone else's. */
+export function planAddition(workspace: Workspace, offers: Offer[]): Addition {
+  const { root } = workspace;
+  const manifest = readManifest(root);
+  const setup = readSetup(workspace);
+  const changes: Change[] = [];
+  for (const offer of offers) {
+    const { name } = offer.manifest;
+    if (offers.filter((other) => other.manifest.name === name).length > 1)
+      throw new Failure(`The plugin ${name} is named twice. Name it once.`);
+    const fault = clash(workspace, manifest, offer);
+    if (fault) throw new Failure(`Nothing was added. The plugin ${name} ${fault}`);
+    const plan = planWorkspaceFiles(root, offer.files, manifest.plugins[name]?.files ?? {});
+    changes.push(...plan.changes);
+    manifest.plugins[name] = { source: offer.source, files: plan.hashes };
+  }
+  const powers = offers
+    .filter(({ source }) => source !== BUILT_IN)
+    .flatMap(({ manifest, roles }) => {
+      const agents = roles.map((role) => ({ ...role, folder: role.name, status: "active" as const }));
+      const ofRoles = powersOf({ ...setup, agents, config: configSchema.parse({}) });
+      return [...shellLinesOf(manifest), ...ofRoles].map((line) => `${manifest.name}: ${line}`);
+    });
+  return { revision: withSkills(root, changes, manifest), powers, offers };
+}
+
+/** Gives the `.env` files that it made for the user to fill in. */
+export function applyAddition({ revision, offers }: Addition): string[] {
+  ensureLines(join(revision.root, ".gitignore"), [".env"]);
+  applyRevision(revision);
+  return offers
+    .flatMap(({ files }) => [...files])
+    .flatMap(([path, { data }]) => {
+      const file = join(revision.root, path).replace(/\.example$/, "");
+      if (!/^plugins\/.*\/\.env\.example$/.test(path) || existsSync(file)) return [];
+      writeWhole(file, { data, mode: 0o600 });
+      return [file];
+    });
+}
+
+function clash(workspace: Workspace, manifest: Manifest, { files, manifest: { name } }: Offer): string | undefined {
+  const others = Object.entries(manifest.plugins).filter(([other]) => other !== name);
+  const owners = new Map([
+    ...Object.keys(manifest.files).map((path) => [unitOf(path), "rounds itself"] as const),
+    ...others.flatMap(([other, { files }]) =>
+      Object.keys(files).map((path) => [unitOf(path), `the plugin ${other}`] as const),
+    ),
+  ]);
+  for (const [path, { data }] of files) {
+    const owner = owners.get(unitOf(path));
+    if (owner) return `offers ${unitOf(path)}, which belongs to ${owner}. One of the two needs another name.`;
+    // Settings that an earlier removal left in the plugin's folder are the user's, and are kept.
+    const isSetting = path.startsWith(`${PLUGINS}/`) && path !== `${PLUGINS}/${name}/${PLUGIN_FILE}`;
+    const there = isSetting || manifest.plugins[name]?.files[path] ? undefined : readIfThere(workspace.path(path));
+    if (there && hashOf(there) !== hashOf(data)) return `offers ${path}, and you have one of your own. Rename yours.`;
+  }
+  return undefined;
+}
+
+/** A skill has one owner, whatever its files. Case does not count, as on macOS. */
+const unitOf = (path: string): string => (/^skills\/[^/]+/.exec(path)?.[0] ?? path).toLowerCase();

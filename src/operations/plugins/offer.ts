@@ -1,0 +1,67 @@
+import { join } from "node:path";
+import { packageRoot } from "../../installation.ts";
+import { Failure } from "../../protocol/failure.ts";
+import { nameFault } from "../../protocol/names.ts";
+import { PLUGIN_FILE, type PluginManifest, readPluginManifest } from "../../protocol/plugin.ts";
+import { readRole } from "../../protocol/read-role.ts";
+import { readWorkflow } from "../../protocol/read-workflow.ts";
+import type { Role } from "../../protocol/role.ts";
+import { type Files, readTree } from "../../workspace/file-tree.ts";
+import { listFolder } from "../../workspace/files.ts";
+import { PLUGINS } from "../../workspace/plugins.ts";
+
+export const BUILT_IN = "built-in";
+
+const ROLE = /^roles\/([^/]+)\.md$/;
+const WORKFLOW = /^workflows\/([^/]+)\.ya?ml$/;
+
+/** A plugin that has been read and checked, and is not yet installed. */
+export interface Offer {
+  manifest: PluginManifest;
+  source: string;
+  /** By the path that each gets in the workspace. */
+  files: Files;
+  /** They become presets: nobody joins the team until the user adds them. */
+  roles: Role[];
+}
+
+/** Their folders, by name. */
+export function builtInPlugins(): Map<string, string> {
+  const folder = join(packageRoot, "dist", "plugins");
+  const entries = listFolder(folder).filter((entry) => entry.isDirectory());
+  return new Map(entries.map(({ name }) => [name, join(folder, name)]));
+}
+
+/** Throws a `Failure` for a plugin that could not work. */
+export function readOffer(folder: string, source: string): Offer {
+  const tree = readTree(folder);
+  const text = tree.get(PLUGIN_FILE)?.data.toString();
+  if (text === undefined) throw new Failure(`${source} is not a plugin: it has no ${PLUGIN_FILE}.`);
+  const manifest = readPluginManifest(text, `${source}/${PLUGIN_FILE}`);
+  const files: Files = new Map([...tree].map(([path, content]) => [placeOf(path, manifest.name), content]));
+  const inFolder = (pattern: RegExp): { name: string; path: string; text: string }[] =>
+    [...tree].flatMap(([path, { data }]) => {
+      const name = pattern.exec(path)?.[1];
+      return name ? [{ name, path, text: data.toString() }] : [];
+    });
+  for (const { path, text } of inFolder(WORKFLOW)) readWorkflow(text, `${source}/${path}`);
+  const roles = inFolder(ROLE).map(({ name, path, text }) => roleOf(name, text, `${source}/${path}`));
+  return { manifest, source, files, roles };
+}
+
+function roleOf(name: string, text: string, place: string): Role {
+  const fault = nameFault(name);
+  if (fault) throw new Failure(`${place}: ${fault}.`);
+  try {
+    return readRole(text, name);
+  } catch (error) {
+    throw error instanceof Failure ? new Failure(error.message.replace(`agents/${name}/role.md`, () => place)) : error;
+  }
+}
+
+/** Roles, workflows and skills go where the workspace has its own. The rest stays in the plugin's folder. */
+function placeOf(path: string, plugin: string): string {
+  if (/^skills\/[^./][^/]*\//.test(path)) return path;
+  if (ROLE.test(path)) return path.replace("roles", "agents/_presets");
+  return WORKFLOW.test(path) ? `bot/${path.replace(/\.yml$/, ".yaml")}` : `${PLUGINS}/${plugin}/${path}`;
+}
