@@ -1,0 +1,13 @@
+import { configSchema } from "../protocol/config.ts";
+import { editorSchema } from "../protocol/json-schema.ts";
+import { pluginSchema } from "../protocol/plugin.ts";
+import { workflowSchema } from "../protocol/workflow.ts";
+import { huddleSchema } from "./discord-huddle/config.ts";
+
+/** The build writes each to `dist/schemas`, and `rounds init` to `bot/schemas`. */
+export const SCHEMAS = {
+  config: editorSchema(configSchema, "rounds: bot/config.yaml"),
+  workflow: editorSchema(workflowSchema, "rounds: a workflow"),
+  plugin: editorSchema(pluginSchema, "rounds: plugin.yaml"),
+  "discord-huddle": editorSchema(huddleSchema, "rounds: the settings of discord-huddle"),
+};

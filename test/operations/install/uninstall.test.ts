@@ -1,0 +1,52 @@
+import { appendFileSync, existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { project, REPORT, script, until } from "../../support/project.ts";
+
+test("uninstall stops the run and removes what is spent; it keeps and lists unlanded work, edits and history", async () => {
+  const alice = script(`echo work > "$ROUNDS_TASK.txt"
+if [ "$ROUNDS_TASK" = T-002 ]; then touch "$HOME/began"; sleep 600; fi
+${REPORT}`);
+  const p = await project({ git: true, agents: { alice } });
+  await p.ok("init", "--skills-global", "backup");
+  p.write(".claude/skills/own/SKILL.md", "Mine.\n");
+  appendFileSync(p.at(".claude/skills/report/SKILL.md"), "Edited.\n");
+  await p.ok("task", "add", "In place", "--assignee", "alice");
+  await p.ok("run");
+  await p.git("add", "-A");
+  await p.git("commit", "-qm", "Work");
+  await p.ok("task", "add", "Isolated", "--assignee", "alice");
+  const running = p.start(["run", "--isolate"]);
+  await until(() => existsSync(join(p.home, "began")));
+
+  const refs = await p.git("for-each-ref");
+  expect(refs).toContain("refs/rounds/");
+  expect(await p.ok("uninstall", "--dry-run")).toMatch(
+    /stop +the run.*remove +\.claude\/skills\/sync.*Nothing was changed/s,
+  );
+  expect(await p.git("for-each-ref")).toBe(refs);
+  expect([running.exitCode, existsSync(p.at(".claude/skills/sync"))]).toEqual([null, true]);
+
+  const done = await p.json("uninstall");
+  expect((await running).exitCode).toBe(130);
+  expect(readdirSync(p.at(".claude/skills"))).toEqual(["own", "report"]);
+  expect([p.at(".agents"), join(p.home, ".claude/skills")].filter(existsSync)).toEqual([]);
+  expect(await p.git("for-each-ref")).not.toContain("refs/rounds/");
+  expect((await p.git("worktree", "list")).split("\n")).toHaveLength(1);
+  expect(done.kept).toEqual([{ what: expect.stringContaining("T-002"), why: "it has work that is not merged" }]);
+  expect(await p.git("show", `${done.kept[0].what}:T-002.txt`)).toBe("work");
+  expect(await p.tasks()).toMatchObject([{ status: "done" }, { title: "Isolated" }]);
+
+  await p.ok("init");
+  expect(existsSync(p.at(".claude/skills/sync/SKILL.md"))).toBe(true);
+  expect(p.read(".claude/skills/report/SKILL.md")).toContain("Edited.");
+});
+
+test("it works without git and twice, and not from a turn", async () => {
+  const p = await project();
+  const inTurn = await p.start(["uninstall"], { env: { ROUNDS_AGENT: "alice", ROUNDS_TURN: "1" } });
+  expect(inTurn.stderr).toContain("Only the user can uninstall");
+  await p.ok("uninstall");
+  expect(readdirSync(p.path)).toEqual(["system-agents"]);
+  expect(await p.json("uninstall")).toMatchObject({ skills: [], removed: [], refs: [] });
+});
