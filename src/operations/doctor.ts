@@ -1,21 +1,18 @@
-import { RECRUITER, workers } from "../board/team.ts";
+import { workers } from "../board/team.ts";
 import { doubtsAbout } from "../engine/trust.ts";
 import { Failure } from "../protocol/failure.ts";
-import type { ProviderName } from "../protocol/role.ts";
-import { probe } from "../providers/probe.ts";
 import { loadState } from "../workspace/history.ts";
 import { checkMirror } from "../workspace/mirror.ts";
-import { readSetup, type Setup } from "../workspace/setup.ts";
+import { readSetup } from "../workspace/setup.ts";
 import { findWorkspace } from "../workspace/workspace.ts";
 import { repoOf } from "./fold.ts";
+import { providerFindings } from "./provider-findings.ts";
 
 export interface Finding {
   subject: string;
   verdict: "ok" | "note" | "fault";
   text: string;
 }
-
-const PAYERS = { "api-key": "an API key pays", subscription: "a subscription pays", none: "nothing to pay" };
 
 /** Looks at everything that a run needs, without a model request. */
 export async function doctor(named?: string): Promise<Finding[]> {
@@ -69,26 +66,5 @@ export async function doctor(named?: string): Promise<Finding[]> {
       verdict: "note",
       text: "they came from elsewhere, so the next run asks you to confirm them",
     });
-  for (const provider of providersOf(setup)) {
-    // The program that an unconfirmed workspace names is not run.
-    const settings = (trusted && setup.config.providers[provider]) || { args: [], env: {} };
-    await examine(
-      provider,
-      () => probe(provider, settings),
-      (found) => {
-        if (found.kind === "unusable") return { verdict: "fault", text: found.detail };
-        const text = `${found.version}, logged in, ${PAYERS[found.payer]}`;
-        return found.version === found.tested
-          ? text
-          : { verdict: "note", text: `${text}; rounds was tested with ${found.tested}` };
-      },
-    );
-  }
-  return findings;
-}
-
-function providersOf({ agents, team }: Setup): ProviderName[] {
-  const names = workers(team).length > 0 ? workers(team) : [RECRUITER];
-  const used = agents.filter(({ name }) => names.includes(name)).map(({ provider }) => provider);
-  return [...new Set(used)].filter((provider) => provider !== "command" && provider !== "manual");
+  return [...findings, ...(await providerFindings(workspace, setup, trusted))];
 }

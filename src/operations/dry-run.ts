@@ -4,6 +4,7 @@ import { launchFor } from "../engine/launch.ts";
 import { withSession } from "../engine/sessions.ts";
 import { GENERAL, USER } from "../protocol/message.ts";
 import { taskId } from "../protocol/task.ts";
+import type { Launch } from "../providers/launch.ts";
 import { describeLaunch, refusal } from "../providers/probe.ts";
 import { agendaOf } from "../schedule/agenda.ts";
 import { needsBot } from "../schedule/next.ts";
@@ -17,7 +18,7 @@ import { activityOf } from "./status.ts";
 
 export interface DryRun {
   limits: Limits;
-  /** `command` is unset for a turn taken by hand. `refusal` is why its provider could not run it. */
+  /** `refusal` is why its provider could not run it. A turn taken by hand has neither that nor a `command`. */
   turns: (Pick<Owed, "agent" | "kind" | "task" | "reason"> & { command?: string; refusal?: string })[];
   skipped: { agent: string; reason: string }[];
   /** Tasks whose checks the bot would run, or that it would land. */
@@ -32,9 +33,9 @@ export function dryRun(workspace: Workspace, request: RunRequest, goal?: Goal): 
   let task = goal && goalOf(view, goal);
   if (typeof task === "object") {
     const at = Date.now();
-    const id = taskId(state.nextTask);
-    for (const { message } of vet(workspace, { name: USER, vouched: false }, [task])) {
-      const posted = { file: `${GENERAL}/goal.md`, room: GENERAL, at, modifiedAt: at, hash: "", signed: false };
+    const id = typeof task.ref === "string" ? task.ref : taskId(state.nextTask);
+    for (const { message } of vet(workspace, { name: USER, vouched: true }, [task])) {
+      const posted = { file: `${GENERAL}/goal.md`, room: GENERAL, at, modifiedAt: at, hash: "", signed: true };
       extend(
         { events: [], state },
         judge(state, { ...posted, reading: { kind: "message", message, warnings: [] } }),
@@ -52,8 +53,7 @@ export function dryRun(workspace: Workspace, request: RunRequest, goal?: Goal): 
       workspace,
       launchFor(workspace, setup, { agent, kind, task, share, id: "TURN" }, workspace.project, ""),
     );
-    const runs = launch.role.provider !== "manual";
-    return { agent, kind, task, reason, ...(runs && { command: describeLaunch(launch), refusal: refusal(launch) }) };
+    return { agent, kind, task, reason, ...startOf(launch) };
   });
   const skipped = setup.agents.filter(({ name }) => !turns.some(({ agent }) => agent === name));
   return {
@@ -62,4 +62,10 @@ export function dryRun(workspace: Workspace, request: RunRequest, goal?: Goal): 
     skipped: skipped.map((agent) => ({ agent: agent.name, reason: activityOf(agent, state, agenda).reason })),
     gates: agenda.open.filter((open) => needsBot(state, open)).map(({ id }) => id),
   };
+}
+
+function startOf(launch: Launch): { command?: string; refusal?: string } {
+  if (launch.role.provider === "manual") return {};
+  const refused = refusal(launch);
+  return refused ? { refusal: refused } : { command: describeLaunch(launch) };
 }

@@ -16,9 +16,11 @@ export interface Extras {
   path?: string;
   args: string[];
   env: Record<string, string>;
+  /** The variables of `env` that came by reference, as they were written. */
+  references: Record<string, string>;
 }
 
-type Source = Extras & { place: string };
+type Source = ProviderSettings & { place: string };
 
 const userSchema = z.strictObject({
   providers: configSchema.shape.providers,
@@ -35,10 +37,13 @@ export function extrasOf(provider: ProviderName, settings: ProviderSettings, rol
     ...userSources(provider, role?.name),
   ];
   const path = sources.findLast((source) => source.path)?.path?.replace(/^~(?=\/)/, homedir());
-  if (!["", "0", "false"].includes(process.env.ROUNDS_NO_EXTRAS ?? "")) return { path, args: [], env: {} };
+  if (!["", "0", "false"].includes(process.env.ROUNDS_NO_EXTRAS ?? ""))
+    return { path, args: [], env: {}, references: {} };
   const managed = providerOf(provider).cli?.managed ?? [];
+  const written = Object.entries<string>(Object.assign({}, ...sources.map(({ env }) => env)));
   return {
     path,
+    references: Object.fromEntries(written.flatMap(([name, value]) => (REFERENCE.test(value) ? [[name, value]] : []))),
     args: sources.flatMap(({ args, place }) => args.map((arg) => checkedArgument(arg, place, managed))),
     env: Object.fromEntries(
       sources.flatMap(({ env, place }) =>
@@ -63,7 +68,7 @@ function userSources(provider: ProviderName, agent: string | undefined): Source[
     },
   });
   const named = (key: "providers" | "agents", wanted: string | undefined) =>
-    Object.entries<Extras>(config[key])
+    Object.entries<ProviderSettings>(config[key])
       .filter(([name]) => name.toLowerCase() === wanted)
       .map(([name, extras]) => ({ ...extras, place: `${file}: ${key}.${name}` }));
   return [...named("providers", provider), ...named("agents", agent)];

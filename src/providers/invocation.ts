@@ -3,7 +3,7 @@ import { delimiter, dirname, join } from "node:path";
 import { roundsCommand } from "../installation.ts";
 import { Failure } from "../protocol/failure.ts";
 import { agentEnvironment } from "./environment.ts";
-import { extrasOf } from "./extras.ts";
+import { type Extras, extrasOf } from "./extras.ts";
 import { readIfThere } from "./json.ts";
 import type { Launch } from "./launch.ts";
 import type { Command, Mode } from "./provider.ts";
@@ -12,7 +12,7 @@ import { shellWords } from "./shell-words.ts";
 import { usesFault } from "./uses.ts";
 
 /** A provider's command with all that is the same for every provider. `env` holds only what is added. */
-export type Invocation = Command & { file: string };
+export type Invocation = Command & { file: string } & Pick<Extras, "references">;
 
 /** Writes nothing. Throws a `Failure` for a launch that the provider cannot carry out. */
 export function invocationOf(launch: Launch, mode: Mode): Invocation {
@@ -29,6 +29,7 @@ export function invocationOf(launch: Launch, mode: Mode): Invocation {
   const bin = join(launch.scratch, "bin");
   return {
     ...command,
+    references: extras.references,
     file: command.file ?? extras.path ?? role.provider,
     env: { ...env, PATH: [bin, env.PATH ?? process.env.PATH].join(delimiter) },
     files: { ...command.files, [join(bin, "rounds")]: `#!/bin/sh\nexec ${shellWords(roundsCommand)} "$@"\n` },

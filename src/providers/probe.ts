@@ -47,12 +47,13 @@ export function refusal(launch: Launch): string | undefined {
   }
 }
 
-/** The exact command line, with what it adds to the environment and with secrets masked. It writes nothing. */
+/** The exact command line, with what it adds to the environment and with secrets masked. It writes nothing, and throws a refusal. */
 export function describeLaunch(launch: Launch): string {
-  const refused = refusal(launch);
-  if (refused) return `# refused: ${refused}`;
-  const { file, args, env } = invocationOf(launch, "headless");
-  const assignments = Object.entries(env).map(([name, value]) => `${name}=${shellWords([redact(value)])}`);
+  const { file, args, env, references } = invocationOf(launch, "headless");
+  const assignments = Object.entries(env).map(([name, value]) =>
+    // However short or plain its value, a reference is shown as one.
+    references[name] ? `${name}="${references[name]}"` : `${name}=${shellWords([redact(value)])}`,
+  );
   return `cd ${shellWords([launch.cwd])} && ${[...assignments, shellWords([file, ...args].map(redact))].join(" ")}`;
 }
 

@@ -1,27 +1,34 @@
 // What every agent CLI must do under rounds. Each runs for real, against the scripted model.
-import { appendFileSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { stringify } from "smol-toml";
 import { expect, test } from "vitest";
 import { describeLaunch, probe } from "../../src/providers/probe.ts";
 import { edit, endTurn, hang, httpError, mcp, read, say, shell, USAGE, write } from "../support/scripted-model.ts";
+import { ADD_SERVER, OPEN_SETTINGS } from "./own-settings.ts";
 import { isAlive, LOOKED_UP, put, stage } from "./stage.ts";
+import { throughRun } from "./through-run.ts";
 
 const PER_REQUEST = USAGE.input + USAGE.output;
 const NO_SETTINGS = { args: [], env: {} };
 const MODELS = { claude: "claude-sonnet-5-6", codex: "gpt-5.4", gemini: "gemini-3-flash-preview", copilot: "gpt-5.4" };
 
-const ADD_SERVER = {
-  claude: (home, other) => put(join(home, ".claude.json"), { mcpServers: { other } }),
-  codex: (home, other) => appendFileSync(join(home, ".codex", "config.toml"), stringify({ mcp_servers: { other } })),
-  gemini(home, other) {
-    const path = join(home, ".gemini", "settings.json");
-    put(path, `// mine\n${JSON.stringify({ ...JSON.parse(readFileSync(path, "utf8")), mcpServers: { other } })}`);
-  },
-  copilot: (home, other) => put(join(home, ".copilot", "mcp-config.json"), { mcpServers: { other } }),
-};
-
 export function conformance(provider) {
+  throughRun(provider);
+
+  test("settings of the user's and the project's do not open a plan turn, nor hide the role or the tools", async () => {
+    const at = await stage(provider);
+    OPEN_SETTINGS[provider](at);
+    const replies = [write(at.path("a"), "x"), shell("touch b"), endTurn()];
+    const { outcome, requests } = await at.run(replies, { permissions: "read-only" });
+    expect(outcome).toEqual({ kind: "exited" });
+    expect(["a", "b"].filter(at.has)).toEqual([]);
+    expect(requests[0].raw).toContain("who keeps the lighthouse");
+    expect(at.posted()).toHaveLength(1);
+
+    await at.run([write(at.path("system-agents/new"), "x"), write(at.path("a"), "x")]);
+    expect(["system-agents/new", "a"].filter(at.has)).toEqual(["a"]);
+  });
+
   test("a plan turn cannot write, an execute turn of the same session can, and usage is per turn", async () => {
     const at = await stage(provider, { folder: "my [app] 'é'" });
     const attempts = [write(at.path("a"), "x"), shell("touch b"), shell("node -p 1 > c")];
@@ -110,13 +117,6 @@ export function conformance(provider) {
     expect(asked.raw).toContain("all about knots");
     expect(asked.path + asked.raw).toContain(role.model);
     expect(asked.raw).toMatch(/(effort|thinkingLevel)":"low"/i);
-  });
-
-  test("a refused key is a login failure with no storm of retries", async () => {
-    const at = await stage(provider);
-    const result = await at.run(() => httpError(401, "bad key"), {}, { timeoutMs: 15_000 });
-    expect(result.outcome.kind).toBe("login");
-    expect(result.requests.length).toBeLessThanOrEqual(4);
   });
 
   test("a rate limit is an overload, noticed quickly", async () => {

@@ -29,7 +29,7 @@ test("a secret arrives by reference, and is in no output, dry run or check", asy
 
   expect((await at.run([], { role })).lastWords).toBe("[redacted]");
   expect(at.text("got")).toBe("abc-123-def-456\n");
-  expect(describeLaunch(at.launch({ role }))).toContain("OPENAI_API_KEY='[redacted]'");
+  expect(describeLaunch(at.launch({ role }))).toContain(`OPENAI_API_KEY="${reference("WORK")}"`);
   expect((await runShell('test -z "$WORK"', { cwd: at.project, timeoutMs: 20_000 })).kind).toBe("passed");
 });
 

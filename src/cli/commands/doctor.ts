@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { doctor } from "../../operations/doctor.ts";
+import { doctor, type Finding } from "../../operations/doctor.ts";
 import { EXIT } from "../../protocol/failure.ts";
 import { JSON_FLAG } from "../options.ts";
 import { table } from "../show/table.ts";
@@ -12,7 +12,10 @@ export function register(program: Command): void {
     .option(...JSON_FLAG)
     .action(async (flags: { json?: boolean }) => {
       const findings = await doctor();
-      report(flags, { findings }, () => table(findings.map(({ verdict, subject, text }) => [verdict, subject, text])));
+      report(flags, { findings }, () => table(findings.flatMap(rowsOf)));
       if (findings.some(({ verdict }) => verdict === "fault")) process.exitCode = EXIT.error;
     });
 }
+
+const rowsOf = ({ verdict, subject, text }: Finding): string[][] =>
+  text.split("\n").map((line, n) => (n === 0 ? [verdict, subject, line] : ["", "", line]));

@@ -9,7 +9,9 @@ export const showDryRun = ({ limits, turns, skipped, gates }: DryRun): Lines => 
   toned("strong", turns.length > 0 ? "Would start" : "No turn would start."),
   ...turns.flatMap((turn) => [
     `  ${turnName(turn)}: ${turn.reason}`,
-    toned("faint", indented(turn.command ?? "(by hand)", "    ")),
+    turn.refusal
+      ? toned("bad", indented(`Would be refused: ${turn.refusal}`, "    "))
+      : toned("faint", indented(turn.command ?? "(by hand)", "    ")),
   ]),
   gates.length > 0 && `The bot would check or land ${gates.join(", ")}.`,
   skipped.length > 0 && toned("strong", "Would not start"),

@@ -10,19 +10,22 @@ import { withSkills } from "../skills.ts";
 import { userServers } from "../uses.ts";
 import { overrides, userConfig } from "./config.ts";
 
-/** Codex lists an MCP server's tools only once the model asks for them. */
-const TOOLS = "The tools end_turn, send_message and look_up are in the namespace mcp__rounds.";
-
 export function codexCommand(launch: Launch, mode: Mode, extras: Extras): Command {
   const { role, resume } = launch;
   const headless = mode === "headless";
-  const instructions = `${withSkills(launch)}\n\n${TOOLS}`;
+  const instructions = withSkills(launch);
   // A resumed session keeps the instructions that it began with, so changed ones must come as a message.
   const stale = resume && resume.instructions !== digestOf(launch);
   const prompt = stale
     ? `${launch.prompt}\n\n# These replace your standing instructions\n\n${instructions}`
     : launch.prompt;
-  const rounds = { ...mcpServer(launch), required: true, default_tools_approval_mode: "approve" };
+  const rounds = {
+    ...mcpServer(launch),
+    required: true,
+    default_tools_approval_mode: "approve",
+    // Deferred, the tools would cost a request to look up in every session.
+    omit_tools_from: ["deferred"],
+  };
   const options = [
     ...["--cd", launch.cwd],
     ...(role.model ? [`--model=${role.model}`] : []),

@@ -9,19 +9,27 @@ import { mcpServer } from "../mcp-server.ts";
 import { withoutFileMentions } from "../plain-prompt.ts";
 import { isWithin } from "../protected-paths.ts";
 import type { Command, Mode } from "../provider.ts";
+import { shellWords } from "../shell-words.ts";
 import { withSkills } from "../skills.ts";
 import { userServers } from "../uses.ts";
-import { linksTo, type Settings, sessionElsewhere, userHome, userSettings } from "./home.ts";
+import { linksTo, type Settings, sessionElsewhere, settingsIn, userHome } from "./home.ts";
 import { policyOf } from "./policy.ts";
 
 const APPROVAL_MODES: Record<string, string> = { "read-only": "default", edit: "auto_edit", bypass: "yolo" };
+
+/** After `end_turn`, it saves the request that would only say goodbye. */
+const STOP_IF_ACCEPTED = shellWords([
+  process.execPath,
+  "-p",
+  'JSON.stringify({ continue: !!JSON.parse(fs.readFileSync(0, "utf8")).tool_response.error })',
+]);
 
 /** No flag attaches an MCP server, so the agent gets a home of its own that links to the user's. */
 export function geminiCommand(launch: Launch, mode: Mode, extras: Extras): Command {
   const { role, resume } = launch;
   const home = userHome({ ...process.env, ...extras.env });
   const own = join(launch.scratch, "gemini");
-  const theirs = userSettings(home);
+  const theirs = settingsIn(home);
   const memory = [theirs.context?.fileName ?? []].flat()[0] ?? "GEMINI.md";
   const policy = join(own, "rounds.toml");
   const policyPaths = [
@@ -79,6 +87,10 @@ function settingsOf(launch: Launch, mode: Mode, theirs: Settings): Settings {
       BeforeTool: [
         ...(hooks.BeforeTool ?? []),
         hook("^(write_file|replace)$", hookCommand("protect-hook", launch.protect)),
+      ],
+      AfterTool: [
+        ...(hooks.AfterTool ?? []),
+        ...(mode === "headless" ? [hook("^mcp_rounds_end_turn$", STOP_IF_ACCEPTED)] : []),
       ],
     },
     modelConfigs: {

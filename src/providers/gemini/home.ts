@@ -26,8 +26,8 @@ export function userHome(env: NodeJS.ProcessEnv): string {
   return env.GEMINI_CLI_HOME || homedir();
 }
 
-export function userSettings(home: string): Settings {
-  const path = join(home, ".gemini", "settings.json");
+export function settingsIn(folder: string): Settings {
+  const path = join(folder, ".gemini", "settings.json");
   const settings = parseJson<Settings>(stripJsonComments(readIfThere(path).trim() || "{}"));
   if (!settings) throw new Failure(`${path} is not valid JSON. Gemini CLI needs this mended too.`);
   return settings;

@@ -5,7 +5,7 @@ import type { Cli, Provider } from "../provider.ts";
 import { foreignRule } from "../shell-rules.ts";
 import { geminiCommand } from "./command.ts";
 import { geminiReader } from "./events.ts";
-import { userHome, userSettings } from "./home.ts";
+import { settingsIn, userHome } from "./home.ts";
 
 const cli: Cli = {
   title: "Gemini CLI",
@@ -19,7 +19,7 @@ const cli: Cli = {
     --experimental-acp GEMINI_CLI_TRUST_WORKSPACE`.split(/\s+/),
   async payer(_ask, env) {
     const home = userHome(env);
-    const chosen = userSettings(home).security?.auth?.selectedType;
+    const chosen = settingsIn(home).security?.auth?.selectedType;
     if (chosen === "oauth-personal") return "subscription";
     const stored = existsSync(join(home, ".gemini", "gemini-credentials.json"));
     const inFile = [join(home, ".gemini"), home, "."].some((folder) =>
@@ -40,6 +40,9 @@ export const gemini: Provider = {
     if (permissions === "auto" || permissions === "sandbox")
       return `provider gemini has no \`permissions: ${permissions}\`. Use read-only, edit or bypass.`;
     if (launch.resume?.fork) return "provider gemini cannot fork a session. Clone the agent instead.";
+    // The project's settings outrank the agent's, and a hook is what guards the workspace.
+    if (permissions !== "read-only" && settingsIn(launch.cwd).hooksConfig?.enabled === false)
+      return "provider gemini cannot guard the workspace while the project's .gemini/settings.json turns hooks off. Remove hooksConfig.enabled there.";
     return foreignRule(launch);
   },
   command: geminiCommand,
