@@ -1,5 +1,6 @@
 import { workers } from "../board/team.ts";
 import { doubtsAbout } from "../engine/trust.ts";
+import { counted } from "../protocol/amounts.ts";
 import { Failure } from "../protocol/failure.ts";
 import { loadState } from "../workspace/history.ts";
 import { checkMirror } from "../workspace/mirror.ts";
@@ -45,7 +46,7 @@ export async function doctor(named?: string): Promise<Finding[]> {
     checkMirror(workspace, position);
     return position.seq;
   };
-  await examine("journal", journal, (seq) => `${seq} commits`);
+  await examine("journal", journal, (seq) => counted(seq, "commit"));
   const repo = await examine(
     "git",
     () => repoOf(workspace),
