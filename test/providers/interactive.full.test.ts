@@ -17,7 +17,11 @@ const FIRST_USE = {
       customApiKeyResponses: { approved: [DUMMY_KEY.slice(-20)] },
       projects: { [p.path]: { hasTrustDialogAccepted: true } },
     }),
-  codex: (p) => appendFileSync(join(p.home, ".codex/config.toml"), stringify({ projects: { [p.path]: { trust_level: "trusted" } } })),
+  codex: (p) =>
+    appendFileSync(
+      join(p.home, ".codex/config.toml"),
+      stringify({ projects: { [p.path]: { trust_level: "trusted" } } }),
+    ),
   gemini: () => {},
   copilot: (p) => put(join(p.home, ".copilot/config.json"), { trustedFolders: [p.path] }),
 };
@@ -26,16 +30,31 @@ const FIRST_USE = {
 const OFFLINE = { HTTPS_PROXY: "http://127.0.0.1:0", NO_PROXY: "127.0.0.1" };
 
 /** Opens a session, waits for the model's closing word after an `end_turn`, and leaves as a user would. */
-async function session(p, model, line) {
+async function session(p, model, line, begin = () => {}) {
   const before = model.requests.length;
   // A CLI may also ask the model for a title, without the role.
   const asked = () => model.requests.slice(before).filter(({ raw }) => raw.includes("Your role: alice"));
   const terminal = onTerminal(p, line);
-  await until(() => asked().some(({ step }) => step > 0), 25000).catch((error) => {
+  await begin(terminal, asked);
+  await until(() => asked().some(({ step }) => step > 0)).catch((error) => {
     throw new Error(`The screen ends with: ${terminal.screen().slice(-900)}`, { cause: error });
   });
   expect((await terminal.leave()).exitCode).toBe(0);
   return asked()[0];
+}
+
+async function sayGo(terminal, asked) {
+  const shows = (text) => until(() => terminal.screen().includes(text));
+  await shows("Type go to begin");
+  await shows("I like herons.");
+  terminal.type("go on now");
+  await shows("go on now");
+  // An Enter that follows the text at once is taken for part of a paste.
+  const entered = () => {
+    terminal.type("\r");
+    return asked().length;
+  };
+  await expect.poll(entered, { timeout: 30_000, interval: 300 }).toBeGreaterThan(0);
 }
 
 describe.each(Object.keys(FIRST_USE))("%s on a terminal", (provider) => {
@@ -54,6 +73,9 @@ describe.each(Object.keys(FIRST_USE))("%s on a terminal", (provider) => {
     const { p, model } = await withTask(provider, steps([say("I like herons."), endTurn()]), { env: OFFLINE });
     FIRST_USE[provider](p);
     await p.ok("run", "--rounds", "1");
-    expect((await session(p, model, "rounds turn alice")).raw).toContain("I like herons.");
+    await p.ok("send", "--to", "alice", "--subject", "Count the egrets.");
+    const { raw } = await session(p, model, "rounds turn alice", provider === "gemini" ? sayGo : undefined);
+    expect(raw).toContain("I like herons.");
+    expect(raw).toContain("Count the egrets.");
   });
 });

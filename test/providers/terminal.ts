@@ -10,6 +10,7 @@ export function onTerminal(p, line) {
   });
   return {
     screen: () => stripVTControlCharacters(output),
+    type: (keys) => child.stdin.write(keys),
     /** Presses Ctrl-C until the program has gone: some ask for it twice. */
     leave() {
       const pressing = setInterval(() => child.stdin.write("\x03"), 300);

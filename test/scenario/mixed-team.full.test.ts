@@ -14,7 +14,14 @@ const done = (ref) => ({ type: "task-done", ref, subject: "done" });
 
 /** The lead splits the goal three ways and reviews one part. The first part fails its check once. */
 function teamScript(lead, [adder, doubler, writer]) {
-  const part = (key, assignee, more) => ({ type: "task-create", subject: key, key, assignee, parent: "T-001", ...more });
+  const part = (key, assignee, more) => ({
+    type: "task-create",
+    subject: key,
+    key,
+    assignee,
+    parent: "T-001",
+    ...more,
+  });
   const turns = {
     [`${lead} T-001`]: [
       () => [
@@ -66,7 +73,9 @@ test.each([
   const model = await scriptedModel((asked) => script(asked, p.path));
   onTestFinished(model.close);
   const p = await project({
-    agents: Object.fromEntries(CLIS.map((name) => [name, { provider: name, ...(name !== lead && { reports_to: lead }) }])),
+    agents: Object.fromEntries(
+      CLIS.map((name) => [name, { provider: name, ...(name !== lead && { reports_to: lead }) }]),
+    ),
     config: { checks: { test: CHECK }, gates: ["check:test"] },
     files: { "check.cjs": CHECK_FILE },
     model,
@@ -83,7 +92,9 @@ test.each([
   expect(await p.git("ls-files", "--cached", "--others")).not.toContain("by-the-reviewer");
 
   const turns = model.requests.filter(({ step }) => step === 0);
-  expect(new Set(turns.map(({ agent, provider }) => `${agent} ${provider}`))).toEqual(new Set(CLIS.map((name) => `${name} ${name}`)));
+  expect(new Set(turns.map(({ agent, provider }) => `${agent} ${provider}`))).toEqual(
+    new Set(CLIS.map((name) => `${name} ${name}`)),
+  );
   expect(turns.filter(({ task }) => task === "T-002")[1].briefing).toContain("2 + 3 must be 5");
   const mail = turns.filter(({ agent }) => agent === others[1]).map(({ briefing }) => briefing);
   expect(mail.join()).toContain("add.cjs exports one function");

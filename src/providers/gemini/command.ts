@@ -24,6 +24,8 @@ const STOP_IF_ACCEPTED = shellWords([
   'JSON.stringify({ continue: !!JSON.parse(fs.readFileSync(0, "utf8")).tool_response.error })',
 ]);
 
+const SAY_GO = shellWords(["echo", JSON.stringify({ systemMessage: "The briefing is loaded. Type go to begin." })]);
+
 /** No flag attaches an MCP server, so the agent gets a home of its own that links to the user's. */
 export function geminiCommand(launch: Launch, mode: Mode, extras: Extras): Command {
   const { role, resume } = launch;
@@ -41,9 +43,12 @@ export function geminiCommand(launch: Launch, mode: Mode, extras: Extras): Comma
   const session = moved ? undefined : (resume?.id ?? randomUUID());
   const prompt = withoutFileMentions(launch.prompt);
   const userMemory = readIfThere(join(home, ".gemini", memory));
+  const waits = waitsForUser(launch, mode);
+  const standing = waits ? `${withSkills(launch)}\n\n# Your latest briefing\n\n${launch.prompt}` : withSkills(launch);
+  const opening = waits ? [] : [`--prompt-interactive=${prompt}`];
   return {
     args: [
-      mode === "headless" ? "--output-format=stream-json" : `--prompt-interactive=${prompt}`,
+      ...(mode === "headless" ? ["--output-format=stream-json"] : opening),
       moved ? `--session-file=${moved}` : `${resume ? "--resume" : "--session-id"}=${session}`,
       `--approval-mode=${APPROVAL_MODES[launch.permissions]}`,
       ...(role.model ? [`--model=${role.model}`] : []),
@@ -54,12 +59,15 @@ export function geminiCommand(launch: Launch, mode: Mode, extras: Extras): Comma
     input: mode === "headless" ? prompt : "",
     files: {
       [policy]: policyOf(launch),
-      [join(own, ".gemini", memory)]: `${userMemory}\n\n${withoutFileMentions(withSkills(launch))}`,
+      [join(own, ".gemini", memory)]: `${userMemory}\n\n${withoutFileMentions(standing)}`,
       [join(own, ".gemini", "settings.json")]: JSON.stringify({ ...settingsOf(launch, mode, theirs), policyPaths }),
     },
     links: linksTo(home, own, ["settings.json", memory]),
   };
 }
+
+/** On a terminal, an opening prompt is sent before the old conversation has loaded, and replaces it. */
+const waitsForUser = ({ resume }: Launch, mode: Mode): boolean => mode === "interactive" && resume !== undefined;
 
 function settingsOf(launch: Launch, mode: Mode, theirs: Settings): Settings {
   const wanted = mode === "interactive" ? "all" : userServers(launch);
@@ -88,6 +96,7 @@ function settingsOf(launch: Launch, mode: Mode, theirs: Settings): Settings {
         ...(hooks.BeforeTool ?? []),
         hook("^(write_file|replace)$", hookCommand("protect-hook", launch.protect)),
       ],
+      SessionStart: [...(hooks.SessionStart ?? []), ...(waitsForUser(launch, mode) ? [hook("*", SAY_GO)] : [])],
       AfterTool: [
         ...(hooks.AfterTool ?? []),
         ...(mode === "headless" ? [hook("^mcp_rounds_end_turn$", STOP_IF_ACCEPTED)] : []),
