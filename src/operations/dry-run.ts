@@ -1,16 +1,22 @@
+import { join, resolve } from "node:path";
 import { extend, judge } from "../board/fold.ts";
 import { fork } from "../board/state.ts";
 import { launchFor } from "../engine/launch.ts";
 import { withSession } from "../engine/sessions.ts";
+import { scratchFolders } from "../engine/sites/scratch.ts";
+import { worktreesFolder } from "../git/places.ts";
 import { GENERAL, USER } from "../protocol/message.ts";
 import { taskId } from "../protocol/task.ts";
 import type { Launch } from "../providers/launch.ts";
 import { describeLaunch, refusal } from "../providers/probe.ts";
 import { agendaOf } from "../schedule/agenda.ts";
 import { needsBot } from "../schedule/next.ts";
+import { placeOf } from "../schedule/place.ts";
 import type { Limits, Owed } from "../schedule/situation.ts";
 import { readView } from "../workspace/view.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { worktreesFor } from "./before-run.ts";
+import { repoOf } from "./fold.ts";
 import { type Goal, goalOf } from "./goal.ts";
 import { ordersFor, type RunRequest } from "./run.ts";
 import { vet } from "./send.ts";
@@ -25,8 +31,8 @@ export interface DryRun {
   gates: string[];
 }
 
-/** What a run would start with. It writes nothing and starts nothing. */
-export function dryRun(workspace: Workspace, request: RunRequest, goal?: Goal): DryRun {
+/** What a run would start with. It changes nothing in the project and starts no agent. */
+export async function dryRun(workspace: Workspace, request: RunRequest, goal?: Goal): Promise<DryRun> {
   const view = readView(workspace);
   const { setup } = view;
   const state = fork(view.preview.state);
@@ -45,13 +51,21 @@ export function dryRun(workspace: Workspace, request: RunRequest, goal?: Goal): 
     task = id;
   }
 
-  const { limits, scope } = ordersFor(setup, state, { ...request, task }, false);
+  const orders = ordersFor(setup, state, { ...request, task }, false);
+  const { limits, scope } = orders;
+  const repo = await repoOf(workspace);
+  const worktrees = await worktreesFor({ repo, setup, state, workspace, note() {} }, request, orders);
+  const folderOf = (agent: string, task = ""): string => {
+    const place = task && placeOf(state, task, { ...orders, worktrees });
+    if (place === "scratch") return join(scratchFolders(workspace), task);
+    return place === "worktree" && repo ? resolve(worktreesFolder(repo), agent, repo.prefix) : workspace.project;
+  };
   const agenda = agendaOf(state, scope);
   const turns = [...agenda.plans, ...agenda.work].map(({ agent, kind, task, reason }) => {
     const share = { usd: limits.usd, tokens: limits.tokens };
     const launch = withSession(
       workspace,
-      launchFor(workspace, setup, { agent, kind, task, share, id: "TURN" }, workspace.project, ""),
+      launchFor(workspace, setup, { agent, kind, task, share, id: "TURN" }, folderOf(agent, task), ""),
     );
     return { agent, kind, task, reason, ...startOf(launch) };
   });

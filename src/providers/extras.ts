@@ -95,6 +95,8 @@ function overrides(arg: string, name: string): boolean {
 }
 
 function resolvedVariable(name: string, value: string, place: string, managed: string[]): string {
+  if (!/^[A-Za-z_]\w*$/.test(name))
+    throw new Failure(`${place}: "${name}" cannot name a variable. Use letters, digits and _.`);
   if (isSessionVariable(name) || managed.includes(name))
     throw new Failure(`${place}: ${name} would override what rounds sets. Remove it from \`env\`.`);
   const source = REFERENCE.exec(value)?.[1];

@@ -32,8 +32,19 @@ export function invocationOf(launch: Launch, mode: Mode): Invocation {
     references: extras.references,
     file: command.file ?? extras.path ?? role.provider,
     env: { ...env, PATH: [bin, env.PATH ?? process.env.PATH].join(delimiter) },
-    files: { ...command.files, [join(bin, "rounds")]: `#!/bin/sh\nexec ${shellWords(roundsCommand)} "$@"\n` },
+    files: { ...command.files, [join(bin, "rounds")]: roundsScript(command, extras) },
   };
+}
+
+/** The agent's `rounds`. A run that a lead starts must not hand the lead's own home, role or key on to the team. */
+function roundsScript(command: Command, extras: Extras): string {
+  const undone = Object.keys({ ...extras.env, ...command.env }).flatMap((name) => {
+    const before = process.env[name];
+    if (before === undefined) return shellWords(["unset", name]);
+    // What an extra replaced may be a secret, which is never written down.
+    return name in command.env ? shellWords(["export", `${name}=${before}`]) : [];
+  });
+  return ["#!/bin/sh", ...undone, `exec ${shellWords(roundsCommand)} "$@"\n`].join("\n");
 }
 
 /** Writes the files that the command needs, and returns its whole environment. */

@@ -2,6 +2,7 @@ import type { Denial } from "../protocol/outcome.ts";
 import { callLine } from "./call-line.ts";
 import { commandOf, commandRule } from "./claude/rules.ts";
 import type { Launch } from "./launch.ts";
+import type { Mode } from "./provider.ts";
 
 /** The shell commands that a launch may run: exact lines, and the `Bash(…)` rules that have a wildcard. */
 export interface Permitted {
@@ -15,6 +16,14 @@ export function permittedCommands({ checks, allow }: Launch): Permitted {
     lines: [...checks.map((line) => line.trim()), ...named.filter((line) => !line.includes("*"))],
     patterns: named.filter((line) => line.includes("*")),
   };
+}
+
+/**
+ * For the CLIs whose shell is not sandboxed. A read-only session has one only on a terminal and with commands to run,
+ * as a lead's has: there the user is asked about any other.
+ */
+export function hasShell({ permissions, allow }: Launch, mode: Mode): boolean {
+  return permissions !== "read-only" || (mode === "interactive" && allow.length > 0);
 }
 
 /** The config's rules are for the whole team and may be meant for Claude Code. A role's own must all be understood. */

@@ -50,8 +50,8 @@ test("the program that an unconfirmed workspace names is not run", async () => {
   expect(existsSync(join(p.home, "ran"))).toBe(false);
 });
 
-test("faults keep their lines", async () => {
-  const p = await project({ agents: { alice: { provider: "claud" }, bob: { permissions: "eddit" } } });
-  const { stdout } = await p.rounds("doctor");
-  expect(stdout).toMatch(/^fault +team +.*alice.*"claude"\?\n +\S*bob.*"edit"\?$/m);
+test("a fault keeps its lines", async () => {
+  const p = await project({ git: true });
+  p.write(".git/config", "[broken\n");
+  expect((await p.rounds("doctor")).stdout).toMatch(/^fault +git +.*failed\.\n +fatal: bad config/m);
 });

@@ -31,7 +31,7 @@ test("the command that a dry run prints is exact, holds no secret, and nothing i
   expect(started.slice(-5)).toEqual(["--oss", "$(touch x) *", "--mine", "-", ""]);
 
   const plain = await p.start(["run", "--dry-run"], { env: { ROUNDS_NO_EXTRAS: "1" } });
-  expect(plain.stdout).toContain("codex exec");
+  expect(plain.stdout).toContain(" exec --json");
   expect(plain.stdout).not.toMatch(/--oss|--mine|GREETING|PIN/);
 });
 

@@ -44,6 +44,7 @@ test.each([
   [{ provider: "claude", env: { ROUNDS_AGENT: "bob" } }, "ROUNDS_AGENT would override"],
   [{ provider: "claude", env: { MY_TOKEN: "abc-123-def" } }, "MY_TOKEN looks like a secret"],
   [{ provider: "claude", env: { MY_TOKEN: reference("UNSET") } }, "UNSET, which is not set"],
+  [{ provider: "claude", env: { "A B": "1" } }, "cannot name a variable"],
   [{ provider: "claude", effort: "huge" }, 'no effort "huge"'],
   [{ provider: "codex", permissions: "auto" }, "codex has no `permissions: auto`"],
   [{ provider: "gemini", permissions: "sandbox" }, "gemini has no `permissions: sandbox`"],

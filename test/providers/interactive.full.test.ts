@@ -1,9 +1,9 @@
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "smol-toml";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { until } from "../support/project.ts";
-import { endTurn, say, steps } from "../support/scripted-model.ts";
+import { endTurn, say, shell, steps, tool, write } from "../support/scripted-model.ts";
 import { DUMMY_KEY } from "../support/scrubbed-env.ts";
 import { put } from "./stage.ts";
 import { onTerminal } from "./terminal.ts";
@@ -33,13 +33,18 @@ const OFFLINE = { HTTPS_PROXY: "http://127.0.0.1:0", NO_PROXY: "127.0.0.1" };
 async function session(p, model, line, begin = () => {}) {
   const before = model.requests.length;
   // A CLI may also ask the model for a title, without the role.
-  const asked = () => model.requests.slice(before).filter(({ raw }) => raw.includes("Your role: alice"));
+  const asked = () =>
+    model.requests.slice(before).filter(({ raw }) => /Your role: alice|You are alice, and you run/.test(raw));
   const terminal = onTerminal(p, line);
-  await begin(terminal, asked);
-  await until(() => asked().some(({ step }) => step > 0)).catch((error) => {
-    throw new Error(`The screen ends with: ${terminal.screen().slice(-900)}`, { cause: error });
+  const talk = async () => {
+    await begin(terminal, asked);
+    await until(() => asked().some(({ step }) => step > 0));
+  };
+  await talk().catch((error) => {
+    throw new Error(`The screen ends with: ${terminal.screen().replace(/\s+/g, " ").slice(-900)}`, { cause: error });
   });
-  expect((await terminal.leave()).exitCode).toBe(0);
+  // One Ctrl-C too many may reach rounds itself.
+  expect([0, 130]).toContain((await terminal.leave()).exitCode);
   return asked()[0];
 }
 
@@ -49,12 +54,17 @@ async function sayGo(terminal, asked) {
   await shows("I like herons.");
   terminal.type("go on now");
   await shows("go on now");
-  // An Enter that follows the text at once is taken for part of a paste.
-  const entered = () => {
+  await pressEnterUntil(terminal, () => asked().length > 0);
+}
+
+/** An Enter that comes before a question has been drawn, or straight after text, is dropped. */
+function pressEnterUntil(terminal, condition) {
+  const pressed = () => {
+    if (condition()) return true;
     terminal.type("\r");
-    return asked().length;
+    return false;
   };
-  await expect.poll(entered, { timeout: 30_000, interval: 300 }).toBeGreaterThan(0);
+  return expect.poll(pressed, { timeout: 60_000, interval: 500 }).toBe(true);
 }
 
 describe.each(Object.keys(FIRST_USE))("%s on a terminal", (provider) => {
@@ -67,6 +77,32 @@ describe.each(Object.keys(FIRST_USE))("%s on a terminal", (provider) => {
     await p.ok("run");
     expect(await p.tasks()).toMatchObject([{ status: "done" }]);
     expect(model.requests).toHaveLength(asked);
+  });
+
+  test("rounds lead runs what the user confirms, and the team that it starts is not bound by its session", async () => {
+    const command = "rounds run --detach";
+    const escalated = tool("exec_command", {
+      cmd: command,
+      sandbox_permissions: "require_escalated",
+      justification: "Start?",
+    });
+    const lead = steps(shell("rounds task show T-001"), provider === "codex" ? escalated : shell(command));
+    const work = (asked) => steps(write(p.at("hello.txt"), "hello"), report("T-001"))(asked);
+    const { p, model } = await withTask(provider, (asked) => (asked.heading ? work : lead)(asked), { env: OFFLINE });
+    FIRST_USE[provider](p);
+    await p.ok("task", "update", "T-001", "--acceptance", "Mind the herons.");
+    // Registered last, so it runs before the project is removed.
+    onTestFinished(() => p.rounds("stop"));
+    const answered = (count) => model.requests.find(({ heading, step }) => !heading && step === count);
+
+    await session(p, model, "rounds lead alice --no-run", async (terminal) => {
+      await until(() => answered(1));
+      expect(answered(1).results[0]).toContain("Mind the herons.");
+      await pressEnterUntil(terminal, () => answered(2));
+    });
+    await until(async () => (await p.tasks())[0].status === "done");
+    expect(p.read("hello.txt")).toContain("hello");
+    expect(model.requests.find(({ heading }) => heading).raw).not.toContain("you run the team for the user");
   });
 
   test("rounds turn goes on with the session of a run", async () => {

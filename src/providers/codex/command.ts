@@ -10,10 +10,15 @@ import { withSkills } from "../skills.ts";
 import { userServers } from "../uses.ts";
 import { overrides, userConfig } from "./config.ts";
 
+/** No flag lets one command out of the sandbox, and inside it `rounds` can neither post nor see a live run. */
+const ESCALATE =
+  "A `rounds` command works only outside your sandbox. Request escalated permissions for it, with its first words as the prefix rule.";
+
 export function codexCommand(launch: Launch, mode: Mode, extras: Extras): Command {
   const { role, resume } = launch;
   const headless = mode === "headless";
-  const instructions = withSkills(launch);
+  const runsRounds = !headless && launch.allow.some((rule) => rule.startsWith("Bash(rounds "));
+  const instructions = runsRounds ? `${withSkills(launch)}\n\n${ESCALATE}` : withSkills(launch);
   // A resumed session keeps the instructions that it began with, so changed ones must come as a message.
   const stale = resume && resume.instructions !== digestOf(launch);
   const prompt = stale
@@ -32,6 +37,8 @@ export function codexCommand(launch: Launch, mode: Mode, extras: Extras): Comman
     ...overrides({
       developer_instructions: instructions,
       model_reasoning_effort: role.effort,
+      // A login shell may reset the PATH, and lose `rounds` and the toolchain that the checks run with.
+      allow_login_shell: false,
       mcp_servers: { ...(headless && theirServers(launch, extras)), rounds },
       ...sandboxOf(launch),
     }),

@@ -8,7 +8,7 @@ import { parseJson, readIfThere } from "../json.ts";
 import type { Launch } from "../launch.ts";
 import { mcpServer } from "../mcp-server.ts";
 import type { Command, Mode } from "../provider.ts";
-import { permittedCommands } from "../shell-rules.ts";
+import { hasShell, permittedCommands } from "../shell-rules.ts";
 import { withSkills } from "../skills.ts";
 import { userServers } from "../uses.ts";
 
@@ -33,7 +33,7 @@ export function copilotCommand(launch: Launch, mode: Mode, extras: Extras): Comm
       `--additional-mcp-config=${JSON.stringify({ mcpServers: { rounds: mcpServer(launch) } })}`,
       `--plugin-dir=${own}`,
       ...launch.protect.filter((path) => existsSync(path)).map((path) => `--add-dir=${path}`),
-      ...permissionArguments(launch),
+      ...permissionArguments(launch, mode),
       ...(role.model ? [`--model=${role.model}`] : []),
       ...(role.effort ? [`--reasoning-effort=${role.effort}`] : []),
       ...extras.args,
@@ -44,7 +44,7 @@ export function copilotCommand(launch: Launch, mode: Mode, extras: Extras): Comm
     files: {
       [join(own, "rounds.instructions.md")]: withSkills(launch),
       [join(own, "plugin.json")]: JSON.stringify({ name: "rounds", hooks: "hooks.json" }),
-      [join(own, "hooks.json")]: JSON.stringify({ version: 1, hooks: hooksOf(launch) }),
+      [join(own, "hooks.json")]: JSON.stringify({ version: 1, hooks: hooksOf(launch, mode) }),
       [usageFile(launch)]: "",
     },
   };
@@ -58,20 +58,21 @@ export function copilotHome(env: NodeJS.ProcessEnv): string {
   return env.COPILOT_HOME || join(homedir(), ".copilot");
 }
 
-function permissionArguments(launch: Launch): string[] {
+function permissionArguments(launch: Launch, mode: Mode): string[] {
   const always = ["--allow-tool=rounds", ...(launch.uses.includes("web") ? ["--allow-all-urls"] : [])];
-  if (launch.permissions === "read-only") return [...always, "--deny-tool=write", "--deny-tool=shell"];
+  if (launch.permissions === "read-only")
+    return [...always, "--deny-tool=write", ...(hasShell(launch, mode) ? [] : ["--deny-tool=shell"])];
   if (launch.permissions === "bypass") return ["--allow-all"];
   return [...always, "--allow-tool=write", ...(launch.allow.includes("Bash") ? ["--allow-tool=shell"] : [])];
 }
 
 /** Its own rules name a program and at most one subcommand, so `npm run lint` would have to be all of `npm run`. */
-function hooksOf(launch: Launch): object {
+function hooksOf(launch: Launch, mode: Mode): object {
   const hook = (tools: string[], bash: string) => [{ type: "command", matcher: tools.join("|"), bash }];
   const commands = hookCommand("command-hook", [JSON.stringify(permittedCommands(launch))]);
   return {
     preToolUse: hook(EDIT_TOOLS, hookCommand("protect-hook", launch.protect)),
-    permissionRequest: launch.permissions === "edit" ? hook(["bash"], commands) : [],
+    permissionRequest: launch.permissions !== "bypass" && hasShell(launch, mode) ? hook(["bash"], commands) : [],
   };
 }
 

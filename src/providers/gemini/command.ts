@@ -58,7 +58,7 @@ export function geminiCommand(launch: Launch, mode: Mode, extras: Extras): Comma
     env: { GEMINI_CLI_HOME: own, GEMINI_CLI_TRUST_WORKSPACE: "true" },
     input: mode === "headless" ? prompt : "",
     files: {
-      [policy]: policyOf(launch),
+      [policy]: policyOf(launch, mode),
       [join(own, ".gemini", memory)]: `${userMemory}\n\n${withoutFileMentions(standing)}`,
       [join(own, ".gemini", "settings.json")]: JSON.stringify({ ...settingsOf(launch, mode, theirs), policyPaths }),
     },

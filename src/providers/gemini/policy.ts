@@ -1,25 +1,32 @@
 import { stringify } from "smol-toml";
 import type { Launch } from "../launch.ts";
-import { permittedCommands } from "../shell-rules.ts";
+import type { Mode } from "../provider.ts";
+import { hasShell, permittedCommands } from "../shell-rules.ts";
 import { userServers } from "../uses.ts";
 
 /** Leaving plan mode is approved by itself when headless, and switches every check off. */
 const ESCAPES = ["enter_plan_mode", "exit_plan_mode"];
-const WRITERS = ["write_file", "replace", "run_shell_command"];
+const WRITERS = ["write_file", "replace"];
 const WEB_TOOLS = ["google_web_search", "web_fetch"];
 
 /** Grants have the lowest priority of their tier, so that the user's deny rules hold; denials have the highest. */
-export function policyOf(launch: Launch): string {
+export function policyOf(launch: Launch, mode: Mode): string {
   const readOnly = launch.permissions === "read-only";
+  const shell = hasShell(launch, mode);
   const web = launch.uses.includes("web");
   const servers = userServers(launch);
   const grants = [
     ...(servers === "all" ? ["*"] : ["rounds", ...servers]).map((mcpName) => ({ toolName: "*", mcpName })),
     ...(web ? [{ toolName: WEB_TOOLS }] : []),
     ...(launch.uses.includes("skills") ? [{ toolName: "activate_skill" }] : []),
-    ...(readOnly ? [] : shellGrants(launch)),
+    ...(shell ? shellGrants(launch) : []),
   ];
-  const denied = [...ESCAPES, ...(readOnly ? WRITERS : []), ...(web ? [] : WEB_TOOLS)];
+  const denied = [
+    ...ESCAPES,
+    ...(readOnly ? WRITERS : []),
+    ...(shell ? [] : ["run_shell_command"]),
+    ...(web ? [] : WEB_TOOLS),
+  ];
   return stringify({
     rule: [
       ...grants.map((grant) => ({ ...grant, decision: "allow", priority: 0 })),
@@ -30,7 +37,8 @@ export function policyOf(launch: Launch): string {
 
 function shellGrants(launch: Launch): object[] {
   const toolName = "run_shell_command";
-  if (launch.allow.includes("Bash")) return [{ toolName, allowRedirection: true, allowCommandSubstitution: true }];
+  if (launch.allow.includes("Bash") && launch.permissions !== "read-only")
+    return [{ toolName, allowRedirection: true, allowCommandSubstitution: true }];
   const { lines, patterns } = permittedCommands(launch);
   // A compound line is judged as a whole, and then command by command.
   const commands = new Set(lines.flatMap((line) => [line, ...line.split(/&&|[|;\n]+/).map((part) => part.trim())]));
