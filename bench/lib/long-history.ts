@@ -4,7 +4,7 @@ import { archiveOld } from "../../src/board/archive.ts";
 import type { Event } from "../../src/board/event.ts";
 import { evolveCommit } from "../../src/board/evolve.ts";
 import { planFold } from "../../src/board/fold.ts";
-import { messageFileName } from "../../src/protocol/file-name.ts";
+import { formatTime, messageFileName } from "../../src/protocol/file-name.ts";
 import { type Message, pairRoom } from "../../src/protocol/message.ts";
 import { taskId } from "../../src/protocol/task.ts";
 import { writeMessage } from "../../src/protocol/write-message.ts";
@@ -44,7 +44,7 @@ export async function projectWithHistory(count: number) {
     const file = `${room}/${messageFileName(++at, from)}`;
     write(
       `chatrooms/${file}`,
-      writeMessage({ type: "message", from, to: ["all"], subject: "News", body: "", ...fields }),
+      writeMessage({ type: "message", from, to: ["all"], subject: "News", body: "", time: formatTime(at), ...fields }),
     );
     return file;
   };

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { messageFileName } from "../../src/protocol/file-name.ts";
+import { formatTime, messageFileName } from "../../src/protocol/file-name.ts";
 import type { Message } from "../../src/protocol/message.ts";
 import { writeMessage } from "../../src/protocol/write-message.ts";
 import { project, ROUNDS, script } from "../../test/support/project.ts";
@@ -34,7 +34,7 @@ export const talkMessage = (n: number): Message => ({
 
 let stamp = Date.now() - 30 * 24 * 3600_000;
 
-/** Writes `count` message files straight into the rooms, unfolded. */
+/** Writes `count` message files straight into the rooms, as `rounds send` would. */
 export function writeMessages(place: { workspace: string }, count: number, make: (n: number) => Message): void {
   for (const room of ROOMS) mkdirSync(join(place.workspace, "chatrooms", room), { recursive: true });
   for (let n = 0; n < count; n++) {
@@ -43,7 +43,10 @@ export function writeMessages(place: { workspace: string }, count: number, make:
     const from = room === "general" ? message.from : room.split("-")[0];
     stamp += 1000;
     const name = messageFileName(stamp, from);
-    writeFileSync(join(place.workspace, "chatrooms", room, name), writeMessage({ ...message, from }));
+    writeFileSync(
+      join(place.workspace, "chatrooms", room, name),
+      writeMessage({ ...message, from, time: formatTime(stamp) }),
+    );
   }
 }
 

@@ -18,6 +18,8 @@ export interface Scan {
   posted: Posted[];
   /** When a file that was passed over as unfinished is worth another look. */
   unsettledUntil?: number;
+  /** When the last of those that need only a moment more will have had it. */
+  stillAt?: number;
 }
 
 /** Finds the files that the journal does not have. It remembers what it has looked at, so a run's scans are cheap. */
@@ -47,6 +49,7 @@ export class Arrivals {
       const orphan = this.isOrphan(posted);
       const isRecent = posted.modifiedAt <= now && now - posted.modifiedAt < GRACE_MS;
       const due = isRecent ? posted.modifiedAt + settlingTime(state, posted, orphan, isOpen) : now;
+      if (due > now && due <= now + STILL_MS) scan.stillAt = Math.max(due, scan.stillAt ?? due);
       if (due > now) scan.unsettledUntil = Math.min(due, scan.unsettledUntil ?? due);
       else scan.posted.push(orphan ? refuseOrphan(posted) : posted);
     }
@@ -56,8 +59,9 @@ export class Arrivals {
   /** The same, after a short wait for a file that someone has only just written. */
   async settled(current: () => State): Promise<Scan> {
     const scan = this.scan(current());
-    if ((scan.unsettledUntil ?? Number.POSITIVE_INFINITY) - Date.now() > STILL_MS) return scan;
-    await new Promise((resolve) => setTimeout(resolve, STILL_MS + 1));
+    const { stillAt } = scan;
+    if (stillAt === undefined) return scan;
+    await new Promise((resolve) => setTimeout(resolve, Math.max(0, stillAt - Date.now()) + 2));
     return this.scan(current());
   }
 
