@@ -1,5 +1,5 @@
 // Bundles `src` into `dist`. The output is CommonJS because Node starts that faster than a module.
-import { chmodSync, mkdirSync } from "node:fs";
+import { chmodSync, mkdirSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { buildPlugins } from "./build-plugins.js";
@@ -63,14 +63,33 @@ const onDemand = {
 
 const product = { ...common, define: { "import.meta.dirname": "__dirname" }, plugins: [onDemand, rawText] };
 
+/** The launcher compiles this as a bare script, whose value is a function and which has no `import()`. */
+async function buildMain() {
+  const { outputFiles } = await build({
+    ...product,
+    entryPoints: { main: "src/cli/main.ts" },
+    banner: { js: "(function (require, __dirname) {" },
+    footer: { js: "})" },
+    // Without templates, only regular expressions are left with characters beyond ASCII.
+    supported: { "dynamic-import": false, "template-literal": false },
+    write: false,
+  });
+  writeFileSync(outputFiles[0].path, inAscii(outputFiles[0].text));
+}
+
+/** One wider character would double the string that every command has to read. */
+const inAscii = (code) =>
+  code.replace(/\\[ -~]|\\?([\x80-\uffff])/g, (found, wide) =>
+    wide ? `\\u${wide.charCodeAt(0).toString(16).padStart(4, "0")}` : found,
+  );
+
 mkdirSync(dist, { recursive: true });
 removeCodeCaches(dist);
 await Promise.all([
   buildWeb(common),
   buildPlugins(common),
   build({ ...common, entryPoints: ON_DEMAND.filter((n) => !isBuiltIn(n)).map((n) => ({ in: n, out: chunk(n) })) }),
-  // The launcher compiles it as a bare script, which has no `import()`.
-  build({ ...product, entryPoints: { main: "src/cli/main.ts" }, supported: { "dynamic-import": false } }),
+  buildMain(),
   build({
     ...product,
     entryPoints: {

@@ -8,7 +8,7 @@ export const cachePath = join(import.meta.dirname, `main-${process.version}-${pr
 
 export function start(): Script {
   const filename = join(import.meta.dirname, "main.cjs");
-  const source = `(function (require, __dirname) {${readFileSync(filename, "utf8")}\n})`;
+  const source = readFileSync(filename, "latin1");
   const script = new Script(source, {
     filename,
     cachedData: existsSync(cachePath) ? readFileSync(cachePath) : undefined,

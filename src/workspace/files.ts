@@ -1,6 +1,7 @@
 import {
   closeSync,
   type Dirent,
+  existsSync,
   fstatSync,
   fsyncSync,
   linkSync,
@@ -10,7 +11,7 @@ import {
   readFileSync,
   readSync,
   renameSync,
-  rmSync,
+  unlinkSync,
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
@@ -94,6 +95,6 @@ function viaTemporary(
     }
     publish(temporary);
   } finally {
-    rmSync(temporary, { force: true });
+    if (existsSync(temporary)) unlinkSync(temporary);
   }
 }
