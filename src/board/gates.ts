@@ -52,6 +52,10 @@ export function finish(task: Task, at: number, commit?: string): Event[] {
   ];
 }
 
+/** A workflow's stage that names a check is there to make it pass, so an earlier failure is no excuse. */
+export const mustMend = (task: Task, check: string): boolean =>
+  !!task.workflow && !!task.gates?.includes(`check:${check}`);
+
 export const attemptLimit = (state: State, id: string): number => workOf(state, id).attemptLimit ?? state.team.attempts;
 
 /** Returns a task to its assignee with the evidence, at the cost of an attempt. At the limit it is blocked. */

@@ -1,4 +1,5 @@
-import { Ajv, type ValidateFunction } from "ajv";
+import { Ajv, type ErrorObject, type ValidateFunction } from "ajv";
+import { Ajv2020 } from "ajv/dist/2020.js";
 
 type Schema = Record<string, unknown>;
 
@@ -12,13 +13,20 @@ export function resultFault(schema: Schema, result: unknown): string | undefined
   const validate = compile(schema);
   if (typeof validate === "string") return validate;
   if (validate(result)) return undefined;
-  const faults = (validate.errors ?? []).slice(0, 10).map((error) => `result${error.instancePath} ${error.message}`);
+  const faults = (validate.errors ?? []).slice(0, 10).map(describe);
   return `its result does not meet the task's result_schema: ${faults.join("; ")}`;
 }
 
-function compile({ $schema: _dialect, $async: _async, ...schema }: Schema): ValidateFunction | string {
+/** Ajv's words leave out which property is extra and which values are allowed. */
+function describe({ instancePath, message, params }: ErrorObject): string {
+  const detail = params.additionalProperty ?? params.unevaluatedProperty ?? params.allowedValues ?? params.allowedValue;
+  return `result${instancePath} ${message}${detail === undefined ? "" : ` (${JSON.stringify(detail)})`}`;
+}
+
+function compile({ $schema, $async: _async, ...schema }: Schema): ValidateFunction | string {
+  const Dialect = /draft-0\d/.test(String($schema)) ? Ajv : Ajv2020;
   try {
-    return new Ajv({ allErrors: true, strict: false, logger: false }).compile(schema);
+    return new Dialect({ allErrors: true, strict: false, logger: false }).compile(schema);
   } catch (error) {
     return `result_schema is not a JSON Schema: ${(error as Error).message}`;
   }

@@ -8,6 +8,7 @@ import {
   gatesLeft,
   gatesOf,
   giveBack,
+  mustMend,
   sendBack,
 } from "../board/gates.ts";
 import { including } from "../board/patch.ts";
@@ -143,8 +144,9 @@ async function pass(
       verdict,
       evidence: output || undefined,
     });
-    if (verdict === "failed")
-      return { passed: false, events: [...events, ...failure(run, check, output, await failsAnyway(check))] };
+    if (verdict !== "failed") continue;
+    const excused = !mustMend(task, check) && (await failsAnyway(check));
+    return { passed: false, events: [...events, ...failure(run, check, output, excused)] };
   }
   return { passed: true, events };
 }

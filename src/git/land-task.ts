@@ -120,4 +120,3 @@ export async function landings(repo: Repo, range: string) {
     return task && branch ? [{ commit: entry.slice(0, entry.indexOf("\n")), verb, task, branch }] : [];
   });
 }
-export { startGoal } from "./start-goal.ts";

@@ -5,6 +5,7 @@ import { landGoal, leaveBranch, markDelivered, type Preview, previewLanding, unl
 import { openPullRequest } from "../git/pull-request.ts";
 import { type Repo, resolveRef } from "../git/repo.ts";
 import { EXIT, Failure } from "../protocol/failure.ts";
+import { oneLine } from "../protocol/plain-text.ts";
 import { isFinished, isTaskId, type Task } from "../protocol/task.ts";
 import { readRef } from "../protocol/values.ts";
 import { goalBranch, goalName, SHARED_GOAL } from "../schedule/place.ts";
@@ -96,7 +97,8 @@ async function leave(
 ): Promise<Landed> {
   const { goal, tip, open } = plan;
   const { title, body } = describeWork(workspace, state, plan);
-  const commit = await leaveBranch(repo, goal, { name, squash, message: `${title}\n\n${body}`, tip });
+  const message = [title, "", ...plan.done.map((task) => `${task.id}: ${oneLine(task.title, 100)}`)].join("\n");
+  const commit = await leaveBranch(repo, goal, { name, squash, message, tip });
   const address = pullRequest
     ? await openPullRequest(repo, { branch: name, title, body }).catch((error) => {
         if (!(error instanceof Failure)) throw error;

@@ -9,7 +9,7 @@ import { taskHistory, withTask } from "./tasks.ts";
 /** GitHub takes 65,536 characters. */
 const BODY_LIMIT = 60_000;
 
-/** The title and text of a pull request or a squashed commit. */
+/** The title and text of a pull request. */
 export function describeWork(
   workspace: Workspace,
   state: State,

@@ -50,7 +50,8 @@ export async function undo(workspace: Workspace, ref: string, why = ""): Promise
     removeScratch(workspace, task.id);
     const dependents = builtOn(listTasks(workspace, context.state, true), task.id);
     const restored = [task, ...dependents].flatMap(({ id }) => outOfArchive(workspace, context.state, id));
-    context.writer.commit([...restored, ...undone(state, task, dependents, why)]);
+    const rejoined = where.goal ? [] : await backInFolder(workspace, repo, context.state, dependents);
+    context.writer.commit([...restored, ...rejoined, ...undone(state, task, dependents, why)]);
     return { task, ...where, reopened: dependents.map(({ id }) => id) };
   } finally {
     context.writer.close();
@@ -86,6 +87,17 @@ async function holds(repo: Repo, state: State, goal: string, commit: string, mer
   if (!(await landingsOn(repo, goal)).some((landing) => landing.commit === commit)) return false;
   const goesOn = [...(await unlandedGoals(repo)), ...openBranches(state).map((branch) => branch.goal)];
   return goesOn.includes(goal) || !merged.includes(commit);
+}
+
+/** A task whose work has been merged goes on where the undo happened, and not on a branch that still has the change. */
+async function backInFolder(workspace: Workspace, repo: Repo, state: State, tasks: Task[]): Promise<Event[]> {
+  const events: Event[] = [];
+  for (const { id, status, commit } of tasks) {
+    const { branch } = workOf(withTask(workspace, state, id).state, id);
+    if (branch && status === "done" && (!commit || (await isAncestor(repo, commit, "HEAD"))))
+      events.push(changeWork(id, { branch: null }));
+  }
+  return events;
 }
 
 const entangled = (id: string, files: string[], later: string, goal?: string): Failure =>

@@ -19,7 +19,8 @@ export function changeStatus(
 ): Decision {
   const { from } = message;
   const { id } = task;
-  if (status === task.status) return accept();
+  const changesHands = status === "in-progress" && task.assignee !== state.tasks.get(id)?.assignee;
+  if (status === task.status && !changesHands) return accept();
   if (isFinished(task.status) && status !== "pending" && status !== "in-progress") {
     return refuse(`${id} is already ${task.status}. Set it to pending to reopen it`);
   }

@@ -1,5 +1,5 @@
 import { alert, changeWork } from "../../board/event.ts";
-import { checksOf, gatesOf } from "../../board/gates.ts";
+import { checksOf, gatesOf, mustMend } from "../../board/gates.ts";
 import { workOf } from "../../board/state.ts";
 import { fingerprint } from "../../git/fingerprint.ts";
 import { changedFiles, keepSpan, snapshot, snapshotCommit } from "../../git/snapshot.ts";
@@ -42,7 +42,7 @@ export async function changesSince(context: Context, task: string, before: strin
 /** Runs a task's checks before its first turn, so that what was already broken is not blamed on it. */
 export async function noteFailingChecks(context: Context, id: string, signal: AbortSignal): Promise<void> {
   const task = context.state.tasks.get(id);
-  const checks = task ? checksOf(gatesOf(context.state, task)) : [];
+  const checks = task ? checksOf(gatesOf(context.state, task)).filter((check) => !mustMend(task, check)) : [];
   if (checks.length === 0 || workOf(context.state, id).changed !== undefined) return;
   const target = await projectTarget(context);
   const failing: string[] = [];

@@ -1,3 +1,4 @@
+import { alert } from "../../board/event.ts";
 import { type Feedback, workOf } from "../../board/state.ts";
 import { heads } from "../../git/branches.ts";
 import { type Repo, resolveRef } from "../../git/repo.ts";
@@ -42,6 +43,11 @@ export const worktree: SiteKind = {
       hooks: reported,
       timeoutMs: context.setup.config.limits.turn_timeout,
     });
+    if (commit.kind === "gone") {
+      const text = `${agent}'s worktree was deleted during a turn on ${task}, with that turn's edits. Earlier turns' work is on ${name}.`;
+      context.note(text);
+      context.writer.commit([alert(agent, text)]);
+    }
     const changed = commit.kind === "committed" || (await resolveRef(repo, name)) !== before;
     return { changed, files: commit.kind === "committed" ? commit.files : [], fault: faultOf(commit) };
   },

@@ -1,0 +1,53 @@
+import { existsSync } from "node:fs";
+import { expect, test } from "vitest";
+import { project } from "../support/project.ts";
+import { add, briefings, FIRST_TIME, noted, pauseAt, paused, statuses, worker } from "./work.ts";
+
+const files = { "notes/a.md": "a\n", "notes/b.md": "b\n", "source.js": "" };
+
+test("without git, tasks run side by side, see only their inputs and give back only their outputs", async () => {
+  const agent = worker(`find . -type f > "$HOME/saw-$ROUNDS_AGENT"; pwd > "$HOME/folder"
+    until [ -e "$HOME/saw-alice" -a -e "$HOME/saw-bob" ]; do sleep 0.05; done
+    cat notes/* > $ROUNDS_AGENT.md; touch stray; echo changed > notes/a.md`);
+  const p = await project({ files, agents: { alice: agent, bob: agent } });
+  await add(p, "Read a", "alice", "--set", "inputs=notes/a.md", "--set", "outputs=alice.md");
+  await add(p, "Read b", "bob", "--set", "inputs=notes/b.md,system-agents", "--set", "outputs=bob.md");
+  await p.ok("run", "--parallel", "2");
+  expect([noted(p, "saw-alice"), noted(p, "saw-bob")]).toEqual(["./notes/a.md\n", "./notes/b.md\n"]);
+  expect(["alice.md", "bob.md", "notes/a.md"].map(p.read)).toEqual(["a\n", "b\n", "a\n"]);
+  expect([existsSync(p.at("stray")), existsSync(noted(p, "folder").trim())]).toEqual([false, false]);
+});
+
+test("an output that the user edited meanwhile is not overwritten, and its author gets both versions", async () => {
+  const alice = worker(`if ${FIRST_TIME}; then echo hers > notes/a.md; ${pauseAt("turn")}
+    else cat notes/a.md.theirs >> notes/a.md; fi`);
+  const p = await project({ files, agents: { alice } });
+  await add(p, "Edit", "alice", "--set", "outputs=notes");
+  const run = p.start(["run"]);
+  const goOn = await paused(p, "turn");
+  p.write("notes/a.md", "mine\n");
+  p.write("notes/b.md", "mine too\n");
+  goOn();
+  expect((await run).exitCode).toBe(0);
+  expect(briefings(p, "alice")[1]).toMatch(/changed in the project meanwhile.*notes\/a\.md/s);
+  expect(["notes/a.md", "notes/b.md"].map(p.read)).toEqual(["hers\nmine\n", "mine too\n"]);
+  expect(existsSync(p.at("notes/a.md.theirs"))).toBe(false);
+});
+
+test("a missing output, or a link to a file elsewhere, sends the task back", async () => {
+  const alice = worker(`${FIRST_TIME} || ln -sf "$HOME/briefings-alice" out.md`);
+  const p = await project({ config: { limits: { attempts: 2 } }, agents: { alice } });
+  await add(p, "Write", "alice", "--set", "outputs=out.md");
+  await p.rounds("run");
+  expect(briefings(p, "alice")[1]).toMatch(/outputs are missing.*out\.md/s);
+  expect([await statuses(p), existsSync(p.at("out.md"))]).toEqual([["blocked"], false]);
+});
+
+test("inputs come from the goal's branch while its work is not landed", async () => {
+  const agents = { alice: worker("echo new > notes/a.md"), bob: worker('cat notes/a.md > "$HOME/saw"') };
+  const p = await project({ git: true, files, agents });
+  await add(p, "Write", "alice");
+  await add(p, "Read", "bob", "--depends-on", "T-001", "--set", "inputs=notes");
+  await p.ok("run", "--isolate");
+  expect([noted(p, "saw"), p.read("notes/a.md")]).toEqual(["new\n", "a\n"]);
+});
