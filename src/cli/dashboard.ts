@@ -6,11 +6,8 @@ import { Failure } from "../protocol/failure.ts";
 import type { serve } from "../web/serve.ts";
 import { print, toned } from "./terminal.ts";
 
-/** Serves the dashboard until the process ends, and prints and gives its address. */
-export async function showDashboard(
-  root: string,
-  { port = 0, open }: { port?: number; open: boolean },
-): Promise<string> {
+/** Serves the dashboard until the process ends, and prints its address. */
+export async function showDashboard(root: string, { port = 0, open }: { port?: number; open: boolean }): Promise<void> {
   // A bundle of its own, so that no other command pays for it.
   const bundle = join(packageRoot, "dist", "web.cjs");
   const web: { serve: typeof serve } = createRequire(bundle)(bundle);
@@ -21,7 +18,6 @@ export async function showDashboard(
     toned("faint", "Whoever has this address can act as you. Ctrl-C closes it."),
   ]);
   if (open) openBrowser(served.openUrl);
-  return served.url;
 }
 
 /** Where there is no browser to be had, the printed address still serves. */

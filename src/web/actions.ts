@@ -2,7 +2,9 @@ import * as z from "zod/mini";
 import { type Acted, createdIn } from "../operations/act.ts";
 import { allow } from "../operations/allow.ts";
 import { theUser } from "../operations/caller.ts";
+import { landShown } from "../operations/dashboard/landing.ts";
 import { startRun } from "../operations/dashboard/start-run.ts";
+import { setStanding } from "../operations/lifecycle.ts";
 import { markRead } from "../operations/mail.ts";
 import { send } from "../operations/send.ts";
 import { addTask, cancel, settle, stop, tell, updateTask } from "../operations/verbs.ts";
@@ -35,6 +37,8 @@ export function actionsOn(workspace: Workspace) {
     cancel: taking({ ref: z.string(), words: text }, ({ ref, words }) => cancel(workspace, ref, words).then(receipt)),
     markRead: taking({ ids: z.array(z.string()) }, ({ ids }) => markRead(workspace, ids).then(() => ({}))),
     allow: taking({ rule: z.string(), agent: text }, ({ rule, agent }) => allow(workspace, rule, agent)),
+    wake: taking({ agent: z.string() }, ({ agent }) => setStanding(workspace, agent, "active").name),
+    land: taking({ goal: z.string(), tip: z.string(), target: z.string() }, (shown) => landShown(workspace, shown)),
     tell: taking({ agent: z.string(), words: z.string() }, ({ agent, words }) => tell(workspace, agent, words)),
     stop: taking({ agent: text }, async ({ agent }) => ({ stopped: await stop(workspace, agent) })),
     send: taking(

@@ -3,13 +3,14 @@ import { unreadMail } from "../board/mail.ts";
 import { emptyState, workOf } from "../board/state.ts";
 import { topLeads } from "../board/team.ts";
 import { transcriptPath } from "../engine/launch.ts";
-import { unlandedGoals } from "../git/land-goal.ts";
 import { cardsOf } from "../operations/dashboard/cards.ts";
 import { Chronicle } from "../operations/dashboard/chronicle.ts";
+import { waitingBranches } from "../operations/dashboard/landing.ts";
 import { roomsOf } from "../operations/dashboard/rooms.ts";
 import { roundBoard } from "../operations/dashboard/round-board.ts";
 import { spendingOf } from "../operations/dashboard/spending.ts";
-import { repoOf } from "../operations/fold.ts";
+import { planLanding } from "../operations/land.ts";
+import { describeEnd } from "../operations/last-run.ts";
 import { roomLetters, unreadLetters } from "../operations/mail.ts";
 import { ordersFor } from "../operations/run.ts";
 import { statusOf } from "../operations/status.ts";
@@ -44,8 +45,10 @@ export function readsOf(workspace: Workspace) {
       const view = readView(workspace);
       const { setup, state, preview } = view;
       const { limits, parallel } = ordersFor(setup, state, {}, false);
+      const status = statusOf(view);
       return {
-        ...statusOf(view),
+        ...status,
+        ending: status.lastRun?.end && describeEnd(status.lastRun.end),
         project: basename(workspace.project),
         unread: unreadMail(preview.state, USER).length,
         leads: topLeads(setup.team),
@@ -67,10 +70,8 @@ export function readsOf(workspace: Workspace) {
       return { run: lastRun, doneInRun: ids.length, done, recent: recentLines(workspace, state) };
     },
 
-    async branches() {
-      const repo = await repoOf(workspace);
-      return repo ? unlandedGoals(repo) : [];
-    },
+    branches: () => waitingBranches(workspace),
+    landing: async ({ goal = "" }: Query) => (await planLanding(workspace, goal)) ?? null,
 
     board({ all }: Query) {
       const state = current();
@@ -98,7 +99,7 @@ export function readsOf(workspace: Workspace) {
 
     /** The page of rounds that holds the one given, counted back from the newest. */
     timeline({ round }: Query) {
-      const rounds = past().rounds.filter(({ turns, judgements }, n) => !n || turns.length + judgements.length > 0);
+      const rounds = past().rounds.filter(({ eventful }) => eventful);
       const later = rounds.filter((past) => past.round > Number(round)).length;
       const end = rounds.length - Math.min(later - (later % ROUNDS_A_PAGE), Math.max(0, rounds.length - 1));
       const start = Math.max(0, end - ROUNDS_A_PAGE);

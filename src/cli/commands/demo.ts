@@ -10,25 +10,17 @@ import { print, toned } from "../terminal.ts";
 
 const SCRIPTED = ["--command", "node scripted-agent.js"];
 
-/** How long a scripted turn takes: enough to overlap with another, or to be watched in a browser. */
-const TURN_MS = { plain: 400, watched: 1500 };
-
 const SET_UP = [
   ["rounds", "init", "--yes"],
   ["rounds", "agent", "add", "alice", ...SCRIPTED],
   ["rounds", "agent", "add", "bob", "--reports-to", "alice", ...SCRIPTED],
 ];
 
-const BUILD = [
-  ["rounds", "run", "Chart the words of a text", "--parallel", "2"],
+const RUN = ["rounds", "run", "Chart the words of a text", "--parallel", "2"];
+
+const FINISH = [
   ["rounds", "land", "--yes"],
   ["node", "words.js", "Round after round, the team works. The bot checks the work."],
-];
-
-/** These leave an approval and a question on the page. */
-const FOR_THE_USER = [
-  ["rounds", "task", "add", "Show the counts", "--assignee", "alice", "--gate", "approval"],
-  ["rounds", "task", "add", "Write the README", "--assignee", "bob"],
 ];
 
 const REAL_TEAM = `To run a real team, with Claude Code installed and logged in, go to your own project:
@@ -47,18 +39,19 @@ export function register(program: Command): void {
 async function demo({ ui }: { ui?: boolean }): Promise<void> {
   const { project, env } = await makeDemoProject();
   // The dashboard runs in this process, and must sign with the demo's key.
-  Object.assign(process.env, env, { DEMO_TURN_MS: String(ui ? TURN_MS.watched : TURN_MS.plain) });
+  Object.assign(process.env, env, { DEMO_WATCHED: ui ? "1" : "" });
   print("The two agents of this demo are scripted, and no model is called. The engine, the checks and git are real.");
   await runSteps(project, SET_UP);
-  const dashboard = ui ? await showDashboard(process.env.ROUNDS_WORKSPACE ?? "", { open: true }) : undefined;
-  await runSteps(project, BUILD);
+  if (ui) {
+    print([
+      "",
+      "The agents will ask you a question and for an approval. Answer them on the page, and merge their work.",
+    ]);
+    await showDashboard(process.env.ROUNDS_WORKSPACE ?? "", { open: true });
+    // However this run ends, as by the page's Stop, the page stays.
+    await runStep(project, [...RUN, "--watch"]);
+  } else await runSteps(project, [RUN, ...FINISH]);
   print(["", `The project is in ${project}. Try \`rounds log\` or \`rounds diff 2\` there.`, "", REAL_TEAM]);
-  if (!dashboard) return;
-
-  await runSteps(project, FOR_THE_USER);
-  print(["", toned("notable", `An approval and a question will now wait for you at ${dashboard}`)]);
-  // However this run ends, as by the page's Stop, the page stays.
-  await runStep(project, ["rounds", "run", "--watch"]);
 }
 
 async function runSteps(project: string, steps: string[][]): Promise<void> {

@@ -1,4 +1,4 @@
-import type { Commit, Event, Verdict } from "../../board/event.ts";
+import { type Commit, changesBoard, type Event, type Verdict } from "../../board/event.ts";
 import type { Turn, TurnEnd } from "../../board/state.ts";
 import { addSpend, NO_SPEND, type Spend } from "../../protocol/outcome.ts";
 import { holds, type Position, readJournal, START } from "../../workspace/journal.ts";
@@ -24,6 +24,10 @@ export interface PastRound {
   lastAt: number;
   turns: PastTurn[];
   judgements: Judgement[];
+  /** A turn by hand is only recorded when it ends. */
+  byHand: { at: number; agent: string; task?: string }[];
+  /** Whether it had a turn or a verdict, or changed the board. */
+  eventful: boolean;
 }
 
 export interface PastRun {
@@ -69,11 +73,20 @@ export class Chronicle {
     return commits;
   }
 
-  /** The commit that opens a round still belongs to the one before: it holds that one's last fold. */
+  /** The commit that opens a round belongs to the one before, as it does for `rounds diff`. */
   private roundOf({ at }: Commit): PastRound {
     let last = this.rounds.at(-1);
     if (last?.round !== this.round) {
-      last = { round: this.round, from: this.position, startedAt: at, lastAt: at, turns: [], judgements: [] };
+      last = {
+        round: this.round,
+        from: this.position,
+        startedAt: at,
+        lastAt: at,
+        turns: [],
+        judgements: [],
+        byHand: [],
+        eventful: false,
+      };
       this.rounds.push(last);
     }
     last.lastAt = at;
@@ -82,6 +95,8 @@ export class Chronicle {
 
   private note(event: Event, at: number, round: PastRound): void {
     const run = this.lastRun?.endedAt ? undefined : this.lastRun;
+    round.eventful ||= changesBoard(event) || /^(turn|gate)-/.test(event.kind);
+    if (event.kind === "turn-taken-by-hand") round.byHand.push({ at, agent: event.agent, task: event.task });
     if (event.kind === "phase-began") this.round = event.round;
     if (event.kind === "run-started") this.lastRun = run ?? { startedAt: at, spend: NO_SPEND };
     if (event.kind === "run-ended" && run) Object.assign(run, { endedAt: at, reason: event.reason });

@@ -13,7 +13,7 @@ export interface Share {
 export interface Spending {
   total: Spend;
   byAgent: Share[];
-  /** The dearest. */
+  /** The costliest. */
   byTask: (Share & { title: string })[];
   /** The latest that had a turn. */
   byRound: { round: number; spend: Spend; byAgent: Share[] }[];

@@ -6,6 +6,8 @@ import { setTimeout as pause } from "node:timers/promises";
 
 const briefing = readFileSync(0, "utf8");
 const task = process.env.ROUNDS_TASK;
+// Someone who watches in the dashboard gets slower turns, and something to answer.
+const watched = !!process.env.DEMO_WATCHED;
 const rounds = (...args) => execFileSync("rounds", args, { encoding: "utf8" });
 const send = (type, subject, ...more) => rounds("send", "--type", type, "--subject", subject, ...more);
 const set = (fields) => Object.entries(fields).flatMap(([key, value]) => ["--set", `${key}=${value}`]);
@@ -79,16 +81,19 @@ console.log(chart(count(process.argv.slice(2).join(" "))).join("\\n"));
 
 function lead(subtasks) {
   if (subtasks.length > 0) return report("node words.js TEXT charts how often each word occurs.");
-  const [count, chart, command] = Object.keys(SCRIPTS);
+  const [count, chart, command, counts, readme] = Object.keys(SCRIPTS);
   send("task-create", count, ...set({ parent: task, assignee: "bob", key: "count" }));
   send("task-create", chart, ...set({ parent: task, assignee: "alice", key: "chart", gates: "review:bob" }));
   send("task-create", command, ...set({ parent: task, assignee: "bob", depends_on: "count,chart" }));
   send("message", "The plan", "--body", PLAN);
+  if (!watched) return;
+  send("task-create", counts, ...set({ parent: task, assignee: "alice", depends_on: "chart", gates: "approval" }));
+  send("task-create", readme, ...set({ parent: task, assignee: "bob", depends_on: "count,chart" }));
 }
 
 if (task) {
   const shown = JSON.parse(rounds("task", "show", task, "--json"));
-  await pause(Number(process.env.DEMO_TURN_MS));
+  await pause(watched ? 1500 : 400);
   if (shown.task.status === "in-review")
     send("task-review", "Reads well", "--ref", task, ...set({ verdict: "approve" }));
   else if (Object.hasOwn(SCRIPTS, shown.task.title)) SCRIPTS[shown.task.title](shown.task);

@@ -11,6 +11,7 @@ import { AddTask } from "./views/add-task.tsx";
 import { Board } from "./views/board.tsx";
 import { Graph } from "./views/graph.tsx";
 import { KeyHelp } from "./views/key-help.tsx";
+import { Land } from "./views/land.tsx";
 import { Overview } from "./views/overview.tsx";
 import { Rooms } from "./views/rooms.tsx";
 import { Spend } from "./views/spend.tsx";
@@ -34,7 +35,7 @@ export function App() {
   const { data: status, fault } = useRead("status", {}, ["journal", "rooms", "setup", "live"]);
   const { View = Overview, view = "overview" } = VIEWS.find(({ view }) => view === route.view) ?? {};
   useKeys(VIEWS.map(({ view }) => view));
-  useEffect(() => scrollTo(0, 0), [view]);
+  useEffect(() => void scrollTo(0, 0), [view]);
   useEffect(() => {
     if (status)
       document.title = `${status.needs.length > 0 ? `(${status.needs.length}) ` : ""}${status.project} · rounds`;
@@ -54,6 +55,7 @@ export function App() {
       {route.turn && <TurnSheet key={route.turn} id={route.turn} />}
       {route.dialog === "task" && <AddTask />}
       {route.dialog === "run" && <StartRun />}
+      {route.dialog === "land" && <Land goal={route.branch ?? ""} />}
       {route.dialog === "keys" && <KeyHelp />}
       <Toasts />
     </StatusContext.Provider>

@@ -3,7 +3,8 @@ import { useLayoutEffect, useState } from "preact/hooks";
 /** Where the user is, as `#/board?agent=alice&task=T-003`, so that Back and Reload work. */
 export type Route = { view: string } & Partial<Record<Key, string>>;
 
-type Key = "task" | "turn" | "dialog" | "room" | "round" | "find" | "agent" | "priority" | "goal" | "all" | "focus";
+type Key =
+  "task" | "turn" | "dialog" | "branch" | "room" | "round" | "find" | "agent" | "priority" | "goal" | "all" | "focus";
 
 function currentRoute(): Route {
   const [, view, query] = /^#\/(\w*)\??(.*)/.exec(location.hash) ?? [];
@@ -17,7 +18,7 @@ export function link({ view, ...rest }: Route): string {
 
 /** A link that keeps the view and its filters. At most one task, turn or dialog is open over it. */
 export const linkHere = (changes: Partial<Route>): string =>
-  link({ ...currentRoute(), task: undefined, turn: undefined, dialog: undefined, ...changes });
+  link({ ...currentRoute(), task: undefined, turn: undefined, dialog: undefined, branch: undefined, ...changes });
 
 export function go(href: string): void {
   location.hash = href;

@@ -13,6 +13,10 @@ const ALL_PARTS: Part[] = ["journal", "rooms", "setup", "live"];
 const token = new URLSearchParams(location.search).get("token") ?? "";
 const listeners = new Set<(parts: Part[]) => void>();
 
+function tell(parts: Part[]): void {
+  for (const hear of listeners) hear(parts);
+}
+
 export function address(path: string, query: Query = {}): string {
   const given = Object.entries(query).flatMap(([key, value]) => (value === undefined ? [] : [[key, String(value)]]));
   return `/${path}?${new URLSearchParams([...given, ["token", token]])}`;
@@ -26,14 +30,14 @@ async function call<T>(url: string, init?: RequestInit): Promise<T> {
   return response.json();
 }
 
-export function act<Name extends keyof Actions>(
+export async function act<Name extends keyof Actions>(
   name: Name,
   given: Parameters<Actions[Name]>[0] | FormData,
 ): Promise<Result<Name>> {
-  return call(address(`api/${name}`), {
-    method: "POST",
-    body: given instanceof FormData ? given : JSON.stringify(given),
-  });
+  const body = given instanceof FormData ? given : JSON.stringify(given);
+  const result = await call<Result<Name>>(address(`api/${name}`), { method: "POST", body });
+  tell(ALL_PARTS);
+  return result;
 }
 
 /**
@@ -79,9 +83,6 @@ export function useConnection(): boolean {
   const [connected, setConnected] = useState(true);
   useEffect(() => {
     let source: EventSource | undefined;
-    const tell = (parts: Part[]): void => {
-      for (const hear of listeners) hear(parts);
-    };
     // A browser has six connections to a host, so a hidden tab gives up its own and looks now and then.
     const connect = (): void => {
       source?.close();

@@ -46,11 +46,16 @@ export const TaskLink = ({ id }: { id: string }) => (
   </a>
 );
 
-/** Plain text in which each task's id is a link. */
+/** Plain text in which each id of a task or a turn is a link. */
 export const Linked = ({ text }: { text: string }) => (
   <>
     {plainText(text)
-      .split(/\b(T-\d{3,})\b/)
-      .map((part, n) => (n % 2 === 1 ? <TaskLink key={n} id={part} /> : part))}
+      .split(/\b([TR]-\d{3,}|\d{1,9}-\S{1,60}-[0-9a-f]{8})\b/)
+      .map((part, n) => (n % 2 === 1 ? reference(part) : part))}
   </>
 );
+
+function reference(id: string) {
+  if (id.startsWith("T-")) return <TaskLink id={id} />;
+  return id.startsWith("R-") ? <span class="ref">{id}</span> : <a href={linkHere({ turn: id })}>{id}</a>;
+}

@@ -11,6 +11,13 @@ import { timeScale } from "../time-scale.ts";
 
 const percent = (share: number): string => `${share * 100}%`;
 
+/** Marks that would cover one another take turns above and below the lane's middle. */
+function verdictTop(times: number[], n: number, place: (at: number) => number): string {
+  const near = (at?: number): boolean => at !== undefined && Math.abs(place(at) - place(times[n] ?? 0)) < 0.018;
+  if (!near(times[n - 1]) && !near(times[n + 1])) return "0.8rem";
+  return n % 2 ? "1.4rem" : "0.2rem";
+}
+
 export function Lanes({ rounds, picked }: { rounds: Read<"timeline">["rounds"]; picked: number }) {
   const tint = useTint();
   const turns = rounds.flatMap((round) => round.turns);
@@ -22,10 +29,14 @@ export function Lanes({ rounds, picked }: { rounds: Read<"timeline">["rounds"]; 
     left: percent(place(from)),
     width: percent((to === undefined ? 1 : place(to)) - place(from)),
   });
-  const agents = [...new Set(turns.map(({ agent }) => agent))].sort();
+  const byHand = rounds.flatMap((round) => round.byHand);
+  const agents = [...new Set([...turns, ...byHand].map(({ agent }) => agent))].sort();
   const judgements = rounds.flatMap((round) => round.judgements);
+  const times = judgements.map(({ at }) => at);
   const current = useRef<HTMLAnchorElement>(null);
-  useLayoutEffect(() => current.current?.scrollIntoView({ block: "nearest", inline: "center" }), [picked]);
+  useLayoutEffect(() => {
+    current.current?.scrollIntoView({ block: "nearest", inline: "center" });
+  }, [picked]);
 
   function bar(turn: ToldTurn) {
     const { id, kind, task, startedAt, end } = turn;
@@ -72,7 +83,19 @@ export function Lanes({ rounds, picked }: { rounds: Read<"timeline">["rounds"]; 
             <span class="lane-name">
               <Who name={agent} />
             </span>
-            <div class="track">{turns.filter((turn) => turn.agent === agent).map(bar)}</div>
+            <div class="track">
+              {turns.filter((turn) => turn.agent === agent).map(bar)}
+              {byHand
+                .filter((turn) => turn.agent === agent)
+                .map(({ at, task }) => (
+                  <i
+                    key={at}
+                    class="by-hand"
+                    style={{ left: percent(place(at)) }}
+                    title={`A turn by hand${task ? `, on ${task}` : ""}`}
+                  />
+                ))}
+            </div>
           </div>
         ))}
         {judgements.length > 0 && (
@@ -83,7 +106,7 @@ export function Lanes({ rounds, picked }: { rounds: Read<"timeline">["rounds"]; 
                 <a
                   key={n}
                   class={`verdict ${verdict === "failed" ? "is-blocked" : "is-done"}`}
-                  style={{ left: percent(place(at)), top: n % 2 ? "1.35rem" : "0.25rem" }}
+                  style={{ left: percent(place(at)), top: verdictTop(times, n, place) }}
                   href={linkHere({ task })}
                   title={`${task} ${gate} ${verdict}`}
                 >

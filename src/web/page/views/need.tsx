@@ -12,7 +12,9 @@ import { useWorkers } from "../status.ts";
 import { CancelTask } from "./task-actions.tsx";
 import { tell } from "./team.tsx";
 
-const LABELS: Partial<Record<Need["kind"], string>> = { "own-task": "yours", manual: "by hand" };
+const LABELS: Partial<Record<Need["kind"], string>> = { "own-task": "your task", manual: "turn by hand" };
+
+export const needLabel = (kind: Need["kind"]): string => LABELS[kind] ?? kind;
 
 /** `inTask`: it is shown in its task's sheet, which has the report and the diff already. */
 export function NeedCard({ need, inTask }: { need: Need; inTask?: boolean }) {
@@ -22,7 +24,7 @@ export function NeedCard({ need, inTask }: { need: Need; inTask?: boolean }) {
   return (
     <article class={`need panel need-${kind}`} aria-label={`${kind} ${ref}`} tabIndex={-1} data-item>
       <h3>
-        <span class="pill">{LABELS[kind] ?? kind}</span>
+        <span class="pill">{needLabel(kind)}</span>
         <span>
           <Linked text={text} />
         </span>

@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import type { Share, Spending } from "../../../operations/dashboard/spending.ts";
 import type { Spend as Spent } from "../../../protocol/outcome.ts";
 import { plainText } from "../../../protocol/plain-text.ts";
+import { isTaskId } from "../../../protocol/task.ts";
 import { useTint, Who } from "../parts/labels.tsx";
 import { AMOUNT, type Measure, Meter, tellingMeasure } from "../parts/meter.tsx";
 import { Choice, Empty, Fault, Section } from "../parts/notes.tsx";
@@ -34,6 +35,7 @@ export function Spend({ all }: Route) {
   const measure = chosen ?? tellingMeasure(data.total);
   const worded: Reading["worded"] = (spent, as = measure) => (as === "usd" ? cost(spent) : AMOUNT[as](spent[as]));
   const reading = { measure, worded };
+  const total = (!all && run?.spend) || data.total;
   const periods = { run: run ? "This run" : "The last run", all: "All time" };
   return (
     <div class="stack">
@@ -47,8 +49,8 @@ export function Spend({ all }: Route) {
         {(Object.keys(MEASURES) as Measure[]).map((each) => (
           <div key={each} class="figure">
             <span class="label">{MEASURES[each]}</span>
-            <strong>{worded(data.total, each)}</strong>
-            {!all && <Meter spend={data.total} measure={each} />}
+            <strong>{each === "tokens" && total.tokens === 0 ? "None reported" : worded(total, each)}</strong>
+            {!all && <Meter spend={total} measure={each} />}
           </div>
         ))}
       </div>
@@ -59,7 +61,7 @@ export function Spend({ all }: Route) {
         <Section title="By agent">
           <Bars shares={data.byAgent} {...reading} label={({ name }) => <Who name={name} />} />
         </Section>
-        <Section title="The dearest tasks">
+        <Section title="The costliest tasks">
           <Bars
             shares={data.byTask}
             {...reading}
@@ -119,7 +121,7 @@ function Bars<T extends Share>(props: Reading & { shares: T[]; label(share: T): 
       {shares
         .toSorted((a, b) => b.spend[measure] - a.spend[measure])
         .map((share) => (
-          <div key={share.name} style={tint(share.name)}>
+          <div key={share.name} style={isTaskId(share.name) ? undefined : tint(share.name)}>
             <span class="name">{label(share)}</span>
             <span class="amount">{worded(share.spend)}</span>
             <span class="meter">

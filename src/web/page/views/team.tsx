@@ -61,7 +61,9 @@ function Member({ name, state, reason, task, turn, next, spend, lastActivity, ..
         <Avatar name={name} />
         <span class="grow">
           <b>{name}</b> <span class="muted small">{about.join(" · ")}</span>
-          <span class="line muted">{task && !reason.includes(task) ? `${task}: ${reason}` : reason}</span>
+          <span class="line muted">
+            <Linked text={task && !reason.includes(task) ? `${task}: ${reason}` : reason} />
+          </span>
         </span>
         <span class={`pill is-${state}`}>{state}</span>
       </summary>
@@ -80,6 +82,11 @@ function Member({ name, state, reason, task, turn, next, spend, lastActivity, ..
         <Form class="row" action={({ words }) => tell(name, words)}>
           <input class="grow" name="words" required placeholder={`Tell ${name}…`} aria-label={`Tell ${name}`} />
           <button type="submit">Tell</button>
+          {state === "benched" && (
+            <ActionButton action={() => act("wake", { agent: name }).then(() => `${name} is active again.`)}>
+              Wake
+            </ActionButton>
+          )}
           {turn && (
             <ActionButton action={() => act("stop", { agent: name }).then(() => `${name} has stopped.`)}>
               Stop its turn

@@ -15,7 +15,7 @@ export function Timeline({ round }: Route) {
   const { data, fault } = useRead("timeline", { round }, ["journal"], "timeline");
   if (!data) return <Fault text={fault} />;
   const { rounds, earlier, later } = data;
-  if (!earlier && !later && rounds.every(({ turns }) => turns.length === 0))
+  if (rounds.length === 0)
     return (
       <Empty icon="timeline" title="No turn has been taken yet">
         <p>Each agent gets a lane here, with a bar for each of its turns.</p>

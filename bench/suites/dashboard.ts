@@ -1,0 +1,86 @@
+import { messageFileName } from "../../src/protocol/file-name.ts";
+import { writeMessage } from "../../src/protocol/write-message.ts";
+import { dashboard, launchChromium } from "../../test/web/dashboard.ts";
+import { onTestFinished } from "../lib/lifetime.ts";
+import { atMost, figure, type Options, printTable } from "../lib/table.ts";
+import { median } from "../lib/timing.ts";
+import { sizedProject, talkMessage } from "../lib/workspace.ts";
+
+/** Each view, with what it draws last. */
+const VIEWS = {
+  overview: ".figure",
+  board: ".task-card",
+  timeline: ".task-card",
+  rooms: ".letter",
+};
+
+export default async function dashboardSuite({ quick }: Options): Promise<void> {
+  const [tasks, messages, runs] = quick ? [100, 1000, 1] : [1000, 10_000, 5];
+  const p = await sizedProject({ tasks, messages });
+  const browser = await launchChromium();
+  onTestFinished(() => browser.close());
+
+  // Each load has a new server and a new browser context, so nothing is warm.
+  async function open(view: keyof typeof VIEWS) {
+    const server = await dashboard(p);
+    const page = await browser.newPage();
+    /** The time of the frame in which something that matches is first there. */
+    const drawn = (selector: string, text = ""): Promise<number> =>
+      page
+        .waitForFunction(
+          ([selector, text]) =>
+            [...document.querySelectorAll(selector)].some(({ textContent }) => textContent.includes(text)) &&
+            Date.now(),
+          [selector, text],
+        )
+        .then((handle) => handle.jsonValue());
+    const start = Date.now();
+    await page.goto(`${server.url}#/${view}`, { waitUntil: "commit" });
+    const ms = (await drawn(VIEWS[view])) - start;
+    return { ms, drawn, close: () => page.close().then(() => server.child.kill()) };
+  }
+
+  const rows = [];
+  for (const view of Object.keys(VIEWS)) {
+    const times = [];
+    for (let run = 0; run < runs; run++) {
+      const { ms, close } = await open(view);
+      times.push(ms);
+      await close();
+    }
+    rows.push({ Work: `from opening the ${view} to its content`, ...atMost(median(times), 1000, " ms") });
+  }
+
+  const changes = {
+    "from the journal's new task to its card": {
+      view: "board",
+      selector: ".task-card",
+      async make(title: string): Promise<number> {
+        await p.ok("task", "add", title, "--priority", "high");
+        return JSON.parse(p.read("system-agents/bot/journal.jsonl").trimEnd().split("\n").at(-1)).at;
+      },
+    },
+    "from a new message file to its text": {
+      view: "rooms",
+      selector: ".letter",
+      make(subject: string): number {
+        const message = { ...talkMessage(0), subject };
+        p.write(`system-agents/chatrooms/general/${messageFileName(Date.now(), message.from)}`, writeMessage(message));
+        return Date.now();
+      },
+    },
+  };
+  for (const [Work, { view, selector, make }] of Object.entries(changes)) {
+    const { drawn, close } = await open(view);
+    const times = [];
+    for (let run = 0; run < 2 * runs; run++) {
+      const text = `News ${view} ${run}.`;
+      const [shown, made] = await Promise.all([drawn(selector, text), make(text)]);
+      times.push(shown - made);
+    }
+    rows.push({ Work, ...atMost(median(times), 300, " ms") });
+    await close();
+  }
+  console.log(`${figure(tasks)} open tasks and ${figure(messages)} messages, in Chromium ${browser.version()}.\n`);
+  printTable(rows);
+}

@@ -1,0 +1,51 @@
+import { counted } from "../../../protocol/amounts.ts";
+import { oneLine } from "../../../protocol/plain-text.ts";
+import { closeDialog, Dialog } from "../parts/dialog.tsx";
+import { Form } from "../parts/form.tsx";
+import { Linked } from "../parts/labels.tsx";
+import { Fault, Output } from "../parts/notes.tsx";
+import { act, type Read, useRead } from "../server.ts";
+
+export function Land({ goal }: { goal: string }) {
+  // It is read once, so that nothing joins the merge while the user looks.
+  const { data: plan, fault } = useRead("landing", { goal }, []);
+  return (
+    <Dialog title={`Merge ${goal}`}>
+      <Fault text={fault} />
+      {plan === null && <p class="muted">No work waits on this branch.</p>}
+      {plan && <Plan {...plan} />}
+    </Dialog>
+  );
+}
+
+function Plan({ goal, tip, target, commits, stat, done, open }: NonNullable<Read<"landing">>) {
+  async function merge(): Promise<string> {
+    const commit = await act("land", { goal, tip, target });
+    closeDialog();
+    return `Merged into ${target} (${commit.slice(0, 7)}).`;
+  }
+  return (
+    <Form class="stack tight" action={merge}>
+      <p>It has {counted(commits.length, "commit")}.</p>
+      <Output text={`${commits.join("\n")}\n\n${stat}`} />
+      {done.map(
+        ({ id, concerns }) =>
+          concerns && (
+            <p key={id} class="notable">
+              <Linked text={`${id} has concerns: ${oneLine(concerns, 400)}`} />
+            </p>
+          ),
+      )}
+      {open.length > 0 && (
+        <p class="notable">
+          <Linked text={`Still open, and not included: ${open.map(({ id }) => id).join(", ")}`} />
+        </p>
+      )}
+      <div class="row end">
+        <button type="submit" class="primary">
+          Merge into {target}
+        </button>
+      </div>
+    </Form>
+  );
+}
