@@ -11,9 +11,11 @@ import type { Audience, RunRequest } from "./run.ts";
 export async function worktreesFor(
   context: Pick<Context, "repo" | "setup" | "state" | "workspace" | "note">,
   request: RunRequest,
-  { parallel }: Orders,
+  _orders?: Orders,
 ): Promise<Orders["worktrees"]> {
   const { repo, setup, state, workspace } = context;
+  // A workflow that asks for turns side by side chooses its own place for them.
+  const parallel = request.parallel ?? setup.config.parallel;
   const isolate = request.isolate || setup.config.isolate;
   if (repo) return { always: isolate || parallel > 1, unlanded: await isolatedGoals(repo, state) };
   if (isolate)

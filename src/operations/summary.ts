@@ -1,4 +1,4 @@
-import type { Run, State } from "../board/state.ts";
+import { type Run, type State, workOf } from "../board/state.ts";
 import { resumes } from "../engine/carry-over.ts";
 import type { Context, RunEvent } from "../engine/context.ts";
 import { unlandedGoals } from "../git/land-goal.ts";
@@ -17,8 +17,8 @@ export interface Summary {
   done: string[];
   /** What the run finished that its authors had doubts about. */
   concerns: Pick<Task, "id" | "concerns">[];
-  /** The report on the task that the run was asked for. */
-  report?: string;
+  /** The reports on the goals that it finished, and on the task that it was asked for. */
+  reports: { id: string; text: string }[];
   open: number;
   spend: Spend;
   subscription?: boolean;
@@ -62,7 +62,10 @@ export async function summarize(
     goal: scope.length === 1 ? goal : undefined,
     done,
     concerns: done.map((id) => ({ id, concerns: state.tasks.get(id)?.concerns })).filter(({ concerns }) => concerns),
-    report: finished.has(goal) ? state.work.get(goal)?.summary : undefined,
+    reports: done.flatMap((id) => {
+      const { root, summary: text } = workOf(state, id);
+      return text && (root === id || id === goal) ? [{ id, text }] : [];
+    }),
     open: agenda.open.length,
     spend: (run ?? (start.run && resumes(start, scope) ? start.run : undefined))?.spend ?? NO_SPEND,
     subscription,

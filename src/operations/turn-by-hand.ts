@@ -2,14 +2,15 @@ import { existsSync } from "node:fs";
 import { liveTurns, workOf } from "../board/state.ts";
 import { launchFor } from "../engine/launch.ts";
 import { keepSession, keptSession, withSession } from "../engine/sessions.ts";
+import { doubtsAbout } from "../engine/trust.ts";
 import { commitWork, openWorktree } from "../git/worktree.ts";
-import { Failure } from "../protocol/failure.ts";
+import { EXIT, Failure } from "../protocol/failure.ts";
 import { readName } from "../protocol/values.ts";
 import { openInteractive } from "../providers/interactive.ts";
 import { agendaOf } from "../schedule/agenda.ts";
 import { markByHand, order } from "../workspace/control.ts";
 import { liveRun } from "../workspace/lock.ts";
-import { agentNamed } from "../workspace/setup.ts";
+import { agentNamed, readSetup } from "../workspace/setup.ts";
 import { readView, type View } from "../workspace/view.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Brief, brief } from "./brief.ts";
@@ -20,10 +21,17 @@ import { noteShown } from "./shown.ts";
 /** Opens an agent's session on the user's terminal, with its briefing, in the folder that its task is in. */
 export async function turnByHand(workspace: Workspace, name: string): Promise<number> {
   theUser(workspace, "open an agent's session");
-  const agent = agentNamed(readView(workspace).setup, readName(name));
+  const setup = readSetup(workspace);
+  const agent = agentNamed(setup, readName(name));
   if (agent.provider === "manual") {
     throw new Failure(
       `${agent.name} has no CLI to open. Read its turn with: rounds brief --as ${agent.name}, and end it with: rounds end-turn --as ${agent.name}`,
+    );
+  }
+  if (await doubtsAbout(workspace, setup, await repoOf(workspace))) {
+    throw new Failure(
+      "This workspace came from elsewhere, and its commands are not confirmed. See and confirm them with: rounds run",
+      EXIT.waiting,
     );
   }
   const release = markByHand(workspace, agent.name);

@@ -8,7 +8,7 @@ import { phaseText } from "./phase.ts";
 import { indented } from "./table.ts";
 
 export function showSummary(ending: Ending, summary: Summary): Lines {
-  const { rounds, done, open, spend, subscription, concerns, report, needs, branches, inPlace } = summary;
+  const { rounds, done, open, spend, subscription, concerns, reports, needs, branches, inPlace } = summary;
   const worked = rounds > 0 || spend.turns > 0 || done.length > 0;
   const ids = done.length > 0 && done.length <= 12 ? ` (${done.join(", ")})` : "";
   const spent = spend.turns > 0 ? `, ${formatSpend(spend, subscription)}` : "";
@@ -17,7 +17,7 @@ export function showSummary(ending: Ending, summary: Summary): Lines {
     verdict(ending, summary, worked),
     worked &&
       `${counted(done.length, "task")} done${ids}, ${open} open. ${counted(rounds, "round")}, ${counted(spend.turns, "turn")}${spent}.`,
-    report && indented(report, "  | "),
+    ...reports.flatMap(({ id, text }) => [reports.length > 1 && `${id}:`, indented(text, "  | ")]),
     ...concerns.map((task) =>
       toned("notable", `${task.id} is done with concerns: ${oneLine(task.concerns ?? "", 400)}`),
     ),
