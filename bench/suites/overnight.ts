@@ -64,11 +64,14 @@ async function timeAndBriefings(tasks: number, turns: number, git: boolean) {
   const { exitCode, all } = await p.rounds("run");
   const starts: number[] = p.events("turn-started").map(({ turn }) => turn.startedAt);
   const done = (await p.tasks()).filter(({ status }) => status === "done");
-  if (exitCode !== 4 || done.length !== turns) throw new Error(`${done.length} of ${turns} turns did their task:\n${all}`);
+  if (exitCode !== 4 || done.length !== turns)
+    throw new Error(`${done.length} of ${turns} turns did their task:\n${all}`);
   const gaps = starts.slice(1).map((at, n) => at - starts[n]);
   const folder = join(p.workspace, ".local", "turns");
   const briefings = readdirSync(folder).flatMap((name) =>
-    readTranscript(join(folder, name)).flatMap((entry) => (entry.kind === "prompt" ? [Buffer.byteLength(entry.text)] : [])),
+    readTranscript(join(folder, name)).flatMap((entry) =>
+      entry.kind === "prompt" ? [Buffer.byteLength(entry.text)] : [],
+    ),
   );
   const size = `${figure(tasks)} tasks and ${figure(tasks * 10)} messages`;
   return [

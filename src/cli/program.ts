@@ -20,6 +20,7 @@ const COMMANDS: Record<string, Record<string, Load>> = {
     lead: () => import("./commands/lead.ts"),
     step: () => import("./commands/step.ts"),
     bot: () => import("./commands/bot.ts"),
+    worker: () => import("./commands/worker.ts"),
     task: () => import("./commands/task.ts"),
   },
   "Look:": {

@@ -5,10 +5,10 @@ import { type Hook, type HookEvent, intervalOf } from "../protocol/plugin.ts";
 import { runShell } from "../providers/supervise.ts";
 import { type Order, ordersFolder, takeOrders } from "../workspace/control.ts";
 import { listFolder, readJson, replaceFile } from "../workspace/files.ts";
-import type { Workspace } from "../workspace/workspace.ts";
-import type { Ending } from "./engine.ts";
 import { PLUGINS, type Plugin, readPlugins } from "../workspace/plugins.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import type { Context } from "./context.ts";
+import type { Ending } from "./engine.ts";
 import { pluginEnvironment } from "./plugin-environment.ts";
 
 /** A hook that timed out is left out of the bot's phases this long, so that it cannot slow every one of them. */
