@@ -21,7 +21,9 @@ appendFileSync(logFile, `${JSON.stringify({ agent, task, title, part, briefing, 
 function send({ type, ref = task, body = "", ...fields }) {
   const text = (value) => (typeof value === "string" ? value : JSON.stringify(value));
   const set = Object.entries(fields).flatMap(([key, value]) => ["--set", `${key}=${text(value)}`]);
-  execFileSync("rounds", ["send", "--type", type, "--ref", ref, "--subject", title, "--body", body, ...set]);
+  execFileSync("rounds", ["send", "--type", type, "--ref", ref, "--subject", title, "--body", body, ...set], {
+    encoding: "utf8",
+  });
 }
 
 const { write = {}, crash, hang, meet, messages, changes, ...report } = step;

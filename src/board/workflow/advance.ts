@@ -2,7 +2,7 @@ import { BOT, USER } from "../../protocol/message.ts";
 import { oneLine } from "../../protocol/plain-text.ts";
 import { isFinished, type Task, taskId } from "../../protocol/task.ts";
 import { ancestorsOf } from "../../protocol/workflow.ts";
-import { alert, changeWork, type Event } from "../event.ts";
+import { changeWork, type Event } from "../event.ts";
 import { sendBack } from "../gates.ts";
 import { toTask } from "../rules/create.ts";
 import { type State, workOf } from "../state.ts";
@@ -111,9 +111,5 @@ function close({ state, goal, flow }: Running): Event[] {
     ...tasks.filter(({ stage }, n) => stage.vote || n === tasks.length - 1).map(({ summary }) => summary),
     flow.isolate && `The work is on a branch. Sign it off with: rounds land ${goal.id}`,
   ];
-  const summary = lines.filter(Boolean).join("\n") || "Every stage is done.";
-  return [
-    ...closeByBot(goal, summary, { concerns: concerns.join("\n") || undefined }),
-    alert(USER, `${flow.name} has finished ${goal.id}.\n${summary}`),
-  ];
+  return closeByBot(goal, lines.filter(Boolean).join("\n") || "Every stage is done.");
 }

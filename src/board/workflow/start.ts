@@ -32,7 +32,7 @@ export function startWorkflow(state: State, goal: Task, casting: Casting, at: nu
     if (fault) return `stage ${stage.id} of ${flow.name}: ${fault}`;
     if (stage.for_each && !isName(workerName(stage.role, "T-999999")))
       return `the name ${stage.role} is too long to name workers after. Cast an agent with a shorter one`;
-    const held = { title: `Each of ${stage.for_each}: ${stage.id}`, assignee: BOT };
+    const held = { title: `${stage.id}, for each of ${stage.for_each}`, assignee: BOT };
     events.push(...stageTask(state.team, { goal, flow }, stage, { ...(stage.for_each ? held : fields), ...links }));
     if (skipped.includes(stage)) events.push(...skip(stage.task, `${casting.from}`, at));
   }
