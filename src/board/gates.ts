@@ -71,8 +71,8 @@ export function sendBack(state: State, task: Task, feedback: Feedback): Event[] 
 export function giveBack(task: Task, feedback: Feedback): Event[] {
   const { id } = task;
   const reopened: Event[] =
-    task.status === "in-review"
-      ? [{ kind: "task-changed", id, by: BOT, set: { status: "in-progress" }, why: feedback.cause }]
+    task.status === "in-review" || task.status === "done"
+      ? [{ kind: "task-changed", id, by: BOT, set: { status: "in-progress", done: null }, why: feedback.cause }]
       : [{ kind: "task-woken", id }];
   return [...reopened, changeWork(id, { feedback, report: null })];
 }

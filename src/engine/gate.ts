@@ -82,7 +82,9 @@ async function onMergedTree(run: GateRun): Promise<Event[]> {
       continue;
     }
     const merged = candidate.kind === "merged" ? candidate : undefined;
-    const { report, landed } = workOf(context.state, task.id);
+    const { report, landed, changed } = workOf(context.state, task.id);
+    if (candidate.kind === "empty" && changed && !landed && !(await resolveRef(repo, name)))
+      return giveBack(task, { cause: `its branch ${name} was deleted, with its work`, evidence: "" });
     // Its branch has changes that no turn was seen to make, so the config's gates apply after all.
     if (merged && report?.changed === false) return [changeWork(task.id, { report: { ...report, changed: true } })];
 

@@ -1,6 +1,7 @@
 import { changeWork, type Event } from "../board/event.ts";
 import { type State, workOf } from "../board/state.ts";
 import { builtOn, undone } from "../board/undo.ts";
+import { waitsIn } from "../board/waits.ts";
 import { Context } from "../engine/context.ts";
 import { openBranches } from "../engine/goal-branch.ts";
 import { recover } from "../engine/recover.ts";
@@ -61,8 +62,7 @@ export async function undo(workspace: Workspace, ref: string, why = ""): Promise
 /** Each step finds nothing left to do if it is repeated, so an undo that was cut off can be run again. */
 async function takeBack(repo: Repo, state: State, { id }: Task): Promise<Pick<Undone, "files" | "goal">> {
   const { spans = [], branch, landed = [], changed } = workOf(state, id);
-  if (spans.length === 0 && landed.length === 0 && !(branch && changed))
-    throw new Failure(`${id} has no change on record. To reopen it: rounds task update ${id} --status pending`);
+  if (spans.length === 0 && landed.length === 0 && !(branch && changed)) throw noChange(state, id);
 
   const merged: string[] = [];
   for (const commit of landed) if (await isAncestor(repo, commit, "HEAD")) merged.push(commit);
@@ -98,6 +98,14 @@ async function backInFolder(workspace: Workspace, repo: Repo, state: State, task
       events.push(changeWork(id, { branch: null }));
   }
   return events;
+}
+
+function noChange(state: State, id: string): Failure {
+  const parts = waitsIn(state)
+    .subtasks(id)
+    .map((task) => task.id);
+  const others = parts.length > 0 ? ` Its subtasks are undone one by one, the last first: ${parts.join(", ")}.` : "";
+  return new Failure(`${id} has no change on record.${others} To reopen it: rounds task update ${id} --status pending`);
 }
 
 const entangled = (id: string, files: string[], later: string, goal?: string): Failure =>

@@ -46,10 +46,7 @@ test.each([[], ["--isolate"]])(
     });
     await add(p, "Something else", "alice");
     const { exitCode, stdout } = await p.rounds("run", ...flags);
-    expect([exitCode, stdout.match(/already fails without any work on T-001/g)?.length]).toEqual([
-      3,
-      expect.any(Number),
-    ]);
+    expect([exitCode, stdout]).toEqual([3, expect.stringContaining("already fails without any work on T-001")]);
     const [task] = await p.tasks();
     expect([task.status, task.attempts]).toEqual(["blocked", undefined]);
   },
@@ -95,8 +92,7 @@ test("a check that tests only what changed cannot pass a task on the strength of
 });
 
 test("checks run one at a time, though turns do not", async () => {
-  const port =
-    'mkdir "$HOME/port" || { touch "$HOME/clash"; echo clash > "$HOME/clash"; }; sleep 0.2; rmdir "$HOME/port"';
+  const port = 'mkdir "$HOME/port" || echo clash > "$HOME/clash"; sleep 0.2; rmdir "$HOME/port"';
   const agents = { a: worker(ADD_FILE), b: worker(ADD_FILE), c: worker(ADD_FILE) };
   const p = await project({ git: true, config: { checks: { test: port }, gates: ["check:test"] }, agents });
   for (const name of Object.keys(agents)) await add(p, "Add", name);

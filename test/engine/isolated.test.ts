@@ -13,6 +13,7 @@ import {
   noted,
   pauseAt,
   paused,
+  REPORT_BY_FILE,
   standIn,
   statuses,
   verdicts,
@@ -152,13 +153,11 @@ test("a dependency on another goal's unlanded work gets that work", async () => 
   expect([existsSync(p.at("T-003.txt")), await p.git("show", `${GOAL}:T-003.txt`)]).toEqual([false, "alice"]);
 });
 
-const byHand = `printf -- '---\\nfrom: alice\\ntype: task-done\\nref: T-001\\nsubject: Done\\n---\\n' > "$ROUNDS_WORKSPACE/chatrooms/general/$ROUNDS_TURN.md"`;
-
 test.each([
   ["reports it", REPORT],
   ["commits it past the hook", `git add -A; git -c commit.gpgSign=false commit -qnm Mine; ${REPORT}`],
   ["amends the bot's draft", `${FIRST_TIME} || git -c commit.gpgSign=false commit -qn --amend -m Mine; ${REPORT}`],
-  ["reports by a file of its own", byHand],
+  ["reports by a file of its own", REPORT_BY_FILE],
 ])("work that a commit hook refuses does not land when the agent %s", async (_, how) => {
   const alice = script(`cat >> "$HOME/briefings-alice"; echo TODO > a.txt; ${how}`);
   const p = await project({ git: true, config: { limits: { attempts: 2 } }, agents: { alice } });
@@ -190,4 +189,15 @@ test("an author can word the message that a hook refused, and is told of a repos
     "alice feat: add the app",
     ["app/main"],
   ]);
+});
+
+test("a task whose branch is deleted before it lands is done again, not taken as done", async () => {
+  const p = await project({ git: true, agents: { alice: worker(ADD_FILE) } });
+  await add(p, "Work", "alice", "--gate", "approval");
+  await p.rounds("run", "--isolate");
+  for (const branch of ["rounds/task/T-001", GOAL]) await p.git("update-ref", "-d", `refs/heads/${branch}`);
+  await p.ok("task", "update", "T-001", "--waive", "approval");
+  await p.ok("run");
+  expect(briefings(p, "alice")[1]).toContain("was deleted");
+  expect(await filesOn(p, GOAL)).toEqual(["T-001.txt"]);
 });

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
-import { project } from "../support/project.ts";
-import { add, briefings, FIRST_TIME, noted, pauseAt, paused, statuses, worker } from "./work.ts";
+import { project, script } from "../support/project.ts";
+import { add, briefings, FIRST_TIME, noted, pauseAt, paused, REPORT_BY_FILE, statuses, worker } from "./work.ts";
 
 const files = { "notes/a.md": "a\n", "notes/b.md": "b\n", "source.js": "" };
 
@@ -41,6 +41,13 @@ test("a missing output, or a link to a file elsewhere, sends the task back", asy
   await p.rounds("run");
   expect(briefings(p, "alice")[1]).toMatch(/outputs are missing.*out\.md/s);
   expect([await statuses(p), existsSync(p.at("out.md"))]).toEqual([["blocked"], false]);
+});
+
+test("a report in a hand-written file is held to its outputs too", async () => {
+  const p = await project({ agents: { alice: script(`${FIRST_TIME} || echo text > out.md; ${REPORT_BY_FILE}`) } });
+  await add(p, "Write", "alice", "--set", "outputs=out.md");
+  await p.ok("run");
+  expect([p.read("out.md"), await p.tasks()]).toMatchObject(["text\n", [{ status: "done", attempts: 1 }]]);
 });
 
 test("inputs come from the goal's branch while its work is not landed", async () => {

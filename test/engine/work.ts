@@ -7,6 +7,9 @@ import { REPORT, script, until } from "../support/project.ts";
 export const worker = (lines, more = {}) =>
   script(`cat >> "$HOME/briefings-$ROUNDS_AGENT"\n[ "$ROUNDS_PHASE" = execute ] || exit 0\n${lines}\n${REPORT}`, more);
 
+/** Alice reports T-001 in a hand-written file, which does not carry her turn's id. */
+export const REPORT_BY_FILE = `printf -- '---\\nfrom: alice\\ntype: task-done\\nref: T-001\\nsubject: Done\\n---\\n' > "$ROUNDS_WORKSPACE/chatrooms/general/$ROUNDS_TURN.md"`;
+
 /** Adds a file named after the task. */
 export const ADD_FILE = 'echo "$ROUNDS_AGENT" > "$ROUNDS_TASK.txt"';
 

@@ -55,6 +55,8 @@ function reportFault(state: State, task: Task, { result }: Report, { turn }: Ori
   if (turn && turn.place !== "in-place" && turn.kind === "execute" && turn.task !== task.id) {
     return `this turn's folder holds the work on ${turn.task} only. ${task.id} gets a turn of its own`;
   }
+  if (turn && task.outputs?.length && (turn.task !== task.id || turn.kind !== "execute"))
+    return `${task.id}'s outputs are collected from a turn of its own. Report it there`;
   const deniedEdit = turn?.end?.denied.find((denial) => denial.edit);
   if (deniedEdit && !turn?.end?.changed) {
     return `the turn's edit was denied (${deniedEdit.call}) and it changed no file. Do the work, ask the user with a request, or report again if ${task.id} needs no change`;

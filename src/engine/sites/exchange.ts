@@ -29,7 +29,8 @@ export class Exchange {
   /** Brings in what is new or has changed, unless an earlier turn has changed the copy. */
   bringIn(project: string, paths: string[]): void {
     for (const file of this.filesIn(project, paths)) {
-      if (contentOf(this.scratch, file) === this.crossed.get(file)) this.cross(project, this.scratch, file);
+      const copy = contentOf(this.scratch, file);
+      if (copy === undefined || copy === this.crossed.get(file)) this.cross(project, this.scratch, file);
     }
     this.save();
   }

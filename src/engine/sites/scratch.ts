@@ -9,7 +9,7 @@ import { resolveRef } from "../../git/repo.ts";
 import { Failure } from "../../protocol/failure.ts";
 import { goalBranch } from "../../schedule/place.ts";
 import { digest } from "../../workspace/digest.ts";
-import { listFolder } from "../../workspace/files.ts";
+import { listFolder, replaceFile } from "../../workspace/files.ts";
 import { userStateFolder, type Workspace } from "../../workspace/workspace.ts";
 import { runBotCommand } from "../check.ts";
 import type { Context } from "../context.ts";
@@ -18,6 +18,8 @@ import { changesSince, noteFailingChecks, projectTree } from "./in-place.ts";
 import type { Collected, SiteKind } from "./site.ts";
 import { readyWorktree } from "./worktree.ts";
 
+const DELIVERED = ".delivered";
+
 /** A folder with only the task's `inputs`. Its `outputs` go to the project when the task is reported. */
 export const scratch: SiteKind = {
   async prepare(context, { task }, signal) {
@@ -25,6 +27,7 @@ export const scratch: SiteKind = {
     const cwd = join(scratchFolders(workspace), task);
     const { inputs = [], outputs = [] } = state.tasks.get(task) ?? {};
     if (outputs.length > 0) await noteFailingChecks(context, task, signal);
+    rmSync(cwd + DELIVERED, { force: true });
     mkdirSync(cwd, { recursive: true });
     const exchange = exchangeFor(workspace, cwd);
     const onBranch = await fromGoalBranch(context, task, inputs, exchange, signal);
@@ -35,32 +38,40 @@ export const scratch: SiteKind = {
   async collect(context, { task }, { cwd, before }, reported) {
     const { workspace } = context;
     if (!reported) return { changed: (await fingerprint(cwd, workspace.root)) !== before, files: [] };
-    const { outputs = [] } = context.state.tasks.get(task) ?? {};
-    if (outputs.length === 0) return { changed: false, files: [] };
-    if (!existsSync(cwd)) return refused("its folder was deleted during the turn, with its outputs", []);
-    const exchange = exchangeFor(workspace, cwd);
-    const unfit = exchange.unfit(workspace.project, outputs);
-    if (unfit.length > 0) return refused("these outputs are missing, or are not files of the project", unfit);
-    // One at a time, so that each task's change holds its own outputs alone.
-    return queued(`outputs ${workspace.root}`, async () => {
-      const tree = await projectTree(context);
-      const conflicts = exchange.takeOut(workspace.project, outputs);
-      if (conflicts.length === 0) return changesSince(context, task, tree);
-      const cause = `these outputs changed in the project meanwhile. Each one's other version is beside it as ${THEIRS}: merge that in`;
-      return refused(cause, conflicts);
-    });
+    const collected = await deliver(context, task, cwd);
+    if (!collected.fault) replaceFile(cwd + DELIVERED, "");
+    return collected;
   },
 };
 
-/** A done task's outputs are in the project. A cancelled task's folder is the only copy of its work, and stays. */
+/** A done task's folder goes if its outputs are in the project. Any other may be the only copy of its work. */
 export function removeSpentScratch(workspace: Workspace, state: State): void {
-  for (const { name } of listFolder(scratchFolders(workspace)))
-    if (statusOf(state, name) === "done") removeScratch(workspace, name);
+  const names = listFolder(scratchFolders(workspace)).map(({ name }) => name);
+  for (const task of names)
+    if (names.includes(task + DELIVERED) && statusOf(state, task) === "done") removeScratch(workspace, task);
 }
 
 export function removeScratch(workspace: Workspace, task: string): void {
-  for (const name of [task, `${task}.json`])
+  for (const name of [task, `${task}.json`, task + DELIVERED])
     rmSync(join(scratchFolders(workspace), name), { recursive: true, force: true });
+}
+
+async function deliver(context: Context, task: string, cwd: string): Promise<Collected> {
+  const { workspace } = context;
+  const { outputs = [] } = context.state.tasks.get(task) ?? {};
+  if (outputs.length === 0) return { changed: false, files: [] };
+  if (!existsSync(cwd)) return refused("its folder was deleted during the turn, with its outputs", []);
+  const exchange = exchangeFor(workspace, cwd);
+  const unfit = exchange.unfit(workspace.project, outputs);
+  if (unfit.length > 0) return refused("these outputs are missing, or are not files of the project", unfit);
+  // One at a time, so that each task's change holds its own outputs alone.
+  return queued(`outputs ${workspace.root}`, async () => {
+    const tree = await projectTree(context);
+    const conflicts = exchange.takeOut(workspace.project, outputs);
+    if (conflicts.length === 0) return changesSince(context, task, tree);
+    const cause = `these outputs changed in the project meanwhile. Each one's other version is beside it as ${THEIRS}: merge that in`;
+    return refused(cause, conflicts);
+  });
 }
 
 /** While a goal has unlanded work, its files are newer than the project's. Returns the inputs that it has. */

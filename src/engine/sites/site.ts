@@ -1,4 +1,5 @@
 import { rmSync } from "node:fs";
+import { sendBack } from "../../board/gates.ts";
 import type { Place, Turn, TurnEnd } from "../../board/state.ts";
 import { readJson, replaceFile } from "../../workspace/files.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -50,7 +51,16 @@ export async function collectSite(context: Context, turn: Turn, reported: boolea
   const { task } = turn;
   const site = siteOf(context.workspace, turn.id);
   if (!task || !site || turn.kind !== "execute") return { changed: false, files: [] };
-  return KINDS[turn.place].collect(context, { ...turn, task }, site, reported);
+  // A report in a hand-written file does not carry the turn's id, and the board may have taken it already.
+  const { status } = context.preview().state.tasks.get(task) ?? {};
+  const taken = status === "in-review" || status === "done";
+  const collected = await KINDS[turn.place].collect(context, { ...turn, task }, site, reported || taken);
+  if (!collected.fault || reported || !taken) return collected;
+  context.fold();
+  const now = context.state.tasks.get(task);
+  if (now) context.writer.commit(sendBack(context.state, now, collected.fault));
+  // That cost an attempt, and a turn that counts as idle would cost another.
+  return { ...collected, changed: true };
 }
 
 /** Once the turn's end is in the journal. */
