@@ -1,5 +1,5 @@
-import { existsSync } from "node:fs";
-import { dirname, extname, join } from "node:path";
+import { spawnSync } from "node:child_process";
+import { extname, join } from "node:path";
 import { packageRoot } from "../installation.ts";
 import { Failure } from "../protocol/failure.ts";
 import { readName } from "../protocol/names.ts";
@@ -68,6 +68,9 @@ export function tried<T>(entry: Entry, read: (entry: Entry) => T): T | string {
   }
 }
 
-/** Whether a workflow that works on branches can run in this folder. */
-export const isInGit = (folder: string): boolean =>
-  existsSync(join(folder, ".git")) || (dirname(folder) !== folder && isInGit(dirname(folder)));
+/** Whether a workflow that works on branches can run in this folder: git knows it, and does not ignore it. */
+export function isInGit(cwd: string): boolean {
+  const git = (...args: string[]) => spawnSync("git", args, { cwd, encoding: "utf8" });
+  const { status, stdout } = git("rev-parse", "--show-prefix");
+  return status === 0 && (stdout.trim() === "" || git("check-ignore", "-q", ".").status !== 0);
+}

@@ -4,6 +4,7 @@ import { project, REPORT, script, until } from "../support/project.ts";
 
 /** Stands in for the interactive CLI, and does what a lead would on "add a reviewer, and get the greeting written". */
 const SESSION = `#!/bin/sh
+case "$1" in --version) echo 2.1.0; exit ;; auth) echo '{"loggedIn": true}'; exit ;; esac
 printf '%s\\n' "$@" > arguments.txt
 rounds agent add "reviewer-$$" --preset reviewer --reports-to lead
 rounds task add "Greet" --assignee alice

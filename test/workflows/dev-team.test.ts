@@ -57,6 +57,6 @@ test("dev-team runs to its end, with a rejection at each gate and verdict, and d
   expect(new Set(novices.map(({ agent }) => agent)).size).toBe(6);
   for (const { files } of novices) expect(files.toSorted()).toEqual(["README.md", "dist", "dist/greet.sh"]);
   expect(existsSync(p.at("src"))).toBe(false);
-  expect(await p.git("branch", "--list", "rounds/*", "--format=%(refname:short)")).toBe("rounds/T-001");
+  expect(await p.git("branch", "--no-merged", "rounds/T-001")).toBe("");
   expect(await p.git("show", "rounds/T-001:src/greet.sh")).toBe("echo hello");
 }, 240_000);

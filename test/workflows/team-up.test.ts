@@ -35,7 +35,7 @@ test("team-up runs to its end from no team, with a rejection at each gate, and w
 
   // Three rejections use up the attempts, so the stage comes to the user.
   expect((await p.rounds("run")).exitCode).toBe(3);
-  expect(await p.json("task", "show", "T-006")).toMatchObject({ stage: "implement", status: "blocked" });
+  expect((await p.json("task", "show", "T-006")).task).toMatchObject({ stage: "implement", status: "blocked" });
   await p.ok("answer", "T-006", "Try once more");
   await p.ok("run");
 
@@ -54,10 +54,10 @@ test("team-up runs to its end from no team, with a rejection at each gate, and w
   expect(p.briefings("Write the spec")[1]).toContain("> Number 2 is missing");
   expect(p.briefings("Write the failing tests")[0]).toContain("> It is in theme.txt");
   expect((await p.tasks()).every(({ status }) => status === "done")).toBe(true);
-  expect((await p.json("task", "show", "T-001")).notes).toContain("Dark mode is built.");
+  expect((await p.json("task", "show", "T-001")).task.notes).toContain("Dark mode is built.");
 
   expect(existsSync(p.at("theme.txt"))).toBe(false);
-  await p.ok("land", "T-001");
+  await p.ok("land", "T-001", "--yes");
   expect(p.read("theme.txt")).toBe("dark\n");
   expect(p.read("notes/research/theme.md")).toBe("theme.txt");
 });
