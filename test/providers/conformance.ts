@@ -10,6 +10,8 @@ import { throughRun } from "./through-run.ts";
 
 const PER_REQUEST = USAGE.input + USAGE.output;
 const NO_SETTINGS = { args: [], env: {} };
+const FORKS = ["claude", "codex"];
+const REVIEWS_WITH_CHECKS = ["claude", "codex"];
 const MODELS = { claude: "claude-sonnet-5-6", codex: "gpt-5.4", gemini: "gemini-3-flash-preview", copilot: "gpt-5.4" };
 
 export function conformance(provider) {
@@ -117,6 +119,27 @@ export function conformance(provider) {
     expect(asked.raw).toContain("all about knots");
     expect(asked.path + asked.raw).toContain(role.model);
     expect(asked.raw).toMatch(/(effort|thinkingLevel)":"low"/i);
+  });
+
+  test("a session can be forked, or that is refused by name", async () => {
+    const at = await stage(provider);
+    const first = await at.run([say("I like herons.")]);
+    const fork = await at.run([], { resume: { ...first.session, fork: true } });
+    if (!FORKS.includes(provider))
+      return expect(fork.outcome).toEqual({
+        kind: "unusable",
+        detail: expect.stringContaining(`${provider} cannot fork`),
+      });
+    expect(fork.requests[0].raw).toContain("I like herons.");
+    expect(fork.session.id).not.toBe(first.session.id);
+    expect(fork.spend.tokens).toBe(PER_REQUEST);
+  });
+
+  test("a reviewer runs a check only where the turn stays read-only otherwise", async () => {
+    const at = await stage(provider);
+    const check = "node -p 4700+11";
+    const { requests } = await at.run([shell(check)], { permissions: "read-only", checks: [check] });
+    expect(requests[1].results[0].includes("4711")).toBe(REVIEWS_WITH_CHECKS.includes(provider));
   });
 
   test("a rate limit is an overload, noticed quickly", async () => {

@@ -57,14 +57,14 @@ async function sayGo(terminal, asked) {
   await pressEnterUntil(terminal, () => asked().length > 0);
 }
 
-/** An Enter that comes before a question has been drawn, or straight after text, is dropped. */
+/** An early Enter is dropped. The presses are far apart, because Codex holds a question back while the user types. */
 function pressEnterUntil(terminal, condition) {
   const pressed = () => {
     if (condition()) return true;
     terminal.type("\r");
     return false;
   };
-  return expect.poll(pressed, { timeout: 60_000, interval: 500 }).toBe(true);
+  return expect.poll(pressed, { timeout: 60_000, interval: 2000 }).toBe(true);
 }
 
 describe.each(Object.keys(FIRST_USE))("%s on a terminal", (provider) => {
@@ -88,7 +88,16 @@ describe.each(Object.keys(FIRST_USE))("%s on a terminal", (provider) => {
     });
     const lead = steps(shell("rounds task show T-001"), provider === "codex" ? escalated : shell(command));
     const work = (asked) => steps(write(p.at("hello.txt"), "hello"), report("T-001"))(asked);
-    const { p, model } = await withTask(provider, (asked) => (asked.heading ? work : lead)(asked), { env: OFFLINE });
+    const { p, model } = await withTask(provider, (asked) => (asked.heading ? work : lead)(asked), {
+      env: { ...OFFLINE, WORK_KEY: DUMMY_KEY },
+    });
+    // Copilot keeps its own login variables from its shell, and so from a run that starts there.
+    const env = {
+      COPILOT_PROVIDER_BASE_URL: `${model.url}/v1`,
+      COPILOT_PROVIDER_API_KEY: `\${WORK_KEY}`,
+      COPILOT_MODEL: "scripted",
+    };
+    p.config({ providers: { copilot: { env } } });
     FIRST_USE[provider](p);
     await p.ok("task", "update", "T-001", "--acceptance", "Mind the herons.");
     // Registered last, so it runs before the project is removed.
