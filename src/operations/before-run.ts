@@ -11,7 +11,6 @@ import type { Audience, RunRequest } from "./run.ts";
 export async function worktreesFor(
   context: Pick<Context, "repo" | "setup" | "state" | "workspace" | "note">,
   request: RunRequest,
-  _orders?: Orders,
 ): Promise<Orders["worktrees"]> {
   const { repo, setup, state, workspace } = context;
   // A workflow that asks for turns side by side chooses its own place for them.

@@ -54,7 +54,7 @@ export async function dryRun(workspace: Workspace, request: RunRequest, goal?: G
   const orders = ordersFor(setup, state, { ...request, task }, false);
   const { limits, scope } = orders;
   const repo = await repoOf(workspace);
-  const worktrees = await worktreesFor({ repo, setup, state, workspace, note() {} }, request, orders);
+  const worktrees = await worktreesFor({ repo, setup, state, workspace, note() {} }, request);
   const folderOf = (agent: string, task = ""): string => {
     const place = task && placeOf(state, task, { ...orders, worktrees });
     if (place === "scratch") return join(scratchFolders(workspace), task);

@@ -97,7 +97,7 @@ export async function run(workspace: Workspace, request: RunRequest, audience: A
     await confirmPowers(context, request, audience);
     if (!request.step) notifier = new Notifier(context);
     context.writer.refreshBoard();
-    orders.worktrees = await worktreesFor(context, request, orders);
+    orders.worktrees = await worktreesFor(context, request);
     const engine = new Engine(context, {
       orders,
       signal: audience.signal,
