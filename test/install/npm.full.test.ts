@@ -24,7 +24,6 @@ test("the package runs from a tarball", SLOW, async () => {
   const machine = await newMachine();
   const { p, run, checkout } = machine;
   const prefix = join(p.folder, "my tools");
-  await run("npm", ["ci", "--omit=dev"], { cwd: checkout });
   await run("npm", ["pack", "--pack-destination", p.folder], { cwd: checkout });
   const tarball = readdirSync(p.folder).find((name) => name.endsWith(".tgz"));
   await run("npm", ["install", "--global", "--prefix", prefix, join(p.folder, tarball)]);
@@ -35,6 +34,8 @@ test("the package runs from a git URL", SLOW, async () => {
   const machine = await newMachine();
   const { p, run, url } = machine;
   const prefix = join(p.folder, "my tools");
+  const linked = await p.exec("npm", ["install", "--global", "--prefix", prefix, `git+${url}#v1`]);
+  expect([linked.exitCode, linked.all]).toEqual([1, expect.stringContaining("with --install-links")]);
   await run("npm", ["install", "--global", "--install-links", "--prefix", prefix, `git+${url}#v1`]);
   await expectWhole(machine, prefix);
 });
