@@ -112,14 +112,11 @@ install_command() {
     "$HOME" | "$HOME"/*) echo "Installing rounds in your home folder: $prefix/bin and $prefix/lib/node_modules" ;;
     *) echo "Installing rounds in $prefix/bin and $prefix/lib/node_modules" ;;
   esac
-  # The build bundles every library, so the installed package needs none beside it.
   (
     cd "$work/source" &&
-      npm ci --omit=dev --ignore-scripts --no-audit --no-fund &&
-      node scripts/build.js &&
-      npm pkg delete dependencies devDependencies scripts &&
-      npm pack --pack-destination "$work" &&
-      npm install --global --prefix "$prefix" --no-audit --no-fund "$work"/rounds-*.tgz
+      node scripts/prepare.js &&
+      npm pack --ignore-scripts --pack-destination "$work" &&
+      npm install --global --prefix "$prefix" --ignore-scripts --no-audit --no-fund "$work"/rounds-*.tgz
   ) </dev/null >"$work/log" 2>&1 || {
     tail -n 30 "$work/log" >&2
     fail "rounds could not be installed. Your project was not touched."

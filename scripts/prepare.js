@@ -13,7 +13,7 @@ if (isGlobal === "true" && copies !== "true" && /[\\/]_cacache[\\/]tmp[\\/]git-c
 if (!existsSync(`${root}node_modules/esbuild`)) {
   // The outer npm's settings are in the environment, and would make this install a global one too.
   const here = ["--global=false", "--location=project", `--prefix=${root}`];
-  const args = ["ci", ...here, "--omit=dev", "--ignore-scripts", "--no-audit", "--no-fund"];
+  const args = ["ci", ...here, "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"];
   execFileSync("npm", args, { cwd: root, stdio: ["ignore", "ignore", "inherit"] });
 }
 await import("./build.js");

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { Failure } from "../protocol/failure.ts";
 import { PLUGIN_FILE, type PluginManifest, readPluginManifest, shellLinesOf } from "../protocol/plugin.ts";
 import { digest, textDigest } from "./digest.ts";
@@ -40,7 +41,8 @@ export function readPlugins(workspace: Workspace): Plugins {
 export function pluginPowers(workspace: Workspace): string[] {
   return readPlugins(workspace).plugins.flatMap((plugin) => {
     const files = [...readTree(plugin.folder)].map(([path, { data }]) => `${path} ${textDigest(data)}`);
-    const version = digest(files.sort().join("\n"));
+    // Git ignores a .env, but a pull can still bring one, and it sets the environment of all that runs.
+    const version = digest([...files.sort(), readText(join(plugin.folder, ".env"))].join("\n"));
     return shellLinesOf(plugin).map((line) => `plugin ${plugin.name} (files ${version}) ${line}`);
   });
 }

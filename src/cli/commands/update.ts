@@ -42,7 +42,7 @@ function showUpdate(changes: Change[], applied: boolean): Lines {
   }
   return [
     ...showChanges(changes),
-    `The workspace is now that of rounds ${version}.`,
+    `Updated the workspace to rounds ${version}.`,
     conflicts > 0 &&
       `Beside ${counted(conflicts, "file")} that you edited lies a .new version. Take from it what you want, and delete it.`,
   ];
