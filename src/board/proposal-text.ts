@@ -1,8 +1,9 @@
 import { oneLine, plainText } from "../protocol/plain-text.ts";
 import type { Casting } from "../protocol/proposal.ts";
 import type { Permissions, Role } from "../protocol/role.ts";
-import type { Stage } from "../protocol/workflow.ts";
+import { ALL_CHECKS, type Stage } from "../protocol/workflow.ts";
 import type { Offer } from "./proposal.ts";
+import type { Team } from "./team.ts";
 import { playerOf } from "./workflow/start.ts";
 
 const MEANING: Record<Permissions, string> = {
@@ -14,20 +15,28 @@ const MEANING: Record<Permissions, string> = {
 };
 
 /** What approving would do. It comes from the proposal itself, and the proposer's words follow as a quotation. */
-export function describeProposal({ agents, workflow }: Offer, reasons: string): string {
+export function describeProposal({ agents, workflow }: Offer, team: Team, reasons = ""): string {
   const quoted = (text: string, margin: string): string => plainText(text).trim().replaceAll(/^/gm, `${margin}> `);
   const lines = agents.flatMap(({ role, preset }) => [
     `New agent ${role.name}${role.description && `: ${oneLine(role.description, 160)}`}`,
     ...powersOfRole(role).map((line) => `  ${line}`),
     !preset && role.text && quoted(role.text, "  "),
   ]);
-  return [...lines, ...(workflow ? describeCasting(workflow) : []), reasons && quoted(reasons, "")]
+  return [
+    ...lines,
+    ...(workflow ? describeCasting(workflow) : []),
+    workflow?.definition.stages.some(({ gates }) => gates?.includes(ALL_CHECKS)) && describeChecks(team.checks),
+    reasons && quoted(reasons, ""),
+  ]
     .filter(Boolean)
     .join("\n");
 }
 
+export const describeChecks = (checks: string[]): string =>
+  `The gate "checks" runs ${checks.join(", ") || "nothing, as bot/config.yaml names no checks yet"}.`;
+
 /** Every setting that bears on what an agent can do or costs. */
-export function powersOfRole(role: Role): string[] {
+function powersOfRole(role: Role): string[] {
   const { provider, model, effort, permissions, reports_to } = role;
   const runs = [provider, model, effort && `${effort} effort`, reports_to && `reports to ${reports_to}`];
   const rights =

@@ -1,3 +1,4 @@
+import { workOf } from "../board/state.ts";
 import { RECRUITER, reportsOf } from "../board/team.ts";
 import type { Waits } from "../board/waits.ts";
 import type { Material } from "./material.ts";
@@ -12,7 +13,9 @@ function duty({ state, turn }: Material, waits: Waits): string {
   const { agent, kind, task = "" } = turn;
   const leads = reportsOf(state.team, agent).length > 0;
   if (kind === "review") {
-    return `Review ${task}; change nothing. Judge the change against the task and its acceptance, and run the checks if you need to. End the turn with a \`task-review\` (\`ref\` ${task}, \`verdict\` approve or changes). For changes, the body says exactly what to mend.`;
+    const passed = workOf(state, task).report?.passed ?? [];
+    const known = passed.length > 0 ? `It has passed ${passed.join(", ")}.` : "No check has been run on it.";
+    return `Review ${task}; change nothing. ${known} Judge the change against the task and its acceptance. End the turn with a \`task-review\` (\`ref\` ${task}, \`verdict\` approve or changes). For changes, the body says exactly what to mend.`;
   }
   if (kind === "plan") {
     if (agent === RECRUITER) {
@@ -30,7 +33,9 @@ function duty({ state, turn }: Material, waits: Waits): string {
     return `Do ${task} yourself, and only this stage. End the turn in one of four ways. Done: \`task-done\`. Done with concerns: add \`concerns\`. Needs context: a \`request\` to the user, or a \`message\` to whoever knows. Blocked: \`task-update\` with \`status\` blocked and the reason.`;
   }
   if (leads) {
-    return `You lead: split ${task} into subtasks for your team (\`task-create\` with \`parent\` ${task}, an assignee and an acceptance), and end the turn. Order them with \`depends_on\`, and give risky ones \`gates\` such as review:<agent>. It comes back to you with their results. Do it yourself only if it is too small to split, and then report it with \`task-done\`.`;
+    const gates =
+      state.team.gates.length > 0 ? ` Each that changes files must pass ${state.team.gates.join(", ")}.` : "";
+    return `You lead: split ${task} into subtasks for your team (\`task-create\` with \`parent\` ${task}, an assignee and an acceptance), and end the turn.${gates} Order them with \`depends_on\`, and give risky ones \`gates\` such as review:<agent>. It comes back to you with their results. Do it yourself only if it is too small to split, and then report it with \`task-done\`.`;
   }
   return `Work on ${task}. When it is finished, end the turn with a \`task-done\` for it. If it is not, end the turn with a checkpoint, and it gets another.`;
 }

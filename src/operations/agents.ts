@@ -47,9 +47,6 @@ export function recruitFor(
   return { name, preset: base?.name, file: roleFile(base?.text ?? "", settings, text?.trim() || example) };
 }
 
-export const addAgent = (workspace: Workspace, name: string, settings: Settings, text?: string): Agent =>
-  addAgents(workspace, [recruitFor(workspace, name, settings, text)])[0] as Agent;
-
 /** Makes all of them or none, and announces them. */
 export function addAgents(workspace: Workspace, recruits: Recruit[]): Agent[] {
   manager(workspace, "add an agent");

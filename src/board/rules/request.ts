@@ -53,8 +53,8 @@ function propose(
 
   const asked =
     from === USER
-      ? { subject: `The agents that ${workflow?.name ?? "the work"} needs`, body: describeProposal(offer, "") }
-      : { subject, body: describeProposal(offer, body) };
+      ? { subject: `The agents that ${workflow?.name ?? "the work"} needs`, body: describeProposal(offer, state.team) }
+      : { subject, body: describeProposal(offer, state.team, body) };
   const held = goal && !isFinished(goal.status) ? goal.id : undefined;
   return accept(...first, ...open(state, { from, task: held, proposal, ...asked }));
 }

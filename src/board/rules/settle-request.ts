@@ -23,7 +23,8 @@ export function settleRequest(
   const verb = verdict === "approve" ? "approved" : verdict === "reject" ? "rejected" : "answered";
   const text = `The user ${verb} ${id} (${subject})${body ? `: ${body}` : "."}`;
   const events: Event[] = [{ kind: "request-settled", id }, confirm(USER, `${id} ${verb}.`), ...effects];
-  if (task) events.push({ kind: "task-changed", id: task, by: USER, set: {}, note: text });
+  if (task)
+    events.push({ kind: "task-changed", id: task, by: USER, set: {}, note: enacted && !body ? undefined : text });
   if (task && from === BOT) events.push(changeWork(task, { summary: body }));
   if (from !== USER && from !== BOT) events.push((enacted && from === RECRUITER ? confirm : alert)(from, text));
   // The goal was to be done by a workflow, so it must not fall to whoever claims it, without the workflow's gates.

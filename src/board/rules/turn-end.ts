@@ -19,8 +19,8 @@ export function endTurn(state: State, message: MessageOf<"turn-end">, origin: Or
   );
   if (!message.turn && !closesManualTurn && (state.phase === 2 || state.phase === 4)) {
     events.push({ kind: "turn-taken-by-hand", agent: from, task: ref });
-    if (state.phase === 4) events.push(...begin(state, from, ref, origin.at));
   }
+  if (!message.turn && !closesManualTurn) events.push(...begin(state, from, ref, origin.at));
   return accept(...events);
 }
 

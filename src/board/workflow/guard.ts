@@ -18,7 +18,8 @@ export function stageReportFault(state: State, message: Message, { turn }: Origi
   if (turn && (turn.task !== task.id || turn.kind !== "execute"))
     return `${task.id} is a stage of a workflow, and is reported in a turn of its own`;
   const result = message.type === "task-done" ? message.result : undefined;
-  if (listFault(state, task, result)) return listFault(state, task, result);
+  const fault = listFault(state, task, result);
+  if (fault) return fault;
 
   const said = `${message.subject} ${message.body} ${message.type === "task-done" ? message.concerns : ""}`;
   const unnamed = failedBefore(state, task).filter(({ id }) => !said.includes(id));

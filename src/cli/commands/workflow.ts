@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { describeStage } from "../../board/proposal-text.ts";
+import { describeChecks, describeStage } from "../../board/proposal-text.ts";
 import { EXIT, Failure } from "../../protocol/failure.ts";
-import { rolesOf, stagesBefore } from "../../protocol/workflow.ts";
+import { ALL_CHECKS, rolesOf, stagesBefore } from "../../protocol/workflow.ts";
 import { entriesOf, entryNamed, tried, workflowIn } from "../../workspace/catalogue.ts";
 import { readSetup } from "../../workspace/setup.ts";
 import { findWorkspace, type Workspace } from "../../workspace/workspace.ts";
@@ -66,8 +66,7 @@ function show(given: string, flags: Flags): void {
     isolate === false && "It works in the project's folder.",
     !!parallel && `It takes up to ${parallel} turns at a time.`,
     artifacts && `Its documents go to ${artifacts}, or the folder given with --artifacts.`,
-    stages.some(({ gates }) => gates?.includes("checks")) &&
-      `The gate "checks" runs ${checks.join(", ") || "nothing, as bot/config.yaml names no checks"}.`,
+    stages.some(({ gates }) => gates?.includes(ALL_CHECKS)) && describeChecks(checks),
     "",
     toned("strong", "Stages"),
     ...workflow.stages.flatMap((stage) => [
