@@ -1,5 +1,5 @@
 // npm run bench [-- suite…] [--quick]
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { cpus } from "node:os";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -43,7 +43,7 @@ async function load(name) {
         loader: "ts",
       })),
   };
-  const outfile = join(here, "..", "dist", "bench", `${name}.mjs`);
+  const outfile = join(here, "..", "dist", `bench-${name}.mjs`);
   await build({
     stdin: {
       contents: `export { default as suite } from "./suites/${name}.ts"; export { cleanUp } from "./lib/lifetime.ts";`,
@@ -57,5 +57,6 @@ async function load(name) {
     alias: { vitest: join(here, "lib", "lifetime.ts") },
     plugins: [ownFolder, rawText],
   });
-  return import(pathToFileURL(outfile));
+  // The package ships all of `dist`.
+  return import(pathToFileURL(outfile)).finally(() => rmSync(outfile));
 }

@@ -1,6 +1,7 @@
+import { diffBoards } from "../board/diff.ts";
 import type { Commit, Event } from "../board/event.ts";
 import { gatesLeft, gatesOf } from "../board/gates.ts";
-import { boardEntry, renderBoard } from "../board/render.ts";
+import { boardEntry } from "../board/render.ts";
 import { fork, type State, type Work, workOf } from "../board/state.ts";
 import { describeWait, statusOf, waitsIn } from "../board/waits.ts";
 import { Failure } from "../protocol/failure.ts";
@@ -108,21 +109,5 @@ export async function diffOfTask(workspace: Workspace, current: State, ref: stri
 
 export async function boardDiff(workspace: Workspace, asked?: number): Promise<{ round: number; diff: string }> {
   const { round, before, after } = acrossRound(workspace, asked);
-  const [from, to] = [renderBoard(before), renderBoard(after)];
-  if (from === to) return { round, diff: "" };
-  const { createTwoFilesPatch, FILE_HEADERS_ONLY } = await import("diff");
-  const name = "tasks/board.yaml";
-  const options = { context: 12, headerOptions: FILE_HEADERS_ONLY };
-  return {
-    round,
-    diff: createTwoFilesPatch(
-      `a/${name}`,
-      `b/${name}`,
-      from,
-      to,
-      `before round ${round}`,
-      `after round ${round}`,
-      options,
-    ),
-  };
+  return { round, diff: await diffBoards(before, after, round) };
 }

@@ -140,3 +140,17 @@ test("an attachment behind a link is left out, and its sender is told", async ()
   expect((await p.ok("inbox")).match(/Attached: .*/g)).toEqual(["Attached: chatrooms/general/attachments/real.md"]);
   expect((await p.ok("inbox", "--as", "alice")).match(/is a link/g)).toHaveLength(2);
 });
+
+test("an attachment is not copied through a link", async () => {
+  const p = await guarded();
+  p.link("chatrooms/general/attachments");
+  await p.refuses(/attachments is a link/, "send", "--subject", "Look", "--attach", "a.txt");
+  p.untouched();
+});
+
+test("a briefing takes nothing from behind a link", async () => {
+  const p = await guarded();
+  p.link("agents/alice/checkpoint.md", "secret.md");
+  p.link("memory/MEMORY.md", "secret.md");
+  expect(await p.ok("brief", "--as", "alice")).not.toContain("kept outside");
+});
