@@ -201,6 +201,8 @@ export interface TurnEnd {
   /** Why its work could not be kept as it stands: a commit hook, or a conflict left in a file. */
   fault?: Feedback;
   cutOff?: CutOff;
+  /** The `rounds worker` that ran it, if it ran on another machine. */
+  worker?: string;
 }
 
 export interface CutOff {

@@ -176,3 +176,19 @@ test("a stage whose list is missing is blocked, and goes on once the user mends 
   w.must("user", { type: "answer", ref: "T-003" }).done("T-002", { result: { items: ["a"] } });
   expect(w.task("T-005").assignee).toBe("bob-t5");
 });
+
+test.each([
+  [[], "T-001"],
+  [["general/2026-01-01_000000_000_user.md"], undefined],
+])("a task made in a plan turn that was shown %j serves the goal %s", (shown, root) => {
+  const w = started(`isolate: true\n${LINE}`);
+  w.state.turns.set("t", { id: "t", agent: "solo", kind: "plan", shown });
+  expect(w.create("solo", { turn: "t" }).state.work.get("T-005")?.root).toBe(root);
+});
+
+test("no task of a workflow on a branch delivers files to the project's folder", () => {
+  const w = started(`isolate: true\n${LINE}`).create("alice", { parent: "T-002" });
+  expect(w.send("alice", { type: "task-create", parent: "T-002", outputs: ["a"] })).toContain("stays on its branch");
+  expect(w.update("alice", "T-005", { outputs: ["a"] })).toContain("stays on its branch");
+  expect(() => world().start(`isolate: true\n${FAN()}`)).toThrow("flow.yaml:4: ");
+});

@@ -6,6 +6,7 @@ import { confirm, type Event } from "../event.ts";
 import { patched } from "../patch.ts";
 import { type State, workOf } from "../state.ts";
 import { statusOf } from "../waits.ts";
+import { outputsFault, sourceOf } from "../workflow/branch.ts";
 import { type Decision, idOf, type Origin, refuse } from "./decision.ts";
 import { fieldFault } from "./fields.ts";
 
@@ -27,12 +28,14 @@ export function create(state: State, message: MessageOf<"task-create">, origin: 
   const ids = new Map(made.map((item, n) => [item.id, taskId(state.nextTask + n)]));
   const roots = new Map<string, string | undefined>();
   const rootOf = (id = ""): string | undefined => roots.get(id) ?? workOf(state, id).root;
+  const source = sourceOf(state, origin);
   const events: Event[] = [];
   for (const item of made) {
     const task = toTask(item, message.from, (id) => ids.get(id) ?? id);
     const isGoal = message.from === USER && task.goal === task.title && !task.parent;
-    const source = origin.turn && (origin.turn.task ?? state.run?.scope[0]);
     const root = isGoal ? task.id : [task.parent, source, ...(task.depends_on ?? [])].map(rootOf).find(Boolean);
+    const fault = outputsFault(state, root, task);
+    if (fault) return refuse(fault);
     roots.set(task.id, root);
     task.goal ||= state.tasks.get(root ?? "")?.goal ?? "";
     events.push({ kind: "task-created", task, root, key: item.key });

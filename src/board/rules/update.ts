@@ -6,6 +6,7 @@ import { gatesOf } from "../gates.ts";
 import { including, patched } from "../patch.ts";
 import { type State, workOf } from "../state.ts";
 import { statusOf } from "../waits.ts";
+import { outputsFault } from "../workflow/branch.ts";
 import { authorityFault } from "./authority.ts";
 import { accept, type Decision, idOf, type Origin, refuse, taskOf } from "./decision.ts";
 import { fieldFault, selfReviewFault } from "./fields.ts";
@@ -24,6 +25,7 @@ export function update(state: State, message: Update, origin: Origin): Decision 
     authorityFault(state, task, set, message) ??
     fieldFault(state.team, { ...message, assignee: set.assignee ?? undefined }) ??
     (set.assignee || set.gates ? selfReviewFault(after) : undefined) ??
+    (set.outputs ? outputsFault(state, workOf(state, id).root, after) : undefined) ??
     linkFault(state, after, set) ??
     waiverFault(state, after, waive);
   if (fault) return refuse(fault);

@@ -1,0 +1,30 @@
+import { readFileName } from "../../protocol/file-name.ts";
+import { USER } from "../../protocol/message.ts";
+import { isFinished, type Task } from "../../protocol/task.ts";
+import type { Origin } from "../rules/decision.ts";
+import { type State, workOf } from "../state.ts";
+
+/**
+ * The task whose goal a new task serves, going by the turn that makes it. A plan turn has no task of its own. What a
+ * workflow's agent makes in one stays on that workflow's branch, unless the user has asked it for something.
+ */
+export function sourceOf(state: State, { turn }: Origin): string | undefined {
+  if (!turn || turn.task) return turn?.task;
+  const usersMail = turn.shown.some((id) => readFileName(id.slice(id.indexOf("/") + 1)).sender === USER);
+  const playsIn = ({ id, status }: Task): boolean => {
+    const { flow } = workOf(state, id);
+    if (!flow?.isolate || isFinished(status)) return false;
+    return flow.stages.some(
+      ({ role, escalate_to, gates, task }) =>
+        [role, escalate_to, workOf(state, task).raisedTo].includes(turn.agent) ||
+        gates?.includes(`review:${turn.agent}`),
+    );
+  };
+  return state.run?.scope[0] ?? (usersMail ? undefined : [...state.tasks.values()].find(playsIn)?.id);
+}
+
+/** Outputs are copied to the project's folder, which would take them past the user's sign-off. */
+export const outputsFault = (state: State, root: string | undefined, { outputs }: Task): string | undefined =>
+  outputs?.length && workOf(state, root ?? "").flow?.isolate
+    ? `the work on ${root} stays on its branch, so its tasks cannot have outputs`
+    : undefined;
