@@ -44,3 +44,8 @@ test.each([
 ])("%j is refused", (text, fault) => {
   expect(() => readWorkflow(text, "w.yaml")).toThrow(fault);
 });
+
+test("the manual's example is a valid workflow", () => {
+  const [, example] = /```yaml\n(.*?)```/s.exec(readFileSync("docs/workflows.md", "utf8"));
+  expect(rolesOf(readWorkflow(example, "example"))).toEqual(["documenter", "reviewer"]);
+});
