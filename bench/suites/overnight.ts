@@ -1,6 +1,7 @@
 // What must stay flat for a run to last a night: requests, briefings, the engine's time and its memory.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { writeMessage } from "../../src/protocol/write-message.ts";
 import { readTranscript } from "../../src/providers/transcript.ts";
 import { project, script } from "../../test/support/project.ts";
 import { endTurn, scriptedModel, write } from "../../test/support/scripted-model.ts";
@@ -8,11 +9,21 @@ import { atMost, figure, type Options, printTable } from "../lib/table.ts";
 import { median, runOnce } from "../lib/timing.ts";
 import { AGENTS, rounds, sizedProject, taskMessage, writeMessages } from "../lib/workspace.ts";
 
-/** Reports its task by writing the file itself, so that the turn is a few shell built-ins and no Node. */
-const QUICK_AGENT = [
-  'printf -- "---\\ntype: task-done\\nfrom: $ROUNDS_AGENT\\nto: all\\nsubject: done\\nref: $ROUNDS_TASK\\nturn: $ROUNDS_TURN\\n---\\n"',
-  '> "$ROUNDS_WORKSPACE/chatrooms/general/2020-01-01_000000_000_$ROUNDS_TURN.md"',
-].join(" ");
+const REPORT = writeMessage({
+  type: "task-done",
+  from: "AGENT",
+  to: ["all"],
+  subject: "done",
+  ref: "TASK",
+  turn: "0-TURN",
+  body: "",
+})
+  .replaceAll(/(?:0-)?(AGENT|TASK|TURN)/g, "$$ROUNDS_$1")
+  .replaceAll('"', '\\"')
+  .replaceAll("\n", "\\n");
+
+/** Writes the very file that `rounds send` would, so that its turn is one shell built-in and no Node. */
+const QUICK_AGENT = `printf -- "${REPORT}" > "$ROUNDS_WORKSPACE/chatrooms/general/2020-01-01_000000_000_$ROUNDS_TURN.md"`;
 
 const PROBE = ["--expose-gc", "--require", join(import.meta.dirname, "../lib/heap-probe.cjs")];
 const sum = (values: number[]): number => values.reduce((a, b) => a + b, 0);

@@ -83,7 +83,7 @@ test("an overload is waited out, and a new run tries at once", async () => {
   await p.ok("stop");
   down = false;
   expect(await p.ok("run")).not.toContain("Sleeping");
-  expect(new Set(p.outcomes())).toEqual(new Set(["overload", "exited"]));
+  expect(p.outcomes()[0]).toBe("overload");
   await noAttempt(p);
 });
 

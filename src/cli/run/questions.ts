@@ -22,7 +22,7 @@ const keyOf = ({ kind, ref }: Need): string => `${kind} ${ref}`;
 /** Puts a run's questions to the user at its terminal, one at a time, while the other agents go on. */
 export class Questions {
   private open?: { key: string; terminal?: Interface };
-  /** Answered, or left for later. One that goes away and comes back is asked again. */
+  /** Left for later. One that goes away and comes back is asked again. */
   private passed = new Set<string>();
   private listens = true;
 
@@ -73,7 +73,7 @@ export class Questions {
     this.open = { key: keyOf(need) };
     try {
       if (text) await this.answer(need, text);
-      this.passed.add(keyOf(need));
+      else this.passed.add(keyOf(need));
     } catch (error) {
       this.display.say([toned("bad", error instanceof Failure ? error.message : String(error))]);
     }
