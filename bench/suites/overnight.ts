@@ -11,6 +11,7 @@ import { AGENTS, rounds, sizedProject, taskMessage, writeMessages } from "../lib
 
 const REPORT = writeMessage({
   type: "task-done",
+  time: "2020-01-01 00:00:00 UTC",
   from: "AGENT",
   to: ["all"],
   subject: "done",

@@ -38,7 +38,8 @@ export function closeTurn(state: State, { id, end }: EventOf<"turn-ended">): voi
       state.taken = state.taken.filter((t) => t.agent !== turn.agent || t.task !== turn.task);
     return;
   }
-  state.cutOff.delete(subject);
+  // A retry that only closes what the cut-off turn had done is not to blame for changing nothing.
+  const changed = state.cutOff.delete(subject) ? workOf(state, subject).changed : end.changed;
   // A turn that was under way before the pause says nothing about whether its cause is over.
   const provider = memberOf(state.team, turn.agent)?.provider ?? "";
   if ((state.pauses.get(provider)?.until ?? 0) <= turn.startedAt) state.pauses.delete(provider);
@@ -48,7 +49,7 @@ export function closeTurn(state: State, { id, end }: EventOf<"turn-ended">): voi
   }
   // Progress that its messages make wakes the task again when they are folded.
   const still = turn.task && state.tasks.get(turn.task)?.assignee === turn.agent;
-  if (turn.task && still && turn.kind === "execute" && !end.changed) state.asleep.set(turn.task, turn.agent);
+  if (turn.task && still && turn.kind === "execute" && !changed) state.asleep.set(turn.task, turn.agent);
 }
 
 function account(state: State, turn: Turn, end: TurnEnd): void {

@@ -10,7 +10,10 @@ const bob = script(`echo hammering; until [ -e "$HOME/go" ]; do sleep 0.05; done
 
 /** `rounds run` on a real terminal. */
 function onTerminal(p) {
-  const child = p.exec("script", ["-qec", "exec rounds run", "/dev/null"], { stdin: "pipe", env: { TERM: "xterm" } });
+  const child = p.exec("script", ["-qec", "stty cols 100 rows 30; exec rounds run", "/dev/null"], {
+    stdin: "pipe",
+    env: { TERM: "xterm" },
+  });
   let unread = "";
   child.stdout.on("data", (chunk) => {
     unread += chunk;

@@ -73,3 +73,10 @@ test("a turn that was cut off is retried with its mail, its changes and what it 
   await p.rounds("run", "--rounds", "1");
   expect(p.read("../home/brief")).not.toMatch(/cut off|Mind the footer/);
 });
+
+test("a retry that finds the work already done costs no attempt", async () => {
+  const p = await team({ agents: { alice: script('[ -e half.txt ] || { touch half.txt; kill -9 "$PPID"; }') } });
+  await p.rounds("run");
+  await p.ok("run", "--rounds", "1");
+  expect(await p.agentStatus("alice")).toMatchObject({ state: "due" });
+});

@@ -46,7 +46,11 @@ test.each([
   ["nor while another is paused", { tasks: ["alice", "bob"], asleep: ["T-001"], paused: { codex: NOW + 9 } }, WAIT],
   ["nor while its agent is stopped", { tasks: ["alice"], asleep: ["T-001"], away: ["alice"] }, stop("waiting")],
 
-  ["an unassigned task is offered", { phase: 2, tasks: [""] }, turn("alice", undefined)],
+  [
+    "an unassigned task is offered",
+    { phase: 2, tasks: [""] },
+    { kind: "turn", owed: { agent: "alice", offered: ["T-001"] } },
+  ],
   ["an assigned task needs no plan", { phase: 2, tasks: ["alice"] }, ADVANCE],
   ["priority goes first", { phase: 4, tasks: ["alice", { assignee: "bob", priority: "high" }] }, turn("bob", "T-002")],
   [

@@ -9,7 +9,7 @@ import { render, toned } from "../terminal.ts";
 /** On a terminal, a line for each turn and check that is going on, kept below whatever is printed. */
 export class Footer {
   private readonly update =
-    process.stdout.isTTY && process.env.TERM !== "dumb"
+    process.stdout.isTTY && process.stdout.columns > 0 && process.env.TERM !== "dumb"
       ? createLogUpdate(process.stdout, { showCursor: true })
       : undefined;
 
@@ -26,7 +26,7 @@ export class Footer {
       }),
       ...live.botBusy.map((label) => `the bot runs ${label}`),
     ];
-    const width = (process.stdout.columns || 80) - 1;
+    const width = process.stdout.columns - 1;
     if (rows.length === 0) this.clear();
     else this.update(render(rows.map((row) => toned("strong", oneLine(`▸ ${row}`, width)))));
     return rows.length > 0;

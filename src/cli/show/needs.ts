@@ -16,7 +16,7 @@ export function showNeeds(needs: Need[]): Lines {
 }
 
 export function showNeed({ kind, text, detail, commands }: Need): Lines {
-  const lines = detail?.trim().split("\n") ?? [];
+  const lines = detail?.trim() ? detail.trim().split("\n") : [];
   // The user decides on all that a question or a proposal says.
   const shown = kind === "question" || kind === "proposal" ? lines : lines.slice(-DETAIL_LINES);
   return [
