@@ -3,6 +3,7 @@ import { chmodSync, mkdirSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { buildPlugins } from "./build-plugins.js";
+import { buildQueue } from "./build-queue.js";
 import { buildWeb } from "./build-web.js";
 import { removeCodeCaches, writeCodeCache } from "./code-cache.js";
 import { rawText } from "./raw-text.js";
@@ -87,6 +88,7 @@ mkdirSync(dist, { recursive: true });
 removeCodeCaches(dist);
 await Promise.all([
   buildWeb(common),
+  buildQueue(common),
   buildPlugins(common),
   build({ ...common, entryPoints: ON_DEMAND.filter((n) => !isBuiltIn(n)).map((n) => ({ in: n, out: chunk(n) })) }),
   buildMain(),

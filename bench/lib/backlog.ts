@@ -36,7 +36,8 @@ export async function backlogProject(tasks: number) {
     const text = `---\n${header.join("\n")}\n---\n\n## Description\n\n${body}\n`;
     writeFileSync(p.at("backlog", "tasks", `task-${n} - ${subject.replaceAll(" ", "-")}.md`), text);
   }
-  const listed = runOnce(p, backlog("task", "list", "--plain")).stdout.match(/TASK-\d+/g)?.length;
-  if (listed !== tasks) throw new Error(`Backlog.md lists ${listed} of its ${tasks} tasks.`);
+  // A long list of its is sometimes cut short in a pipe, so the last task is asked for by itself.
+  const last = runOnce(p, backlog("task", "view", String(tasks), "--plain")).stdout;
+  if (!last.includes(taskMessage(tasks).subject)) throw new Error("Backlog.md does not read the tasks made for it.");
   return p;
 }
