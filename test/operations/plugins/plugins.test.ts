@@ -123,3 +123,26 @@ test("a git URL is pinned by its ref, adding again brings the new version, and -
   expect((await p.json("plugin", "list")).plugins[0]).toMatchObject({ name: "inner", source: url });
   expect((await p.rounds("plugin", "add", `${url}#nope`)).stderr).toContain('no branch, tag or commit "nope"');
 });
+
+test("a token in a plugin's URL stays out of the manifest, which is committed", async () => {
+  const repo = scratch({ "plugin.yaml": "name: notes\n" });
+  const url = "https://me:my-token@example.invalid/notes.git";
+  // Git reads the local folder in the URL's place, so nothing is fetched.
+  const env = {
+    GIT_CONFIG_COUNT: "1",
+    GIT_CONFIG_KEY_0: `url.${repo.path}.insteadOf`,
+    GIT_CONFIG_VALUE_0: url,
+    GIT_ALLOW_PROTOCOL: "file",
+  };
+  const p = await project({ env });
+  for (const args of [
+    ["init", "-q"],
+    ["add", "-A"],
+    ["commit", "-qm", "Start"],
+  ])
+    await p.git("-C", repo.path, ...args);
+  await p.ok("plugin", "add", url);
+  expect(JSON.parse(p.read("system-agents/bot/manifest.json")).plugins.notes.source).toBe(
+    "https://example.invalid/notes.git",
+  );
+});
