@@ -66,6 +66,9 @@ export async function programFor(name = ""): Promise<Command> {
     .exitOverride()
     .hook("preAction", guardPlugins)
     .showHelpAfterError("(add --help for the usage)")
+    .configureHelp({
+      subcommandTerm: (command) => `${command.name()} ${command.usage().replace("[options]", "").trim()}`.trim(),
+    })
     .configureOutput({ outputError: (text, write) => write(plainText(text)) });
 
   const all = Object.entries(COMMANDS).flatMap(([heading, modules]) =>
