@@ -39,7 +39,7 @@ test.each([
 
   const tasks = await p.tasks();
   expect(tasks[0].status).toBe("done");
-  expect(tasks[0].notes).toMatch(/\n42: orders in all\nanalyse is partial: Failed: Analyse shard c \(T-007\)/);
+  expect(tasks[0].notes).toMatch(/^42: orders in all\nanalyse is partial: Failed: Analyse shard c \(T-007\)/);
   expect(output).toContain("42: orders in all");
   expect(tasks.at(-1)).toMatchObject({ title: "Tool gap: A parquet reader", assignee: "lead" });
   expect((await p.json("agent", "list")).agents.map(({ name }) => name)).not.toContain("analyst-t5");
