@@ -36,6 +36,8 @@ test("the package runs from a git URL", SLOW, async () => {
   const prefix = join(p.folder, "my tools");
   const linked = await p.exec("npm", ["install", "--global", "--prefix", prefix, `git+${url}#v1`]);
   expect([linked.exitCode, linked.all]).toEqual([1, expect.stringContaining("with --install-links")]);
-  await run("npm", ["install", "--global", "--install-links", "--prefix", prefix, `git+${url}#v1`]);
+  // The second time is an update.
+  for (let time = 0; time < 2; time++)
+    await run("npm", ["install", "--global", "--install-links", "--prefix", prefix, `git+${url}#v1`]);
   await expectWhole(machine, prefix);
 });
