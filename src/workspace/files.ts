@@ -61,7 +61,7 @@ export function replaceFile(path: string, content: string | Uint8Array): void {
 }
 
 /** Makes a file that appears whole. False if the name is taken. */
-export function createFile(path: string, content: string, options: WriteOptions = {}): boolean {
+export function createFile(path: string, content: string | Uint8Array, options: WriteOptions = {}): boolean {
   try {
     viaTemporary(path, content, options, (temporary) => linkSync(temporary, path));
     return true;
