@@ -9,22 +9,16 @@ import { atMost, figure, type Options, printTable } from "../lib/table.ts";
 import { median, runOnce } from "../lib/timing.ts";
 import { AGENTS, rounds, sizedProject, taskMessage, writeMessages } from "../lib/workspace.ts";
 
-const REPORT = writeMessage({
-  type: "task-done",
-  time: "2020-01-01 00:00:00 UTC",
-  from: "AGENT",
-  to: ["all"],
-  subject: "done",
-  ref: "TASK",
-  turn: "0-TURN",
-  body: "",
-})
-  .replaceAll(/(?:0-)?(AGENT|TASK|TURN)/g, "$$ROUNDS_$1")
-  .replaceAll('"', '\\"')
-  .replaceAll("\n", "\\n");
+/** The shell line that writes the very file that `rounds` would. */
+function posting(fields: { type: "turn-end" } | { type: "task-done"; ref: string }): string {
+  const header = { from: "AGENT", to: ["all"], time: "2020-01-01 00:00:00 UTC", subject: "done", turn: "0-TURN" };
+  const text = writeMessage({ ...header, ...fields, body: "" }).replaceAll(/(?:0-)?(AGENT|TASK|TURN)/g, "$$ROUNDS_$1");
+  const name = `2020-01-01_000000_000_$ROUNDS_TURN-${fields.type}.md`;
+  return `printf -- ${JSON.stringify(text)} > "$ROUNDS_WORKSPACE/chatrooms/general/${name}"`;
+}
 
-/** Writes the very file that `rounds send` would, so that its turn is one shell built-in and no Node. */
-const QUICK_AGENT = `printf -- "${REPORT}" > "$ROUNDS_WORKSPACE/chatrooms/general/2020-01-01_000000_000_$ROUNDS_TURN.md"`;
+/** Its turn is two shell built-ins and no Node, so next to all of a turn's time is the engine's. */
+const QUICK_AGENT = `${posting({ type: "task-done", ref: "TASK" })}; ${posting({ type: "turn-end" })}`;
 
 const PROBE = ["--expose-gc", "--require", join(import.meta.dirname, "../lib/heap-probe.cjs")];
 const sum = (values: number[]): number => values.reduce((a, b) => a + b, 0);

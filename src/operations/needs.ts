@@ -35,6 +35,8 @@ export interface Need {
   commands: string[];
 }
 
+export const keyOf = ({ kind, ref }: Need): string => `${kind} ${ref}`;
+
 /** The most pressing first. */
 export function needsOf(state: State, agenda: Agenda, setup?: Setup, holds: Record<string, Hold> = {}): Need[] {
   const owed = [...agenda.plans, ...agenda.work];

@@ -6,7 +6,7 @@ import { oneLine } from "../protocol/plain-text.ts";
 import { redact } from "../providers/secrets.ts";
 import { runShell } from "../providers/supervise.ts";
 import { describeEnd, reasonOf } from "./last-run.ts";
-import type { Need } from "./needs.ts";
+import { keyOf, type Need } from "./needs.ts";
 import type { Summary } from "./summary.ts";
 
 const TIMEOUT_MS = 30_000;
@@ -40,9 +40,8 @@ export class Notifier {
 
   needs(all: Need[]): void {
     const needs = all.filter(({ kind }) => kind !== "mail" && kind !== "denied" && kind !== "stopped");
-    const key = ({ kind, ref }: Need): string => `${kind} ${ref}`;
-    const news = needs.filter((need) => !this.told.has(key(need)));
-    this.told = new Set(needs.map(key));
+    const news = needs.filter((need) => !this.told.has(keyOf(need)));
+    this.told = new Set(needs.map(keyOf));
     const lines = news.slice(0, NEEDS_NAMED).map(({ text }) => oneLine(text, 300));
     if (news.length > NEEDS_NAMED) lines.push(`and ${news.length - NEEDS_NAMED} more`);
     if (news.length > 0) this.send("needs-you", lines.join("\n"));

@@ -112,7 +112,7 @@ export async function run(workspace: Workspace, request: RunRequest, audience: A
     const summary = await summarize(context, { ...course, ...live, ...terms(), start, scope: orders.scope });
     ran = { kind: "ran", ending, summary, exitCode: exitCodeOf(ending) };
     const end = { at: Date.now(), kind: ending.kind, reason: reasonOf(ending), exitCode: ran.exitCode };
-    if (course.run || ending.kind === "failed")
+    if (course.run || ending.kind === "failed" || ending.kind === "limit")
       keepLastRun(workspace, { ...terms(), end: { ...end, spend: summary.spend } });
   } finally {
     awake.close();

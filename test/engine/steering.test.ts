@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { processTable } from "../../src/providers/process/table.ts";
 import { REPORT, script, until } from "../support/project.ts";
 import { hang, shell } from "../support/scripted-model.ts";
 import { report, STUBBORN, stubbornLives, team } from "./team.ts";
@@ -27,6 +28,31 @@ test.each([
   expect(p.processes().map(({ pid }) => pid)).toEqual([stranger.pid]);
   expect((await p.tasks())[0]).toMatchObject({ status: "done" });
   expect((await p.tasks())[0].attempts).toBeUndefined();
+});
+
+test("what outlived both the run and its watchdog is ended by the next run", async () => {
+  const p = await team({ agents: { alice: script(SLOW) } });
+  const run = p.start(["run"]);
+  await stubbornLives(p);
+  const watchdog = processTable("ROUNDS_AGENT=alice").find(({ parent, marked }) => parent === run.pid && !marked);
+  for (const { pid } of [watchdog, run]) process.kill(pid, "SIGKILL");
+  await run;
+  expect(p.processes().length).toBeGreaterThan(1);
+  letGo(p);
+  await p.ok("run");
+  expect(p.processes()).toEqual([]);
+});
+
+test("log --follow stays with one turn, or with one task", async () => {
+  const waits = script(`echo begun; until [ -e "$HOME/go" ]; do sleep 0.05; done; echo through; ${REPORT}`);
+  const p = await team({ agents: { alice: waits, bob: script(REPORT) }, tasks: ["alice", "bob"] });
+  await p.watch("run", "--watch").says("alice works");
+  const [turn, task] = [p.watch("log", "alice", "--follow"), p.watch("log", "T-002", "--follow")];
+  await Promise.all([turn.says("begun"), task.says("+ T-002")]);
+  letGo(p);
+  expect((await turn).stdout).toMatch(/\nbegun\nthrough\n.*\[exited\]$/s);
+  expect((await task).stdout).toMatch(/bob works on T-002.*turn 1-bob-.*T-002 Work for bob: done$/s);
+  expect((await task).stdout).not.toContain("alice");
 });
 
 test("tell interrupts one turn and resumes its session with the user's words", async () => {

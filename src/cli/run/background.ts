@@ -59,7 +59,10 @@ class Starter {
   }
 
   async ask(text: string): Promise<boolean> {
-    if (!this.listens || !process.connected) return false;
+    if (!this.listens || !process.connected) {
+      print(`${text} No, as nobody is there to answer.`);
+      return false;
+    }
     process.send?.({ kind: "question", text } satisfies Word);
     const [answer] = await Promise.race([once(process, "message"), once(process, "disconnect")]);
     return answer === true;

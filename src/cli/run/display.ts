@@ -19,6 +19,8 @@ export class Display {
   private state?: State;
   private live?: Live;
   private question?: Interface;
+  /** What the open question is about. */
+  private asked: Lines = [];
   private paused = false;
   /** A run that wakes and finds nothing to do says the same again. */
   private lastSaid = "";
@@ -43,8 +45,11 @@ export class Display {
   }
 
   /** Keeps a question, with what has been typed so far, below the story. */
-  keepBelow(question: Interface | undefined): void {
+  keepBelow(question: Interface | undefined, asked: Lines = []): void {
     this.clear();
+    print(asked);
+    this.asked = asked;
+    this.lastSaid = render(asked);
     this.question = question;
     question?.prompt();
     this.draw();
@@ -74,7 +79,8 @@ export class Display {
         return [toned("faint", `  ${termsText(event)}`)];
       case "waiting":
         if (event.for === "message") return ["Nothing to do. Sleeping until a message arrives."];
-        if (event.for === "user") return [!this.question && "Waiting for you. See: rounds status"];
+        // A night's story may have scrolled the question away.
+        if (event.for === "user") return this.question ? this.asked : ["Waiting for you. See: rounds status"];
         return [`Sleeping until ${formatTime(event.until ?? 0)}. To try sooner, stop and use: rounds run --retry-now`];
       case "note":
         return [toned("notable", `  ${event.text}`)];

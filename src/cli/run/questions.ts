@@ -1,11 +1,11 @@
 import { execFileSync } from "node:child_process";
 import { createInterface, type Interface } from "node:readline/promises";
-import type { Need } from "../../operations/needs.ts";
+import { keyOf, type Need } from "../../operations/needs.ts";
 import { settle } from "../../operations/verbs.ts";
 import { Failure } from "../../protocol/failure.ts";
 import { order } from "../../workspace/control.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { showNeed } from "../show/needs.ts";
+import { showNeeds } from "../show/needs.ts";
 import { toned } from "../terminal.ts";
 import type { Display } from "./display.ts";
 
@@ -16,8 +16,6 @@ const WANTED: Partial<Record<Need["kind"], string>> = {
   proposal: DECISION,
   approval: DECISION,
 };
-
-const keyOf = ({ kind, ref }: Need): string => `${kind} ${ref}`;
 
 /** Puts a run's questions to the user at its terminal, one at a time, while the other agents go on. */
 export class Questions {
@@ -54,8 +52,7 @@ export class Questions {
     const prompt = `${need.ref}: ${WANTED[need.kind]} (Enter: later) > `;
     const terminal = createInterface({ input: process.stdin, output: process.stdout, prompt });
     this.open = { key: keyOf(need), terminal };
-    this.display.say([toned("notable", "Needs you"), ...showNeed(need)]);
-    this.display.keepBelow(terminal);
+    this.display.keepBelow(terminal, showNeeds([need]));
     // The lines of a paste arrive together, and are one answer.
     const lines: string[] = [];
     terminal.on("line", (line) => lines.push(line) === 1 && setImmediate(() => this.take(need, terminal, lines)));
