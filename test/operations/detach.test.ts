@@ -49,3 +49,16 @@ test("what would stop a later turn stops it before the first", async () => {
   expect((await p.rounds("run", "--detach")).stderr).toContain("bob cannot take a turn");
   expect(existsSync(p.at("ran"))).toBe(false);
 });
+
+test.runIf(process.platform === "linux").each([
+  ["yes", "y\r", 0, "done"],
+  ["Ctrl-C", "\x03", 130, "pending"],
+])("its question reaches the starter's terminal, and %s settles it", async (_, keys, exitCode, status) => {
+  const p = await withTask({ agents: { alice: script(REPORT) }, git: true });
+  p.write("draft.txt", "not committed");
+  const starter = p.exec("script", ["-qec", "exec rounds run --detach --isolate", "/dev/null"], { stdin: "pipe" });
+  starter.stdout.on("data", (text) => text.includes("[y/N]") && starter.stdin.write(keys));
+  expect((await starter).exitCode).toBe(exitCode);
+  await until(async () => !(await isLive(p)));
+  expect(await p.tasks()).toMatchObject([{ status }]);
+});

@@ -30,7 +30,7 @@ export async function runInBackground(workspace: Workspace, orders: string): Pro
             display.hear(event, live);
             starter.hear(event);
           },
-          confirm: canAsk ? (question) => starter.ask(question) : undefined,
+          confirm: canAsk ? (question) => starter.ask(question, signal) : undefined,
         },
       ),
     );
@@ -58,14 +58,17 @@ class Starter {
     else if (event.kind === "committed") this.timer ??= setTimeout(going, FIRST_ANSWER_MS).unref();
   }
 
-  async ask(text: string): Promise<boolean> {
+  async ask(text: string, signal: AbortSignal): Promise<boolean> {
     if (!this.listens || !process.connected) {
       print(`${text} No, as nobody is there to answer.`);
       return false;
     }
+    clearTimeout(this.timer);
+    this.timer = undefined;
     process.send?.({ kind: "question", text } satisfies Word);
-    const [answer] = await Promise.race([once(process, "message"), once(process, "disconnect")]);
-    return answer === true;
+    const [answer] = await Promise.race([once(process, "message"), once(process, "disconnect"), once(signal, "abort")]);
+    if (typeof answer === "boolean") return answer;
+    throw new Failure(`${text}\nNobody answered, so the run did not start.`);
   }
 
   leave(word: Word): void {
