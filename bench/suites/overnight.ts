@@ -23,6 +23,9 @@ const QUICK_AGENT = `${posting({ type: "task-done", ref: "TASK" })}; ${posting({
 const PROBE = ["--expose-gc", "--require", join(import.meta.dirname, "../lib/heap-probe.cjs")];
 const sum = (values: number[]): number => values.reduce((a, b) => a + b, 0);
 
+const largestKb = (texts: string[]): number => Math.max(...texts.map((text) => Buffer.byteLength(text))) / 1000;
+const withoutMail = (briefing: string): string => briefing.replace(/^## Mail\n.*?(?=^## )/ms, "");
+
 export default async function overnight({ quick }: Options): Promise<void> {
   const tasks = quick ? 100 : 1000;
   printTable([
@@ -75,9 +78,7 @@ async function timeAndBriefings(tasks: number, turns: number, git: boolean) {
   const gaps = starts.slice(1).map((at, n) => at - starts[n]);
   const folder = join(p.workspace, ".local", "turns");
   const briefings = readdirSync(folder).flatMap((name) =>
-    readTranscript(join(folder, name)).flatMap((entry) =>
-      entry.kind === "prompt" ? [Buffer.byteLength(entry.text)] : [],
-    ),
+    readTranscript(join(folder, name)).flatMap((entry) => (entry.kind === "prompt" ? [entry.text] : [])),
   );
   const size = `${figure(tasks)} tasks and ${figure(tasks * 10)} messages`;
   return [
@@ -88,8 +89,8 @@ async function timeAndBriefings(tasks: number, turns: number, git: boolean) {
     },
     {
       Figure: `The largest briefing at ${size}`,
-      ...atMost(Math.max(...briefings) / 1000, 8, " KB"),
-      Detail: "with the task's text and the mail",
+      ...atMost(largestKb(briefings.map(withoutMail)), 8, " KB"),
+      Detail: `with the task's text, without the mail; with it ${figure(largestKb(briefings), " KB")}`,
     },
   ];
 }

@@ -66,7 +66,10 @@ class Starter {
     clearTimeout(this.timer);
     this.timer = undefined;
     process.send?.({ kind: "question", text } satisfies Word);
-    const [answer] = await Promise.race([once(process, "message"), once(process, "disconnect"), once(signal, "abort")]);
+    // A listener that is left on the channel would keep this process alive.
+    const over = new AbortController();
+    const ends = [once(process, "message", over), once(process, "disconnect", over), once(signal, "abort", over)];
+    const [answer] = await Promise.race(ends).finally(() => over.abort());
     if (typeof answer === "boolean") return answer;
     throw new Failure(`${text}\nNobody answered, so the run did not start.`);
   }
