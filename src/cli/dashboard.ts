@@ -6,8 +6,15 @@ import { Failure } from "../protocol/failure.ts";
 import type { serve } from "../web/serve.ts";
 import { print, toned } from "./terminal.ts";
 
+interface Options {
+  port?: number;
+  open: boolean;
+  /** In place of this process's, which may not lead to the user's own browser and profile. */
+  browserEnv?: NodeJS.ProcessEnv;
+}
+
 /** Serves the dashboard until the process ends, and prints its address. */
-export async function showDashboard(root: string, { port = 0, open }: { port?: number; open: boolean }): Promise<void> {
+export async function showDashboard(root: string, { port = 0, open, browserEnv }: Options): Promise<void> {
   // A bundle of its own, so that no other command pays for it.
   const bundle = join(packageRoot, "dist", "web.cjs");
   const web: { serve: typeof serve } = createRequire(bundle)(bundle);
@@ -17,13 +24,13 @@ export async function showDashboard(root: string, { port = 0, open }: { port?: n
     toned("strong", `Dashboard: ${served.url}`),
     toned("faint", "Whoever has this address can act as you. Ctrl-C closes it."),
   ]);
-  if (open) openBrowser(served.openUrl);
+  if (open) openBrowser(served.openUrl, browserEnv);
 }
 
 /** Where there is no browser to be had, the printed address still serves. */
-function openBrowser(url: string): void {
-  const program = process.env.BROWSER || (process.platform === "darwin" ? "open" : "xdg-open");
-  spawn(program, [url], { stdio: "ignore", detached: true })
+function openBrowser(url: string, env = process.env): void {
+  const program = env.BROWSER || (process.platform === "darwin" ? "open" : "xdg-open");
+  spawn(program, [url], { env, stdio: "ignore", detached: true })
     .on("error", () => {})
     .unref();
 }

@@ -1,12 +1,10 @@
 import { basename } from "node:path";
-import { unreadMail } from "../board/mail.ts";
 import { emptyState, workOf } from "../board/state.ts";
-import { topLeads } from "../board/team.ts";
-import { transcriptPath } from "../engine/launch.ts";
+import { topLeads, workers } from "../board/team.ts";
 import { cardsOf } from "../operations/dashboard/cards.ts";
 import { Chronicle } from "../operations/dashboard/chronicle.ts";
 import { waitingBranches } from "../operations/dashboard/landing.ts";
-import { roomsOf } from "../operations/dashboard/rooms.ts";
+import { roomsOf, unreadInRooms } from "../operations/dashboard/rooms.ts";
 import { roundBoard } from "../operations/dashboard/round-board.ts";
 import { spendingOf } from "../operations/dashboard/spending.ts";
 import { planLanding } from "../operations/land.ts";
@@ -23,7 +21,7 @@ import { readView } from "../workspace/view.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { recentLines, told, toldTurn, transcriptSteps } from "./telling.ts";
 
-const FINISHED_SHOWN = 8;
+const FINISHED_SHOWN = 6;
 const ROUNDS_A_PAGE = 12;
 const MAIL_SHOWN = 20;
 
@@ -50,19 +48,22 @@ export function readsOf(workspace: Workspace) {
         ...status,
         ending: status.lastRun?.end && describeEnd(status.lastRun.end),
         project: basename(workspace.project),
-        unread: unreadMail(preview.state, USER).length,
+        unread: unreadInRooms(preview.state).length,
+        workers: workers(setup.team),
         leads: topLeads(setup.team),
         checks: setup.team.checks,
         configured: { limits, parallel },
       };
     },
 
-    /** The live run, or else the last. */
+    /** Of the live run, or else the last. What it finished with concerns comes first. */
     outcome() {
       const { lastRun, finished, titles } = past();
       const state = current();
       const ids = [...finished].filter(([, at]) => at >= (lastRun?.startedAt ?? 0));
-      const latest = (ids.length > 0 ? ids : [...finished]).slice(-FINISHED_SHOWN).reverse();
+      const doubted = ([id]: [string, number]): number => Number(!!state.tasks.get(id)?.concerns);
+      const ordered = ids.length > 0 ? ids.toSorted((a, b) => doubted(a) - doubted(b)) : [...finished];
+      const latest = ordered.slice(-FINISHED_SHOWN).reverse();
       const done = latest.map(([id, at]) => {
         const { assignee, concerns } = state.tasks.get(id) ?? {};
         return { id, at, title: titles.get(id) ?? "", assignee, concerns, summary: workOf(state, id).summary };
@@ -122,7 +123,7 @@ export function readsOf(workspace: Workspace) {
       return {
         turn: toldTurn(turn),
         title: titles.get(turn.task ?? ""),
-        ...transcriptSteps(transcriptPath(workspace, turn.id)),
+        ...transcriptSteps(workspace, turn.id),
       };
     },
 

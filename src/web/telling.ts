@@ -4,6 +4,7 @@ import { endedProperly } from "../board/evolve-turn.ts";
 import type { State } from "../board/state.ts";
 import { Story, turnName } from "../cli/show/story.ts";
 import type { Line } from "../cli/terminal.ts";
+import { transcriptPath } from "../engine/launch.ts";
 import type { PastTurn } from "../operations/dashboard/chronicle.ts";
 import { callLine } from "../providers/call-line.ts";
 import { readTranscript } from "../providers/transcript.ts";
@@ -55,10 +56,16 @@ export type Step =
   | { kind: "result"; text: string; failed: boolean };
 
 /** A turn's briefing, which is its first prompt, and all that followed it. */
-export function transcriptSteps(path: string): { briefing?: string; steps: Step[] } {
-  const steps = readTranscript(path).flatMap((entry): Step[] => {
+export function transcriptSteps(workspace: Workspace, turn: string): { briefing?: string; steps: Step[] } {
+  const steps = readTranscript(transcriptPath(workspace, turn)).flatMap((entry): Step[] => {
     if (entry.kind === "tool-call")
-      return [{ kind: "call", line: callLine(entry.tool, entry.input), text: JSON.stringify(entry.input, null, 2) }];
+      return [
+        {
+          kind: "call",
+          line: callLine(entry.tool, entry.input, workspace.project),
+          text: JSON.stringify(entry.input, null, 2),
+        },
+      ];
     if (entry.kind === "tool-result") return [{ ...entry, kind: "result" }];
     return entry.kind === "prompt" || entry.kind === "text" ? [entry] : [];
   });

@@ -14,14 +14,17 @@ export function addressOf(child) {
 
 export async function dashboard(p, ...args) {
   const child = p.start(["ui", ...args]);
-  const url = await addressOf(child);
+  return { child, ...served(await addressOf(child)) };
+}
+
+/** Calls the server as its page does. */
+export function served(url) {
   const at = (path, query = {}) => `${url.replace("/?", `/${path}?`)}&${new URLSearchParams(query)}`;
   const json = async (response) => {
     if (!response.ok) throw new Error(`${response.status} ${await response.text()}`);
     return response.json();
   };
   return {
-    child,
     url,
     at,
     read: async (name, query?) => json(await fetch(at(`api/${name}`, query))),

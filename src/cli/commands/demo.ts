@@ -38,21 +38,25 @@ export function register(program: Command): void {
 
 async function demo({ ui }: { ui?: boolean }): Promise<void> {
   const { project, env } = await makeDemoProject();
+  const usersEnv = { ...process.env };
   // The dashboard runs in this process, and must sign with the demo's key.
   Object.assign(process.env, env, { DEMO_WATCHED: ui ? "1" : "" });
   print("The two agents of this demo are scripted, and no model is called. The engine, the checks and git are real.");
   await runSteps(project, SET_UP);
-  if (ui) {
-    print([
-      "",
-      "The agents will ask you a question and for an approval. Answer them on the page, and merge their work.",
-    ]);
-    await showDashboard(process.env.ROUNDS_WORKSPACE ?? "", { open: true });
-    // However this run ends, as by the page's Stop, the page stays.
-    await runStep(project, [...RUN, "--watch"]);
-  } else await runSteps(project, [RUN, ...FINISH]);
-  print(["", `The project is in ${project}. Try \`rounds log\` or \`rounds diff 2\` there.`, "", REAL_TEAM]);
+  const parting = ["", `The project is in ${project}. Try \`rounds log\` or \`rounds diff 2\` there.`, "", REAL_TEAM];
+  if (!ui) {
+    await runSteps(project, [RUN, ...FINISH]);
+    return print(parting);
+  }
+  process.on("exit", () => print(parting));
+  print(["", "The agents will ask you a question and for an approval. Answer on the page, and merge their work."]);
+  await showDashboard(process.env.ROUNDS_WORKSPACE ?? "", { open: true, browserEnv: usersEnv });
+  // However this run ends, as by the page's Stop, the page stays.
+  await runStep(project, [...RUN, "--watch"]);
+  process.once("SIGINT", leave);
 }
+
+const leave = (): never => process.exit(EXIT.interrupted);
 
 async function runSteps(project: string, steps: string[][]): Promise<void> {
   for (const words of steps) {
@@ -69,11 +73,13 @@ async function runStep(cwd: string, words: string[]): Promise<number | null> {
     cwd,
     stdio: ["ignore", args[0] === "init" ? "ignore" : "inherit", "inherit"],
   });
-  const passOn = (signal: NodeJS.Signals): void =>
-    void child.once("exit", () => process.exit(EXIT.interrupted)).kill(signal);
-  // Ctrl-C reaches the step by itself. A signal to this process alone would leave it running.
-  process.once("SIGTERM", passOn);
+  const afterStep = (signal: NodeJS.Signals): void => {
+    child.once("exit", leave);
+    // Ctrl-C reaches the step by itself.
+    if (signal !== "SIGINT") child.kill(signal);
+  };
+  process.once("SIGINT", afterStep).once("SIGTERM", afterStep);
   const [status] = await once(child, "exit");
-  process.off("SIGTERM", passOn);
+  process.off("SIGINT", afterStep).off("SIGTERM", afterStep);
   return status;
 }

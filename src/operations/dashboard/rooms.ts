@@ -17,8 +17,12 @@ export interface Room {
   unread: string[];
 }
 
+/** The user's unread mail, less the bot's notices, which have no file of their own. */
+export const unreadInRooms = (state: State): string[] =>
+  unreadMail(state, USER).flatMap(({ id, text }) => (text === undefined ? [id] : []));
+
 export function roomsOf(workspace: Workspace, state: State): Room[] {
-  const unread = unreadMail(state, USER).map(({ id }) => id);
+  const unread = unreadInRooms(state);
   return [...new Set([GENERAL, ...listRooms(workspace)])].map((name) => ({
     name,
     messages: listRoom(workspace, name).filter(isMessageName).length,

@@ -11,9 +11,6 @@ export const StatusContext = createContext(undefined as unknown as Status);
 
 export const useStatus = (): Status => useContext(StatusContext);
 
-export const useWorkers = (): string[] =>
-  useStatus().agents.flatMap(({ name, state }) => (state === "retired" || state === "benched" ? [] : [name]));
-
 /** Words amounts as the commands do. */
 export function useAmounts(): Record<"cost" | "spent", (spend: Spend) => string> {
   const { subscription } = useStatus();

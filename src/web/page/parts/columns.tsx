@@ -6,7 +6,8 @@ import { linkHere } from "../route.ts";
 import { STATUS_LABELS, Who } from "./labels.tsx";
 import { useSome } from "./some.tsx";
 
-const CARDS_AT_FIRST = 25;
+/** On a phone the columns stand below one another, so a long one would hide the rest. */
+const CARDS_AT_FIRST = matchMedia("(width < 48rem)").matches ? 5 : 25;
 
 interface Props {
   cards: Card[];

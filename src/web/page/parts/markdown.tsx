@@ -1,7 +1,7 @@
 import MarkdownIt, { type Token } from "markdown-it";
 import { type ComponentChildren, h } from "preact";
 import { useMemo } from "preact/hooks";
-import { plainText } from "../../../protocol/plain-text.ts";
+import { oneLine, plainText } from "../../../protocol/plain-text.ts";
 import { Linked } from "./labels.tsx";
 import { Output } from "./notes.tsx";
 
@@ -13,6 +13,13 @@ parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
 export function Markdown({ text }: { text: string }) {
   const tokens = useMemo(() => parser.parse(plainText(text), {}), [text]);
   return <div class="prose">{nodes(tokens.values())}</div>;
+}
+
+/** The start of a text on one line, without its marks. */
+export function gist(text: string): string {
+  const inlines = parser.parse(text.slice(0, 1000), {}).map(({ children }) => children ?? []);
+  const words = (token: Token): string => (token.tag === "br" ? " " : token.content);
+  return oneLine(inlines.map((tokens) => tokens.map(words).join("")).join(" "), 200);
 }
 
 /** Takes tokens up to the one that closes the element they are in. */

@@ -1,13 +1,14 @@
 import { closeDialog, Dialog } from "../parts/dialog.tsx";
-import { Field, Form, type Values } from "../parts/form.tsx";
+import { Field, Form, Options, type Values } from "../parts/form.tsx";
 import { act } from "../server.ts";
-import { useStatus, useWorkers } from "../status.ts";
+import { useStatus } from "../status.ts";
 import { TaskFields } from "./task-actions.tsx";
 
 export function AddTask() {
-  const gates = [...useStatus().checks.map((name) => `check:${name}`), ...useWorkers().map((name) => `review:${name}`)];
-  async function add({ title = "", ...fields }: Values) {
-    const result = await act("addTask", { title, fields: fields as Record<string, string> });
+  const { checks, workers } = useStatus();
+  async function add({ title = "", check, reviewer, approval, ...given }: Values) {
+    const gates = [check, reviewer && `review:${reviewer}`, approval].filter(Boolean).join();
+    const result = await act("addTask", { title, fields: { ...given, ...(gates && { gates }) } });
     closeDialog();
     return result;
   }
@@ -26,12 +27,20 @@ export function AddTask() {
         <TaskFields />
         <fieldset class="row">
           <legend>Gates, besides those of the config</legend>
-          {[...gates, "approval"].map((gate) => (
-            <label key={gate} class="tick">
-              <input type="checkbox" name="gates" value={gate} />
-              {gate}
+          {checks.map((name) => (
+            <label key={name} class="tick">
+              <input type="checkbox" name="check" value={`check:${name}`} />
+              Check: {name}
             </label>
           ))}
+          <label class="tick">
+            <input type="checkbox" name="approval" value="approval" />
+            Your approval
+          </label>
+          <select name="reviewer" aria-label="Reviewer">
+            <option value="">No reviewer</option>
+            <Options of={workers} />
+          </select>
         </fieldset>
         <div class="row end">
           <button type="submit" class="primary">

@@ -2,12 +2,13 @@ import { useState } from "preact/hooks";
 import { Form, Options, type Values } from "../parts/form.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { act } from "../server.ts";
-import { useWorkers } from "../status.ts";
+import { useStatus } from "../status.ts";
 
 /** By room, so that a look at another view loses nothing. */
 const drafts = new Map<string, string>();
 
 export function Compose({ room }: { room: string }) {
+  const { agents } = useStatus();
   const [files, setFiles] = useState<File[]>([]);
   async function send(_values: Values, data: FormData): Promise<string> {
     data.set("room", room);
@@ -33,7 +34,7 @@ export function Compose({ room }: { room: string }) {
       <div class="row">
         <select name="to" aria-label="To">
           <option value="">To the room</option>
-          <Options of={useWorkers()} />
+          <Options of={agents.filter(({ state }) => state !== "retired").map(({ name }) => name)} />
         </select>
         <label class="button">
           <Icon name="file" />

@@ -14,7 +14,7 @@ const NODE = { width: 208, height: 68 };
 export function Graph({ focus }: Route) {
   const { data, fault } = useRead("board");
   const groups = useMemo(() => linkedGroups(data?.cards ?? [], focus), [data, focus]);
-  const [shown, more] = useSome(groups, 4);
+  const [shown, more] = useSome(groups, 4, "more groups");
   if (!data) return <Fault text={fault} />;
   if (groups.length === 0)
     return (
@@ -43,13 +43,13 @@ export function Graph({ focus }: Route) {
 }
 
 function Drawing({ group, focus }: { group: Group; focus?: string }) {
-  const [cards, more] = useSome(group.cards, 40);
+  const [cards, more] = useSome(group.cards, 40, "more of this group");
   const ids = new Set(cards.map(({ id }) => id));
   const edges = tellingEdges(group.edges.filter(({ from, to }) => ids.has(from) && ids.has(to)));
   const graph = useMemo(() => laidOut([...ids].sort(), edges), [JSON.stringify(edges)]);
   const { width, height } = graph.graph();
   const focused = useRef<HTMLAnchorElement>(null);
-  useEffect(() => focused.current?.focus(), [focus]);
+  useEffect(() => void focused.current?.focus(), [focus]);
   return (
     <div class="panel">
       <div class="graph-frame">

@@ -65,7 +65,10 @@ function RunLine({ run: past }: Read<"outcome">) {
     ? [`A run is live, in round ${round}.`, past && !past.endedAt && `Since ${timeText(past.startedAt)}, ${took}`]
     : ending
       ? [`The last run ${ending}`, past?.endedAt && `${span}, ${took}`]
-      : [run ? "A run was interrupted. The next goes on from there." : "No run is live."];
+      : [
+          run ? "A run was interrupted. The next goes on from there." : "No run is live.",
+          past?.endedAt && `The last one: ${span}, ${took}`,
+        ];
   return (
     <div class="run-line">
       <h1 class={lastRun?.end?.kind === "failed" && !run?.pid ? "bad" : undefined}>{text}</h1>

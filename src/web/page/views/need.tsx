@@ -8,8 +8,8 @@ import { Markdown } from "../parts/markdown.tsx";
 import { Output } from "../parts/notes.tsx";
 import { linkHere } from "../route.ts";
 import { act, useRead } from "../server.ts";
-import { useWorkers } from "../status.ts";
-import { CancelTask } from "./task-actions.tsx";
+import { useStatus } from "../status.ts";
+import { CancelTask, WaiveGate } from "./task-actions.tsx";
 import { tell } from "./team.tsx";
 
 const LABELS: Partial<Record<Need["kind"], string>> = { "own-task": "your task", manual: "turn by hand" };
@@ -37,7 +37,8 @@ export function NeedCard({ need, inTask }: { need: Need; inTask?: boolean }) {
 }
 
 function Answers({ need: { kind, ref, commands, rule = "" }, inTask }: { need: Need; inTask?: boolean }) {
-  const workers = useWorkers();
+  const { workers } = useStatus();
+  const waivable = /--waive '?([^\s']+)/.exec(commands.join("\n"))?.[1];
   switch (kind) {
     case "approval":
     case "proposal":
@@ -50,6 +51,11 @@ function Answers({ need: { kind, ref, commands, rule = "" }, inTask }: { need: N
           <button type="submit" class="primary">
             {kind === "blocked" ? "Try again" : "Answer"}
           </button>
+          {waivable && (
+            <WaiveGate id={ref} gate={waivable}>
+              Waive {waivable}
+            </WaiveGate>
+          )}
           {kind === "blocked" && !inTask && <CancelTask id={ref} />}
         </Form>
       );

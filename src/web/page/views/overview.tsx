@@ -1,6 +1,9 @@
-import { oneLine, plainText } from "../../../protocol/plain-text.ts";
+import { useRef } from "preact/hooks";
+import type { Need } from "../../../operations/needs.ts";
+import { plainText } from "../../../protocol/plain-text.ts";
 import { Icon } from "../parts/icon.tsx";
 import { Who } from "../parts/labels.tsx";
+import { gist } from "../parts/markdown.tsx";
 import { Empty, Fault, Section } from "../parts/notes.tsx";
 import { useSome } from "../parts/some.tsx";
 import { Story } from "../parts/story.tsx";
@@ -16,7 +19,8 @@ type Outcome = Read<"outcome">;
 export function Overview() {
   const { needs, tasks } = useStatus();
   const { data: outcome, fault } = useRead("outcome");
-  const [shown, more] = useSome(needs, 6);
+  const [shown, more] = useSome(useArrivalOrder(needs), 6);
+  const done = outcome && outcome.done.length > 0 && <Done {...outcome} />;
   const isNew = Object.values(tasks).every((count) => count === 0);
   return (
     <>
@@ -27,15 +31,16 @@ export function Overview() {
           <Section title="Needs you">
             <div class="stack tight">
               {shown.map((need) => (
-                <NeedCard key={`${need.kind} ${need.ref} ${need.commands[0]}`} need={need} />
+                <NeedCard key={keyOf(need)} need={need} />
               ))}
               {more}
               {needs.length === 0 && (isNew ? <Welcome /> : <AllClear />)}
             </div>
           </Section>
-          {outcome && outcome.done.length > 0 && <Done {...outcome} />}
+          {needs.length === 0 && done}
         </div>
         <div class="stack">
+          {needs.length > 0 && done}
           <Team />
           {outcome && outcome.recent.length > 0 && (
             <Section title="Latest" aside={<a href={link({ view: "timeline" })}>Timeline</a>}>
@@ -48,6 +53,15 @@ export function Overview() {
       </div>
     </>
   );
+}
+
+const keyOf = ({ kind, ref, rule }: Need): string => `${kind} ${ref} ${rule}`;
+
+/** What arrives goes last, so that no other Approve slides under the pointer. */
+function useArrivalOrder(needs: Need[]): Need[] {
+  const order = useRef(new Map<string, number>()).current;
+  for (const need of needs) if (!order.has(keyOf(need))) order.set(keyOf(need), order.size);
+  return needs.toSorted((a, b) => (order.get(keyOf(a)) ?? 0) - (order.get(keyOf(b)) ?? 0));
 }
 
 const AllClear = () => (
@@ -75,7 +89,7 @@ function Done({ done, doneInRun }: Outcome) {
       <div class="panel list">
         {branches?.map((branch) => (
           <div key={branch} class="item row">
-            <span class="grow muted">
+            <span class="grow wide muted">
               Finished work waits on the branch <code>{branch}</code>
             </span>
             <a class="button" href={linkHere({ dialog: "land", branch })}>
@@ -90,12 +104,17 @@ function Done({ done, doneInRun }: Outcome) {
             </span>
             <span class="grow">
               <b>{plainText(title)}</b> <span class="id">{id}</span>
-              {summary && <span class="line muted">{oneLine(summary, 200)}</span>}
-              {concerns && <span class="line notable">Concerns: {oneLine(concerns, 200)}</span>}
+              {summary && <span class="line muted">{gist(summary)}</span>}
+              {concerns && <span class="line notable">Concerns: {gist(concerns)}</span>}
             </span>
             {assignee && <Who name={assignee} />}
           </a>
         ))}
+        {doneInRun > done.length && (
+          <a class="button more" href={link({ view: "board", all: "1" })}>
+            {doneInRun - done.length} more on the board
+          </a>
+        )}
       </div>
     </Section>
   );

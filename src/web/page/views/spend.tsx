@@ -7,12 +7,13 @@ import { isTaskId } from "../../../protocol/task.ts";
 import { useTint, Who } from "../parts/labels.tsx";
 import { AMOUNT, type Measure, Meter, tellingMeasure } from "../parts/meter.tsx";
 import { Choice, Empty, Fault, Section } from "../parts/notes.tsx";
+import { useSome } from "../parts/some.tsx";
 import { adjust, link, linkHere, type Route } from "../route.ts";
 import { useRead } from "../server.ts";
 import { useAmounts, useStatus } from "../status.ts";
 
 const MEASURES: Record<Measure, string> = { usd: "Cost", tokens: "Tokens", turns: "Turns" };
-const LABELLED_ROUNDS = 12;
+const LABELLED_ROUNDS = { wide: 12, phone: 6 };
 
 interface Reading {
   measure: Measure;
@@ -80,7 +81,8 @@ export function Spend({ all }: Route) {
 function Chart({ rounds, measure, worded }: Reading & { rounds: Spending["byRound"] }) {
   const tint = useTint();
   const most = Math.max(0, ...rounds.map(({ spend }) => spend[measure]));
-  const every = Math.ceil(rounds.length / LABELLED_ROUNDS);
+  const every = Math.ceil(rounds.length / LABELLED_ROUNDS.wide);
+  const onPhone = every * Math.ceil(rounds.length / every / LABELLED_ROUNDS.phone);
   if (most === 0) return <p class="panel padded muted">No turn has reported this measure.</p>;
   return (
     <div class="panel chart">
@@ -104,7 +106,7 @@ function Chart({ rounds, measure, worded }: Reading & { rounds: Spending["byRoun
                 />
               ))}
           </span>
-          <span class="muted small">{n % every === 0 ? round : "\u00a0"}</span>
+          <span class={`muted small ${n % onPhone ? "minor" : ""}`}>{n % every === 0 ? round : "\u00a0"}</span>
         </a>
       ))}
     </div>
@@ -114,21 +116,24 @@ function Chart({ rounds, measure, worded }: Reading & { rounds: Spending["byRoun
 function Bars<T extends Share>(props: Reading & { shares: T[]; label(share: T): ComponentChildren }) {
   const { shares, label, measure, worded } = props;
   const tint = useTint();
+  const [shown, more] = useSome(
+    shares.toSorted((a, b) => b.spend[measure] - a.spend[measure]),
+    10,
+  );
   const most = Math.max(...shares.map(({ spend }) => spend[measure])) || 1;
   return (
     <div class="panel padded bars">
       {shares.length === 0 && <p class="muted">None in this period.</p>}
-      {shares
-        .toSorted((a, b) => b.spend[measure] - a.spend[measure])
-        .map((share) => (
-          <div key={share.name} style={isTaskId(share.name) ? undefined : tint(share.name)}>
-            <span class="name">{label(share)}</span>
-            <span class="amount">{worded(share.spend)}</span>
-            <span class="meter">
-              <i style={{ width: `${(100 * share.spend[measure]) / most}%` }} />
-            </span>
-          </div>
-        ))}
+      {shown.map((share) => (
+        <div key={share.name} style={isTaskId(share.name) ? undefined : tint(share.name)}>
+          <span class="name">{label(share)}</span>
+          <span class="amount">{worded(share.spend)}</span>
+          <span class="meter">
+            <i style={{ width: `${(100 * share.spend[measure]) / most}%` }} />
+          </span>
+        </div>
+      ))}
+      {more}
     </div>
   );
 }

@@ -54,7 +54,7 @@ export function StartRun() {
                 <input name="parallel" type="number" min="1" placeholder={String(configured.parallel)} />
               </Field>
               <Field label="Rounds">
-                <input name="rounds" type="number" min="1" placeholder="As many as it takes" />
+                <input name="rounds" type="number" min="1" placeholder="No limit" />
               </Field>
             </div>
           )}

@@ -1,7 +1,8 @@
+import type { ComponentChildren } from "preact";
 import { isFinished, PRIORITIES, type Task } from "../../../protocol/task.ts";
 import { ActionButton, Field, Form, Options, type Values } from "../parts/form.tsx";
 import { act } from "../server.ts";
-import { useWorkers } from "../status.ts";
+import { useStatus } from "../status.ts";
 
 export const CancelTask = ({ id }: { id: string }) => (
   <ActionButton class="danger" sure={`Cancel ${id} and its subtasks?`} action={() => act("cancel", { ref: id })}>
@@ -9,9 +10,26 @@ export const CancelTask = ({ id }: { id: string }) => (
   </ActionButton>
 );
 
+export const WaiveGate = ({
+  id,
+  gate,
+  ...rest
+}: {
+  id: string;
+  gate: string;
+  class?: string;
+  children: ComponentChildren;
+}) => (
+  <ActionButton
+    {...rest}
+    sure={`Let ${id} go without ${gate}?`}
+    action={() => act("updateTask", { ref: id, fields: { waive: gate } })}
+  />
+);
+
 /** The fields that adding a task and changing one share. */
 export function TaskFields({ task }: { task?: Task }) {
-  const names = new Set([...useWorkers(), "user", task?.assignee ?? ""]);
+  const names = new Set([...useStatus().workers, "user", task?.assignee ?? ""]);
   return (
     <div class="fields">
       <Field label="Assignee">

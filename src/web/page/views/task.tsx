@@ -5,17 +5,16 @@ import { plainText } from "../../../protocol/plain-text.ts";
 import { isFinished } from "../../../protocol/task.ts";
 import { Dialog } from "../parts/dialog.tsx";
 import { TaskDiff } from "../parts/diff.tsx";
-import { ActionButton } from "../parts/form.tsx";
 import { Linked, StatusPill, Who } from "../parts/labels.tsx";
 import { Markdown } from "../parts/markdown.tsx";
 import { Choice, Fault, Output, Section } from "../parts/notes.tsx";
 import { Story } from "../parts/story.tsx";
 import { Time } from "../parts/time.tsx";
 import { link } from "../route.ts";
-import { act, type Read, useRead } from "../server.ts";
+import { type Read, useRead } from "../server.ts";
 import { useAmounts, useStatus } from "../status.ts";
 import { NeedCard } from "./need.tsx";
-import { ChangeTask } from "./task-actions.tsx";
+import { ChangeTask, WaiveGate } from "./task-actions.tsx";
 import { TurnRow } from "./turn.tsx";
 
 type Detail = Read<"task">;
@@ -130,6 +129,7 @@ function Facts({ task, spend, branch, subtasks }: Detail) {
 }
 
 function Gates({ task: { id, status }, gates, verdicts }: Detail) {
+  const failedLast = (name: string): boolean => verdicts.findLast(({ gate }) => gate === name)?.verdict === "failed";
   return (
     <Section title="Gates">
       <div class="panel list">
@@ -137,15 +137,15 @@ function Gates({ task: { id, status }, gates, verdicts }: Detail) {
           <div key={gate} class="item row">
             <code class="grow bare">{gate}</code>
             {state !== "passed" && !isFinished(status) && (
-              <ActionButton
-                class="quiet small"
-                sure={`Let ${id} go without ${gate}?`}
-                action={() => act("updateTask", { ref: id, fields: { waive: gate } })}
-              >
+              <WaiveGate id={id} gate={gate} class="quiet small">
                 Waive
-              </ActionButton>
+              </WaiveGate>
             )}
-            <span class={`pill is-${state}`}>{state}</span>
+            {state === "ahead" && failedLast(gate) ? (
+              <span class="pill is-blocked">failed</span>
+            ) : (
+              <span class={`pill is-${state}`}>{state}</span>
+            )}
           </div>
         ))}
       </div>

@@ -71,10 +71,10 @@ function Member({ name, state, reason, task, turn, next, spend, lastActivity, ..
         <p class="row muted">
           {task && <TaskLink id={task} />}
           {turn && <a href={linkHere({ turn })}>Watch its turn</a>}
-          {spend.turns > 0 && <span>{spent(spend)} in all</span>}
+          {spend.turns > 0 && <span>So far: {spent(spend)}.</span>}
           {lastActivity && (
             <span>
-              last active <Time at={lastActivity} />
+              Last active <Time at={lastActivity} />
             </span>
           )}
         </p>

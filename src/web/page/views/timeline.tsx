@@ -6,13 +6,14 @@ import { StatusPill } from "../parts/labels.tsx";
 import { Empty, Fault, Section } from "../parts/notes.tsx";
 import { useSome } from "../parts/some.tsx";
 import { Story } from "../parts/story.tsx";
-import { linkHere, type Route } from "../route.ts";
+import { go, linkHere, type Route } from "../route.ts";
 import { useRead } from "../server.ts";
 import { useStatus } from "../status.ts";
 import { Lanes } from "./lanes.tsx";
 
 export function Timeline({ round }: Route) {
   const { data, fault } = useRead("timeline", { round }, ["journal"], "timeline");
+  const latest = useStatus().round;
   if (!data) return <Fault text={fault} />;
   const { rounds, earlier, later } = data;
   if (rounds.length === 0)
@@ -32,6 +33,15 @@ export function Timeline({ round }: Route) {
       <span class="legend wide-only">
         <i class="bar" /> work <i class="bar turn-review" /> review <i class="bar turn-plan" /> plan
       </span>
+      <input
+        class="round-number"
+        type="number"
+        min="1"
+        max={latest}
+        placeholder="Round"
+        aria-label="Go to round"
+        onChange={({ currentTarget: box }) => box.reportValidity() && go(linkHere({ round: box.value }))}
+      />
       <Step rel="prev" to={numbers.findLast((number) => number < picked)} />
       <Step rel="next" to={numbers.find((number) => number > picked)} />
     </span>

@@ -61,8 +61,8 @@ function Facts({ turn, title }: { turn: ToldTurn; title?: string }) {
   const facts = {
     Task: turn.task && `${turn.task} ${title}`,
     Why: turn.reason,
-    Course: useCourse(turn),
-    Worker: "worker" in turn && String(turn.worker),
+    Took: useCourse(turn),
+    Worker: turn.end?.worker,
     Denied: turn.end?.denied.map(({ call }) => call).join("\n"),
   };
   return (
