@@ -3,6 +3,7 @@ description: A question about a data set, answered by analysts who work on its s
 isolate: false
 parallel: 4
 artifacts: data-team-output
+fresh_artifacts: true
 headline: "{{report.number}}: {{report.meaning}}"
 
 stages:
@@ -58,8 +59,9 @@ stages:
     title: Write the report
     role: accountant
     instructions: |
-      Add up the analysts' findings, and write {{artifacts}}/report.md. Its first line is the one most important number and what it means. Next, name any shard that failed, and what the number therefore leaves out.
+      Add up the analysts' findings, and write {{artifacts}}/report.md. Its first line is the one most important number and what it means. Next, name any shard that failed, with its task's id, and what the number therefore leaves out.
       In your result, give that `number` and its `meaning`. Put in `recurring_tool_gaps` each tool that two or more analysts lacked: those become tasks for the development lead.
+    document: "{{artifacts}}/report.md"
     result_schema:
       type: object
       required: [number, meaning]

@@ -1,13 +1,19 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import * as z from "zod/mini";
 import { memberOf, RECRUITER, type Team } from "../board/team.ts";
+import { statusOf } from "../board/waits.ts";
 import { playerOf } from "../board/workflow/start.ts";
+import { valueAt } from "../board/workflow/template.ts";
 import { Failure } from "../protocol/failure.ts";
 import { readName } from "../protocol/names.ts";
 import { type Casting, isTeamProposal, type Proposal } from "../protocol/proposal.ts";
 import { roleSchema } from "../protocol/role.ts";
-import { rolesOf } from "../protocol/workflow.ts";
+import { isFinished } from "../protocol/task.ts";
+import { rolesOf, type Workflow } from "../protocol/workflow.ts";
 import { entriesOf, entryNamed, isInGit, roleIn, workflowIn } from "../workspace/catalogue.ts";
 import { readSetup } from "../workspace/setup.ts";
+import { readView } from "../workspace/view.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { roleFile } from "./role-file.ts";
 
@@ -78,5 +84,26 @@ function castingOf(workspace: Workspace, { workflow, cast, from, artifacts }: Sk
     );
   }
   const names = Object.entries(cast).map((pair) => pair.map(readName));
-  return { name: entry.name, definition, cast: Object.fromEntries(names), from: from && readName(from), artifacts };
+  return {
+    name: entry.name,
+    definition,
+    cast: Object.fromEntries(names),
+    from: from && readName(from),
+    // A start at a later stage builds on what is there.
+    artifacts: artifacts ?? (from ? undefined : freshFolder(workspace, definition)),
+  };
+}
+
+/** The first of `folder`, `folder-2` and so on that is not there yet, and that no other goal is about to write to. */
+function freshFolder(workspace: Workspace, { artifacts, fresh_artifacts }: Workflow): string | undefined {
+  if (!artifacts || !fresh_artifacts) return undefined;
+  const { state } = readView(workspace).preview;
+  const promised = [
+    ...[...state.work].map(([id, { flow }]) => !isFinished(statusOf(state, id) ?? "done") && flow?.values.artifacts),
+    ...[...state.requests.values()].map(({ proposal }) => valueAt(proposal, "workflow.artifacts")),
+  ];
+  for (let n = 1; ; n++) {
+    const folder = `${artifacts.replace(/\/+$/, "")}${n > 1 ? `-${n}` : ""}`;
+    if (!promised.includes(folder) && !existsSync(join(workspace.project, folder))) return folder;
+  }
 }

@@ -86,7 +86,8 @@ function checkLinks(stages: Stage[], stage: Stage, refuse: RefuseKey): void {
 function checkKind(stage: Stage, refuse: RefuseKey): void {
   for (const key of ["vote", "partial"] as const)
     if (stage[key] && !stage.for_each) refuse(key, `${key} needs for_each.`);
-  if (stage.follow_up && stage.for_each) refuse("follow_up", "follow_up cannot go with for_each.");
+  for (const key of ["follow_up", "document"] as const)
+    if (stage[key] && stage.for_each) refuse(key, `${key} cannot go with for_each.`);
   if (stage.vote && stage.back_to) refuse("vote", "a stage is a vote or a verdict. Remove vote or back_to.");
   if (stage.partial && stage.back_to) refuse("partial", "a verdict needs every worker. Remove partial or back_to.");
   if (stage.result_schema && (stage.vote || stage.back_to))
@@ -97,15 +98,15 @@ function checkKind(stage: Stage, refuse: RefuseKey): void {
 
 function checkTexts(stage: Stage, { artifacts }: Workflow, refuse: RefuseKey): void {
   const known = ["goal", "slug", ...(artifacts ? ["artifacts"] : []), ...(stage.for_each ? ["item", "n"] : [])];
-  for (const key of ["title", "instructions", "acceptance", "inputs", "outputs"] as const) {
+  for (const key of ["title", "instructions", "acceptance", "inputs", "outputs", "document"] as const) {
     const unknown = [stage[key]]
       .flat()
       .flatMap(namesIn)
       .find((name) => !known.includes(name));
     if (unknown !== undefined) refuse(key, `{{${unknown}}} has no value here.${wayOut(unknown, known)}`);
   }
-  for (const key of ["inputs", "outputs"] as const) {
-    const outside = stage[key]?.find(leavesFolder);
+  for (const key of ["inputs", "outputs", "document"] as const) {
+    const outside = [stage[key] ?? []].flat().find(leavesFolder);
     if (outside) refuse(key, `${cite(outside)} is not a path inside the project.`);
   }
 }

@@ -26,6 +26,8 @@ const stageSchema = z.strictObject({
   result_schema: z.optional(z.record(z.string(), z.unknown())),
   inputs: list,
   outputs: list,
+  /** A file that it must write. That has to name each item that failed in the stage before. */
+  document: text,
   /** `<stage>.<key>`: a list in that stage's result. Each item gets a task, and a worker of its own. */
   for_each: text,
   /** Whether the workflow goes on without the items that failed. */
@@ -46,6 +48,8 @@ export const workflowSchema = z.strictObject({
   parallel: count,
   /** The folder that `{{artifacts}}` stands for. */
   artifacts: text,
+  /** Whether each goal gets a folder of its own: `artifacts`, with a number if that is taken. */
+  fresh_artifacts: z.optional(z.boolean()),
   /** The first line of the closing report. `{{<stage>.<key>}}` is a value from that stage's result. */
   headline: text,
   stages: z.array(stageSchema).check(z.minLength(1)),
@@ -74,7 +78,7 @@ export function ancestorsOf(workflow: Pick<Workflow, "stages">, stage: Stage): S
 }
 
 /** The roles that need an agent. */
-export const rolesOf = ({ stages }: Workflow): string[] => [
+export const rolesOf = ({ stages }: Pick<Workflow, "stages">): string[] => [
   ...new Set(
     stages.flatMap(({ role, gates = [], escalate_to }) => [
       role,

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { builtOn, undone } from "../../src/board/undo.ts";
 import { STATUSES } from "../../src/protocol/task.ts";
 import { agendaOf } from "../../src/schedule/agenda.ts";
 import { world } from "./world.ts";
@@ -191,4 +192,20 @@ test("no task of a workflow on a branch delivers files to the project's folder",
   expect(w.send("alice", { type: "task-create", parent: "T-002", outputs: ["a"] })).toContain("stays on its branch");
   expect(w.update("alice", "T-005", { outputs: ["a"] })).toContain("stays on its branch");
   expect(() => world().start(`isolate: true\n${FAN()}`)).toThrow("flow.yaml:4: ");
+});
+
+test("stages that were not run say so in the closing report", () => {
+  const w = world();
+  w.start("stages: [{id: spec, title: Spec, role: alice}, {id: build, title: Build, role: bob}]", { from: "build" });
+  w.done("T-003");
+  expect(w.task("T-001")).toMatchObject({ status: "done", notes: expect.stringContaining("spec: Not run") });
+});
+
+test("after an undo of the stage that listed the items, the new list gets new workers", () => {
+  const w = started(FAN());
+  w.done("T-002", { result: { items: ["old"] } });
+  w.done("T-005");
+  w.apply(...undone(w.state, w.task("T-002"), builtOn([...w.state.tasks.values()], "T-002"), ""));
+  w.done("T-002", { result: { items: ["new"] } });
+  expect([w.task("T-003").status, w.task("T-006")?.title]).toEqual(["in-progress", expect.stringContaining("new")]);
 });

@@ -7,6 +7,7 @@ const analysed = (id, more) => ({
   result: { records: 2, findings: [{ name: "total", value: 21 }], tool_gaps: ["parquet"] },
   ...more,
 });
+const [REPORT, PARTIAL] = ["data-team-output/report.md", "Shard c (T-007) failed."];
 const result = { number: 42, meaning: "orders in all", recurring_tool_gaps: ["A parquet reader"] };
 
 test.each([
@@ -23,7 +24,9 @@ test.each([
         work: [analysed("b", { result: { records: "many" } }), analysed("b", { meet: "Analyse shard a" })],
       },
       "Analyse shard c": { work: [{ crash: true }] },
-      "Write the report": { work: [{ result }, { result, body: "Shard c (T-007) failed." }] },
+      "Write the report": {
+        work: [{ result }, { result, body: PARTIAL, write: { [REPORT]: `42 orders. ${PARTIAL}` } }],
+      },
     },
     { git, files: Object.fromEntries(ids.map((id) => [`data/${id}.csv`, "20\n1\n"])) },
   );
@@ -43,4 +46,13 @@ test.each([
   expect(output).toContain("42: orders in all");
   expect(tasks.at(-1)).toMatchObject({ title: "Tool gap: A parquet reader", assignee: "lead" });
   expect((await p.json("agent", "list")).agents.map(({ name }) => name)).not.toContain("analyst-t5");
+});
+
+test("a second question leaves the first one's reports alone, even while both wait for approval", async () => {
+  const p = await staged({}, { files: { "data-team-output/report.md": "42" } });
+  for (const goal of ["How many?", "How much?"]) await p.rounds("run", goal, "--workflow", "data-team");
+  for (const request of ["R-001", "R-002"]) await p.ok("approve", request);
+  await p.rounds("run", "How big?", "--workflow", "data-team", "--rounds", "1");
+  const reports = (await p.tasks()).filter(({ stage }) => stage === "report");
+  expect(reports.map(({ notes }) => /data-team-output[-\d]*/.exec(notes)[0].slice(-2))).toEqual(["-2", "-3", "-4"]);
 });

@@ -37,6 +37,9 @@ function moveAt(running: Running, stage: FlowStage, at: number): Event[] {
     if (stage.back_to && valueAt(task.result, "passed") === false) return goBack(running, stage, task);
     return stage.follow_up && !followedUp ? followUp(running, stage.follow_up, task) : [];
   }
+  // Its workers were made from a result that is being done again, as after an undo.
+  const redone = task.depends_on?.find((id) => !isFinished(statusOf(state, id) ?? "done"));
+  if (batch && redone && task.status !== "cancelled") return reset(state, task, `${redone} is being done again`);
   if (!stage.for_each || !isBotsToMove(state, task)) return [];
   return batch ? join(running, stage, task, at) : fanOut(running, stage, task, at);
 }
@@ -103,7 +106,7 @@ function close({ state, goal, flow }: Running): Event[] {
   });
   const concerns = tasks.flatMap(({ stage, task }) => {
     if (task.status === "cancelled") return [`${stage.id} was cancelled`];
-    return task.concerns ? [`${stage.id}${stage.for_each ? " is partial" : ""}: ${task.concerns}`] : [];
+    return task.concerns ? [`${stage.id}${workOf(state, task.id).batch ? " is partial" : ""}: ${task.concerns}`] : [];
   });
   const lines = [
     flow.headline && oneLine(fill(flow.headline, resultsOf(state, flow))),

@@ -95,11 +95,8 @@ function skippedStages({ name, stages, from }: Flow): FlowStage[] | string {
   return skipped;
 }
 
-/** It stays on the board, so that a later verdict can still send the work back to it. */
+/** It stays on the board, so that a later verdict can still send the work back to it. The concern follows it into every report. */
 function skip(id: string, from: string, at: number): Event[] {
-  const summary = `Not run: the user started the workflow at ${from}.`;
-  return [
-    { kind: "task-changed", id, by: USER, set: { status: "done", done: day(at) }, note: summary },
-    changeWork(id, { summary }),
-  ];
+  const concerns = `Not run: the user started the workflow at ${from}.`;
+  return [{ kind: "task-changed", id, by: USER, set: { status: "done", done: day(at), concerns } }];
 }
