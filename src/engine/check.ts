@@ -11,6 +11,8 @@ export interface Target {
   tree: string;
   /** What the change is measured against. Unset if there is no change. */
   since?: string;
+  /** Set if it is a commit, which another machine can check. */
+  code?: { commit: string; base: string };
   /** Only called if the check really has to run. `base` is `since` as a commit, which it gets as `ROUNDS_BASE`. */
   open(): Promise<{ cwd: string; base?: string }>;
 }
@@ -41,7 +43,7 @@ export function runCheck(context: Context, name: string, target: Target, options
 async function check(
   context: Context,
   name: string,
-  { open, tree, since }: Target,
+  { open, tree, since, code }: Target,
   { signal, baseline = false }: CheckOptions,
 ): Promise<Checked> {
   const line = context.setup.config.checks[name];
@@ -55,21 +57,30 @@ async function check(
   const known = baseline && failures.get(key);
   if (known) return known;
 
+  const { remote } = context;
+  const checked = await (remote && code
+    ? remote.check(name, code, signal)
+    : checkHere(context, name, line, open, signal));
+  if (checked.verdict === "failed") failedBaselines.set(context, failures.set(key, checked));
+  else replaceFile(pass, JSON.stringify([...(passedSince ?? []), since ?? tree]));
+  return checked;
+}
+
+async function checkHere(
+  context: Context,
+  name: string,
+  line: string,
+  open: Target["open"],
+  signal: AbortSignal,
+): Promise<Checked> {
   const { cwd, base = "" } = await open();
   const run = (): Promise<ShellResult> =>
     runBotCommand(context, `check ${name}`, line, cwd, signal, { ROUNDS_BASE: base });
   const first = await run();
   const last = first.kind === "failed" ? await run() : first;
-  if (last.kind === "passed") {
-    replaceFile(pass, JSON.stringify([...(passedSince ?? []), since ?? tree]));
+  if (last.kind === "passed")
     return first === last ? { verdict: "passed", output: "" } : { verdict: "flaky", output: first.output };
-  }
-  const checked: Checked = {
-    verdict: "failed",
-    output: `$ ${line}\n${last.output}${last.kind === "timed-out" ? "\n(timed out)" : ""}`,
-  };
-  failedBaselines.set(context, failures.set(key, checked));
-  return checked;
+  return { verdict: "failed", output: `$ ${line}\n${last.output}${last.kind === "timed-out" ? "\n(timed out)" : ""}` };
 }
 
 export async function runBotCommand(

@@ -17,7 +17,7 @@ export async function closeTurn(
   conversation: Conversation,
   stopped?: string,
 ): Promise<void> {
-  const { outcome, lastWords, heard } = conversation;
+  const { outcome, lastWords, heard, worker } = conversation;
   // No rule widens a plan or review turn.
   const denied = conversation.denied
     .slice(0, DENIALS_KEPT)
@@ -26,7 +26,7 @@ export async function closeTurn(
   const posted = context.hasEnded(turn);
   const ended =
     posted || (outcome.kind === "exited" && memberOf(context.state.team, turn.agent)?.provider === "command");
-  const { files, ...work } = await collectSite(context, turn, sent.some(isReport));
+  const { files, fault = conversation.fault, ...work } = await collectSite(context, turn, sent.some(isReport));
 
   const counts =
     conversation.spend.tokens > 0 || !["login", "unusable", "usage-limit", "overload"].includes(outcome.kind);
@@ -35,7 +35,7 @@ export async function closeTurn(
     turns: counts ? 1 : 0,
     unpriced: counts ? Math.min(1, conversation.spend.unpriced) : 0,
   };
-  const end: TurnEnd = { at: Date.now(), outcome, ended, spend, denied, ...work };
+  const end: TurnEnd = { at: Date.now(), outcome, ended, spend, denied, ...work, fault, worker };
   const events: Event[] = [{ kind: "turn-ended", id: turn.id, end }];
 
   if (!endedProperly(end)) {
@@ -67,6 +67,6 @@ export async function closeTurn(
   forgetSite(context.workspace, turn.id);
 }
 
-const isReport = (message: Message): boolean =>
+export const isReport = (message: Message): boolean =>
   message.type === "task-done" ||
   (message.type === "task-update" && (message.status === "done" || message.status === "in-review"));

@@ -13,13 +13,15 @@ import { readSetup, type Setup } from "../workspace/setup.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Writer } from "../workspace/writer.ts";
 import type { Hold } from "./holds.ts";
+import type { Remote } from "./remote.ts";
 
 /** What a run tells whoever is watching it. */
 export type RunEvent =
   | { kind: "committed"; commit: Commit; before: State; after: State }
   /** Before a provider's first turn. */
   | { kind: "terms"; provider: string; payer: Payer; limits: Limits }
-  | { kind: "progress"; turn: Turn; progress: Progress }
+  /** `worker` is set for a turn on another machine, and `queued` while a turn waits for one. */
+  | { kind: "progress"; turn: Turn; progress: Progress; worker?: string; queued?: boolean }
   /** The bot began or ended a check or a set-up. */
   | { kind: "bot-busy"; label: string; busy: boolean }
   | { kind: "waiting"; for: "user" | "message" | "provider"; until?: number }
@@ -34,6 +36,7 @@ export class Context {
   unsettledUntil?: number;
   /** Throws a `Failure` for a changed set-up that must not be used. */
   vet?: (changed: Setup) => Promise<void>;
+  remote?: Remote;
   /** A fold has written a role since the last look. */
   outdated = false;
   private posted: Posted[] = [];

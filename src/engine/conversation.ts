@@ -1,3 +1,4 @@
+import type { TurnEnd } from "../board/state.ts";
 import { REMINDER, steering } from "../briefing/instructions.ts";
 import { addSpend, NO_SPEND } from "../protocol/outcome.ts";
 import type { Launch, LaunchResult } from "../providers/launch.ts";
@@ -13,7 +14,7 @@ const SESSION_LOST =
   "Your earlier session could not be resumed. This briefing and your checkpoint are all that you have of it.";
 
 /** A turn's processes as one. `heard` are the user's messages that it was interrupted with. */
-export type Conversation = LaunchResult & { heard: string[] };
+export type Conversation = LaunchResult & Pick<TurnEnd, "worker" | "fault"> & { heard: string[] };
 
 /** Runs a turn's process, and runs it again for the user's words, for a lost session or for one reminder. */
 export async function converse(context: Context, job: TurnJob, fresh: Launch): Promise<Conversation> {

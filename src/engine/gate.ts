@@ -66,6 +66,7 @@ async function onMergedTree(run: GateRun): Promise<Event[]> {
   const at = async (commit: string, base: string, tree?: string): Promise<Target> => ({
     tree: tree ?? (await treeOf(repo, commit)),
     since: commit === base ? undefined : base,
+    code: { commit, base },
     open: async () => ({ cwd: await checkOut(run, commit), base }),
   });
 

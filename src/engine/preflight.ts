@@ -3,12 +3,14 @@ import { filesToCopy } from "../git/copy-files.ts";
 import { dirtyFiles } from "../git/repo.ts";
 import { DEFAULT_BUDGET_USD } from "../protocol/config.ts";
 import { Failure } from "../protocol/failure.ts";
+import type { Probe } from "../providers/launch.ts";
 import { goalBranch } from "../schedule/place.ts";
 import type { Orders, Step } from "../schedule/situation.ts";
 import { agentNamed } from "../workspace/setup.ts";
 import type { Context } from "./context.ts";
 import { Fitness } from "./fitness.ts";
 import { goalIsReady, readyGoal } from "./goal-branch.ts";
+import { remoteFor } from "./remote.ts";
 
 /** What has to hold before the first turn of an agent or a goal. It is left until then, so an idle run starts nothing. */
 export class Preflight {
@@ -26,7 +28,10 @@ export class Preflight {
   /** False if it had to do something first. The limits may have changed then, so the step is to be chosen again. */
   async clears({ owed, place }: Extract<Step, { kind: "turn" }>): Promise<boolean> {
     const goal = place === "worktree" && owed.task ? goalBranch(this.context.state, owed.task) : undefined;
-    if (!this.done.has(owed.agent)) await this.checkAgent(owed.agent);
+    const remote = remoteFor(this.context, { ...owed, place });
+    // Workers come and go, so who pays there is asked before every turn.
+    if (remote && this.agreeTerms(owed.agent, { payer: remote.payer(owed.agent) })) return false;
+    if (!remote && !this.done.has(owed.agent)) await this.checkAgent(owed.agent);
     else if (goal && !goalIsReady(this.context, goal)) await readyGoal(this.context, goal, this.takesChanges);
     else return true;
     return false;
@@ -34,24 +39,31 @@ export class Preflight {
 
   async foresee(): Promise<void> {
     const { setup, repo } = this.context;
-    for (const agent of workers(setup.team)) await this.checkAgent(agent);
+    for (const agent of workers(setup.team))
+      if (!remoteFor(this.context, { agent, kind: "execute", place: "worktree" })) await this.checkAgent(agent);
     const dirty =
       repo && this.orders.worktrees?.always ? await dirtyFiles(repo, await filesToCopy(repo, setup.config.copy)) : [];
     if (dirty.length > 0) await this.takesChanges(dirty);
   }
 
   private async checkAgent(agent: string): Promise<void> {
+    const found = await this.fitness.of(this.context.setup, agent);
+    if (found.kind === "unusable") throw new Failure(`${agent} cannot take a turn: ${found.detail}`);
+    this.agreeTerms(agent, found);
+    this.done.add(agent);
+  }
+
+  /** True if they are new to this run. */
+  private agreeTerms(agent: string, found: Omit<Extract<Probe, { kind: "ready" }>, "kind">): boolean {
     const { setup, emit } = this.context;
     const { provider } = agentNamed(setup, agent);
-    const found = await this.fitness.of(setup, agent);
-    if (found.kind === "unusable") throw new Failure(`${agent} cannot take a turn: ${found.detail}`);
     // Claude Code is the one provider that reports dollars. On a subscription they are not what the user pays.
     if (provider === "claude" && found.payer === "api-key") this.orders.limits.usd ??= DEFAULT_BUDGET_USD;
     const terms = `${provider} ${found.payer}`;
-    if (!this.done.has(terms)) {
-      emit({ kind: "terms", provider, payer: found.payer, limits: this.orders.limits });
-      if (found.note) this.context.note(found.note);
-    }
-    this.done.add(terms).add(agent);
+    if (this.done.has(terms)) return false;
+    emit({ kind: "terms", provider, payer: found.payer, limits: this.orders.limits });
+    if (found.note) this.context.note(found.note);
+    this.done.add(terms);
+    return true;
   }
 }

@@ -14,7 +14,8 @@ export async function recover(context: Context): Promise<void> {
   const turns = liveTurns(context.state);
   await Promise.all(turns.map(({ id }) => endLeftovers(id)));
   await context.look();
-  for (const turn of turns) {
+  const recalled = await Promise.all(turns.map((turn) => context.remote?.recall(turn)));
+  for (const [n, turn] of turns.entries()) {
     const { spend, session } = recoverFromTranscript(transcriptPath(workspace, turn.id));
     if (session && spend.tokens > 0 && findAgent(setup.agents, turn.agent)) {
       keepSession(
@@ -24,6 +25,6 @@ export async function recover(context: Context): Promise<void> {
       );
     }
     const conversation = { outcome: { kind: "interrupted" } as const, spend, lastWords: "", denied: [], heard: [] };
-    await closeTurn(context, turn, conversation, "rounds itself was stopped");
+    await closeTurn(context, turn, recalled[n] ?? conversation, "rounds itself was stopped");
   }
 }

@@ -42,8 +42,13 @@ export function keepSession(workspace: Workspace, launch: Launch, session: Sessi
   storeSession(workspace, role.name, kept);
 }
 
-export const dropSession = (workspace: Workspace, agent: string): void =>
-  rmSync(sessionPath(workspace, agent), { force: true });
+/** The file that names the `rounds worker` with the agent's latest session. */
+export const holderPath = (workspace: Workspace, agent: string): string =>
+  workspace.local("sessions", `${agent}.holder`);
+
+export function dropSession(workspace: Workspace, agent: string): void {
+  for (const path of [sessionPath, holderPath]) rmSync(path(workspace, agent), { force: true });
+}
 
 /** The launch with the session that its role's policy says to go on with. */
 export function withSession(workspace: Workspace, launch: Launch, policy = launch.role.session): Launch {

@@ -18,6 +18,7 @@ import { TurnJob } from "./job.ts";
 import { launchFor } from "./launch.ts";
 import { awaitTurnEnd } from "./manual.ts";
 import { gatherMaterial } from "./material.ts";
+import { remoteFor } from "./remote.ts";
 import { prepareSite } from "./sites/site.ts";
 
 /** Records a turn's start, and only then lets anything of it happen. `result` comes once its end is recorded too. */
@@ -63,6 +64,8 @@ async function talk(context: Context, job: TurnJob, material: Material): Promise
   const { cwd, diff, conflicts } = await prepareSite(context, job.turn, job.ending.signal);
   const folder = cwd === workspace.project ? undefined : cwd;
   const { text } = briefing({ ...material, diff: diff && redact(diff), conflicts, folder });
+  const remote = remoteFor(context, job.turn);
+  if (remote) return remote.converse(job, { cwd, conflicts }, text);
   const launch = launchFor(workspace, setup, job.turn, cwd, text);
   return launch.role.provider === "manual" ? awaitTurnEnd(context, job, text) : converse(context, job, launch);
 }

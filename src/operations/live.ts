@@ -16,7 +16,7 @@ export interface Live {
   /** Whether dollars are what the API would have cost, and not what is paid. */
   subscription?: boolean;
   /** By turn. */
-  progress: Record<string, { activity: string; at: number; spend: Spend }>;
+  progress: Record<string, { activity: string; at: number; spend: Spend; worker?: string; queued?: boolean }>;
   /** The checks and set-ups that are running. */
   botBusy: string[];
   holds?: Record<string, Hold>;
@@ -52,9 +52,10 @@ export function trackLive(workspace: Workspace): { live: Live; hear(event: RunEv
         live.subscription = live.subscription !== false && event.payer === "subscription";
     } else if (event.kind === "held") live.holds = event.holds;
     else if (event.kind === "waiting") live.waitsFor = event.for;
-    else if (event.kind === "progress")
-      live.progress[event.turn.id] = { activity: event.progress.activity, at: Date.now(), spend: event.progress.spend };
-    else if (event.kind === "bot-busy")
+    else if (event.kind === "progress") {
+      const { turn, progress, worker, queued } = event;
+      live.progress[turn.id] = { activity: progress.activity, at: Date.now(), spend: progress.spend, worker, queued };
+    } else if (event.kind === "bot-busy")
       live.botBusy = event.busy
         ? [...live.botBusy, event.label]
         : live.botBusy.toSpliced(live.botBusy.indexOf(event.label), 1);

@@ -6,10 +6,12 @@ import { Context, type RunEvent } from "../engine/context.ts";
 import { type Ending, Engine, type EngineOptions } from "../engine/engine.ts";
 import { withHooks } from "../engine/hooks.ts";
 import { recover } from "../engine/recover.ts";
+import type { OpenRemote } from "../engine/remote.ts";
 import { tidy } from "../engine/tidy.ts";
 import { EXIT, Failure } from "../protocol/failure.ts";
 import { agendaOf } from "../schedule/agenda.ts";
 import type { Orders } from "../schedule/situation.ts";
+import { order } from "../workspace/control.ts";
 import type { Holder } from "../workspace/lock.ts";
 import type { Setup } from "../workspace/setup.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -42,6 +44,8 @@ export interface RunRequest {
   foresee?: boolean;
   /** Try a provider that is paused for its usage limit. */
   retryNow?: boolean;
+  /** Hands execute turns and checks to other machines. */
+  remote?: OpenRemote;
 }
 
 /** Whoever is watching the run. */
@@ -97,6 +101,12 @@ export async function run(workspace: Workspace, request: RunRequest, audience: A
     await confirmPowers(context, request, audience);
     if (!request.step) notifier = new Notifier(context);
     context.writer.refreshBoard();
+    context.remote = await request.remote?.(context, (room) => {
+      // Unless the user has set a limit, the workers' room is the limit.
+      if (request.parallel || context.setup.config.parallel > 1 || room <= orders.parallel) return;
+      orders.parallel = room;
+      order(workspace, { kind: "look" });
+    });
     orders.worktrees = await worktreesFor(context, request);
     const engine = new Engine(context, {
       orders,
@@ -115,6 +125,7 @@ export async function run(workspace: Workspace, request: RunRequest, audience: A
     if (course.run || ending.kind === "failed" || ending.kind === "limit")
       keepLastRun(workspace, { ...terms(), end: { ...end, spend: summary.spend } });
   } finally {
+    await context.remote?.close();
     awake.close();
     tracker.close();
     context.writer.close();

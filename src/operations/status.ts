@@ -44,6 +44,8 @@ interface Activity {
   reason: string;
   task?: string;
   turn?: string;
+  /** The `rounds worker` that has its turn. */
+  worker?: string;
   /** What the user can do about a stuck agent. */
   next?: string;
 }
@@ -96,12 +98,14 @@ export function activityOf({ name, status, provider }: Agent, state: State, agen
     };
   const turn = live && liveTurns(state).find(({ agent }) => agent === name);
   if (turn) {
-    const { activity = `${turn.kind} turn`, at = turn.startedAt } = live.progress[turn.id] ?? {};
-    const about = { task: turn.task, turn: turn.id };
+    const { activity: latest, at = turn.startedAt, worker, queued } = live.progress[turn.id] ?? {};
+    const activity = `${worker ? `on ${worker}: ` : ""}${latest || `${turn.kind} turn`}`;
+    const about = { task: turn.task, turn: turn.id, worker };
+    if (queued) return { state: "waiting", reason: activity, ...about };
     if (provider === "manual") return { state: "waiting", reason: "its turn is taken by hand", ...about };
     const [preparing] = live.progress[turn.id] ? [] : live.botBusy;
     if (preparing) return { state: "waiting", reason: `the bot runs ${preparing} first`, ...about };
-    if (Date.now() - at < STUCK_AFTER_MS) return { state: "active", reason: activity || `${turn.kind} turn`, ...about };
+    if (Date.now() - at < STUCK_AFTER_MS) return { state: "active", reason: activity, ...about };
     const next = `rounds log ${turn.id}, then rounds tell ${name} "…" or rounds stop ${name}`;
     return { state: "stuck", reason: `nothing since ${formatTime(at)}: ${activity}`, next, ...about };
   }

@@ -94,6 +94,10 @@ function overrides(arg: string, name: string): boolean {
   return `${key}.`.startsWith(`${name}.`) || name.startsWith(`${key}.`);
 }
 
+/** Whether a variable's value is a secret written out, and not a reference to one. */
+export const holdsSecret = (name: string, value: string): boolean =>
+  !REFERENCE.test(value) && ((isSecretName(name) && looksSecret(value)) || redact(value) !== value);
+
 function resolvedVariable(name: string, value: string, place: string, managed: string[]): string {
   if (!/^[A-Za-z_]\w*$/.test(name))
     throw new Failure(`${place}: "${name}" cannot name a variable. Use letters, digits and _.`);
@@ -101,7 +105,7 @@ function resolvedVariable(name: string, value: string, place: string, managed: s
     throw new Failure(`${place}: ${name} would override what rounds sets. Remove it from \`env\`.`);
   const source = REFERENCE.exec(value)?.[1];
   if (source === undefined) {
-    if ((isSecretName(name) && looksSecret(value)) || redact(value) !== value)
+    if (holdsSecret(name, value))
       throw new Failure(
         `${place}: ${name} looks like a secret. Export it in your shell, and write "\${${name}}" here.`,
       );

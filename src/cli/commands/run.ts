@@ -3,9 +3,11 @@ import { detach } from "../../operations/detach.ts";
 import { dryRun } from "../../operations/dry-run.ts";
 import { goalTask } from "../../operations/goal.ts";
 import type { RunRequest } from "../../operations/run.ts";
+import { EXIT, Failure } from "../../protocol/failure.ts";
 import { findWorkspace } from "../../workspace/workspace.ts";
 import { count, dollars } from "../options.ts";
 import { confirm, onTerminal } from "../prompt.ts";
+import { onQueue, queueOption } from "../queue.ts";
 import { runInBackground } from "../run/background.ts";
 import { alreadyLive, runHere } from "../run/foreground.ts";
 import { type GoalFlags, readGoal, withGoalOptions } from "../run/goal.ts";
@@ -16,7 +18,9 @@ import { showDryRun } from "../show/dry-run.ts";
 import { showSummary } from "../show/summary.ts";
 import { print, report } from "../terminal.ts";
 
-interface Flags extends GoalFlags, Pick<RunRequest, "rounds" | "parallel" | "isolate" | "budget" | "until" | "yes"> {
+export interface RunFlags
+  extends GoalFlags,
+    Pick<RunRequest, "rounds" | "parallel" | "isolate" | "budget" | "until" | "yes"> {
   watch?: boolean;
   retryNow?: boolean;
   detach?: boolean;
@@ -25,6 +29,8 @@ interface Flags extends GoalFlags, Pick<RunRequest, "rounds" | "parallel" | "iso
   json?: boolean;
   takeChanges?: boolean;
   leaveChanges?: boolean;
+  queue?: string;
+  repo?: string;
 }
 
 export function register(program: Command): void {
@@ -45,13 +51,19 @@ export function register(program: Command): void {
     .option("-y, --yes", "confirm the commands of a workspace that came from elsewhere")
     .option("--take-changes", "isolated work starts with your uncommitted changes")
     .addOption(new Option("--leave-changes", "isolated work starts without them").conflicts("takeChanges"))
-    .action(runCommand);
+    .addOption(queueOption("hand execute turns and checks to the workers on this Redis"))
+    .option("--repo <remote>", "with --queue: the git remote that code travels through (default: origin)")
+    .action((words: string[], { queue, ...flags }: RunFlags) => {
+      if (queue) return onQueue().run(words, { ...flags, queue });
+      if (flags.repo) throw new Failure("--repo is for a run on workers. Add --queue, or leave it out.", EXIT.usage);
+      return runCommand(words, flags);
+    });
 }
 
-async function runCommand(words: string[], flags: Flags): Promise<void> {
+export async function runCommand(words: string[], flags: RunFlags, remote?: RunRequest["remote"]): Promise<void> {
   const workspace = findWorkspace();
   if (flags.background) {
-    process.exitCode = await runInBackground(workspace, flags.background);
+    process.exitCode = await runInBackground(workspace, flags.background, remote);
     return;
   }
   const goal = readGoal(words, flags);
@@ -66,7 +78,7 @@ async function runCommand(words: string[], flags: Flags): Promise<void> {
     if (detached.kind === "ended") process.exitCode = detached.exitCode;
     return print(showDetached(detached, task));
   }
-  const ran = await runHere(workspace, { ...request, task });
+  const ran = await runHere(workspace, { ...request, task, remote });
   if (ran.kind === "busy") {
     if (!task) throw alreadyLive(ran.run);
     process.exitCode = await joinRun(workspace, ran.run, task);
@@ -77,7 +89,7 @@ async function runCommand(words: string[], flags: Flags): Promise<void> {
   process.exitCode = ran.exitCode;
 }
 
-function requestOf(flags: Flags): RunRequest {
+function requestOf(flags: RunFlags): RunRequest {
   const { rounds, parallel, isolate, budget, until, yes, retryNow } = flags;
   return {
     ...{ rounds, parallel, isolate, budget, until, yes, retryNow },

@@ -14,7 +14,11 @@ import { interruptible } from "./interrupt.ts";
 const FIRST_ANSWER_MS = 8000;
 
 /** The process that `detach` starts. Its output goes to a file, and its starter listens until the run is under way. */
-export async function runInBackground(workspace: Workspace, orders: string): Promise<number> {
+export async function runInBackground(
+  workspace: Workspace,
+  orders: string,
+  remote?: RunRequest["remote"],
+): Promise<number> {
   const { request, canAsk }: { request: RunRequest; canAsk: boolean } = JSON.parse(orders);
   const lingerOn = [...(request.lingerOn ?? []), "waiting" as const];
   const display = new Display();
@@ -23,7 +27,7 @@ export async function runInBackground(workspace: Workspace, orders: string): Pro
     const ran = await interruptible((signal) =>
       run(
         workspace,
-        { ...request, lingerOn, foresee: true },
+        { ...request, lingerOn, remote, foresee: true },
         {
           signal,
           hear(event, live) {
@@ -81,7 +85,7 @@ class Starter {
 }
 
 function isUnderWay(event: RunEvent): boolean {
-  if (event.kind === "progress") return event.progress.spend.tokens > 0;
+  if (event.kind === "progress") return event.progress.spend.tokens > 0 || !!event.queued;
   if (event.kind !== "committed") return event.kind === "waiting" || event.kind === "bot-busy";
   const needsNoLogin = (agent: string): boolean =>
     ["command", "manual"].includes(memberOf(event.after.team, agent)?.provider ?? "");

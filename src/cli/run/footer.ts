@@ -18,9 +18,9 @@ export class Footer {
     if (!this.update) return false;
     const rows = [
       ...liveTurns(state).map((turn) => {
-        const { activity, spend } = live.progress[turn.id] ?? {};
+        const { activity, spend, worker } = live.progress[turn.id] ?? {};
         const cost = spend?.tokens && formatCost(spend, live.subscription);
-        return [turnName(turn), formatDuration(Date.now() - turn.startedAt), cost, activity]
+        return [turnName(turn), worker, formatDuration(Date.now() - turn.startedAt), cost, activity]
           .filter(Boolean)
           .join(" · ");
       }),

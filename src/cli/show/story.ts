@@ -75,7 +75,10 @@ export class Story {
     const time = turn ? ` after ${formatDuration(end.at - turn.startedAt)}` : "";
     const spent = end.spend.tokens > 0 ? `, ${formatSpend(end.spend, this.subscription)}` : "";
     return [
-      toned(end.ended ? "faint" : "notable", `    turn ${id} ${oneLine(how, 300)}${time}${spent}`),
+      toned(
+        end.ended ? "faint" : "notable",
+        `    turn ${id} ${oneLine(how, 300)}${end.worker ? ` on ${end.worker}` : ""}${time}${spent}`,
+      ),
       ...end.denied.map(({ call, rule }) =>
         toned(
           "notable",

@@ -8,13 +8,14 @@ import { Failure } from "../../protocol/failure.ts";
 import { oneLine } from "../../protocol/plain-text.ts";
 import { runBotCommand } from "../check.ts";
 import type { Context } from "../context.ts";
+import { remoteFor } from "../remote.ts";
 import type { SiteKind } from "./site.ts";
 
 const HOOK_REFUSED = "a commit hook refused the work";
 
 /** The agent's own worktree, on the task's branch. */
 export const worktree: SiteKind = {
-  async prepare(context, { agent, kind, task }, signal) {
+  async prepare(context, { agent, kind, task, place }, signal) {
     const { repo, name, goal } = isolation(context, task);
     if (kind === "review") return { cwd: await readyWorktree(context, { name: agent, from: name }, signal) };
 
@@ -27,7 +28,8 @@ export const worktree: SiteKind = {
       for (const source of needed) if (conflicts.length === 0) ({ conflicts } = await catchUp(repo, path, source));
     }
     // Set-up comes after the merge, which may have changed a lockfile, and cannot run over conflict markers.
-    const cwd = await readyWorktree(context, options, signal, conflicts.length === 0);
+    const setUp = conflicts.length === 0 && !remoteFor(context, { agent, kind, place });
+    const cwd = await readyWorktree(context, options, signal, setUp);
     return { cwd, before: await resolveRef(repo, name), conflicts };
   },
 

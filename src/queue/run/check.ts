@@ -1,0 +1,49 @@
+import { randomBytes } from "node:crypto";
+import type { Checked } from "../../engine/check.ts";
+import { SetupFailed } from "../../engine/sites/worktree.ts";
+import { jobRef } from "../git-remote.ts";
+import { type CheckOrder, checkResultSchema, type Offer } from "../wire.ts";
+import { BLAME, isToBlame, RemoteJob } from "./job.ts";
+import type { Link } from "./link.ts";
+import { refuseStopped } from "./patience.ts";
+import { checkSnapshot } from "./snapshot.ts";
+
+/** Has a worker run a check, and another if that one is lost. A check changes nothing, so it can be repeated. */
+export async function checkRemotely(
+  link: Link,
+  check: string,
+  code: Pick<CheckOrder, "commit" | "base">,
+  signal: AbortSignal,
+): Promise<Checked> {
+  const { context, pool, patience, remote, source } = link;
+  const order: CheckOrder = { ...checkSnapshot(link), ...code, check };
+  const runOn = async (worker: Offer, job: string) => {
+    const label = `check ${check} on ${worker.name}`;
+    const remoteJob = new RemoteJob(
+      link,
+      { job, lane: "checks", worker },
+      { schema: checkResultSchema, signal },
+      order,
+    );
+    context.emit({ kind: "bot-busy", label, busy: true });
+    const ended = await remoteJob.run().finally(() => context.emit({ kind: "bot-busy", label, busy: false }));
+    return { worker, ended };
+  };
+
+  for (;;) {
+    const job = `check-${randomBytes(8).toString("hex")}`;
+    const { worker, ended } = await patience
+      .withRemote(() => remote.push(code.commit, jobRef(source, job, "in")), signal)
+      .then(() => pool.withWorker({ signal }, (worker) => runOn(worker, job)))
+      .finally(() => link.forget(job));
+    refuseStopped(signal);
+    if (isToBlame(link, `check:${check}`, ended)) return { verdict: "failed", output: `${BLAME}.` };
+    const result = ended.kind === "done" ? ended.result : undefined;
+    if (result?.verdict === "setup-failed")
+      throw new SetupFailed(context.setup.config.setup ?? "", `the clone of worker ${worker.name}`, result.output);
+    if (result && result.verdict !== "stopped")
+      return { ...result, output: result.output && `${result.output.trimEnd()}\n(on worker ${worker.name})` };
+    const why = ended.kind === "lost" ? ended.why : `worker ${worker.name} stopped it`;
+    context.note(`The check ${check} goes back on the queue: ${why}.`);
+  }
+}
