@@ -130,7 +130,9 @@ set_up_workspace() {
   [ -z "$yes" ] || options+=(--yes)
   [ -z "$force" ] || options+=(--force)
   # With no terminal, init asks nothing and leaves its proposals as comments.
-  "$rounds" init "${options[@]}" </dev/null
+  local input=/dev/null
+  [ -z "$asks" ] || input=/dev/tty
+  "$rounds" init "${options[@]}" <"$input"
 
   [ -z "$dest" ] || ROUNDS_WORKSPACE=$(expand_home "$dest")
   export ROUNDS_WORKSPACE
@@ -163,7 +165,7 @@ main() {
     # The checkout of rounds is nobody's project.
     ! is_rounds . || preset="none"
     if [ -n "$asks" ]; then
-      ask "Which folder of your project is to hold the workspace? [$preset]"
+      ask "What is the folder for the team's files to be called? [$preset]"
       dest=$answer
     fi
     [ "${dest:-$preset}" != none ] || init=""

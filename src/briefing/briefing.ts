@@ -1,4 +1,4 @@
-import type { CutOff } from "../board/state.ts";
+import { type CutOff, workOf } from "../board/state.ts";
 import { memberOf, taskOfWorker } from "../board/team.ts";
 import { waitsIn } from "../board/waits.ts";
 import { oneLine } from "../protocol/plain-text.ts";
@@ -42,7 +42,7 @@ export function briefing(material: Material): Briefing {
       .join("\n"),
     ...(task ? [...taskSections(material, task, waits), ...workflowSections(material, task)] : []),
     task && handoffSection(material, task),
-    cutOff && cutOffSection(cutOff),
+    cutOff && cutOffSection(cutOff, task && workOf(state, task.id).handoff ? "The last turn on it" : "Your last turn"),
     mail.text,
     questionsSection(material),
     // A worker has one task, and what it is not told may be the point of it.
@@ -61,9 +61,10 @@ export function briefing(material: Material): Briefing {
 export const heading = ({ round, kind, agent, task }: Material["turn"]): string =>
   `# Round ${round}, ${kind === "plan" ? "plan" : "execute"}: ${agent}${task ? `, ${task}` : ""}`;
 
-function cutOffSection({ why, sent, files }: CutOff): string {
+/** After a handoff, that turn may have been the giver's. */
+function cutOffSection({ why, sent, files }: CutOff, whose: string): string {
   return section(
-    "Your last turn was cut off",
+    `${whose} was cut off`,
     `${oneLine(why, 300)}.`,
     files.length > 0 && `It had changed:\n${shortList(files, 20, (file) => oneLine(file), "git status")}`,
     sent.length > 0 && `It had sent these, which count. Do not send them again:\n${quote(sent.join("\n"))}`,

@@ -64,7 +64,10 @@ function letter(material: Reader, { id, from, text }: Mail, limit: number): stri
 
 function summary(material: Reader, { id, from, text }: Mail): string {
   const message = text === undefined ? material.read(id) : undefined;
-  return quote(oneLine(text ?? `${from} ended a turn: ${message?.body || message?.subject || ""}`, 200));
+  const words = message?.body || message?.subject;
+  // The subject that every `turn-end` has says nothing.
+  if (text === undefined && (!words || words === `${from} ends the turn`)) return "";
+  return quote(oneLine(text ?? `${from} ended a turn: ${words}`, 200));
 }
 
 function fit(mail: Mail[], room: number, render: (mail: Mail) => string): { texts: string[]; left: Mail[] } {

@@ -7,6 +7,8 @@ export interface Material {
   turn: Pick<Turn, "agent" | "kind" | "task" | "round" | "offered">;
   /** How this agent answers: through the MCP tools, or by running `rounds`. */
   via: "tools" | "commands";
+  /** Whether it is taken by hand although none is due. */
+  unowed?: boolean;
   checkpoint?: string;
   /** The paths of its `knowhow/` notes. */
   knowhow: string[];

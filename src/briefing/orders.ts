@@ -6,7 +6,12 @@ import { section } from "./quote.ts";
 
 /** What the agent is to do with this turn. */
 export function ordersSection(material: Material, waits: Waits): string {
-  return section("Now", duty(material, waits), material.via === "commands" && commands(material));
+  return section(
+    "Now",
+    material.unowed && "No turn of yours is due.",
+    duty(material, waits),
+    material.via === "commands" && commands(material),
+  );
 }
 
 function duty({ state, turn }: Material, waits: Waits): string {
@@ -51,10 +56,10 @@ function commands({ turn: { agent, kind, task } }: Material): string {
   };
   const lines = [
     ...own[kind],
-    `${send} --type task-create --subject TITLE --body NOTES --set assignee=NAME [--set parent=ID] [--set acceptance=TEXT]`,
+    `${send} --type task-create --subject TITLE --body NOTES --set assignee=NAME [--set parent=ID] [--set acceptance=TEXT] [--set gates=review:NAME] [--set key=WORD] [--set depends_on=IDS_OR_KEYS]`,
     `${send} --type task-update --ref ID --subject TEXT --body NOTE [--set status=blocked] [--set assignee=NAME]`,
-    `${send} --to NAME --subject TEXT --body TEXT`,
-    `${send} --type request --subject "A question for the user"${agent === RECRUITER ? " [--ref ID --set proposal=JSON]" : ""}`,
+    `${send} --to NAME --subject TEXT --body TEXT [--set reply_to=FILE]`,
+    `${send} --type request${task ? ` --ref ${task}` : ""} --subject "A question for the user"${agent === RECRUITER ? " [--ref ID --set proposal=JSON]" : ""}`,
     `rounds end-turn --as ${agent} --summary TEXT [--checkpoint TEXT]    # always, and last`,
   ];
   return `\nSpeak through these commands, and edit nothing in the workspace folder:\n${lines.map((line) => `    ${line}`).join("\n")}`;

@@ -13,7 +13,9 @@ const RESULTS_LIMIT = 24_000;
 export function taskSections(material: Material, task: Task, waits: Waits): string[] {
   const { state, turn, diff, conflicts = [] } = material;
   const { id } = task;
-  const { feedback, root } = workOf(state, id);
+  const { feedback, root, report } = workOf(state, id);
+  const reviews = turn.kind === "review";
+  const mended = reviews && report?.passed.some((gate) => feedback?.cause.startsWith(`${gate} `));
   const goal = root !== id ? state.tasks.get(root ?? "") : undefined;
   const gates = gatesOf(state, task).map((gate) => {
     const line = material.checks[checkOf(gate) ?? ""];
@@ -30,12 +32,13 @@ export function taskSections(material: Material, task: Task, waits: Waits): stri
 
   return [
     section(
-      turn.kind === "review" ? `${id}, by ${task.assignee}` : `Your task: ${id}`,
+      reviews ? `${id}, by ${task.assignee}` : `Your task: ${id}`,
       `${facts.filter(Boolean).join(", ")}.`,
       quote([task.title, task.notes].filter(Boolean).join("\n\n")),
       task.acceptance && `Acceptance:\n${quote(task.acceptance)}`,
-      task.concerns && `Its author's concerns:\n${quote(task.concerns)}`,
-      turn.kind === "review" && task.result !== undefined && `Its result:\n${quote(JSON.stringify(task.result))}`,
+      task.concerns &&
+        `${reviews ? "Its author's concerns" : "The concerns of its last report"}:\n${quote(task.concerns)}`,
+      reviews && task.result !== undefined && `Its result:\n${quote(JSON.stringify(task.result))}`,
       goal &&
         `It serves the user's goal ${goal.id}:\n${clipped([goal.title, goal.notes].filter(Boolean).join("\n"), 2000, fetching(material, "task", goal.id))}`,
       gates.length > 0 && `Gates: ${gates.join(", ")}.`,
@@ -46,9 +49,9 @@ export function taskSections(material: Material, task: Task, waits: Waits): stri
     ),
     outcomes(material, "What it builds on", earlier, waits),
     outcomes(material, "Its subtasks", waits.subtasks(id), waits),
-    feedback
+    feedback && !mended
       ? section(
-          `Why it came back${attempt}`,
+          `Why it came back${reviews ? " before this report" : ""}${attempt}`,
           `${oneLine(feedback.cause)}.`,
           feedback.evidence && quote(feedback.evidence),
         )

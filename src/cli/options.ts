@@ -10,6 +10,7 @@ export const AS_FLAG = [
   "--as <name>",
   "speak as this agent (default: the turn's agent, or this folder's, or the user)",
 ] as const;
+export const AGENT_ARGUMENT = ["[agent]", "the same as --as"] as const;
 export const SET_FLAG = ["--set <key=value>", "any other field; repeat it for more", collect] as const;
 
 export function collect(value: string, earlier: string[] = []): string[] {

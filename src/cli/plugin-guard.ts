@@ -18,6 +18,6 @@ const OPEN_TO_PLUGINS = [
 export function guardPlugins(_program: Command, command: Command): void {
   const plugin = process.env.ROUNDS_PLUGIN;
   const name = command.parent?.parent ? `${command.parent.name()} ${command.name()}` : command.name();
-  if (plugin && !OPEN_TO_PLUGINS.includes(name))
+  if (plugin && name !== "help" && !OPEN_TO_PLUGINS.includes(name))
     throw new Failure(`The plugin ${plugin} cannot use rounds ${name}. A plugin has: ${OPEN_TO_PLUGINS.join(", ")}.`);
 }

@@ -77,8 +77,26 @@ export async function programFor(name = ""): Promise<Command> {
   const named = all.filter(({ names }) => names.includes(name));
   for (const { heading, load } of named.length > 0 ? named : all)
     (await load()).register(program.commandsGroup(heading));
-  addWorkspaceOption(program.commandsGroup("Help:").helpCommand(true));
+  addHelpCommand(program.commandsGroup("Help:"));
+  addWorkspaceOption(program);
   return program;
+}
+
+/** Commander's own stops at the first word, so that `help task add` would describe `task`. */
+function addHelpCommand(program: Command): void {
+  program
+    .helpCommand(false)
+    .command("help")
+    .description("explain a command and its options")
+    .argument("[command...]")
+    .action((names: string[]) => {
+      let command = program;
+      for (const name of names) {
+        const inner = command.commands.find((inner) => inner.name() === name);
+        command = inner ?? command.error(`error: unknown command '${name}'`);
+      }
+      command.help();
+    });
 }
 
 function addWorkspaceOption(command: Command): void {

@@ -7,7 +7,9 @@ import { taskDiff } from "../engine/task-diff.ts";
 import { findRepo } from "../git/repo.ts";
 import { agendaOf } from "../schedule/agenda.ts";
 import { notTaken } from "../schedule/availability.ts";
+import type { Owed } from "../schedule/situation.ts";
 import type { View } from "../workspace/view.ts";
+import { leftWaiting } from "./left-waiting.ts";
 
 export interface Brief {
   turn: Material["turn"];
@@ -19,7 +21,14 @@ export interface Brief {
 export async function brief(view: View, agent: string, overrides: Partial<Material> = {}): Promise<Brief> {
   const { workspace, setup, preview } = view;
   const live = liveTurns(view.state).find((turn) => turn.agent === agent);
-  const turn = live ?? { ...nextTurn(view, agent), round: view.state.round };
+  const { task: goal } = leftWaiting(workspace);
+  const owed = live ?? (goal ? owedTurn(view, agent, [goal]) : undefined) ?? owedTurn(view, agent, []);
+  const idle: Omit<Material["turn"], "round"> = {
+    agent,
+    kind: view.state.phase === 4 ? "execute" : "plan",
+    offered: [],
+  };
+  const turn = { round: view.state.round, ...(owed ?? idle) };
   const site = live && siteOf(workspace, live.id);
   const material = gatherMaterial(workspace, setup, preview.state, turn);
   const reviewed =
@@ -27,13 +36,20 @@ export async function brief(view: View, agent: string, overrides: Partial<Materi
   const diff = reviewed && (await taskDiff(await findRepo(workspace.project, workspace.root), preview.state, reviewed));
   const folder = site?.cwd ?? workspace.project;
   const { kind, task, round, offered } = turn;
-  const made = briefing({ ...material, via: "commands", diff, folder, conflicts: site?.conflicts, ...overrides });
+  const made = briefing({
+    ...material,
+    via: "commands",
+    diff,
+    folder,
+    conflicts: site?.conflicts,
+    unowed: !owed,
+    ...overrides,
+  });
   return { turn: { agent, kind, task, round, offered }, ...made };
 }
 
-function nextTurn({ state, preview }: View, agent: string): Omit<Material["turn"], "round"> {
-  const { plans, work } = agendaOf(preview.state);
+function owedTurn({ state, preview }: View, agent: string, scope: string[]): Owed | undefined {
+  const { plans, work } = agendaOf(preview.state, scope);
   const own = (state.phase === 2 ? plans : [...work, ...plans]).filter((owed) => owed.agent === agent);
-  const [owed = own[0]] = notTaken(preview.state, own);
-  return owed ?? { agent, kind: state.phase === 4 ? "execute" : "plan", offered: [] };
+  return notTaken(preview.state, own)[0] ?? own[0];
 }

@@ -43,3 +43,13 @@ test("a stage's briefing has the workflow in a line, and a worker's has no board
   expect(text).toMatch(/Done with concerns.*Needs context.*Blocked/);
   expect(text).not.toContain("Other work");
 });
+
+test("a reviewer is not shown the failure of a check that has passed since", () => {
+  const w = world().create("user", { assignee: "alice", gates: ["check:test", "review:bob"] });
+  const work = (passed) => ({ feedback: { cause: "check:test failed", evidence: "not ok" }, report: { passed } });
+  const shown = (passed) => {
+    const state = { ...w.state, work: new Map([["T-001", work(passed)]]) };
+    return w.brief("bob", { task: "T-001", kind: "review" }, { state }).includes("not ok");
+  };
+  expect([shown([]), shown(["check:test"])]).toEqual([true, false]);
+});

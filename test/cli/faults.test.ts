@@ -39,6 +39,9 @@ test("no workspace", async () => {
 
 test.each([
   [["stauts"], 2, "Did you mean status?"],
+  [["task", "list"], 2, "rounds board lists the tasks"],
+  [["help", "task", "ad"], 2, "unknown command 'ad'"],
+  [["send", "--subject", "Hi", "--assignee", "alice"], 2, "--set KEY=VALUE"],
   [["run", "--parallel", "two"], 2, "Give a whole number"],
   [["run", "--until", "soon"], 2, "such as 07:30"],
   [["run", "--file", "missing.md"], 1, "missing.md is not there"],
@@ -59,4 +62,10 @@ test.each([
   const p = await project({ agents: { alice: {} } });
   expect(await failure(p, args, exitCode)).toContain(text);
   expect(p.messages()).toEqual([]);
+});
+
+test("help reaches a subcommand", async () => {
+  const p = await project({ init: false });
+  expect(await p.ok("help", "task", "add")).toContain("--depends-on");
+  expect(await p.ok("help")).toContain("Run the team:");
 });

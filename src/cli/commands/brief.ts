@@ -2,25 +2,25 @@ import { appendFileSync } from "node:fs";
 import { type Command, Option } from "commander";
 import { brief } from "../../operations/brief.ts";
 import { anAgent } from "../../operations/caller.ts";
-import { noteShown } from "../../operations/shown.ts";
+import { beginOwnTurn } from "../../operations/own-turn.ts";
 import { shellWords } from "../../providers/shell-words.ts";
 import { readView } from "../../workspace/view.ts";
 import { findWorkspace } from "../../workspace/workspace.ts";
-import { AS_FLAG, JSON_FLAG } from "../options.ts";
+import { AGENT_ARGUMENT, AS_FLAG, JSON_FLAG } from "../options.ts";
 import { report } from "../terminal.ts";
 
 export function register(program: Command): void {
   program
     .command("brief")
     .description("print an agent's briefing: its role, the phase, its task and its mail")
+    .argument(...AGENT_ARGUMENT)
     .option(...AS_FLAG)
     .addOption(new Option("--hook", "as the start hook of a Claude Code session in the agent's folder"))
     .option(...JSON_FLAG)
-    .action(async (flags: { as?: string; hook?: boolean; json?: boolean }) => {
+    .action(async (agent: string | undefined, flags: { as?: string; hook?: boolean; json?: boolean }) => {
       const workspace = findWorkspace();
-      const { name, turn: id } = anAgent(workspace, flags.as);
-      const made = await brief(readView(workspace), name);
-      if (!id) noteShown(workspace, name, { mail: made.shown, task: made.turn.task });
+      const { name, turn: id } = anAgent(workspace, flags.as ?? agent);
+      const made = await (id ? brief : beginOwnTurn)(readView(workspace), name);
       // The session stays this agent, whichever folder its shell moves to.
       const { CLAUDE_ENV_FILE } = process.env;
       if (flags.hook && CLAUDE_ENV_FILE) {

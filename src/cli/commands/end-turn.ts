@@ -1,21 +1,29 @@
 import type { Command } from "commander";
 import { anAgent } from "../../operations/caller.ts";
 import { endTurn } from "../../operations/end-turn.ts";
+import { leftWaiting, runAgain } from "../../operations/left-waiting.ts";
+import { liveRun } from "../../workspace/lock.ts";
 import { findWorkspace } from "../../workspace/workspace.ts";
-import { AS_FLAG, textOrInput } from "../options.ts";
+import { AGENT_ARGUMENT, AS_FLAG, textOrInput } from "../options.ts";
 import { print } from "../terminal.ts";
+
+type Flags = Partial<Record<"as" | "summary" | "checkpoint", string>>;
 
 export function register(program: Command): void {
   program
     .command("end-turn")
     .description("end an agent's turn")
+    .argument(...AGENT_ARGUMENT)
     .option(...AS_FLAG)
     .option("--summary <text>", "what you did")
     .option("--checkpoint <text>", "what you are doing, have decided and owe, or - for standard input")
-    .action(({ as, summary, checkpoint }: { as?: string; summary?: string; checkpoint?: string }) => {
+    .action(async (agent: string | undefined, { as = agent, summary, checkpoint }: Flags) => {
       const workspace = findWorkspace();
       const caller = anAgent(workspace, as);
+      const unwatched = !caller.turn && !liveRun(workspace);
+      if (!caller.turn) await (await import("../../operations/hand-work.ts")).keepHandWork(workspace, caller.name);
       endTurn(workspace, caller, { summary, checkpoint: textOrInput(checkpoint) });
-      print(`${caller.name}'s turn is over.`);
+      const next = unwatched ? ` No run is live: the user goes on with \`${runAgain(leftWaiting(workspace))}\`.` : "";
+      print(`${caller.name}'s turn is over.${next}`);
     });
 }

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { callerOf } from "../../operations/caller.ts";
 import { send } from "../../operations/send.ts";
+import { USER } from "../../protocol/message.ts";
 import { findWorkspace } from "../../workspace/workspace.ts";
 import { AS_FLAG, collect, fieldsSet, given, SET_FLAG, textOrInput } from "../options.ts";
 import { print, warn } from "../terminal.ts";
@@ -12,20 +13,27 @@ export function register(program: Command): void {
   program
     .command("send")
     .description("post a message")
+    .showHelpAfterError("(other fields go by --set KEY=VALUE; add --help for the usage)")
     .argument("[room]", "a room, or an agent for the room that you share with it (default: general)")
     .option(...AS_FLAG)
     .option("--to <name>", "whom it wakes; repeat it for more", collect)
     .option("--type <type>", "message, task-create, task-claim, task-update, task-done, task-review, request or memory")
     .option("--ref <id>", "the task that it is about")
-    .requiredOption("--subject <text>")
+    .requiredOption("--subject <text>", "one line")
     .option("--body <text>", "- for standard input")
     .option(...SET_FLAG)
     .option("--attach <file>", "a file to copy into the room; repeat it for more", collect)
     .action((room: string | undefined, { as, to, type, ref, subject, body, set, attach }: Flags) => {
       const workspace = findWorkspace();
       const own = given({ room, to: to?.join(","), type, ref, subject, body: textOrInput(body) });
-      const { file, warnings } = send(workspace, callerOf(workspace, as), { ...fieldsSet(set), ...own }, { attach });
+      const caller = callerOf(workspace, as);
+      const { file, warnings } = send(workspace, caller, { ...fieldsSet(set), ...own }, { attach });
       warn(warnings);
-      print(`Posted as ${file}.`);
+      const aboutWork = type !== undefined && type !== "message" && !caller.turn;
+      print([
+        `Posted as ${file}.`,
+        aboutWork && !as && caller.name === USER && "It is from the user. An agent adds --as NAME.",
+        aboutWork && /^task/i.test(type) && "The board shows it once the bot has folded.",
+      ]);
     });
 }

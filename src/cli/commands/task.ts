@@ -57,6 +57,9 @@ export function register(program: Command): void {
         );
       printActed(await updateTask(workspace, callerOf(workspace, flags.as), id, fields));
     });
+
+  // Last, so that the subcommands do not inherit it.
+  task.showHelpAfterError("(rounds board lists the tasks; add --help for the usage)");
 }
 
 const withFields = (command: Command, body: string): Command =>

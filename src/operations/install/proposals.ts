@@ -16,6 +16,7 @@ export interface ProposalOutcome {
 }
 
 const HEADING = "## Found in this project by `rounds init`.";
+const LEFT_AS_COMMENTS = new RegExp(`\\r?\\n${HEADING}\\r?\\n(# .*\\r?\\n)*$`);
 
 /** Puts to the user what the project suggests for the keys that the config does not set yet. */
 export async function propose(
@@ -32,7 +33,7 @@ export async function propose(
   const enabled = merged(accepted);
   // A key that is there twice would make the file invalid once its comment mark is removed.
   const suggested = Object.fromEntries(Object.entries(merged(declined)).filter(([key]) => !(key in enabled)));
-  if (accepted.length > 0) text += `\n${stringify(enabled)}`;
+  if (accepted.length > 0) text = `${text.replace(LEFT_AS_COMMENTS, "")}\n${stringify(enabled)}`;
   if (Object.keys(suggested).length > 0 && !text.includes(HEADING)) {
     text += `\n${HEADING}\n${stringify(suggested, { lineWidth: 0 }).replaceAll(/^(?=.)/gm, "# ")}`;
   }

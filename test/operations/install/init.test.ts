@@ -57,6 +57,7 @@ test("proposals are comments until they are accepted", async () => {
   expect(project.read(CONFIG)).toContain("#   - Bash(npm run lint *)");
 
   await init(project, { yes: true });
+  expect(project.read(CONFIG)).not.toContain("Found in this project");
   expect(parse(project.read(CONFIG))).toEqual({
     checks: { test: "npm test" },
     gates: ["check:test"],

@@ -1,0 +1,22 @@
+import { rmSync } from "node:fs";
+import { readJson, replaceFile } from "../workspace/files.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+/** What a run that ended as waiting was asked for. A turn that is then taken by hand keeps to it. */
+export interface LeftWaiting {
+  task?: string;
+  isolate?: boolean;
+}
+
+const pathOf = (workspace: Workspace): string => workspace.local("left-waiting.json");
+
+export const leftWaiting = (workspace: Workspace): LeftWaiting => readJson(pathOf(workspace)) ?? {};
+
+export function leaveWaiting(workspace: Workspace, terms?: LeftWaiting): void {
+  if (terms?.task || terms?.isolate) replaceFile(pathOf(workspace), JSON.stringify(terms));
+  else rmSync(pathOf(workspace), { force: true });
+}
+
+/** The command that goes on in the same way. */
+export const runAgain = ({ task, isolate }: LeftWaiting): string =>
+  ["rounds run", task, isolate && "--isolate"].filter(Boolean).join(" ");

@@ -1,0 +1,34 @@
+import { liveTurns } from "../board/state.ts";
+import { siteOf } from "../engine/sites/site.ts";
+import { placeOf } from "../schedule/place.ts";
+import { liveRun } from "../workspace/lock.ts";
+import type { View } from "../workspace/view.ts";
+import { worktreesFor } from "./before-run.ts";
+import type { Brief } from "./brief.ts";
+import { repoOf } from "./fold.ts";
+import { leftWaiting, runAgain } from "./left-waiting.ts";
+import { ordersFor } from "./run.ts";
+
+/** Why work that began now would go to the wrong folder, or count as another task's. */
+export async function obstacleTo(
+  view: View,
+  { agent, kind }: Brief["turn"],
+  task: string,
+): Promise<string | undefined> {
+  const { workspace, setup, preview } = view;
+  const live = liveTurns(view.state).find((turn) => turn.agent === agent);
+  if (live && siteOf(workspace, live.id)) return undefined;
+  const running = liveRun(workspace) !== undefined;
+  const notYet = `The live run has not opened ${agent}'s turn on ${task} yet. Change no file until it waits for ${agent}, or has ended.`;
+  if (running && (live || kind === "execute")) return notYet;
+
+  const left = leftWaiting(workspace);
+  const repo = await repoOf(workspace);
+  const worktrees = repo && (await worktreesFor({ ...view, repo, note: () => {} }, left));
+  const place = placeOf(preview.state, task, { ...ordersFor(setup, view.state, left, true), worktrees });
+  if (place === "in-place") return undefined;
+  const folder = place === "worktree" ? "a worktree" : "a scratch folder";
+  return running
+    ? notYet
+    : `${task} is worked on in ${folder}, which only a live run opens. Start one with \`${runAgain(left)} --detach\`.`;
+}
