@@ -14,6 +14,7 @@ const QUESTIONS_KEPT = 200;
 const NEW_ROUND = { turns: 0, progress: false };
 
 export function evolveCommit(state: State, commit: Commit): void {
+  if (commit.events.some(changesBoard)) state.updatedInRound = state.round;
   for (const event of commit.events) evolve(state, event, commit.at);
   for (const room of receiptRooms(commit)) markSeen(state, `${room}/${receiptFile(commit)}`);
   pruneMail(state);
@@ -179,11 +180,13 @@ function changeTask(state: State, { id, set, note }: EventOf<"task-changed">): v
 }
 
 function archive(state: State, tasks: Task[]): void {
-  const letters = [...state.archived];
+  // Those before the oldest of these stay as they are, and may be many.
+  const first = tasks.reduce((least, { id }) => Math.min(least, idNumber(id)), state.archived.length);
+  const letters = [...state.archived.slice(first)];
   for (const { id, status } of tasks) {
-    letters[idNumber(id)] = status === "done" ? "d" : "c";
+    letters[idNumber(id) - first] = status === "done" ? "d" : "c";
     for (const map of [state.tasks, state.work, state.asleep, state.cutOff]) map.delete(id);
   }
-  state.archived = Array.from(letters, (letter) => letter ?? " ").join("");
+  state.archived = state.archived.slice(0, first) + Array.from(letters, (letter) => letter ?? " ").join("");
   for (const [key, id] of state.keys) if (!state.tasks.has(id)) state.keys.delete(key);
 }

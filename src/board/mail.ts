@@ -1,6 +1,7 @@
 import type { Mail, State } from "./state.ts";
 
-const KEPT = { direct: Number.POSITIVE_INFINITY, broadcast: 200, routine: 40 };
+const KEPT = { broadcast: 200, routine: 40 };
+const PRUNED = ["broadcast", "routine"] as const;
 
 export const unreadMail = (state: State, name: string): Mail[] =>
   [...state.mail.values()].filter((mail) => mail.unread.includes(name));
@@ -28,14 +29,23 @@ export function markRead(state: State, name: string, ids: string[]): void {
 }
 
 export function pruneMail(state: State): void {
-  if (state.mail.size <= KEPT.routine) return;
-  const counts = { direct: 0, broadcast: 0, routine: 0 };
-  for (const { id, rank } of [...state.mail.values()].reverse()) if (++counts[rank] > KEPT[rank]) state.mail.delete(id);
+  for (const rank of PRUNED) {
+    for (const id of state[rank]) {
+      if (state[rank].size <= KEPT[rank]) break;
+      state[rank].delete(id);
+      state.mail.delete(id);
+    }
+  }
 }
 
 function keep(state: State, mail: Mail, readers: string[]): void {
   const others = (names: string[]): string[] => names.filter((name) => !readers.includes(name));
   const left = readers.length > 0 ? { ...mail, unread: others(mail.unread), wakes: others(mail.wakes) } : mail;
-  if (left.unread.length > 0) state.mail.set(mail.id, left);
+  const isUnread = left.unread.length > 0;
+  if (isUnread) state.mail.set(mail.id, left);
   else state.mail.delete(mail.id);
+  for (const rank of PRUNED) {
+    if (isUnread && rank === mail.rank) state[rank].add(mail.id);
+    else state[rank].delete(mail.id);
+  }
 }

@@ -18,6 +18,8 @@ export interface State {
   nextRequest: number;
   /** When the board last changed. */
   updatedAt: number | null;
+  /** The round in which it did. A commit that begins a round still belongs to the round before. */
+  updatedInRound: number;
   team: Team;
   tasks: Map<string, Task>;
   work: Map<string, Work>;
@@ -32,6 +34,9 @@ export interface State {
   memory: Map<string, Memory>;
   nextMemory: number;
   mail: Map<string, Mail>;
+  /** The ids of the mail of which only the newest is kept, by its rank, oldest first. */
+  broadcast: Set<string>;
+  routine: Set<string>;
   /** `<agent> <mail id>` for mail that a turn was shown before the bot folded it. */
   readAhead: Set<string>;
   /** Live turns, and closed ones until their messages are folded. */
@@ -245,6 +250,7 @@ export function emptyState(): State {
     nextTask: 1,
     nextRequest: 1,
     updatedAt: null,
+    updatedInRound: 1,
     team: { members: [], checks: [], gates: [], attempts: 3 },
     tasks: new Map(),
     work: new Map(),
@@ -255,6 +261,8 @@ export function emptyState(): State {
     memory: new Map(),
     nextMemory: 1,
     mail: new Map(),
+    broadcast: new Set(),
+    routine: new Set(),
     readAhead: new Set(),
     turns: new Map(),
     taken: [],

@@ -5,7 +5,8 @@ import { formatTime } from "../protocol/file-name.ts";
 import { BOT, GENERAL, type Message, USER } from "../protocol/message.ts";
 import { didYouMean } from "../protocol/suggest.ts";
 import { order } from "../workspace/control.ts";
-import { isMessageName, listRoom, listRooms, readRoomMessage } from "../workspace/rooms.ts";
+import { newestIn } from "../workspace/listings.ts";
+import { listRooms, readRoomMessage } from "../workspace/rooms.ts";
 import { agentNamed } from "../workspace/setup.ts";
 import { readView } from "../workspace/view.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -46,24 +47,18 @@ export function unreadLetters(workspace: Workspace, state: State, name: string, 
   });
 }
 
-/** A room's newest messages, oldest first. `before` is a message's id, for paging back. */
-export function roomLetters(workspace: Workspace, named: string, count: number, before?: string): Letter[] {
+/** A room's newest messages, oldest first. */
+export function roomLetters(workspace: Workspace, named: string, count: number): Letter[] {
   const room = roomFor(workspace, USER, named);
   const rooms = listRooms(workspace);
   if (!rooms.includes(room) && room !== GENERAL) {
     throw new Failure(`There is no room "${room}".${didYouMean(room, rooms)} The rooms are ${rooms.join(", ")}.`);
   }
-  const ids = listRoom(workspace, room)
-    .filter(isMessageName)
-    .sort()
-    .map((name) => `${room}/${name}`);
-  return ids
-    .filter((id) => !before || id < before)
-    .slice(-count)
-    .flatMap((id) => {
-      const message = readRoomMessage(workspace, id);
-      return message ? [{ id, ...message }] : [];
-    });
+  return newestIn(workspace, room, count).flatMap((name) => {
+    const id = `${room}/${name}`;
+    const message = readRoomMessage(workspace, id);
+    return message ? [{ id, ...message }] : [];
+  });
 }
 
 /** By `<room>/<file>`, or by the file's name alone. */

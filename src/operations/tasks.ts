@@ -8,7 +8,7 @@ import { Failure } from "../protocol/failure.ts";
 import type { Spend } from "../protocol/outcome.ts";
 import { idNumber, isTaskId, type Task } from "../protocol/task.ts";
 import { readRef } from "../protocol/values.ts";
-import { commitsMentioning } from "../workspace/journal-search.ts";
+import { commitsAbout } from "../workspace/journal-index.ts";
 import { acrossRound } from "../workspace/past-rounds.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { repoOf } from "./fold.ts";
@@ -27,8 +27,8 @@ export interface TaskDetail {
   subtasks: string[];
 }
 
-export function archivedTasks(workspace: Workspace, mention = '"tasks-archived"'): { task: Task; work: Work }[] {
-  return commitsMentioning(workspace, mention)
+function archivedTasks(workspace: Workspace, id?: string): { task: Task; work: Work }[] {
+  return commitsAbout(workspace, id ? `archived:${id}` : "archived")
     .flatMap(({ events }) => events)
     .flatMap((event) =>
       event.kind === "tasks-archived" ? event.tasks.map((task, n) => ({ task, work: event.work[n] ?? {} })) : [],
@@ -51,9 +51,7 @@ export function withTask(workspace: Workspace, state: State, ref: string): { sta
   const task = state.tasks.get(id);
   if (task) return { state, task };
   const old =
-    isTaskId(id) &&
-    statusOf(state, id) &&
-    archivedTasks(workspace, `"id":"${id}"`).findLast((entry) => entry.task.id === id);
+    isTaskId(id) && statusOf(state, id) && archivedTasks(workspace, id).findLast((entry) => entry.task.id === id);
   if (!old) throw new Failure(`There is no task ${id}. See the tasks with: rounds board --all`);
   const restored = fork(state);
   restored.tasks.set(id, old.task);
@@ -90,7 +88,7 @@ export function taskHistory(workspace: Workspace, id: string): Commit[] {
     (event.kind === "task-created" && event.task.id === id) ||
     ((event.kind === "task-changed" || event.kind === "gate-judged") && event.id === id) ||
     (event.kind === "turn-started" && event.turn.task === id);
-  const commits = commitsMentioning(workspace, `"${id}"`).map((commit) => ({
+  const commits = commitsAbout(workspace, `task:${id}`).map((commit) => ({
     ...commit,
     events: commit.events.filter(about),
   }));

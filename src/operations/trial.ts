@@ -1,10 +1,9 @@
 import { extend, judge, planFold } from "../board/fold.ts";
-import { emptyState, fork, type State } from "../board/state.ts";
+import { emptyState, type State } from "../board/state.ts";
 import type { Message } from "../protocol/message.ts";
 import { NO_SPEND } from "../protocol/outcome.ts";
-import { Arrivals } from "../workspace/arrivals.ts";
-import { loadState } from "../workspace/history.ts";
 import { readSetup } from "../workspace/setup.ts";
+import { readUnfolded } from "../workspace/view.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Caller } from "./caller.ts";
 
@@ -47,7 +46,7 @@ export function tryOut(workspace: Workspace, caller: Caller, drafts: Draft[]): T
 
 /** The preview, with what the caller's own turn has sent so far. */
 export function stateSeenBy(workspace: Workspace, { turn: id }: Caller): State {
-  const state = fork(loadState(workspace).state);
+  const { state, posted } = readUnfolded(workspace);
   const turn = state.turns.get(id ?? "");
   const now = Date.now();
   // What a turn changed is known only once it is over. Until then it has the benefit of the doubt.
@@ -62,7 +61,7 @@ export function stateSeenBy(workspace: Workspace, { turn: id }: Caller): State {
   if (turn) state.turns.set(turn.id, { ...turn, end: turn.end ?? end });
   // A turn goes by the journal's roster, so a role that is being edited cannot fail its last call.
   const team = turn ? state.team : readSetup(workspace).team;
-  const seen = planFold(state, team, new Arrivals(workspace).scan(state).posted, now).state;
+  const seen = planFold(state, team, posted, now).state;
   if (turn) seen.turns.set(turn.id, { ...turn, end });
   return seen;
 }

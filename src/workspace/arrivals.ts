@@ -4,10 +4,14 @@ import type { State } from "../board/state.ts";
 import { GENERAL } from "../protocol/message.ts";
 import { isOwnWriting, openForWriting } from "./being-written.ts";
 import { refuseForeign } from "./foreign-receipts.ts";
-import { isMessageName, listRoom, listRooms, readPosted } from "./rooms.ts";
+import { listRoom, listRooms, readPosted } from "./rooms.ts";
+import { unseenAmong } from "./unseen.ts";
 import type { Workspace } from "./workspace.ts";
 
-/** A file that `rounds` did not write must have lain still this long to count as whole. */
+/**
+ * A file that `rounds` did not write must have lain still this long to count as whole,
+ * unless it is known to have been written and closed before this command began.
+ */
 const STILL_MS = 200;
 /** How long a file that is cut short, or a message whose `turn-end` is missing, is given before it is refused. */
 const GRACE_MS = 10_000;
@@ -22,33 +26,32 @@ export interface Scan {
   stillAt?: number;
 }
 
-/** Finds the files that the journal does not have. It remembers what it has looked at, so a run's scans are cheap. */
+/** Finds the files that the journal does not have. */
 export class Arrivals {
   private readonly seen = new Map<string, { length: number; names: Set<string> }>();
 
   constructor(private readonly workspace: Workspace) {}
 
-  scan(state: State): Scan {
-    const unseen = listRooms(this.workspace).flatMap((room) => {
-      const seen = this.seenIn(state, room);
-      const names = listRoom(this.workspace, room).filter((name) => !seen.has(name) && isMessageName(name));
-      return names.map((name) => `${room}/${name}`);
-    });
+  /** `unseen` is from a listing of every room, unless it is given. */
+  scan(state: State, unseen = this.unseen(state)): Scan {
     const found = [...unseen, ...state.refused.keys()].flatMap((file) => readPosted(this.workspace, file) ?? []);
     refuseForeign(this.workspace, found);
 
     const scan: Scan = { posted: [] };
     const now = Date.now();
     let open: Set<string> | undefined;
-    const isOpen = (file: string): boolean => {
+    const handWritten = (posted: Posted): number => {
       open ??= openForWriting(this.workspace);
-      return open.has(file);
+      if (open?.has(posted.file)) return GRACE_MS;
+      // Its writer may have finished between the reading of it and the look for open files.
+      const isLeft = open && posted.modifiedAt < performance.timeOrigin;
+      return isLeft && readPosted(this.workspace, posted.file)?.hash === posted.hash ? 0 : STILL_MS;
     };
     for (const posted of found) {
       if (state.refused.get(posted.file) === posted.hash) continue;
       const orphan = this.isOrphan(posted);
       const isRecent = posted.modifiedAt <= now && now - posted.modifiedAt < GRACE_MS;
-      const due = isRecent ? posted.modifiedAt + settlingTime(state, posted, orphan, isOpen) : now;
+      const due = isRecent ? posted.modifiedAt + settlingTime(state, posted, orphan, handWritten) : now;
       if (due > now && due <= now + STILL_MS) scan.stillAt = Math.max(due, scan.stillAt ?? due);
       if (due > now) scan.unsettledUntil = Math.min(due, scan.unsettledUntil ?? due);
       else scan.posted.push(orphan ? refuseOrphan(posted) : posted);
@@ -70,12 +73,18 @@ export class Arrivals {
     return this.seenIn(state, room).has(name) && !state.refused.has(`${room}/${name}`);
   }
 
+  private unseen(state: State): string[] {
+    return listRooms(this.workspace).flatMap((room) =>
+      unseenAmong(listRoom(this.workspace, room), state.seen.get(room) ?? "").map((name) => `${room}/${name}`),
+    );
+  }
+
   private seenIn(state: State, room: string): Set<string> {
     const all = state.seen.get(room) ?? "";
     const known = this.seen.get(room);
     // It is shorter only if the journal has been rewound.
     const { length, names } = known && known.length <= all.length ? known : { length: 0, names: new Set<string>() };
-    if (all.length > length) for (const name of all.slice(length, -1).split("/")) names.add(name);
+    if (all.length > length) for (const name of structuredClone(all.slice(length, -1)).split("/")) names.add(name);
     this.seen.set(room, { length: all.length, names });
     return names;
   }
@@ -86,12 +95,12 @@ export class Arrivals {
   }
 }
 
-function settlingTime(state: State, posted: Posted, orphan: boolean, isOpen: (file: string) => boolean): number {
+function settlingTime(state: State, posted: Posted, orphan: boolean, handWritten: (posted: Posted) => number): number {
   const { file, room, reading } = posted;
   if (reading.kind === "fault" && reading.partial) return GRACE_MS;
   if (orphan && reading.kind === "message") return state.turns.get(reading.message.turn ?? "")?.end ? 0 : GRACE_MS;
   if (OWN_NAME.test(file.slice(room.length + 1)) && isOwnWriting(posted)) return 0;
-  return isOpen(file) ? GRACE_MS : STILL_MS;
+  return handWritten(posted);
 }
 
 function refuseOrphan(posted: Posted): Posted {

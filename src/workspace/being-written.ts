@@ -10,12 +10,14 @@ export const isOwnWriting = ({ reading, hash }: Posted): boolean =>
 
 /**
  * The messages, as `<room>/<name>`, that some process has open for writing. A body that is cut short reads as a whole
- * one, so nothing else tells. Only Linux says; elsewhere there are none.
+ * one, so nothing else tells. Only Linux says; elsewhere it is not known.
  */
-export function openForWriting(workspace: Workspace): Set<string> {
+export function openForWriting(workspace: Workspace): Set<string> | undefined {
+  const processes = process.platform === "linux" && attempt(() => readdirSync("/proc"));
+  if (!processes) return undefined;
   const rooms = `${workspace.path("chatrooms")}/`;
   const open = new Set<string>();
-  for (const pid of attempt(() => readdirSync("/proc"))?.filter(Number) ?? []) {
+  for (const pid of processes.filter(Number)) {
     for (const fd of attempt(() => readdirSync(`/proc/${pid}/fd`)) ?? []) {
       const link = `/proc/${pid}/fd/${fd}`;
       const target = attempt(() => readlinkSync(link));

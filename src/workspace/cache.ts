@@ -1,6 +1,7 @@
+import { readFileSync } from "node:fs";
 import { emptyState, type State } from "../board/state.ts";
 import { version } from "../installation.ts";
-import { readText, replaceFile } from "./files.ts";
+import { replaceCache } from "./files.ts";
 import { holds, type Position } from "./journal.ts";
 import { JOURNAL, type Workspace } from "./workspace.ts";
 
@@ -23,6 +24,16 @@ type CacheName = "cache" | "round-start";
 
 export type Cached = Snapshot & { mark: CacheMark };
 
+/** A cache's first line. The names that each room has seen follow it as they are, since they are most of a long history. */
+interface Stored {
+  version: string;
+  position: Position;
+  state: Record<string, [string, string][]>;
+  rooms: [room: string, bytes: number][];
+}
+
+const cachePath = (workspace: Workspace, name: CacheName): string => workspace.local(`${name}.json`);
+
 export function readCache(workspace: Workspace): Snapshot | undefined {
   const cached = openCache(workspace, "cache");
   return cached && { state: cached.state, position: cached.position };
@@ -31,10 +42,16 @@ export function readCache(workspace: Workspace): Snapshot | undefined {
 /** Nothing if there is no cache, or it is damaged, or of another release or another journal. */
 export function openCache(workspace: Workspace, name: CacheName): Cached | undefined {
   try {
-    const text = readText(workspace.local(`${name}.json`)) ?? "{}";
-    const stored = JSON.parse(text) as { version: string; position: Position; state: Record<string, []> };
+    const bytes = readFileSync(cachePath(workspace, name));
+    let at = bytes.indexOf("\n") + 1;
+    const stored = JSON.parse(bytes.toString("utf8", 0, at)) as Stored;
     const { position } = stored;
     if (stored.version !== version || !holds(workspace.path(JOURNAL), position)) return undefined;
+    stored.state.seen = stored.rooms.map(([room, size]) => {
+      at += size;
+      return [room, bytes.toString("utf8", at - size, at)];
+    });
+    if (at !== bytes.length) return undefined;
     const entries = Object.entries(emptyState()).map(([key, empty]) => {
       const value = stored.state[key];
       return [
@@ -43,7 +60,7 @@ export function openCache(workspace: Workspace, name: CacheName): Cached | undef
       ];
     });
     if (entries.some(([, value]) => value === undefined)) return undefined;
-    return { state: Object.fromEntries(entries), position, mark: { offset: position.offset, size: text.length } };
+    return { state: Object.fromEntries(entries), position, mark: { offset: position.offset, size: bytes.length } };
   } catch {
     return undefined;
   }
@@ -64,15 +81,15 @@ export function refreshCache(
   return isFresh ? mark : writeCache(workspace, snapshot, name);
 }
 
-/** A cache that cannot be written, on a full or read-only disk, only costs time. */
 export function writeCache(workspace: Workspace, { state, position }: Snapshot, name: CacheName = "cache"): CacheMark {
-  const plain = Object.entries(state).map(([key, value]) => [
+  const { seen, ...rest } = state;
+  const plain = Object.entries(rest).map(([key, value]) => [
     key,
     value instanceof Map || value instanceof Set ? [...value] : value,
   ]);
-  const text = JSON.stringify({ version, position, state: Object.fromEntries(plain) });
-  try {
-    replaceFile(workspace.local(`${name}.json`), text);
-  } catch {}
-  return { offset: position.offset, size: text.length };
+  const rooms = [...seen].map(([room, names]) => [room, Buffer.byteLength(names)]);
+  const head = JSON.stringify({ version, position, state: Object.fromEntries(plain), rooms });
+  const bytes = Buffer.concat([`${head}\n`, ...seen.values()].map((text) => Buffer.from(text)));
+  replaceCache(cachePath(workspace, name), bytes);
+  return { offset: position.offset, size: bytes.length };
 }

@@ -60,6 +60,13 @@ export function replaceFile(path: string, content: string | Uint8Array): void {
   viaTemporary(path, content, {}, (temporary) => renameSync(temporary, path));
 }
 
+/** A cache that cannot be written, on a full or read-only disk, only costs time. */
+export function replaceCache(path: string, content: string | Uint8Array): void {
+  try {
+    replaceFile(path, content);
+  } catch {}
+}
+
 /** Makes a file that appears whole. False if the name is taken. */
 export function createFile(path: string, content: string | Uint8Array, options: WriteOptions = {}): boolean {
   try {

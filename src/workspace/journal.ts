@@ -23,28 +23,40 @@ export class BrokenJournal extends Failure {}
 const SUM = /,"sum":"([0-9a-f]+)"\}\s*$/;
 const SUM_LENGTH = ',"sum":""}'.length + DIGEST_LENGTH;
 const NEWLINE = 0x0a;
+const PART_BYTES = 2 ** 20;
 
 /** The commits after `from`, each with the position that it leads to. A last line that a crash cut short is no commit. */
 export function* readJournal(path: string, from: Position = START): Generator<[Commit, Position]> {
-  const bytes = readFrom(path, from.offset);
   let position = from;
-  for (let start = 0; start < bytes.length; ) {
-    const newline = bytes.indexOf(NEWLINE, start);
-    const end = newline < 0 ? bytes.length : newline + 1;
-    const line = bytes.toString("utf8", start, end).trim();
-    start = end;
+  for (const { line, end, isClosed } of linesOf(path, from.offset)) {
     if (!line) continue;
     const sum = sumAfter(position.sum, line);
     if (!sum) {
-      if (newline < 0 && !SUM.test(line) && !(formatOf(line) > JOURNAL_FORMAT)) return;
+      if (!isClosed && !SUM.test(line) && !(formatOf(line) > JOURNAL_FORMAT)) return;
       refuseNewer(line, position.seq + 1);
       throw new BrokenJournal(
         `bot/journal.jsonl:${position.seq + 1}: this line does not follow from those before it. The journal was edited, or two branches that both ran rounds were merged. See what can be done with: rounds journal`,
       );
     }
     const commit = JSON.parse(`${line.slice(0, -SUM_LENGTH)}}`) as Commit;
-    position = { offset: from.offset + end, seq: commit.seq, at: commit.at, sum };
+    position = { offset: end, seq: commit.seq, at: commit.at, sum };
     yield [commit, position];
+  }
+}
+
+/** Reads a part at a time, as a journal may be larger than memory, and its reader may want only a few lines. */
+function* linesOf(path: string, offset: number): Generator<{ line: string; end: number; isClosed: boolean }> {
+  for (let [at, size] = [offset, PART_BYTES]; ; ) {
+    const bytes = readFrom(path, at, size);
+    let start = 0;
+    for (let end = bytes.indexOf(NEWLINE) + 1; end > 0; start = end, end = bytes.indexOf(NEWLINE, end) + 1)
+      yield { line: bytes.toString("utf8", start, end).trim(), end: at + end, isClosed: true };
+    if (bytes.length < size) {
+      yield { line: bytes.toString("utf8", start).trim(), end: at + bytes.length, isClosed: false };
+      return;
+    }
+    at += start;
+    if (start === 0) size *= 4;
   }
 }
 

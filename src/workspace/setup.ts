@@ -9,7 +9,7 @@ import { readRole } from "../protocol/read-role.ts";
 import type { Role } from "../protocol/role.ts";
 import { didYouMean } from "../protocol/suggest.ts";
 import { nameFault } from "../protocol/values.ts";
-import { ifThere, listFolder, readJson, replaceFile } from "./files.ts";
+import { ifThere, listFolder, readJson, replaceCache } from "./files.ts";
 import { CONFIG, type Workspace } from "./workspace.ts";
 
 export type Agent = Role & { folder: string };
@@ -36,9 +36,7 @@ export function readSetup(workspace: Workspace): Setup {
   agents.sort((a, b) => (a.name < b.name ? -1 : 1));
   checkRoster(agents, config);
   const setup = { config, agents, team: teamOf(agents, config) };
-  try {
-    replaceFile(workspace.local("setup.json"), JSON.stringify({ source, setup }));
-  } catch {}
+  replaceCache(workspace.local("setup.json"), JSON.stringify({ source, setup }));
   return setup;
 }
 

@@ -1,7 +1,8 @@
-import { type Fold, planFold } from "../board/fold.ts";
+import { type Fold, type Posted, planFold } from "../board/fold.ts";
 import type { State } from "../board/state.ts";
 import { Arrivals } from "./arrivals.ts";
 import { loadState } from "./history.ts";
+import { unseenByListings } from "./listings.ts";
 import { refuseRewound } from "./mirror.ts";
 import { readSetup, type Setup } from "./setup.ts";
 import type { Workspace } from "./workspace.ts";
@@ -19,7 +20,13 @@ export interface View {
 export function readView(workspace: Workspace): View {
   refuseRewound(workspace);
   const setup = readSetup(workspace);
-  const { state } = loadState(workspace);
-  const { posted } = new Arrivals(workspace).scan(state);
+  const { state, posted } = readUnfolded(workspace);
   return { workspace, setup, state, preview: planFold(state, setup.team, posted, Date.now()) };
+}
+
+/** What the bot has folded, and the messages that it has yet to. */
+export function readUnfolded(workspace: Workspace): { state: State; posted: Posted[] } {
+  const snapshot = loadState(workspace);
+  const { posted } = new Arrivals(workspace).scan(snapshot.state, unseenByListings(workspace, snapshot));
+  return { state: snapshot.state, posted };
 }

@@ -2,7 +2,7 @@ import { archiveOld } from "../board/archive.ts";
 import { type Commit, changesBoard, type Event } from "../board/event.ts";
 import { evolveCommit } from "../board/evolve.ts";
 import { extend, type Fold } from "../board/fold.ts";
-import { MEMORY_INDEX, withOwnNotes } from "../board/memory-index.ts";
+import { MEMORY_INDEX, renderIndex, withOwnNotes } from "../board/memory-index.ts";
 import { fork, type State } from "../board/state.ts";
 import { Failure } from "../protocol/failure.ts";
 import { type EditedBoard, writeBoard } from "./board-file.ts";
@@ -11,9 +11,11 @@ import { readFrom } from "./files.ts";
 import { loadState } from "./history.ts";
 import { readInside } from "./inside.ts";
 import { appendLine, holds, journalLine, type Position, readJournal } from "./journal.ts";
+import { refreshIndex } from "./journal-index.ts";
 import { type Holder, takeLock } from "./lock.ts";
 import { appendToMirror, checkMirror, copyToMirror } from "./mirror.ts";
 import { outputsOf, writeInside } from "./outputs.ts";
+import { keepRoundStart } from "./past-rounds.ts";
 import { JOURNAL, type Workspace } from "./workspace.ts";
 
 /** A run is never waited for, so it can let the cache fall further behind than a command does. */
@@ -127,13 +129,16 @@ export class Writer {
   }
 
   private writeOutputs(commit: Commit): void {
-    for (const [path, text] of outputsOf(commit)) {
-      const kept = path === MEMORY_INDEX ? withOwnNotes(text, readInside(this.workspace, path)) : text;
-      writeInside(this.workspace, path, kept);
-    }
+    for (const [path, text] of outputsOf(commit)) if (path !== MEMORY_INDEX) writeInside(this.workspace, path, text);
+    if (!commit.events.some(({ kind }) => kind === "memory-kept" || kind === "memory-dropped")) return;
+    const index = renderIndex([...this.state.memory.values()]);
+    writeInside(this.workspace, MEMORY_INDEX, withOwnNotes(index, readInside(this.workspace, MEMORY_INDEX)));
   }
 
   private keepCache(slack?: number): void {
     this.mark = refreshCache(this.workspace, "cache", { state: this.state, position: this.position }, this.mark, slack);
+    // If git has changed the journal, the next commit says so.
+    if (!holds(this.workspace.path(JOURNAL), this.position)) return;
+    if (refreshIndex(this.workspace, this.position)) keepRoundStart(this.workspace, this.state);
   }
 }

@@ -6,7 +6,8 @@ import { Failure } from "../../protocol/failure.ts";
 import { GENERAL, USER } from "../../protocol/message.ts";
 import { cite } from "../../protocol/plain-text.ts";
 import { ifThere } from "../../workspace/files.ts";
-import { isMessageName, listRoom, listRooms } from "../../workspace/rooms.ts";
+import { countIn } from "../../workspace/listings.ts";
+import { listRooms } from "../../workspace/rooms.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { letterNamed } from "../mail.ts";
 
@@ -25,7 +26,7 @@ export function roomsOf(workspace: Workspace, state: State): Room[] {
   const unread = unreadInRooms(state);
   return [...new Set([GENERAL, ...listRooms(workspace)])].map((name) => ({
     name,
-    messages: listRoom(workspace, name).filter(isMessageName).length,
+    messages: countIn(workspace, name),
     unread: unread.filter((id) => id.startsWith(`${name}/`)),
   }));
 }
