@@ -1,10 +1,13 @@
+import { changeWork } from "../board/event.ts";
+import { workOf } from "../board/state.ts";
 import { workers } from "../board/team.ts";
+import { castOf } from "../board/workflow/cast.ts";
 import { filesToCopy } from "../git/copy-files.ts";
 import { dirtyFiles } from "../git/repo.ts";
 import { DEFAULT_BUDGET_USD } from "../protocol/config.ts";
 import { Failure } from "../protocol/failure.ts";
 import type { Probe } from "../providers/launch.ts";
-import { goalBranch } from "../schedule/place.ts";
+import { goalBranch, isIsolated, taskBranch } from "../schedule/place.ts";
 import type { Orders, Step } from "../schedule/situation.ts";
 import { agentNamed } from "../workspace/setup.ts";
 import type { Context } from "./context.ts";
@@ -27,12 +30,19 @@ export class Preflight {
 
   /** False if it had to do something first. The limits may have changed then, so the step is to be chosen again. */
   async clears({ owed, place }: Extract<Step, { kind: "turn" }>): Promise<boolean> {
-    const goal = place === "worktree" && owed.task ? goalBranch(this.context.state, owed.task) : undefined;
+    const { task = "" } = owed;
+    const { state } = this.context.preview();
+    const goal = task && isIsolated(state, task, this.orders) ? goalBranch(state, task) : undefined;
     const remote = remoteFor(this.context, { ...owed, place });
     // Workers come and go, so who pays there is asked before every turn.
     if (remote && this.agreeTerms(owed.agent, { payer: remote.payer(owed.agent) })) return false;
-    if (!remote && !this.done.has(owed.agent)) await this.checkAgent(owed.agent);
+    // A role that a workflow's last stage cannot do without is to fail before the first is paid for.
+    const needed = remote ? [] : [owed.agent, ...(this.context.remote ? [] : castOf(state, task))];
+    const unchecked = needed.find((agent) => !this.done.has(agent));
+    if (unchecked) await this.checkAgent(unchecked);
     else if (goal && !goalIsReady(this.context, goal)) await readyGoal(this.context, goal, this.takesChanges);
+    else if (goal && place === "scratch" && !workOf(state, task).branch)
+      this.context.writer.commit([changeWork(task, { branch: { name: taskBranch(task), goal } })]);
     else return true;
     return false;
   }

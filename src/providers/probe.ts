@@ -2,6 +2,7 @@ import type { ProviderSettings } from "../protocol/config.ts";
 import { Failure } from "../protocol/failure.ts";
 import { oneLine } from "../protocol/plain-text.ts";
 import type { ProviderName, Role } from "../protocol/role.ts";
+import { requireSandbox } from "./claude/sandbox.ts";
 import { agentEnvironment } from "./environment.ts";
 import { type Extras, extrasOf } from "./extras.ts";
 import { invocationOf } from "./invocation.ts";
@@ -40,7 +41,7 @@ export async function probe(
 /** What the provider cannot do of this launch, with the way out. */
 export function refusal(launch: Launch): string | undefined {
   try {
-    invocationOf(launch, "headless");
+    requireSandbox(launch, invocationOf(launch, "headless").env.PATH);
     return undefined;
   } catch (error) {
     return faultOf(error);

@@ -16,19 +16,20 @@ export const goalName = (branch: string): string => branch.replace(/^rounds\//, 
 export const taskBranch = (id: string): string => `rounds/task/${id}`;
 
 /** Where the next turn on a task happens. */
-export function placeOf(state: State, id: string, { worktrees }: Orders): Place {
+export function placeOf(state: State, id: string, orders: Orders): Place {
   const task = state.tasks.get(id);
-  const { branch, report } = workOf(state, id);
-  if (task?.inputs || task?.outputs) return report ? "in-place" : "scratch";
-  if (!worktrees) return "in-place";
+  if ((task?.inputs || task?.outputs) && !workOf(state, id).report) return "scratch";
+  return isIsolated(state, id, orders) ? "worktree" : "in-place";
+}
+
+/** Whether a task's change goes to a branch, and not to the project's folder. */
+export function isIsolated(state: State, id: string, { worktrees }: Orders): boolean {
+  const task = state.tasks.get(id);
+  if (!worktrees || (task?.inputs && !task.outputs)) return false;
+  if (workOf(state, id).branch) return true;
   // A review or a check looks where the work is.
-  if (task?.status === "in-review") return branch ? "worktree" : "in-place";
-  const isolate = flowOf(state, id)?.isolate;
-  if (branch || isolate !== undefined) return branch || isolate ? "worktree" : "in-place";
-  if (worktrees.always) return "worktree";
+  if (task?.status === "in-review") return false;
   // What it builds on may be on a branch and not yet in the project's folder.
-  const goals = (task?.depends_on ?? []).map((other) => workOf(state, other).branch?.goal);
-  return [goalBranch(state, id), ...goals].some((goal) => goal && worktrees.unlanded.has(goal))
-    ? "worktree"
-    : "in-place";
+  const goals = [goalBranch(state, id), ...(task?.depends_on ?? []).map((other) => workOf(state, other).branch?.goal)];
+  return flowOf(state, id)?.isolate ?? (worktrees.always || goals.some((goal) => goal && worktrees.unlanded.has(goal)));
 }

@@ -58,3 +58,18 @@ test("inputs come from the goal's branch while its work is not landed", async ()
   await p.ok("run", "--isolate");
   expect([noted(p, "saw"), p.read("notes/a.md")]).toEqual(["new\n", "a\n"]);
 });
+
+test("in an isolated run, outputs pass their gates and land on the branch, where dependents see them", async () => {
+  const agents = {
+    alice: worker(`mkdir -p out; touch out/x; if ${FIRST_TIME}; then echo bad; else cat notes/a.md; fi > sum.md`),
+    bob: worker("cp sum.md copy.md"),
+  };
+  const config = { checks: { test: "! grep -q bad sum.md" }, gates: ["check:test"] };
+  const p = await project({ git: true, files: { ...files, ".gitignore": "out/\n" }, agents, config });
+  await add(p, "Sum up", "alice", "--set", "inputs=notes", "--set", "outputs=sum.md,out");
+  await add(p, "Copy", "bob", "--depends-on", "T-001");
+  await p.ok("run", "--isolate");
+  expect(await p.tasks()).toMatchObject([{ status: "done", attempts: 1 }, { status: "done" }]);
+  expect(await p.git("show", "rounds/work:copy.md")).toBe("a");
+  expect(["sum.md", "out/x"].map((file) => existsSync(p.at(file)))).toEqual([false, true]);
+});

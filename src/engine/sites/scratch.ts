@@ -1,11 +1,12 @@
-import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
-import { flowOf, type State } from "../../board/state.ts";
+import { flowOf, type State, workOf } from "../../board/state.ts";
 import { statusOf } from "../../board/waits.ts";
 import { fingerprint } from "../../git/fingerprint.ts";
 import { unlandedGoals } from "../../git/land-goal.ts";
 import { queued } from "../../git/queue.ts";
 import { resolveRef } from "../../git/repo.ts";
+import { items, tryGit } from "../../git/run.ts";
 import { Failure } from "../../protocol/failure.ts";
 import { goalBranch } from "../../schedule/place.ts";
 import { digest } from "../../workspace/digest.ts";
@@ -15,30 +16,38 @@ import { runBotCommand } from "../check.ts";
 import type { Context } from "../context.ts";
 import { Exchange, THEIRS } from "./exchange.ts";
 import { changesSince, noteFailingChecks, projectTree } from "./in-place.ts";
-import type { Collected, SiteKind } from "./site.ts";
-import { readyWorktree } from "./worktree.ts";
+import type { Collected, Site, SiteKind } from "./site.ts";
+import { readyWorktree, worktree } from "./worktree.ts";
 
 const DELIVERED = ".delivered";
 
-/** A folder with only the task's `inputs`. Its `outputs` go to the project when the task is reported. */
+/** A folder with only the task's `inputs`. When it is reported, its `outputs` go to the project or to its branch. */
 export const scratch: SiteKind = {
-  async prepare(context, { task }, signal) {
+  async prepare(context, turn, signal) {
+    const { task } = turn;
     const { workspace, state } = context;
     const cwd = join(scratchFolders(workspace), task);
     const { inputs = [], outputs = [] } = state.tasks.get(task) ?? {};
-    if (outputs.length > 0) await noteFailingChecks(context, task, signal);
+    const target = workOf(state, task).branch && (await worktree.prepare(context, turn, signal));
+    if (outputs.length > 0 && !target) await noteFailingChecks(context, task, signal);
     rmSync(cwd + DELIVERED, { force: true });
     mkdirSync(cwd, { recursive: true });
     const exchange = exchangeFor(workspace, cwd);
     const onBranch = await fromGoalBranch(context, task, inputs, exchange, signal);
-    exchange.bringIn(workspace.project, [...inputs.filter((path) => !onBranch.includes(path)), ...outputs]);
-    return { cwd, before: await fingerprint(cwd, workspace.root) };
+    exchange.bringIn(
+      workspace.project,
+      inputs.filter((path) => !onBranch.includes(path)),
+    );
+    for (const [folder, paths] of await homesOf(context, outputs, cwd, target)) exchange.bringIn(folder, paths);
+    return { cwd, before: await fingerprint(cwd, workspace.root), conflicts: target?.conflicts, target };
   },
 
-  async collect(context, { task }, { cwd, before }, reported) {
+  async collect(context, turn, site, reported) {
+    const { cwd, before, target } = site;
     const { workspace } = context;
     if (!reported) return { changed: (await fingerprint(cwd, workspace.root)) !== before, files: [] };
-    const collected = await deliver(context, task, cwd);
+    let collected = await deliver(context, turn.task, site);
+    if (target && !collected.fault) collected = await worktree.collect(context, turn, target, true);
     if (!collected.fault) replaceFile(cwd + DELIVERED, "");
     return collected;
   },
@@ -56,22 +65,45 @@ export function removeScratch(workspace: Workspace, task: string): void {
     rmSync(join(scratchFolders(workspace), name), { recursive: true, force: true });
 }
 
-async function deliver(context: Context, task: string, cwd: string): Promise<Collected> {
+async function deliver(context: Context, task: string, { cwd, target }: Site): Promise<Collected> {
   const { workspace } = context;
   const { outputs = [] } = context.state.tasks.get(task) ?? {};
   if (outputs.length === 0) return { changed: false, files: [] };
   if (!existsSync(cwd)) return refused("its folder was deleted during the turn, with its outputs", []);
   const exchange = exchangeFor(workspace, cwd);
-  const unfit = exchange.unfit(workspace.project, outputs);
+  if (target && !existsSync(target.cwd)) return refused("the worktree for its outputs was deleted during the turn", []);
+  const homes = await homesOf(context, outputs, cwd, target);
+  const unfit = homes.flatMap(([folder, paths]) => exchange.unfit(folder, paths));
   if (unfit.length > 0) return refused("these outputs are missing, or are not files of the project", unfit);
   // One at a time, so that each task's change holds its own outputs alone.
   return queued(`outputs ${workspace.root}`, async () => {
-    const tree = await projectTree(context);
-    const conflicts = exchange.takeOut(workspace.project, outputs);
-    if (conflicts.length === 0) return changesSince(context, task, tree);
+    const tree = target ? undefined : await projectTree(context);
+    const conflicts = homes.flatMap(([folder, paths]) => exchange.takeOut(folder, paths));
+    if (conflicts.length === 0)
+      return tree === undefined ? { changed: false, files: [] } : changesSince(context, task, tree);
     const cause = `these outputs changed in the project meanwhile. Each one's other version is beside it as ${THEIRS}: merge that in`;
     return refused(cause, conflicts);
   });
+}
+
+/** The outputs by the folder that they go to. No branch can hold those that git ignores. */
+async function homesOf(
+  { workspace }: Context,
+  outputs: string[],
+  cwd: string,
+  target?: Site,
+): Promise<[string, string[]][]> {
+  if (!target) return [[workspace.project, outputs]];
+  // A pattern such as `dist/` matches only what git knows to be a folder.
+  const named = (path: string): string =>
+    statSync(join(cwd, path), { throwIfNoEntry: false })?.isDirectory() ? join(path, "/") : path;
+  const input = outputs.map(named).join("\0");
+  const ignored = items((await tryGit(workspace.project, ["check-ignore", "-z", "--stdin"], { input })).stdout);
+  const isIgnored = (path: string): boolean => ignored.includes(named(path));
+  return [
+    [workspace.project, outputs.filter(isIgnored)],
+    [target.cwd, outputs.filter((path) => !isIgnored(path))],
+  ];
 }
 
 /** While a goal has unlanded work, its files are newer than the project's. Returns the inputs that it has. */

@@ -4,6 +4,7 @@ import type { Place, Turn, TurnEnd } from "../../board/state.ts";
 import { readJson, replaceFile } from "../../workspace/files.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Context } from "../context.ts";
+import { documentFault } from "../stage-document.ts";
 import { taskDiff } from "../task-diff.ts";
 import { inPlace } from "./in-place.ts";
 import { scratch } from "./scratch.ts";
@@ -14,6 +15,8 @@ export interface Site {
   cwd: string;
   before?: string;
   conflicts?: string[];
+  /** The worktree that a scratch folder's outputs go to, if its task is isolated. */
+  target?: Site;
 }
 
 export type Collected = Pick<TurnEnd, "changed" | "span" | "fault"> & { files: string[] };
@@ -55,6 +58,7 @@ export async function collectSite(context: Context, turn: Turn, reported: boolea
   const { status } = context.preview().state.tasks.get(task) ?? {};
   const taken = status === "in-review" || status === "done";
   const collected = await KINDS[turn.place].collect(context, { ...turn, task }, site, reported || taken);
+  if (reported || taken) collected.fault ??= documentFault(context.state, task, site.cwd);
   if (!collected.fault || reported || !taken) return collected;
   context.fold();
   const now = context.state.tasks.get(task);
