@@ -186,3 +186,31 @@ test("a project below the top of its repository, and an agent that must keep its
   await inApp("run", "--queue", f.url);
   expect([await f.landed("app/alice"), await f.landed("app/bob")]).toEqual(["one", ""]);
 });
+
+test("a goal's subtasks and a workflow's copies of an agent work on workers", async () => {
+  const work = [
+    'case $(rounds task show "$ROUNDS_TASK" --json | grep -m1 \'"title"\') in',
+    `*List*) ${REPORT} --set 'result={"items": ["a", "b"]}';;`,
+    `*Do*) echo $ROUNDS_AGENT > $ROUNDS_TASK; ${REPORT};;`,
+    `*Part*) echo part > part; ${REPORT};;`,
+    `*) if [ -e part ]; then ${REPORT}; else rounds task add Part --assignee bob --set parent=$ROUNDS_TASK; fi;;`,
+    "esac",
+  ].join("\n");
+  const agent = script(`[ $ROUNDS_PHASE = plan ] && exit\n${work}`);
+  const f = await farm({ agents: { alice: agent, bob: agent } });
+  f.write(
+    "system-agents/bot/workflows/flow.yaml",
+    `stages:
+      - {id: list, title: List, role: alice}
+      - {id: each, title: "Do {{item}}", role: bob, for_each: list.items}
+      - {id: sum, title: Sum, role: alice}`,
+  );
+  await Promise.all([f.worker("one"), f.worker("two")]);
+  await f.run("Go", "--workflow", "flow");
+  expect((await f.tasks()).filter(({ status }) => status !== "done")).toEqual([]);
+  expect(await f.git("show", "rounds/T-001:T-005", "rounds/T-001:T-006", "rounds/T-001:part")).toBe(
+    "bob-t5\nbob-t6\npart",
+  );
+  const executed = f.events("turn-started").flatMap(({ turn }) => (turn.kind === "execute" ? turn.id : []));
+  expect(f.events("turn-ended").filter(({ id, end }) => executed.includes(id) && !end.worker)).toEqual([]);
+});
