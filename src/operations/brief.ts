@@ -34,7 +34,8 @@ export async function brief(view: View, agent: string, overrides: Partial<Materi
   const reviewed =
     turn.kind === "review" && turn.task && workOf(preview.state, turn.task).report ? turn.task : undefined;
   const diff = reviewed && (await taskDiff(await findRepo(workspace.project, workspace.root), preview.state, reviewed));
-  const folder = site?.cwd ?? workspace.project;
+  const onBranch = turn.kind === "execute" && workOf(preview.state, turn.task ?? "").branch;
+  const folder = site?.cwd ?? (onBranch ? `the worktree that \`rounds turn ${agent}\` opens` : workspace.project);
   const { kind, task, round, offered } = turn;
   const made = briefing({
     ...material,

@@ -1,3 +1,4 @@
+import { workOf } from "../board/state.ts";
 import { EXIT, Failure } from "../protocol/failure.ts";
 import { agentNamed } from "../workspace/setup.ts";
 import type { View } from "../workspace/view.ts";
@@ -15,6 +16,7 @@ export async function beginOwnTurn(view: View, agent: string): Promise<Brief> {
     if (obstacle) throw new Failure(`${obstacle} Then read the turn with: rounds brief --as ${agent}`, EXIT.waiting);
   }
   noteShown(workspace, agent, { mail: made.shown, task });
-  if (task && kind === "execute") await (await import("./hand-work.ts")).beginHandWork(workspace, agent, task);
+  const inPlace = task && kind === "execute" && !workOf(view.preview.state, task).branch;
+  if (inPlace) await (await import("./hand-work.ts")).beginHandWork(workspace, agent, task);
   return made;
 }

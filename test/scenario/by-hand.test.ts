@@ -82,3 +82,10 @@ test("a report that lacks --as says whose it is", async () => {
   await p.ok("task", "add", "Greet", "--assignee", "ann");
   expect(await p.ok("send", "--type", "task-done", "--ref", "1", "--subject", "ok")).toContain("from the user");
 });
+
+test("a task whose work is on a branch is not briefed for the project's folder", async () => {
+  const p = await team({ agents: { cat: script("echo c > c.txt") } });
+  await p.ok("task", "add", "Greet", "--assignee", "cat");
+  await p.ok("run", "--isolate", "--rounds", "1");
+  expect(await p.ok("brief", "cat")).toContain("Work in the worktree that `rounds turn cat` opens.");
+});

@@ -32,7 +32,11 @@ export function register(program: Command): void {
       const aboutWork = type !== undefined && type !== "message" && !caller.turn;
       print([
         `Posted as ${file}.`,
-        aboutWork && !as && caller.name === USER && "It is from the user. An agent adds --as NAME.",
+        aboutWork &&
+          type !== "task-create" &&
+          !as &&
+          caller.name === USER &&
+          "It is from the user. An agent adds --as NAME.",
         aboutWork && /^task/i.test(type) && "The board shows it once the bot has folded.",
       ]);
     });
