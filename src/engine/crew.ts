@@ -62,9 +62,17 @@ export class Crew {
       const { task: id = "", agent, kind } = job.turn;
       const task = state.tasks.get(id);
       if (task?.status === "cancelled") job.stop(`${id} was cancelled`);
-      else if (task && kind === "execute" && task.assignee !== agent) job.stop(`${id} was reassigned`);
+      else if (task && kind === "execute" && task.assignee !== agent && !this.handsOver(job))
+        job.stop(`${id} was reassigned`);
     }
     for (const [id, { stop }] of this.gates) if (isFinished(state.tasks.get(id)?.status ?? "done")) stop.abort();
+  }
+
+  /** By hand, a message counts before its turn is over, and the giver has yet to leave its checkpoint. */
+  private handsOver({ turn }: TurnJob): boolean {
+    return this.context
+      .sentIn(turn)
+      .some((sent) => !sent.turn && sent.type === "task-update" && sent.assignee !== undefined);
   }
 
   private follow(work: Promise<void>, forget: () => void): void {

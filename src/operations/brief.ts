@@ -21,7 +21,7 @@ export interface Brief {
 export async function brief(view: View, agent: string, overrides: Partial<Material> = {}): Promise<Brief> {
   const { workspace, setup, preview } = view;
   const live = liveTurns(view.state).find((turn) => turn.agent === agent);
-  const { task: goal } = leftWaiting(workspace);
+  const { task: goal } = leftWaiting(workspace, preview.state);
   const owed = live ?? (goal ? owedTurn(view, agent, [goal]) : undefined) ?? owedTurn(view, agent, []);
   const idle: Omit<Material["turn"], "round"> = {
     agent,

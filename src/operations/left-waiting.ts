@@ -1,4 +1,6 @@
 import { rmSync } from "node:fs";
+import type { State } from "../board/state.ts";
+import { isFinished } from "../protocol/task.ts";
 import { readJson, replaceFile } from "../workspace/files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
@@ -10,7 +12,10 @@ export interface LeftWaiting {
 
 const pathOf = (workspace: Workspace): string => workspace.local("left-waiting.json");
 
-export const leftWaiting = (workspace: Workspace): LeftWaiting => readJson(pathOf(workspace)) ?? {};
+export function leftWaiting(workspace: Workspace, state: State): LeftWaiting {
+  const left = readJson<LeftWaiting>(pathOf(workspace)) ?? {};
+  return left.task && isFinished(state.tasks.get(left.task)?.status ?? "done") ? {} : left;
+}
 
 export function leaveWaiting(workspace: Workspace, terms?: LeftWaiting): void {
   if (terms?.task || terms?.isolate) replaceFile(pathOf(workspace), JSON.stringify(terms));

@@ -19,6 +19,7 @@ import { changesPolicy, confirmPowers, worktreesFor } from "./before-run.ts";
 import { openContext } from "./fold.ts";
 import { keepAwake } from "./keep-awake.ts";
 import { keepLastRun, type LastRun, readLastRun, reasonOf } from "./last-run.ts";
+import { leaveWaiting } from "./left-waiting.ts";
 import { type Live, trackLive } from "./live.ts";
 import { type Need, needsOf } from "./needs.ts";
 import { Notifier } from "./notify.ts";
@@ -119,7 +120,9 @@ export async function run(workspace: Workspace, request: RunRequest, audience: A
     });
     const ending = await withHooks(context, audience.signal, () => engine.run());
     if (ending.kind === "finished") await tidy(workspace, context.repo, context.state);
-    const summary = await summarize(context, { ...course, ...live, ...terms(), start, scope: orders.scope });
+    const isolate = request.isolate || (request.parallel ?? 1) > 1;
+    leaveWaiting(workspace, ending.kind === "waiting" ? { task: request.task, isolate } : undefined);
+    const summary = await summarize(context, { ...course, ...live, ...terms(), start, scope: orders.scope, isolate });
     ran = { kind: "ran", ending, summary, exitCode: exitCodeOf(ending) };
     const end = { at: Date.now(), kind: ending.kind, reason: reasonOf(ending), exitCode: ran.exitCode };
     if (course.run || ending.kind === "failed" || ending.kind === "limit")

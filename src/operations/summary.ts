@@ -12,6 +12,8 @@ export interface Summary {
   rounds: number;
   /** The task that the run was asked for. */
   goal?: string;
+  /** Whether its options, and not the config, asked for worktrees. */
+  isolate?: boolean;
   /** The next phase. */
   at: Pick<State, "round" | "phase">;
   done: string[];
@@ -42,11 +44,11 @@ export function followCourse(course: Course, event: RunEvent): void {
     if (change.kind === "task-changed" && change.set.status === "done") course.finished.add(change.id);
 }
 
-type Ended = Course & Pick<Live, "subscription" | "holds"> & { start: State; scope: string[] };
+type Ended = Course & Pick<Live, "subscription" | "holds"> & { start: State; scope: string[]; isolate?: boolean };
 
 export async function summarize(
   context: Context,
-  { start, run, finished, scope, subscription, holds }: Ended,
+  { start, run, finished, scope, subscription, holds, isolate }: Ended,
 ): Promise<Summary> {
   const { state, repo } = context;
   const preview = context.preview().state;
@@ -60,6 +62,7 @@ export async function summarize(
     rounds: state.round - start.round + (state.phase === 1 || state === start ? 0 : 1),
     at: { round: state.round, phase: state.phase },
     goal: scope.length === 1 ? goal : undefined,
+    isolate,
     done,
     concerns: done.map((id) => ({ id, concerns: state.tasks.get(id)?.concerns })).filter(({ concerns }) => concerns),
     reports: done.flatMap((id) => {

@@ -16,6 +16,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { type Brief, brief } from "./brief.ts";
 import { theUser } from "./caller.ts";
 import { repoOf } from "./fold.ts";
+import { beginHandWork, keepHandWork } from "./hand-work.ts";
 import { noteShown } from "./shown.ts";
 
 /** Opens an agent's session on the user's terminal, with its briefing, in the folder that its task is in. */
@@ -55,6 +56,7 @@ export async function turnByHand(workspace: Workspace, name: string): Promise<nu
 
     const { text, shown } = await brief(view, agent.name, { turn, via, folder: cwd });
     noteShown(workspace, agent.name, { mail: shown, task });
+    if (task && turn.kind === "execute" && cwd === workspace.project) await beginHandWork(workspace, agent.name, task);
     const fresh = launchFor(
       workspace,
       view.setup,
@@ -64,6 +66,7 @@ export async function turnByHand(workspace: Workspace, name: string): Promise<nu
     );
     const resumable = existsSync(keptSession(workspace, agent.name)?.cwd ?? "");
     const { exitCode, session } = await openInteractive(resumable ? withSession(workspace, fresh, "preserve") : fresh);
+    await keepHandWork(workspace, agent.name);
     if (session) keepSession(workspace, fresh, session);
     if (repo) await commitWork(repo, cwd, { message: `${task}: by hand`, author: agent.name, hooks: false });
     return exitCode;

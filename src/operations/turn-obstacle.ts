@@ -1,5 +1,6 @@
 import { liveTurns } from "../board/state.ts";
 import { siteOf } from "../engine/sites/site.ts";
+import { agendaOf } from "../schedule/agenda.ts";
 import { placeOf } from "../schedule/place.ts";
 import { liveRun } from "../workspace/lock.ts";
 import type { View } from "../workspace/view.ts";
@@ -22,7 +23,8 @@ export async function obstacleTo(
   const notYet = `The live run has not opened ${agent}'s turn on ${task} yet. Change no file until it waits for ${agent}, or has ended.`;
   if (running && (live || kind === "execute")) return notYet;
 
-  const left = leftWaiting(workspace);
+  const asked = leftWaiting(workspace, preview.state);
+  const left = !asked.task || agendaOf(preview.state, [asked.task]).open.some(({ id }) => id === task) ? asked : {};
   const repo = await repoOf(workspace);
   const worktrees = repo && (await worktreesFor({ ...view, repo, note: () => {} }, left));
   const place = placeOf(preview.state, task, { ...ordersFor(setup, view.state, left, true), worktrees });

@@ -89,3 +89,43 @@ test("a task whose work is on a branch is not briefed for the project's folder",
   await p.ok("run", "--isolate", "--rounds", "1");
   expect(await p.ok("brief", "cat")).toContain("Work in the worktree that `rounds turn cat` opens.");
 });
+
+test("a turn keeps to the goal and the isolation of the run that waits for it", async () => {
+  const p = await team();
+  await p.ok("task", "add", "Older", "--assignee", "ann");
+  expect((await p.rounds("run", "Newer", "--to", "ann", "--isolate")).stdout).toContain("rounds run T-002 --isolate");
+  expect((await p.rounds("brief", "ann")).stderr).toMatch(/^T-002 .*`rounds run T-002 --isolate --detach`/);
+  await p.ok("cancel", "T-002");
+  expect(await p.ok("brief", "ann")).toContain("execute: ann, T-001");
+});
+
+test("the giver of a task ends its turn before the next assignee's begins", async () => {
+  const p = await team();
+  await p.ok("task", "add", "Greet", "--assignee", "ann");
+  p.start(["run", "--watch"]);
+  await until(() => p.events("turn-started").length > 0);
+  await p.ok(
+    "send",
+    "--as",
+    "ann",
+    "--type",
+    "task-update",
+    "--ref",
+    "1",
+    "--subject",
+    "Yours",
+    "--set",
+    "assignee=ben",
+  );
+  await p.ok("end-turn", "ann", "--checkpoint", "Half done");
+  const text = await until(async () => (await p.rounds("brief", "ben")).stdout);
+  expect(text).toMatch(/Handed over from ann.*Half done/s);
+  expect(p.events("turn-ended")).toMatchObject([{ end: { outcome: { kind: "exited" } } }]);
+});
+
+test("what rounds turn changes in place is its task's", async () => {
+  const p = await team({ agents: { cat: script("echo c > c.txt") } });
+  await p.ok("task", "add", "Greet", "--assignee", "cat");
+  await p.ok("turn", "cat");
+  expect(await filesOf(p, "T-001")).toEqual(["c.txt"]);
+});

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { anAgent } from "../../operations/caller.ts";
 import { endTurn } from "../../operations/end-turn.ts";
 import { leftWaiting, runAgain } from "../../operations/left-waiting.ts";
+import { loadState } from "../../workspace/history.ts";
 import { liveRun } from "../../workspace/lock.ts";
 import { findWorkspace } from "../../workspace/workspace.ts";
 import { AGENT_ARGUMENT, AS_FLAG, textOrInput } from "../options.ts";
@@ -23,7 +24,8 @@ export function register(program: Command): void {
       const unwatched = !caller.turn && !liveRun(workspace);
       if (!caller.turn) await (await import("../../operations/hand-work.ts")).keepHandWork(workspace, caller.name);
       endTurn(workspace, caller, { summary, checkpoint: textOrInput(checkpoint) });
-      const next = unwatched ? ` No run is live: the user goes on with \`${runAgain(leftWaiting(workspace))}\`.` : "";
+      const again = unwatched && runAgain(leftWaiting(workspace, loadState(workspace).state));
+      const next = again ? ` No run is live: the user goes on with \`${again}\`.` : "";
       print(`${caller.name}'s turn is over.${next}`);
     });
 }

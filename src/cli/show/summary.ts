@@ -1,4 +1,5 @@
 import type { Ending } from "../../engine/engine.ts";
+import { runAgain } from "../../operations/left-waiting.ts";
 import type { Summary } from "../../operations/summary.ts";
 import { counted, formatSpend } from "../../protocol/amounts.ts";
 import { oneLine } from "../../protocol/plain-text.ts";
@@ -30,8 +31,8 @@ export function showSummary(ending: Ending, summary: Summary): Lines {
   ];
 }
 
-function verdict(ending: Ending, { at, goal }: Summary, worked: boolean): Line | undefined {
-  const again = goal ? `rounds run ${goal}` : "rounds run";
+function verdict(ending: Ending, { at, goal, isolate }: Summary, worked: boolean): Line | undefined {
+  const again = runAgain({ task: goal, isolate });
   switch (ending.kind) {
     case "finished":
       return worked ? toned("good", "Finished.") : 'Nothing to do. Give the team a goal with: rounds run "your goal"';
