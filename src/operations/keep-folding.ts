@@ -1,6 +1,7 @@
-import { Bell, watchRooms } from "../engine/watch.ts";
+import { Bell } from "../engine/watch.ts";
 import { Arrivals } from "../workspace/arrivals.ts";
 import { loadState } from "../workspace/history.ts";
+import { watchRooms } from "../workspace/watch-rooms.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Folded, fold } from "./fold.ts";
 

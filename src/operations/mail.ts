@@ -1,5 +1,5 @@
 import { unreadMail } from "../board/mail.ts";
-import type { State } from "../board/state.ts";
+import type { Mail } from "../board/state.ts";
 import { Failure } from "../protocol/failure.ts";
 import { formatTime } from "../protocol/file-name.ts";
 import { BOT, GENERAL, type Message, USER } from "../protocol/message.ts";
@@ -22,7 +22,8 @@ export type Letter = Message & { id: string };
 export async function readInbox(workspace: Workspace, { name, turn }: Caller, onlyWaking = false): Promise<Letter[]> {
   const { setup, preview } = readView(workspace);
   if (name !== USER) agentNamed(setup, name);
-  const letters = unreadLetters(workspace, preview.state, name, onlyWaking);
+  const mail = unreadMail(preview.state, name).filter(({ wakes }) => !onlyWaking || wakes.includes(name));
+  const letters = lettersOf(workspace, mail, name);
   const ids = letters.map(({ id }) => id);
   if (ids.length === 0 || turn) return letters;
   if (name === USER) await markRead(workspace, ids);
@@ -35,8 +36,7 @@ export async function markRead(workspace: Workspace, ids: string[]): Promise<voi
   if (kind === "busy") order(workspace, { kind: "read", ids });
 }
 
-export function unreadLetters(workspace: Workspace, state: State, name: string, onlyWaking = false): Letter[] {
-  const mail = unreadMail(state, name).filter(({ wakes }) => !onlyWaking || wakes.includes(name));
+export function lettersOf(workspace: Workspace, mail: Mail[], name: string): Letter[] {
   return mail.map(({ id, at, from, text }) => {
     const message = text === undefined ? readRoomMessage(workspace, id) : undefined;
     const subject = text ?? "This message can no longer be read.";

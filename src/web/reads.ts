@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { unreadMail } from "../board/mail.ts";
 import { emptyState, workOf } from "../board/state.ts";
 import { topLeads, workers } from "../board/team.ts";
 import { cardsOf } from "../operations/dashboard/cards.ts";
@@ -9,7 +10,7 @@ import { roundBoard } from "../operations/dashboard/round-board.ts";
 import { spendingOf } from "../operations/dashboard/spending.ts";
 import { planLanding } from "../operations/land.ts";
 import { describeEnd } from "../operations/last-run.ts";
-import { roomLetters, unreadLetters } from "../operations/mail.ts";
+import { lettersOf, roomLetters } from "../operations/mail.ts";
 import { ordersFor } from "../operations/run.ts";
 import { statusOf } from "../operations/status.ts";
 import { diffOfTask, listTasks, taskDetail, taskHistory, withTask } from "../operations/tasks.ts";
@@ -129,7 +130,7 @@ export function readsOf(workspace: Workspace) {
 
     rooms: () => roomsOf(workspace, readView(workspace).preview.state),
     room: ({ name = "", count }: Query) => roomLetters(workspace, name, whole(count)),
-    mail: () => unreadLetters(workspace, readView(workspace).preview.state, USER).slice(0, MAIL_SHOWN),
+    mail: () => lettersOf(workspace, unreadMail(readView(workspace).preview.state, USER).slice(0, MAIL_SHOWN), USER),
 
     spend({ all }: Query) {
       const known = past();

@@ -4,8 +4,7 @@ import type { State } from "../board/state.ts";
 import { GENERAL } from "../protocol/message.ts";
 import { isOwnWriting, openForWriting } from "./being-written.ts";
 import { refuseForeign } from "./foreign-receipts.ts";
-import { listRoom, listRooms, readPosted } from "./rooms.ts";
-import { unseenAmong } from "./unseen.ts";
+import { listRooms, readPosted, unseenIn } from "./rooms.ts";
 import type { Workspace } from "./workspace.ts";
 
 /**
@@ -26,7 +25,7 @@ export interface Scan {
   stillAt?: number;
 }
 
-/** Finds the files that the journal does not have. */
+/** Finds the files that the journal does not have. It remembers what it has looked at, so a run's scans are cheap. */
 export class Arrivals {
   private readonly seen = new Map<string, { length: number; names: Set<string> }>();
 
@@ -75,7 +74,7 @@ export class Arrivals {
 
   private unseen(state: State): string[] {
     return listRooms(this.workspace).flatMap((room) =>
-      unseenAmong(listRoom(this.workspace, room), state.seen.get(room) ?? "").map((name) => `${room}/${name}`),
+      unseenIn(this.workspace, room, this.seenIn(state, room)).map((name) => `${room}/${name}`),
     );
   }
 
@@ -84,6 +83,7 @@ export class Arrivals {
     const known = this.seen.get(room);
     // It is shorter only if the journal has been rewound.
     const { length, names } = known && known.length <= all.length ? known : { length: 0, names: new Set<string>() };
+    // Without the copy, each name would keep the whole of `all` alive.
     if (all.length > length) for (const name of structuredClone(all.slice(length, -1)).split("/")) names.add(name);
     this.seen.set(room, { length: all.length, names });
     return names;

@@ -71,7 +71,7 @@ export function refuseNewer(line: string, number: number): void {
   const format = formatOf(line);
   if (!(format > JOURNAL_FORMAT)) return;
   throw new Failure(
-    `bot/journal.jsonl:${number}: this is journal format ${format}, from a newer release of rounds. This one reads format ${JOURNAL_FORMAT}. Get the newer release with: rounds update`,
+    `bot/journal.jsonl:${number}: this is journal format ${format}, from a newer release of rounds. This one reads format ${JOURNAL_FORMAT}. Install the newer rounds first.`,
   );
 }
 

@@ -2,6 +2,7 @@ import { realpathSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { unreadMail } from "../../board/mail.ts";
 import type { State } from "../../board/state.ts";
+import { groupBy } from "../../board/waits.ts";
 import { Failure } from "../../protocol/failure.ts";
 import { GENERAL, USER } from "../../protocol/message.ts";
 import { cite } from "../../protocol/plain-text.ts";
@@ -23,11 +24,11 @@ export const unreadInRooms = (state: State): string[] =>
   unreadMail(state, USER).flatMap(({ id, text }) => (text === undefined ? [id] : []));
 
 export function roomsOf(workspace: Workspace, state: State): Room[] {
-  const unread = unreadInRooms(state);
+  const unread = groupBy(unreadInRooms(state), (id) => id.split("/", 1));
   return [...new Set([GENERAL, ...listRooms(workspace)])].map((name) => ({
     name,
     messages: countIn(workspace, name),
-    unread: unread.filter((id) => id.startsWith(`${name}/`)),
+    unread: unread.get(name) ?? [],
   }));
 }
 
