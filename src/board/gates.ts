@@ -6,6 +6,7 @@ import { type Feedback, type State, workOf } from "./state.ts";
 import { isActive, superiorOf } from "./team.ts";
 
 export const APPROVAL = "approval";
+const CANNOT_BE_HELD = " cannot be held: ";
 export const checkOf = (gate = ""): string | undefined => (gate.startsWith("check:") ? gate.slice(6) : undefined);
 export const checksOf = (gates: string[]): string[] => gates.flatMap((gate) => checkOf(gate) ?? []);
 export const reviewerOf = (gate = ""): string | undefined => (gate.startsWith("review:") ? gate.slice(7) : undefined);
@@ -26,21 +27,42 @@ export function gatesLeft(state: State, task: Task): string[] {
   return gatesOf(state, task).filter((gate) => !report.passed.includes(gate));
 }
 
-/** What follows for a reported task with no one having to act: it is done, or its next gate cannot be held. */
+/** What follows for a reported task with no one having to act: it is done, its next gate cannot be held, or it can again. */
 export function settle(state: State, task: Task, at: number): Event[] {
   const work = workOf(state, task.id);
-  if (task.status !== "in-review" || !work.report) return [];
+  if (!work.report) return [];
+  if (task.status === "blocked") return task.blocked?.includes(CANNOT_BE_HELD) ? resume(state, task) : [];
+  if (task.status !== "in-review") return [];
   const [gate] = gatesLeft(state, task);
   if (!gate) return work.branch ? [] : finish(task, at);
 
+  const obstacle = obstacleTo(state, task, gate);
+  if (obstacle) return block(state, task, `${gate}${CANNOT_BE_HELD}${obstacle}`);
+  const reviewer = reviewerOf(gate);
+  const misses = work.report.misses ?? 0;
+  return !reviewer || misses < state.team.attempts
+    ? []
+    : block(state, task, `${reviewer} gave no verdict in ${misses} turns`);
+}
+
+function obstacleTo(state: State, { id }: Task, gate?: string): string | undefined {
   const check = checkOf(gate);
   const reviewer = reviewerOf(gate);
-  if (check && !state.team.checks.includes(check)) return block(state, task, `the check ${check} is not in the config`);
-  if (!reviewer) return [];
-  if (work.workers?.includes(reviewer)) return block(state, task, `${gate} cannot be held: ${reviewer} worked on it`);
-  if (!isActive(state.team, reviewer)) return block(state, task, `${gate} cannot be held: ${reviewer} is not active`);
-  const misses = work.report.misses ?? 0;
-  return misses < state.team.attempts ? [] : block(state, task, `${reviewer} gave no verdict in ${misses} turns`);
+  if (check && !state.team.checks.includes(check)) return "it is not in the config";
+  if (!reviewer) return undefined;
+  if (workOf(state, id).workers?.includes(reviewer)) return `${reviewer} worked on it`;
+  return isActive(state.team, reviewer) ? undefined : `${reviewer} is not active`;
+}
+
+/** The report was not at fault, so it stands, and the block is not counted. */
+function resume(state: State, task: Task): Event[] {
+  const { id } = task;
+  const set = { status: "in-review", blocked: null } as const;
+  if (obstacleTo(state, task, gatesLeft(state, { ...task, status: set.status })[0])) return [];
+  return [
+    { kind: "task-changed", id, by: BOT, set, why: "its gate can be held again" },
+    changeWork(id, { raisedTo: null, blocks: (workOf(state, id).blocks ?? 1) - 1 }),
+  ];
 }
 
 export function finish(task: Task, at: number, commit?: string): Event[] {

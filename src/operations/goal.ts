@@ -24,7 +24,9 @@ export interface Goal {
 export async function goalTask(workspace: Workspace, goal: Goal): Promise<string> {
   const found = goalOf(readView(workspace), goal);
   if (typeof found === "string") return found;
-  const { events } = await act(workspace, { ...callerOf(workspace), name: USER }, found);
+  // A goal is the user's, even from a lead's session. A handoff needs the right to it.
+  const caller = callerOf(workspace);
+  const { events } = await act(workspace, found.type === "task-update" ? caller : { ...caller, name: USER }, found);
   const [id] = typeof found.ref === "string" ? [found.ref] : createdIn(events);
   if (!id) throw new Failure("The goal is posted, but the live run has not taken it up. See: rounds status");
   return id;
@@ -58,9 +60,12 @@ export function goalOf({ preview: { state } }: View, goal: Goal): string | Field
 }
 
 /** A workflow that has begun on the task, or waits for its agents, goes on as it is. */
-function existing(state: State, id: string, { workflow }: Goal): string | Fields {
+function existing(state: State, id: string, { workflow, to }: Goal): string | Fields {
+  const task = state.tasks.get(id);
+  if (to && task && !isFinished(task.status) && task.assignee !== readName(to))
+    return { type: "task-update", ref: id, subject: `Give ${id} to ${to}`, assignee: to };
   if (!workflow) return id;
-  const begun = state.tasks.get(id)?.workflow === readName(workflow.name);
+  const begun = task?.workflow === readName(workflow.name);
   if (begun && workflow.from && state.work.get(id)?.flow?.from !== readName(workflow.from))
     throw new Failure(`${id} is under way, so it cannot start at ${workflow.from}. Go on with: rounds run ${id}`);
   const proposed = [...state.requests.values()].some(({ task, from }) => task === id && from === USER);

@@ -43,12 +43,15 @@ export async function removeAgent(workspace: Workspace, given: string, home?: Ho
     throw new Failure(`${name} has open tasks: ${ids(own)}. Add --to NAME, --unassign or --cancel.`, EXIT.usage);
 
   const update = ({ id }: Task): Fields => ({ type: "task-update", ref: id, subject: `${name} leaves the team` });
-  const moved = home?.kind === "cancel" ? { status: "cancelled" } : { assignee: heir?.name ?? "" };
+  const moved = ({ status }: Task): Fields =>
+    home?.kind === "cancel"
+      ? { status: "cancelled" }
+      : { assignee: heir?.name ?? "", status: status === "blocked" ? status : undefined };
   const gatesOf = ({ gates = [] }: Task): string[] => [
     ...new Set(gates.map((gate) => (gate === `review:${name}` ? `review:${heir?.name}` : gate))),
   ];
   const updates = [
-    ...own.map((task) => ({ ...update(task), ...moved })),
+    ...own.map((task) => ({ ...update(task), ...moved(task) })),
     ...reviewed.map((task) => ({ ...update(task), gates: gatesOf(task) })),
   ];
   if (updates.length > 0) vet(workspace, caller, updates);

@@ -22,8 +22,6 @@ export function checkWorkflow(workflow: Workflow, refuse: Refuse): Workflow {
     checkLinks(stages, stage, refuseKey);
     checkKind(stage, refuseKey);
     checkTexts(stage, workflow, refuseKey);
-    if (workflow.isolate && stage.outputs?.length)
-      refuseKey("outputs", "outputs go to the project's folder, so they cannot go with isolate: true.");
   }
   if (workflow.artifacts && leavesFolder(workflow.artifacts))
     refuse(["artifacts"], "artifacts must be a folder inside the project.");

@@ -180,3 +180,31 @@ describe("a claim", () => {
     );
   });
 });
+
+test("a task that was blocked for a benched reviewer goes on with its report when that one is back", () => {
+  const board = played([{ assignee: "alice", gates: ["review:carol"] }]);
+  const { team } = board.state;
+  const members = team.members.map((member) => (member.name === "carol" ? { ...member, status: "benched" } : member));
+  board.apply([{ kind: "team-changed", team: { ...team, members } }]);
+  board.say("alice", "task-done");
+  expect(board.task().status).toBe("blocked");
+  board.apply([{ kind: "team-changed", team }]);
+  expect([board.task().status, board.work().blocks]).toEqual(["in-review", 0]);
+});
+
+test("a lead's handoff of a blocked task puts it back in line, and its assignee's does not", () => {
+  const board = played([{ assignee: "alice" }]);
+  board.say("alice", "task-update", { status: "blocked" });
+  board.say("alice", "task-update", { assignee: "bob" });
+  expect(board.task().status).toBe("blocked");
+  board.say("lead", "task-update", { assignee: "alice" });
+  expect(board.task().status).toBe("pending");
+});
+
+test("a parent is held to the config's gates for the edits that a dropped subtask left behind", () => {
+  const board = played([{ assignee: "lead" }, { assignee: "alice", parent: "T-001" }], { gates: ["check:test"] });
+  board.turn("alice", "execute", "T-002");
+  board.say("lead", "task-update", { ref: "T-002", status: "cancelled" });
+  board.say("lead", "task-done", board.turn("lead", "execute", "T-001", { changed: false }));
+  expect(board.task().status).toBe("in-review");
+});

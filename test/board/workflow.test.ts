@@ -187,13 +187,6 @@ test.each([
   expect(w.create("solo", { turn: "t" }).state.work.get("T-005")?.root).toBe(root);
 });
 
-test("no task of a workflow on a branch delivers files to the project's folder", () => {
-  const w = started(`isolate: true\n${LINE}`).create("alice", { parent: "T-002" });
-  expect(w.send("alice", { type: "task-create", parent: "T-002", outputs: ["a"] })).toContain("stays on its branch");
-  expect(w.update("alice", "T-005", { outputs: ["a"] })).toContain("stays on its branch");
-  expect(() => world().start(`isolate: true\n${FAN()}`)).toThrow("flow.yaml:4: ");
-});
-
 test("stages that were not run say so in the closing report", () => {
   const w = world();
   w.start("stages: [{id: spec, title: Spec, role: alice}, {id: build, title: Build, role: bob}]", { from: "build" });
@@ -208,4 +201,11 @@ test("after an undo of the stage that listed the items, the new list gets new wo
   w.apply(...undone(w.state, w.task("T-002"), builtOn([...w.state.tasks.values()], "T-002"), ""));
   w.done("T-002", { result: { items: ["new"] } });
   expect([w.task("T-003").status, w.task("T-006")?.title]).toEqual(["in-progress", expect.stringContaining("new")]);
+});
+
+test("a stage that fans out starts when a task outside the workflow, which it waits for, is done", () => {
+  const w = started(FAN()).create("user", { assignee: "solo" });
+  w.update("user", "T-003", { depends_on: ["T-002", "T-005"] });
+  w.done("T-002", { result: { items: ["a"] } }).done("T-005");
+  expect(w.task("T-006")).toMatchObject({ parent: "T-003" });
 });

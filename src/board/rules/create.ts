@@ -6,7 +6,7 @@ import { confirm, type Event } from "../event.ts";
 import { patched } from "../patch.ts";
 import { type State, workOf } from "../state.ts";
 import { statusOf } from "../waits.ts";
-import { outputsFault, sourceOf } from "../workflow/branch.ts";
+import { sourceOf } from "../workflow/branch.ts";
 import { type Decision, idOf, type Origin, refuse } from "./decision.ts";
 import { fieldFault } from "./fields.ts";
 
@@ -34,8 +34,6 @@ export function create(state: State, message: MessageOf<"task-create">, origin: 
     const task = toTask(item, message.from, (id) => ids.get(id) ?? id);
     const isGoal = message.from === USER && task.goal === task.title && !task.parent;
     const root = isGoal ? task.id : [task.parent, source, ...(task.depends_on ?? [])].map(rootOf).find(Boolean);
-    const fault = outputsFault(state, root, task);
-    if (fault) return refuse(fault);
     roots.set(task.id, root);
     task.goal ||= state.tasks.get(root ?? "")?.goal ?? "";
     events.push({ kind: "task-created", task, root, key: item.key });

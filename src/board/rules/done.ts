@@ -8,7 +8,7 @@ import { type State, workOf } from "../state.ts";
 import { describeWait, waitsIn } from "../waits.ts";
 import { accept, type Decision, type Origin, refuse, taskOf } from "./decision.ts";
 
-type Report = Pick<MessageOf<"task-done">, "from" | "body" | "concerns" | "result">;
+type Report = Pick<MessageOf<"task-done">, "from" | "subject" | "body" | "concerns" | "result"> & { type: string };
 
 export function done(state: State, message: MessageOf<"task-done">, origin: Origin): Decision {
   const task = taskOf(state, message);
@@ -31,7 +31,7 @@ export function report(state: State, task: Task, message: Report, origin: Origin
   const { turn } = origin;
   if (turn?.end?.fault) return accept(...sendBack(state, task, turn.end.fault));
   // Work that no turn of the engine watched may have changed anything.
-  const changed = !turn?.end || turn.end.changed || work.changed !== false;
+  const changed = !turn?.end || turn.end.changed || work.changed !== false || hasLooseEdits(state, id);
   const set = { status: "in-review", start: task.start ?? day(origin.at), blocked: null } as const;
   return accept(
     {
@@ -44,9 +44,17 @@ export function report(state: State, task: Task, message: Report, origin: Origin
     changeWork(id, {
       report: { id: origin.file, by: from, changed, passed: [] },
       workers: including(work.workers, from),
-      summary: body || null,
+      summary: body || (message.type === "task-done" && message.subject) || null,
     }),
   );
+}
+
+/** Whether a subtask that failed or was dropped left edits in the project's folder. No gate has passed those. */
+function hasLooseEdits(state: State, id: string): boolean {
+  const waits = waitsIn(state);
+  const parts = new Set([id]);
+  for (const part of parts) for (const task of waits.subtasks(part)) if (task.status !== "done") parts.add(task.id);
+  return [...parts].some((part) => workOf(state, part).changed && !workOf(state, part).branch);
 }
 
 function reportFault(state: State, task: Task, { result }: Report, { turn }: Origin): string | undefined {

@@ -19,7 +19,9 @@ export function fieldFault(team: Team, fields: NewTask): string | undefined {
 }
 
 export const selfReviewFault = ({ assignee, gates }: Pick<NewTask, "assignee" | "gates">): string | undefined =>
-  assignee && gates?.includes(`review:${assignee}`) ? `${assignee} cannot review their own task` : undefined;
+  assignee && gates?.includes(`review:${assignee}`)
+    ? `the assignee ${assignee} cannot review their own task`
+    : undefined;
 
 function assigneeFault(team: Team, name: string): string | undefined {
   if (name === RECRUITER) return "the recruiter takes no tasks";

@@ -6,7 +6,6 @@ import { gatesOf } from "../gates.ts";
 import { including, patched } from "../patch.ts";
 import { type State, workOf } from "../state.ts";
 import { statusOf } from "../waits.ts";
-import { outputsFault } from "../workflow/branch.ts";
 import { authorityFault } from "./authority.ts";
 import { accept, type Decision, idOf, type Origin, refuse, taskOf } from "./decision.ts";
 import { fieldFault, selfReviewFault } from "./fields.ts";
@@ -25,13 +24,11 @@ export function update(state: State, message: Update, origin: Origin): Decision 
     authorityFault(state, task, set, message) ??
     fieldFault(state.team, { ...message, assignee: set.assignee ?? undefined }) ??
     (set.assignee || set.gates ? selfReviewFault(after) : undefined) ??
-    (set.outputs ? outputsFault(state, workOf(state, id).root, after) : undefined) ??
     linkFault(state, after, set) ??
     waiverFault(state, after, waive);
   if (fault) return refuse(fault);
 
-  const handedOver = set.assignee !== undefined && (task.status === "in-progress" || task.status === "in-review");
-  const status = message.status ?? (handedOver ? "pending" : undefined);
+  const status = message.status ?? (startsAfresh(state, task, set, message) ? "pending" : undefined);
   const moved = status ? changeStatus(state, after, status, { ...message, body: "" }, body, origin) : accept();
   if (moved.kind === "refused") return moved;
 
@@ -41,12 +38,23 @@ export function update(state: State, message: Update, origin: Origin): Decision 
   if (set.assignee && task.assignee && task.start) {
     events.push(changeWork(id, { handoff: { from: task.assignee, note: body || message.subject } }));
   }
-  events.push(...waiver(state, task, waive), ...moved.events, confirm(from, `${id} updated.`));
+  events.push(
+    ...waiver(state, task, waive),
+    ...moved.events,
+    confirm(from, `${id} ${status === "cancelled" ? "is cancelled" : "updated"}.`),
+  );
   if (after.assignee && after.assignee !== from && !isFinished(status ?? task.status)) {
     const tell = state.asleep.has(id) ? alert : confirm;
     events.push(tell(after.assignee, `${from} ${set.assignee ? "handed you" : "changed"} ${id}.`));
   }
   return accept(...events);
+}
+
+/** A handoff puts a task back in line. A blocked one too, if the sender could have unblocked it. */
+function startsAfresh(state: State, task: Task, set: Patch<Task>, message: Update): boolean {
+  if (set.assignee === undefined) return false;
+  if (task.status === "blocked") return !authorityFault(state, task, set, { ...message, status: "pending" });
+  return task.status === "in-progress" || task.status === "in-review";
 }
 
 /** The fields that the message gives a new value. */

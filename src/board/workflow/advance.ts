@@ -16,10 +16,28 @@ import { asText, fill, valueAt } from "./template.ts";
  * The bot's next move in the workflow that a task belongs to. It follows from the board alone, so it may be asked
  * for at any time. Each move changes a task of the workflow, which brings the one after it.
  */
-export function advanceWorkflow(state: State, task: Task, at: number): Event[] {
+export const advanceWorkflow = (state: State, task: Task, at: number): Event[] => [
+  ...nextMove(state, task, at),
+  ...heldBehind(state, task).map(({ id }) => changeWork(id, {})),
+];
+
+/** The bot's tasks in other workflows that waited for this one. Touching them brings their own next move. */
+const heldBehind = (state: State, { id, status, workflow }: Task): Task[] =>
+  status !== "done"
+    ? []
+    : [...state.tasks.values()].filter(
+        (other) =>
+          other.assignee === BOT &&
+          other.depends_on?.includes(id) &&
+          isBotsToMove(state, other) &&
+          (!workflow || workOf(state, other.id).root !== workOf(state, id).root),
+      );
+
+/** A stage that the user has reopened moves on even if its goal is finished. */
+function nextMove(state: State, task: Task, at: number): Event[] {
   const goal = task.workflow ? state.tasks.get(workOf(state, task.id).root ?? "") : undefined;
   const flow = goal && workOf(state, goal.id).flow;
-  if (!goal || !flow || isFinished(goal.status)) return [];
+  if (!goal || !flow) return [];
   const running = { state, goal, flow };
   for (const stage of flow.stages) {
     const events = moveAt(running, stage, at);

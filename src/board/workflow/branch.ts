@@ -22,9 +22,3 @@ export function sourceOf(state: State, { turn }: Origin): string | undefined {
   };
   return state.run?.scope[0] ?? (usersMail ? undefined : [...state.tasks.values()].find(playsIn)?.id);
 }
-
-/** Outputs are copied to the project's folder, which would take them past the user's sign-off. */
-export const outputsFault = (state: State, root: string | undefined, { outputs }: Task): string | undefined =>
-  outputs?.length && workOf(state, root ?? "").flow?.isolate
-    ? `the work on ${root} stays on its branch, so its tasks cannot have outputs`
-    : undefined;

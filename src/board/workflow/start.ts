@@ -48,15 +48,15 @@ function goalFault({ id, status, workflow }: Task): string | undefined {
 
 function castFault(team: Team, { name, definition, cast, artifacts }: Casting): string | undefined {
   if (artifacts && leavesFolder(artifacts)) return `${artifacts} is not a folder inside the project`;
-  if (artifacts && !definition.artifacts) return `${name} has no artifacts folder to move`;
+  if (artifacts && !definition.artifacts) return `the workflow ${name} has no artifacts folder to move`;
   const roles = rolesOf(definition);
   const stray = Object.keys(cast).find((role) => !roles.includes(role));
-  if (stray) return `${name} has no role "${stray}".${wayOut(stray, roles)}`;
+  if (stray) return `the workflow ${name} has no role "${stray}".${wayOut(stray, roles)}`;
   for (const agent of roles.map((role) => playerOf(cast, role))) {
     const fault = unknownAgent(team, agent);
-    if (fault) return `${name} needs ${agent}, but ${fault}`;
+    if (fault) return `the workflow ${name} needs ${agent}, but ${fault}`;
     if (memberOf(team, agent)?.status === "benched")
-      return `${name} needs ${agent}, who is benched. Bring it back with: rounds agent wake ${agent}`;
+      return `the workflow ${name} needs ${agent}, who is benched. Bring it back with: rounds agent wake ${agent}`;
   }
   return undefined;
 }
@@ -86,11 +86,12 @@ function flowFor({ team, nextTask }: State, goal: Task, { name, definition, cast
 function skippedStages({ name, stages, from }: Flow): FlowStage[] | string {
   if (from === undefined) return [];
   const ids = stages.map(({ id }) => id);
-  if (!ids.includes(from)) return `${name} has no stage "${from}".${wayOut(from, ids)}`;
+  if (!ids.includes(from)) return `the workflow ${name} has no stage "${from}".${wayOut(from, ids)}`;
   const skipped = stages.slice(0, ids.indexOf(from));
   for (const { id, for_each, vote } of stages.slice(skipped.length)) {
     const source = skipped.find((earlier) => [for_each, vote].some((path) => path?.startsWith(`${earlier.id}.`)));
-    if (source) return `${name} cannot start at ${from}, as ${id} needs the result of ${source.id}. Start there`;
+    if (source)
+      return `the workflow ${name} cannot start at ${from}, as ${id} needs the result of ${source.id}. Start there`;
   }
   return skipped;
 }
