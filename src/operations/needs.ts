@@ -1,10 +1,11 @@
-import { APPROVAL, gatesLeft } from "../board/gates.ts";
+import { APPROVAL, gatesLeft, reviewerOf } from "../board/gates.ts";
 import { unreadMail } from "../board/mail.ts";
 import { type State, workOf } from "../board/state.ts";
 import { findAgent, isActive, memberOf, workers } from "../board/team.ts";
 import { describeWait } from "../board/waits.ts";
 import type { Hold } from "../engine/holds.ts";
 import { BOT, USER } from "../protocol/message.ts";
+import { readName } from "../protocol/names.ts";
 import { oneLine } from "../protocol/plain-text.ts";
 import type { Task } from "../protocol/task.ts";
 import { covers } from "../providers/claude/rules.ts";
@@ -93,6 +94,7 @@ function taskNeed(state: State, { waits }: Agenda, task: Task, offered: Set<stri
   if (status === "blocked") {
     const waive = work.report && /(check|review):[^\s,]+/.exec(task.blocked ?? "")?.[0];
     const commands = [
+      ...wake(state, reviewerOf(waive || undefined)),
       `rounds answer ${ref} "what to do differently"`,
       ...(waive ? [`rounds task update ${ref} --waive ${shellWords([waive])}`] : []),
       `rounds cancel ${ref}`,
@@ -111,11 +113,10 @@ function taskNeed(state: State, { waits }: Agenda, task: Task, offered: Set<stri
   if (assignee === USER) return need("own-task", "is yours to do", [`rounds task update ${ref} --status done`]);
   if (assignee && !isActive(state.team, assignee)) {
     const benched = memberOf(state.team, assignee)?.status === "benched";
-    return need(
-      "stranded",
-      `belongs to ${assignee}, who is ${benched ? "benched" : "not on the team"}`,
-      benched ? [`rounds agent wake ${assignee}`, reassign] : [reassign],
-    );
+    return need("stranded", `belongs to ${assignee}, who is ${benched ? "benched" : "not on the team"}`, [
+      ...wake(state, assignee),
+      reassign,
+    ]);
   }
   const team = workers(state.team);
   if (
@@ -127,6 +128,12 @@ function taskNeed(state: State, { waits }: Agenda, task: Task, offered: Set<stri
   return team.length > 0
     ? need("stranded", "was claimed by nobody", [reassign])
     : need("stranded", "has no team to do it", ["rounds agent add NAME"]);
+}
+
+/** The command that brings back a benched agent, or the one that a worker copies. */
+function wake({ team }: State, name = ""): string[] {
+  const member = memberOf(team, name);
+  return member?.status === "benched" ? [`rounds agent wake ${readName(member.folder)}`] : [];
 }
 
 function heldAgent(ref: string, hold: Hold): Need {
