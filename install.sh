@@ -130,9 +130,7 @@ set_up_workspace() {
   [ -z "$yes" ] || options+=(--yes)
   [ -z "$force" ] || options+=(--force)
   # With no terminal, init asks nothing and leaves its proposals as comments.
-  local input=/dev/null
-  [ -z "$asks" ] || input=/dev/tty
-  "$rounds" init "${options[@]}" <"$input"
+  "$rounds" init "${options[@]}" </dev/null
 
   [ -z "$dest" ] || ROUNDS_WORKSPACE=$(expand_home "$dest")
   export ROUNDS_WORKSPACE

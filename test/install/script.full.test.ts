@@ -1,6 +1,5 @@
 import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { stripVTControlCharacters } from "node:util";
 import { expect, test } from "vitest";
 import { shellWords } from "../../src/providers/shell-words.ts";
 import { readTree } from "../../src/workspace/file-tree.ts";
@@ -54,7 +53,7 @@ test("from a checkout it installs in the home folder and says so; --force touche
 });
 
 test.runIf(process.platform === "linux")(
-  "piped to bash on a terminal, it takes the pinned ref and asks about the folder, the check and the plugins",
+  "piped to bash on a terminal, it takes the pinned ref and asks two questions",
   SLOW,
   async () => {
     const machine = await newMachine();
@@ -67,16 +66,11 @@ test.runIf(process.platform === "linux")(
     const terminal = p.exec("script", ["-qec", `cat ${shellWords([SCRIPT])} | bash -s -- ${options}`, "/dev/null"], {
       stdin: "pipe",
     });
-    const answers = ["agent system\n", "\n", "n\n", "discord-huddle, extra\n"];
-    terminal.stdout.on(
-      "data",
-      (text) =>
-        /\? \[[\w/-]+\] $/.test(stripVTControlCharacters(String(text))) && terminal.stdin.write(answers.shift()),
-    );
+    const answers = ["agent system\n", "discord-huddle, extra\n"];
+    terminal.stdout.on("data", (text) => /\? \[[\w-]+\] $/.test(String(text)) && terminal.stdin.write(answers.shift()));
     const { exitCode, all } = await terminal;
     expect(exitCode, all).toBe(0);
-    expect(all.match(/\? \[/g)).toHaveLength(4);
-    expect(p.read("agent system/bot/config.yaml")).toMatch(/^gates:.*^# allow:/ms);
+    expect(all.match(/\? \[/g)).toHaveLength(2);
     expect(readdirSync(p.at("agent system/plugins"))).toEqual(["discord-huddle", "extra"]);
     await tryOut(machine, join(p.home, ".local/bin/rounds"));
   },
