@@ -64,9 +64,10 @@ export const confirm = (to: string, text: string): Notice => ({ kind: "notice", 
 export const alert = (to: string, text: string): Notice => ({ kind: "notice", to, text, wakes: true });
 export const changeWork = (id: string, set: Patch<Work>): Event => ({ kind: "work-changed", id, set });
 
-/** Whether it counts as progress: a new task or a change of status. */
+/** Whether it counts as progress: a new task or a change of status. Not one back to pending, which agents could trade for ever. */
 export const isProgress = (event: Event): boolean =>
-  event.kind === "task-created" || (event.kind === "task-changed" && event.set.status !== undefined && !event.quiet);
+  event.kind === "task-created" ||
+  (event.kind === "task-changed" && (event.set.status ?? "pending") !== "pending" && !event.quiet);
 
 export const changesBoard = (event: Event): boolean =>
   event.kind === "task-created" ||

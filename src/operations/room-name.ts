@@ -14,5 +14,7 @@ export function roomFor(workspace: Workspace, speaker: string, named: string): s
   const first = members.find((one) => name.startsWith(`${one}-`) && members.includes(name.slice(one.length + 1)));
   const shared = members.includes(name) && name !== speaker ? pairRoom(speaker, name) : name;
   const meant = first ? pairRoom(first, name.slice(first.length + 1)) : shared;
-  return existing(name) ?? existing(meant) ?? meant;
+  const pair = first ? [first, name.slice(first.length + 1)] : shared === name ? [] : [speaker, name];
+  const madeByHand = [pair.join("-"), pair.toReversed().join("-")].map(existing).find(Boolean);
+  return existing(name) ?? existing(meant) ?? madeByHand ?? meant;
 }

@@ -31,7 +31,7 @@ export function changeStatus(
     case "blocked":
       return accept(...block(state, task, reason || message.subject, from));
     case "cancelled":
-      return cancel(state, task, from, origin.at);
+      return cancel(state, task, from, reason || message.subject, origin.at);
     case "pending":
       return accept(...putBack(task, from));
     case "in-progress": {
@@ -51,8 +51,8 @@ function putBack(task: Task, by: string): Event[] {
   return [{ kind: "task-changed", id: task.id, by, set: { status: "pending" } }, changeWork(task.id, { report: null })];
 }
 
-/** Takes the open subtasks along, and tells whoever made a task that now cannot start. */
-function cancel(state: State, root: Task, by: string, at: number): Decision {
+/** Takes the open subtasks along, and tells whoever asked for it or made a task that now cannot start. */
+function cancel(state: State, root: Task, by: string, reason: string, at: number): Decision {
   const waits = waitsIn(state);
   const tasks = [root];
   for (const { id } of tasks) tasks.push(...waits.subtasks(id).filter(({ status }) => !isFinished(status)));
@@ -68,5 +68,8 @@ function cancel(state: State, root: Task, by: string, at: number): Decision {
       .filter((other) => other.created_by !== USER && !tasks.some((task) => task.id === other.id))
       .map((other) => alert(other.created_by, `${other.id} cannot start: ${id} was cancelled. Change or cancel it.`)),
   ]);
+  // A run ends as finished without it, so the user has to hear of it. An agent sees it on the board.
+  if (root.created_by === USER && by !== USER)
+    events.push(alert(USER, `${by} cancelled your task ${root.id}: ${reason}`));
   return { kind: "accepted", events, warnings: [] };
 }
