@@ -36,14 +36,14 @@ export function agendaOf(state: State, scope: string[] = []): Agenda {
   for (const task of open) {
     const reviewer = reviewerOf(gatesLeft(state, task)[0]);
     const agent = reviewer ?? task.assignee;
-    const turn = { agent, task: task.id, woken: mail.has(agent), offered: [] };
+    const woken = mail.has(agent);
+    const owe = (kind: Owed["kind"], reason: string) =>
+      work.push({ agent, task: task.id, woken, offered: [], kind, reason });
     if (reviewer) {
-      if (!waits.of(task)) work.push({ ...turn, kind: "review", reason: `${task.id} waits for its review` });
+      if (!waits.of(task)) owe("review", `${task.id} waits for its review`);
     } else if (isReady.has(task) && agent !== RECRUITER && isActive(state.team, agent)) {
-      if (state.asleep.has(task.id) && !turn.woken) sleeping.push(task);
-      else if (task.status === "in-progress" || hasRoom(agent)) {
-        work.push({ ...turn, kind: "execute", reason: executeReason(state, task) });
-      }
+      if (state.asleep.has(task.id) && !woken) sleeping.push(task);
+      else if (task.status === "in-progress" || hasRoom(agent)) owe("execute", executeReason(state, task));
     }
   }
 

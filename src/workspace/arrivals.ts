@@ -84,7 +84,7 @@ export class Arrivals {
     // It is shorter only if the journal has been rewound.
     const { length, names } = known && known.length <= all.length ? known : { length: 0, names: new Set<string>() };
     // Without the copy, each name would keep the whole of `all` alive.
-    if (all.length > length) for (const name of structuredClone(all.slice(length, -1)).split("/")) names.add(name);
+    if (all.length > length) for (const name of structuredClone(all.slice(length, -1).split("/"))) names.add(name);
     this.seen.set(room, { length: all.length, names });
     return names;
   }
