@@ -18,7 +18,8 @@ export const wishesKey = (job: string): string => `${PREFIX}:wishes:${job}`;
 const cut = (shorten: (text: string) => string) => z.pipe(z.string(), z.transform(shorten));
 const line = (max: number) => cut((text) => oneLine(text, max));
 const passage = cut((text) => plainText(text).slice(-20_000));
-const amount = z.number().check(z.nonnegative());
+/** Bounded, so that it is a valid date and no sum of them overflows. */
+const amount = z.number().check(z.nonnegative(), z.lte(Date.UTC(9999, 0)));
 const count = z.int().check(z.nonnegative());
 const hex = z.string().check(z.regex(/^[0-9a-f]{8,64}$/));
 const name = z.string().check(z.refine(isName));
@@ -80,7 +81,7 @@ const spend = z.object({ usd: amount, tokens: count, turns: count, unpriced: cou
 const outcome = z.union([
   z.object({ kind: kind("exited", "timed-out", "silent", "lost-session", "too-long", "budget", "interrupted") }),
   z.object({ kind: kind("crashed", "login", "unusable", "overload"), detail: passage }),
-  z.object({ kind: kind("usage-limit"), until: z.optional(amount.check(z.lte(Date.UTC(9999, 0)))) }),
+  z.object({ kind: kind("usage-limit"), until: z.optional(amount) }),
 ]);
 
 /** A session stays on its worker, so those entries are not among them. */
