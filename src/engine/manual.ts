@@ -1,10 +1,11 @@
 import { NO_SPEND } from "../protocol/outcome.ts";
 import { appendTranscript } from "../providers/transcript.ts";
+import { watchRooms } from "../workspace/watch-rooms.ts";
 import type { Context } from "./context.ts";
 import type { Conversation } from "./conversation.ts";
 import type { TurnJob } from "./job.ts";
 import { transcriptPath } from "./launch.ts";
-import { Bell, type Watch, watchRooms } from "./watch.ts";
+import { Bell, type Watch } from "./watch.ts";
 
 /** A `manual` agent's turn: a wait, with no time limit, for its `turn-end`. */
 export async function awaitTurnEnd(context: Context, job: TurnJob, prompt: string): Promise<Conversation> {

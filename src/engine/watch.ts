@@ -1,5 +1,4 @@
 import { mkdirSync } from "node:fs";
-import { relative, sep } from "node:path";
 import { watch } from "chokidar";
 import { ordersFolder } from "../workspace/control.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -8,31 +7,12 @@ export interface Watch {
   close(): Promise<void>;
 }
 
-/** Calls back when a message arrives or changes, and once at the start for any that came meanwhile. */
-export function watchRooms(
-  workspace: Workspace,
-  isOld: (room: string, name: string) => boolean,
-  onChange: () => void,
-): Watch {
-  const rooms = workspace.path("chatrooms");
-  // Without this, every old message would get a watch of its own.
-  const ignored = (path: string): boolean => {
-    const [room = "", name] = relative(rooms, path).split(sep);
-    return room.startsWith(".") || (name !== undefined && (!/^[^.].*\.md$/is.test(name) || isOld(room, name)));
-  };
-  return watchFolder(rooms, { depth: 1, ignored }, onChange);
-}
-
-export const watchOrders = (workspace: Workspace, onChange: () => void): Watch =>
-  watchFolder(ordersFolder(workspace), { depth: 0, ignored: (path) => path.endsWith(".tmp") }, onChange);
-
-function watchFolder(
-  folder: string,
-  options: { depth: number; ignored(path: string): boolean },
-  onChange: () => void,
-): Watch {
+/** Calls back when an order arrives, and once at the start for any that came meanwhile. */
+export function watchOrders(workspace: Workspace, onChange: () => void): Watch {
+  const folder = ordersFolder(workspace);
   mkdirSync(folder, { recursive: true });
-  return watch(folder, { ...options, ignoreInitial: true, followSymlinks: false })
+  const ignored = (path: string): boolean => path.endsWith(".tmp");
+  return watch(folder, { depth: 0, ignored, ignoreInitial: true, followSymlinks: false })
     .on("ready", onChange)
     .on("add", onChange)
     .on("change", onChange)
