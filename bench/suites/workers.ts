@@ -28,7 +28,6 @@ async function timeRun(count: number, tasks: number, sleep: number): Promise<num
   const f = await farm({
     agents: Object.fromEntries(AGENTS.map((name) => [name, agent])),
     config: { checks: { test: "ls T-*" }, gates: ["check:test"] },
-    lease: "30s",
   });
   writeMessages(f, tasks, taskMessage);
   await Promise.all(Array.from({ length: count }, (_, n) => f.worker(`worker-${n + 1}`)));

@@ -69,7 +69,7 @@ test("a timeout ends a turn on its worker, and costs an attempt", async () => {
 test("a budget holds on a worker, and what a lost turn had spent counts", async () => {
   const model = await scriptedModel(() => (model.requests.length === 2 ? hang() : shell("ls")));
   onTestFinished(model.close);
-  const f = await oneTask({}, { workerModel: model, config: { limits: { tokens: 5000 } } });
+  const f = await oneTask({}, { workerModel: model, config: { limits: { tokens: 5000 } }, lease: "6s" });
   const [one] = await Promise.all(["one", "two"].map((name) => f.worker(name, [], { claude: true })));
   const run = f.startRun("--parallel", "1");
   await until(async () => model.requests.length === 2 && (await f.json("status")).run.spend.tokens >= 1000);
@@ -112,7 +112,7 @@ test("a turn goes to the worker whose ceiling allows it", async () => {
 });
 
 test("a Redis that stays away ends the run with a message, and a worker still ends on Ctrl-C", async () => {
-  const f = await oneTask(undefined, { config: { limits: { silence_timeout: "2s" } } });
+  const f = await oneTask(undefined, { config: { limits: { silence_timeout: "2s" } }, lease: "6s" });
   const one = await f.worker("one");
   const run = f.startRun();
   await f.signed("begun");

@@ -15,6 +15,7 @@ async function twoTasks(more = {}) {
   const f = await farm({
     agents: { alice: script(WORK) },
     config: { checks: { t: "true" }, gates: ["check:t"] },
+    lease: "6s",
     ...more,
   });
   await f.add("One", "alice");

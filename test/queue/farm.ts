@@ -39,7 +39,7 @@ function watched(child) {
   return { child, said: () => output, says, kill: (signal) => child.kill(signal) };
 }
 
-export async function farm({ password, workerModel, redisArgs, lease = "6s", ...options } = {}) {
+export async function farm({ password, workerModel, redisArgs, lease = "30s", ...options } = {}) {
   const p = await project({ git: true, ...options });
   const [remote, signs] = [join(p.folder, "remote.git"), join(p.folder, "signs")];
   mkdirSync(signs);
