@@ -19,6 +19,15 @@ export function builtOn(tasks: Task[], id: string): Task[] {
   return tasks.filter((task) => task.id !== id && reached.has(task.id) && ["done", "in-review"].includes(task.status));
 }
 
+/** These tasks and all the others of their workflows, whose results the stages need in order to be done again. */
+export function withTheirWorkflows(tasks: Task[], some: Task[]): Task[] {
+  const byId = new Map(tasks.map((task) => [task.id, task]));
+  const goalOf = (task?: Task): string | undefined =>
+    task?.stage ? goalOf(byId.get(task.parent ?? "")) : task?.workflow && task.id;
+  const goals = new Set(some.flatMap((task) => goalOf(task) ?? []));
+  return tasks.filter((task) => some.some(({ id }) => id === task.id) || goals.has(goalOf(task) ?? ""));
+}
+
 /** What follows on the board once a task's change has been taken back. */
 export function undone(state: State, task: Task, dependents: Task[], why: string): Event[] {
   const { id, assignee } = task;

@@ -1,6 +1,6 @@
 import { changeWork, type Event } from "../board/event.ts";
 import { type State, workOf } from "../board/state.ts";
-import { builtOn, undone } from "../board/undo.ts";
+import { builtOn, undone, withTheirWorkflows } from "../board/undo.ts";
 import { waitsIn } from "../board/waits.ts";
 import { Context } from "../engine/context.ts";
 import { openBranches } from "../engine/goal-branch.ts";
@@ -49,8 +49,11 @@ export async function undo(workspace: Workspace, ref: string, why = ""): Promise
       );
     const where = await takeBack(repo, state, task);
     removeScratch(workspace, task.id);
-    const dependents = builtOn(listTasks(workspace, context.state, true), task.id);
-    const restored = [task, ...dependents].flatMap(({ id }) => outOfArchive(workspace, context.state, id));
+    const all = listTasks(workspace, context.state, true);
+    const dependents = builtOn(all, task.id);
+    const restored = withTheirWorkflows(all, [task, ...dependents]).flatMap(({ id }) =>
+      outOfArchive(workspace, context.state, id),
+    );
     const rejoined = where.goal ? [] : await backInFolder(workspace, repo, context.state, dependents);
     context.writer.commit([...restored, ...rejoined, ...undone(state, task, dependents, why)]);
     return { task, ...where, reopened: dependents.map(({ id }) => id) };

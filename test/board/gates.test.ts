@@ -208,3 +208,15 @@ test("a parent is held to the config's gates for the edits that a dropped subtas
   board.say("lead", "task-done", board.turn("lead", "execute", "T-001", { changed: false }));
   expect(board.task().status).toBe("in-review");
 });
+
+test("a question that follows a report outlives the task, and a reviewer's holds the verdict", () => {
+  const board = played([{ assignee: "alice", gates: ["review:bob"] }]);
+  board.say("alice", "task-done");
+  board.say("alice", "request");
+  const turn = board.turn("bob", "review", "T-001");
+  board.say("bob", "request", turn);
+  expect(board.say("bob", "task-review", { verdict: "approve", ...turn })).toContain("R-002");
+  board.say("user", "answer", { ref: "R-002", body: "Yes" });
+  board.say("bob", "task-review", { verdict: "approve", ...turn });
+  expect([board.task().status, [...board.state.requests.keys()]]).toEqual(["done", ["R-001"]]);
+});

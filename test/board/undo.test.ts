@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { builtOn } from "../../src/board/undo.ts";
+import { builtOn, withTheirWorkflows } from "../../src/board/undo.ts";
 
 test.each([
   ["dependents, however far", [{}, { depends_on: ["0"] }, { depends_on: ["1"] }, {}], ["1", "2"]],
@@ -10,4 +10,16 @@ test.each([
 ])("an undo reopens %s", (_, links, reopened) => {
   const tasks = links.map((fields, n) => ({ id: String(n), status: "done", ...fields }));
   expect(builtOn(tasks, "0").map(({ id }) => id)).toEqual(reopened);
+});
+
+test("an undo of a worker brings its whole workflow out of the archive, and nothing else", () => {
+  const tasks = [
+    { id: "T-001", workflow: "flow" },
+    { id: "T-002", workflow: "flow", stage: "plan", parent: "T-001" },
+    { id: "T-003", workflow: "flow", stage: "each", parent: "T-001" },
+    { id: "T-004", workflow: "flow", stage: "each", parent: "T-003" },
+    { id: "T-005", workflow: "flow" },
+    { id: "T-006" },
+  ];
+  expect(withTheirWorkflows(tasks, [tasks[3]])).toEqual(tasks.slice(0, 4));
 });

@@ -12,6 +12,7 @@ export function authorityFault(
   { from, status, waive }: MessageOf<"task-update">,
 ): string | undefined {
   if (task.assignee === BOT && set.assignee !== undefined) return `${task.id} is run by the bot, and takes no assignee`;
+  if (task.stage && set.parent !== undefined) return `${task.id} is a stage of a workflow, and keeps its parent`;
   if (from === USER) return undefined;
   const { team } = state;
   const { id, assignee, created_by } = task;

@@ -2,6 +2,7 @@ import { type MessageOf, USER } from "../../protocol/message.ts";
 import { isTeamProposal } from "../../protocol/proposal.ts";
 import { isFinished, requestId, type Task, taskId } from "../../protocol/task.ts";
 import { confirm, type Event } from "../event.ts";
+import { gatesLeft } from "../gates.ts";
 import { enact, isTaken, readProposal } from "../proposal.ts";
 import { describeProposal } from "../proposal-text.ts";
 import type { Request, State } from "../state.ts";
@@ -20,13 +21,17 @@ export function request(state: State, message: Asking, origin: Origin): Decision
   const ref = message.ref ?? turn?.task ?? (from === RECRUITER ? turn?.offered[0] : undefined);
   const task = ref === undefined ? undefined : taskOf(state, { ref, from });
   if (typeof task === "string") return refuse(task);
-  const held = task && !isFinished(task.status) ? task : undefined;
+  const held = task && canHold(state, task, from) ? task : undefined;
   if (held?.assignee && ![held.assignee, held.created_by, USER].includes(from) && turn?.task !== held.id) {
     return refuse(`${held.id} belongs to ${held.assignee}, so your question cannot hold it. Leave out ref`);
   }
   if (proposes) return propose(state, message, task, origin.at);
   return accept(...open(state, { from, task: held?.id, subject, body, proposal }));
 }
+
+/** A reported task goes on through its gates, and would take the question along when it is done. Only its review can wait. */
+const canHold = (state: State, task: Task, from: string): boolean =>
+  task.status === "in-review" ? gatesLeft(state, task)[0] === `review:${from}` : !isFinished(task.status);
 
 /** The user's own proposal is how a workflow starts. It makes the goal too, and waits only if it brings new agents. */
 function propose(

@@ -4,6 +4,7 @@ import { confirm, type Event } from "../event.ts";
 import { gatesLeft, sendBack } from "../gates.ts";
 import { type State, workOf } from "../state.ts";
 import { memberOf } from "../team.ts";
+import { describeWait, waitsIn } from "../waits.ts";
 import { accept, type Decision, type Origin, refuse, taskOf } from "./decision.ts";
 
 type Review = MessageOf<"task-review">;
@@ -18,6 +19,8 @@ export function review(state: State, message: Review, origin: Origin): Decision 
   const [next] = gatesLeft(state, task);
   if (next !== gate)
     return refuse(`${task.id} is not waiting for your review: it ${next ? `is at ${next}` : `is ${task.status}`}`);
+  const wait = waitsIn(state).of(task);
+  if (wait?.kind === "request") return refuse(`${task.id} ${describeWait(wait)}`);
   const fault = sightFault(state, task, message, origin);
   if (fault) return refuse(fault);
 
