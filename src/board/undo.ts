@@ -1,4 +1,4 @@
-import { USER } from "../protocol/message.ts";
+import { BOT, USER } from "../protocol/message.ts";
 import type { Task } from "../protocol/task.ts";
 import { alert, changeWork, type Event } from "./event.ts";
 import { reopen } from "./gates.ts";
@@ -33,6 +33,7 @@ export function undone(state: State, task: Task, dependents: Task[], why: string
   const { id, assignee } = task;
   const forgotten = { spans: null, branch: null, landed: null, changed: null, failedBefore: null, summary: null };
   const told = `The user undid ${id}, and its change is gone${why ? `: ${why}` : "."}`;
+  const builtOnIt = `the user undid ${id}, which it built on. Its own change is still there`;
   return [
     ...(task.status === "cancelled" ? [] : reopen(task, USER)),
     {
@@ -47,9 +48,7 @@ export function undone(state: State, task: Task, dependents: Task[], why: string
     ...(isActive(state.team, assignee) ? [alert(assignee, told)] : []),
     ...dependents.flatMap((other) => [
       ...reopen(other, USER),
-      changeWork(other.id, {
-        feedback: { cause: `the user undid ${id}, which it built on. Its own change is still there`, evidence: why },
-      }),
+      changeWork(other.id, { feedback: other.assignee === BOT ? null : { cause: builtOnIt, evidence: why } }),
     ]),
   ];
 }

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { builtOn, undone } from "../../src/board/undo.ts";
+import { readWorkflow } from "../../src/protocol/read-workflow.ts";
 import { STATUSES } from "../../src/protocol/task.ts";
 import { agendaOf } from "../../src/schedule/agenda.ts";
 import { world } from "./world.ts";
@@ -208,4 +209,17 @@ test("a stage that fans out starts when a task outside the workflow, which it wa
   w.update("user", "T-003", { depends_on: ["T-002", "T-005"] });
   w.done("T-002", { result: { items: ["a"] } }).done("T-005");
   expect(w.task("T-006")).toMatchObject({ parent: "T-003" });
+});
+
+test("a goal's own links and gates hold: a later start waits, and a rejection goes to the last stage", () => {
+  const w = world()
+    .create("user", { assignee: "solo" })
+    .create("user", { depends_on: ["T-001"], gates: ["approval"] });
+  const definition = readWorkflow("stages: [{id: a, title: A, role: alice}, {id: b, title: B, role: bob}]", "");
+  w.must("user", { type: "request", ref: "T-002", proposal: { workflow: { name: "flow", definition, from: "b" } } });
+  expect(w.send("bob", { type: "task-done", ref: "T-004" })).toContain("waits for T-001");
+  w.done("T-001").done("T-004").must("user", { type: "answer", ref: "T-002", verdict: "reject", body: "Too slow" });
+  expect(w.brief("bob", { task: "T-004" })).toContain("Too slow");
+  expect(w.statuses()).toBe("done in-progress done in-progress");
+  expect(w.done("T-004").task("T-002").status).toBe("in-review");
 });

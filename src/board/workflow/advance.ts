@@ -3,7 +3,7 @@ import { oneLine } from "../../protocol/plain-text.ts";
 import { isFinished, type Task, taskId } from "../../protocol/task.ts";
 import { ancestorsOf } from "../../protocol/workflow.ts";
 import { changeWork, type Event } from "../event.ts";
-import { sendBack } from "../gates.ts";
+import { giveBack, sendBack } from "../gates.ts";
 import { toTask } from "../rules/create.ts";
 import { type State, workOf } from "../state.ts";
 import { isActive, topLeads } from "../team.ts";
@@ -43,7 +43,7 @@ function nextMove(state: State, task: Task, at: number): Event[] {
     const events = moveAt(running, stage, at);
     if (events.length > 0) return events;
   }
-  return isBotsToMove(state, goal) ? close(running) : [];
+  return isBotsToMove(state, goal) ? (passOn(running) ?? close(running)) : [];
 }
 
 function moveAt(running: Running, stage: FlowStage, at: number): Event[] {
@@ -114,6 +114,16 @@ function followUp({ state, flow }: Running, rule: NonNullable<FlowStage["follow_
     return { kind: "task-created", task: toTask({ ...fields, id: taskId(state.nextTask + n) }, BOT) };
   });
   return [...tasks, changeWork(from.id, { followedUp: true })];
+}
+
+/** When the goal fails a gate of its own, the bot has nothing to mend, so the last agent to work on it gets the findings. */
+function passOn({ state, goal, flow }: Running): Event[] | undefined {
+  const { feedback } = workOf(state, goal.id);
+  const tasks = flow.stages.flatMap(({ task }) => state.tasks.get(task) ?? []);
+  const last = tasks.findLast(({ assignee, status }) => assignee !== BOT && status === "done");
+  if (!feedback || !last || !goal.depends_on?.includes(last.id)) return undefined;
+  const cause = `the goal ${goal.id} came back: ${feedback.cause}`;
+  return [changeWork(goal.id, { feedback: null }), ...giveBack(last, { ...feedback, cause })];
 }
 
 /** The closing report is the bot's, so no agent can leave a failure or a dissent out of it. */

@@ -24,8 +24,10 @@ export function startWorkflow(state: State, goal: Task, casting: Casting, at: nu
   const events: Event[] = [changeWork(goal.id, { flow, root: goal.id, report: null, feedback: null })];
   for (const stage of flow.stages) {
     const before = stagesBefore(flow, stage);
-    const own = flow.stages.filter(({ id }) => before.includes(id)).map(({ task }) => task);
-    const links = { id: stage.task, parent: goal.id, depends_on: own.length > 0 ? own : goal.depends_on };
+    const own = flow.stages.filter(({ id }) => before.includes(id));
+    // The first stages to run wait for whatever the goal does.
+    const outer = own.every((earlier) => skipped.includes(earlier)) ? goal.depends_on : [];
+    const links = { id: stage.task, parent: goal.id, depends_on: including(outer, ...own.map(({ task }) => task)) };
     const fields = { ...fieldsOf(flow, stage), assignee: stage.role };
     // The paths of a stage that fans out are known only with its items.
     const fault = fieldFault(state.team, stage.for_each ? { ...fields, inputs: [], outputs: [] } : fields);
