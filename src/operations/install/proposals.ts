@@ -1,7 +1,13 @@
 import { readFileSync } from "node:fs";
-import { parse, stringify } from "yaml";
+import { stringify } from "yaml";
 import type { Config } from "../../protocol/config.ts";
-import { writeWhole } from "./files.ts";
+import { configSchema } from "../../protocol/config.ts";
+import { entriesOf } from "../../protocol/loose/entries.ts";
+import { written } from "../../protocol/loose/written.ts";
+import { readConfig } from "../../protocol/read-config.ts";
+import { settingsLines } from "../../protocol/read-settings.ts";
+import { vocabulary } from "../../protocol/words.ts";
+import { replaceFile } from "../../workspace/files.ts";
 import type { ProjectSetup } from "./project-setup.ts";
 
 export interface Proposal {
@@ -24,10 +30,11 @@ export async function propose(
   setup: ProjectSetup,
   accepts: (proposal: Proposal) => Promise<boolean>,
 ): Promise<ProposalOutcome> {
-  let text = readFileSync(configFile, "utf8");
+  const before = readFileSync(configFile, "utf8");
+  let text = before;
   const accepted: Proposal[] = [];
   const declined: Proposal[] = [];
-  for (const proposal of proposalsFor(setup, Object.keys(parse(text) ?? {}))) {
+  for (const proposal of proposalsFor(setup, keysSetIn(text))) {
     ((await accepts(proposal)) ? accepted : declined).push(proposal);
   }
   const enabled = merged(accepted);
@@ -37,8 +44,15 @@ export async function propose(
   if (Object.keys(suggested).length > 0 && !text.includes(HEADING)) {
     text += `\n${HEADING}\n${stringify(suggested, { lineWidth: 0 }).replaceAll(/^(?=.)/gm, "# ")}`;
   }
-  writeWhole(configFile, { data: Buffer.from(text) });
+  if (text !== before) replaceFile(configFile, text);
   return { enabled, suggested };
+}
+
+/** The file is read as every command reads it, so a key counts in any spelling. */
+function keysSetIn(text: string): string[] {
+  readConfig(text);
+  const known = vocabulary(Object.keys(configSchema.shape));
+  return entriesOf(written(settingsLines(text), 1), known).flatMap(({ key }) => known(key) ?? []);
 }
 
 function proposalsFor({ test, commands, allow, uses }: ProjectSetup, set: string[]): Proposal[] {

@@ -6,6 +6,7 @@ import { readTree } from "../../../src/operations/install/files.ts";
 import { initWorkspace } from "../../../src/operations/install/init.ts";
 import { detectSetup } from "../../../src/operations/install/project-setup.ts";
 import { configSchema } from "../../../src/protocol/config.ts";
+import { readConfig } from "../../../src/protocol/read-config.ts";
 import { scratch } from "./scratch.ts";
 
 afterEach(() => vi.unstubAllEnvs());
@@ -146,3 +147,14 @@ test("a destination that is in use is refused", async () => {
   await expect(init(project, { dest: "src" })).rejects.toThrow("holds other files");
   await expect(init(project, { dest: "src/a.js" })).rejects.toThrow("is a file");
 });
+
+test.each(["checks:\n  test: echo result: ok\n", "Checks:\n  test: echo result\n"])(
+  "a rerun keeps the checks of a config that is typed as %j",
+  async (typed) => {
+    const project = scratch(NODE);
+    await init(project);
+    project.write(CONFIG, typed);
+    await init(project, { yes: true });
+    expect(readConfig(project.read(CONFIG)).checks.test).toMatch(/^echo result/);
+  },
+);
