@@ -61,17 +61,10 @@ export function teamSection({ state: { team }, turn: { agent } }: Material): str
     const tie = name === lead ? " (your lead)" : reports.includes(name) ? " (reports to you)" : "";
     return `${name}${tie}${description && `: ${oneLine(description, 100)}`}`;
   };
+  const unlisted = others.slice(12, 50).map(({ name }) => name);
   return section(
     "Team",
-    shortList(
-      others,
-      12,
-      line,
-      others
-        .slice(12, 50)
-        .map(({ name }) => name)
-        .join(", "),
-    ),
+    shortList(others, 12, line, unlisted.join(", ")),
     lead && `Your team's room is ${teamRoom(lead)}.`,
     reports.length > 0 && `You and your reports share the room ${teamRoom(agent)}. Leads meet in general.`,
   );

@@ -58,7 +58,7 @@ export function briefing(material: Material): Briefing {
   return { text: `${parts.filter(Boolean).join("\n\n")}\n`, shown: mail.shown };
 }
 
-export const heading = ({ round, kind, agent, task }: Material["turn"]): string =>
+const heading = ({ round, kind, agent, task }: Material["turn"]): string =>
   `# Round ${round}, ${kind === "plan" ? "plan" : "execute"}: ${agent}${task ? `, ${task}` : ""}`;
 
 /** After a handoff, that turn may have been the giver's. */

@@ -1,3 +1,4 @@
+import { firstFew } from "../protocol/first-few.ts";
 import { oneLine, plainText } from "../protocol/plain-text.ts";
 import type { Task } from "../protocol/task.ts";
 
@@ -15,8 +16,12 @@ export const taskLine = ({ id, status, assignee, title }: Task): string =>
 
 /** The first few items, and how many were left out. */
 export function shortList<T>(items: T[], limit: number, line: (item: T) => string, rest: string): string {
-  const more = items.length > limit ? [`(${items.length - limit} more: ${rest})`] : [];
-  return [...items.slice(0, limit).map((item) => `- ${line(item)}`), ...more].join("\n");
+  return firstFew(
+    items,
+    limit,
+    (item) => `- ${line(item)}`,
+    (count) => `(${count} more: ${rest})`,
+  ).join("\n");
 }
 
 export const section = (title: string, ...parts: (string | false | undefined | null)[]): string => {

@@ -1,5 +1,5 @@
 import { attemptLimit, checkOf, gatesOf } from "../board/gates.ts";
-import { workOf } from "../board/state.ts";
+import { type State, workOf } from "../board/state.ts";
 import { describeWait, type Waits } from "../board/waits.ts";
 import { oneLine } from "../protocol/plain-text.ts";
 import type { Task } from "../protocol/task.ts";
@@ -75,15 +75,18 @@ function outcomes(material: Material, title: string, tasks: Task[], waits: Waits
   const shown = Math.min(tasks.length, 60);
   const line = (task: Task): string => {
     const wait = waits.of(task);
-    const told = [
-      task.blocked,
-      workOf(material.state, task.id).summary,
-      task.concerns && `Concerns: ${task.concerns}`,
-      task.result !== undefined && `Result: ${JSON.stringify(task.result)}`,
-    ].filter(Boolean);
+    const told = [task.blocked, ...reportOn(material.state, task)].filter(Boolean);
     const head = `${taskLine(task)}${wait?.kind === "dead-end" ? ` ${describeWait(wait)}` : ""}`;
     const limit = Math.min(3000, Math.floor(RESULTS_LIMIT / shown));
     return told.length > 0 ? `${head}\n${clipped(told.join("\n"), limit, fetching(material, "task", task.id))}` : head;
   };
   return section(title, shortList(tasks, shown, line, fetching(material, "board")));
 }
+
+/** What a task's last report said. */
+export const reportOn = (state: State, { id, concerns, result }: Task): string[] =>
+  [
+    workOf(state, id).summary,
+    concerns && `Concerns: ${concerns}`,
+    result !== undefined && `Result: ${JSON.stringify(result)}`,
+  ].flatMap((line) => line || []);

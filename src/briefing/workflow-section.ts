@@ -6,6 +6,7 @@ import type { Task } from "../protocol/task.ts";
 import { ancestorsOf } from "../protocol/workflow.ts";
 import { fetching, type Material } from "./material.ts";
 import { clipped, section, taskLine } from "./quote.ts";
+import { reportOn } from "./task-section.ts";
 
 const RESULTS_LIMIT = 40_000;
 
@@ -47,9 +48,7 @@ function workersSection(material: Material, { id, stage }: Task): string {
   const told = (task: Task): string => {
     const words = [
       task.status === "cancelled" && `FAILED: ${task.blocked ?? "the user cancelled it"}`,
-      workOf(material.state, task.id).summary,
-      task.concerns && `Concerns: ${task.concerns}`,
-      task.result !== undefined && `Result: ${JSON.stringify(task.result)}`,
+      ...reportOn(material.state, task),
     ].filter(Boolean);
     return `- ${taskLine(task)}\n${clipped(words.join("\n"), limit, fetching(material, "task", task.id))}`;
   };

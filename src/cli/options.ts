@@ -4,6 +4,7 @@ import { decodeFile } from "../protocol/decode.ts";
 import { EXIT, Failure } from "../protocol/failure.ts";
 import { cite, cleanLineEnds } from "../protocol/plain-text.ts";
 import { readNumber } from "../protocol/settings-scalars.ts";
+import { findWorkspace, type Workspace } from "../workspace/workspace.ts";
 
 export const JSON_FLAG = ["--json", "print JSON"] as const;
 export const AS_FLAG = [
@@ -11,6 +12,7 @@ export const AS_FLAG = [
   "speak as this agent (default: the turn's agent, or this folder's, or the user)",
 ] as const;
 export const AGENT_ARGUMENT = ["[agent]", "the same as --as"] as const;
+export const TRUST_FLAG = ["-y, --yes", "confirm the commands of a workspace that came from elsewhere"] as const;
 export const SET_FLAG = ["--set <key=value>", "any other field; repeat it for more", collect] as const;
 
 export function collect(value: string, earlier: string[] = []): string[] {
@@ -62,3 +64,13 @@ export function fieldsSet(pairs: string[] = []): Record<string, unknown> {
 /** Without the options that were not given, so that they do not hide those of `--set`. */
 export const given = (fields: Record<string, unknown>): Record<string, unknown> =>
   Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
+
+/** The package's own workflows and plugins can be read about before there is a workspace. */
+export function workspaceIfAny(): Workspace | undefined {
+  try {
+    return findWorkspace();
+  } catch (error) {
+    if (error instanceof Failure && !process.env.ROUNDS_WORKSPACE) return undefined;
+    throw error;
+  }
+}

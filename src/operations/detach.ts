@@ -23,7 +23,7 @@ export type Word =
   | { kind: "busy"; pid: number }
   | { kind: "failed"; text: string; exitCode: number };
 
-export const detachedLog = (workspace: Workspace): string => workspace.local("detached.log");
+const detachedLog = (workspace: Workspace): string => workspace.local("detached.log");
 
 /**
  * Starts a run that outlives this process and its terminal, and that waits for the user's answers instead of ending.

@@ -16,7 +16,7 @@ export interface Finding {
 }
 
 /** Looks at everything that a run needs, without a model request. */
-export async function doctor(named?: string): Promise<Finding[]> {
+export async function doctor(): Promise<Finding[]> {
   const findings: Finding[] = [{ subject: "node", verdict: "ok", text: process.version }];
   const examine = async <T>(
     subject: string,
@@ -35,11 +35,7 @@ export async function doctor(named?: string): Promise<Finding[]> {
     }
   };
 
-  const workspace = await examine(
-    "workspace",
-    () => findWorkspace(named),
-    ({ root }) => root,
-  );
+  const workspace = await examine("workspace", findWorkspace, ({ root }) => root);
   if (!workspace) return findings;
   const journal = (): number => {
     const { position } = loadState(workspace);

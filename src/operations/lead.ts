@@ -5,7 +5,6 @@ import { memorySection } from "../briefing/memory-section.ts";
 import { quote, section } from "../briefing/quote.ts";
 import { launchFor } from "../engine/launch.ts";
 import { keptSession, storeSession } from "../engine/sessions.ts";
-import { doubtsAbout } from "../engine/trust.ts";
 import { EXIT, Failure } from "../protocol/failure.ts";
 import { openInteractive } from "../providers/interactive.ts";
 import { readInside } from "../workspace/inside.ts";
@@ -13,7 +12,7 @@ import type { Agent, Setup } from "../workspace/setup.ts";
 import { readView } from "../workspace/view.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { memberNamed } from "./agents.ts";
-import { repoOf } from "./fold.ts";
+import { refuseUnconfirmed } from "./confirmed.ts";
 
 /** What the session runs without asking. Whatever starts new spending or loses something is left to the CLI's prompt. */
 const UNASKED = [
@@ -52,12 +51,7 @@ export function talkToLead(workspace: Workspace, host: Agent, resume: boolean): 
 
   return async (status) => {
     const { setup, preview } = readView(workspace);
-    if (await doubtsAbout(workspace, setup, await repoOf(workspace))) {
-      throw new Failure(
-        "This workspace came from elsewhere, and its commands are not confirmed. See and confirm them with: rounds run",
-        EXIT.waiting,
-      );
-    }
+    await refuseUnconfirmed(workspace, setup);
     const turn = { agent: host.name, kind: "plan", share: { tokens: setup.config.limits.tokens } } as const;
     const memory = readInside(workspace, MEMORY_INDEX);
     const prompt = [

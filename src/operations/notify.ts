@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import type { Context, RunEvent } from "../engine/context.ts";
 import type { Ending } from "../engine/engine.ts";
 import { counted, formatSpend } from "../protocol/amounts.ts";
+import { firstFew } from "../protocol/first-few.ts";
 import { oneLine } from "../protocol/plain-text.ts";
 import { redact } from "../providers/secrets.ts";
 import { runShell } from "../providers/supervise.ts";
@@ -42,8 +43,7 @@ export class Notifier {
     const needs = all.filter(({ kind }) => kind !== "mail" && kind !== "denied" && kind !== "stopped");
     const news = needs.filter((need) => !this.told.has(keyOf(need)));
     this.told = new Set(needs.map(keyOf));
-    const lines = news.slice(0, NEEDS_NAMED).map(({ text }) => oneLine(text, 300));
-    if (news.length > NEEDS_NAMED) lines.push(`and ${news.length - NEEDS_NAMED} more`);
+    const lines = firstFew(news, NEEDS_NAMED, ({ text }) => oneLine(text, 300));
     if (news.length > 0) this.send("needs-you", lines.join("\n"));
   }
 

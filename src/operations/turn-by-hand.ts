@@ -2,9 +2,8 @@ import { existsSync } from "node:fs";
 import { liveTurns, workOf } from "../board/state.ts";
 import { launchFor } from "../engine/launch.ts";
 import { keepSession, keptSession, withSession } from "../engine/sessions.ts";
-import { doubtsAbout } from "../engine/trust.ts";
 import { commitWork, openWorktree } from "../git/worktree.ts";
-import { EXIT, Failure } from "../protocol/failure.ts";
+import { Failure } from "../protocol/failure.ts";
 import { readName } from "../protocol/values.ts";
 import { openInteractive } from "../providers/interactive.ts";
 import { agendaOf } from "../schedule/agenda.ts";
@@ -15,6 +14,7 @@ import { readView, type View } from "../workspace/view.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Brief, brief } from "./brief.ts";
 import { theUser } from "./caller.ts";
+import { refuseUnconfirmed } from "./confirmed.ts";
 import { repoOf } from "./fold.ts";
 import { beginHandWork, keepHandWork } from "./hand-work.ts";
 import { noteShown } from "./shown.ts";
@@ -29,12 +29,7 @@ export async function turnByHand(workspace: Workspace, name: string): Promise<nu
       `${agent.name} has no CLI to open. Read its turn with: rounds brief --as ${agent.name}, and end it with: rounds end-turn --as ${agent.name}`,
     );
   }
-  if (await doubtsAbout(workspace, setup, await repoOf(workspace))) {
-    throw new Failure(
-      "This workspace came from elsewhere, and its commands are not confirmed. See and confirm them with: rounds run",
-      EXIT.waiting,
-    );
-  }
+  await refuseUnconfirmed(workspace, setup);
   const release = markByHand(workspace, agent.name);
   try {
     const view = readView(workspace);
@@ -46,13 +41,16 @@ export async function turnByHand(workspace: Workspace, name: string): Promise<nu
     const { task } = turn;
     const { branch } = workOf(view.state, task ?? "");
     const repo = branch && (await repoOf(workspace));
-    const options = branch && {
-      name: agent.name,
-      branch: branch.name,
-      from: branch.goal,
-      copy: view.setup.config.copy,
-    };
-    const cwd = repo && options ? (await openWorktree(repo, options)).path : folderOf(view, turn);
+    const cwd = repo
+      ? (
+          await openWorktree(repo, {
+            name: agent.name,
+            branch: branch.name,
+            from: branch.goal,
+            copy: setup.config.copy,
+          })
+        ).path
+      : folderOf(view, turn);
 
     const { text, shown } = await brief(view, agent.name, { turn, via, folder: cwd });
     noteShown(workspace, agent.name, { mail: shown, task });

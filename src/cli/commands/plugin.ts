@@ -8,8 +8,8 @@ import { runPluginCommand } from "../../operations/plugins/run-command.ts";
 import { fetchOffers } from "../../operations/plugins/source.ts";
 import { EXIT, Failure } from "../../protocol/failure.ts";
 import { oneLine } from "../../protocol/plain-text.ts";
-import { findWorkspace, type Workspace } from "../../workspace/workspace.ts";
-import { JSON_FLAG } from "../options.ts";
+import { findWorkspace } from "../../workspace/workspace.ts";
+import { JSON_FLAG, TRUST_FLAG, workspaceIfAny } from "../options.ts";
 import { confirm, onTerminal } from "../prompt.ts";
 import { showChanges } from "../show/changes.ts";
 import { type Lines, print, report, toned } from "../terminal.ts";
@@ -38,7 +38,7 @@ export function register(program: Command): void {
   plugin
     .command("run")
     .description("run one of a plugin's commands")
-    .option("-y, --yes", "confirm the commands of a workspace that came from elsewhere")
+    .option(...TRUST_FLAG)
     .argument("<plugin>")
     .argument("<command>")
     .argument("[arguments...]")
@@ -99,13 +99,4 @@ function showPlugin(plugin: Listed): Lines {
         `  ${oneLine(`rounds plugin run ${name} ${command}${description && `: ${description}`}`)}`,
     ),
   ];
-}
-
-function workspaceIfAny(): Workspace | undefined {
-  try {
-    return findWorkspace();
-  } catch (error) {
-    if (process.env.ROUNDS_WORKSPACE) throw error;
-    return undefined;
-  }
 }

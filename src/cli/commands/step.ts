@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { skipPhase } from "../../operations/run.ts";
 import { findWorkspace } from "../../workspace/workspace.ts";
+import { TRUST_FLAG } from "../options.ts";
 import { alreadyLive, runHere } from "../run/foreground.ts";
 import { showNeeds } from "../show/needs.ts";
 import { phaseText } from "../show/phase.ts";
@@ -12,7 +13,7 @@ export function register(program: Command): void {
     .command("step")
     .description("carry out the next phase, and stop")
     .option("--skip", "close an agent phase without its remaining turns")
-    .option("-y, --yes", "confirm the commands of a workspace that came from elsewhere")
+    .option(...TRUST_FLAG)
     .action(({ skip, yes }: { skip?: boolean; yes?: boolean }) => (skip ? skipCommand() : stepCommand(yes)));
 }
 

@@ -1,11 +1,10 @@
 import type { Command } from "commander";
 import { describeChecks, describeStage } from "../../board/proposal-text.ts";
-import { EXIT, Failure } from "../../protocol/failure.ts";
+import { EXIT } from "../../protocol/failure.ts";
 import { ALL_CHECKS, rolesOf, stagesBefore } from "../../protocol/workflow.ts";
 import { entriesOf, entryNamed, tried, workflowIn } from "../../workspace/catalogue.ts";
 import { readSetup } from "../../workspace/setup.ts";
-import { findWorkspace, type Workspace } from "../../workspace/workspace.ts";
-import { JSON_FLAG } from "../options.ts";
+import { JSON_FLAG, workspaceIfAny } from "../options.ts";
 import { indented, table } from "../show/table.ts";
 import { report, toned } from "../terminal.ts";
 
@@ -82,14 +81,4 @@ function show(given: string, flags: Flags): void {
     "",
     `Start it with: rounds run "a goal" --workflow ${entry.name}`,
   ]);
-}
-
-/** The package's own workflows can be read about before there is a workspace. */
-function workspaceIfAny(): Workspace | undefined {
-  try {
-    return findWorkspace();
-  } catch (error) {
-    if (error instanceof Failure && !process.env.ROUNDS_WORKSPACE) return undefined;
-    throw error;
-  }
 }

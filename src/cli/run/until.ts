@@ -2,7 +2,8 @@ import { InvalidArgumentError } from "commander";
 import { readDuration } from "../../protocol/dates.ts";
 
 /** A length of time from now, the next time that the local clock shows this, or a date with its time. */
-export function readUntil(given: string, now = Date.now()): number {
+export function readUntil(given: string): number {
+  const now = Date.now();
   const text = given.normalize("NFKC").trim().toLowerCase();
   const duration = readDuration(text.replace(/^in /, ""));
   const until = duration === undefined ? (clockTime(text, now) ?? dateTime(text)) : now + duration;

@@ -3,6 +3,7 @@ import type { Standing, Summary } from "../../operations/journal/standing.ts";
 import { HOW_TO_RESEND, listUnapplied } from "../../operations/journal/unapplied.ts";
 import { counted } from "../../protocol/amounts.ts";
 import { formatTime } from "../../protocol/file-name.ts";
+import { firstFew } from "../../protocol/first-few.ts";
 import { oneLine } from "../../protocol/plain-text.ts";
 import { JOURNAL } from "../../workspace/workspace.ts";
 import type { Lines } from "../terminal.ts";
@@ -72,6 +73,5 @@ const extent = ({ commits, lastAt }: Summary): string =>
 
 const version = (name: string, summary: Summary): Lines => [
   `${name}: ${extent(summary)}`,
-  ...summary.tasks.slice(0, TASKS_SHOWN).map(({ id, title }) => `  ${id} ${oneLine(title, 80)}`),
-  summary.tasks.length > TASKS_SHOWN && `  and ${summary.tasks.length - TASKS_SHOWN} more`,
+  ...firstFew(summary.tasks, TASKS_SHOWN, ({ id, title }) => `${id} ${oneLine(title, 80)}`).map((line) => `  ${line}`),
 ];

@@ -1,4 +1,5 @@
 import type { Need } from "../../operations/needs.ts";
+import { firstFew } from "../../protocol/first-few.ts";
 import { oneLine } from "../../protocol/plain-text.ts";
 import { type Lines, toned } from "../terminal.ts";
 import { indented } from "./table.ts";
@@ -10,12 +11,11 @@ export function showNeeds(needs: Need[]): Lines {
   if (needs.length === 0) return [];
   return [
     toned("notable", "Needs you"),
-    ...needs.slice(0, NEEDS_SHOWN).flatMap(showNeed),
-    needs.length > NEEDS_SHOWN && `  and ${needs.length - NEEDS_SHOWN} more: rounds status --json`,
+    ...firstFew(needs, NEEDS_SHOWN, showNeed, (count) => `  and ${count} more: rounds status --json`).flat(),
   ];
 }
 
-export function showNeed({ kind, text, detail, commands }: Need): Lines {
+function showNeed({ kind, text, detail, commands }: Need): Lines {
   const lines = detail?.trim() ? detail.trim().split("\n") : [];
   // The user decides on all that a question or a proposal says.
   const shown = kind === "question" || kind === "proposal" ? lines : lines.slice(-DETAIL_LINES);

@@ -1,6 +1,8 @@
 import { existsSync, readdirSync, renameSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { type Content, type Files, hashOf, readIfThere, writeWhole } from "./files.ts";
+import { textDigest } from "../../workspace/digest.ts";
+import type { Content, Files } from "../../workspace/file-tree.ts";
+import { readIfThere, writeWhole } from "./files.ts";
 
 export type Hashes = Record<string, string>;
 
@@ -37,7 +39,7 @@ export function planChanges(base: string, wanted: Files, installed: Hashes, poli
     const after = wanted.get(path);
     const change = changeOf({ base, path }, after, installed[path], policy);
     if (change) plan.changes.push(change);
-    if (after && !(change?.kind === "keep" && change.reason === "not ours")) plan.hashes[path] = hashOf(after.data);
+    if (after && !(change?.kind === "keep" && change.reason === "not ours")) plan.hashes[path] = textDigest(after.data);
   }
   return plan;
 }
@@ -77,15 +79,15 @@ function changeOf(
     const deleted = installed && !policy.restores?.(place.path);
     return deleted ? { ...place, kind: "keep", reason: "deleted" } : { ...place, kind: "add", after };
   }
-  const untouched = hashOf(before) === installed;
+  const untouched = textDigest(before) === installed;
   if (!after) return untouched ? { ...place, kind: "remove", before } : { ...place, kind: "keep", reason: "edited" };
-  if (hashOf(before) === hashOf(after.data)) return undefined;
+  if (textDigest(before) === textDigest(after.data)) return undefined;
   if (untouched) return { ...place, kind: "update", before, after };
   if (policy.replaces?.(place.path)) {
     return { ...place, kind: "replace", before, after, copy: policy.withoutCopy ? undefined : freeName(`${file}.bak`) };
   }
   if (!installed) return { ...place, kind: "keep", reason: "not ours" };
-  if (installed === hashOf(after.data)) return { ...place, kind: "keep", reason: "edited" };
+  if (installed === textDigest(after.data)) return { ...place, kind: "keep", reason: "edited" };
   return { ...place, kind: "conflict", before, after, copy: freeName(`${file}.new`) };
 }
 

@@ -1,15 +1,8 @@
-import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Content } from "../../workspace/file-tree.ts";
 
-export { type Content, type Files, readTree } from "../../workspace/file-tree.ts";
-
 export const readIfThere = (file: string): Buffer | undefined => (existsSync(file) ? readFileSync(file) : undefined);
-
-/** Line ends do not count, because git may change them in a checkout. */
-export const hashOf = (data: Buffer): string =>
-  createHash("sha256").update(data.toString("latin1").replaceAll("\r\n", "\n"), "latin1").digest("hex");
 
 export function writeWhole(file: string, { data, mode }: Content): void {
   mkdirSync(dirname(file), { recursive: true });

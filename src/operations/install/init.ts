@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { markMadeHere } from "../../engine/trust.ts";
 import { packageRoot, version } from "../../installation.ts";
-import { BOARD, JOURNAL, openWorkspace } from "../../workspace/workspace.ts";
+import { BOARD, CONFIG, JOURNAL, openWorkspace } from "../../workspace/workspace.ts";
 import { type Adoption, adopt, checkAdoptable } from "../adopt/adopt.ts";
 import { type Folded, fold } from "../fold.ts";
 import { applyChanges, type Change, planChanges } from "./changes.ts";
@@ -12,7 +12,7 @@ import { readGlobalSkills, readManifest, writeGlobalSkills, writeManifest } from
 import { detectSetup } from "./project-setup.ts";
 import { type ProposalOutcome, propose } from "./proposals.ts";
 import { type GlobalMode, planGlobalSkills, planProjectSkills, skillsAfter } from "./skills.ts";
-import { CONFIG, isAgentFile, templateFiles } from "./template.ts";
+import { isAgentFile, templateFiles } from "./template.ts";
 
 export interface InitOptions {
   cwd: string;

@@ -1,11 +1,11 @@
 import { join, relative } from "node:path";
 import { stringify } from "yaml";
 import { counted } from "../../protocol/amounts.ts";
+import { CONFIG } from "../../workspace/workspace.ts";
 import { type Adoption, DROPPED } from "../adopt/adopt.ts";
 import { HOW_TO_RESEND, listUnapplied } from "../journal/unapplied.ts";
 import type { Change } from "./changes.ts";
 import type { InitReport } from "./init.ts";
-import { CONFIG } from "./template.ts";
 
 const NEXT = `
 Next:

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import type { Files } from "../../workspace/file-tree.ts";
 import { applyChanges, type Change, type Hashes, type Plan } from "./changes.ts";
-import type { Files } from "./files.ts";
 import { type Manifest, readGlobalSkills, writeGlobalSkills, writeManifest } from "./manifest.ts";
 import { planAroundOthers, planGlobalSkills, planProjectSkills, skillsAfter } from "./skills.ts";
 import { isAgentFile } from "./template.ts";

@@ -1,7 +1,9 @@
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
+import { textDigest } from "../../workspace/digest.ts";
+import { type Files, readTree } from "../../workspace/file-tree.ts";
 import { type Change, type Hashes, isSideCopy, type Plan, type Policy, planChanges } from "./changes.ts";
-import { type Files, hashOf, readIfThere, readTree } from "./files.ts";
+import { readIfThere } from "./files.ts";
 
 /** The one skill that is written for editors other than Claude Code. */
 const EDITOR_SKILL = "rounds-turn";
@@ -57,7 +59,7 @@ export function planAroundOthers(base: string, wanted: Files, installed: Hashes,
   const others = [...wanted]
     .filter(([path, { data }]) => {
       const there = /\/(SKILL|role)\.md$/.test(path) && !installed[path] && readIfThere(join(base, path));
-      return there && hashOf(there) !== hashOf(data);
+      return there && textDigest(there) !== textDigest(data);
     })
     .map(([path]) => path);
   const free = [...wanted].filter(([path]) => !others.some((other) => path.startsWith(`${dirname(other)}/`)));

@@ -1,14 +1,13 @@
 import { join } from "node:path";
 import { packageRoot } from "../../installation.ts";
-import { type Files, readTree } from "./files.ts";
+import { type Files, readTree } from "../../workspace/file-tree.ts";
+import { CONFIG } from "../../workspace/workspace.ts";
 
 const FOLDERS = ["agents", "chatrooms", "tasks", "skills", "bot"];
 
-/** Copied once and the user's from then on, so it is in no manifest and no update. */
-export const CONFIG = "bot/config.yaml";
-
 export function templateFiles(): Files {
   const files = new Map(FOLDERS.flatMap((folder) => [...readTree(join(packageRoot, folder), `${folder}/`)]));
+  // It is copied once and is the user's from then on, so it is in no manifest and no update.
   files.delete(CONFIG);
   return new Map([...files, ...readTree(join(packageRoot, "dist", "schemas"), "bot/schemas/")]);
 }

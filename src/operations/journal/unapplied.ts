@@ -1,6 +1,7 @@
 import { alert, type Event } from "../../board/event.ts";
 import type { Posted } from "../../board/fold.ts";
 import { Failure } from "../../protocol/failure.ts";
+import { firstFew } from "../../protocol/first-few.ts";
 import { type Message, USER } from "../../protocol/message.ts";
 import { cite, oneLine } from "../../protocol/plain-text.ts";
 import { isTaskId } from "../../protocol/task.ts";
@@ -45,8 +46,8 @@ export const HOW_TO_RESEND = "Send one again with: rounds journal resend <room>/
 /** Keeps the list in the user's inbox, for when the terminal has scrolled on. */
 export function tellUser(heading: string, list: Unapplied[]): Event[] {
   if (list.length === 0) return [];
-  const more = list.length > LISTED_IN_MAIL ? [`  and ${list.length - LISTED_IN_MAIL} more`] : [];
-  return [alert(USER, [heading, ...listUnapplied(list.slice(0, LISTED_IN_MAIL)), ...more, HOW_TO_RESEND].join("\n"))];
+  const lines = firstFew(listUnapplied(list), LISTED_IN_MAIL, String, (count) => `  and ${count} more`);
+  return [alert(USER, [heading, ...lines, HOW_TO_RESEND].join("\n"))];
 }
 
 /** Sends a copy of a message as its sender. `pairs` say, as `OLD=NEW`, what each id in it is on this board. */

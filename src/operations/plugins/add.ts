@@ -4,11 +4,12 @@ import { powersOf } from "../../engine/trust.ts";
 import { configSchema } from "../../protocol/config.ts";
 import { Failure } from "../../protocol/failure.ts";
 import { PLUGIN_FILE, shellLinesOf } from "../../protocol/plugin.ts";
+import { textDigest } from "../../workspace/digest.ts";
 import { PLUGINS } from "../../workspace/plugins.ts";
 import { readSetup } from "../../workspace/setup.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Change } from "../install/changes.ts";
-import { ensureLines, hashOf, readIfThere, writeWhole } from "../install/files.ts";
+import { ensureLines, readIfThere, writeWhole } from "../install/files.ts";
 import { type Manifest, readManifest } from "../install/manifest.ts";
 import { applyRevision, planWorkspaceFiles, type Revision, withSkills } from "../install/revision.ts";
 import { BUILT_IN, type Offer } from "./offer.ts";
@@ -74,7 +75,8 @@ function clash(workspace: Workspace, manifest: Manifest, { files, manifest: { na
     // Settings that an earlier removal left in the plugin's folder are the user's, and are kept.
     const isSetting = path.startsWith(`${PLUGINS}/`) && path !== `${PLUGINS}/${name}/${PLUGIN_FILE}`;
     const there = isSetting || manifest.plugins[name]?.files[path] ? undefined : readIfThere(workspace.path(path));
-    if (there && hashOf(there) !== hashOf(data)) return `offers ${path}, and you have one of your own. Rename yours.`;
+    if (there && textDigest(there) !== textDigest(data))
+      return `offers ${path}, and you have one of your own. Rename yours.`;
   }
   return undefined;
 }

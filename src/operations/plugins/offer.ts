@@ -3,9 +3,9 @@ import { packageRoot } from "../../installation.ts";
 import { Failure } from "../../protocol/failure.ts";
 import { nameFault } from "../../protocol/names.ts";
 import { PLUGIN_FILE, type PluginManifest, readPluginManifest } from "../../protocol/plugin.ts";
-import { readRole } from "../../protocol/read-role.ts";
 import { readWorkflow } from "../../protocol/read-workflow.ts";
 import type { Role } from "../../protocol/role.ts";
+import { roleIn } from "../../workspace/catalogue.ts";
 import { type Files, readTree } from "../../workspace/file-tree.ts";
 import { listFolder } from "../../workspace/files.ts";
 import { PLUGINS } from "../../workspace/plugins.ts";
@@ -52,11 +52,7 @@ export function readOffer(folder: string, source: string): Offer {
 function roleOf(name: string, text: string, place: string): Role {
   const fault = nameFault(name);
   if (fault) throw new Failure(`${place}: ${fault}.`);
-  try {
-    return readRole(text, name);
-  } catch (error) {
-    throw error instanceof Failure ? new Failure(error.message.replace(`agents/${name}/role.md`, () => place)) : error;
-  }
+  return roleIn({ name, place, text });
 }
 
 /** Roles, workflows and skills go where the workspace has its own. The rest stays in the plugin's folder. */

@@ -1,7 +1,7 @@
 import { oneLine, plainText } from "../../protocol/plain-text.ts";
 import { redact } from "../../providers/secrets.ts";
 
-export const LONGEST_MESSAGE = 2000;
+const LONGEST_MESSAGE = 2000;
 
 /** Someone's text, with no secret and nothing in it that Discord would take for formatting, a masked link or a mention. */
 export const literal = (text: string): string =>

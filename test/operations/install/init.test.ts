@@ -2,11 +2,11 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { afterEach, expect, test, vi } from "vitest";
 import { parse } from "yaml";
-import { readTree } from "../../../src/operations/install/files.ts";
 import { initWorkspace } from "../../../src/operations/install/init.ts";
 import { detectSetup } from "../../../src/operations/install/project-setup.ts";
 import { configSchema } from "../../../src/protocol/config.ts";
 import { readConfig } from "../../../src/protocol/read-config.ts";
+import { readTree } from "../../../src/workspace/file-tree.ts";
 import { scratch } from "./scratch.ts";
 
 afterEach(() => vi.unstubAllEnvs());
