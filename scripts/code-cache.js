@@ -12,6 +12,7 @@ const EVERYDAY = [
   ["brief", "--as", "alice"],
   ["bot"],
   ["board"],
+  ["diff"],
 ];
 
 /** V8 checks no more of a source than its length, so an old cache must be gone before the source changes. */
