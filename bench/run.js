@@ -22,6 +22,7 @@ if (unknown) {
 console.log(`Node ${process.version}, ${process.platform} ${process.arch}, ${cpus().length} × ${cpus()[0]?.model}`);
 for (const name of positionals.length > 0 ? positionals : known) {
   console.log(`\n## ${name}${values.quick ? " (quick: a trial of the suite, not a measurement)" : ""}\n`);
+  const start = performance.now();
   const { suite, cleanUp } = await load(name);
   try {
     await suite({ quick: values.quick ?? false });
@@ -31,6 +32,7 @@ for (const name of positionals.length > 0 ? positionals : known) {
   } finally {
     await cleanUp();
   }
+  console.error(`(${name} took ${Math.round((performance.now() - start) / 1000)} s)`);
 }
 
 /** Node 20 runs no TypeScript, so a suite is bundled first. Each file keeps its own `import.meta.dirname`. */

@@ -2,6 +2,7 @@ import { MEMORY_INDEX } from "../board/memory-index.ts";
 import { type State, workOf } from "../board/state.ts";
 import { findAgent, RECRUITER, taskOfWorker } from "../board/team.ts";
 import type { Material } from "../briefing/material.ts";
+import type { Message } from "../protocol/message.ts";
 import { entriesOf, isInGit, roleIn, tried, workflowIn } from "../workspace/catalogue.ts";
 import { listFolder } from "../workspace/files.ts";
 import { readInside } from "../workspace/inside.ts";
@@ -19,6 +20,7 @@ export function gatherMaterial(workspace: Workspace, setup: Setup, state: State,
     const agent = findAgent(setup.agents, name);
     return agent && readInside(workspace, `agents/${agent.folder}/checkpoint.md`)?.trim();
   };
+  const messages = new Map<string, Message | undefined>();
   const { handoff } = workOf(state, turn.task ?? "");
   return {
     state,
@@ -31,7 +33,11 @@ export function gatherMaterial(workspace: Workspace, setup: Setup, state: State,
     onOffer: turn.agent === RECRUITER ? onOffer(workspace) : undefined,
     checks: setup.config.checks,
     workspace: workspace.root,
-    read: (file) => readRoomMessage(workspace, file),
+    read(file) {
+      // A turn's mail is laid out twice: for the journal, and for the briefing.
+      if (!messages.has(file)) messages.set(file, readRoomMessage(workspace, file));
+      return messages.get(file);
+    },
   };
 }
 

@@ -1,12 +1,11 @@
 import { existsSync } from "node:fs";
-import type { Commit } from "../board/event.ts";
 import { liveTurns } from "../board/state.ts";
 import { transcriptPath } from "../engine/launch.ts";
 import { Failure } from "../protocol/failure.ts";
 import { readName } from "../protocol/values.ts";
 import { readTranscript, type TranscriptEntry } from "../providers/transcript.ts";
 import { loadState } from "../workspace/history.ts";
-import { commitsMentioning, newestCommits } from "../workspace/journal-search.ts";
+import { commitsAbout } from "../workspace/journal-index.ts";
 import { liveRun } from "../workspace/lock.ts";
 import { agentNamed, readSetup } from "../workspace/setup.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -17,17 +16,13 @@ const LOOK_EVERY_MS = 200;
 export function turnNamed(workspace: Workspace, given: string): string {
   const name = readName(given);
   if (/^\d+-.+-[0-9a-f]{8}$/.test(name)) {
-    if (commitsMentioning(workspace, `"id":${JSON.stringify(name)}`).length > 0) return name;
+    if (commitsAbout(workspace, `turn:${name}`).length > 0) return name;
     throw new Failure(`There is no turn ${name}. See the latest with: rounds log`);
   }
   const agent = agentNamed(readSetup(workspace), name).name;
-  const latest = (commits: Commit[]): string | undefined =>
-    commits
-      .flatMap(({ events }) => events)
-      .flatMap((event) => (event.kind === "turn-started" && event.turn.agent === agent ? [event.turn.id] : []))
-      .at(-1);
-  const hasHadOne = loadState(workspace).state.agents.has(agent);
-  const turn = latest(newestCommits(workspace, (commits) => !hasHadOne || latest(commits) !== undefined));
+  const [turn] = commitsAbout(workspace, `agent:${agent}`, 1)
+    .flatMap(({ events }) => events)
+    .flatMap((event) => (event.kind === "turn-started" && event.turn.agent === agent ? [event.turn.id] : []));
   if (turn) return turn;
   throw new Failure(`${agent} has not had a turn yet. See why with: rounds status`);
 }
