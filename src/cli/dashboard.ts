@@ -1,9 +1,7 @@
 import { spawn } from "node:child_process";
-import { createRequire } from "node:module";
-import { join } from "node:path";
-import { packageRoot } from "../installation.ts";
 import { Failure } from "../protocol/failure.ts";
 import type { serve } from "../web/serve.ts";
+import { loadBundle } from "./bundle.ts";
 import { print, toned } from "./terminal.ts";
 
 interface Options {
@@ -15,10 +13,7 @@ interface Options {
 
 /** Serves the dashboard until the process ends, and prints its address. */
 export async function showDashboard(root: string, { port = 0, open, browserEnv }: Options): Promise<void> {
-  // A bundle of its own, so that no other command pays for it.
-  const bundle = join(packageRoot, "dist", "web.cjs");
-  const web: { serve: typeof serve } = createRequire(bundle)(bundle);
-  const served = await web.serve(root, port);
+  const served = await loadBundle<{ serve: typeof serve }>("web").serve(root, port);
   if (served.kind === "failed") throw new Failure(served.text);
   print([
     toned("strong", `Dashboard: ${served.url}`),

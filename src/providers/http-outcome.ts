@@ -10,10 +10,7 @@ export function outcomeOfError(cli: Cli, message: string, given?: number): Outco
   if (says(/please retry in/i)) return { kind: "overload", detail: message };
   if (says(/usage limit|daily quota|quota (exceeded|will reset)|exhausted your/i)) return { kind: "usage-limit" };
   if (status === 402 || says(/insufficient_quota|billing details|credit balance/i))
-    return {
-      kind: "login",
-      detail: `${cli.title} cannot bill this account (${message}). Add credit, or log in to another.`,
-    };
+    return billingRefused(cli.title, message);
   if (status === 413 || says(/context.(window|length)|too long|exceeds the (maximum|limit)/i))
     return { kind: "too-long" };
   if (status === 404 || says(/model.*not (found|supported|available|exist)/i))
@@ -30,3 +27,8 @@ export function outcomeOfError(cli: Cli, message: string, given?: number): Outco
 export function loginRefused({ title, logIn }: Pick<Cli, "title" | "logIn">): Outcome {
   return { kind: "login", detail: `${title}'s login is missing or was refused. ${logIn}` };
 }
+
+export const billingRefused = (title: string, message: string): Outcome => ({
+  kind: "login",
+  detail: `${title} cannot bill this account (${message}). Add credit, or log in to another.`,
+});

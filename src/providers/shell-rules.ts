@@ -26,8 +26,17 @@ export function hasShell({ permissions, allow }: Launch, mode: Mode): boolean {
   return permissions !== "read-only" || (mode === "interactive" && allow.length > 0);
 }
 
+/** What the CLIs with neither a sandbox nor a way to fork cannot do of this launch. */
+export function unsandboxedFault(launch: Launch): string | undefined {
+  const { provider, permissions } = launch.role;
+  if (permissions === "auto" || permissions === "sandbox")
+    return `provider ${provider} has no \`permissions: ${permissions}\`. Use read-only, edit or bypass.`;
+  if (launch.resume?.fork) return `provider ${provider} cannot fork a session. Clone the agent instead.`;
+  return foreignRule(launch);
+}
+
 /** The config's rules are for the whole team and may be meant for Claude Code. A role's own must all be understood. */
-export function foreignRule({ role }: Launch): string | undefined {
+function foreignRule({ role }: Launch): string | undefined {
   const rule = role.allow.find((text) => text !== "Bash" && !/^[^*]*\*?$/.test(commandOf(text) ?? "**"));
   if (rule)
     return `provider ${role.provider} cannot grant ${rule}. It takes Bash(command) and Bash(command *) rules only.`;

@@ -1,5 +1,5 @@
 import type { Outcome } from "../../protocol/outcome.ts";
-import { loginRefused } from "../http-outcome.ts";
+import { billingRefused, loginRefused } from "../http-outcome.ts";
 import type { ProviderEvent } from "../provider.ts";
 
 export const LOG_IN = "Run `claude auth login`, or set ANTHROPIC_API_KEY to a working key.";
@@ -42,11 +42,7 @@ export function outcomeOf(result: Result, { error, limit, retrying }: Signs): Ou
     return { kind: "overload", detail: "Claude Code could not reach the check that `permissions: auto` relies on" };
   if (text.startsWith("Sandbox required")) return { kind: "unusable", detail: NO_SANDBOX };
   if (error === "authentication_failed" || status === 401) return LOGIN_REFUSED;
-  if (error === "billing_error")
-    return {
-      kind: "login",
-      detail: `Claude Code cannot bill this account (${text}). Add credit, or log in to another.`,
-    };
+  if (error === "billing_error") return billingRefused("Claude Code", text);
   if (error === "model_not_found") return { kind: "unusable", detail: `${text} Check \`model\` in the role.` };
   if (limit) return { kind: "usage-limit", ...limit };
   if (/hit your .*limit|usage limits?\b/i.test(text)) return { kind: "usage-limit", until: resetIn(text) };

@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { readIfThere } from "../json.ts";
 import type { Cli, Provider } from "../provider.ts";
-import { foreignRule } from "../shell-rules.ts";
+import { unsandboxedFault } from "../shell-rules.ts";
 import { copilotCommand, copilotHome } from "./command.ts";
 import { copilotReader } from "./events.ts";
 
@@ -34,13 +34,9 @@ const cli: Cli = {
 export const copilot: Provider = {
   cli,
   refusal(launch) {
-    const { permissions } = launch.role;
-    if (permissions === "auto" || permissions === "sandbox")
-      return `provider copilot has no \`permissions: ${permissions}\`. Use read-only, edit or bypass.`;
-    if (launch.resume?.fork) return "provider copilot cannot fork a session. Clone the agent instead.";
     if (launch.scratch.includes(","))
       return `provider copilot cannot load a role from a path with a comma (${launch.scratch}). Rename that folder.`;
-    return foreignRule(launch);
+    return unsandboxedFault(launch);
   },
   command: copilotCommand,
   reader: (launch, command) => copilotReader(launch, cli, command.session ?? ""),

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { readIfThere } from "../json.ts";
 import type { Cli, Provider } from "../provider.ts";
-import { foreignRule } from "../shell-rules.ts";
+import { unsandboxedFault } from "../shell-rules.ts";
 import { geminiCommand } from "./command.ts";
 import { geminiReader } from "./events.ts";
 import { settingsIn, userHome } from "./home.ts";
@@ -36,14 +36,10 @@ const cli: Cli = {
 export const gemini: Provider = {
   cli,
   refusal(launch) {
-    const { permissions } = launch.role;
-    if (permissions === "auto" || permissions === "sandbox")
-      return `provider gemini has no \`permissions: ${permissions}\`. Use read-only, edit or bypass.`;
-    if (launch.resume?.fork) return "provider gemini cannot fork a session. Clone the agent instead.";
     // The project's settings outrank the agent's, and a hook is what guards the workspace.
-    if (permissions !== "read-only" && settingsIn(launch.cwd).hooksConfig?.enabled === false)
+    if (launch.role.permissions !== "read-only" && settingsIn(launch.cwd).hooksConfig?.enabled === false)
       return "provider gemini cannot guard the workspace while the project's .gemini/settings.json turns hooks off. Remove hooksConfig.enabled there.";
-    return foreignRule(launch);
+    return unsandboxedFault(launch);
   },
   command: geminiCommand,
   reader: (launch) => geminiReader(launch, cli),

@@ -5,6 +5,7 @@ import { plainText } from "../../../protocol/plain-text.ts";
 import { isFinished } from "../../../protocol/task.ts";
 import { Dialog } from "../parts/dialog.tsx";
 import { TaskDiff } from "../parts/diff.tsx";
+import { FactList } from "../parts/facts.tsx";
 import { Linked, StatusPill, Who } from "../parts/labels.tsx";
 import { Markdown } from "../parts/markdown.tsx";
 import { Choice, Fault, Output, Section } from "../parts/notes.tsx";
@@ -113,19 +114,7 @@ function Facts({ task, spend, branch, subtasks }: Detail) {
     Commit: task.commit && <code>{task.commit.slice(0, 10)}</code>,
     Graph: isLinked && <a href={link({ view: "graph", focus: task.id })}>Show it among its links</a>,
   };
-  return (
-    <dl class="facts">
-      {Object.entries(facts).map(
-        ([name, value]) =>
-          !!value && (
-            <div key={name}>
-              <dt>{name}</dt>
-              <dd>{typeof value === "string" ? <Linked text={value} /> : value}</dd>
-            </div>
-          ),
-      )}
-    </dl>
-  );
+  return <FactList facts={facts} />;
 }
 
 function Gates({ task: { id, status }, gates, verdicts }: Detail) {

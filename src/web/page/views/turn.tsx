@@ -3,7 +3,8 @@ import { formatDuration } from "../../../protocol/amounts.ts";
 import { oneLine } from "../../../protocol/plain-text.ts";
 import type { Step, ToldTurn } from "../../telling.ts";
 import { Dialog } from "../parts/dialog.tsx";
-import { Avatar, Linked } from "../parts/labels.tsx";
+import { FactList } from "../parts/facts.tsx";
+import { Avatar } from "../parts/labels.tsx";
 import { Markdown } from "../parts/markdown.tsx";
 import { Choice, Fault, Output } from "../parts/notes.tsx";
 import { useSome } from "../parts/some.tsx";
@@ -59,34 +60,19 @@ export function TurnSheet({ id }: { id: string }) {
 
 function Facts({ turn, title }: { turn: ToldTurn; title?: string }) {
   const facts = {
+    When: (
+      <>
+        <a href={link({ view: "timeline", round: String(turn.round) })}>Round {turn.round}</a>,{" "}
+        <Time at={turn.startedAt} />
+      </>
+    ),
     Task: turn.task && `${turn.task} ${title}`,
     Why: turn.reason,
     Took: useCourse(turn),
     Worker: turn.end?.worker,
     Denied: turn.end?.denied.map(({ call }) => call).join("\n"),
   };
-  return (
-    <dl class="facts">
-      <div>
-        <dt>When</dt>
-        <dd>
-          <a href={link({ view: "timeline", round: String(turn.round) })}>Round {turn.round}</a>,{" "}
-          <Time at={turn.startedAt} />
-        </dd>
-      </div>
-      {Object.entries(facts).map(
-        ([name, text]) =>
-          text && (
-            <div key={name}>
-              <dt>{name}</dt>
-              <dd>
-                <Linked text={text} />
-              </dd>
-            </div>
-          ),
-      )}
-    </dl>
-  );
+  return <FactList facts={facts} />;
 }
 
 function Transcript({ steps }: { steps: Step[] }) {
