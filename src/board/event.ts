@@ -74,3 +74,5 @@ export const changesBoard = (event: Event): boolean =>
   event.kind === "task-changed" ||
   event.kind === "tasks-archived" ||
   event.kind === "ids-reserved";
+
+export const changesMemory = ({ kind }: Event): boolean => kind === "memory-kept" || kind === "memory-dropped";

@@ -1,10 +1,12 @@
 import { basename, dirname, join } from "node:path";
 import type { Commit } from "../board/event.ts";
+import { MEMORY_INDEX, renderIndex, withOwnNotes } from "../board/memory-index.ts";
 import { receipt, receiptFile, receiptRooms } from "../board/receipt.ts";
 import { renderTasks } from "../board/render.ts";
+import type { State } from "../board/state.ts";
 import { writeMessage } from "../protocol/write-message.ts";
 import { replaceFile } from "./files.ts";
-import { folderInside } from "./inside.ts";
+import { folderInside, readInside } from "./inside.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** The files that follow from one commit, by their paths in the workspace. */
@@ -18,6 +20,12 @@ export function outputsOf(commit: Commit): Map<string, string> {
       files.set(`tasks/archive/${name.replace("_bot.md", ".yaml")}`, renderTasks(event.tasks));
   }
   return files;
+}
+
+/** It follows from the state. In the journal, each entry would repeat all those before it. */
+export function writeMemoryIndex(workspace: Workspace, { memory }: State): void {
+  const index = withOwnNotes(renderIndex([...memory.values()]), readInside(workspace, MEMORY_INDEX));
+  writeInside(workspace, MEMORY_INDEX, index);
 }
 
 /** Writes a file of the workspace, unless a link would put it somewhere else. */

@@ -1,20 +1,18 @@
 import { archiveOld } from "../board/archive.ts";
-import { type Commit, changesBoard, type Event } from "../board/event.ts";
+import { type Commit, changesBoard, changesMemory, type Event } from "../board/event.ts";
 import { evolveCommit } from "../board/evolve.ts";
 import { extend, type Fold } from "../board/fold.ts";
-import { MEMORY_INDEX, renderIndex, withOwnNotes } from "../board/memory-index.ts";
 import { fork, type State } from "../board/state.ts";
 import { Failure } from "../protocol/failure.ts";
 import { type EditedBoard, writeBoard } from "./board-file.ts";
 import { type CacheMark, refreshCache } from "./cache.ts";
 import { readFrom } from "./files.ts";
 import { loadState } from "./history.ts";
-import { readInside } from "./inside.ts";
 import { appendLine, holds, journalLine, type Position, readJournal } from "./journal.ts";
 import { refreshIndex } from "./journal-index.ts";
 import { type Holder, takeLock } from "./lock.ts";
 import { appendToMirror, checkMirror, copyToMirror } from "./mirror.ts";
-import { outputsOf, writeInside } from "./outputs.ts";
+import { outputsOf, writeInside, writeMemoryIndex } from "./outputs.ts";
 import { keepRoundStart } from "./past-rounds.ts";
 import { JOURNAL, type Workspace } from "./workspace.ts";
 
@@ -129,10 +127,8 @@ export class Writer {
   }
 
   private writeOutputs(commit: Commit): void {
-    for (const [path, text] of outputsOf(commit)) if (path !== MEMORY_INDEX) writeInside(this.workspace, path, text);
-    if (!commit.events.some(({ kind }) => kind === "memory-kept" || kind === "memory-dropped")) return;
-    const index = renderIndex([...this.state.memory.values()]);
-    writeInside(this.workspace, MEMORY_INDEX, withOwnNotes(index, readInside(this.workspace, MEMORY_INDEX)));
+    for (const [path, text] of outputsOf(commit)) writeInside(this.workspace, path, text);
+    if (commit.events.some(changesMemory)) writeMemoryIndex(this.workspace, this.state);
   }
 
   private keepCache(slack?: number): void {

@@ -2,7 +2,7 @@ import { type MessageOf, USER } from "../../protocol/message.ts";
 import { oneLine } from "../../protocol/plain-text.ts";
 import { slug } from "../../protocol/slug.ts";
 import { changeWork, confirm, type Event, type EventOf } from "../event.ts";
-import { isUsers, MEMORY_INDEX, renderIndex } from "../memory-index.ts";
+import { isUsers } from "../memory-index.ts";
 import type { Memory, State } from "../state.ts";
 import { memberOf, type Team, taskOfWorker } from "../team.ts";
 import { accept, type Decision, refuse } from "./decision.ts";
@@ -56,13 +56,8 @@ function share(state: State, { from, subject, body }: Note, topic: string, repla
     const memory = { id, topic, from, subject: line, more, file: `${topic}/${id}-${slug(line, "note", 40)}.md` };
     const text = `${[subject && `# ${subject}`, body].filter(Boolean).join("\n\n")}\n`;
     events.push({ kind: "memory-kept", memory }, { kind: "file-written", path: `memory/${memory.file}`, text });
-    kept.push(memory);
   }
-  return accept(
-    ...events,
-    { kind: "file-written", path: MEMORY_INDEX, text: renderIndex(kept) },
-    confirm(from, line ? `Kept as ${id}, under ${topic}.` : `${replaced?.id} is forgotten.`),
-  );
+  return accept(...events, confirm(from, line ? `Kept as ${id}, under ${topic}.` : `${replaced?.id} is forgotten.`));
 }
 
 const agentPath = (team: Team, name: string): string => `agents/${memberOf(team, name)?.folder ?? name}`;

@@ -59,13 +59,14 @@ function cancel(state: State, root: Task, by: string, reason: string, at: number
   const stage = by !== USER && tasks.find((task) => task.workflow);
   if (stage) return refuse(`${stage.id} is a stage of a workflow: only the user cancels it`);
 
+  const going = new Set(tasks.map(({ id }) => id));
   const dependents = dependentsIn(state);
   const set = { status: "cancelled", done: day(at), blocked: null } as const;
   const events = tasks.flatMap(({ id }): Event[] => [
     { kind: "task-changed", id, by, set },
     changeWork(id, { report: null }),
     ...(dependents.get(id) ?? [])
-      .filter((other) => other.created_by !== USER && !tasks.some((task) => task.id === other.id))
+      .filter((other) => other.created_by !== USER && !going.has(other.id))
       .map((other) => alert(other.created_by, `${other.id} cannot start: ${id} was cancelled. Change or cancel it.`)),
   ]);
   // A run ends as finished without it, so the user has to hear of it. An agent sees it on the board.

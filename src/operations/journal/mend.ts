@@ -1,14 +1,15 @@
 import { existsSync, readFileSync } from "node:fs";
 import { relative } from "node:path";
-import type { Event } from "../../board/event.ts";
+import { changesMemory, type Event } from "../../board/event.ts";
 import { Failure } from "../../protocol/failure.ts";
 import { digest } from "../../workspace/digest.ts";
 import { ifThere, readText, replaceFile } from "../../workspace/files.ts";
+import { loadState } from "../../workspace/history.ts";
 import { type Side, shared, sideText, startsWith } from "../../workspace/journal-sides.ts";
 import { ledgerOf, restoreDerived } from "../../workspace/ledger.ts";
 import { takeLock } from "../../workspace/lock.ts";
 import { mirrorPath } from "../../workspace/mirror.ts";
-import { writeInside } from "../../workspace/outputs.ts";
+import { writeInside, writeMemoryIndex } from "../../workspace/outputs.ts";
 import { JOURNAL, type Workspace } from "../../workspace/workspace.ts";
 import { Writer } from "../../workspace/writer.ts";
 import { describeEdit } from "../board-edit.ts";
@@ -113,5 +114,6 @@ function putInPlace(workspace: Workspace, { sides, stray, recorded, merge }: Ver
   }
   if (replaced) replaceFile(journal, sideText(side));
   replaceFile(mirror, sideText(side));
+  if (regained.some(changesMemory)) writeMemoryIndex(workspace, loadState(workspace).state);
   return { side, copies: [...new Set(copies)], changed: replaced || forgets, inMerge: merge !== undefined };
 }

@@ -38,6 +38,7 @@ test("restore also brings back the memory that git rewound", async () => {
   await p.git("stash", "-qu");
   expect(await p.ok("journal", "restore")).toContain("The rooms lack 1 message");
   expect(p.read(`system-agents/${path}`)).toBe(text);
+  expect(p.read("system-agents/memory/MEMORY.md")).toContain("Use tabs");
 });
 
 test("accept goes on from the rewound journal, keeps a copy, and applies none of the leftover messages", async () => {
