@@ -29,6 +29,7 @@ const ON_DEMAND = [
   "node:net",
   "node:os",
   "node:readline/promises",
+  "node:timers/promises",
 ];
 
 const common = {

@@ -4,7 +4,6 @@ import { decodeFile } from "../protocol/decode.ts";
 import { EXIT, Failure } from "../protocol/failure.ts";
 import { cite, cleanLineEnds } from "../protocol/plain-text.ts";
 import { readNumber } from "../protocol/settings-scalars.ts";
-import { findWorkspace, type Workspace } from "../workspace/workspace.ts";
 
 export const JSON_FLAG = ["--json", "print JSON"] as const;
 export const AS_FLAG = [
@@ -64,13 +63,3 @@ export function fieldsSet(pairs: string[] = []): Record<string, unknown> {
 /** Without the options that were not given, so that they do not hide those of `--set`. */
 export const given = (fields: Record<string, unknown>): Record<string, unknown> =>
   Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
-
-/** The package's own workflows and plugins can be read about before there is a workspace. */
-export function workspaceIfAny(): Workspace | undefined {
-  try {
-    return findWorkspace();
-  } catch (error) {
-    if (error instanceof Failure && !process.env.ROUNDS_WORKSPACE) return undefined;
-    throw error;
-  }
-}

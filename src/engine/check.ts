@@ -3,7 +3,7 @@ import { queued } from "../git/queue.ts";
 import { EXIT, Failure } from "../protocol/failure.ts";
 import { runShell, type ShellResult } from "../providers/supervise.ts";
 import { digest } from "../workspace/digest.ts";
-import { readJson, replaceFile } from "../workspace/files.ts";
+import { readJson, writeJson } from "../workspace/files.ts";
 import type { Context } from "./context.ts";
 
 /** What a check looks at. */
@@ -62,7 +62,7 @@ async function check(
     ? remote.check(name, code, signal)
     : checkHere(context, name, line, open, signal));
   if (checked.verdict === "failed") failedBaselines.set(context, failures.set(key, checked));
-  else replaceFile(pass, JSON.stringify([...(passedSince ?? []), since ?? tree]));
+  else writeJson(pass, [...(passedSince ?? []), since ?? tree]);
   return checked;
 }
 

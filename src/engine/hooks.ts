@@ -1,4 +1,4 @@
-import { setTimeout as pause } from "node:timers/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import { formatDuration } from "../protocol/amounts.ts";
 import { oneLine } from "../protocol/plain-text.ts";
 import { type Hook, type HookEvent, intervalOf } from "../protocol/plugin.ts";
@@ -73,7 +73,7 @@ class Hooks {
 
   async keepCalling(over: AbortSignal): Promise<void> {
     const repeat = async (hook: Hook): Promise<void> => {
-      while (await pause(intervalOf(hook), true, { signal: over }).catch(() => false)) await this.inTurn(hook, "timer");
+      while (await sleep(intervalOf(hook), true, { signal: over }).catch(() => false)) await this.inTurn(hook, "timer");
     };
     await Promise.all(this.on("timer").map(repeat));
   }

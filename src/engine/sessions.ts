@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import type { Launch, Session } from "../providers/launch.ts";
 import { digest } from "../workspace/digest.ts";
-import { readJson, replaceFile } from "../workspace/files.ts";
+import { readJson, writeJson } from "../workspace/files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /**
@@ -27,7 +27,7 @@ export const keptSession = (workspace: Workspace, agent: string): KeptSession | 
   readJson(sessionPath(workspace, agent));
 
 export const storeSession = (workspace: Workspace, agent: string, kept: KeptSession): void =>
-  replaceFile(sessionPath(workspace, agent), JSON.stringify(kept));
+  writeJson(sessionPath(workspace, agent), kept);
 
 export function keepSession(workspace: Workspace, launch: Launch, session: Session): void {
   const { role, instructions, env, cwd } = launch;

@@ -3,10 +3,11 @@ import { join } from "node:path";
 import { changedByOthers } from "../git/foreign.ts";
 import type { Repo } from "../git/repo.ts";
 import { digest } from "../workspace/digest.ts";
-import { readJson, replaceFile } from "../workspace/files.ts";
+import { readJson, replaceFile, writeJson } from "../workspace/files.ts";
+import { userStateFolder } from "../workspace/folders.ts";
 import { PLUGINS, pluginPowers } from "../workspace/plugins.ts";
 import type { Setup } from "../workspace/setup.ts";
-import { CONFIG, userStateFolder, type Workspace } from "../workspace/workspace.ts";
+import { CONFIG, type Workspace } from "../workspace/workspace.ts";
 
 /** Kept outside the project, where a clone cannot bring it along. */
 interface Trust {
@@ -36,7 +37,7 @@ export async function doubtsAbout(
 
   const files = [CONFIG, PLUGINS, ...setup.agents.map(({ folder }) => `agents/${folder}/role.md`)];
   const commit = repo && (await changedByOthers(repo, files));
-  const confirm = (): void => replaceFile(path, JSON.stringify({ powers: all, commit } satisfies Trust));
+  const confirm = (): void => writeJson(path, { powers: all, commit } satisfies Trust);
   const isOwn = commit ? commit === trust?.commit : trust !== undefined || existsSync(workspace.local("made-here"));
   if (!isOwn) return { powers, confirm };
   confirm();

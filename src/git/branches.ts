@@ -1,8 +1,9 @@
-import { closeSync, existsSync, openSync, readSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { Failure } from "../protocol/failure.ts";
-import { shortHash } from "./paths.ts";
-import { readRecord, writeRecord } from "./records.ts";
+import { digest } from "../workspace/digest.ts";
+import { readFrom, writeJson } from "../workspace/files.ts";
+import { readRecord } from "./records.ts";
 import { isAncestor, type Repo } from "./repo.ts";
 import { git } from "./run.ts";
 
@@ -32,7 +33,7 @@ export function ownRecord(repo: Repo, branch: string): BranchRecord | undefined 
 
 export function recordBranch(repo: Repo, branch: string, facts: Partial<BranchRecord> = {}): void {
   const workspace = relative(repo.commonDir, repo.workspace);
-  writeRecord(recordFile(repo, branch), { ...facts, workspace, life: life(repo) });
+  writeJson(recordFile(repo, branch), { ...facts, workspace, life: life(repo) });
 }
 
 /** False as long as all work in this clone has been done in place. It starts no process. */
@@ -72,9 +73,6 @@ function recordFile(repo: Repo, branch: string): string {
 function life(repo: Repo): string {
   const journal = join(repo.workspace, "bot", "journal.jsonl");
   if (!existsSync(journal)) return "";
-  const file = openSync(journal, "r");
-  const start = Buffer.alloc(4096);
-  const [line] = start.toString("utf8", 0, readSync(file, start)).split(/\r?\n/);
-  closeSync(file);
-  return line ? shortHash(line) : "";
+  const [line] = readFrom(journal, 0, 4096).toString().split(/\r?\n/);
+  return line ? digest(line) : "";
 }

@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import { lstat, readdir } from "node:fs/promises";
 import { join, resolve } from "node:path";
+import { digest } from "../workspace/digest.ts";
 
 /** Installed packages and caches: large, and changed by merely running the project. */
 const SKIPPED = /^(node_modules|__pycache__|\.(git|hg|svn|venv|tox|cache|gradle|next|DS_Store|\w+_cache))$/;
@@ -8,7 +8,7 @@ const SKIPPED = /^(node_modules|__pycache__|\.(git|hg|svn|venv|tox|cache|gradle|
 /** Changes whenever a file below `folder` does, without reading any. `leaveOut` is absolute or from `folder`. */
 export async function fingerprint(folder: string, leaveOut: string): Promise<string> {
   const lines = await describe(resolve(folder), resolve(folder, leaveOut));
-  return createHash("sha256").update(lines.sort().join("\0")).digest("hex");
+  return digest(lines.sort().join("\0"));
 }
 
 async function describe(path: string, leaveOut: string): Promise<string[]> {

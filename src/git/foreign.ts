@@ -1,5 +1,6 @@
 import { relative, resolve } from "node:path";
-import { isInside, literal } from "./paths.ts";
+import { isInside } from "../workspace/folders.ts";
+import { literal } from "./paths.ts";
 import { type Repo, resolveRef } from "./repo.ts";
 import { git, items } from "./run.ts";
 

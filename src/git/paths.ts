@@ -1,5 +1,4 @@
-import { createHash } from "node:crypto";
-import { isAbsolute, join, relative, sep } from "node:path";
+import { join, relative } from "node:path";
 import type { Repo } from "./repo.ts";
 
 export function literal(path: string): string {
@@ -18,13 +17,4 @@ export function excluding(paths: string[]): string[] {
 /** Git names files from the repository's top; users and agents know them from the project. */
 export function fromProject(repo: Repo, files: string[]): string[] {
   return files.map((file) => relative(repo.project, join(repo.top, file)));
-}
-
-export function isInside(folder: string, path: string): boolean {
-  const steps = relative(folder, path);
-  return steps.split(sep)[0] !== ".." && !isAbsolute(steps);
-}
-
-export function shortHash(text: string): string {
-  return createHash("sha256").update(text).digest("hex").slice(0, 12);
 }

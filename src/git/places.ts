@@ -1,11 +1,12 @@
 import { existsSync, mkdirSync, realpathSync } from "node:fs";
-import { homedir } from "node:os";
-import { basename, dirname, isAbsolute, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { Failure } from "../protocol/failure.ts";
+import { digest } from "../workspace/digest.ts";
+import { writeJson } from "../workspace/files.ts";
+import { userStateFolder } from "../workspace/folders.ts";
 import { heads } from "./branches.ts";
-import { shortHash } from "./paths.ts";
 import { queued } from "./queue.ts";
-import { readRecord, writeRecord } from "./records.ts";
+import { readRecord } from "./records.ts";
 import type { Repo } from "./repo.ts";
 import { git } from "./run.ts";
 
@@ -31,11 +32,9 @@ export interface Checkout {
 
 /** The folder that holds this workspace's worktrees. */
 export function worktreesFolder(repo: Repo): string {
-  const chosen = process.env.XDG_STATE_HOME;
-  const state = chosen && isAbsolute(chosen) ? chosen : join(homedir(), ".local", "state");
-  const parent = join(state, "rounds", "worktrees");
+  const parent = join(userStateFolder(), "worktrees");
   mkdirSync(parent, { recursive: true, mode: 0o700 });
-  return join(realpathSync(parent), shortHash(`${repo.project}\0${repo.workspace}`));
+  return join(realpathSync(parent), digest(`${repo.project}\0${repo.workspace}`));
 }
 
 /** The top of the worktree that `path` is, or was, in. */
@@ -52,7 +51,7 @@ export function readWorktree(top: string): WorktreeRecord | undefined {
 }
 
 export function writeWorktree(top: string, record: WorktreeRecord): void {
-  writeRecord(`${top}.json`, record);
+  writeJson(`${top}.json`, record);
 }
 
 /** The record of a worktree that is complete and still on disk. */

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { relative, resolve } from "node:path";
-import { excluding, fromProject, isInside } from "./paths.ts";
+import { isInside } from "../workspace/folders.ts";
+import { excluding, fromProject } from "./paths.ts";
 import { git, gitFailure, items, NotInstalled, tryGit } from "./run.ts";
 
 export interface Repo {

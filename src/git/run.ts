@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { Failure } from "../protocol/failure.ts";
+import { ifPossible } from "../workspace/files.ts";
 
 export interface RunOptions {
   input?: string;
@@ -123,9 +124,6 @@ export function run(program: string, cwd: string, args: string[], options: RunOp
 }
 
 function signalGroup(pid: number | undefined, signal: NodeJS.Signals): void {
-  try {
-    if (pid) process.kill(-pid, signal);
-  } catch {
-    // The whole group has already ended.
-  }
+  // The whole group may have ended already.
+  if (pid) ifPossible(() => process.kill(-pid, signal));
 }

@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { rename, rm } from "node:fs/promises";
 import { join } from "node:path";
+import { digest } from "../workspace/digest.ts";
 import { type Change, changesBetween, commitTree, inTheWay, mergeTrees, PATCH } from "./objects.ts";
-import { excluding, fromProject, literal, shortHash } from "./paths.ts";
+import { excluding, fromProject, literal } from "./paths.ts";
 import { type IndexEnv, withIndexCopy } from "./private-index.ts";
 import { type Repo, resolveRef } from "./repo.ts";
 import { git, gitFailure, items, tryGit } from "./run.ts";
@@ -44,7 +45,7 @@ export async function snapshotCommit(repo: Repo, tree: string): Promise<string> 
 }
 
 export function privateRefs(repo: Repo): string {
-  return `refs/rounds/${shortHash(repo.workspace)}`;
+  return `refs/rounds/${digest(repo.workspace)}`;
 }
 
 export async function changedFiles(repo: Repo, span: Span): Promise<string[]> {
@@ -91,7 +92,7 @@ export function undoSpans(repo: Repo, spans: Span[]): Promise<Undo> {
 }
 
 function snapshotIndex(repo: Repo): string {
-  return join(repo.gitDir, "rounds", `index-${shortHash([repo.prefix, ...repo.leftOut].join("\0"))}`);
+  return join(repo.gitDir, "rounds", `index-${digest([repo.prefix, ...repo.leftOut].join("\0"))}`);
 }
 
 const scopeOf = (repo: Repo): string[] => ["--", literal(repo.prefix), ...excluding(repo.leftOut)];

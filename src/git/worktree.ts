@@ -2,12 +2,13 @@ import { existsSync } from "node:fs";
 import { mkdir, rename, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { Failure } from "../protocol/failure.ts";
+import { digest } from "../workspace/digest.ts";
 import { heads, ownRecord, recordBranch, refuseIfShared, setAside } from "./branches.ts";
 import { saveWork } from "./commit-work.ts";
 import { copyFiles, filesToCopy } from "./copy-files.ts";
 import { unresolvedIn } from "./drafts.ts";
 import { identity, PATCH } from "./objects.ts";
-import { fromProject, shortHash } from "./paths.ts";
+import { fromProject } from "./paths.ts";
 import {
   checkedOut,
   gitWorktree,
@@ -85,7 +86,7 @@ export async function openWorktree(repo: Repo, options: WorktreeOptions): Promis
       if (record && isBots(top)) await git(top, ["clean", "-ffdq", ...sparing(record.setUpFiles)]);
     }
     const listing = setup && (await git(top, ["ls-files", "--stage", "--", ...LOCKFILES]));
-    const lockfiles = shortHash(`${setup}\n${listing}`);
+    const lockfiles = digest(`${setup}\n${listing}`);
     // Recorded first, so that a copy is never taken for work.
     writeWorktree(top, { ...record, branch, lockfiles, copied: [...new Set([...(record?.copied ?? []), ...copied])] });
     await copyFiles(repo, top, copied);

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Commit, Event } from "../board/event.ts";
 import { Failure } from "../protocol/failure.ts";
 import { isPluginSender } from "../protocol/plugin-name.ts";
@@ -49,7 +50,7 @@ async function foldedElsewhere(workspace: Workspace, file: string, since: Positi
     // A run that has ended, or only just begun, has dropped the order.
     if (!liveRun(workspace)) await fold(workspace);
     else if (waited % 1000 === 0) order(workspace, { kind: "fold" });
-    await new Promise((resolve) => setTimeout(resolve, 20));
+    await sleep(20);
   }
   return [];
 }

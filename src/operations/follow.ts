@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Commit } from "../board/event.ts";
 import { evolveCommit } from "../board/evolve.ts";
 import type { State } from "../board/state.ts";
@@ -23,6 +24,6 @@ export async function* followRun(
     }
     yield snapshot.state;
     if (!live) return;
-    await new Promise((resolve) => setTimeout(resolve, LOOK_EVERY_MS));
+    await sleep(LOOK_EVERY_MS);
   }
 }

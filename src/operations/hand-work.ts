@@ -3,7 +3,7 @@ import { changeWork, type Event } from "../board/event.ts";
 import { including } from "../board/patch.ts";
 import { liveTurns, workOf } from "../board/state.ts";
 import { keepSpan, snapshot } from "../git/snapshot.ts";
-import { readJson, replaceFile } from "../workspace/files.ts";
+import { readJson, writeJson } from "../workspace/files.ts";
 import { loadState } from "../workspace/history.ts";
 import { BrokenJournal, type Position, readJournal } from "../workspace/journal.ts";
 import { liveRun } from "../workspace/lock.ts";
@@ -32,7 +32,7 @@ export async function beginHandWork(workspace: Workspace, agent: string, task: s
       await record(workspace, agent, begun);
   }
   const next: Begun = { task, before: await snapshot(repo), since: loadState(workspace).position };
-  replaceFile(begunPath(workspace, agent), JSON.stringify(next));
+  writeJson(begunPath(workspace, agent), next);
 }
 
 /** Records what changed since then as the task's, for its diff, its review and `rounds undo`. */

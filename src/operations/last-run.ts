@@ -1,7 +1,7 @@
 import type { Ending } from "../engine/engine.ts";
 import type { Spend } from "../protocol/outcome.ts";
 import type { Limits } from "../schedule/situation.ts";
-import { readJson, replaceFile } from "../workspace/files.ts";
+import { ifPossible, readJson, writeJson } from "../workspace/files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** The terms of the latest run on this machine, and how it ended. */
@@ -20,11 +20,8 @@ const lastRunPath = (workspace: Workspace): string => workspace.local("last-run.
 export const readLastRun = (workspace: Workspace): LastRun | undefined => readJson(lastRunPath(workspace));
 
 export function keepLastRun(workspace: Workspace, run: Omit<LastRun, "pid">): void {
-  try {
-    replaceFile(lastRunPath(workspace), JSON.stringify({ pid: process.pid, ...run }));
-  } catch {
-    // A full disk must not hide how the run ended from the one who is watching it.
-  }
+  // A full disk must not hide how the run ended from the one who is watching it.
+  ifPossible(() => writeJson(lastRunPath(workspace), { pid: process.pid, ...run }));
 }
 
 export function reasonOf(ending: Ending): string | undefined {

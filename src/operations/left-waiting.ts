@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import type { State } from "../board/state.ts";
 import { isFinished } from "../protocol/task.ts";
-import { readJson, replaceFile } from "../workspace/files.ts";
+import { readJson, writeJson } from "../workspace/files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** What a run that ended as waiting was asked for. A turn that is then taken by hand keeps to it. */
@@ -18,7 +18,7 @@ export function leftWaiting(workspace: Workspace, state: State): LeftWaiting {
 }
 
 export function leaveWaiting(workspace: Workspace, terms?: LeftWaiting): void {
-  if (terms?.task || terms?.isolate) replaceFile(pathOf(workspace), JSON.stringify(terms));
+  if (terms?.task || terms?.isolate) writeJson(pathOf(workspace), terms);
   else rmSync(pathOf(workspace), { force: true });
 }
 

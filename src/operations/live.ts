@@ -3,7 +3,7 @@ import type { RunEvent } from "../engine/context.ts";
 import type { Hold } from "../engine/holds.ts";
 import type { Spend } from "../protocol/outcome.ts";
 import type { Limits } from "../schedule/situation.ts";
-import { readJson, replaceFile } from "../workspace/files.ts";
+import { ifPossible, readJson, writeJson } from "../workspace/files.ts";
 import { liveRun } from "../workspace/lock.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
@@ -38,11 +38,8 @@ export function trackLive(workspace: Workspace): { live: Live; hear(event: RunEv
   let timer: NodeJS.Timeout | undefined;
   const write = (): void => {
     timer = undefined;
-    try {
-      replaceFile(livePath(workspace), JSON.stringify(live));
-    } catch {
-      // The journal's next write reports a full disk, at a point where the run can stop cleanly.
-    }
+    // The journal's next write reports a full disk, at a point where the run can stop cleanly.
+    ifPossible(() => writeJson(livePath(workspace), live));
   };
   const hear = (event: RunEvent): void => {
     if (event.kind === "terms") {

@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { including } from "../board/patch.ts";
-import { readJson, replaceFile } from "../workspace/files.ts";
+import { readJson, writeJson } from "../workspace/files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** What an agent working by hand has been shown since its last `end-turn`. */
@@ -16,10 +16,7 @@ export const shownTo = (workspace: Workspace, agent: string): Shown | undefined 
 
 export function noteShown(workspace: Workspace, agent: string, { mail, task }: Shown): void {
   const before = shownTo(workspace, agent);
-  replaceFile(
-    shownPath(workspace, agent),
-    JSON.stringify({ mail: including(before?.mail, ...mail), task: task ?? before?.task }),
-  );
+  writeJson(shownPath(workspace, agent), { mail: including(before?.mail, ...mail), task: task ?? before?.task });
 }
 
 export const forgetShown = (workspace: Workspace, agent: string): void =>

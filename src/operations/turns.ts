@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { liveTurns } from "../board/state.ts";
 import { transcriptPath } from "../engine/launch.ts";
 import { Failure } from "../protocol/failure.ts";
@@ -45,6 +46,6 @@ export async function followTranscript(
     if (entries.length > heard) hear(entries.slice(heard));
     heard = entries.length;
     if (!goesOn) return;
-    await new Promise((resolve) => setTimeout(resolve, LOOK_EVERY_MS));
+    await sleep(LOOK_EVERY_MS);
   }
 }

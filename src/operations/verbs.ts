@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { liveTurns } from "../board/state.ts";
 import { EXIT, Failure } from "../protocol/failure.ts";
 import { pairRoom, USER } from "../protocol/message.ts";
@@ -63,7 +64,7 @@ export async function stop(workspace: Workspace, name?: string): Promise<boolean
     if (waited > 60_000)
       throw new Failure(`The run (process ${run.pid}) does not answer. End it with: kill ${run.pid}`);
     if (waited % 1000 === 0) order(workspace, { kind: "stop", agent });
-    await new Promise((resolve) => setTimeout(resolve, 50));
+    await sleep(50);
   }
   return true;
 }

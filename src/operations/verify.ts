@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import type { Commit } from "../board/event.ts";
 import { evolveCommit } from "../board/evolve.ts";
@@ -8,7 +8,7 @@ import { Arrivals } from "../workspace/arrivals.ts";
 import { boardText, writeBoard } from "../workspace/board-file.ts";
 import { openCache, type Snapshot, writeCache } from "../workspace/cache.ts";
 import { textDigest } from "../workspace/digest.ts";
-import { ifThere, readText } from "../workspace/files.ts";
+import { readBytes, readText } from "../workspace/files.ts";
 import { refuseForeign } from "../workspace/foreign-receipts.ts";
 import { readJournal, START } from "../workspace/journal.ts";
 import { type Ledger, ledgerOf, restoreDerived } from "../workspace/ledger.ts";
@@ -99,7 +99,7 @@ function compareFiles(workspace: Workspace, ledger: Ledger, state: State): Pick<
     if (posted?.hash !== hash) (posted ? changed : missing).push(`chatrooms/${file}`);
   }
   for (const [path, text] of ledger.derived) {
-    const bytes = ifThere(() => readFileSync(workspace.path(path)));
+    const bytes = readBytes(workspace.path(path));
     if (bytes && textDigest(bytes) !== textDigest(Buffer.from(text))) changed.push(path);
   }
   return { changed, missing };

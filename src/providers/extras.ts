@@ -6,8 +6,9 @@ import { Failure } from "../protocol/failure.ts";
 import { readSettings } from "../protocol/read-settings.ts";
 import { PROVIDERS, type ProviderName, type Role, roleSchema } from "../protocol/role.ts";
 import { wayOut } from "../protocol/suggest.ts";
+import { readOrEmpty } from "../workspace/files.ts";
+import { userConfigFolder } from "../workspace/folders.ts";
 import { isSessionVariable, noteReference } from "./environment.ts";
-import { readIfThere } from "./json.ts";
 import { providerOf } from "./registry.ts";
 import { isSecretName, looksSecret, redact } from "./secrets.ts";
 
@@ -54,8 +55,8 @@ export function extrasOf(provider: ProviderName, settings: ProviderSettings, rol
 }
 
 function userSources(provider: ProviderName, agent: string | undefined): Source[] {
-  const file = join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "rounds", "config.yaml");
-  const text = readIfThere(file);
+  const file = join(userConfigFolder(), "config.yaml");
+  const text = readOrEmpty(file);
   if (!text) return [];
   const config = readSettings(text, userSchema, file, {
     finish(read, refuse) {

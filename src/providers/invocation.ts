@@ -1,10 +1,10 @@
-import { mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { roundsCommand } from "../installation.ts";
 import { Failure } from "../protocol/failure.ts";
+import { readOrEmpty, replaceFile } from "../workspace/files.ts";
 import { agentEnvironment } from "./environment.ts";
 import { type Extras, extrasOf } from "./extras.ts";
-import { readIfThere } from "./json.ts";
 import type { Launch } from "./launch.ts";
 import type { Command, Mode } from "./provider.ts";
 import { providerOf } from "./registry.ts";
@@ -50,10 +50,8 @@ function roundsScript(command: Command, extras: Extras): string {
 /** Writes the files that the command needs, and returns its whole environment. */
 export function prepare({ files, links = {}, env }: Invocation): NodeJS.ProcessEnv {
   for (const [path, text] of Object.entries(files)) {
-    if (text !== "" && readIfThere(path) === text) continue;
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(`${path}.new`, text, { mode: text.startsWith("#!") ? 0o700 : 0o600 });
-    renameSync(`${path}.new`, path);
+    if (text !== "" && readOrEmpty(path) === text) continue;
+    replaceFile(path, text, { mode: text.startsWith("#!") ? 0o700 : 0o600 });
   }
   for (const [path, target] of Object.entries(links)) {
     mkdirSync(dirname(path), { recursive: true });

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { readIfThere } from "./json.ts";
+import { readOrEmpty } from "../workspace/files.ts";
 import type { Launch } from "./launch.ts";
 
 function ownSkillsFolder(launch: Launch): string {
@@ -15,7 +15,7 @@ export function ownSkillsOf(launch: Launch): string[] {
 export function withSkills(launch: Launch): string {
   const lines = ownSkillsOf(launch).map((name) => {
     const path = join(ownSkillsFolder(launch), name, "SKILL.md");
-    return `- ${path}: ${/^description:[ >|-]*\s*(.+)/m.exec(readIfThere(path))?.[1] ?? name}`;
+    return `- ${path}: ${/^description:[ >|-]*\s*(.+)/m.exec(readOrEmpty(path))?.[1] ?? name}`;
   });
   if (lines.length === 0) return launch.instructions;
   return `${launch.instructions}\n\nYour skills. Read one when it fits your task:\n${lines.join("\n")}`;
@@ -24,7 +24,7 @@ export function withSkills(launch: Launch): string {
 /** The skills in a folder that a model may call by itself. */
 export function skillsIn(folder: string): string[] {
   return (existsSync(folder) ? readdirSync(folder) : []).filter((name) => {
-    const text = readIfThere(join(folder, name, "SKILL.md"));
+    const text = readOrEmpty(join(folder, name, "SKILL.md"));
     return text !== "" && !/^disable-model-invocation:\s*["']?true/m.test(text);
   });
 }

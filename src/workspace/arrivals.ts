@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Posted } from "../board/fold.ts";
 import type { State } from "../board/state.ts";
 import { GENERAL } from "../protocol/message.ts";
@@ -63,7 +64,7 @@ export class Arrivals {
     const scan = this.scan(current());
     const { stillAt } = scan;
     if (stillAt === undefined) return scan;
-    await new Promise((resolve) => setTimeout(resolve, Math.max(0, stillAt - Date.now()) + 2));
+    await sleep(Math.max(0, stillAt - Date.now()) + 2);
     return this.scan(current());
   }
 

@@ -2,6 +2,7 @@ import { lstatSync, readdirSync, readlinkSync } from "node:fs";
 import type { Posted } from "../board/fold.ts";
 import { writeMessage } from "../protocol/write-message.ts";
 import { digest } from "./digest.ts";
+import { ifPossible } from "./files.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** Whether a file is byte for byte as `rounds` writes one, which it does in one step. Its name does not show that. */
@@ -13,27 +14,19 @@ export const isOwnWriting = ({ reading, hash }: Posted): boolean =>
  * one, so nothing else tells. Only Linux says; elsewhere it is not known.
  */
 export function openForWriting(workspace: Workspace): Set<string> | undefined {
-  const processes = process.platform === "linux" && attempt(() => readdirSync("/proc"));
+  const processes = process.platform === "linux" && ifPossible(() => readdirSync("/proc"));
   if (!processes) return undefined;
   const rooms = `${workspace.path("chatrooms")}/`;
   const open = new Set<string>();
+  // A process may end at any moment, or be another user's.
   for (const pid of processes.filter(Number)) {
-    for (const fd of attempt(() => readdirSync(`/proc/${pid}/fd`)) ?? []) {
+    for (const fd of ifPossible(() => readdirSync(`/proc/${pid}/fd`)) ?? []) {
       const link = `/proc/${pid}/fd/${fd}`;
-      const target = attempt(() => readlinkSync(link));
+      const target = ifPossible(() => readlinkSync(link));
       // The link's own permissions are those that the file was opened with.
-      if (target?.startsWith(rooms) && attempt(() => lstatSync(link).mode & 0o200))
+      if (target?.startsWith(rooms) && ifPossible(() => lstatSync(link).mode & 0o200))
         open.add(target.slice(rooms.length));
     }
   }
   return open;
-}
-
-/** A process may end at any moment, or be another user's. */
-function attempt<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }

@@ -1,5 +1,5 @@
 import { rmSync } from "node:fs";
-import { createFile, listFolder, readJson, replaceFile } from "./files.ts";
+import { createFile, listFolder, readJson, writeJson } from "./files.ts";
 import { isAlive, ownIdentity, type ProcessIdentity } from "./process-identity.ts";
 import { nextStamp } from "./rooms.ts";
 import type { Workspace } from "./workspace.ts";
@@ -42,7 +42,7 @@ export function takeOrders(workspace: Workspace): Order[] {
 /** Marks an agent as being run by hand for as long as this process lives, or until the result is called. */
 export function markByHand(workspace: Workspace, agent: string): () => void {
   const path = workspace.local("by-hand", agent);
-  replaceFile(path, JSON.stringify(ownIdentity()));
+  writeJson(path, ownIdentity());
   return () => rmSync(path, { force: true });
 }
 

@@ -29,18 +29,26 @@ export function ifThere<T>(read: () => T): T | undefined {
   }
 }
 
-export const readText = (path: string): string | undefined => ifThere(() => readFileSync(path, "utf8"));
-
-export const listFolder = (path: string): Dirent[] => ifThere(() => readdirSync(path, { withFileTypes: true })) ?? [];
-
-/** For files in `.local`, where a damaged one is as good as none. */
-export function readJson<T>(path: string): T | undefined {
+/** Runs `read`, and gives `undefined` if it fails in any way. */
+export function ifPossible<T>(read: () => T): T | undefined {
   try {
-    return JSON.parse(readFileSync(path, "utf8")) as T;
+    return read();
   } catch {
     return undefined;
   }
 }
+
+export const readBytes = (path: string): Buffer | undefined => ifThere(() => readFileSync(path));
+
+export const readText = (path: string): string | undefined => ifThere(() => readFileSync(path, "utf8"));
+
+/** For a file of another program's or of the system's, where one that cannot be read is as good as empty. */
+export const readOrEmpty = (path: string): string => ifPossible(() => readFileSync(path, "utf8")) ?? "";
+
+export const listFolder = (path: string): Dirent[] => ifThere(() => readdirSync(path, { withFileTypes: true })) ?? [];
+
+/** For files in `.local`, where a damaged one is as good as none. */
+export const readJson = <T>(path: string): T | undefined => ifPossible(() => JSON.parse(readFileSync(path, "utf8")));
 
 /** A file from `start` to its end, or for `length` bytes. A negative `start` counts from the end. */
 export function readFrom(path: string, start: number, length = Number.POSITIVE_INFINITY): Buffer {
@@ -56,15 +64,15 @@ export function readFrom(path: string, start: number, length = Number.POSITIVE_I
 }
 
 /** Readers see the old content or the new, never a part. */
-export function replaceFile(path: string, content: string | Uint8Array): void {
-  viaTemporary(path, content, {}, (temporary) => renameSync(temporary, path));
+export function replaceFile(path: string, content: string | Uint8Array, options: WriteOptions = {}): void {
+  viaTemporary(path, content, options, (temporary) => renameSync(temporary, path));
 }
+
+export const writeJson = (path: string, value: unknown): void => replaceFile(path, JSON.stringify(value));
 
 /** A cache that cannot be written, on a full or read-only disk, only costs time. */
 export function replaceCache(path: string, content: string | Uint8Array): void {
-  try {
-    replaceFile(path, content);
-  } catch {}
+  ifPossible(() => replaceFile(path, content));
 }
 
 /** Makes a file that appears whole. False if the name is taken. */

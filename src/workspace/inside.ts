@@ -1,7 +1,7 @@
 import { lstatSync } from "node:fs";
 import { Failure } from "../protocol/failure.ts";
 import { leavesFolder } from "../protocol/names.ts";
-import { readText } from "./files.ts";
+import { ifPossible, readText } from "./files.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** How a path of the workspace, written with `/`, could lead out of it. The path need not be there yet. */
@@ -24,10 +24,4 @@ export const readInside = (workspace: Workspace, path: string): string | undefin
   escapeFault(workspace, path) ? undefined : readText(workspace.path(path));
 
 /** What cannot be looked at, such as a name that is too long, cannot be followed either. */
-function isLink(path: string): boolean {
-  try {
-    return lstatSync(path).isSymbolicLink();
-  } catch {
-    return false;
-  }
-}
+const isLink = (path: string): boolean => ifPossible(() => lstatSync(path).isSymbolicLink()) ?? false;

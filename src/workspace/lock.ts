@@ -1,4 +1,5 @@
 import { rmSync, truncateSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Failure } from "../protocol/failure.ts";
 import { createFile, ifThere, listFolder, readJson } from "./files.ts";
 import { isAlive, ownIdentity, type ProcessIdentity } from "./process-identity.ts";
@@ -40,7 +41,7 @@ export async function takeLock(workspace: Workspace, kind: Holder["kind"]): Prom
   for (let waited = 0; ; waited += 10) {
     const locking = tryLock(workspace, kind);
     if (locking.kind === "taken" || locking.holder.kind === "run" || waited > 60_000) return locking;
-    await new Promise((resolve) => setTimeout(resolve, 10));
+    await sleep(10);
   }
 }
 

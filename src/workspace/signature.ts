@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Message } from "../protocol/message.ts";
 import { writeMessage } from "../protocol/write-message.ts";
 import { createFile, readText } from "./files.ts";
-import { userConfigFolder } from "./workspace.ts";
+import { userConfigFolder } from "./folders.ts";
 
 /** The signature covers the file's name too, so a copy of a signed message approves nothing. */
 export function sign(file: string, message: Message): Message {

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
-import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { Failure } from "../protocol/failure.ts";
+import { isInside } from "./folders.ts";
 
 export const JOURNAL = "bot/journal.jsonl";
 export const BOARD = "tasks/board.yaml";
@@ -27,7 +27,8 @@ export function openWorkspace(folder: string): Workspace {
 }
 
 /** The workspace that was named, or else the one that the current folder belongs to. */
-export function findWorkspace(named = process.env.ROUNDS_WORKSPACE, cwd = process.cwd()): Workspace {
+export function findWorkspace(): Workspace {
+  const [named, cwd] = [process.env.ROUNDS_WORKSPACE, process.cwd()];
   if (named) {
     const folder = resolve(cwd, named);
     const root = [folder, ...USUAL_NAMES.map((name) => join(folder, name))].find(isWorkspace);
@@ -41,12 +42,15 @@ export function findWorkspace(named = process.env.ROUNDS_WORKSPACE, cwd = proces
   throw new Failure("There is no workspace here or in any folder above. Make one in your project with: rounds init");
 }
 
-/** The user's own settings, outside any project. */
-export const userConfigFolder = (): string => join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "rounds");
-
-/** Where worktrees and scratch folders go. */
-export const userStateFolder = (): string =>
-  join(process.env.XDG_STATE_HOME || join(homedir(), ".local/state"), "rounds");
+/** The package's own workflows and plugins can be read about before there is a workspace. */
+export function workspaceIfAny(): Workspace | undefined {
+  try {
+    return findWorkspace();
+  } catch (error) {
+    if (error instanceof Failure && !process.env.ROUNDS_WORKSPACE) return undefined;
+    throw error;
+  }
+}
 
 const isWorkspace = (folder: string): boolean => existsSync(join(folder, JOURNAL));
 
@@ -63,7 +67,7 @@ function nearest(folders: string[]): string | undefined {
   // A workspace under another name is looked for only here and at the top of the repository, never in a home folder.
   const others = (): string[] =>
     [...new Set([folders[0], project])].flatMap((folder) => (folder ? subfolders(folder) : []));
-  const inProject = project ? usual.filter((folder) => folder.startsWith(project)) : usual;
+  const inProject = project ? usual.filter((folder) => isInside(project, folder)) : usual;
   return inProject.find(isWorkspace) ?? others().find(isWorkspace) ?? usual.find(isWorkspace);
 }
 

@@ -1,11 +1,11 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { onTestFinished, vi } from "vitest";
 import { advanceGoal, mergeCandidate } from "../../src/git/land-task.ts";
 import { findRepo } from "../../src/git/repo.ts";
 import { commitWork, openWorktree } from "../../src/git/worktree.ts";
+import { scratchFolder } from "../operations/install/scratch.ts";
 
 export const GOAL = "rounds/T-001";
 export const LINES = "1\n2\n3\n4\n5\n6\n7\n8\n9\n";
@@ -36,7 +36,7 @@ export function commit(folder, files, message = "Edit") {
 }
 
 export function scratch() {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), "rounds git é ")));
+  const root = scratchFolder("rounds git é ");
   vi.stubEnv("HOME", root);
   vi.stubEnv("XDG_CONFIG_HOME", join(root, "config"));
   vi.stubEnv("XDG_STATE_HOME", join(root, "state"));
@@ -47,7 +47,6 @@ export function scratch() {
   }
   onTestFinished(() => {
     vi.unstubAllEnvs();
-    rmSync(root, { recursive: true, force: true });
   });
   return root;
 }

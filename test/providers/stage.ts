@@ -1,31 +1,16 @@
 import { execFileSync } from "node:child_process";
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
 import { roleSchema } from "../../src/protocol/role.ts";
 import { runLaunch } from "../../src/providers/run-launch.ts";
+import { scratchFolder } from "../operations/install/scratch.ts";
 import { ROUNDS } from "../support/project.ts";
 import { scriptedModel, steps } from "../support/scripted-model.ts";
 import { scrubbedEnv } from "../support/scrubbed-env.ts";
 import { useEnv } from "../support/use-env.ts";
 
 export const LOOKED_UP = "No open tasks.";
-
-export function scratchFolder() {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), "rounds-providers-")));
-  onTestFinished(() => rmSync(root, { recursive: true, force: true, maxRetries: 3 }));
-  return root;
-}
 
 export function put(path, text) {
   mkdirSync(dirname(path), { recursive: true });
@@ -45,7 +30,7 @@ export function isAlive(pid) {
 
 /** A project with one agent, a scratch home and a scripted model. `run(replies, changes)` is one launch in it. */
 export async function stage(provider, { folder = "project", loggedIn = true } = {}) {
-  const root = scratchFolder();
+  const root = scratchFolder("rounds-providers-");
   const home = join(root, "home");
   const project = join(root, folder);
   const workspace = join(project, "system-agents");

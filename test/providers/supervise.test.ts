@@ -8,8 +8,9 @@ import { expect, onTestFinished, test } from "vitest";
 import { packageRoot } from "../../src/installation.ts";
 import { tableFromPs } from "../../src/providers/process/table.ts";
 import { endLeftovers, runShell } from "../../src/providers/supervise.ts";
+import { scratchFolder } from "../operations/install/scratch.ts";
 import { useEnv } from "../support/use-env.ts";
-import { isAlive, put, scratchFolder } from "./stage.ts";
+import { isAlive, put } from "./stage.ts";
 
 const PATIENT = { timeout: 20_000 };
 
@@ -48,7 +49,7 @@ function started(file, args, env = {}) {
 }
 
 test("the exit code decides, and the output is a masked tail", async () => {
-  const cwd = scratchFolder();
+  const cwd = scratchFolder("rounds-providers-");
   useEnv({
     PATH: process.env.PATH,
     ANTHROPIC_API_KEY: "key-123456",
@@ -73,7 +74,7 @@ test("the exit code decides, and the output is a masked tail", async () => {
 });
 
 test("an abort ends the whole tree", async () => {
-  const cwd = scratchFolder();
+  const cwd = scratchFolder("rounds-providers-");
   const tree = stubbornTree(cwd, { stay: true });
   const stop = new AbortController();
   const running = runShell(tree.line, { cwd, timeoutMs: 60_000, signal: stop.signal });
@@ -84,14 +85,14 @@ test("an abort ends the whole tree", async () => {
 });
 
 test("a normal exit leaves nothing behind", async () => {
-  const cwd = scratchFolder();
+  const cwd = scratchFolder("rounds-providers-");
   const tree = stubbornTree(cwd, { stay: false });
   expect((await runShell(tree.line, { cwd, timeoutMs: 60_000 })).kind).toBe("passed");
   expect(tree.alive()).toEqual([]);
 });
 
 test("the tree does not outlive a supervisor that is killed", async () => {
-  const cwd = scratchFolder();
+  const cwd = scratchFolder("rounds-providers-");
   const tree = stubbornTree(cwd, { stay: true });
   const child = supervisor(cwd, tree.line, 60_000);
   await tree.grown();
@@ -100,7 +101,7 @@ test("the tree does not outlive a supervisor that is killed", async () => {
 });
 
 test("time for which the supervisor was suspended does not count", async () => {
-  const cwd = scratchFolder();
+  const cwd = scratchFolder("rounds-providers-");
   const pids = put(join(cwd, "pids"), "");
   const child = supervisor(cwd, "echo $$ > pids; while [ -f pids ]; do sleep 0.02; done", 2000);
   await expect.poll(() => readFileSync(pids, "utf8"), PATIENT).not.toBe("");

@@ -1,8 +1,7 @@
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { planFold } from "../../src/board/fold.ts";
 import { renderBoard } from "../../src/board/render.ts";
 import { emptyState } from "../../src/board/state.ts";
@@ -12,12 +11,12 @@ import { acrossRound } from "../../src/workspace/past-rounds.ts";
 import { JOURNAL, openWorkspace } from "../../src/workspace/workspace.ts";
 import { Writer } from "../../src/workspace/writer.ts";
 import { anyFolds, seeded, TEAM } from "../board/any-message.ts";
+import { scratchFolder } from "../operations/install/scratch.ts";
 
 /** A workspace that has folded these, with a new round after every `perRound` folds, and what it held in each. */
 async function recorded(folds, { perRound = 2, after = () => {} } = {}) {
-  const root = mkdtempSync(join(tmpdir(), "rounds-"));
-  onTestFinished(() => rmSync(root, { recursive: true }));
-  mkdirSync(join(root, "bot"));
+  const root = join(scratchFolder(), "system-agents");
+  mkdirSync(join(root, "bot"), { recursive: true });
   writeFileSync(join(root, JOURNAL), "");
   const workspace = openWorkspace(root);
   const ends = [emptyState()];

@@ -4,7 +4,8 @@ import { EXIT } from "../../protocol/failure.ts";
 import { ALL_CHECKS, rolesOf, stagesBefore } from "../../protocol/workflow.ts";
 import { entriesOf, entryNamed, tried, workflowIn } from "../../workspace/catalogue.ts";
 import { readSetup } from "../../workspace/setup.ts";
-import { JSON_FLAG, workspaceIfAny } from "../options.ts";
+import { workspaceIfAny } from "../../workspace/workspace.ts";
+import { JSON_FLAG } from "../options.ts";
 import { indented, table } from "../show/table.ts";
 import { report, toned } from "../terminal.ts";
 

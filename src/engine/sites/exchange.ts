@@ -1,8 +1,8 @@
 import { cpSync, existsSync, lstatSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { isInside } from "../../git/paths.ts";
 import { digest } from "../../workspace/digest.ts";
-import { listFolder, readJson, replaceFile } from "../../workspace/files.ts";
+import { listFolder, readJson, writeJson } from "../../workspace/files.ts";
+import { isInside } from "../../workspace/folders.ts";
 
 /** Where the other side's version of a file is put, for the author to merge. */
 export const THEIRS = ".theirs";
@@ -90,7 +90,7 @@ export class Exchange {
   }
 
   private save(): void {
-    replaceFile(this.record, JSON.stringify({ crossed: [...this.crossed], theirs: [...this.theirs] }));
+    writeJson(this.record, { crossed: [...this.crossed], theirs: [...this.theirs] });
   }
 }
 

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { sendBack } from "../../board/gates.ts";
 import type { Place, Turn, TurnEnd } from "../../board/state.ts";
-import { readJson, replaceFile } from "../../workspace/files.ts";
+import { readJson, writeJson } from "../../workspace/files.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Context } from "../context.ts";
 import { documentFault } from "../stage-document.ts";
@@ -46,7 +46,7 @@ export async function prepareSite(
   const { task } = turn;
   if (!task) return { cwd: workspace.project };
   const site = await KINDS[turn.place].prepare(context, { ...turn, task }, signal);
-  replaceFile(sitePath(workspace, turn.id), JSON.stringify(site));
+  writeJson(sitePath(workspace, turn.id), site);
   return turn.kind === "review" ? { ...site, diff: await taskDiff(repo, context.preview().state, task) } : site;
 }
 

@@ -1,5 +1,5 @@
 import { realpathSync, statSync } from "node:fs";
-import { join, sep } from "node:path";
+import { join } from "node:path";
 import { unreadMail } from "../../board/mail.ts";
 import type { State } from "../../board/state.ts";
 import { groupBy } from "../../board/waits.ts";
@@ -7,6 +7,7 @@ import { Failure } from "../../protocol/failure.ts";
 import { GENERAL, USER } from "../../protocol/message.ts";
 import { cite } from "../../protocol/plain-text.ts";
 import { ifThere } from "../../workspace/files.ts";
+import { isInside } from "../../workspace/folders.ts";
 import { countIn } from "../../workspace/listings.ts";
 import { listRooms } from "../../workspace/rooms.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -37,6 +38,6 @@ export function attachmentPath(workspace: Workspace, message: string, name: stri
   const { id, attachments } = letterNamed(workspace, message);
   const room = join(realpathSync(workspace.path("chatrooms")), id.slice(0, id.indexOf("/")));
   const path = attachments?.includes(name) ? ifThere(() => realpathSync(join(room, name))) : undefined;
-  if (path?.startsWith(room + sep) && statSync(path).isFile()) return path;
+  if (path && isInside(room, path) && statSync(path).isFile()) return path;
   throw new Failure(`The attachment ${cite(name)} of ${id} is not a file in its room.`);
 }

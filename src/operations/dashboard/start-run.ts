@@ -1,4 +1,4 @@
-import { setTimeout as pause } from "node:timers/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import { liveRun } from "../../workspace/lock.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { type Detached, detach } from "../detach.ts";
@@ -30,7 +30,7 @@ export async function startRun(
     });
   } catch (error) {
     if (!(error instanceof Unanswered)) throw error;
-    for (let waited = 0; waited < EXIT_WAIT_MS && liveRun(workspace); waited += 20) await pause(20);
+    for (let waited = 0; waited < EXIT_WAIT_MS && liveRun(workspace); waited += 20) await sleep(20);
     return { kind: "question", question: error.message };
   }
 }

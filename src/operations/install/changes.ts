@@ -2,7 +2,7 @@ import { existsSync, readdirSync, renameSync, rmdirSync, rmSync } from "node:fs"
 import { dirname, join } from "node:path";
 import { textDigest } from "../../workspace/digest.ts";
 import type { Content, Files } from "../../workspace/file-tree.ts";
-import { readIfThere, writeWhole } from "./files.ts";
+import { readBytes, replaceFile } from "../../workspace/files.ts";
 
 export type Hashes = Record<string, string>;
 
@@ -49,10 +49,10 @@ export function applyChanges(changes: Change[]): void {
     const file = join(change.base, change.path);
     if (change.kind === "keep") continue;
     if (change.kind === "remove") remove(change.base, change.path);
-    else if (change.kind === "conflict") writeWhole(change.copy, change.after);
+    else if (change.kind === "conflict") replaceFile(change.copy, change.after.data, { mode: change.after.mode });
     else {
-      if (change.kind === "replace" && change.copy) writeWhole(change.copy, { data: change.before });
-      writeWhole(file, change.after);
+      if (change.kind === "replace" && change.copy) replaceFile(change.copy, change.before);
+      replaceFile(file, change.after.data, { mode: change.after.mode });
     }
   }
 }
@@ -73,7 +73,7 @@ function changeOf(
   policy: Policy,
 ): Change | undefined {
   const file = join(place.base, place.path);
-  const before = readIfThere(file);
+  const before = readBytes(file);
   if (!before) {
     if (!after) return undefined;
     const deleted = installed && !policy.restores?.(place.path);

@@ -2,12 +2,13 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { markMadeHere } from "../../engine/trust.ts";
 import { packageRoot, version } from "../../installation.ts";
+import { replaceFile } from "../../workspace/files.ts";
 import { BOARD, CONFIG, JOURNAL, openWorkspace } from "../../workspace/workspace.ts";
 import { type Adoption, adopt, checkAdoptable } from "../adopt/adopt.ts";
 import { type Folded, fold } from "../fold.ts";
 import { applyChanges, type Change, planChanges } from "./changes.ts";
 import { type Destination, destinationOf } from "./destination.ts";
-import { ensureLines, writeWhole } from "./files.ts";
+import { ensureLines } from "./files.ts";
 import { readGlobalSkills, readManifest, writeGlobalSkills, writeManifest } from "./manifest.ts";
 import { detectSetup } from "./project-setup.ts";
 import { type ProposalOutcome, propose } from "./proposals.ts";
@@ -81,8 +82,7 @@ function copyTemplate(root: string, found: Destination["found"], options: InitOp
   applyChanges(changes);
   writeManifest(root, { ...manifest, version, private: isPrivate, files: template.hashes, skills: skills.hashes });
 
-  if (!existsSync(join(root, CONFIG)))
-    writeWhole(join(root, CONFIG), { data: readFileSync(join(packageRoot, CONFIG)) });
+  if (!existsSync(join(root, CONFIG))) replaceFile(join(root, CONFIG), readFileSync(join(packageRoot, CONFIG)));
   ensureLines(join(root, ".gitignore"), [".local/", ".*.tmp", ".env", "node_modules/", ...(isPrivate ? ["*"] : [])]);
   // Two histories cannot be interleaved line by line, so git must report a conflict instead of trying.
   ensureLines(join(root, ".gitattributes"), [`${JOURNAL} -text -merge`, `${BOARD} -text -merge`]);

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { Failure } from "../../protocol/failure.ts";
+import { readBytes, replaceFile } from "../../workspace/files.ts";
 import type { Hashes } from "./changes.ts";
-import { readIfThere, writeWhole } from "./files.ts";
 
 export const MANIFEST = "bot/manifest.json";
 /** What went into one person's home folder is not the team's business. */
@@ -41,7 +41,7 @@ export const writeGlobalSkills = (root: string, hashes: Hashes): void =>
   write(join(root, GLOBAL_SKILLS), Object.keys(hashes).length > 0 ? hashes : null);
 
 function read<T>(file: string, schema: z.ZodMiniType<T>): T | undefined {
-  const data = readIfThere(file);
+  const data = readBytes(file);
   try {
     return data && schema.parse(JSON.parse(new TextDecoder().decode(data)));
   } catch {
@@ -51,5 +51,4 @@ function read<T>(file: string, schema: z.ZodMiniType<T>): T | undefined {
   }
 }
 
-const write = (file: string, value: unknown): void =>
-  writeWhole(file, { data: Buffer.from(`${JSON.stringify(value, null, 2)}\n`) });
+const write = (file: string, value: unknown): void => replaceFile(file, `${JSON.stringify(value, null, 2)}\n`);

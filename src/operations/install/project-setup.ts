@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
+import { readBytes } from "../../workspace/files.ts";
 import type { Hashes } from "./changes.ts";
-import { readIfThere } from "./files.ts";
 
 export interface ProjectSetup {
   /** The command that runs all of the project's tests. */
@@ -26,7 +26,7 @@ const settingsSchema = z.object({ permissions: z.optional(z.object({ allow: z.op
 /** What the project already says about how it is tested and what Claude Code may do in it. Runs nothing. */
 export function detectSetup(project: string, ourSkills: Hashes): ProjectSetup {
   const unreadable: string[] = [];
-  const text = (path: string) => new TextDecoder().decode(readIfThere(join(project, path)));
+  const text = (path: string) => new TextDecoder().decode(readBytes(join(project, path)));
   const json = <T>(path: string, schema: z.ZodMiniType<T>): T | undefined => {
     try {
       return schema.parse(JSON.parse(text(path) || "{}"));

@@ -1,6 +1,7 @@
 import { join, relative } from "node:path";
 import { stringify } from "yaml";
 import { counted } from "../../protocol/amounts.ts";
+import { isInside } from "../../workspace/folders.ts";
 import { CONFIG } from "../../workspace/workspace.ts";
 import { type Adoption, DROPPED } from "../adopt/adopt.ts";
 import { HOW_TO_RESEND, listUnapplied } from "../journal/unapplied.ts";
@@ -13,10 +14,8 @@ Next:
 Or pick the team yourself first:
   rounds agent add alice --description "Builds the front end"`;
 
-export function shortPath(file: string): string {
-  const near = relative(process.cwd(), file) || ".";
-  return near.startsWith("..") ? file : near;
-}
+export const shortPath = (file: string): string =>
+  isInside(process.cwd(), file) ? relative(process.cwd(), file) || "." : file;
 
 export function describeChange(change: Change): string {
   const line = (verb: string, note = "") => `${verb.padEnd(8)}${shortPath(join(change.base, change.path))}${note}`;

@@ -2,8 +2,9 @@ import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { textDigest } from "../../workspace/digest.ts";
 import { type Files, readTree } from "../../workspace/file-tree.ts";
+import { readBytes } from "../../workspace/files.ts";
+import { claudeFolder } from "../../workspace/folders.ts";
 import { type Change, type Hashes, isSideCopy, type Plan, type Policy, planChanges } from "./changes.ts";
-import { readIfThere } from "./files.ts";
 
 /** The one skill that is written for editors other than Claude Code. */
 const EDITOR_SKILL = "rounds-turn";
@@ -40,7 +41,7 @@ export function planProjectSkills(
 
 /** Paths are below Claude Code's own folder, and start with `skills/`. */
 export function planGlobalSkills(skills: Files, installed: Hashes, mode: GlobalMode): Plan {
-  const base = process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude");
+  const base = claudeFolder();
   const forClaude = [...skills].filter(([path]) => nameOf(path) !== EDITOR_SKILL);
   const wanted: Files = new Map(forClaude.map(([path, content]) => [`skills/${path}`, content]));
   if (mode === "skip-existing" || mode === "off")
@@ -58,7 +59,7 @@ const nameOf = (path: string): string => path.split("/")[0] ?? "";
 export function planAroundOthers(base: string, wanted: Files, installed: Hashes, policy: Policy): Plan {
   const others = [...wanted]
     .filter(([path, { data }]) => {
-      const there = /\/(SKILL|role)\.md$/.test(path) && !installed[path] && readIfThere(join(base, path));
+      const there = /\/(SKILL|role)\.md$/.test(path) && !installed[path] && readBytes(join(base, path));
       return there && textDigest(there) !== textDigest(data);
     })
     .map(([path]) => path);

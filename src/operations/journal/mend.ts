@@ -1,9 +1,9 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { relative } from "node:path";
 import { changesMemory, type Event } from "../../board/event.ts";
 import { Failure } from "../../protocol/failure.ts";
 import { digest } from "../../workspace/digest.ts";
-import { ifThere, readText, replaceFile } from "../../workspace/files.ts";
+import { readBytes, readText, replaceFile } from "../../workspace/files.ts";
 import { loadState } from "../../workspace/history.ts";
 import { type Side, shared, sideText, startsWith } from "../../workspace/journal-sides.ts";
 import { ledgerOf, restoreDerived } from "../../workspace/ledger.ts";
@@ -92,7 +92,7 @@ function chosen({ sides, recorded, merge }: Versions, choice: Choice): Side {
 function putInPlace(workspace: Workspace, { sides, stray, recorded, merge }: Versions, side: Side) {
   const copies: string[] = [];
   const keepCopy = (path: string, name: string): void => {
-    const bytes = ifThere(() => readFileSync(path));
+    const bytes = readBytes(path);
     if (!bytes?.length) return;
     const copy = workspace.local("replaced", `${digest(bytes).slice(0, 8)}-${name}`);
     replaceFile(copy, bytes);

@@ -5,11 +5,12 @@ import { configSchema } from "../../protocol/config.ts";
 import { Failure } from "../../protocol/failure.ts";
 import { PLUGIN_FILE, shellLinesOf } from "../../protocol/plugin.ts";
 import { textDigest } from "../../workspace/digest.ts";
+import { readBytes, replaceFile } from "../../workspace/files.ts";
 import { PLUGINS } from "../../workspace/plugins.ts";
 import { readSetup } from "../../workspace/setup.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Change } from "../install/changes.ts";
-import { ensureLines, readIfThere, writeWhole } from "../install/files.ts";
+import { ensureLines } from "../install/files.ts";
 import { type Manifest, readManifest } from "../install/manifest.ts";
 import { applyRevision, planWorkspaceFiles, type Revision, withSkills } from "../install/revision.ts";
 import { BUILT_IN, type Offer } from "./offer.ts";
@@ -56,7 +57,7 @@ export function applyAddition({ revision, offers }: Addition): string[] {
     .flatMap(([path, { data }]) => {
       const file = join(revision.root, path).replace(/\.example$/, "");
       if (!/^plugins\/.*\/\.env\.example$/.test(path) || existsSync(file)) return [];
-      writeWhole(file, { data, mode: 0o600 });
+      replaceFile(file, data, { mode: 0o600 });
       return [file];
     });
 }
@@ -74,7 +75,7 @@ function clash(workspace: Workspace, manifest: Manifest, { files, manifest: { na
     if (owner) return `offers ${unitOf(path)}, which belongs to ${owner}. One of the two needs another name.`;
     // Settings that an earlier removal left in the plugin's folder are the user's, and are kept.
     const isSetting = path.startsWith(`${PLUGINS}/`) && path !== `${PLUGINS}/${name}/${PLUGIN_FILE}`;
-    const there = isSetting || manifest.plugins[name]?.files[path] ? undefined : readIfThere(workspace.path(path));
+    const there = isSetting || manifest.plugins[name]?.files[path] ? undefined : readBytes(workspace.path(path));
     if (there && textDigest(there) !== textDigest(data))
       return `offers ${path}, and you have one of your own. Rename yours.`;
   }

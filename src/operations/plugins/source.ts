@@ -1,12 +1,13 @@
 import { existsSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve, sep } from "node:path";
+import { join, resolve } from "node:path";
 import { git, outputOf, tryGit } from "../../git/run.ts";
 import { Failure } from "../../protocol/failure.ts";
 import { cite } from "../../protocol/plain-text.ts";
 import { PLUGIN_FILE } from "../../protocol/plugin.ts";
 import { PLUGIN_NAME } from "../../protocol/plugin-name.ts";
 import { didYouMean } from "../../protocol/suggest.ts";
+import { isInside } from "../../workspace/folders.ts";
 import { BUILT_IN, builtInPlugins, type Offer, readOffer } from "./offer.ts";
 
 const GIT_URL = /^(?:[a-z][a-z+]*:\/\/|[\w.-]+@[\w.-]+:)|\.git\/?(?:#.*)?$/i;
@@ -42,7 +43,7 @@ function pluginIn(collection: string, name: string): string | undefined {
     existsSync(join(folder, PLUGIN_FILE)),
   );
   // A link in a repository may point at any folder of this machine.
-  return found && realpathSync(found).startsWith(realpathSync(collection) + sep) ? found : undefined;
+  return found && isInside(realpathSync(collection), realpathSync(found)) ? found : undefined;
 }
 
 /** `URL#ref` is a branch, a tag or a commit of a repository. Nothing in it is run. */

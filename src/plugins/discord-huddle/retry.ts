@@ -1,4 +1,4 @@
-import { setTimeout as pause } from "node:timers/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 
 const PAUSES_MS = [50, 200, 500, 1000];
 
@@ -12,7 +12,7 @@ export async function retried<T>(
       return await attempt();
     } catch (error) {
       if (isFinal(error)) throw error;
-      await pause(ms);
+      await sleep(ms);
     }
   }
   return attempt();

@@ -1,6 +1,6 @@
 import { announce } from "../../operations/send.ts";
 import { Failure } from "../../protocol/failure.ts";
-import { readJson, readText, replaceFile } from "../../workspace/files.ts";
+import { readJson, readText, writeJson } from "../../workspace/files.ts";
 import { takeLock } from "../../workspace/lock.ts";
 import { PLUGINS } from "../../workspace/plugins.ts";
 import { readView } from "../../workspace/view.ts";
@@ -66,5 +66,5 @@ function open(workspace: Workspace, file: string): Huddle {
   const kept = readJson<Memory>(file);
   const memory: Memory = kept?.about === about ? kept : { about, outbox: [], needs: [] };
   const channel = new Channel(config.channel, token, process.env.DISCORD_API_URL);
-  return { ...readView(workspace), config, channel, memory, save: () => replaceFile(file, JSON.stringify(memory)) };
+  return { ...readView(workspace), config, channel, memory, save: () => writeJson(file, memory) };
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { homedir } from "node:os";
 import { join } from "node:path";
+import { claudeFolder } from "../../workspace/folders.ts";
 import type { Extras } from "../extras.ts";
 import type { Launch } from "../launch.ts";
 import { mcpServer } from "../mcp-server.ts";
@@ -85,7 +85,7 @@ function headlessArguments(launch: Launch, { tools, ...access }: Access, extras:
 }
 
 function hiddenUserSkills(launch: Launch, env: NodeJS.ProcessEnv): Record<string, string> {
-  const folder = join(env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"), "skills");
+  const folder = join(claudeFolder(env), "skills");
   const own = ownSkillsOf(launch);
   return Object.fromEntries(skillsIn(folder).flatMap((name) => (own.includes(name) ? [] : [[name, "off"]])));
 }

@@ -1,8 +1,9 @@
 import { resolve } from "node:path";
 import type { Denial } from "../../protocol/outcome.ts";
+import { isInside } from "../../workspace/folders.ts";
 import { callLine } from "../call-line.ts";
 import type { Launch } from "../launch.ts";
-import { isWithin, protectedPaths } from "../protected-paths.ts";
+import { protectedPaths } from "../protected-paths.ts";
 import { commandRule, pathRule } from "./rules.ts";
 
 export interface Call {
@@ -30,7 +31,7 @@ function ruleFor({ name, input }: Call, launch: Launch): string | undefined {
   }
   if (EDIT_TOOLS.includes(name)) {
     const barred =
-      launch.permissions === "read-only" || protectedPaths(launch).some((folder) => isWithin(folder, path));
+      launch.permissions === "read-only" || protectedPaths(launch).some((folder) => isInside(folder, path));
     return barred ? undefined : pathRule("Edit", path);
   }
   if (name === "Read") return pathRule("Read", path);

@@ -1,10 +1,11 @@
-import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { relative } from "node:path";
+import { digest } from "../../workspace/digest.ts";
+import { isInside } from "../../workspace/folders.ts";
 import type { Extras } from "../extras.ts";
 import type { Launch } from "../launch.ts";
 import { mcpServer } from "../mcp-server.ts";
-import { isWithin, protectedPaths } from "../protected-paths.ts";
+import { protectedPaths } from "../protected-paths.ts";
 import type { Command, Mode } from "../provider.ts";
 import { withSkills } from "../skills.ts";
 import { userServers } from "../uses.ts";
@@ -59,16 +60,16 @@ export function codexCommand(launch: Launch, mode: Mode, extras: Extras): Comman
 }
 
 export function digestOf(launch: Launch): string {
-  return createHash("sha256").update(withSkills(launch)).digest("hex").slice(0, 16);
+  return digest(withSkills(launch));
 }
 
 function sandboxOf(launch: Launch): Record<string, unknown> {
   if (launch.permissions === "read-only") return { default_permissions: ":read-only" };
   const paths = protectedPaths(launch).filter((path) => existsSync(path));
   // Codex takes a path with one of `*?[]` for a pattern. A relative one leaves out the project's own name.
-  const inside = paths.filter((path) => isWithin(launch.cwd, path)).map((path) => relative(launch.cwd, path));
+  const inside = paths.filter((path) => isInside(launch.cwd, path)).map((path) => relative(launch.cwd, path));
   const outside = paths.filter(
-    (path) => !isWithin(launch.cwd, path) && (launch.permissions === "bypass" || !/[*?[\]]/.test(path)),
+    (path) => !isInside(launch.cwd, path) && (launch.permissions === "bypass" || !/[*?[\]]/.test(path)),
   );
   const readOnly = (list: string[]) => Object.fromEntries(list.map((path) => [path, "read"]));
   const filesystem = { ...readOnly(outside), ...(inside.length > 0 && { ":workspace_roots": readOnly(inside) }) };

@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { parse } from "smol-toml";
 import { Failure } from "../../protocol/failure.ts";
-import { readIfThere } from "../json.ts";
+import { readOrEmpty } from "../../workspace/files.ts";
 
 interface UserConfig {
   model_provider?: string;
@@ -13,7 +13,7 @@ interface UserConfig {
 export function userConfig(env: NodeJS.ProcessEnv): UserConfig {
   const path = join(env.CODEX_HOME || join(homedir(), ".codex"), "config.toml");
   try {
-    return parse(readIfThere(path)) as UserConfig;
+    return parse(readOrEmpty(path)) as UserConfig;
   } catch (error) {
     throw new Failure(`${path}: ${(error as Error).message.split("\n")[0]}. Codex needs this mended too.`);
   }

@@ -2,9 +2,10 @@ import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { readOrEmpty } from "../../workspace/files.ts";
 import type { Extras } from "../extras.ts";
 import { hookCommand } from "../hook-command.ts";
-import { parseJson, readIfThere } from "../json.ts";
+import { parseJson } from "../json.ts";
 import type { Launch } from "../launch.ts";
 import { mcpServer } from "../mcp-server.ts";
 import type { Command, Mode } from "../provider.ts";
@@ -78,7 +79,7 @@ function hooksOf(launch: Launch, mode: Mode): object {
 
 function serverArguments(launch: Launch, env: NodeJS.ProcessEnv): string[] {
   const wanted = userServers(launch);
-  const config = parseJson<{ mcpServers?: object }>(readIfThere(join(copilotHome(env), "mcp-config.json")));
+  const config = parseJson<{ mcpServers?: object }>(readOrEmpty(join(copilotHome(env), "mcp-config.json")));
   const known = [...Object.keys(config?.mcpServers ?? {}), "github-mcp-server"].filter((name) => name !== "rounds");
   const used = wanted === "all" ? known : wanted;
   return [

@@ -1,5 +1,6 @@
+import { readOrEmpty } from "../../workspace/files.ts";
 import { loginRefused, outcomeOfError } from "../http-outcome.ts";
-import { parseJson, readIfThere } from "../json.ts";
+import { parseJson } from "../json.ts";
 import type { Launch } from "../launch.ts";
 import { MCP_SERVER_FAILED } from "../mcp-server.ts";
 import type { Cli, ProviderEvent, Reader } from "../provider.ts";
@@ -84,7 +85,7 @@ export function copilotReader(launch: Launch, cli: Cli, session: string): Reader
       if (code && errors.includes("No session, task, or name matched"))
         return [{ kind: "outcome", outcome: { kind: "lost-session" } }];
       if (code && /No authentication/i.test(errors)) return [{ kind: "outcome", outcome: loginRefused(cli) }];
-      const models = Object.values(parseJson<UsageFile>(readIfThere(usageFile(launch)))?.modelMetrics ?? {});
+      const models = Object.values(parseJson<UsageFile>(readOrEmpty(usageFile(launch)))?.modelMetrics ?? {});
       const counts = models.map(
         ({ usage }) => (usage?.inputTokens ?? 0) - (usage?.cacheReadTokens ?? 0) + (usage?.outputTokens ?? 0),
       );

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { readIfThere } from "../json.ts";
+import { readOrEmpty } from "../../workspace/files.ts";
 import type { Cli, Provider } from "../provider.ts";
 import { unsandboxedFault } from "../shell-rules.ts";
 import { copilotCommand, copilotHome } from "./command.ts";
@@ -23,7 +23,7 @@ const cli: Cli = {
   async payer(_ask, env) {
     if (env.COPILOT_PROVIDER_BASE_URL) return "api-key";
     const token = env.COPILOT_GITHUB_TOKEN || env.GH_TOKEN || env.GITHUB_TOKEN;
-    const stored = /logged_?in_?user/i.test(readIfThere(join(copilotHome(env), "config.json")));
+    const stored = /logged_?in_?user/i.test(readOrEmpty(join(copilotHome(env), "config.json")));
     const gh = existsSync(
       join(env.GH_CONFIG_DIR || join(env.XDG_CONFIG_HOME || join(homedir(), ".config"), "gh"), "hosts.yml"),
     );

@@ -1,13 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
+import { readOrEmpty } from "../../workspace/files.ts";
+import { isInside } from "../../workspace/folders.ts";
 import type { Extras } from "../extras.ts";
 import { hookCommand } from "../hook-command.ts";
-import { readIfThere } from "../json.ts";
 import type { Launch } from "../launch.ts";
 import { mcpServer } from "../mcp-server.ts";
 import { withoutFileMentions } from "../plain-prompt.ts";
-import { isWithin } from "../protected-paths.ts";
 import type { Command, Mode } from "../provider.ts";
 import { shellWords } from "../shell-words.ts";
 import { withSkills } from "../skills.ts";
@@ -42,7 +42,7 @@ export function geminiCommand(launch: Launch, mode: Mode, extras: Extras): Comma
   const moved = resume && sessionElsewhere(own, resume.id, cwd);
   const session = moved ? undefined : (resume?.id ?? randomUUID());
   const prompt = withoutFileMentions(launch.prompt);
-  const userMemory = readIfThere(join(home, ".gemini", memory));
+  const userMemory = readOrEmpty(join(home, ".gemini", memory));
   const waits = waitsForUser(launch, mode);
   const standing = waits ? `${withSkills(launch)}\n\n# Your latest briefing\n\n${launch.prompt}` : withSkills(launch);
   const opening = waits ? [] : [`--prompt-interactive=${prompt}`];
@@ -84,7 +84,7 @@ function settingsOf(launch: Launch, mode: Mode, theirs: Settings): Settings {
       ...theirs.context,
       includeDirectories: [
         ...(theirs.context?.includeDirectories ?? []),
-        ...launch.protect.filter((path) => existsSync(path) && !isWithin(launch.cwd, path)),
+        ...launch.protect.filter((path) => existsSync(path) && !isInside(launch.cwd, path)),
       ],
     },
     mcp: wanted === "all" ? theirs.mcp : { ...theirs.mcp, allowed: ["rounds", ...wanted] },

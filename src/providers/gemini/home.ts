@@ -3,7 +3,8 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import stripJsonComments from "strip-json-comments";
 import { Failure } from "../../protocol/failure.ts";
-import { parseJson, readIfThere } from "../json.ts";
+import { readOrEmpty } from "../../workspace/files.ts";
+import { parseJson } from "../json.ts";
 
 export interface Settings {
   security?: { auth?: { selectedType?: string } };
@@ -16,7 +17,6 @@ export interface Settings {
   hooksConfig?: { enabled?: boolean };
   modelConfigs?: { customOverrides?: unknown[] };
   policyPaths?: string[];
-  adminPolicyPaths?: string[];
 }
 
 /** What holds the user's sessions, which an agent has its own of. */
@@ -28,7 +28,7 @@ export function userHome(env: NodeJS.ProcessEnv): string {
 
 export function settingsIn(folder: string): Settings {
   const path = join(folder, ".gemini", "settings.json");
-  const settings = parseJson<Settings>(stripJsonComments(readIfThere(path).trim() || "{}"));
+  const settings = parseJson<Settings>(stripJsonComments(readOrEmpty(path).trim() || "{}"));
   if (!settings) throw new Failure(`${path} is not valid JSON. Gemini CLI needs this mended too.`);
   return settings;
 }
@@ -47,7 +47,7 @@ export function sessionElsewhere(own: string, id: string, cwd: string): string |
   const store = join(own, ".gemini", "tmp");
   for (const project of namesIn(store).map((name) => join(store, name))) {
     const file = namesIn(join(project, "chats")).find((name) => name.includes(`-${id.slice(0, 8)}.json`));
-    if (file && readIfThere(join(project, ".project_root")).trim() !== cwd) return join(project, "chats", file);
+    if (file && readOrEmpty(join(project, ".project_root")).trim() !== cwd) return join(project, "chats", file);
   }
   return undefined;
 }

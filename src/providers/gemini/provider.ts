@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { readIfThere } from "../json.ts";
+import { readOrEmpty } from "../../workspace/files.ts";
 import type { Cli, Provider } from "../provider.ts";
 import { unsandboxedFault } from "../shell-rules.ts";
 import { geminiCommand } from "./command.ts";
@@ -23,7 +23,7 @@ const cli: Cli = {
     if (chosen === "oauth-personal") return "subscription";
     const stored = existsSync(join(home, ".gemini", "gemini-credentials.json"));
     const inFile = [join(home, ".gemini"), home, "."].some((folder) =>
-      /GEMINI_API_KEY/.test(readIfThere(join(folder, ".env"))),
+      /GEMINI_API_KEY/.test(readOrEmpty(join(folder, ".env"))),
     );
     const cloud = (chosen && chosen !== "gemini-api-key") || env.GOOGLE_GENAI_USE_VERTEXAI || env.GOOGLE_GENAI_USE_GCA;
     // A key that was typed into the CLI is in the system's keychain, where only a turn can find out.

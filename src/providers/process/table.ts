@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
+import { readOrEmpty } from "../../workspace/files.ts";
 
 export interface ProcessRow {
   pid: number;
@@ -55,10 +56,4 @@ function rowFromProc(pid: string, entry: string): ProcessRow[] {
 }
 
 /** Empty for a process that has just gone, or is another user's. */
-function readProc(pid: string, file: string): string {
-  try {
-    return readFileSync(`/proc/${pid}/${file}`, "utf8");
-  } catch {
-    return "";
-  }
-}
+const readProc = (pid: string, file: string): string => readOrEmpty(`/proc/${pid}/${file}`);

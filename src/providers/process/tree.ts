@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { ifPossible } from "../../workspace/files.ts";
 import { type ProcessRow, processTable } from "./table.ts";
 
 /** The processes that carry `mark` in their environment or are in the group of `leader`, and all that they started. */
@@ -19,7 +20,7 @@ export async function endTree(tree: Tree): Promise<void> {
     for (let waited = 0; waited === 0 || (waited < patienceMs && waits()); waited += POLL_MS) {
       if (members.length === 0) return;
       // SIGKILL is repeated to catch what was forked in the meantime.
-      if (waited === 0 || signal === "SIGKILL") for (const pid of members) send(pid, signal);
+      if (waited === 0 || signal === "SIGKILL") for (const pid of members) ifPossible(() => process.kill(pid, signal));
       await sleep(POLL_MS);
       members = findMembers(tree, members);
     }
@@ -49,12 +50,4 @@ function selfAndAncestors(table: ProcessRow[]): Set<number> {
   const line = new Set([process.pid]);
   for (const pid of line) line.add(parents.get(pid) ?? pid);
   return line;
-}
-
-function send(pid: number, signal: NodeJS.Signals): void {
-  try {
-    process.kill(pid, signal);
-  } catch {
-    // It has gone already, or it runs as another user now.
-  }
 }

@@ -17,7 +17,7 @@ import { NO_SPEND, type Outcome } from "../../protocol/outcome.ts";
 import { redact, redactor } from "../../providers/secrets.ts";
 import { STARTING } from "../../providers/tally.ts";
 import { appendTranscript, recoverFromTranscript } from "../../providers/transcript.ts";
-import { readJson, readText, replaceFile } from "../../workspace/files.ts";
+import { readJson, readText, replaceFile, writeJson } from "../../workspace/files.ts";
 import { agentNamed } from "../../workspace/setup.ts";
 import { jobRef } from "../git-remote.ts";
 import { pack } from "../parcel.ts";
@@ -60,7 +60,7 @@ export class RemoteTurn {
       const need = { role: agentNamed(context.setup, turn.agent), prefer, signal, onWait };
       const [ticket, ended] = await pool.withWorker(need, async (worker) => {
         const ticket: Ticket = { job: id, lane: "turns", worker };
-        replaceFile(this.ticketPath, JSON.stringify(ticket));
+        writeJson(this.ticketPath, ticket);
         this.hear(ticket, { kind: "progress", activity: STARTING, spend: NO_SPEND });
         const order: TurnOrder = {
           ...{ ...snapshot, ...code, turn: turn.id, agent: turn.agent, prompt: redact(prompt) },
@@ -122,7 +122,7 @@ export class RemoteTurn {
     const watcher = { schema: turnResultSchema, signal: this.signal, told, hear };
     const ended = await new RemoteJob(this.link, ticket, watcher, order).run();
     // Redis no longer has the result, and fetching the work may take a while.
-    replaceFile(this.ticketPath, JSON.stringify({ ...ticket, ended }));
+    writeJson(this.ticketPath, { ...ticket, ended });
     return ended;
   }
 

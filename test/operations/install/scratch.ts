@@ -4,9 +4,15 @@ import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
 
 /** A folder with a space in its path, removed when the test ends. */
+export function scratchFolder(name = "rounds test ") {
+  const path = realpathSync(mkdtempSync(join(tmpdir(), name)));
+  onTestFinished(() => rmSync(path, { recursive: true, force: true, maxRetries: 5 }));
+  return path;
+}
+
+/** Such a folder with these files, and ways to read and write more. */
 export function scratch(files = {}) {
-  const path = realpathSync(mkdtempSync(join(tmpdir(), "rounds install ")));
-  onTestFinished(() => rmSync(path, { recursive: true, force: true }));
+  const path = scratchFolder();
   const folder = {
     path,
     at: (...parts) => join(path, ...parts),

@@ -1,0 +1,20 @@
+import { homedir } from "node:os";
+import { isAbsolute, join, relative, sep } from "node:path";
+
+/** Whether a path is this folder or lies below it. Links are not followed. */
+export function isInside(folder: string, path: string): boolean {
+  const steps = relative(folder, path);
+  return steps.split(sep)[0] !== ".." && !isAbsolute(steps);
+}
+
+/** The user's own settings and signing key, outside any project. */
+export const userConfigFolder = (): string => ownFolder(process.env.XDG_CONFIG_HOME, ".config");
+
+/** Where worktrees, scratch folders and the record of trust go. */
+export const userStateFolder = (): string => ownFolder(process.env.XDG_STATE_HOME, ".local/state");
+
+export const claudeFolder = (env = process.env): string => env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude");
+
+/** A relative path would lead into whichever project a command runs in, so it is ignored, as the XDG standard asks. */
+const ownFolder = (chosen: string | undefined, usual: string): string =>
+  join(chosen && isAbsolute(chosen) ? chosen : join(homedir(), usual), "rounds");
