@@ -1,6 +1,6 @@
 import { isFinished, type Task } from "../protocol/task.ts";
 import type { Event } from "./event.ts";
-import { liveTurns, type State, workOf } from "./state.ts";
+import { isOpen, liveTurns, type State, workOf } from "./state.ts";
 
 const ARCHIVE_ABOVE = 50;
 const FINISHED_KEPT = 30;
@@ -14,10 +14,10 @@ export function archiveOld(state: State): Event[] {
     if (isFinished(task.status)) continue;
     for (const id of [task.id, task.parent, workOf(state, task.id).root, ...(task.depends_on ?? [])]) needed.add(id);
   }
-  const isOpen = (id = ""): boolean => !isFinished(state.tasks.get(id)?.status ?? "done");
+
   // A workflow's later stages read the results of its earlier ones.
   const inUse = ({ id, parent, workflow }: Task): boolean =>
-    needed.has(id) || isOpen(parent) || (!!workflow && isOpen(workOf(state, id).root));
+    needed.has(id) || isOpen(state, parent) || (!!workflow && isOpen(state, workOf(state, id).root));
   const spare = all.filter((task) => isFinished(task.status) && !inUse(task));
   if (spare.length <= ARCHIVE_ABOVE) return [];
 

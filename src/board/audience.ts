@@ -1,4 +1,4 @@
-import { readFileName } from "../protocol/file-name.ts";
+import { nameInRoom, readFileName } from "../protocol/file-name.ts";
 import { ALL, type Message, USER } from "../protocol/message.ts";
 import type { Mail } from "./state.ts";
 import { memberOf, RECRUITER, reportsOf, type Team, teamRoom, topLeads, workers } from "./team.ts";
@@ -49,6 +49,6 @@ function firstResponders(team: Team, room: string): string[] {
 }
 
 function repliedTo({ reply_to, to }: Message): string[] {
-  const sender = reply_to && to.includes(ALL) && readFileName(reply_to.slice(reply_to.indexOf("/") + 1)).sender;
+  const sender = reply_to && to.includes(ALL) && readFileName(nameInRoom(reply_to)).sender;
   return sender ? [sender] : [];
 }

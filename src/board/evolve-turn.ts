@@ -1,9 +1,8 @@
 import { addSpend, type Denial, NO_SPEND, type Outcome } from "../protocol/outcome.ts";
-import { isFinished } from "../protocol/task.ts";
 import type { EventOf } from "./event.ts";
 import { markRead } from "./mail.ts";
 import { including, patchWork } from "./patch.ts";
-import { type State, type Turn, type TurnEnd, workOf } from "./state.ts";
+import { isOpen, type State, type Turn, type TurnEnd, workOf } from "./state.ts";
 import { memberOf } from "./team.ts";
 
 const ROUNDS_OF_SPEND_KEPT = 50;
@@ -58,7 +57,7 @@ function account(state: State, turn: Turn, end: TurnEnd): void {
   const failed = !end.ended && isFailure(end.outcome);
   const failures = endedProperly(end) ? 0 : (record?.failures ?? 0) + (failed && turn.kind === "plan" ? 1 : 0);
   const stillMatters = ({ task = "", rule }: Denial): boolean =>
-    !isFinished(state.tasks.get(task)?.status ?? "done") && !end.denied.some((denial) => denial.rule === rule);
+    isOpen(state, task) && !end.denied.some((denial) => denial.rule === rule);
   const denied = [...end.denied, ...(record?.denied ?? []).filter(stillMatters)].slice(0, DENIALS_KEPT);
   state.agents.set(turn.agent, { spend: addSpend(record?.spend ?? NO_SPEND, spend), lastAt: at, failures, denied });
 

@@ -1,4 +1,4 @@
-import { readFileName } from "../protocol/file-name.ts";
+import { readFileName, roomOf } from "../protocol/file-name.ts";
 import { BOT, type Reading, USER } from "../protocol/message.ts";
 import { isFinished } from "../protocol/task.ts";
 import { audience } from "./audience.ts";
@@ -94,7 +94,7 @@ function refusal(state: State, { file, room, hash }: Posted, from: string | unde
 }
 
 function inReplyTo(file: string, events: Event[], tag = ""): Event[] {
-  const room = file.slice(0, file.indexOf("/"));
+  const room = roomOf(file);
   return events.map((event, n) => (event.kind === "notice" ? { ...event, room, id: `${file}#${tag}${n}` } : event));
 }
 

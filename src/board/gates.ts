@@ -1,3 +1,4 @@
+import { counted } from "../protocol/amounts.ts";
 import { BOT, USER } from "../protocol/message.ts";
 import type { Task } from "../protocol/task.ts";
 import { alert, changeWork, confirm, type Event } from "./event.ts";
@@ -83,10 +84,10 @@ export const attemptLimit = (state: State, id: string): number => workOf(state, 
 /** Returns a task to its assignee with the evidence, at the cost of an attempt. At the limit it is blocked. */
 export function sendBack(state: State, task: Task, feedback: Feedback): Event[] {
   const attempts = (task.attempts ?? 0) + 1;
-  const counted: Event = { kind: "task-changed", id: task.id, by: BOT, set: { attempts }, why: feedback.cause };
-  if (attempts < attemptLimit(state, task.id)) return [counted, ...giveBack(task, feedback)];
-  const reason = `gave up after ${attempts} ${attempts === 1 ? "attempt" : "attempts"}: ${feedback.cause}`;
-  return [counted, changeWork(task.id, { feedback }), ...block(state, task, reason)];
+  const spent: Event = { kind: "task-changed", id: task.id, by: BOT, set: { attempts }, why: feedback.cause };
+  if (attempts < attemptLimit(state, task.id)) return [spent, ...giveBack(task, feedback)];
+  const reason = `gave up after ${counted(attempts, "attempt")}: ${feedback.cause}`;
+  return [spent, changeWork(task.id, { feedback }), ...block(state, task, reason)];
 }
 
 /** Returns a task to its assignee at no attempt. */

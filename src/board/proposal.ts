@@ -10,7 +10,7 @@ import type { Role } from "../protocol/role.ts";
 import type { Task } from "../protocol/task.ts";
 import { confirm, type Event } from "./event.ts";
 import type { State } from "./state.ts";
-import { leadsOf, type Team, topLeads, unknownAgent, workers } from "./team.ts";
+import { asMember, leadsOf, type Team, topLeads, unknownAgent, workers } from "./team.ts";
 import { startWorkflow } from "./workflow/start.ts";
 
 /** A proposal that has been checked, with each new agent's role as the engine will read it. */
@@ -74,9 +74,7 @@ export function enact(state: State, offer: Offer, goal: Task | undefined, at: nu
 export const isTaken = (team: Team, name: string): boolean => team.members.some((member) => member.name === name);
 
 function joinedBy(team: Team, agents: Offer["agents"]): Team {
-  const members = agents.map(({ role: { name, description, provider, status, reports_to } }) => {
-    return { name, folder: name, description, provider, status, reports_to };
-  });
+  const members = agents.map(({ role }) => asMember(role));
   return { ...team, members: [...team.members, ...members] };
 }
 

@@ -4,11 +4,11 @@ import type { Commit, Notice } from "./event.ts";
 
 export const receiptFile = (commit: Commit): string => messageFileName(commit.at, BOT);
 
-export const receiptRooms = (commit: Commit): string[] => [...new Set(notices(commit).map(roomOf))];
+export const receiptRooms = (commit: Commit): string[] => [...new Set(notices(commit).map(roomFor))];
 
 /** The bot's one reply to a room. It follows from the commit alone, so it is the same when written again. */
 export function receipt(commit: Commit, room: string): Message {
-  const lines = notices(commit).filter((notice) => roomOf(notice) === room);
+  const lines = notices(commit).filter((notice) => roomFor(notice) === room);
   return {
     type: "message",
     from: BOT,
@@ -20,4 +20,4 @@ export function receipt(commit: Commit, room: string): Message {
 }
 
 const notices = (commit: Commit): Notice[] => commit.events.filter((event) => event.kind === "notice");
-const roomOf = (notice: Notice): string => notice.room ?? GENERAL;
+const roomFor = (notice: Notice): string => notice.room ?? GENERAL;

@@ -1,5 +1,6 @@
 import type { Denial, Outcome, Spend } from "../protocol/outcome.ts";
 import type { Task } from "../protocol/task.ts";
+import { isFinished } from "../protocol/task.ts";
 import type { Stage } from "../protocol/workflow.ts";
 import type { Team } from "./team.ts";
 
@@ -291,3 +292,12 @@ export const workOf = (state: State, id: string): Work => state.work.get(id) ?? 
 export const flowOf = (state: State, id: string): Flow | undefined => workOf(state, workOf(state, id).root ?? "").flow;
 
 export const liveTurns = (state: State): Turn[] => [...state.turns.values()].filter((turn) => !turn.end);
+
+export const liveTurnOf = (state: State, agent: string): Turn | undefined =>
+  liveTurns(state).find((turn) => turn.agent === agent);
+
+export const openTasks = (state: State): Task[] =>
+  [...state.tasks.values()].filter(({ status }) => !isFinished(status));
+
+/** False too for a task that has been archived, or never was. */
+export const isOpen = (state: State, id = ""): boolean => !isFinished(state.tasks.get(id)?.status ?? "done");

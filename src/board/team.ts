@@ -17,6 +17,15 @@ export interface Team {
   attempts: number;
 }
 
+export const asMember = ({ name, description, provider, status, reports_to }: Role, folder = name): Member => ({
+  name,
+  folder,
+  description,
+  provider,
+  status,
+  reports_to,
+});
+
 export const memberOf = (team: Team, name: string): Member | undefined => findAgent(team.members, name);
 
 /** A worker is a copy of an agent that exists for one task. It has no folder: its name says whose copy it is. */

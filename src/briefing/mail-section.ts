@@ -1,5 +1,6 @@
 import { unreadMail } from "../board/mail.ts";
 import type { Mail } from "../board/state.ts";
+import { roomOf } from "../protocol/file-name.ts";
 import type { Message } from "../protocol/message.ts";
 import { oneLine } from "../protocol/plain-text.ts";
 import { fetching, type Material } from "./material.ts";
@@ -47,7 +48,7 @@ export function messageText(
   reader: Pick<Reader, "via" | "workspace">,
 ): string {
   const { from, to, type, ref, subject, body, attachments = [] } = message;
-  const room = file.slice(0, file.indexOf("/"));
+  const room = roomOf(file);
   const about = [type !== "message" && type, ref && oneLine(ref, 40)].filter(Boolean).join(" ");
   return [
     `From ${from} to ${to.join(", ")}${about && `, ${about}`} (${oneLine(file)}):`,

@@ -3,7 +3,7 @@ import type { Event } from "../board/event.ts";
 import { DENIALS_KEPT, endedProperly } from "../board/evolve-turn.ts";
 import type { Turn, TurnEnd } from "../board/state.ts";
 import { memberOf } from "../board/team.ts";
-import { ALL, GENERAL, type Message } from "../protocol/message.ts";
+import { ALL, GENERAL, isReport } from "../protocol/message.ts";
 import { oneLine } from "../protocol/plain-text.ts";
 import { post } from "../workspace/rooms.ts";
 import type { Context } from "./context.ts";
@@ -66,7 +66,3 @@ export async function closeTurn(
   context.writer.commit([...events, ...aftermath(context.state, turn, end, sent)]);
   forgetSite(context.workspace, turn.id);
 }
-
-export const isReport = (message: Message): boolean =>
-  message.type === "task-done" ||
-  (message.type === "task-update" && (message.status === "done" || message.status === "in-review"));

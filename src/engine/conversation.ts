@@ -1,6 +1,6 @@
 import type { TurnEnd } from "../board/state.ts";
 import { REMINDER, steering } from "../briefing/instructions.ts";
-import { addSpend, NO_SPEND } from "../protocol/outcome.ts";
+import { addSpend, NO_SPEND, type Outcome } from "../protocol/outcome.ts";
 import type { Launch, LaunchResult } from "../providers/launch.ts";
 import { runLaunch } from "../providers/run-launch.ts";
 import { STARTING } from "../providers/tally.ts";
@@ -16,17 +16,20 @@ const SESSION_LOST =
 /** A turn's processes as one. `heard` are the user's messages that it was interrupted with. */
 export type Conversation = LaunchResult & Pick<TurnEnd, "worker" | "fault"> & { heard: string[] };
 
+/** A turn of which nothing is known but how it ended, and perhaps what it spent. */
+export const wordless = (outcome: Outcome, spend = NO_SPEND): Conversation => ({
+  outcome,
+  spend,
+  lastWords: "",
+  denied: [],
+  heard: [],
+});
+
 /** Runs a turn's process, and runs it again for the user's words, for a lost session or for one reminder. */
 export async function converse(context: Context, job: TurnJob, fresh: Launch): Promise<Conversation> {
   const { workspace } = context;
   const { agent } = job.turn;
-  const total: Conversation = {
-    outcome: { kind: "interrupted" },
-    spend: NO_SPEND,
-    lastWords: "",
-    denied: [],
-    heard: [],
-  };
+  const total = wordless({ kind: "interrupted" });
   let launch = withSession(workspace, fresh);
   let reminded = fresh.role.provider === "command";
   let fellBack = false;

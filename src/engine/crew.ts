@@ -1,5 +1,5 @@
 import type { State } from "../board/state.ts";
-import { isFinished } from "../protocol/task.ts";
+import { isOpen } from "../board/state.ts";
 import type { Step } from "../schedule/situation.ts";
 import { Stopped } from "./check.ts";
 import type { Context } from "./context.ts";
@@ -65,7 +65,7 @@ export class Crew {
       else if (task && kind === "execute" && task.assignee !== agent && !this.handsOver(job))
         job.stop(`${id} was reassigned`);
     }
-    for (const [id, { stop }] of this.gates) if (isFinished(state.tasks.get(id)?.status ?? "done")) stop.abort();
+    for (const [id, { stop }] of this.gates) if (!isOpen(state, id)) stop.abort();
   }
 
   /** By hand, a message counts before its turn is over, and the giver has yet to leave its checkpoint. */

@@ -21,7 +21,7 @@ export class Fitness {
   refusal(setup: Setup, agent: string): string | undefined {
     if (agentNamed(setup, agent).provider === "manual") return undefined;
     const { workspace } = this;
-    const turn = { agent, kind: "execute", share: { tokens: setup.config.limits.tokens } } as const;
+    const turn = { agent, kind: "execute" } as const;
     return refusal(withSession(workspace, launchFor(workspace, setup, turn, workspace.project, "")));
   }
 

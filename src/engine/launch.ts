@@ -7,8 +7,8 @@ import { agentNamed, type Setup } from "../workspace/setup.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { providerSettings } from "./provider-settings.ts";
 
-/** A turn taken by hand has no id. */
-type Subject = Pick<Turn, "agent" | "kind" | "task" | "share"> & { id?: string };
+/** A turn outside a run has no id, and no share of a budget. */
+type Subject = Pick<Turn, "agent" | "kind" | "task"> & Partial<Pick<Turn, "id" | "share">>;
 
 /** What the provider is given for a turn in `cwd`. */
 export function launchFor(workspace: Workspace, setup: Setup, turn: Subject, cwd: string, prompt: string): Launch {
@@ -36,7 +36,7 @@ export function launchFor(workspace: Workspace, setup: Setup, turn: Subject, cwd
       ROUNDS_WORKSPACE: workspace.root,
       ...(turn.id && { ROUNDS_TURN: turn.id, ROUNDS_TURN_MARK: turn.id }),
     },
-    budget: turn.share,
+    budget: turn.share ?? { tokens: config.limits.tokens },
   };
 }
 

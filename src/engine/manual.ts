@@ -3,6 +3,7 @@ import { appendTranscript } from "../providers/transcript.ts";
 import { watchRooms } from "../workspace/watch-rooms.ts";
 import type { Context } from "./context.ts";
 import type { Conversation } from "./conversation.ts";
+import { wordless } from "./conversation.ts";
 import type { TurnJob } from "./job.ts";
 import { transcriptPath } from "./launch.ts";
 import { Bell, type Watch } from "./watch.ts";
@@ -25,7 +26,7 @@ export async function awaitTurnEnd(context: Context, job: TurnJob, prompt: strin
     await watch.close();
   }
   const outcome = { kind: ended() ? "exited" : "interrupted" } as const;
-  return { outcome, spend: { ...NO_SPEND, turns: 1, unpriced: 1 }, lastWords: "", denied: [], heard: [] };
+  return wordless(outcome, { ...NO_SPEND, turns: 1, unpriced: 1 });
 }
 
 export const watchNewMessages = (context: Context, onChange: () => void): Watch =>

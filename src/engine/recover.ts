@@ -4,6 +4,7 @@ import { endLeftovers } from "../providers/supervise.ts";
 import { recoverFromTranscript } from "../providers/transcript.ts";
 import { closeTurn } from "./close-turn.ts";
 import type { Context } from "./context.ts";
+import { wordless } from "./conversation.ts";
 import { launchFor, transcriptPath } from "./launch.ts";
 import { keepSession } from "./sessions.ts";
 import { siteOf } from "./sites/site.ts";
@@ -24,7 +25,7 @@ export async function recover(context: Context): Promise<void> {
         session,
       );
     }
-    const conversation = { outcome: { kind: "interrupted" } as const, spend, lastWords: "", denied: [], heard: [] };
+    const conversation = wordless({ kind: "interrupted" }, spend);
     await closeTurn(context, turn, recalled[n] ?? conversation, "rounds itself was stopped");
   }
 }

@@ -7,13 +7,12 @@ import { mailSection } from "../briefing/mail-section.ts";
 import type { Material } from "../briefing/material.ts";
 import { Failure } from "../protocol/failure.ts";
 import { BOT } from "../protocol/message.ts";
-import { NO_SPEND } from "../protocol/outcome.ts";
 import { redact } from "../providers/secrets.ts";
 import { goalBranch, taskBranch } from "../schedule/place.ts";
 import type { Step } from "../schedule/situation.ts";
 import { closeTurn } from "./close-turn.ts";
 import type { Context } from "./context.ts";
-import { type Conversation, converse } from "./conversation.ts";
+import { type Conversation, converse, wordless } from "./conversation.ts";
 import { TurnJob } from "./job.ts";
 import { launchFor } from "./launch.ts";
 import { awaitTurnEnd } from "./manual.ts";
@@ -53,7 +52,7 @@ async function carryOut(context: Context, job: TurnJob, material: Material): Pro
     const outcome = job.stopped
       ? ({ kind: "interrupted" } as const)
       : ({ kind: "unusable", detail: error.message } as const);
-    return { outcome, spend: NO_SPEND, lastWords: "", denied: [], heard: [] };
+    return wordless(outcome);
   });
   await closeTurn(context, job.turn, conversation, job.stopped);
   return conversation;

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { openTasks } from "../board/state.ts";
 import { messageText } from "../briefing/mail-section.ts";
 import { quote, taskLine } from "../briefing/quote.ts";
 import type { Caller } from "../operations/caller.ts";
@@ -7,8 +8,9 @@ import { type Letter, letterNamed, roomLetters } from "../operations/mail.ts";
 import { send } from "../operations/send.ts";
 import { diffOfTask, taskDetail } from "../operations/tasks.ts";
 import { stateSeenBy } from "../operations/trial.ts";
+import { firstFew } from "../protocol/first-few.ts";
 import { MEMORY_TOPICS } from "../protocol/message.ts";
-import { isFinished, STATUSES, taskFields } from "../protocol/task.ts";
+import { STATUSES, taskFields } from "../protocol/task.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** A larger result is thrown away by some CLIs. */
@@ -97,7 +99,6 @@ async function find(
   const state = stateSeenBy(workspace, caller);
   if (diff) return quote((await diffOfTask(workspace, state, diff)) || "No changed file is on record.");
   if (task) return JSON.stringify(taskDetail(workspace, state, task));
-  const open = [...state.tasks.values()].filter(({ status }) => !isFinished(status));
-  const more = open.length > TASKS_LISTED ? [`(${open.length - TASKS_LISTED} more)`] : [];
-  return [...open.slice(0, TASKS_LISTED).map(taskLine), ...more].join("\n") || "No open tasks.";
+  const open = openTasks(state);
+  return firstFew(open, TASKS_LISTED, taskLine, (count) => `(${count} more)`).join("\n") || "No open tasks.";
 }

@@ -68,7 +68,7 @@ function readRule(given: string): string {
 function checkFit({ workspace, setup }: View, agent: Agent): void {
   if (agent.provider === "manual" || agent.provider === "command")
     throw new Failure(`${agent.name}'s provider is ${agent.provider}, which no rule limits.`);
-  const turn = { agent: agent.name, kind: "execute", share: { tokens: setup.config.limits.tokens } } as const;
+  const turn = { agent: agent.name, kind: "execute" } as const;
   const refused = refusal(launchFor(workspace, { ...setup, agents: [agent] }, turn, workspace.project, ""));
   if (refused)
     throw new Failure(`Nothing was changed. With that rule, ${agent.name} could not take a turn: ${refused}`);

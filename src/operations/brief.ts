@@ -1,4 +1,4 @@
-import { liveTurns, workOf } from "../board/state.ts";
+import { liveTurnOf, workOf } from "../board/state.ts";
 import { briefing } from "../briefing/briefing.ts";
 import type { Material } from "../briefing/material.ts";
 import { gatherMaterial } from "../engine/material.ts";
@@ -20,7 +20,7 @@ export interface Brief {
 /** The briefing for the agent's live turn, or for the one that it would have next. */
 export async function brief(view: View, agent: string, overrides: Partial<Material> = {}): Promise<Brief> {
   const { workspace, setup, preview } = view;
-  const live = liveTurns(view.state).find((turn) => turn.agent === agent);
+  const live = liveTurnOf(view.state, agent);
   const { task: goal } = leftWaiting(workspace, preview.state);
   const owed = live ?? (goal ? owedTurn(view, agent, [goal]) : undefined) ?? owedTurn(view, agent, []);
   const idle: Omit<Material["turn"], "round"> = {

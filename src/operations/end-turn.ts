@@ -1,10 +1,8 @@
 import { existsSync } from "node:fs";
-import { writeCheckpoint } from "../board/rules/memory.ts";
-import { taskOfWorker } from "../board/team.ts";
 import { messageFileName } from "../protocol/file-name.ts";
 import { GENERAL } from "../protocol/message.ts";
 import { loadState } from "../workspace/history.ts";
-import { writeInside } from "../workspace/outputs.ts";
+import { keepCheckpointNow } from "../workspace/outputs.ts";
 import { nextStamp, post, postAt } from "../workspace/rooms.ts";
 import { readSetup } from "../workspace/setup.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -49,11 +47,9 @@ export function endTurn(
     file = postAt(workspace, GENERAL, end, at) ?? post(workspace, GENERAL, end);
   }
 
-  // The fold writes it too, but the agent's next turn may come first.
   if (end.type === "turn-end" && end.checkpoint) {
     const team = caller.turn ? loadState(workspace).state.team : readSetup(workspace).team;
-    const { path, text } = writeCheckpoint(team, caller.name, end.checkpoint);
-    if (!taskOfWorker(team, caller.name)) writeInside(workspace, path, text);
+    keepCheckpointNow(workspace, team, caller.name, end.checkpoint);
   }
   if (byHand) forgetShown(workspace, caller.name);
   announce(workspace, caller);

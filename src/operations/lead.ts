@@ -52,7 +52,7 @@ export function talkToLead(workspace: Workspace, host: Agent, resume: boolean): 
   return async (status) => {
     const { setup, preview } = readView(workspace);
     await refuseUnconfirmed(workspace, setup);
-    const turn = { agent: host.name, kind: "plan", share: { tokens: setup.config.limits.tokens } } as const;
+    const turn = { agent: host.name, kind: "plan" } as const;
     const memory = readInside(workspace, MEMORY_INDEX);
     const prompt = [
       "# The user has opened a session with you",

@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import type { State } from "../board/state.ts";
-import { isFinished } from "../protocol/task.ts";
+import { isOpen } from "../board/state.ts";
 import { readJson, writeJson } from "../workspace/files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
@@ -14,7 +14,7 @@ const pathOf = (workspace: Workspace): string => workspace.local("left-waiting.j
 
 export function leftWaiting(workspace: Workspace, state: State): LeftWaiting {
   const left = readJson<LeftWaiting>(pathOf(workspace)) ?? {};
-  return left.task && isFinished(state.tasks.get(left.task)?.status ?? "done") ? {} : left;
+  return left.task && !isOpen(state, left.task) ? {} : left;
 }
 
 export function leaveWaiting(workspace: Workspace, terms?: LeftWaiting): void {

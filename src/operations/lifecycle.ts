@@ -1,6 +1,6 @@
 import { cpSync, existsSync, mkdirSync, renameSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { liveTurns } from "../board/state.ts";
+import { liveTurnOf } from "../board/state.ts";
 import { launchFor } from "../engine/launch.ts";
 import { dropSession, keptSession, storeSession } from "../engine/sessions.ts";
 import { setRoleValue } from "../protocol/edit-settings.ts";
@@ -72,7 +72,7 @@ export function forkAgent(workspace: Workspace, name: string, copy: string): Age
   if (kept?.provider !== agent.provider || agent.session === "fresh")
     throw new Failure(`${agent.name} has no conversation to fork. ${instead}`);
   const session = { ...kept.session, fork: true };
-  const turn = { agent: agent.name, kind: "plan", share: { tokens: setup.config.limits.tokens } } as const;
+  const turn = { agent: agent.name, kind: "plan" } as const;
   const fault = refusal({ ...launchFor(workspace, setup, turn, workspace.project, ""), resume: session });
   if (fault) throw new Failure(`${agent.name} cannot be forked: ${fault}`);
 
@@ -84,7 +84,7 @@ export function forkAgent(workspace: Workspace, name: string, copy: string): Age
 function atRest(workspace: Workspace, agent: Agent): Agent {
   const { name } = agent;
   if (agentsByHand(workspace).includes(name)) throw new Failure(`${name} is open in a session. Close that first.`);
-  if (liveRun(workspace) && liveTurns(loadState(workspace).state).some((turn) => turn.agent === name))
+  if (liveRun(workspace) && liveTurnOf(loadState(workspace).state, name))
     throw new Failure(`${name} is in a turn now. Wait for its end, or end it with: rounds stop ${name}`);
   return agent;
 }

@@ -1,15 +1,14 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
+import { isOpen } from "../board/state.ts";
 import { memberOf, RECRUITER, type Team } from "../board/team.ts";
-import { statusOf } from "../board/waits.ts";
 import { playerOf } from "../board/workflow/start.ts";
 import { valueAt } from "../board/workflow/template.ts";
 import { Failure } from "../protocol/failure.ts";
 import { readName } from "../protocol/names.ts";
 import { type Casting, isTeamProposal, type Proposal } from "../protocol/proposal.ts";
 import { roleSchema } from "../protocol/role.ts";
-import { isFinished } from "../protocol/task.ts";
 import { rolesOf, type Workflow } from "../protocol/workflow.ts";
 import { entriesOf, entryNamed, isInGit, roleIn, workflowIn } from "../workspace/catalogue.ts";
 import { readSetup } from "../workspace/setup.ts";
@@ -99,7 +98,7 @@ function freshFolder(workspace: Workspace, { artifacts, fresh_artifacts }: Workf
   if (!artifacts || !fresh_artifacts) return undefined;
   const { state } = readView(workspace).preview;
   const promised = [
-    ...[...state.work].map(([id, { flow }]) => !isFinished(statusOf(state, id) ?? "done") && flow?.values.artifacts),
+    ...[...state.work].map(([id, { flow }]) => isOpen(state, id) && flow?.values.artifacts),
     ...[...state.requests.values()].map(({ proposal }) => valueAt(proposal, "workflow.artifacts")),
   ];
   for (let n = 1; ; n++) {

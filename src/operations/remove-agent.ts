@@ -1,7 +1,7 @@
-import { flowOf, type State } from "../board/state.ts";
+import { flowOf, openTasks, type State } from "../board/state.ts";
 import { reportsOf } from "../board/team.ts";
 import { EXIT, Failure } from "../protocol/failure.ts";
-import { isFinished, type Task } from "../protocol/task.ts";
+import type { Task } from "../protocol/task.ts";
 import { readView } from "../workspace/view.ts";
 import { CONFIG, type Workspace } from "../workspace/workspace.ts";
 import { act } from "./act.ts";
@@ -32,7 +32,7 @@ export async function removeAgent(workspace: Workspace, given: string, home?: Ho
   if (setup.config.gates.includes(`review:${name}`))
     throw new Failure(`${CONFIG} has the gate review:${name}. Name another reviewer there first.`);
 
-  const open = [...preview.state.tasks.values()].filter(({ status }) => !isFinished(status));
+  const open = openTasks(preview.state);
   refuseIfCast(preview.state, open, name);
   const own = open.filter(({ assignee }) => assignee === name);
   const reviewed = open.filter(({ gates }) => gates?.includes(`review:${name}`));

@@ -1,4 +1,4 @@
-import { liveTurns, type Phase, type Question, type State, workOf } from "../board/state.ts";
+import { liveTurnOf, liveTurns, type Phase, type Question, type State, workOf } from "../board/state.ts";
 import { findAgent, RECRUITER, taskOfWorker } from "../board/team.ts";
 import { describeWait } from "../board/waits.ts";
 import { formatTime } from "../protocol/file-name.ts";
@@ -96,7 +96,7 @@ export function activityOf({ name, status, provider }: Agent, state: State, agen
       state: status,
       reason: status === "benched" ? `wake it with: rounds agent wake ${name}` : "it has left the team",
     };
-  const turn = live && liveTurns(state).find(({ agent }) => agent === name);
+  const turn = live && liveTurnOf(state, name);
   if (turn) {
     const { activity: latest, at = turn.startedAt, worker, queued } = live.progress[turn.id] ?? {};
     const activity = `${worker ? `on ${worker}: ` : ""}${latest || `${turn.kind} turn`}`;

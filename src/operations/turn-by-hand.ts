@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { liveTurns, workOf } from "../board/state.ts";
+import { liveTurnOf, workOf } from "../board/state.ts";
 import { launchFor } from "../engine/launch.ts";
 import { keepSession, keptSession, withSession } from "../engine/sessions.ts";
 import { commitWork, openWorktree } from "../git/worktree.ts";
@@ -33,7 +33,7 @@ export async function turnByHand(workspace: Workspace, name: string): Promise<nu
   const release = markByHand(workspace, agent.name);
   try {
     const view = readView(workspace);
-    if (liveRun(workspace) && liveTurns(view.state).some((turn) => turn.agent === agent.name)) {
+    if (liveRun(workspace) && liveTurnOf(view.state, agent.name)) {
       throw new Failure(`${agent.name} is in a turn now. End that one first with: rounds stop ${agent.name}`);
     }
     const via = agent.provider === "command" ? "commands" : "tools";
@@ -55,13 +55,7 @@ export async function turnByHand(workspace: Workspace, name: string): Promise<nu
     const { text, shown } = await brief(view, agent.name, { turn, via, folder: cwd });
     noteShown(workspace, agent.name, { mail: shown, task });
     if (task && turn.kind === "execute" && cwd === workspace.project) await beginHandWork(workspace, agent.name, task);
-    const fresh = launchFor(
-      workspace,
-      view.setup,
-      { ...turn, share: { tokens: view.setup.config.limits.tokens } },
-      cwd,
-      text,
-    );
+    const fresh = launchFor(workspace, view.setup, turn, cwd, text);
     const resumable = existsSync(keptSession(workspace, agent.name)?.cwd ?? "");
     const { exitCode, session } = await openInteractive(resumable ? withSession(workspace, fresh, "preserve") : fresh);
     await keepHandWork(workspace, agent.name);

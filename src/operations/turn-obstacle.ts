@@ -1,4 +1,4 @@
-import { liveTurns } from "../board/state.ts";
+import { liveTurnOf } from "../board/state.ts";
 import { siteOf } from "../engine/sites/site.ts";
 import { agendaOf } from "../schedule/agenda.ts";
 import { placeOf } from "../schedule/place.ts";
@@ -17,7 +17,7 @@ export async function obstacleTo(
   task: string,
 ): Promise<string | undefined> {
   const { workspace, setup, preview } = view;
-  const live = liveTurns(view.state).find((turn) => turn.agent === agent);
+  const live = liveTurnOf(view.state, agent);
   if (live && siteOf(workspace, live.id)) return undefined;
   const running = liveRun(workspace) !== undefined;
   const notYet = `The live run has not opened ${agent}'s turn on ${task} yet. Change no file until it waits for ${agent}, or has ended.`;

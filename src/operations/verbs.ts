@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { liveTurns } from "../board/state.ts";
+import { liveTurnOf } from "../board/state.ts";
 import { EXIT, Failure } from "../protocol/failure.ts";
 import { pairRoom, USER } from "../protocol/message.ts";
 import { oneLine } from "../protocol/plain-text.ts";
@@ -69,5 +69,4 @@ export async function stop(workspace: Workspace, name?: string): Promise<boolean
   return true;
 }
 
-const isInTurn = (workspace: Workspace, agent: string): boolean =>
-  liveTurns(loadState(workspace).state).some((turn) => turn.agent === agent);
+const isInTurn = (workspace: Workspace, agent: string): boolean => !!liveTurnOf(loadState(workspace).state, agent);

@@ -46,3 +46,7 @@ function named(at: number, sender: string | undefined): { at?: number; sender?: 
   if (sender) found.sender = readName(sender);
   return found;
 }
+
+/** A message is known by its `<room>/<name>`. */
+export const roomOf = (file: string): string => file.slice(0, file.indexOf("/"));
+export const nameInRoom = (file: string): string => file.slice(file.indexOf("/") + 1);

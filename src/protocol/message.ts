@@ -80,3 +80,7 @@ export type Reading =
   | { kind: "fault"; reason: string; from?: string; partial?: boolean };
 
 export const pairRoom = (a: string, b: string): string => [a, b].sort().join("-");
+
+export const isReport = (message: Message): boolean =>
+  message.type === "task-done" ||
+  (message.type === "task-update" && (message.status === "done" || message.status === "in-review"));

@@ -7,8 +7,8 @@ import { GATE_FORMS, readGate, readUse } from "./values.ts";
 import { vocabulary } from "./words.ts";
 
 /** Checks are named in lower case, as gates name them. Throws a `Failure` that names the line. */
-export function readConfig(text: string, place = "bot/config.yaml"): Config {
-  return readSettings(text, configSchema, place, {
+export function readConfig(text: string): Config {
+  return readSettings(text, configSchema, "bot/config.yaml", {
     finish(config, refuse) {
       const checks = renamed(config.checks, "checks", refuse, (name) => name.toLowerCase());
       const providers = renamed(config.providers, "providers", refuse, (name) => {

@@ -1,5 +1,6 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { firstFew } from "../protocol/first-few.ts";
 import { addSpend, NO_SPEND, type Outcome, type Spend } from "../protocol/outcome.ts";
 import { plainText } from "../protocol/plain-text.ts";
 import { callLine } from "./call-line.ts";
@@ -65,8 +66,7 @@ function renderEntry(entry: TranscriptEntry): string[] {
       return [`* ${callLine(entry.tool, entry.input)}`];
     case "tool-result": {
       const lines = linesOf(entry.failed ? `failed: ${entry.text}` : entry.text);
-      const more = lines.length > RESULT_LINES ? [`… ${lines.length - RESULT_LINES} more lines`] : [];
-      return [...lines.slice(0, RESULT_LINES), ...more].map((line) => `    ${line}`);
+      return firstFew(lines, RESULT_LINES, String, (count) => `… ${count} more lines`).map((line) => `    ${line}`);
     }
     case "outcome":
       return [`[${entry.outcome.kind}${"detail" in entry.outcome ? `: ${entry.outcome.detail}` : ""}]`];

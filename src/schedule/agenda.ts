@@ -5,7 +5,7 @@ import { isActive, RECRUITER, workers } from "../board/team.ts";
 import { groupBy, MAX_IN_PROGRESS, type Waits, waitsIn } from "../board/waits.ts";
 import { BOT } from "../protocol/message.ts";
 import { idNumber, PRIORITIES, type Task } from "../protocol/task.ts";
-import { mailSince, openTasks } from "./scope.ts";
+import { mailSince, tasksInScope } from "./scope.ts";
 import type { Owed } from "./situation.ts";
 
 const OFFERED_AT_ONCE = 12;
@@ -24,7 +24,7 @@ export interface Agenda {
 
 export function agendaOf(state: State, scope: string[] = []): Agenda {
   const waits = waitsIn(state);
-  const open = openTasks(state, waits, scope).sort(byUrgency);
+  const open = tasksInScope(state, waits, scope).sort(byUrgency);
   const mail = wakingMail(state, mailSince(state, scope));
   const ready = open.filter(waits.isReady);
   const inProgress = groupBy(ready, (task) => (task.status === "in-progress" ? [task.assignee] : []));

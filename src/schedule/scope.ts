@@ -1,10 +1,10 @@
-import { type State, workOf } from "../board/state.ts";
+import { openTasks, type State, workOf } from "../board/state.ts";
 import type { Waits } from "../board/waits.ts";
-import { idNumber, isFinished, type Task } from "../protocol/task.ts";
+import { idNumber, type Task } from "../protocol/task.ts";
 
 /** The open tasks that a run works on: those asked for, what they need, and whatever is made while it goes on. */
-export function openTasks(state: State, waits: Waits, scope: string[]): Task[] {
-  const open = [...state.tasks.values()].filter((task) => !isFinished(task.status));
+export function tasksInScope(state: State, waits: Waits, scope: string[]): Task[] {
+  const open = openTasks(state);
   if (scope.length === 0) return open;
 
   const firstNew = ownRun(state, scope)?.firstTask ?? Number.POSITIVE_INFINITY;

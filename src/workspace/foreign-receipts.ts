@@ -1,6 +1,6 @@
 import type { Posted } from "../board/fold.ts";
 import { Failure } from "../protocol/failure.ts";
-import { readFileName } from "../protocol/file-name.ts";
+import { nameInRoom, readFileName } from "../protocol/file-name.ts";
 import { newestCommits } from "./journal-search.ts";
 import { refuseRewound } from "./mirror.ts";
 import type { Workspace } from "./workspace.ts";
@@ -31,4 +31,4 @@ export function refuseForeign(workspace: Workspace, unfolded: Posted[]): void {
   );
 }
 
-const stampOf = (file: string): number => readFileName(file.slice(file.indexOf("/") + 1)).at ?? 0;
+const stampOf = (file: string): number => readFileName(nameInRoom(file)).at ?? 0;

@@ -3,7 +3,9 @@ import type { Commit } from "../board/event.ts";
 import { MEMORY_INDEX, renderIndex, withOwnNotes } from "../board/memory-index.ts";
 import { receipt, receiptFile, receiptRooms } from "../board/receipt.ts";
 import { renderTasks } from "../board/render.ts";
+import { keepCheckpoint } from "../board/rules/memory.ts";
 import type { State } from "../board/state.ts";
+import type { Team } from "../board/team.ts";
 import { writeMessage } from "../protocol/write-message.ts";
 import { replaceFile } from "./files.ts";
 import { folderInside, readInside } from "./inside.ts";
@@ -31,4 +33,10 @@ export function writeMemoryIndex(workspace: Workspace, { memory }: State): void 
 /** Writes a file of the workspace, unless a link would put it somewhere else. */
 export function writeInside(workspace: Workspace, path: string, text: string): void {
   replaceFile(join(folderInside(workspace, dirname(path)), basename(path)), text);
+}
+
+/** The fold writes a checkpoint too, but the agent's next turn may come first. */
+export function keepCheckpointNow(workspace: Workspace, team: Team, agent: string, checkpoint: string): void {
+  const event = keepCheckpoint(team, agent, checkpoint);
+  if (event.kind === "file-written") writeInside(workspace, event.path, event.text);
 }

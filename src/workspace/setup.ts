@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { findAgent, type Team } from "../board/team.ts";
+import { asMember, findAgent, type Team } from "../board/team.ts";
 import { version } from "../installation.ts";
 import type { Config } from "../protocol/config.ts";
 import { decodeFile } from "../protocol/decode.ts";
@@ -88,8 +88,6 @@ function checkRoster(agents: Agent[], config: Config): void {
 }
 
 function teamOf(agents: Agent[], { checks, gates, limits }: Config): Team {
-  const members = agents.map(({ name, folder, description, provider, status, reports_to }) => {
-    return { name, folder, description, provider, status, reports_to };
-  });
+  const members = agents.map((agent) => asMember(agent, agent.folder));
   return { members, checks: Object.keys(checks), gates, attempts: limits.attempts };
 }

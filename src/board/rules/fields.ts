@@ -1,6 +1,7 @@
 import { USER } from "../../protocol/message.ts";
 import { didYouMean } from "../../protocol/suggest.ts";
 import type { NewTask } from "../../protocol/task.ts";
+import { GATE_FORMS } from "../../protocol/values.ts";
 import { APPROVAL, checkOf, reviewerOf } from "../gates.ts";
 import { schemaFault } from "../result-schema.ts";
 import { RECRUITER, type Team, taskOfWorker, unknownAgent } from "../team.ts";
@@ -36,7 +37,7 @@ function gateFault(team: Team, gate: string): string | undefined {
   const reviewer = reviewerOf(gate);
   if (reviewer) return memberFault(team, reviewer);
   if (gate === APPROVAL || (check && team.checks.includes(check))) return undefined;
-  if (!check) return `"${gate}" is not a gate. Write check:<name>, review:<agent> or approval`;
+  if (!check) return `"${gate}" is not a gate. Write ${GATE_FORMS}`;
   const known = team.checks.length > 0 ? `has ${team.checks.join(", ")}` : "has none";
   return `there is no check "${check}".${didYouMean(check, team.checks)} Checks are named in bot/config.yaml, which ${known}`;
 }

@@ -33,7 +33,7 @@ export function keepCheckpoint(team: Team, agent: string, text: string): Event {
   return task ? changeWork(task, { checkpoint: text.trim() }) : writeCheckpoint(team, agent, text);
 }
 
-export const writeCheckpoint = (team: Team, agent: string, text: string): EventOf<"file-written"> => ({
+const writeCheckpoint = (team: Team, agent: string, text: string): EventOf<"file-written"> => ({
   kind: "file-written",
   path: `${agentPath(team, agent)}/checkpoint.md`,
   text: `${text.trim()}\n`,

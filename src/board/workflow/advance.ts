@@ -5,7 +5,7 @@ import { ancestorsOf } from "../../protocol/workflow.ts";
 import { changeWork, type Event } from "../event.ts";
 import { giveBack, sendBack } from "../gates.ts";
 import { toTask } from "../rules/create.ts";
-import { type State, workOf } from "../state.ts";
+import { isOpen, type State, workOf } from "../state.ts";
 import { isActive, topLeads } from "../team.ts";
 import { statusOf } from "../waits.ts";
 import { batchOf, fanOut, join } from "./fan-out.ts";
@@ -56,7 +56,7 @@ function moveAt(running: Running, stage: FlowStage, at: number): Event[] {
     return stage.follow_up && !followedUp ? followUp(running, stage.follow_up, task) : [];
   }
   // Its workers were made from a result that is being done again, as after an undo.
-  const redone = task.depends_on?.find((id) => !isFinished(statusOf(state, id) ?? "done"));
+  const redone = task.depends_on?.find((id) => isOpen(state, id));
   if (batch && redone && task.status !== "cancelled") return reset(state, task, `${redone} is being done again`);
   if (!stage.for_each || !isBotsToMove(state, task)) return [];
   return batch ? join(running, stage, task, at) : fanOut(running, stage, task, at);

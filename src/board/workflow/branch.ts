@@ -1,4 +1,4 @@
-import { readFileName } from "../../protocol/file-name.ts";
+import { nameInRoom, readFileName } from "../../protocol/file-name.ts";
 import { USER } from "../../protocol/message.ts";
 import { isFinished, type Task } from "../../protocol/task.ts";
 import type { Origin } from "../rules/decision.ts";
@@ -10,7 +10,7 @@ import { type State, workOf } from "../state.ts";
  */
 export function sourceOf(state: State, { turn }: Origin): string | undefined {
   if (!turn || turn.task) return turn?.task;
-  const usersMail = turn.shown.some((id) => readFileName(id.slice(id.indexOf("/") + 1)).sender === USER);
+  const usersMail = turn.shown.some((id) => readFileName(nameInRoom(id)).sender === USER);
   const playsIn = ({ id, status }: Task): boolean => {
     const { flow } = workOf(state, id);
     if (!flow?.isolate || isFinished(status)) return false;

@@ -1,4 +1,4 @@
-import { BOT, type Message, USER } from "../../protocol/message.ts";
+import { BOT, isReport, type Message, USER } from "../../protocol/message.ts";
 import type { Task } from "../../protocol/task.ts";
 import { stagesBefore } from "../../protocol/workflow.ts";
 import { type Origin, taskOf } from "../rules/decision.ts";
@@ -9,10 +9,7 @@ import { valueAt } from "./template.ts";
 
 /** Why a report on a stage cannot be taken: it comes from another turn, or the stages after it could not use it. */
 export function stageReportFault(state: State, message: Message, { turn }: Origin): string | undefined {
-  const reports =
-    message.type === "task-done" ||
-    (message.type === "task-update" && (message.status === "done" || message.status === "in-review"));
-  const task = reports ? taskOf(state, message) : undefined;
+  const task = isReport(message) && message.ref ? taskOf(state, { ...message, ref: message.ref }) : undefined;
   if (typeof task !== "object" || !task.workflow || message.from !== task.assignee) return undefined;
   if (task.status !== "pending" && task.status !== "in-progress") return undefined;
   if (turn && (turn.task !== task.id || turn.kind !== "execute"))

@@ -1,8 +1,7 @@
-import { isFinished } from "../../protocol/task.ts";
-import { flowOf, type State } from "../state.ts";
+import { flowOf, openTasks, type State } from "../state.ts";
 
 /** How many turns at a time the workflows of a run ask for. */
 export function parallelWanted(state: State, task?: string): number {
-  const ids = task ? [task] : [...state.tasks.values()].filter(({ status }) => !isFinished(status)).map(({ id }) => id);
+  const ids = task ? [task] : openTasks(state).map(({ id }) => id);
   return ids.reduce((most, id) => Math.max(most, flowOf(state, id)?.parallel ?? 1), 1);
 }

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { callerOf } from "../../operations/caller.ts";
 import { type Letter, letterNamed, readInbox, roomLetters } from "../../operations/mail.ts";
+import { roomOf } from "../../protocol/file-name.ts";
 import { oneLine } from "../../protocol/plain-text.ts";
 import { findWorkspace } from "../../workspace/workspace.ts";
 import { AS_FLAG, count, JSON_FLAG } from "../options.ts";
@@ -43,6 +44,6 @@ function showLetter({ id, from, to, type, ref, time, subject, body, attachments 
     "",
     toned("strong", oneLine(`From ${from} to ${to.join(", ")} (${about})`)),
     indented([subject, body].filter(Boolean).join("\n"), "> "),
-    ...attachments.map((path) => oneLine(`Attached: chatrooms/${id.slice(0, id.indexOf("/"))}/${path}`)),
+    ...attachments.map((path) => oneLine(`Attached: chatrooms/${roomOf(id)}/${path}`)),
   ];
 }

@@ -5,7 +5,7 @@ import { goalTask } from "../../operations/goal.ts";
 import type { RunRequest } from "../../operations/run.ts";
 import { EXIT, Failure } from "../../protocol/failure.ts";
 import { findWorkspace } from "../../workspace/workspace.ts";
-import { count, dollars } from "../options.ts";
+import { count, dollars, TRUST_FLAG } from "../options.ts";
 import { confirm, onTerminal } from "../prompt.ts";
 import { onQueue, queueOption } from "../queue.ts";
 import { runInBackground } from "../run/background.ts";
@@ -48,7 +48,7 @@ export function register(program: Command): void {
     .option("--retry-now", "try a provider that is paused for its usage limit")
     .option("--dry-run", "show who would be started, why and how, and start nothing")
     .addOption(new Option("--json", "with --dry-run: print JSON").implies({ dryRun: true }))
-    .option("-y, --yes", "confirm the commands of a workspace that came from elsewhere")
+    .option(...TRUST_FLAG)
     .option("--take-changes", "isolated work starts with your uncommitted changes")
     .addOption(new Option("--leave-changes", "isolated work starts without them").conflicts("takeChanges"))
     .addOption(queueOption("hand execute turns and checks to the workers on this Redis"))

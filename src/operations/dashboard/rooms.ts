@@ -4,6 +4,7 @@ import { unreadMail } from "../../board/mail.ts";
 import type { State } from "../../board/state.ts";
 import { groupBy } from "../../board/waits.ts";
 import { Failure } from "../../protocol/failure.ts";
+import { roomOf } from "../../protocol/file-name.ts";
 import { GENERAL, USER } from "../../protocol/message.ts";
 import { cite } from "../../protocol/plain-text.ts";
 import { ifThere } from "../../workspace/files.ts";
@@ -36,7 +37,7 @@ export function roomsOf(workspace: Workspace, state: State): Room[] {
 /** The file that a message lists as an attachment. Its sender chose the name, so it must lead to a file in the room. */
 export function attachmentPath(workspace: Workspace, message: string, name: string): string {
   const { id, attachments } = letterNamed(workspace, message);
-  const room = join(realpathSync(workspace.path("chatrooms")), id.slice(0, id.indexOf("/")));
+  const room = join(realpathSync(workspace.path("chatrooms")), roomOf(id));
   const path = attachments?.includes(name) ? ifThere(() => realpathSync(join(room, name))) : undefined;
   if (path && isInside(room, path) && statSync(path).isFile()) return path;
   throw new Failure(`The attachment ${cite(name)} of ${id} is not a file in its room.`);

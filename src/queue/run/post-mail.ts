@@ -1,7 +1,5 @@
 import { alert, type Event } from "../../board/event.ts";
-import { writeCheckpoint } from "../../board/rules/memory.ts";
 import type { Turn } from "../../board/state.ts";
-import { taskOfWorker } from "../../board/team.ts";
 import type { Context } from "../../engine/context.ts";
 import { messageFileName } from "../../protocol/file-name.ts";
 import { MAX_MESSAGE_BYTES, TOO_LARGE } from "../../protocol/limits.ts";
@@ -10,7 +8,7 @@ import { roomFault } from "../../protocol/names.ts";
 import { oneLine } from "../../protocol/plain-text.ts";
 import { readMessage } from "../../protocol/read-message.ts";
 import { faultOf } from "../../providers/probe.ts";
-import { writeInside } from "../../workspace/outputs.ts";
+import { keepCheckpointNow } from "../../workspace/outputs.ts";
 import { isMessageName, nextStamp, post, postAt } from "../../workspace/rooms.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { bytesOf, unpack } from "../parcel.ts";
@@ -54,11 +52,8 @@ export function postMail(context: Context, turn: Turn, files: Parcel): void {
       tell(`${room}/${name} was refused: ${faultOf(error)}`);
     }
   }
-  // The fold writes it too, but the agent's next turn may come first.
-  if (end?.message.type === "turn-end" && end.message.checkpoint && !taskOfWorker(state.team, turn.agent)) {
-    const { path, text } = writeCheckpoint(state.team, turn.agent, end.message.checkpoint);
-    writeInside(workspace, path, text);
-  }
+  if (end?.message.type === "turn-end" && end.message.checkpoint)
+    keepCheckpointNow(workspace, state.team, turn.agent, end.message.checkpoint);
   context.writer.commit(notices);
 }
 

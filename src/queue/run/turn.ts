@@ -3,8 +3,8 @@ import { rmSync } from "node:fs";
 import type { Turn } from "../../board/state.ts";
 import { findAgent } from "../../board/team.ts";
 import { Stopped } from "../../engine/check.ts";
-import { isReport } from "../../engine/close-turn.ts";
 import type { Conversation } from "../../engine/conversation.ts";
+import { wordless } from "../../engine/conversation.ts";
 import type { TurnJob } from "../../engine/job.ts";
 import { transcriptPath } from "../../engine/launch.ts";
 import { holderPath } from "../../engine/sessions.ts";
@@ -13,6 +13,7 @@ import { commitMessage, isolation, readyWorktree, SetupFailed } from "../../engi
 import { git } from "../../git/run.ts";
 import { commitWork } from "../../git/worktree.ts";
 import { Failure } from "../../protocol/failure.ts";
+import { isReport } from "../../protocol/message.ts";
 import { NO_SPEND, type Outcome } from "../../protocol/outcome.ts";
 import { redact, redactor } from "../../providers/secrets.ts";
 import { STARTING } from "../../providers/tally.ts";
@@ -200,6 +201,6 @@ export class RemoteTurn {
 
   private cutOff(outcome: Outcome): Conversation {
     const { spend } = recoverFromTranscript(transcriptPath(this.link.context.workspace, this.turn.id));
-    return { outcome, spend, lastWords: "", denied: [], heard: [] };
+    return wordless(outcome, spend);
   }
 }

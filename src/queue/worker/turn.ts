@@ -4,7 +4,7 @@ import { UnrecoverableError } from "bullmq";
 import { describeOutcome } from "../../board/aftermath.ts";
 import { type State, workOf } from "../../board/state.ts";
 import type { Context, RunEvent } from "../../engine/context.ts";
-import { type Conversation, converse } from "../../engine/conversation.ts";
+import { type Conversation, converse, wordless } from "../../engine/conversation.ts";
 import { TurnJob } from "../../engine/job.ts";
 import { launchFor, transcriptPath } from "../../engine/launch.ts";
 import { dropSession } from "../../engine/sessions.ts";
@@ -168,6 +168,6 @@ async function handIn({ shop, order, line }: Taking, commit: string): Promise<vo
 
 const untaken = ({ turn }: TurnOrder, outcome: Outcome): TurnResult => ({
   turn,
-  conversation: { outcome, spend: NO_SPEND, lastWords: "", denied: [], heard: [] },
+  conversation: wordless(outcome),
   files: [],
 });
