@@ -1,6 +1,6 @@
 import type { Task } from "../protocol/task.ts";
+import { groupBy } from "./group-by.ts";
 import type { State } from "./state.ts";
-import { groupBy } from "./waits.ts";
 
 export type Links = Pick<Task, "id" | "depends_on" | "parent">;
 

@@ -2,9 +2,9 @@ import { BOT, USER } from "../protocol/message.ts";
 import type { Task } from "../protocol/task.ts";
 import { alert, changeWork, type Event } from "./event.ts";
 import { reopen } from "./gates.ts";
+import { groupBy } from "./group-by.ts";
 import type { State } from "./state.ts";
 import { isActive } from "./team.ts";
-import { groupBy } from "./waits.ts";
 
 /** The reported and done tasks that rest on this one, directly or not. A parent rests on its subtasks. */
 export function builtOn(tasks: Task[], id: string): Task[] {

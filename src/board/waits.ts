@@ -1,4 +1,5 @@
 import { idNumber, isFinished, type Status, type Task } from "../protocol/task.ts";
+import { groupBy } from "./group-by.ts";
 import type { State } from "./state.ts";
 
 export const MAX_IN_PROGRESS = 3;
@@ -81,16 +82,4 @@ function findDeadEnds(state: State): Map<string, Wait> {
     }
   }
   return found;
-}
-
-export function groupBy<T>(items: Iterable<T>, keys: (item: T) => string[]): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    for (const key of keys(item)) {
-      const group = groups.get(key);
-      if (group) group.push(item);
-      else groups.set(key, [item]);
-    }
-  }
-  return groups;
 }

@@ -13,10 +13,11 @@ import {
 } from "../board/gates.ts";
 import { including } from "../board/patch.ts";
 import { type Feedback, workOf } from "../board/state.ts";
+import { commitWork } from "../git/commit-work.ts";
 import { advanceGoal, mergeCandidate } from "../git/land-task.ts";
 import { type Repo, resolveRef } from "../git/repo.ts";
 import { git } from "../git/run.ts";
-import { commitWork, releaseBranch, replaceDrafts } from "../git/worktree.ts";
+import { releaseBranch, replaceDrafts } from "../git/worktree.ts";
 import { BOT, USER } from "../protocol/message.ts";
 import type { Task } from "../protocol/task.ts";
 import { type Checked, runCheck, type Target } from "./check.ts";

@@ -25,9 +25,6 @@ import { type Repo, resolveRef, resolveRefs } from "./repo.ts";
 import { git, gitFailure, items, tryGit } from "./run.ts";
 import { changedAt } from "./uncommitted.ts";
 
-export { type CleanUp, cleanUp, removePrivateRefs } from "./clean-up.ts";
-export { type Commit, type CommitOptions, commitWork } from "./commit-work.ts";
-
 export interface WorktreeOptions {
   /** An agent. A name that starts with `_` is the bot's own, and what is left in it is thrown away. */
   name: string;

@@ -1,9 +1,12 @@
+import type { State } from "../board/state.ts";
+import { parallelWanted } from "../board/workflow/parallel.ts";
 import type { Context } from "../engine/context.ts";
 import type { EngineOptions } from "../engine/engine.ts";
 import { isolatedGoals } from "../engine/goal-branch.ts";
 import { doubtsAbout, powersOf } from "../engine/trust.ts";
 import { EXIT, Failure } from "../protocol/failure.ts";
 import type { Orders } from "../schedule/situation.ts";
+import type { Setup } from "../workspace/setup.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { readManifest } from "./install/manifest.ts";
 import type { Audience, RunRequest } from "./run.ts";
@@ -56,5 +59,18 @@ export function changesPolicy(
     takes ??= await confirm?.(`${list}\nTake them along?`);
     if (takes !== undefined) return takes;
     throw new Failure(`${list} Commit them, or run again with --take-changes or --leave-changes.`, EXIT.waiting);
+  };
+}
+
+export function ordersFor({ config }: Setup, state: State, request: RunRequest, attended: boolean): Orders {
+  const { budget_usd, tokens, turns, stall_rounds } = config.limits;
+  return {
+    scope: request.task ? [request.task] : [],
+    lastRound: request.rounds && state.round + request.rounds - 1,
+    onlyPhase: request.step ? state.phase : undefined,
+    parallel: request.parallel ?? Math.max(config.parallel, parallelWanted(state, request.task)),
+    parallelChecks: config.parallel_checks,
+    limits: { usd: request.budget ?? budget_usd, tokens, turns, stallRounds: stall_rounds, until: request.until },
+    attended,
   };
 }

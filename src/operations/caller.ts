@@ -1,8 +1,8 @@
 import { relative, sep } from "node:path";
 import { EXIT, Failure } from "../protocol/failure.ts";
 import { USER } from "../protocol/message.ts";
+import { readName } from "../protocol/names.ts";
 import { pluginSender } from "../protocol/plugin-name.ts";
-import { readName } from "../protocol/values.ts";
 import { liveRun } from "../workspace/lock.ts";
 import { descendsFrom } from "../workspace/process-identity.ts";
 import type { Workspace } from "../workspace/workspace.ts";

@@ -15,12 +15,12 @@ import { placeOf } from "../schedule/place.ts";
 import type { Limits, Owed } from "../schedule/situation.ts";
 import { readView } from "../workspace/view.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { worktreesFor } from "./before-run.ts";
+import { activityOf } from "./activity.ts";
+import { ordersFor, worktreesFor } from "./before-run.ts";
 import { repoOf } from "./fold.ts";
 import { type Goal, goalOf } from "./goal.ts";
-import { ordersFor, type RunRequest } from "./run.ts";
+import type { RunRequest } from "./run.ts";
 import { vet } from "./send.ts";
-import { activityOf } from "./status.ts";
 
 export interface DryRun {
   limits: Limits;

@@ -1,5 +1,5 @@
 import { GENERAL, pairRoom, USER } from "../protocol/message.ts";
-import { readName } from "../protocol/values.ts";
+import { readName } from "../protocol/names.ts";
 import { listFolder } from "../workspace/files.ts";
 import { listRooms } from "../workspace/rooms.ts";
 import type { Workspace } from "../workspace/workspace.ts";

@@ -1,5 +1,4 @@
 import type { State } from "../board/state.ts";
-import { parallelWanted } from "../board/workflow/parallel.ts";
 import { nextPhase } from "../engine/bot-phase.ts";
 import { resumes } from "../engine/carry-over.ts";
 import { Context, type RunEvent } from "../engine/context.ts";
@@ -10,12 +9,10 @@ import type { OpenRemote } from "../engine/remote.ts";
 import { tidy } from "../engine/tidy.ts";
 import { EXIT, Failure } from "../protocol/failure.ts";
 import { agendaOf } from "../schedule/agenda.ts";
-import type { Orders } from "../schedule/situation.ts";
 import { order } from "../workspace/control.ts";
 import type { Holder } from "../workspace/lock.ts";
-import type { Setup } from "../workspace/setup.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { changesPolicy, confirmPowers, worktreesFor } from "./before-run.ts";
+import { changesPolicy, confirmPowers, ordersFor, worktreesFor } from "./before-run.ts";
 import { openContext } from "./fold.ts";
 import { keepAwake } from "./keep-awake.ts";
 import { keepLastRun, type LastRun, readLastRun, reasonOf } from "./last-run.ts";
@@ -164,16 +161,3 @@ const EXIT_CODES: Record<Ending["kind"], number> = {
 
 const exitCodeOf = (ending: Ending): number =>
   ending.kind === "failed" && ending.error instanceof Failure ? ending.error.exitCode : EXIT_CODES[ending.kind];
-
-export function ordersFor({ config }: Setup, state: State, request: RunRequest, attended: boolean): Orders {
-  const { budget_usd, tokens, turns, stall_rounds } = config.limits;
-  return {
-    scope: request.task ? [request.task] : [],
-    lastRound: request.rounds && state.round + request.rounds - 1,
-    onlyPhase: request.step ? state.phase : undefined,
-    parallel: request.parallel ?? Math.max(config.parallel, parallelWanted(state, request.task)),
-    parallelChecks: config.parallel_checks,
-    limits: { usd: request.budget ?? budget_usd, tokens, turns, stallRounds: stall_rounds, until: request.until },
-    attended,
-  };
-}

@@ -13,8 +13,6 @@ import { acrossRound } from "../workspace/past-rounds.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { repoOf } from "./fold.ts";
 
-export { acrossRound };
-
 export interface TaskDetail {
   task: Record<string, unknown>;
   archived: boolean;

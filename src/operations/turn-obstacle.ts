@@ -4,11 +4,10 @@ import { agendaOf } from "../schedule/agenda.ts";
 import { placeOf } from "../schedule/place.ts";
 import { liveRun } from "../workspace/lock.ts";
 import type { View } from "../workspace/view.ts";
-import { worktreesFor } from "./before-run.ts";
+import { ordersFor, worktreesFor } from "./before-run.ts";
 import type { Brief } from "./brief.ts";
 import { repoOf } from "./fold.ts";
 import { leftWaiting, runAgain } from "./left-waiting.ts";
-import { ordersFor } from "./run.ts";
 
 /** Why work that began now would go to the wrong folder, or count as another task's. */
 export async function obstacleTo(

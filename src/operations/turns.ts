@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { liveTurns } from "../board/state.ts";
 import { transcriptPath } from "../engine/launch.ts";
 import { Failure } from "../protocol/failure.ts";
-import { readName } from "../protocol/values.ts";
+import { readName } from "../protocol/names.ts";
 import { readTranscript, type TranscriptEntry } from "../providers/transcript.ts";
 import { loadState } from "../workspace/history.ts";
 import { commitsAbout } from "../workspace/journal-index.ts";

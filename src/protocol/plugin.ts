@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
+import { readDuration } from "./dates.ts";
 import { cite } from "./plain-text.ts";
 import { PLUGIN_NAME } from "./plugin-name.ts";
 import { readSettings } from "./read-settings.ts";
-import { readDuration } from "./values.ts";
 
 export const PLUGIN_FILE = "plugin.yaml";
 

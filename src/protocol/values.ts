@@ -2,9 +2,6 @@ import { isName, readName } from "./names.ts";
 import { PRIORITIES, type Priority, requestId, STATUSES, type Status, TASK_TYPES, taskId } from "./task.ts";
 import { type Vocabulary, vocabulary } from "./words.ts";
 
-export { readDate, readDuration } from "./dates.ts";
-export { nameFault, readName, roomFault } from "./names.ts";
-
 export const readStatus: Vocabulary<Status> = vocabulary(STATUSES, {
   pending: "todo open new backlog notstarted 대기 대기중",
   "in-progress": "doing started wip active working ongoing 진행 진행중",

@@ -1,8 +1,9 @@
 import { gatesLeft, reviewerOf } from "../board/gates.ts";
+import { groupBy } from "../board/group-by.ts";
 import { wakingMail } from "../board/mail.ts";
 import { type Mail, type State, workOf } from "../board/state.ts";
 import { isActive, RECRUITER, workers } from "../board/team.ts";
-import { groupBy, MAX_IN_PROGRESS, type Waits, waitsIn } from "../board/waits.ts";
+import { MAX_IN_PROGRESS, type Waits, waitsIn } from "../board/waits.ts";
 import { BOT } from "../protocol/message.ts";
 import { idNumber, PRIORITIES, type Task } from "../protocol/task.ts";
 import { mailSince, tasksInScope } from "./scope.ts";

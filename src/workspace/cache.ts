@@ -34,11 +34,6 @@ interface Stored {
 
 const cachePath = (workspace: Workspace, name: CacheName): string => workspace.local(`${name}.json`);
 
-export function readCache(workspace: Workspace): Snapshot | undefined {
-  const cached = openCache(workspace, "cache");
-  return cached && { state: cached.state, position: cached.position };
-}
-
 /** Nothing if there is no cache, or it is damaged, or of another release or another journal. */
 export function openCache(workspace: Workspace, name: CacheName): Cached | undefined {
   try {

@@ -5,7 +5,7 @@ import { Failure } from "../protocol/failure.ts";
 import { DIGEST_LENGTH, digest } from "./digest.ts";
 import { ifThere, readFrom } from "./files.ts";
 
-export const JOURNAL_FORMAT = 1;
+const JOURNAL_FORMAT = 1;
 
 /** A place in the journal, just after a commit. `sum` stands for every line up to there. */
 export interface Position {

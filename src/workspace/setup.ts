@@ -4,11 +4,11 @@ import { version } from "../installation.ts";
 import type { Config } from "../protocol/config.ts";
 import { decodeFile } from "../protocol/decode.ts";
 import { Failure } from "../protocol/failure.ts";
+import { nameFault } from "../protocol/names.ts";
 import { readConfig } from "../protocol/read-config.ts";
 import { readRole } from "../protocol/read-role.ts";
 import type { Role } from "../protocol/role.ts";
 import { didYouMean } from "../protocol/suggest.ts";
-import { nameFault } from "../protocol/values.ts";
 import { ifThere, listFolder, readJson, replaceCache } from "./files.ts";
 import { CONFIG, type Workspace } from "./workspace.ts";
 

@@ -2,9 +2,10 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { onTestFinished, vi } from "vitest";
+import { commitWork } from "../../src/git/commit-work.ts";
 import { advanceGoal, mergeCandidate } from "../../src/git/land-task.ts";
 import { findRepo } from "../../src/git/repo.ts";
-import { commitWork, openWorktree } from "../../src/git/worktree.ts";
+import { openWorktree } from "../../src/git/worktree.ts";
 import { scratchFolder } from "../operations/install/scratch.ts";
 
 export const GOAL = "rounds/T-001";

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { removePrivateRefs } from "../../src/git/clean-up.ts";
 import { changedFiles, keepSpan, snapshot, spansDiff, undoSpans } from "../../src/git/snapshot.ts";
-import { removePrivateRefs } from "../../src/git/worktree.ts";
 import { checkoutState, git, LINES, project, read, write } from "./fixture.ts";
 
 async function turn(repo, files) {

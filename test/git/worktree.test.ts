@@ -1,9 +1,10 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { cleanUp } from "../../src/git/clean-up.ts";
 import { findRepo } from "../../src/git/repo.ts";
 import { startGoal } from "../../src/git/start-goal.ts";
-import { branchDiff, catchUp, cleanUp, markSetUp, openWorktree } from "../../src/git/worktree.ts";
+import { branchDiff, catchUp, markSetUp, openWorktree } from "../../src/git/worktree.ts";
 import { candidateFor, checkoutState, GOAL, git, land, open, project, read, save, work, write } from "./fixture.ts";
 
 async function started(...args) {

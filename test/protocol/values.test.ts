@@ -1,13 +1,7 @@
 import { expect, test } from "vitest";
-import {
-  nameFault,
-  readDate,
-  readDuration,
-  readGate,
-  readRef,
-  readStatus,
-  roomFault,
-} from "../../src/protocol/values.ts";
+import { readDate, readDuration } from "../../src/protocol/dates.ts";
+import { nameFault, roomFault } from "../../src/protocol/names.ts";
+import { readGate, readRef, readStatus } from "../../src/protocol/values.ts";
 
 test.each(
   [

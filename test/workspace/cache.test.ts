@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { planFold } from "../../src/board/fold.ts";
 import { renderBoard } from "../../src/board/render.ts";
 import { emptyState } from "../../src/board/state.ts";
-import { readCache, writeCache } from "../../src/workspace/cache.ts";
+import { openCache, writeCache } from "../../src/workspace/cache.ts";
 import { loadState, replay } from "../../src/workspace/history.ts";
 import { acrossRound } from "../../src/workspace/past-rounds.ts";
 import { JOURNAL, openWorkspace } from "../../src/workspace/workspace.ts";
@@ -50,7 +50,7 @@ test("the cached state equals a replay of the journal, and the state that the wr
     expect(ends.at(-1)).toEqual(state);
     expect(loadState(workspace).state).toEqual(state);
     writeCache(workspace, loadState(workspace));
-    expect(readCache(workspace).state).toEqual(state);
+    expect(openCache(workspace, "cache").state).toEqual(state);
     if (state.updatedAt) expect(readFileSync(workspace.path("tasks/board.yaml"), "utf8")).toContain(renderBoard(state));
   });
   await fc.assert(property, seeded(40));
@@ -65,9 +65,9 @@ test.each([
   ["of another journal", (text) => text.replace(/"sum":"\w/, '"sum":"x')],
 ])("a cache that is %s is not used", async (_, damage) => {
   const { workspace } = await recorded(SAMPLE);
-  expect(readCache(workspace)).toBeDefined();
+  expect(openCache(workspace, "cache")).toBeDefined();
   writeFileSync(workspace.local("cache.json"), damage(readFileSync(workspace.local("cache.json"), "utf8")));
-  expect(readCache(workspace)).toBeUndefined();
+  expect(openCache(workspace, "cache")).toBeUndefined();
   expect(loadState(workspace).state).toEqual(replayed(workspace));
 });
 

@@ -2,8 +2,8 @@ import { BOT } from "../../protocol/message.ts";
 import { oneLine } from "../../protocol/plain-text.ts";
 import { requestId, type Task } from "../../protocol/task.ts";
 import { changeWork, type Event } from "../event.ts";
+import { groupBy } from "../group-by.ts";
 import { type State, workOf } from "../state.ts";
-import { groupBy } from "../waits.ts";
 import { closeByBot } from "./stage-task.ts";
 import { asText, valueAt } from "./template.ts";
 

@@ -1,9 +1,10 @@
 import { alert } from "../../board/event.ts";
 import { type Feedback, workOf } from "../../board/state.ts";
 import { heads } from "../../git/branches.ts";
+import { type Commit, commitWork } from "../../git/commit-work.ts";
 import { type Repo, resolveRef } from "../../git/repo.ts";
 import { git } from "../../git/run.ts";
-import { type Commit, catchUp, commitWork, markSetUp, openWorktree, type WorktreeOptions } from "../../git/worktree.ts";
+import { catchUp, markSetUp, openWorktree, type WorktreeOptions } from "../../git/worktree.ts";
 import { Failure } from "../../protocol/failure.ts";
 import { oneLine } from "../../protocol/plain-text.ts";
 import { runBotCommand } from "../check.ts";

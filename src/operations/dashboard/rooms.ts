@@ -1,8 +1,8 @@
 import { realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { groupBy } from "../../board/group-by.ts";
 import { unreadMail } from "../../board/mail.ts";
 import type { State } from "../../board/state.ts";
-import { groupBy } from "../../board/waits.ts";
 import { Failure } from "../../protocol/failure.ts";
 import { roomOf } from "../../protocol/file-name.ts";
 import { GENERAL, USER } from "../../protocol/message.ts";

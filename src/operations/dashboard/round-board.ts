@@ -1,6 +1,6 @@
 import type { Status, Task } from "../../protocol/task.ts";
+import { acrossRound } from "../../workspace/past-rounds.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { acrossRound } from "../tasks.ts";
 import { type Card, cardsOf } from "./cards.ts";
 
 export interface Change extends Pick<Task, "id" | "title" | "status"> {

@@ -1,4 +1,4 @@
-import { groupBy } from "../../board/waits.ts";
+import { groupBy } from "../../board/group-by.ts";
 import { addSpend, NO_SPEND, type Spend } from "../../protocol/outcome.ts";
 import type { Chronicle, PastTurn } from "./chronicle.ts";
 
