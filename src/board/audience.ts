@@ -1,7 +1,7 @@
 import { nameInRoom, readFileName } from "../protocol/file-name.ts";
 import { ALL, type Message, USER } from "../protocol/message.ts";
 import type { Mail } from "./state.ts";
-import { memberOf, RECRUITER, reportsOf, type Team, teamRoom, topLeads, workers } from "./team.ts";
+import { memberOf, RECRUITER, reportsOf, staffOf, type Team, teamRoom, topLeads } from "./team.ts";
 
 /** Who is shown a message and whom it wakes. Task messages to `all` reach nobody: the board shows them. */
 export function audience(team: Team, room: string, message: Message): Pick<Mail, "rank" | "unread" | "wakes"> {
@@ -17,7 +17,7 @@ export function audience(team: Team, room: string, message: Message): Pick<Mail,
   const calledForAll = toAll && message.from === USER && named.length === 0 ? firstResponders(team, room) : [];
   const wakes = others([...named, ...calledForAll]);
   const direct = others([...wakes, ...(message.cc ?? [])]);
-  const unread = others([...direct, ...(toAll ? (teamIn(team, room) ?? workers(team)) : [])]);
+  const unread = others([...direct, ...(toAll ? (teamIn(team, room) ?? staffOf(team)) : [])]);
   return { rank: direct.length > 0 ? "direct" : "broadcast", unread, wakes };
 }
 
@@ -40,11 +40,11 @@ function teamIn(team: Team, room: string): string[] | undefined {
 /** Those who share the agent's lead, or like it have none. A lead hears outcomes, and not every turn. */
 function colleagues(team: Team, name: string): string[] {
   const lead = memberOf(team, name)?.reports_to;
-  return workers(team).filter((other) => memberOf(team, other)?.reports_to === lead);
+  return staffOf(team).filter((other) => memberOf(team, other)?.reports_to === lead);
 }
 
 function firstResponders(team: Team, room: string): string[] {
-  const choices = [teamIn(team, room)?.slice(0, 1) ?? [], topLeads(team), workers(team)];
+  const choices = [teamIn(team, room)?.slice(0, 1) ?? [], topLeads(team), staffOf(team)];
   return choices.find((names) => names.length > 0) ?? [RECRUITER];
 }
 

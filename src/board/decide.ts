@@ -13,7 +13,7 @@ import { review } from "./rules/review.ts";
 import { endTurn } from "./rules/turn-end.ts";
 import { update } from "./rules/update.ts";
 import type { State } from "./state.ts";
-import { taskOfWorker, unknownAgent } from "./team.ts";
+import { taskOfTemp, unknownAgent } from "./team.ts";
 import { stageReportFault } from "./workflow/guard.ts";
 
 export function decide(state: State, message: Message, origin: Origin): Decision {
@@ -62,11 +62,11 @@ function senderFault(state: State, { from, type }: Message, { turn, signed }: Or
 
 function addressFault(state: State, { to, cc = [], mentions = [] }: Message): string | undefined {
   const names = [...to, ...cc, ...mentions].filter((name) => !RESERVED_NAMES.includes(name) && !isPluginSender(name));
-  return names.map((name) => unknownAgent(state.team, name) ?? goneWorker(state, name)).find(Boolean);
+  return names.map((name) => unknownAgent(state.team, name) ?? goneTemp(state, name)).find(Boolean);
 }
 
-function goneWorker(state: State, name: string): string | undefined {
-  const id = taskOfWorker(state.team, name);
+function goneTemp(state: State, name: string): string | undefined {
+  const id = taskOfTemp(state.team, name);
   const status = id && state.tasks.get(id)?.status;
   return status && isFinished(status) ? `${name} worked on ${id} alone, and has gone` : undefined;
 }

@@ -20,7 +20,7 @@ export function startTurn(state: State, { turn, pinned, woken }: EventOf<"turn-s
   state.taken = [...state.taken, { agent, kind, task }];
   state.queue = [...state.queue, ...pinned];
   if (woken) for (const [id, assignee] of state.asleep) if (assignee === agent) state.asleep.delete(id);
-  if (task && kind === "execute") patchWork(state, task, { workers: including(workOf(state, task).workers, agent) });
+  if (task && kind === "execute") patchWork(state, task, { authors: including(workOf(state, task).authors, agent) });
 }
 
 export function closeTurn(state: State, { id, end }: EventOf<"turn-ended">): void {

@@ -51,7 +51,7 @@ function obstacleTo(state: State, { id }: Task, gate?: string): string | undefin
   const reviewer = reviewerOf(gate);
   if (check && !state.team.checks.includes(check)) return "it is not in the config";
   if (!reviewer) return undefined;
-  if (workOf(state, id).workers?.includes(reviewer)) return `${reviewer} worked on it`;
+  if (workOf(state, id).authors?.includes(reviewer)) return `${reviewer} worked on it`;
   return isActive(state.team, reviewer) ? undefined : `${reviewer} is not active`;
 }
 

@@ -10,7 +10,7 @@ import type { Role } from "../protocol/role.ts";
 import type { Task } from "../protocol/task.ts";
 import { confirm, type Event } from "./event.ts";
 import type { State } from "./state.ts";
-import { asMember, leadsOf, type Team, topLeads, unknownAgent, workers } from "./team.ts";
+import { asMember, leadsOf, staffOf, type Team, topLeads, unknownAgent } from "./team.ts";
 import { startWorkflow } from "./workflow/start.ts";
 
 /** A proposal that has been checked, with each new agent's role as the engine will read it. */
@@ -80,13 +80,13 @@ function joinedBy(team: Team, agents: Offer["agents"]): Team {
 
 function leadFault(team: Team, { name, reports_to: lead }: Role): string | undefined {
   if (!lead) return undefined;
-  if (!isTaken(team, lead)) return `${name} reports to ${lead}, but ${unknownAgent(team, lead) ?? "that is a worker"}`;
+  if (!isTaken(team, lead)) return `${name} reports to ${lead}, but ${unknownAgent(team, lead) ?? "that is a temp"}`;
   return [lead, ...leadsOf(team, lead)].includes(name) ? `${name}'s reports_to goes in a circle` : undefined;
 }
 
 /** To the one lead or the one agent. Otherwise it stays for whoever claims it. */
 function giveGoal(team: Team, { id }: Task): Event[] {
-  const [assignee] = [topLeads(team), workers(team)].find((names) => names.length === 1) ?? [];
+  const [assignee] = [topLeads(team), staffOf(team)].find((names) => names.length === 1) ?? [];
   if (!assignee) return [];
   return [{ kind: "task-changed", id, by: USER, set: { assignee } }, confirm(USER, `${id} goes to ${assignee}.`)];
 }

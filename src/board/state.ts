@@ -66,7 +66,7 @@ export interface Work {
   /** The task that is its goal. */
   root?: string;
   /** Everyone who has had a turn on it or reported it. None of them may review it. */
-  workers?: string[];
+  authors?: string[];
   /** Whether its turns changed a file. Unset until a turn has been watched. */
   changed?: boolean;
   /** In place: the trees before and after each turn that changed a file. */
@@ -97,11 +97,11 @@ export interface Work {
   escalateTo?: string;
   /** Who last gave it to its assignee, and what they said. */
   handoff?: { from: string; note: string };
-  /** A worker has no folder, so its checkpoint stays with its task. */
+  /** A temp has no folder, so its checkpoint stays with its task. */
   checkpoint?: string;
   /** On a goal: the workflow that carries it out. */
   flow?: Flow;
-  /** On a stage that has fanned out: its workers' tasks. */
+  /** On a stage that has fanned out: its temps' tasks. */
   batch?: string[];
   /** On a stage: the bot has acted on its result, by asking the user or making tasks. */
   followedUp?: boolean;

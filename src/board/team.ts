@@ -5,7 +5,7 @@ import { idNumber, taskId } from "../protocol/task.ts";
 
 export const RECRUITER = "recruiter";
 
-const WORKER = /^(.+)-t([1-9]\d*)$/;
+const TEMP = /^(.+)-t([1-9]\d*)$/;
 
 export type Member = Pick<Role, "name" | "description" | "provider" | "status" | "reports_to"> & { folder: string };
 
@@ -28,28 +28,28 @@ export const asMember = ({ name, description, provider, status, reports_to }: Ro
 
 export const memberOf = (team: Team, name: string): Member | undefined => findAgent(team.members, name);
 
-/** A worker is a copy of an agent that exists for one task. It has no folder: its name says whose copy it is. */
-export const workerName = (agent: string, task: string): string => `${agent}-t${idNumber(task)}`;
+/** A temp is a copy of an agent that exists for one task. It has no folder: its name says whose copy it is. */
+export const tempName = (agent: string, task: string): string => `${agent}-t${idNumber(task)}`;
 
-/** The agent of this name or, for a worker, the one that it copies under the worker's name. */
+/** The agent of this name or, for a temp, the one that it copies under the temp's name. */
 export function findAgent<A extends { name: string }>(agents: A[], name: string): A | undefined {
   const own = agents.find((agent) => agent.name === name);
   if (own) return own;
-  const copied = WORKER.exec(name)?.[1];
+  const copied = TEMP.exec(name)?.[1];
   const original = agents.find((agent) => agent.name === copied);
   return original && { ...original, name };
 }
 
-/** The task that a worker exists for. Nothing for any other name. */
-export function taskOfWorker(team: Team, name: string): string | undefined {
-  const isWorker = memberOf(team, name) && !team.members.some((member) => member.name === name);
-  return isWorker ? taskId(Number(WORKER.exec(name)?.[2])) : undefined;
+/** The task that a temp exists for. Nothing for any other name. */
+export function taskOfTemp(team: Team, name: string): string | undefined {
+  const isTemp = memberOf(team, name) && !team.members.some((member) => member.name === name);
+  return isTemp ? taskId(Number(TEMP.exec(name)?.[2])) : undefined;
 }
 
 export const isActive = (team: Team, name: string): boolean => memberOf(team, name)?.status === "active";
 
 /** The agents who take work. */
-export const workers = (team: Team): string[] =>
+export const staffOf = (team: Team): string[] =>
   team.members.filter(({ name, status }) => status === "active" && name !== RECRUITER).map(({ name }) => name);
 
 export const reportsOf = (team: Team, lead: string): string[] =>
@@ -70,7 +70,7 @@ export const superiorOf = (team: Team, name: string): string =>
   leadsOf(team, name).find((lead) => isActive(team, lead)) ?? USER;
 
 export const topLeads = (team: Team): string[] =>
-  workers(team).filter((name) => reportsOf(team, name).length > 0 && superiorOf(team, name) === USER);
+  staffOf(team).filter((name) => reportsOf(team, name).length > 0 && superiorOf(team, name) === USER);
 
 export const teamRoom = (lead: string): string => `team-${lead}`;
 

@@ -1,5 +1,5 @@
 import { type CutOff, workOf } from "../board/state.ts";
-import { memberOf, taskOfWorker } from "../board/team.ts";
+import { memberOf, taskOfTemp } from "../board/team.ts";
 import { waitsIn } from "../board/waits.ts";
 import { oneLine } from "../protocol/plain-text.ts";
 import { boardSections, teamSection } from "./board-section.ts";
@@ -45,8 +45,8 @@ export function briefing(material: Material): Briefing {
     cutOff && cutOffSection(cutOff, task && workOf(state, task.id).handoff ? "The last turn on it" : "Your last turn"),
     mail.text,
     questionsSection(material),
-    // A worker has one task, and what it is not told may be the point of it.
-    ...(taskOfWorker(state.team, agent) ? [] : [...boardSections(material, waits), teamSection(material)]),
+    // A temp has one task, and what it is not told may be the point of it.
+    ...(taskOfTemp(state.team, agent) ? [] : [...boardSections(material, waits), teamSection(material)]),
     memorySection(material),
     recruitingSection(material),
     section(

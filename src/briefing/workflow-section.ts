@@ -10,7 +10,7 @@ import { reportOn } from "./task-section.ts";
 
 const RESULTS_LIMIT = 40_000;
 
-/** Where a stage stands in its workflow, and what the workers before it found. */
+/** Where a stage stands in its workflow, and what the temps before it found. */
 export function workflowSections(material: Material, task: Task): string[] {
   const { state, turn } = material;
   const flow = flowOf(state, task.id);
@@ -38,11 +38,11 @@ export function workflowSections(material: Material, task: Task): string[] {
   return [
     overview,
     section(`The result of the stage ${source?.id}`, from),
-    ...fannedBefore(state, task).map((held) => workersSection(material, held)),
+    ...fannedBefore(state, task).map((held) => tempsSection(material, held)),
   ];
 }
 
-function workersSection(material: Material, { id, stage }: Task): string {
+function tempsSection(material: Material, { id, stage }: Task): string {
   const batch = batchOf(material.state, id);
   const limit = Math.min(6000, Math.floor(RESULTS_LIMIT / batch.length));
   const told = (task: Task): string => {
@@ -52,5 +52,5 @@ function workersSection(material: Material, { id, stage }: Task): string {
     ].filter(Boolean);
     return `- ${taskLine(task)}\n${clipped(words.join("\n"), limit, fetching(material, "task", task.id))}`;
   };
-  return section(`From the workers of the stage ${stage}`, ...batch.map(told));
+  return section(`From the temps of the stage ${stage}`, ...batch.map(told));
 }

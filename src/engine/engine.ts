@@ -1,7 +1,7 @@
 import { USAGE_LIMIT } from "../board/aftermath.ts";
 import { sendBack } from "../board/gates.ts";
 import { including } from "../board/patch.ts";
-import { taskOfWorker } from "../board/team.ts";
+import { taskOfTemp } from "../board/team.ts";
 import { Failure } from "../protocol/failure.ts";
 import { USER } from "../protocol/message.ts";
 import { next } from "../schedule/next.ts";
@@ -162,7 +162,7 @@ export class Engine {
     if (outcome.kind === "unusable") {
       this.holds.set(agent, outcome);
       // Every other copy of that role would fail in the same way.
-      if (taskOfWorker(this.context.state.team, agent)) this.ending ??= { kind: "failed", error: this.holds.failure };
+      if (taskOfTemp(this.context.state.team, agent)) this.ending ??= { kind: "failed", error: this.holds.failure };
     }
     if (caution) this.ending ??= { kind: "limit", reason: caution };
     if (outcome.kind !== "overload" || this.options.lingerOn.length > 0) return;

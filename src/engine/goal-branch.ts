@@ -35,7 +35,7 @@ export async function isolatedGoals(repo: Repo, state: State): Promise<Set<strin
 /** The branches of the open tasks, or of those among them that have had a turn. */
 export function openBranches(state: State, begun = false): { name: string; goal: string }[] {
   return [...state.tasks.values()].flatMap(({ id, status }) => {
-    const { branch, workers } = workOf(state, id);
-    return branch && !isFinished(status) && (workers || !begun) ? [branch] : [];
+    const { branch, authors } = workOf(state, id);
+    return branch && !isFinished(status) && (authors || !begun) ? [branch] : [];
   });
 }

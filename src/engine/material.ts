@@ -1,6 +1,6 @@
 import { MEMORY_INDEX } from "../board/memory-index.ts";
 import { type State, workOf } from "../board/state.ts";
-import { findAgent, RECRUITER, taskOfWorker } from "../board/team.ts";
+import { findAgent, RECRUITER, taskOfTemp } from "../board/team.ts";
 import type { Material } from "../briefing/material.ts";
 import type { Message } from "../protocol/message.ts";
 import { entriesOf, isInGit, roleIn, tried, workflowIn } from "../workspace/catalogue.ts";
@@ -15,7 +15,7 @@ export function gatherMaterial(workspace: Workspace, setup: Setup, state: State,
   const { folder, provider } = agentNamed(setup, turn.agent);
   const notes = listFolder(workspace.path("agents", folder, "knowhow")).map(({ name }) => name);
   const checkpointOf = (name: string): string | undefined => {
-    const task = taskOfWorker(setup.team, name);
+    const task = taskOfTemp(setup.team, name);
     if (task) return workOf(state, task).checkpoint;
     const agent = findAgent(setup.agents, name);
     return agent && readInside(workspace, `agents/${agent.folder}/checkpoint.md`)?.trim();

@@ -1,6 +1,6 @@
 import { changeWork } from "../board/event.ts";
 import { workOf } from "../board/state.ts";
-import { workers } from "../board/team.ts";
+import { staffOf } from "../board/team.ts";
 import { castOf } from "../board/workflow/cast.ts";
 import { filesToCopy } from "../git/copy-files.ts";
 import { dirtyFiles } from "../git/repo.ts";
@@ -49,7 +49,7 @@ export class Preflight {
 
   async foresee(): Promise<void> {
     const { setup, repo } = this.context;
-    for (const agent of workers(setup.team))
+    for (const agent of staffOf(setup.team))
       if (!remoteFor(this.context, { agent, kind: "execute", place: "worktree" })) await this.checkAgent(agent);
     const dirty =
       repo && this.orders.worktrees?.always ? await dirtyFiles(repo, await filesToCopy(repo, setup.config.copy)) : [];

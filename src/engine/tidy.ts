@@ -1,5 +1,5 @@
 import type { State } from "../board/state.ts";
-import { workers } from "../board/team.ts";
+import { staffOf } from "../board/team.ts";
 import { hasBranches } from "../git/branches.ts";
 import { type CleanUp, cleanUp } from "../git/clean-up.ts";
 import { unlandedGoals } from "../git/land-goal.ts";
@@ -15,6 +15,6 @@ export async function tidy(workspace: Workspace, repo: Repo | undefined, state: 
   const inUse = openBranches(state).flatMap(({ name, goal }) => [name, goal]);
   const waiting = await unlandedGoals(repo);
   // A worktree that has been set up is worth keeping for as long as more work may follow.
-  const worktrees = inUse.length + waiting.length > 0 ? [...workers(state.team), "_checks-1"] : [];
+  const worktrees = inUse.length + waiting.length > 0 ? [...staffOf(state.team), "_checks-1"] : [];
   return cleanUp(repo, { keep: [...inUse, ...waiting, ...worktrees] });
 }

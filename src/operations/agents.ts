@@ -105,12 +105,12 @@ function inOrder<R extends { role: Role }>(workspace: Workspace, recruits: R[]):
   return ordered;
 }
 
-/** An agent with a folder of its own, which a worker is not. */
+/** An agent with a folder of its own, which a temp is not. */
 export function memberNamed(setup: Setup, given: string): Agent {
   const agent = agentNamed(setup, readName(given));
   if (setup.agents.includes(agent)) return agent;
   throw new Failure(
-    `${agent.name} is a worker, which goes when its task is finished. Name ${readName(agent.folder)} instead.`,
+    `${agent.name} is a temp, which goes when its task is finished. Name ${readName(agent.folder)} instead.`,
   );
 }
 

@@ -1,4 +1,4 @@
-import { workers } from "../board/team.ts";
+import { staffOf } from "../board/team.ts";
 import { doubtsAbout } from "../engine/trust.ts";
 import { counted } from "../protocol/amounts.ts";
 import { Failure } from "../protocol/failure.ts";
@@ -52,7 +52,7 @@ export async function doctor(): Promise<Finding[]> {
     "team",
     () => readSetup(workspace),
     ({ team }) =>
-      workers(team).join(", ") || { verdict: "note", text: "no agents yet. Add one with: rounds agent add NAME" },
+      staffOf(team).join(", ") || { verdict: "note", text: "no agents yet. Add one with: rounds agent add NAME" },
   );
   if (!setup) return findings;
 

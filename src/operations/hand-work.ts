@@ -28,7 +28,7 @@ export async function beginHandWork(workspace: Workspace, agent: string, task: s
   if (begun && eventsSince(workspace, begun)?.some(isWork) === false) {
     if (begun.task === task) return;
     // It has reported one task and gone on to the next, without ending its turn in between.
-    if (workOf(readView(workspace).preview.state, begun.task).workers?.includes(agent))
+    if (workOf(readView(workspace).preview.state, begun.task).authors?.includes(agent))
       await record(workspace, agent, begun);
   }
   const next: Begun = { task, before: await snapshot(repo), since: loadState(workspace).position };
@@ -55,9 +55,9 @@ async function record(workspace: Workspace, agent: string, begun: Begun): Promis
   // The task may not have its id yet.
   const folded = await fold(workspace);
   if (folded.kind === "busy" || !folded.state.tasks.has(begun.task)) return;
-  const { spans = [], workers } = workOf(folded.state, begun.task);
+  const { spans = [], authors } = workOf(folded.state, begun.task);
   await keepSpan(repo, begun.task, span);
-  const work = { changed: true, spans: [...spans, span], workers: including(workers, agent) };
+  const work = { changed: true, spans: [...spans, span], authors: including(authors, agent) };
   await fold(workspace, changeWork(begun.task, work));
 }
 

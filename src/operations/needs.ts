@@ -1,7 +1,7 @@
 import { APPROVAL, gatesLeft, reviewerOf } from "../board/gates.ts";
 import { unreadMail } from "../board/mail.ts";
 import { type State, workOf } from "../board/state.ts";
-import { findAgent, isActive, memberOf, workers } from "../board/team.ts";
+import { findAgent, isActive, memberOf, staffOf } from "../board/team.ts";
 import { describeWait } from "../board/waits.ts";
 import type { Hold } from "../engine/holds.ts";
 import { BOT, USER } from "../protocol/message.ts";
@@ -118,7 +118,7 @@ function taskNeed(state: State, { waits }: Agenda, task: Task, offered: Set<stri
       reassign,
     ]);
   }
-  const team = workers(state.team);
+  const team = staffOf(state.team);
   if (
     assignee ||
     offered.has(ref) ||
@@ -130,7 +130,7 @@ function taskNeed(state: State, { waits }: Agenda, task: Task, offered: Set<stri
     : need("stranded", "has no team to do it", ["rounds agent add NAME"]);
 }
 
-/** The command that brings back a benched agent, or the one that a worker copies. */
+/** The command that brings back a benched agent, or the one that a temp copies. */
 function wake({ team }: State, name = ""): string[] {
   const member = memberOf(team, name);
   return member?.status === "benched" ? [`rounds agent wake ${readName(member.folder)}`] : [];

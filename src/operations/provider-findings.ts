@@ -1,4 +1,4 @@
-import { RECRUITER, workers } from "../board/team.ts";
+import { RECRUITER, staffOf } from "../board/team.ts";
 import { Fitness } from "../engine/fitness.ts";
 import type { Probe } from "../providers/launch.ts";
 import { agentNamed, type Setup } from "../workspace/setup.ts";
@@ -12,7 +12,7 @@ type Said = Omit<Finding, "subject">;
 /** Each provider that the team uses, and each agent that its provider would refuse. */
 export async function providerFindings(workspace: Workspace, setup: Setup, trusted: boolean): Promise<Finding[]> {
   const fitness = new Fitness(workspace);
-  const names = workers(setup.team).length > 0 ? workers(setup.team) : [RECRUITER];
+  const names = staffOf(setup.team).length > 0 ? staffOf(setup.team) : [RECRUITER];
   const agents = setup.agents.filter(({ name }) => names.includes(name));
   const refused = new Map(agents.map(({ name }) => [name, fitness.refusal(setup, name)]));
 

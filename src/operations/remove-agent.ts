@@ -67,7 +67,7 @@ export async function removeAgent(workspace: Workspace, given: string, home?: Ho
   return { folder: agent.folder, tasks, reports: reports.filter((report) => report !== lead), lead };
 }
 
-/** A stage that fans out makes its workers and their gates later, from the names that the workflow began with. */
+/** A stage that fans out makes its temps and their gates later, from the names that the workflow began with. */
 function refuseIfCast(state: State, open: Task[], name: string): void {
   for (const { id } of open) {
     const flow = flowOf(state, id);

@@ -1,5 +1,5 @@
 import { liveTurns, type Phase, type Question, type State, workOf } from "../board/state.ts";
-import { findAgent, taskOfWorker } from "../board/team.ts";
+import { findAgent, taskOfTemp } from "../board/team.ts";
 import { addSpend, NO_SPEND, type Spend } from "../protocol/outcome.ts";
 import { STATUSES, type Status as TaskStatus } from "../protocol/task.ts";
 import { agendaOf } from "../schedule/agenda.ts";
@@ -38,7 +38,7 @@ export interface AgentStatus extends Activity, Pick<Agent, "name" | "provider" |
 export function statusOf({ workspace, setup, state, preview }: View): Status {
   const live = readLive(workspace);
   const agenda = agendaOf(preview.state);
-  const atWork = live ? liveTurns(state).filter(({ agent }) => taskOfWorker(state.team, agent)) : [];
+  const atWork = live ? liveTurns(state).filter(({ agent }) => taskOfTemp(state.team, agent)) : [];
   const copies = atWork.flatMap(({ agent }) => findAgent(setup.agents, agent) ?? []);
   const agents = [...setup.agents, ...copies].map((agent): AgentStatus => {
     const { name, provider, model, effort } = agent;

@@ -87,7 +87,7 @@ function checkKind(stage: Stage, refuse: RefuseKey): void {
   for (const key of ["follow_up", "document"] as const)
     if (stage[key] && stage.for_each) refuse(key, `${key} cannot go with for_each.`);
   if (stage.vote && stage.back_to) refuse("vote", "a stage is a vote or a verdict. Remove vote or back_to.");
-  if (stage.partial && stage.back_to) refuse("partial", "a verdict needs every worker. Remove partial or back_to.");
+  if (stage.partial && stage.back_to) refuse("partial", "a verdict needs every temp. Remove partial or back_to.");
   if (stage.result_schema && (stage.vote || stage.back_to))
     refuse("result_schema", "the result of a vote or a verdict has a fixed form. Remove result_schema.");
   if (stage.gates?.includes(`review:${stage.role}`))

@@ -28,11 +28,11 @@ const stageSchema = z.strictObject({
   outputs: list,
   /** A file that it must write. That has to name each item that failed in the stage before. */
   document: text,
-  /** `<stage>.<key>`: a list in that stage's result. Each item gets a task, and a worker of its own. */
+  /** `<stage>.<key>`: a list in that stage's result. Each item gets a task, and a temp of its own. */
   for_each: text,
   /** Whether the workflow goes on without the items that failed. */
   partial: z.optional(z.boolean()),
-  /** `<stage>.<key>`: the options that the workers choose from. */
+  /** `<stage>.<key>`: the options that the temps choose from. */
   vote: text,
   /** Makes the stage a verdict. If that is not passed, the work returns to this earlier stage. */
   back_to: text,

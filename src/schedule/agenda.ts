@@ -2,7 +2,7 @@ import { gatesLeft, reviewerOf } from "../board/gates.ts";
 import { groupBy } from "../board/group-by.ts";
 import { wakingMail } from "../board/mail.ts";
 import { type Mail, type State, workOf } from "../board/state.ts";
-import { isActive, RECRUITER, workers } from "../board/team.ts";
+import { isActive, RECRUITER, staffOf } from "../board/team.ts";
 import { MAX_IN_PROGRESS, type Waits, waitsIn } from "../board/waits.ts";
 import { BOT } from "../protocol/message.ts";
 import { idNumber, PRIORITIES, type Task } from "../protocol/task.ts";
@@ -52,7 +52,7 @@ export function agendaOf(state: State, scope: string[] = []): Agenda {
   const unassigned = ready.filter((task) => !task.assignee);
   const plans = state.team.members.flatMap(({ name }): Owed[] => {
     if (busy.has(name) || !isActive(state.team, name)) return [];
-    const mayClaim = name === RECRUITER ? workers(state.team).length === 0 : hasRoom(name);
+    const mayClaim = name === RECRUITER ? staffOf(state.team).length === 0 : hasRoom(name);
     const offered = mayClaim ? claimable(state, name, unassigned) : [];
     const waking = mail.get(name);
     if (!waking && offered.length === 0) return [];

@@ -20,7 +20,7 @@ export function limitReached({ state, orders: { limits }, now }: Situation): str
 export function shareOf(state: State, { orders: { limits, parallel } }: Situation): Turn["share"] | undefined {
   const live = liveTurns(state);
   const spent = state.run?.spend ?? NO_SPEND;
-  // A workflow's workers can outnumber the roster.
+  // A workflow's temps can outnumber the roster.
   const agents = [...state.work.values()].some((work) => work.batch) ? parallel : state.team.members.length;
   const slots = Math.max(1, Math.min(parallel, agents) - live.length);
   const left = (limit: number, key: "usd" | "tokens"): number =>

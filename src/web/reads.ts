@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { unreadMail } from "../board/mail.ts";
 import { emptyState, workOf } from "../board/state.ts";
-import { topLeads, workers } from "../board/team.ts";
+import { staffOf, topLeads } from "../board/team.ts";
 import { ordersFor } from "../operations/before-run.ts";
 import { cardsOf } from "../operations/dashboard/cards.ts";
 import { Chronicle } from "../operations/dashboard/chronicle.ts";
@@ -50,7 +50,7 @@ export function readsOf(workspace: Workspace) {
         ending: status.lastRun?.end && describeEnd(status.lastRun.end),
         project: basename(workspace.project),
         unread: unreadInRooms(preview.state).length,
-        workers: workers(setup.team),
+        staff: staffOf(setup.team),
         leads: topLeads(setup.team),
         checks: setup.team.checks,
         configured: { limits, parallel },

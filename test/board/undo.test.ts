@@ -12,7 +12,7 @@ test.each([
   expect(builtOn(tasks, "0").map(({ id }) => id)).toEqual(reopened);
 });
 
-test("an undo of a worker brings its whole workflow out of the archive, and nothing else", () => {
+test("an undo of a temp brings its whole workflow out of the archive, and nothing else", () => {
   const tasks = [
     { id: "T-001", workflow: "flow" },
     { id: "T-002", workflow: "flow", stage: "plan", parent: "T-001" },

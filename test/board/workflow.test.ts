@@ -120,7 +120,7 @@ test.each([
   expect(started(FAN()).send("alice", { type: "task-done", ref: "T-002", result: { items } })).toContain(reason);
 });
 
-test("an empty list makes no workers, and a placeholder in an item stays text", () => {
+test("an empty list makes no temps, and a placeholder in an item stays text", () => {
   expect(
     started(FAN())
       .done("T-002", { result: { items: [] } })
@@ -137,15 +137,15 @@ test.each([
   ["", ["T-006"], "in-progress", "blocked"],
   [", partial: true", ["T-006"], "done", "cancelled"],
   [", partial: true", ["T-005", "T-006"], "in-progress", "blocked"],
-])("with %j and %j given up, the stage is %s", (more, givenUp, stage, worker) => {
+])("with %j and %j given up, the stage is %s", (more, givenUp, stage, temp) => {
   const w = started(FAN(more)).done("T-002", { result: { items: ["a", "b"] } });
   expect(agendaOf(w.state).work.map(({ agent }) => agent)).toEqual(["bob-t5", "bob-t6"]);
   for (const id of givenUp) w.update(w.task(id).assignee, id, { status: "blocked", body: "Unreadable" });
   if (!givenUp.includes("T-005")) w.done("T-005");
-  expect([w.task("T-003").status, w.task("T-006").status]).toEqual([stage, worker]);
+  expect([w.task("T-003").status, w.task("T-006").status]).toEqual([stage, temp]);
 });
 
-test("a worker keeps its checkpoint with its task, and is gone once that is done", () => {
+test("a temp keeps its checkpoint with its task, and is gone once that is done", () => {
   const w = started(FAN()).done("T-002", { result: { items: ["a"] } });
   w.must("bob-t5", { type: "turn-end", checkpoint: "Half" });
   expect([w.files(), w.state.work.get("T-005").checkpoint]).toEqual([{}, "Half"]);
@@ -163,7 +163,7 @@ test.each([
   expect([w.start(LINE, more), w.state.tasks.size]).toEqual([expect.stringContaining(reason), 0]);
 });
 
-test("the user can pass a stage over, and cancelling the goal cancels every stage and worker", () => {
+test("the user can pass a stage over, and cancelling the goal cancels every stage and temp", () => {
   const w = started(FAN());
   w.must("user", { type: "task-done", ref: "T-002", result: { items: ["a"] } });
   w.update("user", "T-001", { status: "cancelled" });
@@ -195,7 +195,7 @@ test("stages that were not run say so in the closing report", () => {
   expect(w.task("T-001")).toMatchObject({ status: "done", notes: expect.stringContaining("spec: Not run") });
 });
 
-test("after an undo of the stage that listed the items, the new list gets new workers", () => {
+test("after an undo of the stage that listed the items, the new list gets new temps", () => {
   const w = started(FAN());
   w.done("T-002", { result: { items: ["old"] } });
   w.done("T-005");

@@ -32,7 +32,7 @@ test("a lead is told to split its goal, and then to sum up what came back", () =
   expect(w.brief("lead", { task: "T-001" })).toMatch(/> Built\n> Concerns: Slow.*have come back/s);
 });
 
-test("a stage's briefing has the workflow in a line, and a worker's has no board", () => {
+test("a stage's briefing has the workflow in a line, and a temp's has no board", () => {
   const w = world({ moderator: {}, debater: {} });
   w.start("debate");
   w.create("user", { subject: "Other work" }).done("T-002", {

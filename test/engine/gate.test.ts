@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { project, script } from "../support/project.ts";
-import { ADD_FILE, add, briefings, checkout, FIRST_TIME, noted, statuses, verdicts, worker } from "./work.ts";
+import { ADD_FILE, add, author, briefings, checkout, FIRST_TIME, noted, statuses, verdicts } from "./work.ts";
 
 const NO_BUG = { checks: { test: "! grep BUG code.txt" }, gates: ["check:test"] };
 const files = { "code.txt": "fine\n" };
@@ -8,8 +8,8 @@ const files = { "code.txt": "fine\n" };
 test.each([true, false])(
   "a report with a failing check is not done, and the author is shown why (git: %s)",
   async (git) => {
-    const alice = worker(`if ${FIRST_TIME}; then echo "BUG 17" > code.txt; else echo mended > code.txt; fi`);
-    const p = await project({ git, files, config: NO_BUG, agents: { alice, bob: worker(ADD_FILE) } });
+    const alice = author(`if ${FIRST_TIME}; then echo "BUG 17" > code.txt; else echo mended > code.txt; fi`);
+    const p = await project({ git, files, config: NO_BUG, agents: { alice, bob: author(ADD_FILE) } });
     await add(p, "Write it", "alice");
     await add(p, "Use it", "bob", "--depends-on", "T-001");
     await p.ok("run", "--rounds", "1");
@@ -22,7 +22,7 @@ test.each([true, false])(
 );
 
 test("at the attempt limit a task goes to the lead, its dependents say why they wait, and the user can waive the gate", async () => {
-  const agents = { lead: worker(""), alice: worker("echo BUG >> code.txt", { reports_to: "lead" }) };
+  const agents = { lead: author(""), alice: author("echo BUG >> code.txt", { reports_to: "lead" }) };
   const p = await project({ git: true, files, config: { ...NO_BUG, limits: { attempts: 2 } }, agents });
   await add(p, "Write it", "alice");
   await add(p, "Use it", "lead", "--depends-on", "T-001");
@@ -42,7 +42,7 @@ test.each([[], ["--isolate"]])(
       git: true,
       files: { "code.txt": "BUG" },
       config: NO_BUG,
-      agents: { alice: worker(ADD_FILE) },
+      agents: { alice: author(ADD_FILE) },
     });
     await add(p, "Something else", "alice");
     const { exitCode, stdout } = await p.rounds("run", ...flags);
@@ -54,7 +54,7 @@ test.each([[], ["--isolate"]])(
 
 test("a check that passes on its second run is flaky, and a pass is not run again on the same files", async () => {
   const flaky = 'echo run >> "$HOME/runs"; [ ! -e T-001.txt ] || ! mkdir "$HOME/failed-once"';
-  const alice = worker(`[ $ROUNDS_TASK = T-002 ] || ${ADD_FILE}`);
+  const alice = author(`[ $ROUNDS_TASK = T-002 ] || ${ADD_FILE}`);
   const p = await project({ git: true, config: { checks: { test: flaky } }, agents: { alice } });
   await add(p, "Change", "alice", "--gate", "check:test");
   await add(p, "Only look", "alice", "--gate", "check:test");
@@ -72,7 +72,7 @@ test.each([[], ["--isolate"]])(
       git: true,
       files: { ...files, mine: "1" },
       config,
-      agents: { alice: worker("echo new > code.txt") },
+      agents: { alice: author("echo new > code.txt") },
     });
     p.write("mine", "2");
     await add(p, "Change", "alice");
@@ -83,7 +83,7 @@ test.each([[], ["--isolate"]])(
 
 test("a check that tests only what changed cannot pass a task on the strength of another's pass", async () => {
   const config = { checks: { test: "! git diff $ROUNDS_BASE -- code.txt | grep BUG" }, gates: ["check:test"] };
-  const agents = { alice: worker("echo BUG > code.txt"), bob: worker(ADD_FILE) };
+  const agents = { alice: author("echo BUG > code.txt"), bob: author(ADD_FILE) };
   const p = await project({ git: true, files, config, agents });
   await add(p, "Break it", "alice");
   await add(p, "Something else", "bob");
@@ -93,7 +93,7 @@ test("a check that tests only what changed cannot pass a task on the strength of
 
 test("checks run one at a time, though turns do not", async () => {
   const port = 'mkdir "$HOME/port" || echo clash > "$HOME/clash"; sleep 0.2; rmdir "$HOME/port"';
-  const agents = { a: worker(ADD_FILE), b: worker(ADD_FILE), c: worker(ADD_FILE) };
+  const agents = { a: author(ADD_FILE), b: author(ADD_FILE), c: author(ADD_FILE) };
   const p = await project({ git: true, config: { checks: { test: port }, gates: ["check:test"] }, agents });
   for (const name of Object.keys(agents)) await add(p, "Add", name);
   await p.ok("run", "--parallel", "3");
@@ -106,7 +106,7 @@ test.each([[], ["--isolate"]])(
     const bob = script(`cat >> "$HOME/briefings-bob"; [ -n "$ROUNDS_TASK" ] || exit 0
     grep -q second code.txt && verdict=approve || verdict=changes
     rounds send --type task-review --ref $ROUNDS_TASK --subject Review --body "Name it better" --set verdict=$verdict`);
-    const alice = worker(`if ${FIRST_TIME}; then echo first; else echo second; fi > code.txt`);
+    const alice = author(`if ${FIRST_TIME}; then echo first; else echo second; fi > code.txt`);
     const p = await project({ git: true, files, config: NO_BUG, agents: { alice, bob } });
     await add(p, "Write it", "alice", "--acceptance", "Reads well", "--gate", "review:bob", "--gate", "approval");
     expect((await p.rounds("run", ...flags)).exitCode).toBe(3);
@@ -125,7 +125,7 @@ test.each([[], ["--isolate"]])(
 );
 
 test("in place, each task's diff is its own, and the user's index and branch are untouched", async () => {
-  const p = await project({ git: true, files, agents: { alice: worker(ADD_FILE) } });
+  const p = await project({ git: true, files, agents: { alice: author(ADD_FILE) } });
   p.write("code.txt", "staged\n");
   await p.git("add", "code.txt");
   const [head, , , staged] = await checkout(p);
@@ -141,7 +141,7 @@ test("in place, each task's diff is its own, and the user's index and branch are
 test("a result is held to the task's schema, and reaches the task that builds on it", async () => {
   const report = (result) => `rounds send --type task-done --ref T-001 --subject done --set 'result=${result}'`;
   const alice = script(`${report('{"count":"many"}')} 2> "$HOME/refusal"; ${report('{"count":3}')}`);
-  const p = await project({ agents: { alice, bob: worker("") } });
+  const p = await project({ agents: { alice, bob: author("") } });
   await add(p, "Count", "alice", "--set", 'result_schema={"properties":{"count":{"type":"integer"}}}');
   await add(p, "Use it", "bob", "--depends-on", "T-001");
   await p.ok("run");

@@ -5,6 +5,7 @@ import { project, REPORT, script } from "../support/project.ts";
 import {
   ADD_FILE,
   add,
+  author,
   briefings,
   checkout,
   FIRST_TIME,
@@ -17,7 +18,6 @@ import {
   standIn,
   statuses,
   verdicts,
-  worker,
 } from "./work.ts";
 
 const GOAL = "rounds/work";
@@ -27,8 +27,8 @@ const landings = async (p) => (await p.git("rev-list", "--first-parent", "--reve
 
 test("of two branches that pass alone and fail together, the second goes back and the goal stays green", async () => {
   const config = { checks: { test: "! ls left right" }, gates: ["check:test"] };
-  const alice = worker(`${AFTER_BOB_BEGAN}; touch left`);
-  const bob = worker(
+  const alice = author(`${AFTER_BOB_BEGAN}; touch left`);
+  const bob = author(
     `if ${FIRST_TIME}; then touch right; ${AFTER_FIRST_LANDING}; else test -e left && mv right other; fi`,
   );
   const p = await project({ git: true, config, agents: { alice, bob } });
@@ -46,8 +46,8 @@ test("of two branches that pass alone and fail together, the second goes back an
 });
 
 test("a conflict goes back with its files named, and lands only when its markers are gone", async () => {
-  const alice = worker(`${AFTER_BOB_BEGAN}; echo alice > a.txt`);
-  const bob = worker(`if ${FIRST_TIME}; then echo bob > a.txt; ${AFTER_FIRST_LANDING}
+  const alice = author(`${AFTER_BOB_BEGAN}; echo alice > a.txt`);
+  const bob = author(`if ${FIRST_TIME}; then echo bob > a.txt; ${AFTER_FIRST_LANDING}
     elif [ -e "$HOME/markers" ]; then echo both > a.txt; else cp a.txt "$HOME/markers"; fi`);
   const p = await project({ git: true, files: { "a.txt": "start\n" }, agents: { alice, bob } });
   await add(p, "Hers", "alice");
@@ -64,7 +64,7 @@ test("a conflict goes back with its files named, and lands only when its markers
 
 test("a kill between merging and recording lands the task once, and its dependent starts from it", async () => {
   const config = { checks: { test: "true" }, gates: ["check:test"] };
-  const p = await project({ git: true, config, agents: { alice: worker(ADD_FILE), bob: worker("cp T-001.txt copy") } });
+  const p = await project({ git: true, config, agents: { alice: author(ADD_FILE), bob: author("cp T-001.txt copy") } });
   const { stdout: git } = await p.exec("sh", ["-c", "command -v git"]);
   standIn(
     p,
@@ -98,7 +98,7 @@ test.each([
   ["--take-changes", "mine"],
   ["--leave-changes", "start"],
 ])("a dirty checkout starts nothing until the user says %s", async (flag, seen) => {
-  const p = await project({ git: true, files: { "a.txt": "start" }, agents: { alice: worker("cp a.txt seen") } });
+  const p = await project({ git: true, files: { "a.txt": "start" }, agents: { alice: author("cp a.txt seen") } });
   p.write("a.txt", "mine");
   const before = await checkout(p);
   await add(p, "Look", "alice");
@@ -112,7 +112,7 @@ test.each([
 
 test("a failing setup starts no agent, and neither what it leaves nor what is copied is committed", async () => {
   const config = { setup: 'touch junk; cat .env "$HOME/registry" > ready', copy: [".env"] };
-  const p = await project({ git: true, config, agents: { alice: worker("cp ready proof") } });
+  const p = await project({ git: true, config, agents: { alice: author("cp ready proof") } });
   p.write(".env", "key");
   await add(p, "Work", "alice");
   const { exitCode, all } = await p.rounds("run", "--isolate");
@@ -129,7 +129,7 @@ test("a failing setup starts no agent, and neither what it leaves nor what is co
 
 test("16 worktrees are made at once, and what is sent from each reaches the one workspace", async () => {
   const together = 'until [ $(ls "$HOME" | grep -c briefings) = 16 ]; do sleep 0.5; done';
-  const agent = worker(`${ADD_FILE}; pwd >> "$HOME/folders"; ${together}; unset ROUNDS_WORKSPACE`);
+  const agent = author(`${ADD_FILE}; pwd >> "$HOME/folders"; ${together}; unset ROUNDS_WORKSPACE`);
   const names = Array.from({ length: 16 }, (_, n) => `agent-${n}`);
   const p = await project({ git: true, agents: Object.fromEntries(names.map((name) => [name, agent])) });
   const tasks = names.map((assignee) => ({ title: "Add", assignee }));
@@ -141,7 +141,7 @@ test("16 worktrees are made at once, and what is sent from each reaches the one 
 });
 
 test("a dependency on another goal's unlanded work gets that work", async () => {
-  const p = await project({ git: true, agents: { alice: worker(`ls T-* > seen; ${ADD_FILE}`) } });
+  const p = await project({ git: true, agents: { alice: author(`ls T-* > seen; ${ADD_FILE}`) } });
   await add(p, "First", "alice");
   await p.ok("run", "--isolate");
   await p.ok("land", "--yes", "--branch", "first");
@@ -192,7 +192,7 @@ test("an author can word the message that a hook refused, and is told of a repos
 });
 
 test("a task whose branch is deleted before it lands is done again, not taken as done", async () => {
-  const p = await project({ git: true, agents: { alice: worker(ADD_FILE) } });
+  const p = await project({ git: true, agents: { alice: author(ADD_FILE) } });
   await add(p, "Work", "alice", "--gate", "approval");
   await p.rounds("run", "--isolate");
   for (const branch of ["rounds/task/T-001", GOAL]) await p.git("update-ref", "-d", `refs/heads/${branch}`);

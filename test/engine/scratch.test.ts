@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
 import { project, script } from "../support/project.ts";
-import { add, briefings, FIRST_TIME, noted, pauseAt, paused, REPORT_BY_FILE, statuses, worker } from "./work.ts";
+import { add, author, briefings, FIRST_TIME, noted, pauseAt, paused, REPORT_BY_FILE, statuses } from "./work.ts";
 
 const files = { "notes/a.md": "a\n", "notes/b.md": "b\n", "source.js": "" };
 
 test("without git, tasks run side by side, see only their inputs and give back only their outputs", async () => {
-  const agent = worker(`find . -type f > "$HOME/saw-$ROUNDS_AGENT"; pwd > "$HOME/folder"
+  const agent = author(`find . -type f > "$HOME/saw-$ROUNDS_AGENT"; pwd > "$HOME/folder"
     until [ -e "$HOME/saw-alice" -a -e "$HOME/saw-bob" ]; do sleep 0.05; done
     cat notes/* > $ROUNDS_AGENT.md; touch stray; echo changed > notes/a.md`);
   const p = await project({ files, agents: { alice: agent, bob: agent } });
@@ -19,7 +19,7 @@ test("without git, tasks run side by side, see only their inputs and give back o
 });
 
 test("an output that the user edited meanwhile is not overwritten, and its author gets both versions", async () => {
-  const alice = worker(`if ${FIRST_TIME}; then echo hers > notes/a.md; ${pauseAt("turn")}
+  const alice = author(`if ${FIRST_TIME}; then echo hers > notes/a.md; ${pauseAt("turn")}
     else cat notes/a.md.theirs >> notes/a.md; fi`);
   const p = await project({ files, agents: { alice } });
   await add(p, "Edit", "alice", "--set", "outputs=notes");
@@ -35,7 +35,7 @@ test("an output that the user edited meanwhile is not overwritten, and its autho
 });
 
 test("a missing output, or a link to a file elsewhere, sends the task back", async () => {
-  const alice = worker(`${FIRST_TIME} || ln -sf "$HOME/briefings-alice" out.md`);
+  const alice = author(`${FIRST_TIME} || ln -sf "$HOME/briefings-alice" out.md`);
   const p = await project({ config: { limits: { attempts: 2 } }, agents: { alice } });
   await add(p, "Write", "alice", "--set", "outputs=out.md");
   await p.rounds("run");
@@ -51,7 +51,7 @@ test("a report in a hand-written file is held to its outputs too", async () => {
 });
 
 test("inputs come from the goal's branch while its work is not landed", async () => {
-  const agents = { alice: worker("echo new > notes/a.md"), bob: worker('cat notes/a.md > "$HOME/saw"') };
+  const agents = { alice: author("echo new > notes/a.md"), bob: author('cat notes/a.md > "$HOME/saw"') };
   const p = await project({ git: true, files, agents });
   await add(p, "Write", "alice");
   await add(p, "Read", "bob", "--depends-on", "T-001", "--set", "inputs=notes");
@@ -61,8 +61,8 @@ test("inputs come from the goal's branch while its work is not landed", async ()
 
 test("in an isolated run, outputs pass their gates and land on the branch, where dependents see them", async () => {
   const agents = {
-    alice: worker(`mkdir -p out; touch out/x; if ${FIRST_TIME}; then echo bad; else cat notes/a.md; fi > sum.md`),
-    bob: worker("cp sum.md copy.md"),
+    alice: author(`mkdir -p out; touch out/x; if ${FIRST_TIME}; then echo bad; else cat notes/a.md; fi > sum.md`),
+    bob: author("cp sum.md copy.md"),
   };
   const config = { checks: { test: "! grep -q bad sum.md" }, gates: ["check:test"] };
   const p = await project({ git: true, files: { ...files, ".gitignore": "out/\n" }, agents, config });

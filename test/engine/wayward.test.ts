@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { project, script } from "../support/project.ts";
-import { add, worker } from "./work.ts";
+import { add, author } from "./work.ts";
 
 const update = (fields) => script(`rounds send --type task-update --ref T-001 --subject "Not for me" --set ${fields}`);
 
@@ -18,7 +18,7 @@ test("the user hears why an agent cancelled their goal", async () => {
 });
 
 test("--to hands on a goal that is there already, but not from an agent's folder", async () => {
-  const p = await project({ agents: { alice: worker("true"), bob: { provider: "manual" } } });
+  const p = await project({ agents: { alice: author("true"), bob: { provider: "manual" } } });
   await add(p, "Do it", "bob");
   const asAlice = await p.start(["run", "T-001", "--to", "alice"], { cwd: p.at("system-agents/agents/alice") });
   expect(asAlice.all).toContain("can be changed only by bob");

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { REPORT, script, until } from "../support/project.ts";
 
 /** An agent that keeps each briefing, runs `lines` in its execute turns, and reports. */
-export const worker = (lines, more = {}) =>
+export const author = (lines, more = {}) =>
   script(`cat >> "$HOME/briefings-$ROUNDS_AGENT"\n[ "$ROUNDS_PHASE" = execute ] || exit 0\n${lines}\n${REPORT}`, more);
 
 /** Alice reports T-001 in a hand-written file, which does not carry her turn's id. */

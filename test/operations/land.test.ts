@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import {
   ADD_FILE,
   add,
+  author,
   checkout,
   filesOn,
   noted,
@@ -11,12 +12,11 @@ import {
   pauseAt,
   paused,
   standIn,
-  worker,
 } from "../engine/work.ts";
 import { project, script, until } from "../support/project.ts";
 
 async function finished(lines = ADD_FILE, options = {}) {
-  const p = await project({ git: true, files: { "a.txt": "start\n" }, agents: { alice: worker(lines) }, ...options });
+  const p = await project({ git: true, files: { "a.txt": "start\n" }, agents: { alice: author(lines) }, ...options });
   await add(p, "Add a file", "alice");
   await p.ok("run", "--isolate");
   return p;
@@ -52,7 +52,7 @@ test("the user's edits and commits are never overwritten", async () => {
 });
 
 test("goals are named by any of their tasks, and wrong words get a way out", async () => {
-  const p = await project({ git: true, agents: { alice: worker(ADD_FILE) } });
+  const p = await project({ git: true, agents: { alice: author(ADD_FILE) } });
   for (const goal of ["One", "Two"]) await p.ok("run", goal, "--to", "alice", "--isolate");
   const fault = async (...args) => {
     const { exitCode, stderr } = await p.rounds("land", "--yes", ...args);
@@ -69,7 +69,7 @@ test("goals are named by any of their tasks, and wrong words get a way out", asy
 });
 
 test("it warns of open tasks, and clean-up keeps unmerged and uncommitted work", async () => {
-  const p = await project({ git: true, agents: { alice: worker(`${ADD_FILE}; pwd > "$HOME/folder"`) } });
+  const p = await project({ git: true, agents: { alice: author(`${ADD_FILE}; pwd > "$HOME/folder"`) } });
   await add(p, "Finished", "alice");
   await add(p, "Held", "alice", "--gate", "approval");
   await p.rounds("run", "--isolate");
@@ -101,7 +101,7 @@ test.each([
 });
 
 test("landing beside a live run disturbs no turn, and later tasks start from the user's branch", async () => {
-  const agents = { alice: worker('cp a.txt "$ROUNDS_TASK.txt"'), bob: worker(`${ADD_FILE}; ${pauseAt("bob")}`) };
+  const agents = { alice: author('cp a.txt "$ROUNDS_TASK.txt"'), bob: author(`${ADD_FILE}; ${pauseAt("bob")}`) };
   const p = await project({ git: true, files: { "a.txt": "start\n" }, agents });
   await add(p, "Quick", "alice");
   await add(p, "Slow", "bob");

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
-import { ADD_FILE, add, briefings, filesOn, pauseAt, paused, statuses, worker } from "../engine/work.ts";
+import { ADD_FILE, add, author, briefings, filesOn, pauseAt, paused, statuses } from "../engine/work.ts";
 import { project } from "../support/project.ts";
 
 const LINES = "1\n2\n3\n4\n5\n6\n7\n";
@@ -8,7 +8,7 @@ const edit = (from, to) => `sed 's/^${from}$/${to}/' a.txt > new && mv new a.txt
 
 /** T-001 edits a line and adds a file, T-002 depends on it, and T-003 does not. */
 async function threeTasks(...flags) {
-  const agents = { alice: worker(`${edit(1, "one")}; ${ADD_FILE}`), bob: worker(ADD_FILE) };
+  const agents = { alice: author(`${edit(1, "one")}; ${ADD_FILE}`), bob: author(ADD_FILE) };
   const p = await project({ git: true, files: { "a.txt": LINES }, agents });
   await add(p, "Edit", "alice");
   await add(p, "Build on it", "bob", "--depends-on", "T-001");
@@ -58,7 +58,7 @@ test("when the user has changed the same line, nothing is undone", async () => {
 });
 
 test("it waits for a live run, and a cancelled task stays cancelled", async () => {
-  const p = await project({ git: true, agents: { alice: worker(`${ADD_FILE}; ${pauseAt("turn")}`) } });
+  const p = await project({ git: true, agents: { alice: author(`${ADD_FILE}; ${pauseAt("turn")}`) } });
   await add(p, "Add", "alice");
   const run = p.start(["run"]);
   await paused(p, "turn");

@@ -53,7 +53,7 @@ function watcher() {
         if (kind === "work-changed" && set.changed === null) edited.delete(id);
         if (kind === "gate-judged" && event.verdict === "passed") {
           must(
-            !workOf(state, id).workers?.includes(event.by) || event.by === "user",
+            !workOf(state, id).authors?.includes(event.by) || event.by === "user",
             `${id} is reviewed by its author`,
           );
           must(event.gate !== "approval" || event.by === "user", `${id} is approved by an agent`);

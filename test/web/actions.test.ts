@@ -3,10 +3,10 @@ import { expect, onTestFinished, test } from "vitest";
 import { project, REPORT, script, until } from "../support/project.ts";
 import { dashboard } from "./dashboard.ts";
 
-const WORKER = script(`echo "$ROUNDS_TASK" >> work.txt; ${REPORT}`);
+const AUTHOR = script(`echo "$ROUNDS_TASK" >> work.txt; ${REPORT}`);
 
 test("the bot's rules judge what the page sends, and a refusal changes nothing", async () => {
-  const p = await project({ agents: { alice: WORKER } });
+  const p = await project({ agents: { alice: AUTHOR } });
   const page = await dashboard(p);
   await expect(page.act("addTask", { title: "A", fields: { assignee: "alise" } })).rejects.toThrow(/422.*alise/);
   await expect(page.act("addTask", { fields: {} })).rejects.toThrow("missing or not valid: title");
@@ -22,7 +22,7 @@ test("the bot's rules judge what the page sends, and a refusal changes nothing",
 });
 
 test("a workspace from elsewhere runs nothing until the very commands that were shown are confirmed", async () => {
-  const p = await project({ agents: { alice: WORKER } });
+  const p = await project({ agents: { alice: AUTHOR } });
   rmSync(p.at("system-agents/.local"), { recursive: true });
   await p.ok("task", "add", "Work", "--assignee", "alice");
   const page = await dashboard(p);
@@ -43,7 +43,7 @@ test("a workspace from elsewhere runs nothing until the very commands that were 
 });
 
 test("a merge takes only the work that was shown", async () => {
-  const p = await project({ git: true, agents: { alice: WORKER }, config: { isolate: true } });
+  const p = await project({ git: true, agents: { alice: AUTHOR }, config: { isolate: true } });
   const page = await dashboard(p);
   const work = async (title) => {
     await p.ok("task", "add", title, "--assignee", "alice");

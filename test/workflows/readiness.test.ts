@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { worker } from "../engine/work.ts";
+import { author } from "../engine/work.ts";
 import { project } from "../support/project.ts";
 import { scriptedModel, steps } from "../support/scripted-model.ts";
 import { staged } from "./stage.ts";
@@ -11,7 +11,7 @@ test.runIf(process.platform === "linux")(
   async () => {
     const model = await scriptedModel(steps());
     onTestFinished(model.close);
-    const agents = { alice: worker("true"), bob: { permissions: "sandbox", env: { PATH: "/nowhere" } } };
+    const agents = { alice: author("true"), bob: { permissions: "sandbox", env: { PATH: "/nowhere" } } };
     const p = await project({ agents, model });
     p.write(FLOW, "stages: [{id: one, title: One, role: alice}, {id: two, title: Two, role: bob}]");
     const { exitCode, all } = await p.rounds("run", "Go", "--workflow", "flow");

@@ -23,7 +23,7 @@ export async function staged(play, options = {}) {
   return {
     ...p,
     turns,
-    /** Each turn as `<agent>: <title>`, with workers under their role's name. */
+    /** Each turn as `<agent>: <title>`, with temps under their role's name. */
     story: () => turns().map(({ agent, title }) => `${agent.replace(/-t\d+$/, "")}: ${title}`),
     briefings: (title, part = "work") =>
       turns()

@@ -43,7 +43,7 @@ export function report(state: State, task: Task, message: Report, origin: Origin
     },
     changeWork(id, {
       report: { id: origin.file, by: from, changed, passed: [] },
-      workers: including(work.workers, from),
+      authors: including(work.authors, from),
       summary: body || (message.type === "task-done" && message.subject) || null,
     }),
   );

@@ -4,7 +4,7 @@ import type { NewTask } from "../../protocol/task.ts";
 import { GATE_FORMS } from "../../protocol/values.ts";
 import { APPROVAL, checkOf, reviewerOf } from "../gates.ts";
 import { schemaFault } from "../result-schema.ts";
-import { RECRUITER, type Team, taskOfWorker, unknownAgent } from "../team.ts";
+import { RECRUITER, type Team, taskOfTemp, unknownAgent } from "../team.ts";
 
 /** Why a task cannot have these fields. Links to other tasks are checked where they are resolved. */
 export function fieldFault(team: Team, fields: NewTask): string | undefined {
@@ -30,7 +30,7 @@ function assigneeFault(team: Team, name: string): string | undefined {
 }
 
 const memberFault = (team: Team, name: string): string | undefined =>
-  taskOfWorker(team, name) ? `${name} exists for one task, and takes no other` : unknownAgent(team, name);
+  taskOfTemp(team, name) ? `${name} exists for one task, and takes no other` : unknownAgent(team, name);
 
 function gateFault(team: Team, gate: string): string | undefined {
   const check = checkOf(gate);

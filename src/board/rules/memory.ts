@@ -4,7 +4,7 @@ import { slug } from "../../protocol/slug.ts";
 import { changeWork, confirm, type Event, type EventOf } from "../event.ts";
 import { isUsers } from "../memory-index.ts";
 import type { Memory, State } from "../state.ts";
-import { memberOf, type Team, taskOfWorker } from "../team.ts";
+import { memberOf, type Team, taskOfTemp } from "../team.ts";
 import { accept, type Decision, refuse } from "./decision.ts";
 
 type Note = MessageOf<"memory">;
@@ -29,7 +29,7 @@ export const memoryId = (ref: string): string =>
   ref.trim().replace(/^m-?0*(\d+)$/i, (_all, number: string) => `M-${number.padStart(3, "0")}`);
 
 export function keepCheckpoint(team: Team, agent: string, text: string): Event {
-  const task = taskOfWorker(team, agent);
+  const task = taskOfTemp(team, agent);
   return task ? changeWork(task, { checkpoint: text.trim() }) : writeCheckpoint(team, agent, text);
 }
 

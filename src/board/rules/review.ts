@@ -14,7 +14,7 @@ export function review(state: State, message: Review, origin: Origin): Decision 
   const task = taskOf(state, message);
   if (typeof task === "string") return refuse(task);
   const gate = `review:${from}`;
-  if (workOf(state, task.id).workers?.includes(from))
+  if (workOf(state, task.id).authors?.includes(from))
     return refuse(`you worked on ${task.id}, so you cannot review it`);
   const [next] = gatesLeft(state, task);
   if (next !== gate)
@@ -47,7 +47,7 @@ export function judged(
 
 /** Why the verdict cannot be taken as that reviewer's, on the report that the task has now. */
 function sightFault(state: State, task: Task, message: Review, origin: Origin): string | undefined {
-  const { report, workers = [] } = workOf(state, task.id);
+  const { report, authors = [] } = workOf(state, task.id);
   const { turn, signed, modifiedAt } = origin;
   const stale = `${task.id} has been reported again since, and a verdict holds only for what it saw`;
   if (turn)
@@ -57,7 +57,7 @@ function sightFault(state: State, task: Task, message: Review, origin: Origin): 
 
   const inAuthorsTurn = [...state.turns.values()].some(
     ({ agent, startedAt, end }) =>
-      workers.includes(agent) && modifiedAt >= startedAt && modifiedAt <= (end?.at ?? modifiedAt),
+      authors.includes(agent) && modifiedAt >= startedAt && modifiedAt <= (end?.at ?? modifiedAt),
   );
   if (memberOf(state.team, message.from)?.provider === "manual" && !inAuthorsTurn) return undefined;
   return `nothing shows that ${message.from} wrote it. Give the verdict in a review turn, or with rounds send`;

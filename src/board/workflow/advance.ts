@@ -55,7 +55,7 @@ function moveAt(running: Running, stage: FlowStage, at: number): Event[] {
     if (stage.back_to && valueAt(task.result, "passed") === false) return goBack(running, stage, task);
     return stage.follow_up && !followedUp ? followUp(running, stage.follow_up, task) : [];
   }
-  // Its workers were made from a result that is being done again, as after an undo.
+  // Its temps were made from a result that is being done again, as after an undo.
   const redone = task.depends_on?.find((id) => isOpen(state, id));
   if (batch && redone && task.status !== "cancelled") return reset(state, task, `${redone} is being done again`);
   if (!stage.for_each || !isBotsToMove(state, task)) return [];

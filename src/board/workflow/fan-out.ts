@@ -4,14 +4,14 @@ import { changeWork, type Event } from "../event.ts";
 import { block, day } from "../gates.ts";
 import { fieldFault } from "../rules/fields.ts";
 import { type Flow, type State, workOf } from "../state.ts";
-import { type Team, workerName } from "../team.ts";
+import { type Team, tempName } from "../team.ts";
 import { closeByBot, type FlowStage, fieldsOf, type Running, resultAt, stageTask } from "./stage-task.ts";
 import { valueAt } from "./template.ts";
 import { countVotes } from "./vote.ts";
 
-const MOST_WORKERS = 100;
+const MOST_TEMPS = 100;
 
-/** A task and a worker for each item. */
+/** A task and a temp for each item. */
 export function fanOut(running: Running, stage: FlowStage, held: Task, at: number): Event[] {
   const { state, flow } = running;
   const options = stage.vote ? resultAt(running, stage.vote) : undefined;
@@ -24,14 +24,14 @@ export function fanOut(running: Running, stage: FlowStage, held: Task, at: numbe
       ...fields,
       id,
       parent: held.id,
-      assignee: workerName(stage.role, id),
+      assignee: tempName(stage.role, id),
     });
   });
   const set = { status: "in-progress", start: held.start ?? day(at) } as const;
   return [...tasks, changeWork(held.id, { batch }), { kind: "task-changed", id: held.id, by: BOT, set }];
 }
 
-/** The workers' tasks for these items. A string, which reads on from the list's name, says why there can be none. */
+/** The temps' tasks for these items. A string, which reads on from the list's name, says why there can be none. */
 export function sharesOf(
   team: Team,
   flow: Flow,
@@ -40,7 +40,7 @@ export function sharesOf(
   options?: unknown,
 ): (NewTask & { title: string })[] | string {
   if (!Array.isArray(items)) return "must be a list";
-  if (items.length > MOST_WORKERS) return `has ${items.length} items, and a stage takes ${MOST_WORKERS} at most`;
+  if (items.length > MOST_TEMPS) return `has ${items.length} items, and a stage takes ${MOST_TEMPS} at most`;
   const choices = Array.isArray(options) ? options : undefined;
   const shares = items.map((item, n) => fieldsOf(flow, stage, { item, n: n + 1 }, choices));
   const outputs = shares.flatMap(({ outputs = [] }) => outputs);
@@ -58,7 +58,7 @@ export const batchOf = (state: State, id: string): Task[] =>
 export const failedIn = (state: State, id: string): Task[] =>
   batchOf(state, id).filter(({ status }) => status === "cancelled");
 
-/** Closes the stage once every worker has finished. Where the stage allows it, one that gave up is left behind. */
+/** Closes the stage once every temp has finished. Where the stage allows it, one that gave up is left behind. */
 export function join({ state }: Running, stage: FlowStage, held: Task, at: number): Event[] {
   const batch = batchOf(state, held.id);
   const done = batch.filter(({ status }) => status === "done");

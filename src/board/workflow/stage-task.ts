@@ -22,7 +22,7 @@ const VERDICT = {
   properties: { passed: { type: "boolean" }, findings: { type: "string" } },
 };
 
-/** What a stage's task, or one of its workers', is to hold. */
+/** What a stage's task, or one of its temps', is to hold. */
 export function fieldsOf(
   flow: Flow,
   stage: FlowStage,

@@ -10,7 +10,7 @@ import { day, reviewerOf } from "../gates.ts";
 import { including } from "../patch.ts";
 import { fieldFault } from "../rules/fields.ts";
 import type { Flow, State } from "../state.ts";
-import { memberOf, type Team, unknownAgent, workerName } from "../team.ts";
+import { memberOf, type Team, tempName, unknownAgent } from "../team.ts";
 import { type FlowStage, fieldsOf, stageTask } from "./stage-task.ts";
 
 /** Makes a task for each stage, and leaves the goal with the bot until all are done. A string says why it cannot. */
@@ -32,8 +32,8 @@ export function startWorkflow(state: State, goal: Task, casting: Casting, at: nu
     // The paths of a stage that fans out are known only with its items.
     const fault = fieldFault(state.team, stage.for_each ? { ...fields, inputs: [], outputs: [] } : fields);
     if (fault) return `stage ${stage.id} of ${flow.name}: ${fault}`;
-    if (stage.for_each && !isName(workerName(stage.role, "T-999999")))
-      return `the name ${stage.role} is too long to name workers after. Cast an agent with a shorter one`;
+    if (stage.for_each && !isName(tempName(stage.role, "T-999999")))
+      return `the name ${stage.role} is too long to name temps after. Cast an agent with a shorter one`;
     const held = { title: `${stage.id}, for each of ${stage.for_each}`, assignee: BOT };
     events.push(...stageTask(state.team, { goal, flow }, stage, { ...(stage.for_each ? held : fields), ...links }));
     if (skipped.includes(stage)) events.push(...skip(stage.task, `${casting.from}`, at));

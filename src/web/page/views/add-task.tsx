@@ -5,7 +5,7 @@ import { useStatus } from "../status.ts";
 import { TaskFields } from "./task-actions.tsx";
 
 export function AddTask() {
-  const { checks, workers } = useStatus();
+  const { checks, staff } = useStatus();
   async function add({ title = "", check, reviewer, approval, ...given }: Values) {
     const gates = [check, reviewer && `review:${reviewer}`, approval].filter(Boolean).join();
     const result = await act("addTask", { title, fields: { ...given, ...(gates && { gates }) } });
@@ -39,7 +39,7 @@ export function AddTask() {
           </label>
           <select name="reviewer" aria-label="Reviewer">
             <option value="">No reviewer</option>
-            <Options of={workers} />
+            <Options of={staff} />
           </select>
         </fieldset>
         <div class="row end">

@@ -37,7 +37,7 @@ export function NeedCard({ need, inTask }: { need: Need; inTask?: boolean }) {
 }
 
 function Answers({ need: { kind, ref, commands, rule = "" }, inTask }: { need: Need; inTask?: boolean }) {
-  const { workers } = useStatus();
+  const { staff } = useStatus();
   const waivable = /--waive '?([^\s']+)/.exec(commands.join("\n"))?.[1];
   switch (kind) {
     case "approval":
@@ -75,7 +75,7 @@ function Answers({ need: { kind, ref, commands, rule = "" }, inTask }: { need: N
             <>
               <select name="assignee" aria-label="Assignee" required>
                 <option value="">Choose an agent</option>
-                <Options of={workers} />
+                <Options of={staff} />
               </select>
               <button type="submit" class="primary">
                 Assign

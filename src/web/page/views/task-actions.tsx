@@ -29,7 +29,7 @@ export const WaiveGate = ({
 
 /** The fields that adding a task and changing one share. */
 export function TaskFields({ task }: { task?: Task }) {
-  const names = new Set([...useStatus().workers, "user", task?.assignee ?? ""]);
+  const names = new Set([...useStatus().staff, "user", task?.assignee ?? ""]);
   return (
     <div class="fields">
       <Field label="Assignee">
