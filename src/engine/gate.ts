@@ -23,8 +23,8 @@ import type { Task } from "../protocol/task.ts";
 import { type Checked, runCheck, type Target } from "./check.ts";
 import type { Context } from "./context.ts";
 import { readyGoal } from "./goal-branch.ts";
-import { failedBefore, projectTarget } from "./sites/in-place.ts";
-import { commitMessage, faultOf, isolation, readyWorktree, SetupFailed } from "./sites/worktree.ts";
+import { alreadyFails, projectTarget } from "./sites/in-place.ts";
+import { commitFault, commitMessage, isolation, readyWorktree, SetupFailed } from "./sites/worktree.ts";
 
 /** One task's run through the gates that the bot holds. `slot` names a worktree that no other such run is using. */
 interface GateRun {
@@ -121,7 +121,7 @@ async function passHooks(run: GateRun): Promise<Feedback | undefined> {
     hooks: true,
     timeoutMs: context.setup.config.limits.turn_timeout,
   });
-  const fault = faultOf(commit);
+  const fault = commitFault(commit);
   if (!fault) await replaceDrafts(repo, name, tip, folder);
   return fault;
 }
@@ -168,7 +168,7 @@ function failure(
   const excused = (work.excused ?? 0) + 1;
   const events = [
     changeWork(id, { excused, failedBefore: including(work.failedBefore, check) }),
-    ...(work.failedBefore?.includes(check) ? [] : [alert(USER, failedBefore(check, id))]),
+    ...(work.failedBefore?.includes(check) ? [] : [alert(USER, alreadyFails(check, id))]),
   ];
   const cause = `check:${check} failed, as it did before any work on ${id}`;
   if (excused >= attemptLimit(state, id))

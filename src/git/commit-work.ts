@@ -18,7 +18,7 @@ export interface CommitOptions {
   timeoutMs?: number;
 }
 
-export type Commit =
+export type CommitOutcome =
   | { kind: "committed"; commit: string; files: string[] }
   | { kind: "unchanged" }
   | { kind: "hook-failed"; output: string }
@@ -27,17 +27,17 @@ export type Commit =
   | { kind: "gone" };
 
 /** Commits all work in a worktree. It is on the branch afterwards even if a hook failed or markers remain. */
-export async function commitWork(repo: Repo, path: string, options: CommitOptions): Promise<Commit> {
+export async function commitWork(repo: Repo, path: string, options: CommitOptions): Promise<CommitOutcome> {
   const top = worktreeTop(path);
   return top ? queued(top, () => commitAll(repo, top, options)) : { kind: "gone" };
 }
 
 /** For a caller that already has its turn in the worktree's queue. */
-export function saveWork(repo: Repo, top: string): Promise<Commit> {
+export function saveWork(repo: Repo, top: string): Promise<CommitOutcome> {
   return commitAll(repo, top, { message: "Save unfinished work", author: basename(top), hooks: false });
 }
 
-async function commitAll(repo: Repo, top: string, options: CommitOptions): Promise<Commit> {
+async function commitAll(repo: Repo, top: string, options: CommitOptions): Promise<CommitOutcome> {
   const record = intactWorktree(top);
   if (!record) return { kind: "gone" };
   const { branch } = record;
@@ -83,7 +83,7 @@ async function commitAll(repo: Repo, top: string, options: CommitOptions): Promi
   return { kind: "committed", commit, files: fromProject(repo, files) };
 }
 
-function faultIn(unresolved: string[], nested: string[]): Commit | undefined {
+function faultIn(unresolved: string[], nested: string[]): CommitOutcome | undefined {
   if (unresolved.length > 0) return { kind: "unresolved", files: unresolved };
   return nested.length > 0 ? { kind: "nested", folders: nested } : undefined;
 }

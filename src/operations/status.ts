@@ -35,7 +35,7 @@ export interface AgentStatus extends Activity, Pick<Agent, "name" | "provider" |
   spend: Spend;
 }
 
-export function statusOf({ workspace, setup, state, preview }: View): Status {
+export function teamStatus({ workspace, setup, state, preview }: View): Status {
   const live = readLive(workspace);
   const agenda = agendaOf(preview.state);
   const atWork = live ? liveTurns(state).filter(({ agent }) => taskOfTemp(state.team, agent)) : [];

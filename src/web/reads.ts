@@ -12,7 +12,7 @@ import { spendingOf } from "../operations/dashboard/spending.ts";
 import { planLanding } from "../operations/land.ts";
 import { describeEnd } from "../operations/last-run.ts";
 import { lettersOf, roomLetters } from "../operations/mail.ts";
-import { statusOf } from "../operations/status.ts";
+import { teamStatus } from "../operations/status.ts";
 import { diffOfTask, listTasks, taskDetail, taskHistory, withTask } from "../operations/tasks.ts";
 import { Failure } from "../protocol/failure.ts";
 import { USER } from "../protocol/message.ts";
@@ -44,7 +44,7 @@ export function readsOf(workspace: Workspace) {
       const view = readView(workspace);
       const { setup, state, preview } = view;
       const { limits, parallel } = ordersFor(setup, state, {}, false);
-      const status = statusOf(view);
+      const status = teamStatus(view);
       return {
         ...status,
         ending: status.lastRun?.end && describeEnd(status.lastRun.end),

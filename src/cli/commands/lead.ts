@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { manager } from "../../operations/agents.ts";
 import { detach } from "../../operations/detach.ts";
 import { hostOf, talkToLead } from "../../operations/lead.ts";
-import { statusOf } from "../../operations/status.ts";
+import { teamStatus } from "../../operations/status.ts";
 import { plainText } from "../../protocol/plain-text.ts";
 import { liveRun } from "../../workspace/lock.ts";
 import { readSetup } from "../../workspace/setup.ts";
@@ -26,7 +26,7 @@ export function register(program: Command): void {
       const talk = talkToLead(workspace, host, flags.continue ?? false);
       if (flags.run) await detach(workspace, { lingerOn: ["finished", "waiting"] }, onTerminal() ? confirm : undefined);
       try {
-        process.exitCode = await talk(plainText(render(showStatus(statusOf(readView(workspace))))));
+        process.exitCode = await talk(plainText(render(showStatus(teamStatus(readView(workspace))))));
       } finally {
         if (liveRun(workspace)) print("The run goes on in the background. End it with: rounds stop");
       }

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { statusOf } from "../../operations/status.ts";
+import { teamStatus } from "../../operations/status.ts";
 import { readView } from "../../workspace/view.ts";
 import { findWorkspace } from "../../workspace/workspace.ts";
 import { JSON_FLAG } from "../options.ts";
@@ -13,6 +13,6 @@ export function register(program: Command): void {
     .option("--spend", "show the spend by agent, task and round")
     .option(...JSON_FLAG)
     .action((flags: { spend?: boolean; json?: boolean }) =>
-      report(flags, statusOf(readView(findWorkspace())), flags.spend ? showSpend : showStatus),
+      report(flags, teamStatus(readView(findWorkspace())), flags.spend ? showSpend : showStatus),
     );
 }

@@ -3,7 +3,7 @@ import type { State } from "../../board/state.ts";
 import { followRun } from "../../operations/follow.ts";
 import { describeEnd, type LastRun, readLastRun } from "../../operations/last-run.ts";
 import { readLive } from "../../operations/live.ts";
-import { statusOf } from "../../operations/status.ts";
+import { teamStatus } from "../../operations/status.ts";
 import type { Snapshot } from "../../workspace/cache.ts";
 import { readView } from "../../workspace/view.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -24,7 +24,7 @@ export async function attach(workspace: Workspace, { from, tell, enough }: Attac
     footer.clear();
     print(lines);
   };
-  const needs = (): Lines => showNeeds(statusOf(readView(workspace)).needs);
+  const needs = (): Lines => showNeeds(teamStatus(readView(workspace)).needs);
   let pid: number | undefined;
   let waited: string | undefined;
   for await (const state of followRun(workspace, from, (commit, now) => say(tell(commit, now)))) {

@@ -54,9 +54,9 @@ export async function noteFailingChecks(context: Context, id: string, signal: Ab
     [...context.state.tasks.values()].some(
       ({ id, status }) => status !== "done" && workOf(context.state, id).failedBefore?.includes(check),
     );
-  const news = failing.filter((check) => !known(check)).map((check) => alert(USER, failedBefore(check, id)));
+  const news = failing.filter((check) => !known(check)).map((check) => alert(USER, alreadyFails(check, id)));
   context.writer.commit([changeWork(id, { failedBefore: failing }), ...news]);
 }
 
-export const failedBefore = (check: string, task: string): string =>
+export const alreadyFails = (check: string, task: string): string =>
   `The check ${check} already fails without any work on ${task}, so its failure costs that task no attempt.`;

@@ -1,7 +1,7 @@
 import { alert } from "../../board/event.ts";
 import { type Feedback, workOf } from "../../board/state.ts";
 import { heads } from "../../git/branches.ts";
-import { type Commit, commitWork } from "../../git/commit-work.ts";
+import { type CommitOutcome, commitWork } from "../../git/commit-work.ts";
 import { type Repo, resolveRef } from "../../git/repo.ts";
 import { git } from "../../git/run.ts";
 import { catchUp, markSetUp, openWorktree, type WorktreeOptions } from "../../git/worktree.ts";
@@ -52,7 +52,7 @@ export const worktree: SiteKind = {
       context.writer.commit([alert(agent, text)]);
     }
     const changed = commit.kind === "committed" || (await resolveRef(repo, name)) !== before;
-    return { changed, files: commit.kind === "committed" ? commit.files : [], fault: faultOf(commit) };
+    return { changed, files: commit.kind === "committed" ? commit.files : [], fault: commitFault(commit) };
   },
 };
 
@@ -112,7 +112,7 @@ function needRepo({ repo, workspace }: Context): Repo {
   );
 }
 
-export function faultOf(commit: Commit): Feedback | undefined {
+export function commitFault(commit: CommitOutcome): Feedback | undefined {
   switch (commit.kind) {
     case "hook-failed":
       return {

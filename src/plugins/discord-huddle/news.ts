@@ -1,6 +1,6 @@
 import { memberOf } from "../../board/team.ts";
 import { statusOf } from "../../board/waits.ts";
-import { statusOf as teamStatus } from "../../operations/status.ts";
+import { teamStatus } from "../../operations/status.ts";
 import { formatSpend } from "../../protocol/amounts.ts";
 import { readFileName } from "../../protocol/file-name.ts";
 import { addSpend, NO_SPEND } from "../../protocol/outcome.ts";

@@ -8,7 +8,7 @@ import { type Conversation, converse, wordless } from "../../engine/conversation
 import { TurnJob } from "../../engine/job.ts";
 import { launchFor, transcriptPath } from "../../engine/launch.ts";
 import { dropSession } from "../../engine/sessions.ts";
-import { faultOf, readyWorktree } from "../../engine/sites/worktree.ts";
+import { commitFault, readyWorktree } from "../../engine/sites/worktree.ts";
 import { heads } from "../../git/branches.ts";
 import { commitWork } from "../../git/commit-work.ts";
 import { git } from "../../git/run.ts";
@@ -84,7 +84,7 @@ async function work(taking: Taking, slot: string): Promise<TurnResult> {
   return {
     turn: order.turn,
     // The run finds conflict markers itself, as it knows what was merged.
-    conversation: { ...conversation, fault: kept.kind === "unresolved" ? undefined : faultOf(kept) },
+    conversation: { ...conversation, fault: kept.kind === "unresolved" ? undefined : commitFault(kept) },
     commit: head === order.commit ? undefined : head,
     files: pack(sent, (text) => context.note(text)),
   };
