@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { rename, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { digest } from "../workspace/digest.ts";
@@ -109,7 +109,18 @@ async function record(repo: Repo, env: IndexEnv): Promise<string> {
   const added = await tryGit(repo.top, args, { env });
   // 1 means that something git cannot hold was passed over, such as a nested repository without a commit.
   if (added.code !== 0 && added.code !== 1) throw gitFailure(repo.top, args, added);
-  return git(repo.top, ["write-tree"], { env });
+  return treeOfIndex(repo, env);
+}
+
+/** One turn's last snapshot is nearly always the next one's first. It is not kept long, as gc may prune its tree. */
+let recent: { index: string; tree: string; until: number } | undefined;
+
+async function treeOfIndex(repo: Repo, env: IndexEnv): Promise<string> {
+  const index = (): string => `${repo.gitDir} ${digest(readFileSync(env.GIT_INDEX_FILE))}`;
+  if (recent && Date.now() < recent.until && recent.index === index()) return recent.tree;
+  const tree = await git(repo.top, ["write-tree"], { env });
+  recent = { index: index(), tree, until: Date.now() + 1000 };
+  return tree;
 }
 
 /** A task that dropped an ignore rule seems to have added the files that the rule hid. They are the user's. */
