@@ -2,6 +2,7 @@ import { liveTurnOf, type State } from "../board/state.ts";
 import { RECRUITER } from "../board/team.ts";
 import { describeWait } from "../board/waits.ts";
 import { formatTime } from "../protocol/file-name.ts";
+import { readName } from "../protocol/names.ts";
 import type { Agenda } from "../schedule/agenda.ts";
 import type { Agent } from "../workspace/setup.ts";
 import type { Live } from "./live.ts";
@@ -21,11 +22,16 @@ export interface Activity {
 }
 
 /** What an agent is doing, or the reason that it is not started. */
-export function activityOf({ name, status, provider }: Agent, state: State, agenda: Agenda, live?: Live): Activity {
+export function activityOf(
+  { name, folder, status, provider }: Agent,
+  state: State,
+  agenda: Agenda,
+  live?: Live,
+): Activity {
   if (status !== "active")
     return {
       state: status,
-      reason: status === "benched" ? `wake it with: rounds agent wake ${name}` : "it has left the team",
+      reason: status === "benched" ? `wake it with: rounds agent wake ${readName(folder)}` : "it has left the team",
     };
   const turn = live && liveTurnOf(state, name);
   if (turn) {

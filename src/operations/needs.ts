@@ -1,7 +1,7 @@
 import { APPROVAL, gatesLeft, reviewerOf } from "../board/gates.ts";
 import { unreadMail } from "../board/mail.ts";
-import { type State, workOf } from "../board/state.ts";
-import { findAgent, isActive, memberOf, staffOf } from "../board/team.ts";
+import { isOpen, type State, workOf } from "../board/state.ts";
+import { findAgent, isActive, memberOf, staffOf, taskOfTemp } from "../board/team.ts";
 import { describeWait } from "../board/waits.ts";
 import type { Hold } from "../engine/holds.ts";
 import { BOT, USER } from "../protocol/message.ts";
@@ -62,7 +62,9 @@ export function needsOf(state: State, agenda: Agenda, setup?: Setup, holds: Reco
         commands: [`rounds brief --as ${ref}`, `rounds end-turn --as ${ref}`],
       }),
     ),
-    ...Object.entries(holds).map(([agent, hold]) => heldAgent(agent, hold)),
+    ...Object.entries(holds)
+      .filter(([agent]) => !hasGone(state, agent))
+      .map(([agent, hold]) => heldAgent(agent, hold)),
     ...deniedCalls(state, setup),
     ...(mail.length > 0
       ? [
@@ -134,6 +136,11 @@ function taskNeed(state: State, { waits }: Agenda, task: Task, offered: Set<stri
 function wake({ team }: State, name = ""): string[] {
   const member = memberOf(team, name);
   return member?.status === "benched" ? [`rounds agent wake ${readName(member.folder)}`] : [];
+}
+
+function hasGone(state: State, agent: string): boolean {
+  const task = taskOfTemp(state.team, agent);
+  return task !== undefined && !isOpen(state, task);
 }
 
 function heldAgent(ref: string, hold: Hold): Need {

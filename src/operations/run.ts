@@ -62,7 +62,7 @@ export async function run(workspace: Workspace, request: RunRequest, audience: A
   const tracker = trackLive(workspace);
   const { live } = tracker;
   const awake = keepAwake();
-  const course: Course = { finished: new Set(), run: null };
+  const course: Course = { finished: new Set(), cancelled: new Map(), run: null };
   let notifier: Notifier | undefined;
   const context = await openContext(workspace, "run", (event) => {
     for (const listener of [tracker, awake, notifier]) listener?.hear(event);

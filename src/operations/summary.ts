@@ -2,6 +2,7 @@ import { type Run, type State, workOf } from "../board/state.ts";
 import { resumes } from "../engine/carry-over.ts";
 import type { Context, RunEvent } from "../engine/context.ts";
 import { unlandedGoals } from "../git/land-goal.ts";
+import { BOT, USER } from "../protocol/message.ts";
 import { NO_SPEND, type Spend } from "../protocol/outcome.ts";
 import type { Task } from "../protocol/task.ts";
 import { agendaOf } from "../schedule/agenda.ts";
@@ -17,6 +18,8 @@ export interface Summary {
   /** The next phase. */
   at: Pick<State, "round" | "phase">;
   done: string[];
+  /** The user's own tasks that an agent cancelled. */
+  cancelled: { id: string; by: string }[];
   /** What the run finished that its authors had doubts about. */
   concerns: Pick<Task, "id" | "concerns">[];
   /** The reports on the goals that it finished, and on the task that it was asked for. */
@@ -34,21 +37,30 @@ export interface Summary {
 export interface Course {
   run: Run | null;
   finished: Set<string>;
+  /** As in the summary, by task. */
+  cancelled: Map<string, string>;
 }
 
 export function followCourse(course: Course, event: RunEvent): void {
   if (event.kind !== "committed") return;
   const { commit, after } = event;
   if (course.run || commit.events.some(({ kind }) => kind === "run-started")) course.run = after.run ?? course.run;
-  for (const change of commit.events)
-    if (change.kind === "task-changed" && change.set.status === "done") course.finished.add(change.id);
+  for (const change of commit.events) {
+    if (change.kind !== "task-changed" || !change.set.status) continue;
+    const { id, by, set } = change;
+    if (set.status === "done") course.finished.add(id);
+    const overruled =
+      set.status === "cancelled" && by !== USER && by !== BOT && after.tasks.get(id)?.created_by === USER;
+    if (overruled) course.cancelled.set(id, by);
+    else course.cancelled.delete(id);
+  }
 }
 
 type Ended = Course & Pick<Live, "subscription" | "holds"> & { start: State; scope: string[]; isolate?: boolean };
 
 export async function summarize(
   context: Context,
-  { start, run, finished, scope, subscription, holds, isolate }: Ended,
+  { start, run, finished, cancelled, scope, subscription, holds, isolate }: Ended,
 ): Promise<Summary> {
   const { state, repo } = context;
   const preview = context.preview().state;
@@ -64,6 +76,7 @@ export async function summarize(
     goal: scope.length === 1 ? goal : undefined,
     isolate,
     done,
+    cancelled: [...cancelled].map(([id, by]) => ({ id, by })),
     concerns: done.map((id) => ({ id, concerns: state.tasks.get(id)?.concerns })).filter(({ concerns }) => concerns),
     reports: done.flatMap((id) => {
       const { root, summary: text } = workOf(state, id);

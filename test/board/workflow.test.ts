@@ -1,6 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { memberOf } from "../../src/board/team.ts";
 import { builtOn, undone } from "../../src/board/undo.ts";
+import { activityOf } from "../../src/operations/activity.ts";
+import { needsOf } from "../../src/operations/needs.ts";
 import { readWorkflow } from "../../src/protocol/read-workflow.ts";
 import { STATUSES } from "../../src/protocol/task.ts";
 import { agendaOf } from "../../src/schedule/agenda.ts";
@@ -222,4 +225,15 @@ test("a goal's own links and gates hold: a later start waits, and a rejection go
   expect(w.brief("bob", { task: "T-004" })).toContain("Too slow");
   expect(w.statuses()).toBe("done in-progress done in-progress");
   expect(w.done("T-004").task("T-002").status).toBe("in-review");
+});
+
+test("a temp is woken by its agent's name, and a stopped one needs nobody once its task is cancelled", () => {
+  const w = started(FAN()).done("T-002", { result: { items: ["a"] } });
+  const benched = { ...memberOf(w.state.team, "bob-t5"), status: "benched" };
+  expect(activityOf(benched, w.state, agendaOf(w.state)).reason).toMatch(/rounds agent wake bob$/);
+  const needs = () =>
+    needsOf(w.state, agendaOf(w.state), undefined, { "bob-t5": { kind: "stopped" } }).map(({ kind }) => kind);
+  expect(needs()).toContain("stopped");
+  w.must("user", { type: "task-update", ref: "T-005", status: "cancelled" });
+  expect(needs()).not.toContain("stopped");
 });

@@ -13,7 +13,10 @@ test("agents who pass a task back and forth stall the run", async () => {
 
 test("the user hears why an agent cancelled their goal", async () => {
   const p = await project({ agents: { alice: update("status=cancelled") } });
-  expect(await p.ok("run", "Do it", "--to", "alice")).toContain("rounds inbox");
+  const said = await p.ok("run", "Do it", "--to", "alice");
+  expect(said).toContain("rounds inbox");
+  expect(said).toMatch(/not all that you asked for was done.*alice cancelled your task T-001/s);
+  expect(said).not.toContain("Finished.");
   expect(await p.ok("inbox")).toContain("alice cancelled your task T-001: Not for me");
 });
 

@@ -18,6 +18,9 @@ export function showSummary(ending: Ending, summary: Summary): Lines {
     verdict(ending, summary, worked),
     worked &&
       `${counted(done.length, "task")} done${ids}, ${open} open. ${counted(rounds, "round")}, ${counted(spend.turns, "turn")}${spent}.`,
+    ...summary.cancelled.map(({ id, by }) =>
+      toned("notable", `${by} cancelled your task ${id}. See why with: rounds inbox`),
+    ),
     ...reports.flatMap(({ id, text }) => [reports.length > 1 && `${id}:`, indented(text, "  | ")]),
     ...concerns.map((task) =>
       toned("notable", `${task.id} is done with concerns: ${oneLine(task.concerns ?? "", 400)}`),
@@ -31,10 +34,12 @@ export function showSummary(ending: Ending, summary: Summary): Lines {
   ];
 }
 
-function verdict(ending: Ending, { at, goal, isolate }: Summary, worked: boolean): Line | undefined {
+function verdict(ending: Ending, { at, goal, isolate, cancelled }: Summary, worked: boolean): Line | undefined {
   const again = runAgain({ task: goal, isolate });
   switch (ending.kind) {
     case "finished":
+      if (cancelled.length > 0)
+        return toned("notable", "Nothing is left to do, but not all that you asked for was done.");
       return worked ? toned("good", "Finished.") : 'Nothing to do. Give the team a goal with: rounds run "your goal"';
     case "as-asked":
       return toned("strong", `Stopped as asked. Next is ${phaseText(at)}.`);
