@@ -98,8 +98,8 @@ await Promise.all([
     entryPoints: {
       rounds: "src/cli/launcher.ts",
       watchdog: "src/providers/process/watchdog-main.ts",
-      "command-hook": "src/providers/command-hook.ts",
-      "protect-hook": "src/providers/protect-hook.ts",
+      "command-hook": "src/providers/access/command-hook.ts",
+      "protect-hook": "src/providers/access/protect-hook.ts",
     },
     banner: { js: "#!/usr/bin/env node" },
   }),

@@ -1,8 +1,8 @@
 // What must stay flat for a run to last a night: requests, briefings, the engine's time and its memory.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { writeMessage } from "../../src/protocol/write-message.ts";
-import { readTranscript } from "../../src/providers/transcript.ts";
+import { writeMessage } from "../../src/protocol/message/write-message.ts";
+import { readTranscript } from "../../src/providers/output/transcript.ts";
 import { project, script } from "../../test/support/project.ts";
 import { endTurn, scriptedModel, write } from "../../test/support/scripted-model.ts";
 import { atMost, figure, type Options, printTable } from "../lib/table.ts";

@@ -1,4 +1,4 @@
-import { type Message, USER } from "../protocol/message.ts";
+import { type Message, USER } from "../protocol/message/message.ts";
 import type { Outcome } from "../protocol/outcome.ts";
 import { alert, changeWork, type Event } from "./event.ts";
 import { endedProperly, isFailure } from "./evolve-turn.ts";

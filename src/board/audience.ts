@@ -1,5 +1,5 @@
-import { nameInRoom, readFileName } from "../protocol/file-name.ts";
-import { ALL, type Message, USER } from "../protocol/message.ts";
+import { nameInRoom, readFileName } from "../protocol/message/file-name.ts";
+import { ALL, type Message, USER } from "../protocol/message/message.ts";
 import type { Mail } from "./state.ts";
 import { memberOf, RECRUITER, reportsOf, staffOf, type Team, teamRoom, topLeads } from "./team.ts";
 

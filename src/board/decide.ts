@@ -1,4 +1,4 @@
-import { ALL, BOT, type Message, RESERVED_NAMES, USER } from "../protocol/message.ts";
+import { ALL, BOT, type Message, RESERVED_NAMES, USER } from "../protocol/message/message.ts";
 import { isPluginSender } from "../protocol/plugin-name.ts";
 import { isFinished } from "../protocol/task.ts";
 import { answer } from "./rules/answer.ts";

@@ -1,4 +1,4 @@
-import { BOT, USER } from "../protocol/message.ts";
+import { BOT, USER } from "../protocol/message/message.ts";
 import { NO_SPEND } from "../protocol/outcome.ts";
 import { isPluginSender } from "../protocol/plugin-name.ts";
 import { idNumber, type Task } from "../protocol/task.ts";

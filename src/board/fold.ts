@@ -1,5 +1,5 @@
-import { readFileName, roomOf } from "../protocol/file-name.ts";
-import { BOT, type Reading, USER } from "../protocol/message.ts";
+import { readFileName, roomOf } from "../protocol/message/file-name.ts";
+import { BOT, type Reading, USER } from "../protocol/message/message.ts";
 import { isFinished } from "../protocol/task.ts";
 import { audience } from "./audience.ts";
 import { decide } from "./decide.ts";

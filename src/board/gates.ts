@@ -1,6 +1,6 @@
-import { counted } from "../protocol/amounts.ts";
-import { BOT, USER } from "../protocol/message.ts";
+import { BOT, USER } from "../protocol/message/message.ts";
 import type { Task } from "../protocol/task.ts";
+import { counted } from "../protocol/text/amounts.ts";
 import { alert, changeWork, confirm, type Event } from "./event.ts";
 import { including } from "./patch.ts";
 import { type Feedback, type State, workOf } from "./state.ts";

@@ -1,4 +1,4 @@
-import { USER } from "../protocol/message.ts";
+import { USER } from "../protocol/message/message.ts";
 import type { Memory } from "./state.ts";
 
 export const MEMORY_INDEX = "memory/MEMORY.md";

@@ -1,7 +1,7 @@
-import { oneLine, plainText } from "../protocol/plain-text.ts";
 import type { Casting } from "../protocol/proposal.ts";
-import type { Permissions, Role } from "../protocol/role.ts";
-import { ALL_CHECKS, type Stage } from "../protocol/workflow.ts";
+import type { Permissions, Role } from "../protocol/settings/role.ts";
+import { ALL_CHECKS, type Stage } from "../protocol/settings/workflow.ts";
+import { oneLine, plainText } from "../protocol/text/plain-text.ts";
 import type { Offer } from "./proposal.ts";
 import type { Team } from "./team.ts";
 import { playerOf } from "./workflow/start.ts";

@@ -1,12 +1,12 @@
 import exampleSettings from "../../agents/_example/.claude/settings.json" with { type: "json" };
 import exampleRules from "../../agents/_example/CLAUDE.md?raw";
 import { Failure } from "../protocol/failure.ts";
-import { USER } from "../protocol/message.ts";
+import { USER } from "../protocol/message/message.ts";
 import { nameFault, readName } from "../protocol/names.ts";
 import { type Proposal, proposalSchema } from "../protocol/proposal.ts";
-import { readRole } from "../protocol/read-role.ts";
-import { checkWorkflow } from "../protocol/read-workflow.ts";
-import type { Role } from "../protocol/role.ts";
+import { readRole } from "../protocol/settings/read-role.ts";
+import { checkWorkflow } from "../protocol/settings/read-workflow.ts";
+import type { Role } from "../protocol/settings/role.ts";
 import type { Task } from "../protocol/task.ts";
 import { confirm, type Event } from "./event.ts";
 import type { State } from "./state.ts";

@@ -1,5 +1,5 @@
-import { formatTime, messageFileName } from "../protocol/file-name.ts";
-import { ALL, BOT, GENERAL, type Message } from "../protocol/message.ts";
+import { formatTime, messageFileName } from "../protocol/message/file-name.ts";
+import { ALL, BOT, GENERAL, type Message } from "../protocol/message/message.ts";
 import type { Commit, Notice } from "./event.ts";
 
 export const receiptFile = (commit: Commit): string => messageFileName(commit.at, BOT);

@@ -1,6 +1,6 @@
-import { formatTime } from "../protocol/file-name.ts";
+import { formatTime } from "../protocol/message/file-name.ts";
 import type { Task } from "../protocol/task.ts";
-import { yamlEntry } from "../protocol/write-yaml.ts";
+import { yamlEntry } from "../protocol/text/write-yaml.ts";
 import type { State } from "./state.ts";
 
 const KEY_ORDER = [

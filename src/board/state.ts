@@ -1,7 +1,7 @@
 import type { Denial, Outcome, Spend } from "../protocol/outcome.ts";
+import type { Stage } from "../protocol/settings/workflow.ts";
 import type { Task } from "../protocol/task.ts";
 import { isFinished } from "../protocol/task.ts";
-import type { Stage } from "../protocol/workflow.ts";
 import type { Team } from "./team.ts";
 
 /** 1, 3 and 5 are the bot's, 2 is plan and 4 is execute. */

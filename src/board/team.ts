@@ -1,7 +1,7 @@
-import { USER } from "../protocol/message.ts";
-import type { Role } from "../protocol/role.ts";
-import { didYouMean } from "../protocol/suggest.ts";
+import { USER } from "../protocol/message/message.ts";
+import type { Role } from "../protocol/settings/role.ts";
 import { idNumber, taskId } from "../protocol/task.ts";
+import { didYouMean } from "../protocol/text/suggest.ts";
 
 export const RECRUITER = "recruiter";
 

@@ -1,4 +1,4 @@
-import { BOT, USER } from "../protocol/message.ts";
+import { BOT, USER } from "../protocol/message/message.ts";
 import type { Task } from "../protocol/task.ts";
 import { alert, changeWork, type Event } from "./event.ts";
 import { reopen } from "./gates.ts";

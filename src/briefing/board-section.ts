@@ -1,8 +1,8 @@
 import { flowOf, workOf } from "../board/state.ts";
 import { memberOf, RECRUITER, reportsOf, teamRoom } from "../board/team.ts";
 import { describeWait, type Waits } from "../board/waits.ts";
-import { oneLine } from "../protocol/plain-text.ts";
 import { isFinished, type Task } from "../protocol/task.ts";
+import { oneLine } from "../protocol/text/plain-text.ts";
 import { byUrgency } from "../schedule/agenda.ts";
 import { fetching, type Material } from "./material.ts";
 import { clipped, section, shortList, taskLine } from "./quote.ts";

@@ -1,7 +1,7 @@
 import { type CutOff, workOf } from "../board/state.ts";
 import { memberOf, taskOfTemp } from "../board/team.ts";
 import { waitsIn } from "../board/waits.ts";
-import { oneLine } from "../protocol/plain-text.ts";
+import { oneLine } from "../protocol/text/plain-text.ts";
 import { boardSections, teamSection } from "./board-section.ts";
 import { mailSection } from "./mail-section.ts";
 import type { Material } from "./material.ts";

@@ -1,4 +1,4 @@
-import type { Role } from "../protocol/role.ts";
+import type { Role } from "../protocol/settings/role.ts";
 import protocol from "./protocol.md?raw";
 
 /** What stays the same from turn to turn: the protocol, the role, and the rules that the user added to `CLAUDE.md`. */

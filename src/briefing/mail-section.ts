@@ -1,8 +1,8 @@
 import { unreadMail } from "../board/mail.ts";
 import type { Mail } from "../board/state.ts";
-import { roomOf } from "../protocol/file-name.ts";
-import type { Message } from "../protocol/message.ts";
-import { oneLine } from "../protocol/plain-text.ts";
+import { roomOf } from "../protocol/message/file-name.ts";
+import type { Message } from "../protocol/message/message.ts";
+import { oneLine } from "../protocol/text/plain-text.ts";
 import { fetching, type Material } from "./material.ts";
 import { clipped, quote, section } from "./quote.ts";
 

@@ -1,5 +1,5 @@
 import type { State, Turn } from "../board/state.ts";
-import type { Message } from "../protocol/message.ts";
+import type { Message } from "../protocol/message/message.ts";
 
 /** What a briefing is made from: the state, and what the engine has read from files. */
 export interface Material {

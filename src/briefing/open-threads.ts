@@ -1,6 +1,6 @@
 import { workOf } from "../board/state.ts";
-import { oneLine } from "../protocol/plain-text.ts";
 import type { Task } from "../protocol/task.ts";
+import { oneLine } from "../protocol/text/plain-text.ts";
 import { fetching, type Material } from "./material.ts";
 import { clipped, section, shortList } from "./quote.ts";
 

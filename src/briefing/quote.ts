@@ -1,6 +1,6 @@
-import { firstFew } from "../protocol/first-few.ts";
-import { oneLine, plainText } from "../protocol/plain-text.ts";
 import type { Task } from "../protocol/task.ts";
+import { firstFew } from "../protocol/text/first-few.ts";
+import { oneLine, plainText } from "../protocol/text/plain-text.ts";
 
 /** Marks every line as someone else's, so that none can pass for a part of the briefing. */
 export const quote = (text: string): string => plainText(text).trim().replaceAll(/^/gm, "> ");

@@ -1,4 +1,4 @@
-import { oneLine } from "../protocol/plain-text.ts";
+import { oneLine } from "../protocol/text/plain-text.ts";
 import type { Material } from "./material.ts";
 import { section, shortList } from "./quote.ts";
 

@@ -1,8 +1,8 @@
 import { attemptLimit, checkOf, gatesOf } from "../board/gates.ts";
 import { type State, workOf } from "../board/state.ts";
 import { describeWait, type Waits } from "../board/waits.ts";
-import { oneLine } from "../protocol/plain-text.ts";
 import type { Task } from "../protocol/task.ts";
+import { oneLine } from "../protocol/text/plain-text.ts";
 import { fetching, type Material } from "./material.ts";
 import { clipped, quote, section, shortList, taskLine } from "./quote.ts";
 

@@ -1,9 +1,9 @@
 import { flowOf, workOf } from "../board/state.ts";
 import { batchOf } from "../board/workflow/fan-out.ts";
 import { failedBefore, fannedBefore, stageOf } from "../board/workflow/guard.ts";
-import { oneLine } from "../protocol/plain-text.ts";
+import { ancestorsOf } from "../protocol/settings/workflow.ts";
 import type { Task } from "../protocol/task.ts";
-import { ancestorsOf } from "../protocol/workflow.ts";
+import { oneLine } from "../protocol/text/plain-text.ts";
 import { fetching, type Material } from "./material.ts";
 import { clipped, section, taskLine } from "./quote.ts";
 import { reportOn } from "./task-section.ts";

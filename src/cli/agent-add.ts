@@ -1,10 +1,10 @@
 import { relative } from "node:path";
 import { type Command, Option } from "commander";
-import { addAgents, type Recruit, recruitFor, widerPowers } from "../operations/agents.ts";
-import { recruitsFrom } from "../operations/import-roles.ts";
+import { addAgents, type Recruit, recruitFor, widerPowers } from "../operations/team/agents.ts";
+import { recruitsFrom } from "../operations/team/import-roles.ts";
 import { EXIT, Failure } from "../protocol/failure.ts";
 import { readName } from "../protocol/names.ts";
-import { readRole } from "../protocol/read-role.ts";
+import { readRole } from "../protocol/settings/read-role.ts";
 import { findWorkspace } from "../workspace/workspace.ts";
 import { textOrInput } from "./options.ts";
 import { confirm, onTerminal } from "./prompt.ts";

@@ -1,11 +1,11 @@
 // `dist/queue.cjs`. Its classes are not the main bundle's, so it reports its own faults.
 
-import { readDuration } from "../protocol/dates.ts";
 import { EXIT, Failure } from "../protocol/failure.ts";
 import { nameFault, readName } from "../protocol/names.ts";
-import { cite } from "../protocol/plain-text.ts";
-import { wayOut } from "../protocol/suggest.ts";
-import { vocabulary } from "../protocol/words.ts";
+import { readDuration } from "../protocol/text/dates.ts";
+import { cite } from "../protocol/text/plain-text.ts";
+import { wayOut } from "../protocol/text/suggest.ts";
+import { vocabulary } from "../protocol/text/words.ts";
 import { type Address, readAddress } from "../queue/address.ts";
 import { locate } from "../queue/git-remote.ts";
 import { CEILINGS } from "../queue/roster.ts";

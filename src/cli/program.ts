@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import { version } from "../installation.ts";
-import { plainText } from "../protocol/plain-text.ts";
+import { plainText } from "../protocol/text/plain-text.ts";
 import { guardPlugins } from "./plugin-guard.ts";
 
 type Load = () => Promise<{ register(program: Command): void }>;

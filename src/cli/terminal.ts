@@ -1,4 +1,4 @@
-import { plainText } from "../protocol/plain-text.ts";
+import { plainText } from "../protocol/text/plain-text.ts";
 
 const TONES = { strong: 1, faint: 2, bad: 31, good: 32, notable: 33 };
 

@@ -1,7 +1,7 @@
 import type { Event } from "../board/event.ts";
 import type { Phase, State } from "../board/state.ts";
 import type { Context } from "./context.ts";
-import { callHooks } from "./hooks.ts";
+import { callHooks } from "./hooks/hooks.ts";
 
 /** Phase 1, 3 or 5: folds what has arrived, and begins the next phase in the same commit. */
 export async function botPhase(context: Context): Promise<void> {

@@ -4,14 +4,14 @@ import { liveTurns, type State, type Turn } from "../board/state.ts";
 import { findAgent } from "../board/team.ts";
 import type { Repo } from "../git/repo.ts";
 import { Failure } from "../protocol/failure.ts";
-import type { Message } from "../protocol/message.ts";
+import type { Message } from "../protocol/message/message.ts";
 import type { Payer, Progress } from "../providers/launch.ts";
 import type { Limits } from "../schedule/situation.ts";
-import { Arrivals } from "../workspace/arrivals.ts";
-import { readPosted } from "../workspace/rooms.ts";
+import type { Writer } from "../workspace/journal/writer.ts";
+import { Arrivals } from "../workspace/rooms/arrivals.ts";
+import { readPosted } from "../workspace/rooms/rooms.ts";
 import { readSetup, type Setup } from "../workspace/setup.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import type { Writer } from "../workspace/writer.ts";
 import type { Hold } from "./holds.ts";
 import type { Remote } from "./remote.ts";
 

@@ -1,12 +1,12 @@
 import type { State } from "../board/state.ts";
 import { isOpen } from "../board/state.ts";
 import type { Step } from "../schedule/situation.ts";
-import { Stopped } from "./check.ts";
 import type { Context } from "./context.ts";
-import type { Conversation } from "./conversation.ts";
-import { runGates } from "./gate.ts";
-import type { TurnJob } from "./job.ts";
-import { startTurn } from "./turn.ts";
+import { Stopped } from "./gates/check.ts";
+import { runGates } from "./gates/gate.ts";
+import type { Conversation } from "./turn/conversation.ts";
+import type { TurnJob } from "./turn/job.ts";
+import { startTurn } from "./turn/turn.ts";
 
 interface Listener {
   turnEnded(agent: string, conversation: Conversation): void;

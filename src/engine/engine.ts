@@ -3,19 +3,19 @@ import { sendBack } from "../board/gates.ts";
 import { including } from "../board/patch.ts";
 import { taskOfTemp } from "../board/team.ts";
 import { Failure } from "../protocol/failure.ts";
-import { USER } from "../protocol/message.ts";
+import { USER } from "../protocol/message/message.ts";
 import { next } from "../schedule/next.ts";
 import type { Orders, Situation, Step, Stop } from "../schedule/situation.ts";
-import { agentsByHand, type Order, takeOrders } from "../workspace/control.ts";
+import { agentsByHand, type Order, takeOrders } from "../workspace/lock/control.ts";
 import { botPhase, nextPhase } from "./bot-phase.ts";
-import { leaveBehind } from "./carry-over.ts";
 import type { Context } from "./context.ts";
-import type { Conversation } from "./conversation.ts";
 import { Crew } from "./crew.ts";
 import { Holds } from "./holds.ts";
-import { watchNewMessages } from "./manual.ts";
-import { Preflight } from "./preflight.ts";
-import { recover } from "./recover.ts";
+import { leaveBehind } from "./start/carry-over.ts";
+import { Preflight } from "./start/preflight.ts";
+import { recover } from "./start/recover.ts";
+import type { Conversation } from "./turn/conversation.ts";
+import { watchNewMessages } from "./turn/manual.ts";
 import { Bell, type Watch, watchOrders } from "./watch.ts";
 
 /** A provider that stays out of reach through this many ever longer pauses, about an hour, ends a run that does not linger. */

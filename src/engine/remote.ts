@@ -1,12 +1,12 @@
 import type { Turn } from "../board/state.ts";
 import type { Payer } from "../providers/launch.ts";
 import { agentNamed } from "../workspace/setup.ts";
-import type { Checked } from "./check.ts";
 import type { Context } from "./context.ts";
-import type { Conversation } from "./conversation.ts";
-import type { TurnJob } from "./job.ts";
-import { keptSession } from "./sessions.ts";
+import type { Checked } from "./gates/check.ts";
 import type { Site } from "./sites/site.ts";
+import type { Conversation } from "./turn/conversation.ts";
+import type { TurnJob } from "./turn/job.ts";
+import { keptSession } from "./turn/sessions.ts";
 
 /** Other machines, which take over a run's execute turns and checks. */
 export interface Remote {

@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { watch } from "chokidar";
-import { ordersFolder } from "../workspace/control.ts";
+import { ordersFolder } from "../workspace/lock/control.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 export interface Watch {

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { Failure } from "../protocol/failure.ts";
-import { digest } from "../workspace/digest.ts";
-import { readFrom, writeJson } from "../workspace/files.ts";
+import { digest } from "../workspace/files/digest.ts";
+import { readFrom, writeJson } from "../workspace/files/files.ts";
 import { readRecord } from "./records.ts";
 import { isAncestor, type Repo } from "./repo.ts";
 import { git } from "./run.ts";

@@ -5,7 +5,7 @@ import { draftMessage, draftsUpTo, withTheirWords } from "./drafts.ts";
 import { commitMessage, identity } from "./objects.ts";
 import { excluding, fromProject, literal } from "./paths.ts";
 import { intactWorktree, isBots, worktreeTop } from "./places.ts";
-import { queued } from "./queue.ts";
+import { queued } from "./queued.ts";
 import type { Repo } from "./repo.ts";
 import { git, items, outputOf, tryGit } from "./run.ts";
 import { type Uncommitted, uncommitted } from "./uncommitted.ts";

@@ -2,7 +2,7 @@ import { lstatSync } from "node:fs";
 import { cp } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { Failure } from "../protocol/failure.ts";
-import { isInside } from "../workspace/folders.ts";
+import { isInside } from "../workspace/files/folders.ts";
 import { excluding } from "./paths.ts";
 import type { Repo } from "./repo.ts";
 import { git, items } from "./run.ts";

@@ -1,6 +1,6 @@
 import { lstat, readdir } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { digest } from "../workspace/digest.ts";
+import { digest } from "../workspace/files/digest.ts";
 
 /** Installed packages and caches: large, and changed by merely running the project. */
 const SKIPPED = /^(node_modules|__pycache__|\.(git|hg|svn|venv|tox|cache|gradle|next|DS_Store|\w+_cache))$/;

@@ -1,5 +1,5 @@
 import { relative, resolve } from "node:path";
-import { isInside } from "../workspace/folders.ts";
+import { isInside } from "../workspace/files/folders.ts";
 import { literal } from "./paths.ts";
 import { type Repo, resolveRef } from "./repo.ts";
 import { git, items } from "./run.ts";

@@ -4,7 +4,7 @@ import { draftsUpTo, unresolvedIn } from "./drafts.ts";
 import { commitTree, mergeCommits, mergeTrees } from "./objects.ts";
 import { fromProject } from "./paths.ts";
 import { checkedOut, listCheckouts } from "./places.ts";
-import { queued } from "./queue.ts";
+import { queued } from "./queued.ts";
 import { type Repo, resolveRef } from "./repo.ts";
 import { git, gitFailure, items, tryGit } from "./run.ts";
 import { retireBranch } from "./worktree.ts";

@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { Failure } from "../protocol/failure.ts";
-import { digest } from "../workspace/digest.ts";
-import { writeJson } from "../workspace/files.ts";
-import { userStateFolder } from "../workspace/folders.ts";
+import { digest } from "../workspace/files/digest.ts";
+import { writeJson } from "../workspace/files/files.ts";
+import { userStateFolder } from "../workspace/files/folders.ts";
 import { heads } from "./branches.ts";
-import { queued } from "./queue.ts";
+import { queued } from "./queued.ts";
 import { readRecord } from "./records.ts";
 import type { Repo } from "./repo.ts";
 import { git } from "./run.ts";

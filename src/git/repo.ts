@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { relative, resolve } from "node:path";
-import { isInside } from "../workspace/folders.ts";
+import { isInside } from "../workspace/files/folders.ts";
 import { excluding, fromProject } from "./paths.ts";
 import { git, gitFailure, items, NotInstalled, tryGit } from "./run.ts";
 

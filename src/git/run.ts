@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { Failure } from "../protocol/failure.ts";
-import { ifPossible } from "../workspace/files.ts";
+import { ifPossible } from "../workspace/files/files.ts";
 
 export interface RunOptions {
   input?: string;

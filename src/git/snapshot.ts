@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { rename, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { digest } from "../workspace/digest.ts";
+import { digest } from "../workspace/files/digest.ts";
 import { type Change, changesBetween, commitTree, inTheWay, mergeTrees, PATCH } from "./objects.ts";
 import { excluding, fromProject, literal } from "./paths.ts";
 import { type IndexEnv, withIndexCopy } from "./private-index.ts";

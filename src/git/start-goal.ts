@@ -6,7 +6,7 @@ import { advanceGoal } from "./land-task.ts";
 import { commitTree } from "./objects.ts";
 import { excluding, literal } from "./paths.ts";
 import { withIndexCopy } from "./private-index.ts";
-import { queued } from "./queue.ts";
+import { queued } from "./queued.ts";
 import { dirtyFiles, isAncestor, type Repo, resolveRef } from "./repo.ts";
 import { git } from "./run.ts";
 import { retireBranch } from "./worktree.ts";

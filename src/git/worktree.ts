@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdir, rename, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { Failure } from "../protocol/failure.ts";
-import { digest } from "../workspace/digest.ts";
+import { digest } from "../workspace/files/digest.ts";
 import { heads, ownRecord, recordBranch, refuseIfShared, setAside } from "./branches.ts";
 import { saveWork } from "./commit-work.ts";
 import { copyFiles, filesToCopy } from "./copy-files.ts";
@@ -20,7 +20,7 @@ import {
   worktreeTop,
   writeWorktree,
 } from "./places.ts";
-import { queued } from "./queue.ts";
+import { queued } from "./queued.ts";
 import { type Repo, resolveRef, resolveRefs } from "./repo.ts";
 import { git, gitFailure, items, tryGit } from "./run.ts";
 import { changedAt } from "./uncommitted.ts";

@@ -2,15 +2,15 @@ import * as z from "zod/mini";
 import { openTasks } from "../board/state.ts";
 import { messageText } from "../briefing/mail-section.ts";
 import { quote, taskLine } from "../briefing/quote.ts";
+import { endTurn } from "../operations/by-hand/end-turn.ts";
 import type { Caller } from "../operations/caller.ts";
-import { endTurn } from "../operations/end-turn.ts";
-import { type Letter, letterNamed, roomLetters } from "../operations/mail.ts";
-import { send } from "../operations/send.ts";
-import { diffOfTask, taskDetail } from "../operations/tasks.ts";
-import { stateSeenBy } from "../operations/trial.ts";
-import { firstFew } from "../protocol/first-few.ts";
-import { MEMORY_TOPICS } from "../protocol/message.ts";
+import { diffOfTask, taskDetail } from "../operations/look/tasks.ts";
+import { type Letter, letterNamed, roomLetters } from "../operations/talk/mail.ts";
+import { send } from "../operations/talk/send.ts";
+import { stateSeenBy } from "../operations/talk/trial.ts";
+import { MEMORY_TOPICS } from "../protocol/message/message.ts";
 import { STATUSES, taskFields } from "../protocol/task.ts";
+import { firstFew } from "../protocol/text/first-few.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** A larger result is thrown away by some CLIs. */

@@ -1,10 +1,10 @@
 import { relative, sep } from "node:path";
 import { EXIT, Failure } from "../protocol/failure.ts";
-import { USER } from "../protocol/message.ts";
+import { USER } from "../protocol/message/message.ts";
 import { readName } from "../protocol/names.ts";
 import { pluginSender } from "../protocol/plugin-name.ts";
-import { liveRun } from "../workspace/lock.ts";
-import { descendsFrom } from "../workspace/process-identity.ts";
+import { liveRun } from "../workspace/lock/lock.ts";
+import { descendsFrom } from "../workspace/lock/process-identity.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** Who is speaking. */

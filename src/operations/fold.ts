@@ -3,11 +3,11 @@ import { liveTurns, type State } from "../board/state.ts";
 import { Context, type RunEvent } from "../engine/context.ts";
 import type { Repo } from "../git/repo.ts";
 import { Failure } from "../protocol/failure.ts";
-import type { Holder } from "../workspace/lock.ts";
+import { Writer } from "../workspace/journal/writer.ts";
+import type { Holder } from "../workspace/lock/lock.ts";
 import { readSetup } from "../workspace/setup.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { Writer } from "../workspace/writer.ts";
-import { describeEdit } from "./board-edit.ts";
+import { describeEdit } from "./journal/board-edit.ts";
 
 /** `run` is the live run, which has the lock and does the folding. */
 export type Folded =
@@ -23,7 +23,7 @@ export async function fold(workspace: Workspace, ...more: Event[]): Promise<Fold
   });
   if (!(context instanceof Context)) return { kind: "busy", run: context };
   try {
-    if (liveTurns(context.state).length > 0) await (await import("../engine/recover.ts")).recover(context);
+    if (liveTurns(context.state).length > 0) await (await import("../engine/start/recover.ts")).recover(context);
     else await context.look();
     context.fold(...more);
     context.writer.refreshBoard();

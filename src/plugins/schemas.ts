@@ -1,7 +1,7 @@
-import { configSchema } from "../protocol/config.ts";
-import { editorSchema } from "../protocol/json-schema.ts";
-import { pluginSchema } from "../protocol/plugin.ts";
-import { workflowSchema } from "../protocol/workflow.ts";
+import { configSchema } from "../protocol/settings/config.ts";
+import { editorSchema } from "../protocol/settings/json-schema.ts";
+import { pluginSchema } from "../protocol/settings/plugin.ts";
+import { workflowSchema } from "../protocol/settings/workflow.ts";
 import { huddleSchema } from "./discord-huddle/config.ts";
 
 /** The build writes each to `dist/schemas`, and `rounds init` to `bot/schemas`. */

@@ -1,7 +1,7 @@
 import { MAX_NAME_LENGTH } from "./limits.ts";
-import { RESERVED_NAMES } from "./message.ts";
-import { cite } from "./plain-text.ts";
+import { RESERVED_NAMES } from "./message/message.ts";
 import { isPluginSender } from "./plugin-name.ts";
+import { cite } from "./text/plain-text.ts";
 
 const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]*$/u;
 const NOBODY = ["none", "null", "nobody", "unassigned", "~", "-", "n/a", ""];

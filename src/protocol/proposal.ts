@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { workflowSchema } from "./workflow.ts";
+import { workflowSchema } from "./settings/workflow.ts";
 
 const text = z.optional(z.string());
 

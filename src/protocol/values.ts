@@ -1,6 +1,6 @@
 import { isName, readName } from "./names.ts";
 import { PRIORITIES, type Priority, requestId, STATUSES, type Status, TASK_TYPES, taskId } from "./task.ts";
-import { type Vocabulary, vocabulary } from "./words.ts";
+import { type Vocabulary, vocabulary } from "./text/words.ts";
 
 export const readStatus: Vocabulary<Status> = vocabulary(STATUSES, {
   pending: "todo open new backlog notstarted 대기 대기중",

@@ -1,8 +1,8 @@
-import { plainText } from "../protocol/plain-text.ts";
+import { plainText } from "../protocol/text/plain-text.ts";
+import { shellWords } from "../protocol/text/shell-words.ts";
+import { redact } from "./access/secrets.ts";
+import { Tail } from "./output/tail.ts";
 import type { Provider, ProviderEvent } from "./provider.ts";
-import { redact } from "./secrets.ts";
-import { shellWords } from "./shell-words.ts";
-import { Tail } from "./tail.ts";
 
 const LAST_WORDS_LIMIT = 1000;
 

@@ -1,6 +1,6 @@
-import type { ProviderSettings } from "../protocol/config.ts";
 import type { Denial, Outcome, Spend } from "../protocol/outcome.ts";
-import type { Permissions, Role } from "../protocol/role.ts";
+import type { ProviderSettings } from "../protocol/settings/config.ts";
+import type { Permissions, Role } from "../protocol/settings/role.ts";
 
 /** All that a provider needs to start one process of a turn. */
 export interface Launch {

@@ -1,6 +1,6 @@
 import type { Denial, Outcome, Spend } from "../protocol/outcome.ts";
-import type { Extras } from "./extras.ts";
 import type { Launch, Payer, Session } from "./launch.ts";
+import type { Extras } from "./start/extras.ts";
 
 /** All that differs between providers: a command builder, an event reader and a statement of what it can do. */
 export interface Provider {

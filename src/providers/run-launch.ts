@@ -1,15 +1,15 @@
 import { existsSync } from "node:fs";
 import type { Outcome } from "../protocol/outcome.ts";
-import { oneLine } from "../protocol/plain-text.ts";
-import { type Invocation, invocationOf, prepare } from "./invocation.ts";
+import { oneLine } from "../protocol/text/plain-text.ts";
 import type { Launch, LaunchResult, Supervision } from "./launch.ts";
-import { faultOf, notStarted } from "./probe.ts";
+import { Tail } from "./output/tail.ts";
+import { Tally } from "./output/tally.ts";
 import { splitLines } from "./process/lines.ts";
 import { type Ending, runProcess } from "./process/run-process.ts";
 import type { ProviderEvent } from "./provider.ts";
 import { providerOf } from "./registry.ts";
-import { Tail } from "./tail.ts";
-import { Tally } from "./tally.ts";
+import { type Invocation, invocationOf, prepare } from "./start/invocation.ts";
+import { faultOf, notStarted } from "./start/probe.ts";
 
 const ERRORS_LIMIT = 2000;
 const DETAIL_LIMIT = 600;

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { isIP } from "node:net";
 import type { RedisOptions } from "ioredis";
 import { EXIT, Failure } from "../protocol/failure.ts";
-import { keepSecret } from "../providers/secrets.ts";
+import { keepSecret } from "../providers/access/secrets.ts";
 
 /** Where a Redis is. Only `shown` may be printed. */
 export interface Address {

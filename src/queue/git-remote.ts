@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { git, outputOf, tryGit } from "../git/run.ts";
 import { Failure } from "../protocol/failure.ts";
-import { oneLine } from "../protocol/plain-text.ts";
-import { keepSecret } from "../providers/secrets.ts";
+import { oneLine } from "../protocol/text/plain-text.ts";
+import { keepSecret } from "../providers/access/secrets.ts";
 import { maskUrls } from "./address.ts";
 
 /** The remote could not be reached, or refused. It may do better later. */

@@ -1,8 +1,8 @@
 import { dirname } from "node:path";
-import { redactor } from "../providers/secrets.ts";
-import type { Content } from "../workspace/file-tree.ts";
-import { createFile } from "../workspace/files.ts";
-import { folderInside } from "../workspace/inside.ts";
+import { redactor } from "../providers/access/secrets.ts";
+import type { Content } from "../workspace/files/file-tree.ts";
+import { createFile } from "../workspace/files/files.ts";
+import { folderInside } from "../workspace/files/inside.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Parcel } from "./wire.ts";
 

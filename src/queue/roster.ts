@@ -1,7 +1,7 @@
 import type { Redis } from "ioredis";
 import { version } from "../installation.ts";
-import { counted } from "../protocol/amounts.ts";
-import type { Permissions, Role } from "../protocol/role.ts";
+import type { Permissions, Role } from "../protocol/settings/role.ts";
+import { counted } from "../protocol/text/amounts.ts";
 import { type Offer, offerSchema, PREFIX, readWire } from "./wire.ts";
 
 const ROSTER = `${PREFIX}:workers`;

@@ -1,9 +1,9 @@
 // All that crosses the queue. Each side reads what it gets through these schemas.
 import * as z from "zod/mini";
 import { isName, leavesFolder } from "../protocol/names.ts";
-import { oneLine, plainText } from "../protocol/plain-text.ts";
-import { PERMISSIONS, PROVIDERS } from "../protocol/role.ts";
-import { parseJson } from "../providers/json.ts";
+import { PERMISSIONS, PROVIDERS } from "../protocol/settings/role.ts";
+import { oneLine, plainText } from "../protocol/text/plain-text.ts";
+import { parseJson } from "../providers/output/json.ts";
 
 export const PREFIX = "rounds";
 

@@ -4,7 +4,7 @@ import { wakingMail } from "../board/mail.ts";
 import { type Mail, type State, workOf } from "../board/state.ts";
 import { isActive, RECRUITER, staffOf } from "../board/team.ts";
 import { MAX_IN_PROGRESS, type Waits, waitsIn } from "../board/waits.ts";
-import { BOT } from "../protocol/message.ts";
+import { BOT } from "../protocol/message/message.ts";
 import { idNumber, PRIORITIES, type Task } from "../protocol/task.ts";
 import { mailSince, tasksInScope } from "./scope.ts";
 import type { Owed } from "./situation.ts";

@@ -1,16 +1,16 @@
 import * as z from "zod/mini";
-import { type Acted, createdIn } from "../operations/act.ts";
-import { allow } from "../operations/allow.ts";
 import { theUser } from "../operations/caller.ts";
 import { landShown } from "../operations/dashboard/landing.ts";
 import { startRun } from "../operations/dashboard/start-run.ts";
-import { setStanding } from "../operations/lifecycle.ts";
-import { markRead } from "../operations/mail.ts";
-import { send } from "../operations/send.ts";
-import { addTask, cancel, settle, stop, tell, updateTask } from "../operations/verbs.ts";
+import { type Acted, createdIn } from "../operations/talk/act.ts";
+import { markRead } from "../operations/talk/mail.ts";
+import { send } from "../operations/talk/send.ts";
+import { addTask, cancel, settle, stop, tell, updateTask } from "../operations/talk/verbs.ts";
+import { allow } from "../operations/team/allow.ts";
+import { setStanding } from "../operations/team/lifecycle.ts";
 import { Failure } from "../protocol/failure.ts";
-import { USER } from "../protocol/message.ts";
-import { oneLine } from "../protocol/plain-text.ts";
+import { USER } from "../protocol/message/message.ts";
+import { oneLine } from "../protocol/text/plain-text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { withUploads } from "./attachments.ts";
 

@@ -6,7 +6,7 @@ import { Readable } from "node:stream";
 import type { Context } from "hono";
 import { attachmentPath } from "../operations/dashboard/rooms.ts";
 import { Failure } from "../protocol/failure.ts";
-import { cite } from "../protocol/plain-text.ts";
+import { cite } from "../protocol/text/plain-text.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { imageType } from "./image-type.ts";
 

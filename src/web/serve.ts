@@ -3,7 +3,7 @@ import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { theUser } from "../operations/caller.ts";
 import { Failure } from "../protocol/failure.ts";
-import { hasCode } from "../workspace/files.ts";
+import { hasCode } from "../workspace/files/files.ts";
 import { openWorkspace } from "../workspace/workspace.ts";
 import { appFor } from "./app.ts";
 import { LOOPBACK, Pass } from "./pass.ts";

@@ -4,11 +4,11 @@ import { endedProperly } from "../board/evolve-turn.ts";
 import type { State } from "../board/state.ts";
 import { Story, turnName } from "../cli/show/story.ts";
 import type { Line } from "../cli/terminal.ts";
-import { transcriptPath } from "../engine/launch.ts";
+import { transcriptPath } from "../engine/turn/launch.ts";
 import type { PastTurn } from "../operations/dashboard/chronicle.ts";
-import { callLine } from "../providers/call-line.ts";
-import { readTranscript } from "../providers/transcript.ts";
-import { newestCommits } from "../workspace/journal-search.ts";
+import { callLine } from "../providers/output/call-line.ts";
+import { readTranscript } from "../providers/output/transcript.ts";
+import { newestCommits } from "../workspace/journal/journal-search.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 const RECENT_LINES = 10;

@@ -3,13 +3,13 @@ import { extname, join } from "node:path";
 import { packageRoot } from "../installation.ts";
 import { Failure } from "../protocol/failure.ts";
 import { readName } from "../protocol/names.ts";
-import { cite } from "../protocol/plain-text.ts";
-import { readRole } from "../protocol/read-role.ts";
-import { readWorkflow } from "../protocol/read-workflow.ts";
-import type { Role } from "../protocol/role.ts";
-import { wayOut } from "../protocol/suggest.ts";
-import type { Workflow } from "../protocol/workflow.ts";
-import { listFolder, readText } from "./files.ts";
+import { readRole } from "../protocol/settings/read-role.ts";
+import { readWorkflow } from "../protocol/settings/read-workflow.ts";
+import type { Role } from "../protocol/settings/role.ts";
+import type { Workflow } from "../protocol/settings/workflow.ts";
+import { cite } from "../protocol/text/plain-text.ts";
+import { wayOut } from "../protocol/text/suggest.ts";
+import { listFolder, readText } from "./files/files.ts";
 import type { Workspace } from "./workspace.ts";
 
 const SHELVES = {

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { Failure } from "../protocol/failure.ts";
-import { PLUGIN_FILE, type PluginManifest, readPluginManifest, shellLinesOf } from "../protocol/plugin.ts";
-import { digest, textDigest } from "./digest.ts";
-import { readTree } from "./file-tree.ts";
-import { listFolder, readText } from "./files.ts";
+import { PLUGIN_FILE, type PluginManifest, readPluginManifest, shellLinesOf } from "../protocol/settings/plugin.ts";
+import { digest, textDigest } from "./files/digest.ts";
+import { readTree } from "./files/file-tree.ts";
+import { listFolder, readText } from "./files/files.ts";
 import type { Workspace } from "./workspace.ts";
 
 export const PLUGINS = "plugins";

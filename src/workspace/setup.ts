@@ -1,15 +1,15 @@
 import { readFileSync } from "node:fs";
 import { asMember, findAgent, type Team } from "../board/team.ts";
 import { version } from "../installation.ts";
-import type { Config } from "../protocol/config.ts";
-import { decodeFile } from "../protocol/decode.ts";
 import { Failure } from "../protocol/failure.ts";
 import { nameFault } from "../protocol/names.ts";
-import { readConfig } from "../protocol/read-config.ts";
-import { readRole } from "../protocol/read-role.ts";
-import type { Role } from "../protocol/role.ts";
-import { didYouMean } from "../protocol/suggest.ts";
-import { ifThere, listFolder, readJson, replaceCache } from "./files.ts";
+import type { Config } from "../protocol/settings/config.ts";
+import { readConfig } from "../protocol/settings/read-config.ts";
+import { readRole } from "../protocol/settings/read-role.ts";
+import type { Role } from "../protocol/settings/role.ts";
+import { decodeFile } from "../protocol/text/decode.ts";
+import { didYouMean } from "../protocol/text/suggest.ts";
+import { ifThere, listFolder, readJson, replaceCache } from "./files/files.ts";
 import { CONFIG, type Workspace } from "./workspace.ts";
 
 export type Agent = Role & { folder: string };

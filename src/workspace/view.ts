@@ -1,9 +1,9 @@
 import { type Fold, type Posted, planFold } from "../board/fold.ts";
 import type { State } from "../board/state.ts";
-import { Arrivals } from "./arrivals.ts";
-import { loadState } from "./history.ts";
-import { unseenByListings } from "./listings.ts";
-import { refuseRewound } from "./mirror.ts";
+import { loadState } from "./journal/history.ts";
+import { refuseRewound } from "./journal/mirror.ts";
+import { Arrivals } from "./rooms/arrivals.ts";
+import { unseenByListings } from "./rooms/listings.ts";
 import { readSetup, type Setup } from "./setup.ts";
 import type { Workspace } from "./workspace.ts";
 

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { Failure } from "../protocol/failure.ts";
-import { isInside } from "./folders.ts";
+import { isInside } from "./files/folders.ts";
 
 export const JOURNAL = "bot/journal.jsonl";
 export const BOARD = "tasks/board.yaml";

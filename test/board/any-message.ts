@@ -1,6 +1,6 @@
 // Messages of every type that often name each other's tasks, with some nonsense among them.
 import fc from "fast-check";
-import { MEMORY_TOPICS } from "../../src/protocol/message.ts";
+import { MEMORY_TOPICS } from "../../src/protocol/message/message.ts";
 import { PRIORITIES, STATUSES, taskId } from "../../src/protocol/task.ts";
 
 const member = (name, more) => ({

@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { extend, judge } from "../../src/board/fold.ts";
 import { emptyState } from "../../src/board/state.ts";
 import { briefing } from "../../src/briefing/briefing.ts";
-import { messageFileName } from "../../src/protocol/file-name.ts";
-import { readFields } from "../../src/protocol/read-fields.ts";
-import { readWorkflow } from "../../src/protocol/read-workflow.ts";
+import { messageFileName } from "../../src/protocol/message/file-name.ts";
+import { readFields } from "../../src/protocol/message/read-fields.ts";
+import { readWorkflow } from "../../src/protocol/settings/read-workflow.ts";
 
 /** A lead with two reports, an agent on its own, and the recruiter. */
 const USUAL = { lead: {}, alice: { reports_to: "lead" }, bob: { reports_to: "lead" }, solo: {}, recruiter: {} };

@@ -6,7 +6,7 @@ import { commitWork } from "../../src/git/commit-work.ts";
 import { advanceGoal, mergeCandidate } from "../../src/git/land-task.ts";
 import { findRepo } from "../../src/git/repo.ts";
 import { openWorktree } from "../../src/git/worktree.ts";
-import { scratchFolder } from "../operations/install/scratch.ts";
+import { scratchFolder } from "../support/scratch.ts";
 
 export const GOAL = "rounds/T-001";
 export const LINES = "1\n2\n3\n4\n5\n6\n7\n8\n9\n";

@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
-import { scratch } from "../operations/install/scratch.ts";
+import { scratch } from "../support/scratch.ts";
 import { scrubbedEnv } from "../support/scrubbed-env.ts";
 
 const ROOT = join(import.meta.dirname, "../..");

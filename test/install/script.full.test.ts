@@ -1,10 +1,10 @@
 import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { shellWords } from "../../src/providers/shell-words.ts";
-import { readTree } from "../../src/workspace/file-tree.ts";
-import { scratch } from "../operations/install/scratch.ts";
+import { shellWords } from "../../src/protocol/text/shell-words.ts";
+import { readTree } from "../../src/workspace/files/file-tree.ts";
 import { project } from "../support/project.ts";
+import { scratch } from "../support/scratch.ts";
 import { newMachine, ROOT, tryOut } from "./package.ts";
 
 const SLOW = { timeout: 600_000 };

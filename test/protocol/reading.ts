@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { readMessage } from "../../src/protocol/read-message.ts";
+import { readMessage } from "../../src/protocol/message/read-message.ts";
 
 export const NAME = "2026-05-04_093000_alice.md";
 

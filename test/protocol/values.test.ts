@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { readDate, readDuration } from "../../src/protocol/dates.ts";
 import { nameFault, roomFault } from "../../src/protocol/names.ts";
+import { readDate, readDuration } from "../../src/protocol/text/dates.ts";
 import { readGate, readRef, readStatus } from "../../src/protocol/values.ts";
 
 test.each(

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { readTranscript, recoverFromTranscript, renderTranscript } from "../../src/providers/transcript.ts";
+import { readTranscript, recoverFromTranscript, renderTranscript } from "../../src/providers/output/transcript.ts";
 import { endTurn, hang, httpError, say, shell, write } from "../support/scripted-model.ts";
 import { DUMMY_KEY } from "../support/scrubbed-env.ts";
 import { put, stage } from "./stage.ts";

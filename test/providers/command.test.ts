@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync } from "node:fs";
 import { expect, test } from "vitest";
-import { openInteractive } from "../../src/providers/interactive.ts";
-import { readTranscript, recoverFromTranscript, renderTranscript } from "../../src/providers/transcript.ts";
+import { readTranscript, recoverFromTranscript, renderTranscript } from "../../src/providers/output/transcript.ts";
+import { openInteractive } from "../../src/providers/start/interactive.ts";
 import { stage } from "./stage.ts";
 
 test("a command gets the briefing, its variables and rounds, and may be silent", async () => {

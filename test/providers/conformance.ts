@@ -2,7 +2,7 @@
 import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { describeLaunch, probe } from "../../src/providers/probe.ts";
+import { describeLaunch, probe } from "../../src/providers/start/probe.ts";
 import { edit, endTurn, hang, httpError, mcp, read, say, shell, USAGE, write } from "../support/scripted-model.ts";
 import { ADD_SERVER, OPEN_SETTINGS } from "./own-settings.ts";
 import { isAlive, LOOKED_UP, put, stage } from "./stage.ts";

@@ -8,9 +8,9 @@ import { checkOf, finish, gatesLeft, sendBack } from "../../src/board/gates.ts";
 import { unreadMail } from "../../src/board/mail.ts";
 import { emptyState, fork, liveTurns, workOf } from "../../src/board/state.ts";
 import { nextPhase } from "../../src/engine/bot-phase.ts";
-import { messageFileName } from "../../src/protocol/file-name.ts";
+import { messageFileName } from "../../src/protocol/message/file-name.ts";
+import { readFields } from "../../src/protocol/message/read-fields.ts";
 import { NO_SPEND } from "../../src/protocol/outcome.ts";
-import { readFields } from "../../src/protocol/read-fields.ts";
 import { next } from "../../src/schedule/next.ts";
 
 export class Machine {

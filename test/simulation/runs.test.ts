@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { evolve } from "../../src/board/evolve.ts";
 import { fork, liveTurns, workOf } from "../../src/board/state.ts";
 import { isActive } from "../../src/board/team.ts";
-import { needsOf } from "../../src/operations/needs.ts";
+import { needsOf } from "../../src/operations/look/needs.ts";
 import { isFinished } from "../../src/protocol/task.ts";
 import { agendaOf } from "../../src/schedule/agenda.ts";
 import { AGENTS, Cast } from "./cast.ts";

@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { liveRun, tryLock } from "../../src/workspace/lock.ts";
+import { liveRun, tryLock } from "../../src/workspace/lock/lock.ts";
 import { openWorkspace } from "../../src/workspace/workspace.ts";
 import { bundled } from "../support/bundled.ts";
 import { project, until } from "../support/project.ts";

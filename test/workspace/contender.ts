@@ -1,7 +1,7 @@
 // Adds one to the file `counter`, `count` times, under the lock: contender <count> [die|hold]
 import { readFileSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { takeLock } from "../../src/workspace/lock.ts";
+import { takeLock } from "../../src/workspace/lock/lock.ts";
 import { findWorkspace } from "../../src/workspace/workspace.ts";
 
 async function main(count, ending) {

@@ -1,5 +1,5 @@
 // Posts `count` tasks, as fast as it can: sender <label> <count>
-import { send } from "../../src/operations/send.ts";
+import { send } from "../../src/operations/talk/send.ts";
 import { findWorkspace } from "../../src/workspace/workspace.ts";
 
 const [label, count] = process.argv.slice(2);

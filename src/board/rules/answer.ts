@@ -1,4 +1,4 @@
-import { type MessageOf, USER } from "../../protocol/message.ts";
+import { type MessageOf, USER } from "../../protocol/message/message.ts";
 import { isTaskId } from "../../protocol/task.ts";
 import { confirm, type Event } from "../event.ts";
 import { APPROVAL, gatesLeft, reopen } from "../gates.ts";

@@ -1,4 +1,4 @@
-import { BOT, type MessageOf, USER } from "../../protocol/message.ts";
+import { BOT, type MessageOf, USER } from "../../protocol/message/message.ts";
 import { isFinished, type Status, type Task } from "../../protocol/task.ts";
 import type { Patch } from "../event.ts";
 import { type State, workOf } from "../state.ts";

@@ -1,4 +1,4 @@
-import type { MessageOf } from "../../protocol/message.ts";
+import type { MessageOf } from "../../protocol/message/message.ts";
 import type { Task } from "../../protocol/task.ts";
 import { confirm } from "../event.ts";
 import { day } from "../gates.ts";

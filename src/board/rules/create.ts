@@ -1,6 +1,6 @@
-import { BOT, type MessageOf, USER } from "../../protocol/message.ts";
-import { cite, oneLine } from "../../protocol/plain-text.ts";
+import { BOT, type MessageOf, USER } from "../../protocol/message/message.ts";
 import { isFinished, isTaskId, type NewTask, type Task, taskId } from "../../protocol/task.ts";
+import { cite, oneLine } from "../../protocol/text/plain-text.ts";
 import { cycleFinder, describeCycle } from "../cycle.ts";
 import { confirm, type Event } from "../event.ts";
 import { patched } from "../patch.ts";

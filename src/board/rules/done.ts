@@ -1,4 +1,4 @@
-import { type MessageOf, USER } from "../../protocol/message.ts";
+import { type MessageOf, USER } from "../../protocol/message/message.ts";
 import type { Task } from "../../protocol/task.ts";
 import { changeWork, confirm } from "../event.ts";
 import { day, sendBack } from "../gates.ts";

@@ -1,6 +1,6 @@
-import { USER } from "../../protocol/message.ts";
-import { didYouMean } from "../../protocol/suggest.ts";
+import { USER } from "../../protocol/message/message.ts";
 import type { NewTask } from "../../protocol/task.ts";
+import { didYouMean } from "../../protocol/text/suggest.ts";
 import { GATE_FORMS } from "../../protocol/values.ts";
 import { APPROVAL, checkOf, reviewerOf } from "../gates.ts";
 import { schemaFault } from "../result-schema.ts";

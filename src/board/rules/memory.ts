@@ -1,6 +1,6 @@
-import { type MessageOf, USER } from "../../protocol/message.ts";
-import { oneLine } from "../../protocol/plain-text.ts";
-import { slug } from "../../protocol/slug.ts";
+import { type MessageOf, USER } from "../../protocol/message/message.ts";
+import { oneLine } from "../../protocol/text/plain-text.ts";
+import { slug } from "../../protocol/text/slug.ts";
 import { changeWork, confirm, type Event, type EventOf } from "../event.ts";
 import { isUsers } from "../memory-index.ts";
 import type { Memory, State } from "../state.ts";

@@ -1,5 +1,5 @@
-import { ALL, BOT, type Message } from "../../protocol/message.ts";
-import { oneLine } from "../../protocol/plain-text.ts";
+import { ALL, BOT, type Message } from "../../protocol/message/message.ts";
+import { oneLine } from "../../protocol/text/plain-text.ts";
 import type { Event } from "../event.ts";
 import type { State } from "../state.ts";
 

@@ -1,4 +1,4 @@
-import { type MessageOf, USER } from "../../protocol/message.ts";
+import { type MessageOf, USER } from "../../protocol/message/message.ts";
 import { isTeamProposal } from "../../protocol/proposal.ts";
 import { isFinished, requestId, type Task, taskId } from "../../protocol/task.ts";
 import { confirm, type Event } from "../event.ts";

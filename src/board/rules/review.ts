@@ -1,4 +1,4 @@
-import type { MessageOf } from "../../protocol/message.ts";
+import type { MessageOf } from "../../protocol/message/message.ts";
 import type { Task } from "../../protocol/task.ts";
 import { confirm, type Event } from "../event.ts";
 import { gatesLeft, sendBack } from "../gates.ts";

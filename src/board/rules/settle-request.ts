@@ -1,4 +1,4 @@
-import { BOT, type MessageOf, USER } from "../../protocol/message.ts";
+import { BOT, type MessageOf, USER } from "../../protocol/message/message.ts";
 import { isTeamProposal } from "../../protocol/proposal.ts";
 import { alert, changeWork, confirm, type Event } from "../event.ts";
 import { day } from "../gates.ts";

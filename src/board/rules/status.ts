@@ -1,4 +1,4 @@
-import { type MessageOf, USER } from "../../protocol/message.ts";
+import { type MessageOf, USER } from "../../protocol/message/message.ts";
 import { isFinished, type Status, type Task } from "../../protocol/task.ts";
 import { alert, changeWork, type Event } from "../event.ts";
 import { block, day, reopen } from "../gates.ts";

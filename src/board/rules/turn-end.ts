@@ -1,4 +1,4 @@
-import { BOT, type MessageOf, USER } from "../../protocol/message.ts";
+import { BOT, type MessageOf, USER } from "../../protocol/message/message.ts";
 import type { Event } from "../event.ts";
 import { day } from "../gates.ts";
 import type { State } from "../state.ts";

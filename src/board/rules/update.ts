@@ -1,4 +1,4 @@
-import { type MessageOf, USER } from "../../protocol/message.ts";
+import { type MessageOf, USER } from "../../protocol/message/message.ts";
 import { isFinished, isTaskId, type Task } from "../../protocol/task.ts";
 import { cycleFinder, describeCycle } from "../cycle.ts";
 import { alert, changeWork, confirm, type Event, type Patch } from "../event.ts";

@@ -1,7 +1,7 @@
-import { BOT, USER } from "../../protocol/message.ts";
-import { oneLine } from "../../protocol/plain-text.ts";
+import { BOT, USER } from "../../protocol/message/message.ts";
+import { ancestorsOf } from "../../protocol/settings/workflow.ts";
 import { isFinished, type Task, taskId } from "../../protocol/task.ts";
-import { ancestorsOf } from "../../protocol/workflow.ts";
+import { oneLine } from "../../protocol/text/plain-text.ts";
 import { changeWork, type Event } from "../event.ts";
 import { giveBack, sendBack } from "../gates.ts";
 import { toTask } from "../rules/create.ts";

@@ -1,5 +1,5 @@
-import { nameInRoom, readFileName } from "../../protocol/file-name.ts";
-import { USER } from "../../protocol/message.ts";
+import { nameInRoom, readFileName } from "../../protocol/message/file-name.ts";
+import { USER } from "../../protocol/message/message.ts";
 import { isFinished, type Task } from "../../protocol/task.ts";
 import type { Origin } from "../rules/decision.ts";
 import { type State, workOf } from "../state.ts";

@@ -1,4 +1,4 @@
-import { rolesOf } from "../../protocol/workflow.ts";
+import { rolesOf } from "../../protocol/settings/workflow.ts";
 import { flowOf, type State } from "../state.ts";
 import { isActive } from "../team.ts";
 

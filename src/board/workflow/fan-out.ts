@@ -1,4 +1,4 @@
-import { BOT } from "../../protocol/message.ts";
+import { BOT } from "../../protocol/message/message.ts";
 import { isFinished, type NewTask, type Task, taskId } from "../../protocol/task.ts";
 import { changeWork, type Event } from "../event.ts";
 import { block, day } from "../gates.ts";

@@ -1,6 +1,6 @@
-import { BOT, isReport, type Message, USER } from "../../protocol/message.ts";
+import { BOT, isReport, type Message, USER } from "../../protocol/message/message.ts";
+import { stagesBefore } from "../../protocol/settings/workflow.ts";
 import type { Task } from "../../protocol/task.ts";
-import { stagesBefore } from "../../protocol/workflow.ts";
 import { type Origin, taskOf } from "../rules/decision.ts";
 import { flowOf, type State } from "../state.ts";
 import { failedIn, sharesOf } from "./fan-out.ts";

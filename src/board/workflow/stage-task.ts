@@ -1,6 +1,6 @@
-import { BOT, USER } from "../../protocol/message.ts";
-import { oneLine } from "../../protocol/plain-text.ts";
+import { BOT, USER } from "../../protocol/message/message.ts";
 import type { NewTask, Task } from "../../protocol/task.ts";
+import { oneLine } from "../../protocol/text/plain-text.ts";
 import { changeWork, type Event } from "../event.ts";
 import { toTask } from "../rules/create.ts";
 import type { Flow, State } from "../state.ts";

@@ -1,10 +1,10 @@
-import { BOT, USER } from "../../protocol/message.ts";
+import { BOT, USER } from "../../protocol/message/message.ts";
 import { isName, leavesFolder } from "../../protocol/names.ts";
 import type { Casting } from "../../protocol/proposal.ts";
-import { slug } from "../../protocol/slug.ts";
-import { wayOut } from "../../protocol/suggest.ts";
+import { ALL_CHECKS, rolesOf, type Stage, stagesBefore } from "../../protocol/settings/workflow.ts";
 import { isFinished, type Task, taskId } from "../../protocol/task.ts";
-import { ALL_CHECKS, rolesOf, type Stage, stagesBefore } from "../../protocol/workflow.ts";
+import { slug } from "../../protocol/text/slug.ts";
+import { wayOut } from "../../protocol/text/suggest.ts";
 import { changeWork, type Event } from "../event.ts";
 import { day, reviewerOf } from "../gates.ts";
 import { including } from "../patch.ts";

@@ -1,4 +1,4 @@
-import { PLACEHOLDER } from "../../protocol/workflow.ts";
+import { PLACEHOLDER } from "../../protocol/settings/workflow.ts";
 
 export type Values = Record<string, unknown>;
 

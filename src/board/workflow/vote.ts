@@ -1,6 +1,6 @@
-import { BOT } from "../../protocol/message.ts";
-import { oneLine } from "../../protocol/plain-text.ts";
+import { BOT } from "../../protocol/message/message.ts";
 import { requestId, type Task } from "../../protocol/task.ts";
+import { oneLine } from "../../protocol/text/plain-text.ts";
 import { changeWork, type Event } from "../event.ts";
 import { groupBy } from "../group-by.ts";
 import { type State, workOf } from "../state.ts";

@@ -1,8 +1,8 @@
 import { relative } from "node:path";
 import { type Command, Option } from "commander";
-import { memberNamed } from "../../operations/agents.ts";
-import { cloneAgent, forkAgent, resetAgent, setStanding } from "../../operations/lifecycle.ts";
-import { type Home, removeAgent } from "../../operations/remove-agent.ts";
+import { memberNamed } from "../../operations/team/agents.ts";
+import { cloneAgent, forkAgent, resetAgent, setStanding } from "../../operations/team/lifecycle.ts";
+import { type Home, removeAgent } from "../../operations/team/remove-agent.ts";
 import { EXIT, Failure } from "../../protocol/failure.ts";
 import { isFinished } from "../../protocol/task.ts";
 import { entriesOf, roleIn, tried } from "../../workspace/catalogue.ts";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { allow } from "../../operations/allow.ts";
+import { allow } from "../../operations/team/allow.ts";
 import { findWorkspace } from "../../workspace/workspace.ts";
 import { print } from "../terminal.ts";
 

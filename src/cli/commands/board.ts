@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { boardEntry } from "../../board/render.ts";
-import { boardDiff, listTasks } from "../../operations/tasks.ts";
-import { loadState } from "../../workspace/history.ts";
-import { acrossRound } from "../../workspace/past-rounds.ts";
+import { boardDiff, listTasks } from "../../operations/look/tasks.ts";
+import { loadState } from "../../workspace/journal/history.ts";
+import { acrossRound } from "../../workspace/journal/past-rounds.ts";
 import { findWorkspace } from "../../workspace/workspace.ts";
 import { count, JSON_FLAG } from "../options.ts";
 import { showDiff } from "../show/diff.ts";

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { type Folded, fold } from "../../operations/fold.ts";
-import { counted } from "../../protocol/amounts.ts";
-import { order } from "../../workspace/control.ts";
+import { counted } from "../../protocol/text/amounts.ts";
+import { order } from "../../workspace/lock/control.ts";
 import { findWorkspace, type Workspace } from "../../workspace/workspace.ts";
 import { Story } from "../show/story.ts";
 import { print, warn } from "../terminal.ts";
@@ -23,7 +23,7 @@ export function register(program: Command): void {
 
 async function watchCommand(workspace: Workspace): Promise<void> {
   const { interruptible } = await import("../run/interrupt.ts");
-  const { keepFolding } = await import("../../operations/keep-folding.ts");
+  const { keepFolding } = await import("../../operations/run/keep-folding.ts");
   print("Folding messages as they arrive. Ctrl-C ends this.");
   await interruptible((signal) => keepFolding(workspace, signal, (folded) => printFold(folded, "")));
 }

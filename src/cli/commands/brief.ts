@@ -1,9 +1,9 @@
 import { appendFileSync } from "node:fs";
 import { type Command, Option } from "commander";
-import { brief } from "../../operations/brief.ts";
+import { brief } from "../../operations/by-hand/brief.ts";
+import { beginOwnTurn } from "../../operations/by-hand/own-turn.ts";
 import { anAgent } from "../../operations/caller.ts";
-import { beginOwnTurn } from "../../operations/own-turn.ts";
-import { shellWords } from "../../providers/shell-words.ts";
+import { shellWords } from "../../protocol/text/shell-words.ts";
 import { readView } from "../../workspace/view.ts";
 import { findWorkspace } from "../../workspace/workspace.ts";
 import { AGENT_ARGUMENT, AS_FLAG, JSON_FLAG } from "../options.ts";

@@ -4,7 +4,7 @@ import type { Command } from "commander";
 import { roundsCommand } from "../../installation.ts";
 import { makeDemoProject } from "../../operations/demo/project.ts";
 import { EXIT, Failure } from "../../protocol/failure.ts";
-import { shellWords } from "../../providers/shell-words.ts";
+import { shellWords } from "../../protocol/text/shell-words.ts";
 import { showDashboard } from "../dashboard.ts";
 import { print, toned } from "../terminal.ts";
 

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { doctor, type Finding } from "../../operations/doctor.ts";
+import { doctor, type Finding } from "../../operations/install/doctor.ts";
 import { EXIT } from "../../protocol/failure.ts";
 import { JSON_FLAG } from "../options.ts";
 import { table } from "../show/table.ts";

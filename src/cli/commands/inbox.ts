@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { callerOf } from "../../operations/caller.ts";
-import { type Letter, letterNamed, readInbox, roomLetters } from "../../operations/mail.ts";
-import { roomOf } from "../../protocol/file-name.ts";
-import { oneLine } from "../../protocol/plain-text.ts";
+import { type Letter, letterNamed, readInbox, roomLetters } from "../../operations/talk/mail.ts";
+import { roomOf } from "../../protocol/message/file-name.ts";
+import { oneLine } from "../../protocol/text/plain-text.ts";
 import { findWorkspace } from "../../workspace/workspace.ts";
 import { AS_FLAG, count, JSON_FLAG } from "../options.ts";
 import { indented } from "../show/table.ts";

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import { type Destination, type Landed, type LandingPlan, land, planLanding } from "../../operations/land.ts";
-import { counted } from "../../protocol/amounts.ts";
+import { type Destination, type Landed, type LandingPlan, land, planLanding } from "../../operations/land/land.ts";
 import { EXIT, Failure } from "../../protocol/failure.ts";
-import { oneLine } from "../../protocol/plain-text.ts";
+import { counted } from "../../protocol/text/amounts.ts";
+import { oneLine } from "../../protocol/text/plain-text.ts";
 import { findWorkspace } from "../../workspace/workspace.ts";
 import { confirm, onTerminal } from "../prompt.ts";
 import { type Lines, print, toned } from "../terminal.ts";

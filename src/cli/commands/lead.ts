@@ -1,10 +1,10 @@
 import type { Command } from "commander";
-import { manager } from "../../operations/agents.ts";
-import { detach } from "../../operations/detach.ts";
-import { hostOf, talkToLead } from "../../operations/lead.ts";
-import { teamStatus } from "../../operations/status.ts";
-import { plainText } from "../../protocol/plain-text.ts";
-import { liveRun } from "../../workspace/lock.ts";
+import { hostOf, talkToLead } from "../../operations/by-hand/lead.ts";
+import { teamStatus } from "../../operations/look/status.ts";
+import { detach } from "../../operations/run/detach.ts";
+import { manager } from "../../operations/team/agents.ts";
+import { plainText } from "../../protocol/text/plain-text.ts";
+import { liveRun } from "../../workspace/lock/lock.ts";
 import { readSetup } from "../../workspace/setup.ts";
 import { readView } from "../../workspace/view.ts";
 import { findWorkspace } from "../../workspace/workspace.ts";

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { callerOf } from "../../operations/caller.ts";
-import { entryOf, forget, keep, readMemory } from "../../operations/memory.ts";
+import { entryOf, forget, keep, readMemory } from "../../operations/talk/memory.ts";
 import { findWorkspace } from "../../workspace/workspace.ts";
 import { AS_FLAG, JSON_FLAG, textOrInput } from "../options.ts";
 import { printActed } from "../show/acted.ts";

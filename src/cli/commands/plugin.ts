@@ -7,7 +7,7 @@ import { removePlugin } from "../../operations/plugins/remove.ts";
 import { runPluginCommand } from "../../operations/plugins/run-command.ts";
 import { fetchOffers } from "../../operations/plugins/source.ts";
 import { EXIT, Failure } from "../../protocol/failure.ts";
-import { oneLine } from "../../protocol/plain-text.ts";
+import { oneLine } from "../../protocol/text/plain-text.ts";
 import { findWorkspace, workspaceIfAny } from "../../workspace/workspace.ts";
 import { JSON_FLAG, TRUST_FLAG } from "../options.ts";
 import { confirm, onTerminal } from "../prompt.ts";

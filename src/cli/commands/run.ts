@@ -1,8 +1,8 @@
 import { type Command, Option } from "commander";
-import { detach } from "../../operations/detach.ts";
-import { dryRun } from "../../operations/dry-run.ts";
-import { goalTask } from "../../operations/goal.ts";
-import type { RunRequest } from "../../operations/run.ts";
+import { detach } from "../../operations/run/detach.ts";
+import { dryRun } from "../../operations/run/dry-run.ts";
+import { goalTask } from "../../operations/run/goal.ts";
+import type { RunRequest } from "../../operations/run/run.ts";
 import { EXIT, Failure } from "../../protocol/failure.ts";
 import { findWorkspace } from "../../workspace/workspace.ts";
 import { count, dollars, TRUST_FLAG } from "../options.ts";

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { callerOf } from "../../operations/caller.ts";
-import { send } from "../../operations/send.ts";
-import { USER } from "../../protocol/message.ts";
+import { send } from "../../operations/talk/send.ts";
+import { USER } from "../../protocol/message/message.ts";
 import { findWorkspace } from "../../workspace/workspace.ts";
 import { AS_FLAG, collect, fieldsSet, given, SET_FLAG, textOrInput } from "../options.ts";
 import { print, warn } from "../terminal.ts";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { settle } from "../../operations/verbs.ts";
+import { settle } from "../../operations/talk/verbs.ts";
 import { findWorkspace } from "../../workspace/workspace.ts";
 import { textOrInput } from "../options.ts";
 import { printActed } from "../show/acted.ts";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { teamStatus } from "../../operations/status.ts";
+import { teamStatus } from "../../operations/look/status.ts";
 import { readView } from "../../workspace/view.ts";
 import { findWorkspace } from "../../workspace/workspace.ts";
 import { JSON_FLAG } from "../options.ts";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { cancel, stop, tell } from "../../operations/verbs.ts";
+import { cancel, stop, tell } from "../../operations/talk/verbs.ts";
 import { findWorkspace } from "../../workspace/workspace.ts";
 import { textOrInput } from "../options.ts";
 import { printActed } from "../show/acted.ts";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { skipPhase } from "../../operations/run.ts";
+import { skipPhase } from "../../operations/run/run.ts";
 import { findWorkspace } from "../../workspace/workspace.ts";
 import { TRUST_FLAG } from "../options.ts";
 import { alreadyLive, runHere } from "../run/foreground.ts";

@@ -1,11 +1,11 @@
 import type { Command } from "commander";
-import { createdIn } from "../../operations/act.ts";
 import { callerOf } from "../../operations/caller.ts";
-import type { Fields } from "../../operations/send.ts";
-import { diffOfTask, taskDetail } from "../../operations/tasks.ts";
-import { addTask, updateTask } from "../../operations/verbs.ts";
+import { diffOfTask, taskDetail } from "../../operations/look/tasks.ts";
+import { createdIn } from "../../operations/talk/act.ts";
+import type { Fields } from "../../operations/talk/send.ts";
+import { addTask, updateTask } from "../../operations/talk/verbs.ts";
 import { EXIT, Failure } from "../../protocol/failure.ts";
-import { loadState } from "../../workspace/history.ts";
+import { loadState } from "../../workspace/journal/history.ts";
 import { findWorkspace } from "../../workspace/workspace.ts";
 import { AS_FLAG, collect, fieldsSet, given, JSON_FLAG, SET_FLAG, textOrInput } from "../options.ts";
 import { printActed } from "../show/acted.ts";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { turnByHand } from "../../operations/turn-by-hand.ts";
+import { turnByHand } from "../../operations/by-hand/turn-by-hand.ts";
 import { findWorkspace } from "../../workspace/workspace.ts";
 
 export function register(program: Command): void {

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { undo } from "../../operations/undo.ts";
+import { undo } from "../../operations/land/undo.ts";
 import { findWorkspace } from "../../workspace/workspace.ts";
 import { textOrInput } from "../options.ts";
 import { print, toned } from "../terminal.ts";

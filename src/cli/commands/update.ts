@@ -6,7 +6,7 @@ import type { Change } from "../../operations/install/changes.ts";
 import { shortPath } from "../../operations/install/report.ts";
 import { applyRevision } from "../../operations/install/revision.ts";
 import { diffOf, planUpdate } from "../../operations/install/update.ts";
-import { counted } from "../../protocol/amounts.ts";
+import { counted } from "../../protocol/text/amounts.ts";
 import { findWorkspace } from "../../workspace/workspace.ts";
 import { JSON_FLAG } from "../options.ts";
 import { changeRecord, showChanges } from "../show/changes.ts";

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { type Verified, verify } from "../../operations/verify.ts";
-import { counted } from "../../protocol/amounts.ts";
+import { type Verified, verify } from "../../operations/journal/verify.ts";
 import { EXIT } from "../../protocol/failure.ts";
+import { counted } from "../../protocol/text/amounts.ts";
 import { BOARD, findWorkspace } from "../../workspace/workspace.ts";
 import { JSON_FLAG } from "../options.ts";
 import { table } from "../show/table.ts";

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { describeChecks, describeStage } from "../../board/proposal-text.ts";
 import { EXIT } from "../../protocol/failure.ts";
-import { ALL_CHECKS, rolesOf, stagesBefore } from "../../protocol/workflow.ts";
+import { ALL_CHECKS, rolesOf, stagesBefore } from "../../protocol/settings/workflow.ts";
 import { entriesOf, entryNamed, tried, workflowIn } from "../../workspace/catalogue.ts";
 import { readSetup } from "../../workspace/setup.ts";
 import { workspaceIfAny } from "../../workspace/workspace.ts";

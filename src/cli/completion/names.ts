@@ -1,8 +1,8 @@
 import { builtInPlugins } from "../../operations/plugins/offer.ts";
-import { listFolder } from "../../workspace/files.ts";
-import { loadState } from "../../workspace/history.ts";
+import { listFolder } from "../../workspace/files/files.ts";
+import { loadState } from "../../workspace/journal/history.ts";
 import { readPlugins } from "../../workspace/plugins.ts";
-import { listRooms } from "../../workspace/rooms.ts";
+import { listRooms } from "../../workspace/rooms/rooms.ts";
 import { readSetup } from "../../workspace/setup.ts";
 import { findWorkspace } from "../../workspace/workspace.ts";
 

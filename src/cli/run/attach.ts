@@ -1,10 +1,10 @@
 import type { Commit } from "../../board/event.ts";
 import type { State } from "../../board/state.ts";
-import { followRun } from "../../operations/follow.ts";
-import { describeEnd, type LastRun, readLastRun } from "../../operations/last-run.ts";
-import { readLive } from "../../operations/live.ts";
-import { teamStatus } from "../../operations/status.ts";
-import type { Snapshot } from "../../workspace/cache.ts";
+import { teamStatus } from "../../operations/look/status.ts";
+import { followRun } from "../../operations/run/follow.ts";
+import { describeEnd, type LastRun, readLastRun } from "../../operations/run/last-run.ts";
+import { readLive } from "../../operations/run/live.ts";
+import type { Snapshot } from "../../workspace/journal/cache.ts";
 import { readView } from "../../workspace/view.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { showNeeds } from "../show/needs.ts";

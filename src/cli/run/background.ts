@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { memberOf } from "../../board/team.ts";
 import type { RunEvent } from "../../engine/context.ts";
-import type { Word } from "../../operations/detach.ts";
-import { type RunRequest, run } from "../../operations/run.ts";
+import type { Word } from "../../operations/run/detach.ts";
+import { type RunRequest, run } from "../../operations/run/run.ts";
 import { Failure } from "../../protocol/failure.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { showSummary } from "../show/summary.ts";

@@ -1,8 +1,8 @@
 import { createLogUpdate } from "log-update";
 import { liveTurns, type State } from "../../board/state.ts";
-import type { Live } from "../../operations/live.ts";
-import { formatCost, formatDuration } from "../../protocol/amounts.ts";
-import { oneLine } from "../../protocol/plain-text.ts";
+import type { Live } from "../../operations/run/live.ts";
+import { formatCost, formatDuration } from "../../protocol/text/amounts.ts";
+import { oneLine } from "../../protocol/text/plain-text.ts";
 import { turnName } from "../show/story.ts";
 import { render, toned } from "../terminal.ts";
 

@@ -1,4 +1,4 @@
-import { type Ran, type RunRequest, run } from "../../operations/run.ts";
+import { type Ran, type RunRequest, run } from "../../operations/run/run.ts";
 import { Failure } from "../../protocol/failure.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { confirm, onTerminal } from "../prompt.ts";

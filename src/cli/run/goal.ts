@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
-import type { Goal } from "../../operations/goal.ts";
+import type { Goal } from "../../operations/run/goal.ts";
 import { EXIT, Failure } from "../../protocol/failure.ts";
-import { cite } from "../../protocol/plain-text.ts";
+import { cite } from "../../protocol/text/plain-text.ts";
 import { collect, fileText } from "../options.ts";
 
 export interface GoalFlags {

@@ -1,9 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { createInterface, type Interface } from "node:readline/promises";
-import { keyOf, type Need } from "../../operations/needs.ts";
-import { settle } from "../../operations/verbs.ts";
+import { keyOf, type Need } from "../../operations/look/needs.ts";
+import { settle } from "../../operations/talk/verbs.ts";
 import { Failure } from "../../protocol/failure.ts";
-import { order } from "../../workspace/control.ts";
+import { order } from "../../workspace/lock/control.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { showNeeds } from "../show/needs.ts";
 import { toned } from "../terminal.ts";

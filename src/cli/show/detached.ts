@@ -1,4 +1,4 @@
-import type { Detached } from "../../operations/detach.ts";
+import type { Detached } from "../../operations/run/detach.ts";
 import type { Lines } from "../terminal.ts";
 
 export function showDetached(detached: Detached, task?: string): Lines {

@@ -1,4 +1,4 @@
-import type { DryRun } from "../../operations/dry-run.ts";
+import type { DryRun } from "../../operations/run/dry-run.ts";
 import { type Lines, toned } from "../terminal.ts";
 import { limitsText } from "./limits.ts";
 import { turnName } from "./story.ts";

@@ -1,10 +1,10 @@
 import { type Mended, SET_ASIDE } from "../../operations/journal/mend.ts";
 import type { Standing, Summary } from "../../operations/journal/standing.ts";
 import { HOW_TO_RESEND, listUnapplied } from "../../operations/journal/unapplied.ts";
-import { counted } from "../../protocol/amounts.ts";
-import { formatTime } from "../../protocol/file-name.ts";
-import { firstFew } from "../../protocol/first-few.ts";
-import { oneLine } from "../../protocol/plain-text.ts";
+import { formatTime } from "../../protocol/message/file-name.ts";
+import { counted } from "../../protocol/text/amounts.ts";
+import { firstFew } from "../../protocol/text/first-few.ts";
+import { oneLine } from "../../protocol/text/plain-text.ts";
 import { JOURNAL } from "../../workspace/workspace.ts";
 import type { Lines } from "../terminal.ts";
 

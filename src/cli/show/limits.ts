@@ -1,5 +1,5 @@
-import { counted, formatTokens, formatUsd } from "../../protocol/amounts.ts";
-import { formatTime } from "../../protocol/file-name.ts";
+import { formatTime } from "../../protocol/message/file-name.ts";
+import { counted, formatTokens, formatUsd } from "../../protocol/text/amounts.ts";
 import type { Payer } from "../../providers/launch.ts";
 import type { Limits } from "../../schedule/situation.ts";
 

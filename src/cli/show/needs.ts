@@ -1,6 +1,6 @@
-import type { Need } from "../../operations/needs.ts";
-import { firstFew } from "../../protocol/first-few.ts";
-import { oneLine } from "../../protocol/plain-text.ts";
+import type { Need } from "../../operations/look/needs.ts";
+import { firstFew } from "../../protocol/text/first-few.ts";
+import { oneLine } from "../../protocol/text/plain-text.ts";
 import { type Lines, toned } from "../terminal.ts";
 import { indented } from "./table.ts";
 

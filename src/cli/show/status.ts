@@ -1,7 +1,7 @@
-import { describeEnd } from "../../operations/last-run.ts";
-import type { AgentStatus, Status } from "../../operations/status.ts";
-import { counted, formatCost, formatDuration, formatSpend } from "../../protocol/amounts.ts";
-import { oneLine } from "../../protocol/plain-text.ts";
+import type { AgentStatus, Status } from "../../operations/look/status.ts";
+import { describeEnd } from "../../operations/run/last-run.ts";
+import { counted, formatCost, formatDuration, formatSpend } from "../../protocol/text/amounts.ts";
+import { oneLine } from "../../protocol/text/plain-text.ts";
 import { type Lines, toned } from "../terminal.ts";
 import { limitsText } from "./limits.ts";
 import { showNeeds } from "./needs.ts";

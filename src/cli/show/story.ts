@@ -1,12 +1,12 @@
 import { describeOutcome } from "../../board/aftermath.ts";
 import type { Commit, Event, EventOf } from "../../board/event.ts";
 import type { State, Turn } from "../../board/state.ts";
-import { readLastRun } from "../../operations/last-run.ts";
-import { allowLine } from "../../operations/needs.ts";
-import { counted, formatDuration, formatSpend } from "../../protocol/amounts.ts";
-import { formatTime } from "../../protocol/file-name.ts";
-import { USER } from "../../protocol/message.ts";
-import { oneLine } from "../../protocol/plain-text.ts";
+import { allowLine } from "../../operations/look/needs.ts";
+import { readLastRun } from "../../operations/run/last-run.ts";
+import { formatTime } from "../../protocol/message/file-name.ts";
+import { USER } from "../../protocol/message/message.ts";
+import { counted, formatDuration, formatSpend } from "../../protocol/text/amounts.ts";
+import { oneLine } from "../../protocol/text/plain-text.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { type Line, toned } from "../terminal.ts";
 

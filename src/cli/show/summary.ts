@@ -1,8 +1,8 @@
 import type { Ending } from "../../engine/engine.ts";
-import { runAgain } from "../../operations/left-waiting.ts";
-import type { Summary } from "../../operations/summary.ts";
-import { counted, formatSpend } from "../../protocol/amounts.ts";
-import { oneLine } from "../../protocol/plain-text.ts";
+import { runAgain } from "../../operations/run/left-waiting.ts";
+import type { Summary } from "../../operations/run/summary.ts";
+import { counted, formatSpend } from "../../protocol/text/amounts.ts";
+import { oneLine } from "../../protocol/text/plain-text.ts";
 import { type Line, type Lines, toned } from "../terminal.ts";
 import { showNeeds } from "./needs.ts";
 import { phaseText } from "./phase.ts";

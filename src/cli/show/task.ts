@@ -1,7 +1,7 @@
-import type { TaskDetail } from "../../operations/tasks.ts";
-import { counted, formatSpend } from "../../protocol/amounts.ts";
-import { oneLine } from "../../protocol/plain-text.ts";
+import type { TaskDetail } from "../../operations/look/tasks.ts";
 import { isFinished, STATUSES, type Task } from "../../protocol/task.ts";
+import { counted, formatSpend } from "../../protocol/text/amounts.ts";
+import { oneLine } from "../../protocol/text/plain-text.ts";
 import { type Line, type Lines, toned } from "../terminal.ts";
 import { indented, table } from "./table.ts";
 

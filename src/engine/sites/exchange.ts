@@ -1,8 +1,8 @@
 import { cpSync, existsSync, lstatSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { digest } from "../../workspace/digest.ts";
-import { listFolder, readJson, writeJson } from "../../workspace/files.ts";
-import { isInside } from "../../workspace/folders.ts";
+import { digest } from "../../workspace/files/digest.ts";
+import { listFolder, readJson, writeJson } from "../../workspace/files/files.ts";
+import { isInside } from "../../workspace/files/folders.ts";
 
 /** Where the other side's version of a file is put, for the author to merge. */
 export const THEIRS = ".theirs";

@@ -3,9 +3,9 @@ import { checksOf, gatesOf, mustMend } from "../../board/gates.ts";
 import { workOf } from "../../board/state.ts";
 import { fingerprint } from "../../git/fingerprint.ts";
 import { changedFiles, keepSpan, snapshot, snapshotCommit } from "../../git/snapshot.ts";
-import { USER } from "../../protocol/message.ts";
-import { runCheck, type Target } from "../check.ts";
+import { USER } from "../../protocol/message/message.ts";
 import type { Context } from "../context.ts";
+import { runCheck, type Target } from "../gates/check.ts";
 import type { Collected, SiteKind } from "./site.ts";
 
 /** The project's own folder. */

@@ -1,13 +1,13 @@
 import { rmSync } from "node:fs";
 import { sendBack } from "../../board/gates.ts";
 import type { Place, Turn, TurnEnd } from "../../board/state.ts";
-import { readJson, writeJson } from "../../workspace/files.ts";
+import { readJson, writeJson } from "../../workspace/files/files.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Context } from "../context.ts";
-import { documentFault } from "../stage-document.ts";
-import { taskDiff } from "../task-diff.ts";
 import { inPlace } from "./in-place.ts";
 import { scratch } from "./scratch.ts";
+import { documentFault } from "./stage-document.ts";
+import { taskDiff } from "./task-diff.ts";
 import { worktree } from "./worktree.ts";
 
 /** A turn's folder, ready for it. `before` is how it stood, in whatever form its kind of site compares. */

@@ -6,9 +6,9 @@ import { type Repo, resolveRef } from "../../git/repo.ts";
 import { git } from "../../git/run.ts";
 import { catchUp, markSetUp, openWorktree, type WorktreeOptions } from "../../git/worktree.ts";
 import { Failure } from "../../protocol/failure.ts";
-import { oneLine } from "../../protocol/plain-text.ts";
-import { runBotCommand } from "../check.ts";
+import { oneLine } from "../../protocol/text/plain-text.ts";
 import type { Context } from "../context.ts";
+import { runBotCommand } from "../gates/check.ts";
 import { remoteFor } from "../remote.ts";
 import type { SiteKind } from "./site.ts";
 

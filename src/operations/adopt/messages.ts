@@ -1,10 +1,10 @@
 import { parseDocument } from "yaml";
 import type { Posted } from "../../board/fold.ts";
 import { isRecord } from "../../protocol/loose/data.ts";
-import { BOT } from "../../protocol/message.ts";
-import { readText } from "../../workspace/files.ts";
-import { roomFiles } from "../../workspace/ledger.ts";
-import { readPosted } from "../../workspace/rooms.ts";
+import { BOT } from "../../protocol/message/message.ts";
+import { readText } from "../../workspace/files/files.ts";
+import { roomFiles } from "../../workspace/journal/ledger.ts";
+import { readPosted } from "../../workspace/rooms/rooms.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Position } from "./positions.ts";
 import type { ReferenceBoard } from "./reference-board.ts";

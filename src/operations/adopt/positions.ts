@@ -1,7 +1,7 @@
 import { Failure } from "../../protocol/failure.ts";
 import { isRecord } from "../../protocol/loose/data.ts";
-import { cleanLineEnds } from "../../protocol/plain-text.ts";
-import { listFolder, readText } from "../../workspace/files.ts";
+import { cleanLineEnds } from "../../protocol/text/plain-text.ts";
+import { listFolder, readText } from "../../workspace/files/files.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
 const FOLDER = "chatrooms/.read-status";

@@ -1,9 +1,9 @@
 import { parseDocument, visit } from "yaml";
-import { decodeFile } from "../../protocol/decode.ts";
 import { Failure } from "../../protocol/failure.ts";
-import { readTime } from "../../protocol/file-name.ts";
 import { isRecord } from "../../protocol/loose/data.ts";
-import { cleanLineEnds } from "../../protocol/plain-text.ts";
+import { readTime } from "../../protocol/message/file-name.ts";
+import { decodeFile } from "../../protocol/text/decode.ts";
+import { cleanLineEnds } from "../../protocol/text/plain-text.ts";
 import { BOARD } from "../../workspace/workspace.ts";
 
 export interface ReferenceBoard {

@@ -1,13 +1,13 @@
 import { cycleFinder } from "../../board/cycle.ts";
 import { emptyState } from "../../board/state.ts";
 import type { Team } from "../../board/team.ts";
-import { readDate } from "../../protocol/dates.ts";
-import { USER } from "../../protocol/message.ts";
+import { USER } from "../../protocol/message/message.ts";
 import { meansNone, readName } from "../../protocol/names.ts";
-import { cite } from "../../protocol/plain-text.ts";
 import { idNumber, isFinished, isTaskId, type Task, taskId } from "../../protocol/task.ts";
+import { readDate } from "../../protocol/text/dates.ts";
+import { cite } from "../../protocol/text/plain-text.ts";
+import { squash } from "../../protocol/text/words.ts";
 import { readPriority, readRef, readStatus, readTaskType } from "../../protocol/values.ts";
-import { squash } from "../../protocol/words.ts";
 import type { ReferenceBoard } from "./reference-board.ts";
 
 export interface AdoptedTasks {

@@ -1,7 +1,7 @@
 import { type Commit, changesBoard, type Event, type Verdict } from "../../board/event.ts";
 import type { Turn, TurnEnd } from "../../board/state.ts";
 import { addSpend, NO_SPEND, type Spend } from "../../protocol/outcome.ts";
-import { holds, type Position, readJournal, START } from "../../workspace/journal.ts";
+import { holds, type Position, readJournal, START } from "../../workspace/journal/journal.ts";
 import { JOURNAL, type Workspace } from "../../workspace/workspace.ts";
 
 export interface PastTurn extends Pick<Turn, "id" | "agent" | "kind" | "task" | "reason" | "round" | "startedAt"> {

@@ -2,7 +2,7 @@ import { unlandedGoals } from "../../git/land-goal.ts";
 import { Failure } from "../../protocol/failure.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { repoOf } from "../fold.ts";
-import { land, planLanding } from "../land.ts";
+import { land, planLanding } from "../land/land.ts";
 
 export async function waitingBranches(workspace: Workspace): Promise<string[]> {
   const repo = await repoOf(workspace);

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
-import { ifThere, listFolder } from "../../workspace/files.ts";
-import { liveRun } from "../../workspace/lock.ts";
-import { listRooms } from "../../workspace/rooms.ts";
+import { ifThere, listFolder } from "../../workspace/files/files.ts";
+import { liveRun } from "../../workspace/lock/lock.ts";
+import { listRooms } from "../../workspace/rooms/rooms.ts";
 import { CONFIG, JOURNAL, type Workspace } from "../../workspace/workspace.ts";
 
 /** A mark for each part of a workspace, which differs once that part has changed. */

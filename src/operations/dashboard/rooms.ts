@@ -4,15 +4,15 @@ import { groupBy } from "../../board/group-by.ts";
 import { unreadMail } from "../../board/mail.ts";
 import type { State } from "../../board/state.ts";
 import { Failure } from "../../protocol/failure.ts";
-import { roomOf } from "../../protocol/file-name.ts";
-import { GENERAL, USER } from "../../protocol/message.ts";
-import { cite } from "../../protocol/plain-text.ts";
-import { ifThere } from "../../workspace/files.ts";
-import { isInside } from "../../workspace/folders.ts";
-import { countIn } from "../../workspace/listings.ts";
-import { listRooms } from "../../workspace/rooms.ts";
+import { roomOf } from "../../protocol/message/file-name.ts";
+import { GENERAL, USER } from "../../protocol/message/message.ts";
+import { cite } from "../../protocol/text/plain-text.ts";
+import { ifThere } from "../../workspace/files/files.ts";
+import { isInside } from "../../workspace/files/folders.ts";
+import { countIn } from "../../workspace/rooms/listings.ts";
+import { listRooms } from "../../workspace/rooms/rooms.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { letterNamed } from "../mail.ts";
+import { letterNamed } from "../talk/mail.ts";
 
 export interface Room {
   name: string;

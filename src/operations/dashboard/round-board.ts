@@ -1,5 +1,5 @@
 import type { Status, Task } from "../../protocol/task.ts";
-import { acrossRound } from "../../workspace/past-rounds.ts";
+import { acrossRound } from "../../workspace/journal/past-rounds.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { type Card, cardsOf } from "./cards.ts";
 

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { liveRun } from "../../workspace/lock.ts";
+import { liveRun } from "../../workspace/lock/lock.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { type Detached, detach } from "../detach.ts";
-import { type Goal, goalTask } from "../goal.ts";
-import type { RunRequest } from "../run.ts";
+import { type Detached, detach } from "../run/detach.ts";
+import { type Goal, goalTask } from "../run/goal.ts";
+import type { RunRequest } from "../run/run.ts";
 
 const EXIT_WAIT_MS = 5000;
 

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, renameSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { textDigest } from "../../workspace/digest.ts";
-import type { Content, Files } from "../../workspace/file-tree.ts";
-import { readBytes, replaceFile } from "../../workspace/files.ts";
+import { textDigest } from "../../workspace/files/digest.ts";
+import type { Content, Files } from "../../workspace/files/file-tree.ts";
+import { readBytes, replaceFile } from "../../workspace/files/files.ts";
 
 export type Hashes = Record<string, string>;
 

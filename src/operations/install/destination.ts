@@ -2,9 +2,9 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { packageRoot } from "../../installation.ts";
 import { Failure } from "../../protocol/failure.ts";
-import { isOwnBoard } from "../../workspace/board-file.ts";
-import { readText } from "../../workspace/files.ts";
-import { mirrorPath } from "../../workspace/mirror.ts";
+import { readText } from "../../workspace/files/files.ts";
+import { isOwnBoard } from "../../workspace/journal/board-file.ts";
+import { mirrorPath } from "../../workspace/journal/mirror.ts";
 import { BOARD, JOURNAL, openWorkspace, USUAL_NAMES } from "../../workspace/workspace.ts";
 import { MANIFEST } from "./manifest.ts";
 

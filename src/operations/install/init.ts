@@ -1,14 +1,14 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { markMadeHere } from "../../engine/trust.ts";
+import { markMadeHere } from "../../engine/start/trust.ts";
 import { packageRoot, version } from "../../installation.ts";
-import { replaceFile } from "../../workspace/files.ts";
+import { replaceFile } from "../../workspace/files/files.ts";
 import { BOARD, CONFIG, JOURNAL, openWorkspace } from "../../workspace/workspace.ts";
 import { type Adoption, adopt, checkAdoptable } from "../adopt/adopt.ts";
 import { type Folded, fold } from "../fold.ts";
 import { applyChanges, type Change, planChanges } from "./changes.ts";
 import { type Destination, destinationOf } from "./destination.ts";
-import { ensureLines } from "./files.ts";
+import { ensureLines } from "./ensure-lines.ts";
 import { readGlobalSkills, readManifest, writeGlobalSkills, writeManifest } from "./manifest.ts";
 import { detectSetup } from "./project-setup.ts";
 import { type ProposalOutcome, propose } from "./proposals.ts";

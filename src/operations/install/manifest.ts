@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { Failure } from "../../protocol/failure.ts";
-import { readBytes, replaceFile } from "../../workspace/files.ts";
+import { readBytes, replaceFile } from "../../workspace/files/files.ts";
 import type { Hashes } from "./changes.ts";
 
 export const MANIFEST = "bot/manifest.json";

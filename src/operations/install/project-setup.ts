@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { readBytes } from "../../workspace/files.ts";
+import { readBytes } from "../../workspace/files/files.ts";
 import type { Hashes } from "./changes.ts";
 
 export interface ProjectSetup {

@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import { stringify } from "yaml";
-import type { Config } from "../../protocol/config.ts";
-import { configSchema } from "../../protocol/config.ts";
 import { entriesOf } from "../../protocol/loose/entries.ts";
 import { written } from "../../protocol/loose/written.ts";
-import { readConfig } from "../../protocol/read-config.ts";
-import { settingsLines } from "../../protocol/read-settings.ts";
-import { vocabulary } from "../../protocol/words.ts";
-import { replaceFile } from "../../workspace/files.ts";
+import type { Config } from "../../protocol/settings/config.ts";
+import { configSchema } from "../../protocol/settings/config.ts";
+import { readConfig } from "../../protocol/settings/read-config.ts";
+import { settingsLines } from "../../protocol/settings/read-settings.ts";
+import { vocabulary } from "../../protocol/text/words.ts";
+import { replaceFile } from "../../workspace/files/files.ts";
 import type { ProjectSetup } from "./project-setup.ts";
 
 export interface Proposal {

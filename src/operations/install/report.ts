@@ -1,7 +1,7 @@
 import { join, relative } from "node:path";
 import { stringify } from "yaml";
-import { counted } from "../../protocol/amounts.ts";
-import { isInside } from "../../workspace/folders.ts";
+import { counted } from "../../protocol/text/amounts.ts";
+import { isInside } from "../../workspace/files/folders.ts";
 import { CONFIG } from "../../workspace/workspace.ts";
 import { type Adoption, DROPPED } from "../adopt/adopt.ts";
 import { HOW_TO_RESEND, listUnapplied } from "../journal/unapplied.ts";

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Files } from "../../workspace/file-tree.ts";
+import type { Files } from "../../workspace/files/file-tree.ts";
 import { applyChanges, type Change, type Hashes, type Plan } from "./changes.ts";
 import { type Manifest, readGlobalSkills, writeGlobalSkills, writeManifest } from "./manifest.ts";
 import { planAroundOthers, planGlobalSkills, planProjectSkills, skillsAfter } from "./skills.ts";

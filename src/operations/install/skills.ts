@@ -1,9 +1,9 @@
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { textDigest } from "../../workspace/digest.ts";
-import { type Files, readTree } from "../../workspace/file-tree.ts";
-import { readBytes } from "../../workspace/files.ts";
-import { claudeFolder } from "../../workspace/folders.ts";
+import { textDigest } from "../../workspace/files/digest.ts";
+import { type Files, readTree } from "../../workspace/files/file-tree.ts";
+import { readBytes } from "../../workspace/files/files.ts";
+import { claudeFolder } from "../../workspace/files/folders.ts";
 import { type Change, type Hashes, isSideCopy, type Plan, type Policy, planChanges } from "./changes.ts";
 
 /** The one skill that is written for editors other than Claude Code. */

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { packageRoot } from "../../installation.ts";
-import { type Files, readTree } from "../../workspace/file-tree.ts";
+import { type Files, readTree } from "../../workspace/files/file-tree.ts";
 import { CONFIG } from "../../workspace/workspace.ts";
 
 const FOLDERS = ["agents", "chatrooms", "tasks", "skills", "bot"];

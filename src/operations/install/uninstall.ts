@@ -1,12 +1,12 @@
 import { liveTurns } from "../../board/state.ts";
 import { type CleanUp, cleanUp, removePrivateRefs } from "../../git/clean-up.ts";
 import { Failure } from "../../protocol/failure.ts";
-import { loadState } from "../../workspace/history.ts";
-import { liveRun, takeLock } from "../../workspace/lock.ts";
+import { loadState } from "../../workspace/journal/history.ts";
+import { liveRun, takeLock } from "../../workspace/lock/lock.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { theUser } from "../caller.ts";
 import { fold, repoOf } from "../fold.ts";
-import { stop } from "../verbs.ts";
+import { stop } from "../talk/verbs.ts";
 import type { Change } from "./changes.ts";
 import { readGlobalSkills, readManifest } from "./manifest.ts";
 import { applyRevision, type Revision } from "./revision.ts";

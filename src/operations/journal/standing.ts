@@ -1,13 +1,13 @@
 import type { Commit } from "../../board/event.ts";
 import type { Posted } from "../../board/fold.ts";
-import { BOT } from "../../protocol/message.ts";
-import { readText } from "../../workspace/files.ts";
-import { isReceipt } from "../../workspace/foreign-receipts.ts";
-import { type Side, type Sides, shared, sidesIn, startsWith } from "../../workspace/journal-sides.ts";
-import { type Ledger, ledgerOf, roomFiles } from "../../workspace/ledger.ts";
-import { liveRun } from "../../workspace/lock.ts";
-import { mirrorPath } from "../../workspace/mirror.ts";
-import { readPosted } from "../../workspace/rooms.ts";
+import { BOT } from "../../protocol/message/message.ts";
+import { readText } from "../../workspace/files/files.ts";
+import { type Side, type Sides, shared, sidesIn, startsWith } from "../../workspace/journal/journal-sides.ts";
+import { type Ledger, ledgerOf, roomFiles } from "../../workspace/journal/ledger.ts";
+import { mirrorPath } from "../../workspace/journal/mirror.ts";
+import { liveRun } from "../../workspace/lock/lock.ts";
+import { isReceipt } from "../../workspace/rooms/foreign-receipts.ts";
+import { readPosted } from "../../workspace/rooms/rooms.ts";
 import { JOURNAL, type Workspace } from "../../workspace/workspace.ts";
 import { type Unapplied, unappliedOf } from "./unapplied.ts";
 

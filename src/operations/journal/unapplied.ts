@@ -1,16 +1,16 @@
 import { alert, type Event } from "../../board/event.ts";
 import type { Posted } from "../../board/fold.ts";
 import { Failure } from "../../protocol/failure.ts";
-import { firstFew } from "../../protocol/first-few.ts";
-import { type Message, USER } from "../../protocol/message.ts";
-import { cite, oneLine } from "../../protocol/plain-text.ts";
+import { type Message, USER } from "../../protocol/message/message.ts";
 import { isTaskId } from "../../protocol/task.ts";
+import { firstFew } from "../../protocol/text/first-few.ts";
+import { cite, oneLine } from "../../protocol/text/plain-text.ts";
+import { shellWords } from "../../protocol/text/shell-words.ts";
 import { readRef } from "../../protocol/values.ts";
-import { shellWords } from "../../providers/shell-words.ts";
-import { readPosted } from "../../workspace/rooms.ts";
+import { readPosted } from "../../workspace/rooms/rooms.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { type Acted, act } from "../act.ts";
 import { callerOf, theUser } from "../caller.ts";
+import { type Acted, act } from "../talk/act.ts";
 
 /** A message that is on record without having changed the board. The user may send it again. */
 export interface Unapplied {

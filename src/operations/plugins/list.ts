@@ -1,4 +1,4 @@
-import type { PluginManifest } from "../../protocol/plugin.ts";
+import type { PluginManifest } from "../../protocol/settings/plugin.ts";
 import { readPlugins } from "../../workspace/plugins.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { readManifest } from "../install/manifest.ts";

@@ -2,12 +2,12 @@ import { join } from "node:path";
 import { packageRoot } from "../../installation.ts";
 import { Failure } from "../../protocol/failure.ts";
 import { nameFault } from "../../protocol/names.ts";
-import { PLUGIN_FILE, type PluginManifest, readPluginManifest } from "../../protocol/plugin.ts";
-import { readWorkflow } from "../../protocol/read-workflow.ts";
-import type { Role } from "../../protocol/role.ts";
+import { PLUGIN_FILE, type PluginManifest, readPluginManifest } from "../../protocol/settings/plugin.ts";
+import { readWorkflow } from "../../protocol/settings/read-workflow.ts";
+import type { Role } from "../../protocol/settings/role.ts";
 import { roleIn } from "../../workspace/catalogue.ts";
-import { type Files, readTree } from "../../workspace/file-tree.ts";
-import { listFolder } from "../../workspace/files.ts";
+import { type Files, readTree } from "../../workspace/files/file-tree.ts";
+import { listFolder } from "../../workspace/files/files.ts";
 import { PLUGINS } from "../../workspace/plugins.ts";
 
 export const BUILT_IN = "built-in";

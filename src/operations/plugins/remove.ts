@@ -1,9 +1,9 @@
 import { existsSync, rmSync } from "node:fs";
 import { Failure } from "../../protocol/failure.ts";
-import { cite } from "../../protocol/plain-text.ts";
-import { PLUGIN_FILE } from "../../protocol/plugin.ts";
-import { didYouMean } from "../../protocol/suggest.ts";
-import { readText } from "../../workspace/files.ts";
+import { PLUGIN_FILE } from "../../protocol/settings/plugin.ts";
+import { cite } from "../../protocol/text/plain-text.ts";
+import { didYouMean } from "../../protocol/text/suggest.ts";
+import { readText } from "../../workspace/files/files.ts";
 import { PLUGINS, readPlugins } from "../../workspace/plugins.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { type Change, setAside } from "../install/changes.ts";

@@ -1,10 +1,10 @@
 import { spawnSync } from "node:child_process";
-import { pluginEnvironment } from "../../engine/plugin-environment.ts";
-import { doubtsAbout } from "../../engine/trust.ts";
+import { pluginEnvironment } from "../../engine/hooks/plugin-environment.ts";
+import { doubtsAbout } from "../../engine/start/trust.ts";
 import { EXIT, Failure } from "../../protocol/failure.ts";
-import { cite } from "../../protocol/plain-text.ts";
-import { didYouMean, wayOut } from "../../protocol/suggest.ts";
-import { shellEnvironment } from "../../providers/environment.ts";
+import { cite } from "../../protocol/text/plain-text.ts";
+import { didYouMean, wayOut } from "../../protocol/text/suggest.ts";
+import { shellEnvironment } from "../../providers/access/environment.ts";
 import { readPlugins } from "../../workspace/plugins.ts";
 import { readSetup } from "../../workspace/setup.ts";
 import type { Workspace } from "../../workspace/workspace.ts";

@@ -3,11 +3,11 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { git, outputOf, tryGit } from "../../git/run.ts";
 import { Failure } from "../../protocol/failure.ts";
-import { cite } from "../../protocol/plain-text.ts";
-import { PLUGIN_FILE } from "../../protocol/plugin.ts";
 import { PLUGIN_NAME } from "../../protocol/plugin-name.ts";
-import { didYouMean } from "../../protocol/suggest.ts";
-import { isInside } from "../../workspace/folders.ts";
+import { PLUGIN_FILE } from "../../protocol/settings/plugin.ts";
+import { cite } from "../../protocol/text/plain-text.ts";
+import { didYouMean } from "../../protocol/text/suggest.ts";
+import { isInside } from "../../workspace/files/folders.ts";
 import { BUILT_IN, builtInPlugins, type Offer, readOffer } from "./offer.ts";
 
 const GIT_URL = /^(?:[a-z][a-z+]*:\/\/|[\w.-]+@[\w.-]+:)|\.git\/?(?:#.*)?$/i;

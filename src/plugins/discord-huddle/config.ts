@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { readName, roomFault } from "../../protocol/names.ts";
-import { cite } from "../../protocol/plain-text.ts";
-import { readSettings } from "../../protocol/read-settings.ts";
+import { readSettings } from "../../protocol/settings/read-settings.ts";
+import { cite } from "../../protocol/text/plain-text.ts";
 
 export const NAME = "discord-huddle";
 export const CONFIG_FILE = `plugins/${NAME}/config.yaml`;

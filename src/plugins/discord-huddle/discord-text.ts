@@ -1,5 +1,5 @@
-import { oneLine, plainText } from "../../protocol/plain-text.ts";
-import { redact } from "../../providers/secrets.ts";
+import { oneLine, plainText } from "../../protocol/text/plain-text.ts";
+import { redact } from "../../providers/access/secrets.ts";
 
 const LONGEST_MESSAGE = 2000;
 

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { type APIMessage, MessageType } from "discord-api-types/v10";
 import { isActive } from "../../board/team.ts";
-import { messageFileName } from "../../protocol/file-name.ts";
-import { ALL, type Message } from "../../protocol/message.ts";
+import { messageFileName } from "../../protocol/message/file-name.ts";
+import { ALL, type Message } from "../../protocol/message/message.ts";
 import { readName } from "../../protocol/names.ts";
-import { oneLine, plainText } from "../../protocol/plain-text.ts";
-import { redact } from "../../providers/secrets.ts";
-import { postAt, readRoomMessage } from "../../workspace/rooms.ts";
+import { oneLine, plainText } from "../../protocol/text/plain-text.ts";
+import { redact } from "../../providers/access/secrets.ts";
+import { postAt, readRoomMessage } from "../../workspace/rooms/rooms.ts";
 import { fetchAttachments } from "./attachments.ts";
 import { type Huddle, SENDER } from "./huddle.ts";
 import { heading, idIn, mirroredAfter, timeOf } from "./mirrored.ts";

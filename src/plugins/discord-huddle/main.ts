@@ -1,6 +1,6 @@
 import { reportFault } from "../../cli/show/fault.ts";
 import { print } from "../../cli/terminal.ts";
-import { counted } from "../../protocol/amounts.ts";
+import { counted } from "../../protocol/text/amounts.ts";
 import { findWorkspace } from "../../workspace/workspace.ts";
 import { sync } from "./sync.ts";
 

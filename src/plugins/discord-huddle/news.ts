@@ -1,13 +1,13 @@
 import { memberOf } from "../../board/team.ts";
 import { statusOf } from "../../board/waits.ts";
-import { teamStatus } from "../../operations/status.ts";
-import { formatSpend } from "../../protocol/amounts.ts";
-import { readFileName } from "../../protocol/file-name.ts";
+import { teamStatus } from "../../operations/look/status.ts";
+import { readFileName } from "../../protocol/message/file-name.ts";
 import { addSpend, NO_SPEND } from "../../protocol/outcome.ts";
-import { oneLine } from "../../protocol/plain-text.ts";
 import { idNumber, isFinished } from "../../protocol/task.ts";
-import { digest } from "../../workspace/digest.ts";
-import { isMessageName, listRoom, readRoomMessage } from "../../workspace/rooms.ts";
+import { formatSpend } from "../../protocol/text/amounts.ts";
+import { oneLine } from "../../protocol/text/plain-text.ts";
+import { digest } from "../../workspace/files/digest.ts";
+import { isMessageName, listRoom, readRoomMessage } from "../../workspace/rooms/rooms.ts";
 import { bold, literal } from "./discord-text.ts";
 import { type Huddle, SENDER } from "./huddle.ts";
 

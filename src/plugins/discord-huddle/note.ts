@@ -1,9 +1,9 @@
 import { isActive } from "../../board/team.ts";
-import { counted } from "../../protocol/amounts.ts";
 import { Failure } from "../../protocol/failure.ts";
-import { messageFileName } from "../../protocol/file-name.ts";
-import { replaceFile } from "../../workspace/files.ts";
-import { postAt } from "../../workspace/rooms.ts";
+import { messageFileName } from "../../protocol/message/file-name.ts";
+import { counted } from "../../protocol/text/amounts.ts";
+import { replaceFile } from "../../workspace/files/files.ts";
+import { postAt } from "../../workspace/rooms/rooms.ts";
 import { CONFIG_FILE } from "./config.ts";
 import { type Huddle, SENDER } from "./huddle.ts";
 import { mirroredAfter } from "./mirrored.ts";

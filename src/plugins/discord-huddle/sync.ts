@@ -1,7 +1,7 @@
-import { announce } from "../../operations/send.ts";
+import { announce } from "../../operations/talk/send.ts";
 import { Failure } from "../../protocol/failure.ts";
-import { readJson, readText, writeJson } from "../../workspace/files.ts";
-import { takeLock } from "../../workspace/lock.ts";
+import { readJson, readText, writeJson } from "../../workspace/files/files.ts";
+import { takeLock } from "../../workspace/lock/lock.ts";
 import { PLUGINS } from "../../workspace/plugins.ts";
 import { readView } from "../../workspace/view.ts";
 import type { Workspace } from "../../workspace/workspace.ts";

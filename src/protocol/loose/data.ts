@@ -1,7 +1,7 @@
 import { parseDocument } from "yaml";
 import { MAX_ALIASES, MAX_MESSAGE_BYTES, MAX_NESTING, MAX_YAML_DATA } from "../limits.ts";
-import { Misread } from "../misread.ts";
-import { oneLine } from "../plain-text.ts";
+import { oneLine } from "../text/plain-text.ts";
+import { Misread } from "./misread.ts";
 import { inside, withoutComment } from "./scan.ts";
 import { isBare, textOf } from "./text.ts";
 import { hasContent, type Written } from "./written.ts";

@@ -1,5 +1,5 @@
-import { Misread } from "../misread.ts";
-import { cite } from "../plain-text.ts";
+import { cite } from "../text/plain-text.ts";
+import { Misread } from "./misread.ts";
 import { commaParts, inside, withoutComment } from "./scan.ts";
 import { hasContent, indentOf, Written } from "./written.ts";
 

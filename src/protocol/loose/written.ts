@@ -1,5 +1,5 @@
 import { MAX_ALIASES, MAX_MESSAGE_BYTES } from "../limits.ts";
-import { Misread } from "../misread.ts";
+import { Misread } from "./misread.ts";
 
 /**
  * A value as it stands in a YAML-like file, not yet taken for anything. YAML decides by the look of a value what it is,

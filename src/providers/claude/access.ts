@@ -1,8 +1,8 @@
-import type { Permissions } from "../../protocol/role.ts";
-import { hookCommand } from "../hook-command.ts";
+import type { Permissions } from "../../protocol/settings/role.ts";
+import { hookCommand } from "../access/hook-command.ts";
+import { protectedPaths } from "../access/protected-paths.ts";
+import { type Permitted, permittedCommands } from "../access/shell-rules.ts";
 import type { Launch } from "../launch.ts";
-import { protectedPaths } from "../protected-paths.ts";
-import { type Permitted, permittedCommands } from "../shell-rules.ts";
 import { commandRule, pathRule, toolOf } from "./rules.ts";
 
 /** By the names that Claude Code reports. Nobody answers a headless turn's questions, so what would ask is denied. */

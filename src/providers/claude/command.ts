@@ -1,14 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
-import { claudeFolder } from "../../workspace/folders.ts";
-import type { Extras } from "../extras.ts";
+import { shellWords } from "../../protocol/text/shell-words.ts";
+import { claudeFolder } from "../../workspace/files/folders.ts";
+import { userServers } from "../access/uses.ts";
 import type { Launch } from "../launch.ts";
-import { mcpServer } from "../mcp-server.ts";
-import { withoutFileMentions } from "../plain-prompt.ts";
 import type { Command, Mode } from "../provider.ts";
-import { shellWords } from "../shell-words.ts";
-import { ownSkillsOf, skillsIn } from "../skills.ts";
-import { userServers } from "../uses.ts";
+import type { Extras } from "../start/extras.ts";
+import { mcpServer } from "../start/mcp-server.ts";
+import { withoutFileMentions } from "../start/plain-prompt.ts";
+import { ownSkillsOf, skillsIn } from "../start/skills.ts";
 import { type Access, accessOf, MODES } from "./access.ts";
 
 /** Saves the request that would only say goodbye. A refused `end_turn` does not fire it. */

@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import type { Denial } from "../../protocol/outcome.ts";
-import { isInside } from "../../workspace/folders.ts";
-import { callLine } from "../call-line.ts";
+import { isInside } from "../../workspace/files/folders.ts";
+import { protectedPaths } from "../access/protected-paths.ts";
 import type { Launch } from "../launch.ts";
-import { protectedPaths } from "../protected-paths.ts";
+import { callLine } from "../output/call-line.ts";
 import { commandRule, pathRule } from "./rules.ts";
 
 export interface Call {

@@ -1,7 +1,7 @@
-import { parseJson } from "../json.ts";
 import type { Launch } from "../launch.ts";
-import { MCP_SERVER_FAILED } from "../mcp-server.ts";
+import { parseJson } from "../output/json.ts";
 import type { ProviderEvent, Reader } from "../provider.ts";
+import { MCP_SERVER_FAILED } from "../start/mcp-server.ts";
 import { MODES } from "./access.ts";
 import { type Call, denialOf } from "./denial.ts";
 import { LOGIN_REFUSED, outcomeOf, type Result, refusedAtStart, type Signs, UNREACHABLE } from "./outcome.ts";

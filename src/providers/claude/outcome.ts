@@ -1,5 +1,5 @@
 import type { Outcome } from "../../protocol/outcome.ts";
-import { billingRefused, loginRefused } from "../http-outcome.ts";
+import { billingRefused, loginRefused } from "../output/http-outcome.ts";
 import type { ProviderEvent } from "../provider.ts";
 
 export const LOG_IN = "Run `claude auth login`, or set ANTHROPIC_API_KEY to a working key.";

@@ -1,4 +1,4 @@
-import { parseJson } from "../json.ts";
+import { parseJson } from "../output/json.ts";
 import type { Provider } from "../provider.ts";
 import { claudeCommand } from "./command.ts";
 import { claudeReader } from "./events.ts";

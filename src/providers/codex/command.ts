@@ -1,14 +1,14 @@
 import { existsSync } from "node:fs";
 import { relative } from "node:path";
-import { digest } from "../../workspace/digest.ts";
-import { isInside } from "../../workspace/folders.ts";
-import type { Extras } from "../extras.ts";
+import { digest } from "../../workspace/files/digest.ts";
+import { isInside } from "../../workspace/files/folders.ts";
+import { protectedPaths } from "../access/protected-paths.ts";
+import { userServers } from "../access/uses.ts";
 import type { Launch } from "../launch.ts";
-import { mcpServer } from "../mcp-server.ts";
-import { protectedPaths } from "../protected-paths.ts";
 import type { Command, Mode } from "../provider.ts";
-import { withSkills } from "../skills.ts";
-import { userServers } from "../uses.ts";
+import type { Extras } from "../start/extras.ts";
+import { mcpServer } from "../start/mcp-server.ts";
+import { withSkills } from "../start/skills.ts";
 import { overrides, userConfig } from "./config.ts";
 
 /** No flag lets one command out of the sandbox, and inside it `rounds` can neither post nor see a live run. */

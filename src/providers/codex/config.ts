@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { parse } from "smol-toml";
 import { Failure } from "../../protocol/failure.ts";
-import { readOrEmpty } from "../../workspace/files.ts";
+import { readOrEmpty } from "../../workspace/files/files.ts";
 
 interface UserConfig {
   model_provider?: string;

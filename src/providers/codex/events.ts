@@ -1,9 +1,9 @@
-import { loginRefused, outcomeOfError } from "../http-outcome.ts";
-import { parseJson } from "../json.ts";
 import type { Launch } from "../launch.ts";
-import { MCP_SERVER_FAILED } from "../mcp-server.ts";
+import { loginRefused, outcomeOfError } from "../output/http-outcome.ts";
+import { parseJson } from "../output/json.ts";
+import { sessionSpend, tokenSpend } from "../output/token-spend.ts";
 import type { Cli, ProviderEvent, Reader } from "../provider.ts";
-import { sessionSpend, tokenSpend } from "../token-spend.ts";
+import { MCP_SERVER_FAILED } from "../start/mcp-server.ts";
 import { digestOf } from "./command.ts";
 
 interface Item {

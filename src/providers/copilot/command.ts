@@ -2,16 +2,16 @@ import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { readOrEmpty } from "../../workspace/files.ts";
-import type { Extras } from "../extras.ts";
-import { hookCommand } from "../hook-command.ts";
-import { parseJson } from "../json.ts";
+import { readOrEmpty } from "../../workspace/files/files.ts";
+import { hookCommand } from "../access/hook-command.ts";
+import { hasShell, permittedCommands } from "../access/shell-rules.ts";
+import { userServers } from "../access/uses.ts";
 import type { Launch } from "../launch.ts";
-import { mcpServer } from "../mcp-server.ts";
+import { parseJson } from "../output/json.ts";
 import type { Command, Mode } from "../provider.ts";
-import { hasShell, permittedCommands } from "../shell-rules.ts";
-import { withSkills } from "../skills.ts";
-import { userServers } from "../uses.ts";
+import type { Extras } from "../start/extras.ts";
+import { mcpServer } from "../start/mcp-server.ts";
+import { withSkills } from "../start/skills.ts";
 
 export const EDIT_TOOLS: string[] = ["create", "edit", "apply_patch", "str_replace_editor"];
 

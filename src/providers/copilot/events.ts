@@ -1,11 +1,11 @@
-import { readOrEmpty } from "../../workspace/files.ts";
-import { loginRefused, outcomeOfError } from "../http-outcome.ts";
-import { parseJson } from "../json.ts";
+import { readOrEmpty } from "../../workspace/files/files.ts";
+import { denialOf } from "../access/shell-rules.ts";
 import type { Launch } from "../launch.ts";
-import { MCP_SERVER_FAILED } from "../mcp-server.ts";
+import { loginRefused, outcomeOfError } from "../output/http-outcome.ts";
+import { parseJson } from "../output/json.ts";
+import { sessionSpend, tokenSpend } from "../output/token-spend.ts";
 import type { Cli, ProviderEvent, Reader } from "../provider.ts";
-import { denialOf } from "../shell-rules.ts";
-import { sessionSpend, tokenSpend } from "../token-spend.ts";
+import { MCP_SERVER_FAILED } from "../start/mcp-server.ts";
 import { EDIT_TOOLS, usageFile } from "./command.ts";
 
 interface Data {

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { readOrEmpty } from "../../workspace/files.ts";
+import { readOrEmpty } from "../../workspace/files/files.ts";
+import { unsandboxedFault } from "../access/shell-rules.ts";
 import type { Cli, Provider } from "../provider.ts";
-import { unsandboxedFault } from "../shell-rules.ts";
 import { copilotCommand, copilotHome } from "./command.ts";
 import { copilotReader } from "./events.ts";
 

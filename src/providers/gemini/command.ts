@@ -1,17 +1,17 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import { readOrEmpty } from "../../workspace/files.ts";
-import { isInside } from "../../workspace/folders.ts";
-import type { Extras } from "../extras.ts";
-import { hookCommand } from "../hook-command.ts";
+import { shellWords } from "../../protocol/text/shell-words.ts";
+import { readOrEmpty } from "../../workspace/files/files.ts";
+import { isInside } from "../../workspace/files/folders.ts";
+import { hookCommand } from "../access/hook-command.ts";
+import { userServers } from "../access/uses.ts";
 import type { Launch } from "../launch.ts";
-import { mcpServer } from "../mcp-server.ts";
-import { withoutFileMentions } from "../plain-prompt.ts";
 import type { Command, Mode } from "../provider.ts";
-import { shellWords } from "../shell-words.ts";
-import { withSkills } from "../skills.ts";
-import { userServers } from "../uses.ts";
+import type { Extras } from "../start/extras.ts";
+import { mcpServer } from "../start/mcp-server.ts";
+import { withoutFileMentions } from "../start/plain-prompt.ts";
+import { withSkills } from "../start/skills.ts";
 import { linksTo, type Settings, sessionElsewhere, settingsIn, userHome } from "./home.ts";
 import { policyOf } from "./policy.ts";
 

@@ -1,11 +1,11 @@
-import { loginRefused, outcomeOfError } from "../http-outcome.ts";
-import { parseJson } from "../json.ts";
+import { denialOf } from "../access/shell-rules.ts";
+import { userServers } from "../access/uses.ts";
 import type { Launch } from "../launch.ts";
-import { MCP_SERVER_FAILED } from "../mcp-server.ts";
+import { loginRefused, outcomeOfError } from "../output/http-outcome.ts";
+import { parseJson } from "../output/json.ts";
+import { tokenSpend } from "../output/token-spend.ts";
 import type { Cli, ProviderEvent, Reader } from "../provider.ts";
-import { denialOf } from "../shell-rules.ts";
-import { tokenSpend } from "../token-spend.ts";
-import { userServers } from "../uses.ts";
+import { MCP_SERVER_FAILED } from "../start/mcp-server.ts";
 
 interface Event {
   type?: string;

@@ -3,8 +3,8 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import stripJsonComments from "strip-json-comments";
 import { Failure } from "../../protocol/failure.ts";
-import { readOrEmpty } from "../../workspace/files.ts";
-import { parseJson } from "../json.ts";
+import { readOrEmpty } from "../../workspace/files/files.ts";
+import { parseJson } from "../output/json.ts";
 
 export interface Settings {
   security?: { auth?: { selectedType?: string } };

@@ -1,8 +1,8 @@
 import { stringify } from "smol-toml";
+import { hasShell, permittedCommands } from "../access/shell-rules.ts";
+import { userServers } from "../access/uses.ts";
 import type { Launch } from "../launch.ts";
 import type { Mode } from "../provider.ts";
-import { hasShell, permittedCommands } from "../shell-rules.ts";
-import { userServers } from "../uses.ts";
 
 /** Leaving plan mode is approved by itself when headless, and switches every check off. */
 const ESCAPES = ["enter_plan_mode", "exit_plan_mode"];

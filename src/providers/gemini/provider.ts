@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { readOrEmpty } from "../../workspace/files.ts";
+import { readOrEmpty } from "../../workspace/files/files.ts";
+import { unsandboxedFault } from "../access/shell-rules.ts";
 import type { Cli, Provider } from "../provider.ts";
-import { unsandboxedFault } from "../shell-rules.ts";
 import { geminiCommand } from "./command.ts";
 import { geminiReader } from "./events.ts";
 import { settingsIn, userHome } from "./home.ts";

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
-import { readOrEmpty } from "../../workspace/files.ts";
+import { readOrEmpty } from "../../workspace/files/files.ts";
 
 export interface ProcessRow {
   pid: number;

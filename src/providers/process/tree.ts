@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { ifPossible } from "../../workspace/files.ts";
+import { ifPossible } from "../../workspace/files/files.ts";
 import { type ProcessRow, processTable } from "./table.ts";
 
 /** The processes that carry `mark` in their environment or are in the group of `leader`, and all that they started. */

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import type { Checked } from "../../engine/check.ts";
+import type { Checked } from "../../engine/gates/check.ts";
 import { SetupFailed } from "../../engine/sites/worktree.ts";
 import { jobRef } from "../git-remote.ts";
 import { type CheckOrder, checkResultSchema, type Offer } from "../wire.ts";

@@ -1,6 +1,6 @@
 import { type JobsOptions, Queue, Worker } from "bullmq";
 import type * as z from "zod/mini";
-import { oneLine } from "../../protocol/plain-text.ts";
+import { oneLine } from "../../protocol/text/plain-text.ts";
 import { patientOptions } from "../connection.ts";
 import {
   type Lane,

@@ -1,9 +1,9 @@
 import { hostname } from "node:os";
 import type { Context } from "../../engine/context.ts";
-import { TurnJob } from "../../engine/job.ts";
 import type { OpenRemote } from "../../engine/remote.ts";
+import { TurnJob } from "../../engine/turn/job.ts";
 import { Failure } from "../../protocol/failure.ts";
-import { digest } from "../../workspace/digest.ts";
+import { digest } from "../../workspace/files/digest.ts";
 import { agentNamed } from "../../workspace/setup.ts";
 import type { Address } from "../address.ts";
 import { connect } from "../connection.ts";

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Stopped } from "../../engine/check.ts";
 import type { Context } from "../../engine/context.ts";
-import { formatDuration } from "../../protocol/amounts.ts";
+import { Stopped } from "../../engine/gates/check.ts";
 import { EXIT, Failure } from "../../protocol/failure.ts";
+import { formatDuration } from "../../protocol/text/amounts.ts";
 import { RemoteFault } from "../git-remote.ts";
 
 /** Before any job has gone out, what is missing is more likely a mistake than a machine that restarts. */

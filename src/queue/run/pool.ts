@@ -1,6 +1,6 @@
 import type { Redis } from "ioredis";
-import { oneLine } from "../../protocol/plain-text.ts";
-import type { Role } from "../../protocol/role.ts";
+import type { Role } from "../../protocol/settings/role.ts";
+import { oneLine } from "../../protocol/text/plain-text.ts";
 import type { Address } from "../address.ts";
 import { readRoster, unfitness } from "../roster.ts";
 import { type Lane, type Offer, queueName } from "../wire.ts";

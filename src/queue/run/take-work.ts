@@ -4,7 +4,7 @@ import { changesBetween } from "../../git/objects.ts";
 import { literal } from "../../git/paths.ts";
 import { intactWorktree, worktreeTop } from "../../git/places.ts";
 import { withIndexCopy } from "../../git/private-index.ts";
-import { queued } from "../../git/queue.ts";
+import { queued } from "../../git/queued.ts";
 import type { Repo } from "../../git/repo.ts";
 import { git, tryGit } from "../../git/run.ts";
 import { jobRef } from "../git-remote.ts";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { emptyState } from "../../board/state.ts";
-import { runCheck, Stopped } from "../../engine/check.ts";
+import { runCheck, Stopped } from "../../engine/gates/check.ts";
 import { readyWorktree, SetupFailed } from "../../engine/sites/worktree.ts";
 import type { CheckOrder, CheckResult } from "../wire.ts";
 import type { Line } from "./line.ts";

@@ -1,6 +1,6 @@
 import { mkdirSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import { queued } from "../../git/queue.ts";
+import { queued } from "../../git/queued.ts";
 import type { Repo } from "../../git/repo.ts";
 import { git } from "../../git/run.ts";
 import { Failure } from "../../protocol/failure.ts";

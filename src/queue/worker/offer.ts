@@ -1,6 +1,6 @@
 import { Failure } from "../../protocol/failure.ts";
-import { PROVIDERS, type ProviderName } from "../../protocol/role.ts";
-import { probe } from "../../providers/probe.ts";
+import { PROVIDERS, type ProviderName } from "../../protocol/settings/role.ts";
+import { probe } from "../../providers/start/probe.ts";
 import type { Offer } from "../wire.ts";
 
 /** Every provider that starts a process. */

@@ -4,10 +4,10 @@ import { afterEach, expect, test, vi } from "vitest";
 import { parse } from "yaml";
 import { initWorkspace } from "../../../src/operations/install/init.ts";
 import { detectSetup } from "../../../src/operations/install/project-setup.ts";
-import { configSchema } from "../../../src/protocol/config.ts";
-import { readConfig } from "../../../src/protocol/read-config.ts";
-import { readTree } from "../../../src/workspace/file-tree.ts";
-import { scratch } from "./scratch.ts";
+import { configSchema } from "../../../src/protocol/settings/config.ts";
+import { readConfig } from "../../../src/protocol/settings/read-config.ts";
+import { readTree } from "../../../src/workspace/files/file-tree.ts";
+import { scratch } from "../../support/scratch.ts";
 
 afterEach(() => vi.unstubAllEnvs());
 

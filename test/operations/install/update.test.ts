@@ -1,9 +1,9 @@
 import { appendFileSync, cpSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { readTree } from "../../../src/workspace/file-tree.ts";
+import { readTree } from "../../../src/workspace/files/file-tree.ts";
 import { project, REPORT, ROUNDS, script, until } from "../../support/project.ts";
-import { scratch } from "./scratch.ts";
+import { scratch } from "../../support/scratch.ts";
 
 /** A copy of the package, whose template can be changed as a new release would change it. */
 function release(p) {

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
-import { readTree } from "../../../src/workspace/file-tree.ts";
+import { readTree } from "../../../src/workspace/files/file-tree.ts";
 import { project } from "../../support/project.ts";
-import { scratch } from "../install/scratch.ts";
+import { scratch } from "../../support/scratch.ts";
 
 const SKILL = "---\nname: audit\ndescription: Audits.\n---\nAudit it.\n";
 const FULL = {

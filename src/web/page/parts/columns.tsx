@@ -1,7 +1,7 @@
 import type { Card } from "../../../operations/dashboard/cards.ts";
-import { counted } from "../../../protocol/amounts.ts";
-import { plainText } from "../../../protocol/plain-text.ts";
 import { isFinished, PRIORITIES, STATUSES, type Status } from "../../../protocol/task.ts";
+import { counted } from "../../../protocol/text/amounts.ts";
+import { plainText } from "../../../protocol/text/plain-text.ts";
 import { linkHere } from "../route.ts";
 import { STATUS_LABELS, Who } from "./labels.tsx";
 import { useSome } from "./some.tsx";

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
-import type { Letter } from "../../../operations/mail.ts";
-import { oneLine, plainText } from "../../../protocol/plain-text.ts";
+import type { Letter } from "../../../operations/talk/mail.ts";
+import { oneLine, plainText } from "../../../protocol/text/plain-text.ts";
 import { imageType } from "../../image-type.ts";
 import { address } from "../server.ts";
 import { Icon } from "./icon.tsx";

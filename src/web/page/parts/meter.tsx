@@ -1,5 +1,5 @@
-import { counted, formatTokens, formatUsd } from "../../../protocol/amounts.ts";
 import type { Spend } from "../../../protocol/outcome.ts";
+import { counted, formatTokens, formatUsd } from "../../../protocol/text/amounts.ts";
 import { useStatus } from "../status.ts";
 
 export type Measure = "usd" | "tokens" | "turns";

@@ -1,8 +1,8 @@
 import { useEffect, useRef } from "preact/hooks";
 import type { Card } from "../../../operations/dashboard/cards.ts";
-import { counted } from "../../../protocol/amounts.ts";
-import { oneLine } from "../../../protocol/plain-text.ts";
 import { PRIORITIES } from "../../../protocol/task.ts";
+import { counted } from "../../../protocol/text/amounts.ts";
+import { oneLine } from "../../../protocol/text/plain-text.ts";
 import { Columns } from "../parts/columns.tsx";
 import { Options } from "../parts/form.tsx";
 import { Empty, Fault } from "../parts/notes.tsx";

@@ -1,7 +1,7 @@
 import { graphlib, layout } from "@dagrejs/dagre";
 import { useEffect, useMemo, useRef } from "preact/hooks";
-import { counted } from "../../../protocol/amounts.ts";
-import { plainText } from "../../../protocol/plain-text.ts";
+import { counted } from "../../../protocol/text/amounts.ts";
+import { plainText } from "../../../protocol/text/plain-text.ts";
 import { Avatar, STATUS_LABELS } from "../parts/labels.tsx";
 import { Empty, Fault, Section } from "../parts/notes.tsx";
 import { useSome } from "../parts/some.tsx";

@@ -1,6 +1,6 @@
-import { counted, formatDuration } from "../../../protocol/amounts.ts";
 import { NO_SPEND } from "../../../protocol/outcome.ts";
 import type { Status } from "../../../protocol/task.ts";
+import { counted, formatDuration } from "../../../protocol/text/amounts.ts";
 import { STATUS_LABELS } from "../parts/labels.tsx";
 import { Meter, tellingMeasure } from "../parts/meter.tsx";
 import { timeText, useNow } from "../parts/time.tsx";

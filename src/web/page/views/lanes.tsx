@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { formatDuration } from "../../../protocol/amounts.ts";
+import { formatDuration } from "../../../protocol/text/amounts.ts";
 import type { ToldTurn } from "../../telling.ts";
 import { Icon } from "../parts/icon.tsx";
 import { useTint, Who } from "../parts/labels.tsx";

@@ -1,4 +1,4 @@
-import type { Need } from "../../../operations/needs.ts";
+import type { Need } from "../../../operations/look/needs.ts";
 import { isTaskId } from "../../../protocol/task.ts";
 import { TaskDiff } from "../parts/diff.tsx";
 import { ActionButton, Form, Options } from "../parts/form.tsx";

@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Letter } from "../../../operations/mail.ts";
+import type { Letter } from "../../../operations/talk/mail.ts";
 import { LetterView } from "../parts/letter.tsx";
 import { Empty, Fault } from "../parts/notes.tsx";
 import { link, type Route } from "../route.ts";

@@ -1,5 +1,5 @@
-import type { AgentStatus } from "../../../operations/status.ts";
-import { oneLine } from "../../../protocol/plain-text.ts";
+import type { AgentStatus } from "../../../operations/look/status.ts";
+import { oneLine } from "../../../protocol/text/plain-text.ts";
 import { ActionButton, Form } from "../parts/form.tsx";
 import { Avatar, Linked, TaskLink } from "../parts/labels.tsx";
 import { Section } from "../parts/notes.tsx";

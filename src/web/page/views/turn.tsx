@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
-import { formatDuration } from "../../../protocol/amounts.ts";
-import { oneLine } from "../../../protocol/plain-text.ts";
+import { formatDuration } from "../../../protocol/text/amounts.ts";
+import { oneLine } from "../../../protocol/text/plain-text.ts";
 import type { Step, ToldTurn } from "../../telling.ts";
 import { Dialog } from "../parts/dialog.tsx";
 import { FactList } from "../parts/facts.tsx";

@@ -1,0 +1,195 @@
+import { alert, changeWork, type Event } from "../../board/event.ts";
+import {
+  attemptLimit,
+  block,
+  checkOf,
+  checksOf,
+  finish,
+  gatesLeft,
+  gatesOf,
+  giveBack,
+  mustMend,
+  sendBack,
+} from "../../board/gates.ts";
+import { including } from "../../board/patch.ts";
+import { type Feedback, workOf } from "../../board/state.ts";
+import { commitWork } from "../../git/commit-work.ts";
+import { advanceGoal, mergeCandidate } from "../../git/land-task.ts";
+import { type Repo, resolveRef } from "../../git/repo.ts";
+import { git } from "../../git/run.ts";
+import { releaseBranch, replaceDrafts } from "../../git/worktree.ts";
+import { BOT, USER } from "../../protocol/message/message.ts";
+import type { Task } from "../../protocol/task.ts";
+import type { Context } from "../context.ts";
+import { readyGoal } from "../sites/goal-branch.ts";
+import { alreadyFails, projectTarget } from "../sites/in-place.ts";
+import { commitFault, commitMessage, isolation, readyWorktree, SetupFailed } from "../sites/worktree.ts";
+import { type Checked, runCheck, type Target } from "./check.ts";
+
+/** One task's run through the gates that the bot holds. `slot` names a worktree that no other such run is using. */
+interface GateRun {
+  context: Context;
+  task: Task;
+  slot: number;
+  signal: AbortSignal;
+  /** False once the user has cancelled, reassigned or waived meanwhile. Nothing is recorded then. */
+  stands(): boolean;
+}
+
+/** Runs the checks that come next for a reported task and, if it is isolated and nothing else is left, lands it. */
+export async function runGates(context: Context, id: string, slot: number, signal: AbortSignal): Promise<void> {
+  const task = context.state.tasks.get(id);
+  if (!task) return;
+  const standing = (): string => {
+    const now = context.state.tasks.get(id);
+    return JSON.stringify([workOf(context.state, id).report?.id, now && gatesLeft(context.state, now)]);
+  };
+  const atStart = standing();
+  const run: GateRun = { context, task, slot, signal, stands: () => standing() === atStart };
+  const events = await (workOf(context.state, id).branch ? onMergedTree(run) : inProject(run));
+  if (run.stands()) context.writer.commit(events);
+}
+
+async function inProject(run: GateRun): Promise<Event[]> {
+  const { context, task } = run;
+  const { spans, failedBefore = [] } = workOf(context.state, task.id);
+  const target = await projectTarget(context, spans?.[0]?.before);
+  const { events } = await pass(run, leadingChecks(run), target, async (check) => failedBefore.includes(check));
+  return events;
+}
+
+async function onMergedTree(run: GateRun): Promise<Event[]> {
+  const { context, task, signal } = run;
+  const { repo, name, goal } = isolation(context, task.id);
+  const lands = leadingChecks(run).length === gatesLeft(context.state, task).length;
+  // Checks that passed before a review saw an older goal branch, so all run again on what would land.
+  const checks = lands ? checksOf(gatesOf(context.state, task)) : leadingChecks(run);
+  const at = async (commit: string, base: string, tree?: string): Promise<Target> => ({
+    tree: tree ?? (await treeOf(repo, commit)),
+    since: commit === base ? undefined : base,
+    code: { commit, base },
+    open: async () => ({ cwd: await checkOut(run, commit), base }),
+  });
+
+  for (;;) {
+    const message = commitMessage(context, task.id);
+    const candidate = await mergeCandidate(repo, { goal, branch: name, task: task.id, message });
+    if (candidate.kind === "conflict") {
+      const evidence = candidate.files.join("\n");
+      return giveBack(task, { cause: "it conflicts with work that landed first", evidence });
+    }
+    if (candidate.kind === "no-goal" || candidate.kind === "draft") {
+      const fault = await (candidate.kind === "draft" ? passHooks(run) : readyGoal(context, goal, false));
+      if (fault) return sendBack(context.state, task, fault);
+      continue;
+    }
+    const merged = candidate.kind === "merged" ? candidate : undefined;
+    const { report, landed, changed } = workOf(context.state, task.id);
+    if (candidate.kind === "empty" && changed && !landed && !(await resolveRef(repo, name)))
+      return giveBack(task, { cause: `its branch ${name} was deleted, with its work`, evidence: "" });
+    // Its branch has changes that no turn was seen to make, so the config's gates apply after all.
+    if (merged && report?.changed === false) return [changeWork(task.id, { report: { ...report, changed: true } })];
+
+    let events: Event[] = [];
+    if (checks.length > 0) {
+      const base = merged?.base ?? (await resolveRef(repo, goal)) ?? goal;
+      const failsOnGoal = async (check: string): Promise<boolean> =>
+        (await runCheck(context, check, await at(base, base), { signal, baseline: true })).verdict === "failed";
+      const result = await pass(run, checks, await at(merged?.commit ?? base, base, merged?.tree), failsOnGoal);
+      if (!result.passed || !lands) return result.events;
+      events = result.events;
+    }
+    if (!run.stands()) return [];
+    if (candidate.kind === "empty") return [...events, ...finish(task, Date.now())];
+    if (merged && !(await advanceGoal(repo, goal, merged))) continue;
+    const { commit } = candidate;
+    return [...events, changeWork(task.id, { landed: including(landed, commit) }), ...finish(task, Date.now(), commit)];
+  }
+}
+
+/** Work that was reported from outside its own turn has not met the commit hooks yet. */
+async function passHooks(run: GateRun): Promise<Feedback | undefined> {
+  const { context, task } = run;
+  const { repo, name } = isolation(context, task.id);
+  const tip = await releaseBranch(repo, name);
+  if (!tip) return undefined;
+  const folder = await checkOut(run, tip).catch(asFailedCheck);
+  if (typeof folder !== "string") return { cause: "its set-up failed", evidence: folder.output };
+  const commit = await commitWork(repo, folder, {
+    message: commitMessage(context, task.id),
+    author: task.assignee || BOT,
+    hooks: true,
+    timeoutMs: context.setup.config.limits.turn_timeout,
+  });
+  const fault = commitFault(commit);
+  if (!fault) await replaceDrafts(repo, name, tip, folder);
+  return fault;
+}
+
+const checkOut = ({ context, slot, signal }: GateRun, commit: string): Promise<string> =>
+  readyWorktree(context, { name: `_checks-${slot}`, from: commit }, signal);
+
+/** Runs checks in order, up to the first that fails. */
+async function pass(
+  run: GateRun,
+  checks: string[],
+  target: Target,
+  failsAnyway: (check: string) => Promise<boolean>,
+): Promise<{ passed: boolean; events: Event[] }> {
+  const { context, task, signal } = run;
+  const events: Event[] = [];
+  for (const check of checks) {
+    const { verdict, output } = await runCheck(context, check, target, { signal }).catch(asFailedCheck);
+    events.push({
+      kind: "gate-judged",
+      id: task.id,
+      gate: `check:${check}`,
+      by: BOT,
+      verdict,
+      evidence: output || undefined,
+    });
+    if (verdict !== "failed") continue;
+    const excused = !mustMend(task, check) && (await failsAnyway(check));
+    return { passed: false, events: [...events, ...failure(run, check, output, excused)] };
+  }
+  return { passed: true, events };
+}
+
+/** A check that failed without this task costs it no attempt. Mending it may be the task, so it still goes back, for a while. */
+function failure(
+  { context: { state }, task }: GateRun,
+  check: string,
+  evidence: string,
+  failedAnyway: boolean,
+): Event[] {
+  const { id } = task;
+  if (!failedAnyway) return sendBack(state, task, { cause: `check:${check} failed`, evidence });
+  const work = workOf(state, id);
+  const excused = (work.excused ?? 0) + 1;
+  const events = [
+    changeWork(id, { excused, failedBefore: including(work.failedBefore, check) }),
+    ...(work.failedBefore?.includes(check) ? [] : [alert(USER, alreadyFails(check, id))]),
+  ];
+  const cause = `check:${check} failed, as it did before any work on ${id}`;
+  if (excused >= attemptLimit(state, id))
+    return [...events, changeWork(id, { feedback: { cause, evidence } }), ...block(state, task, cause)];
+  return [
+    ...events,
+    ...giveBack(task, { cause: `${cause}. If mending that is not part of it, set it to blocked`, evidence }),
+  ];
+}
+
+/** The work itself can break the set-up, as a wrong lockfile does. */
+function asFailedCheck(error: unknown): Checked {
+  if (error instanceof SetupFailed)
+    return { verdict: "failed", output: `The set-up failed on this work.\n${error.output}` };
+  throw error;
+}
+
+function leadingChecks({ context, task }: GateRun): string[] {
+  const gates = gatesLeft(context.state, task);
+  const end = gates.findIndex((gate) => !checkOf(gate));
+  return checksOf(end < 0 ? gates : gates.slice(0, end));
+}
+
+const treeOf = (repo: Repo, commit: string): Promise<string> => git(repo.top, ["rev-parse", `${commit}^{tree}`]);

@@ -1,0 +1,121 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Hook, type HookEvent, intervalOf } from "../../protocol/settings/plugin.ts";
+import { formatDuration } from "../../protocol/text/amounts.ts";
+import { oneLine } from "../../protocol/text/plain-text.ts";
+import { runShell } from "../../providers/process/supervise.ts";
+import { listFolder, readJson, replaceFile } from "../../workspace/files/files.ts";
+import { type Order, ordersFolder, takeOrders } from "../../workspace/lock/control.ts";
+import { PLUGINS, type Plugin, readPlugins } from "../../workspace/plugins.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import type { Context } from "../context.ts";
+import type { Ending } from "../engine.ts";
+import { pluginEnvironment } from "./plugin-environment.ts";
+
+/** A hook that timed out is left out of the bot's phases this long, so that it cannot slow every one of them. */
+const REST_MS = 5 * 60_000;
+
+const running = new WeakMap<Context, Hooks[]>();
+
+/**
+ * Does `work` with the plugins' hooks on. Call it once the workspace's powers are confirmed: the plugins are read here,
+ * and one that arrives later waits for the next run.
+ */
+export async function withHooks(context: Context, signal: AbortSignal, work: () => Promise<Ending>): Promise<Ending> {
+  const { plugins, broken } = readPlugins(context.workspace);
+  for (const { fault } of broken) context.note(`${fault} The run goes on without this plugin.`);
+  if (plugins.length === 0) return work();
+  const stopping = new AbortController();
+  if (signal.aborted) stopping.abort();
+  signal.addEventListener("abort", () => stopping.abort());
+  const all = plugins.map((plugin) => new Hooks(context, plugin, stopping));
+  running.set(context, all);
+  // Orders from before were meant for a run that has gone.
+  takeOrders(context.workspace);
+  await callHooks(context, "run-start");
+  if (stopping.signal.aborted) return { kind: "interrupted" };
+  const over = new AbortController();
+  const timers = all.map((hooks) => hooks.keepCalling(over.signal));
+  try {
+    const ending = await work();
+    if (ending.kind === "interrupted") stopping.abort();
+    return ending;
+  } finally {
+    over.abort();
+    await Promise.all(timers);
+    await callHooks(context, "run-end");
+    running.delete(context);
+  }
+}
+
+/** False if no hook ran. Never throws. */
+export async function callHooks(context: Context, event: HookEvent): Promise<boolean> {
+  const called = await Promise.all((running.get(context) ?? []).map((hooks) => hooks.call(event)));
+  return called.includes(true);
+}
+
+/** One plugin's hooks. They run one at a time, so they can share files. */
+class Hooks {
+  private queue = Promise.resolve();
+  private readonly restsUntil = new Map<Hook, number>();
+  private readonly faults = new Map<Hook, string | undefined>();
+
+  constructor(
+    private readonly context: Context,
+    private readonly plugin: Plugin,
+    private readonly stopping: AbortController,
+  ) {}
+
+  async call(event: HookEvent): Promise<boolean> {
+    const due = this.on(event).filter((hook) => event === "run-end" || (this.restsUntil.get(hook) ?? 0) <= Date.now());
+    for (const hook of due) await this.inTurn(hook, event);
+    return due.length > 0;
+  }
+
+  async keepCalling(over: AbortSignal): Promise<void> {
+    const repeat = async (hook: Hook): Promise<void> => {
+      while (await sleep(intervalOf(hook), true, { signal: over }).catch(() => false)) await this.inTurn(hook, "timer");
+    };
+    await Promise.all(this.on("timer").map(repeat));
+  }
+
+  private on(event: HookEvent): Hook[] {
+    return this.plugin.hooks.filter(({ on }) => on.includes(event));
+  }
+
+  private inTurn(hook: Hook, event: HookEvent): Promise<void> {
+    this.queue = this.queue.then(async () => {
+      // The engine is waiting for the hook, so it would not see `rounds stop`.
+      const lookout = setInterval(() => isOrderedToStop(this.context.workspace) && this.stopping.abort(), 250);
+      const fault = await this.run(hook, event).catch((error: Error) => `could not be run: ${error.message}`);
+      clearInterval(lookout);
+      if (fault && fault !== this.faults.get(hook))
+        this.context.note(`The ${event} hook of ${this.plugin.name} ${fault}`);
+      this.faults.set(hook, fault);
+    });
+    return this.queue;
+  }
+
+  /** Gives what went wrong. */
+  private async run(hook: Hook, event: HookEvent): Promise<string | undefined> {
+    const { context, plugin } = this;
+    const env = { ROUNDS_HOOK: event, ROUNDS_ROUND: String(context.state.round) };
+    const { kind, output } = await runShell(hook.run, {
+      cwd: plugin.folder,
+      env: { ...pluginEnvironment(context.workspace, plugin), ...env },
+      timeoutMs: hook.timeout,
+      signal: this.stopping.signal,
+    });
+    if (kind === "passed" || kind === "interrupted") return undefined;
+    replaceFile(context.workspace.local(PLUGINS, `${plugin.name}.log`), output);
+    if (kind === "timed-out") this.restsUntil.set(hook, Date.now() + REST_MS);
+    const what = kind === "failed" ? "failed" : `was stopped after ${formatDuration(hook.timeout)}`;
+    const lastLine = oneLine(output.trim().split("\n").at(-1) ?? "", 300);
+    return `${what}, and the run goes on (.local/${PLUGINS}/${plugin.name}.log)${lastLine ? `: ${lastLine}` : "."}`;
+  }
+}
+
+function isOrderedToStop(workspace: Workspace): boolean {
+  const folder = ordersFolder(workspace);
+  const orders = listFolder(folder).map(({ name }) => readJson<Order>(`${folder}/${name}`));
+  return orders.some((order) => order?.kind === "stop" && !order.agent);
+}

@@ -1,0 +1,26 @@
+import { USAGE_LIMIT } from "../../board/aftermath.ts";
+import type { Event } from "../../board/event.ts";
+import { type State, workOf } from "../../board/state.ts";
+
+/** Whether a run on `scope` goes on with the interrupted one. A goal that nobody has worked on has a run of its own. */
+export const resumes = (state: State, scope: string[]): boolean =>
+  !!state.run && (scope.length === 0 || scope.some((id) => state.run?.scope.includes(id) || workOf(state, id).spend));
+
+/** Drops what a new run does not take over. A usage limit holds until its reset, but the network may be back. */
+export function leaveBehind(state: State, scope: string[], retryNow: boolean): Event[] {
+  const lifted = [...state.pauses].filter(
+    ([, { reason, strikes }]) => strikes > 0 && (retryNow || reason !== USAGE_LIMIT),
+  );
+  return [
+    ...(state.run && !resumes(state, scope)
+      ? [{ kind: "run-ended", reason: "another goal was started" } as const]
+      : []),
+    ...lifted.map(
+      ([provider, { reason }]): Event => ({
+        kind: "provider-paused",
+        provider,
+        pause: { until: 0, reason, strikes: 0 },
+      }),
+    ),
+  ];
+}

@@ -1,0 +1,81 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { changedByOthers } from "../../git/foreign.ts";
+import type { Repo } from "../../git/repo.ts";
+import { digest } from "../../workspace/files/digest.ts";
+import { readJson, replaceFile, writeJson } from "../../workspace/files/files.ts";
+import { userStateFolder } from "../../workspace/files/folders.ts";
+import { PLUGINS, pluginPowers } from "../../workspace/plugins.ts";
+import type { Setup } from "../../workspace/setup.ts";
+import { CONFIG, type Workspace } from "../../workspace/workspace.ts";
+
+/** Kept outside the project, where a clone cannot bring it along. */
+interface Trust {
+  powers: string[];
+  /** The newest commit from elsewhere that the user has seen the powers of. */
+  commit?: string;
+}
+
+export interface Doubt {
+  powers: string[];
+  confirm(): void;
+}
+
+export const markMadeHere = (workspace: Workspace): void => replaceFile(workspace.local("made-here"), "");
+
+/** The commands and wider permissions that came by clone, pull or copy, and that the user has yet to confirm. */
+export async function doubtsAbout(
+  workspace: Workspace,
+  setup: Setup,
+  repo: Repo | undefined,
+): Promise<Doubt | undefined> {
+  const path = join(userStateFolder(), "trust", `${digest(workspace.root)}.json`);
+  const trust = readJson<Trust>(path);
+  const all = [...powersOf(setup), ...pluginPowers(workspace)];
+  const powers = all.filter((power) => !trust?.powers.includes(power));
+  if (powers.length === 0) return undefined;
+
+  const files = [CONFIG, PLUGINS, ...setup.agents.map(({ folder }) => `agents/${folder}/role.md`)];
+  const commit = repo && (await changedByOthers(repo, files));
+  const confirm = (): void => writeJson(path, { powers: all, commit } satisfies Trust);
+  const isOwn = commit ? commit === trust?.commit : trust !== undefined || existsSync(workspace.local("made-here"));
+  if (!isOwn) return { powers, confirm };
+  confirm();
+  return undefined;
+}
+
+/** All that the workspace would run or allow beyond the defaults, a line for each. */
+export function powersOf({ config, agents }: Setup): string[] {
+  const listed = (label: string, values: (string | undefined)[]): string[] =>
+    values.flatMap((value) => (value ? [`${label}: ${value}`] : []));
+  const extras = (owner: string, { args, env }: { args: string[]; env: Record<string, string> }): string[] => [
+    ...listed(`${owner} arguments`, [args.join(" ")]),
+    ...listed(
+      `${owner} environment`,
+      Object.entries(env).map(([name, value]) => `${name}=${value}`),
+    ),
+  ];
+  return [
+    ...Object.entries(config.checks).flatMap(([name, line]) => listed(`check ${name}`, [line])),
+    ...listed("setup", [config.setup]),
+    ...listed("notify", [config.notify]),
+    ...listed("copy into worktrees", config.copy),
+    ...listed("allow", config.allow),
+    ...listed("uses", config.uses),
+    ...Object.entries(config.providers).flatMap(([name, settings]) => [
+      ...listed(`${name} path`, [settings.path]),
+      ...extras(name, settings),
+    ]),
+    ...agents
+      .filter(({ status }) => status === "active")
+      .flatMap((agent) => [
+        ...listed(`${agent.name} runs`, [agent.command]),
+        ...listed(`${agent.name} permissions`, [
+          ["auto", "sandbox", "bypass"].find((level) => level === agent.permissions),
+        ]),
+        ...listed(`${agent.name} allow`, agent.allow),
+        ...listed(`${agent.name} uses`, agent.uses),
+        ...extras(agent.name, agent),
+      ]),
+  ];
+}

@@ -1,0 +1,52 @@
+import { readName } from "../names.ts";
+
+const STAMPED = /^(\d{4}-\d\d-\d\d)[_T -](\d\d)[-:]?(\d\d)(?:[-:]?(\d\d))?(?:[_-](\d+)(?=_))?(?:[_-](.+))?\.md$/i;
+const DATED = /^(\d{4}-\d\d-\d\d)(?:_\d{1,3})?(?:_(\D.*))?\.md$/i;
+
+export function messageFileName(at: number, sender: string): string {
+  const iso = new Date(at).toISOString();
+  return `${iso.slice(0, 10)}_${iso.slice(11, 19).replaceAll(":", "")}_${iso.slice(20, 23)}_${sender}.md`;
+}
+
+/**
+ * What a message's name says. The counter in a name of the reference counts as milliseconds, which keeps its order.
+ * A name with a day and no time of day is stamped at the start of that day.
+ */
+export function readFileName(name: string): { at?: number; sender?: string } {
+  const stamped = STAMPED.exec(name);
+  if (stamped) {
+    const [, day = "", hour, minute, second = "00", count, sender] = stamped;
+    return named(instant(day, `${hour}:${minute}:${second}`) + Math.min(Number(count ?? 0), 999), sender);
+  }
+  const dated = DATED.exec(name);
+  return dated ? named(instant(dated[1] ?? "", "00:00:00"), dated[2]) : {};
+}
+
+export function formatTime(at: number): string {
+  const iso = new Date(at).toISOString();
+  return `${iso.slice(0, 10)} ${iso.slice(11, 19)} UTC`;
+}
+
+/** A header's `time` in its one spelling. A time with no zone is UTC. */
+export function readTime(text: string): string | undefined {
+  const time = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:\d\d)?(?:\.\d+)? ?(?:UTC|GMT|Z|([+-]\d\d:?\d\d))?$/i.exec(text);
+  const at = time ? Date.parse(`${time[1]}T${time[2]}${time[3] ?? ":00"}${time[4] ?? "Z"}`) : Number.NaN;
+  return Number.isNaN(at) ? undefined : formatTime(at);
+}
+
+function instant(day: string, clock: string): number {
+  const at = Date.parse(`${day}T${clock}Z`);
+  // Date.parse rolls 30 February over into March.
+  return new Date(at).getUTCDate() === Number(day.slice(8)) ? at : Number.NaN;
+}
+
+function named(at: number, sender: string | undefined): { at?: number; sender?: string } {
+  const found: { at?: number; sender?: string } = {};
+  if (!Number.isNaN(at)) found.at = at;
+  if (sender) found.sender = readName(sender);
+  return found;
+}
+
+/** A message is known by its `<room>/<name>`. */
+export const roomOf = (file: string): string => file.slice(0, file.indexOf("/"));
+export const nameInRoom = (file: string): string => file.slice(file.indexOf("/") + 1);

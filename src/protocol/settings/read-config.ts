@@ -1,0 +1,55 @@
+import { cite } from "../text/plain-text.ts";
+import { didYouMean, wayOut } from "../text/suggest.ts";
+import { vocabulary } from "../text/words.ts";
+import { GATE_FORMS, readGate, readUse } from "../values.ts";
+import { type Config, configSchema } from "./config.ts";
+import { type Refuse, readSettings } from "./read-settings.ts";
+import { PROVIDERS } from "./role.ts";
+
+/** Checks are named in lower case, as gates name them. Throws a `Failure` that names the line. */
+export function readConfig(text: string): Config {
+  return readSettings(text, configSchema, "bot/config.yaml", {
+    finish(config, refuse) {
+      const checks = renamed(config.checks, "checks", refuse, (name) => name.toLowerCase());
+      const providers = renamed(config.providers, "providers", refuse, (name) => {
+        const provider = vocabulary(PROVIDERS)(name);
+        return (
+          provider ?? refuse(["providers", name], `provider ${cite(name)} is not known.${wayOut(name, PROVIDERS)}`)
+        );
+      });
+      const gates = config.gates.map((gate, index) =>
+        knownGate(gate, Object.keys(checks), (fault) => refuse(["gates", index], fault)),
+      );
+      return { ...config, checks, providers, gates, uses: config.uses.map(readUse) };
+    },
+  });
+}
+
+function renamed<T>(
+  map: Record<string, T>,
+  key: string,
+  refuse: Refuse,
+  rename: (name: string) => string,
+): Record<string, T> {
+  const found = new Map<string, T>();
+  for (const [name, value] of Object.entries(map)) {
+    if (found.has(rename(name))) refuse([key, name], `${key}.${rename(name)} is set twice. Keep one.`);
+    found.set(rename(name), value);
+  }
+  return Object.fromEntries(found);
+}
+
+function knownGate(text: string, checks: string[], refuse: (fault: string) => never): string {
+  const gate = readGate(text);
+  if (gate === undefined) {
+    const hint = checks.includes(text.toLowerCase())
+      ? `Did you mean "check:${text.toLowerCase()}"?`
+      : `Write ${GATE_FORMS}.`;
+    return refuse(`${cite(text)} is not a gate. ${hint}`);
+  }
+  const check = gate.startsWith("check:") ? gate.slice("check:".length) : undefined;
+  if (check === undefined || checks.includes(check)) return gate;
+  return refuse(
+    `gate ${cite(gate)} names a check that is not configured.${didYouMean(check, checks) || ' Add it under "checks".'}`,
+  );
+}

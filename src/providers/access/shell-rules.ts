@@ -1,0 +1,52 @@
+import type { Denial } from "../../protocol/outcome.ts";
+import { commandOf, commandRule } from "../claude/rules.ts";
+import type { Launch } from "../launch.ts";
+import { callLine } from "../output/call-line.ts";
+import type { Mode } from "../provider.ts";
+
+/** The shell commands that a launch may run: exact lines, and the `Bash(…)` rules that have a wildcard. */
+export interface Permitted {
+  lines: string[];
+  patterns: string[];
+}
+
+export function permittedCommands({ checks, allow }: Launch): Permitted {
+  const named = allow.flatMap((rule) => commandOf(rule) ?? []);
+  return {
+    lines: [...checks.map((line) => line.trim()), ...named.filter((line) => !line.includes("*"))],
+    patterns: named.filter((line) => line.includes("*")),
+  };
+}
+
+/**
+ * For the CLIs whose shell is not sandboxed. A read-only session has one only on a terminal and with commands to run,
+ * as a lead's has: there the user is asked about any other.
+ */
+export function hasShell({ permissions, allow }: Launch, mode: Mode): boolean {
+  return permissions !== "read-only" || (mode === "interactive" && allow.length > 0);
+}
+
+/** What the CLIs with neither a sandbox nor a way to fork cannot do of this launch. */
+export function unsandboxedFault(launch: Launch): string | undefined {
+  const { provider, permissions } = launch.role;
+  if (permissions === "auto" || permissions === "sandbox")
+    return `provider ${provider} has no \`permissions: ${permissions}\`. Use read-only, edit or bypass.`;
+  if (launch.resume?.fork) return `provider ${provider} cannot fork a session. Clone the agent instead.`;
+  return foreignRule(launch);
+}
+
+/** The config's rules are for the whole team and may be meant for Claude Code. A role's own must all be understood. */
+function foreignRule({ role }: Launch): string | undefined {
+  const rule = role.allow.find((text) => text !== "Bash" && !/^[^*]*\*?$/.test(commandOf(text) ?? "**"));
+  if (rule)
+    return `provider ${role.provider} cannot grant ${rule}. It takes Bash(command) and Bash(command *) rules only.`;
+  if (role.allow.length > 0 && role.permissions === "read-only")
+    return `provider ${role.provider} has no shell when it is read-only. Remove \`allow\` from the role.`;
+  return undefined;
+}
+
+export function denialOf(launch: Launch, tool: string, input: Record<string, unknown>, edit: boolean): Denial {
+  const line = !edit && launch.permissions !== "read-only" && typeof input.command === "string" ? input.command : "";
+  const rule = line && !line.includes("\n") ? commandRule(line) : undefined;
+  return { call: callLine(tool, input, launch.cwd), rule, edit };
+}

@@ -1,0 +1,123 @@
+import { type Denial, NO_SPEND, type Outcome, type Spend } from "../../protocol/outcome.ts";
+import { oneLine } from "../../protocol/text/plain-text.ts";
+import { redactor } from "../access/secrets.ts";
+import type { Launch, Session } from "../launch.ts";
+import type { ProviderEvent } from "../provider.ts";
+import { callLine } from "./call-line.ts";
+import { appendTranscript, type TranscriptEntry } from "./transcript.ts";
+
+const ENTRY_LIMIT = 20_000;
+const LINE_LIMIT = 160;
+
+/** The activity until the model first answers. */
+export const STARTING = "starting";
+
+/** What the events of one process add up to. It writes them to the transcript as they come. */
+export class Tally {
+  spend: Spend;
+  activity = STARTING;
+  lastWords = "";
+  denied: Denial[] = [];
+  caution?: string;
+  outcome?: Outcome;
+  /** The process is to be ended now. */
+  fatal = false;
+  #session?: Omit<Session, "bytes">;
+  #bytes: number;
+
+  #masker?: (text: string) => string;
+
+  constructor(
+    private readonly launch: Launch,
+    private readonly transcript: string,
+  ) {
+    // Claude Code is the one provider that reports dollars.
+    this.spend = { ...NO_SPEND, turns: 1, unpriced: launch.role.provider === "claude" ? 0 : 1 };
+    this.#bytes = (launch.resume?.bytes ?? 0) + Buffer.byteLength(launch.prompt);
+    appendTranscript(
+      transcript,
+      [
+        { kind: "prompt", text: launch.prompt },
+        { kind: "spend", spend: this.spend },
+      ],
+      redactor(),
+    );
+  }
+
+  /** Made at first use, when the launch's references to secrets have been resolved. */
+  readonly mask = (text: string): string => {
+    this.#masker ??= redactor();
+    return this.#masker(text);
+  };
+
+  get session(): Session | undefined {
+    return this.#session && { ...this.#session, bytes: this.#bytes };
+  }
+
+  add(events: ProviderEvent[]): void {
+    appendTranscript(
+      this.transcript,
+      events.flatMap((event) => this.#apply(event)),
+      this.mask,
+    );
+  }
+
+  close(outcome: Outcome): void {
+    appendTranscript(this.transcript, [...this.#sessionEntries(), { kind: "outcome", outcome }], this.mask);
+  }
+
+  /** Returns what the transcript keeps of the event. */
+  #apply(event: ProviderEvent): TranscriptEntry[] {
+    switch (event.kind) {
+      case "text":
+        this.lastWords = this.#keep(event.text);
+        this.activity = oneLine(this.lastWords, LINE_LIMIT);
+        return [{ ...event, text: this.lastWords }];
+      case "tool-call":
+        this.#bytes += Buffer.byteLength(JSON.stringify(event));
+        this.activity = oneLine(this.mask(callLine(event.tool, event.input, this.launch.cwd)), LINE_LIMIT);
+        return [event];
+      case "tool-result":
+        return [{ ...event, text: this.#keep(event.text) }];
+      case "spend":
+        this.spend = event.spend;
+        return [event, ...this.#sessionEntries()];
+      case "session": {
+        const { kind: _, ...session } = event;
+        this.#session = { ...this.#session, ...session };
+        return this.#sessionEntries();
+      }
+      case "compacted":
+        this.#bytes = 0;
+        return [];
+      case "denied": {
+        const { call, rule, edit } = event.denial;
+        const denial = { call: oneLine(this.mask(call), LINE_LIMIT), rule: rule && this.mask(rule), edit };
+        if (!this.denied.some((known) => known.call === denial.call)) this.denied.push(denial);
+        return [];
+      }
+      case "caution":
+        this.caution = event.text;
+        return [];
+      case "last-words":
+        this.lastWords = event.text;
+        return [];
+      case "fatal":
+      case "outcome":
+        this.fatal ||= event.kind === "fatal";
+        this.outcome ??= event.outcome;
+        return [];
+    }
+  }
+
+  #sessionEntries(): TranscriptEntry[] {
+    const { session } = this;
+    return session ? [{ kind: "session", session }] : [];
+  }
+
+  #keep(text: string): string {
+    this.#bytes += Buffer.byteLength(text);
+    const masked = this.mask(text);
+    return masked.length > ENTRY_LIMIT ? `${masked.slice(0, ENTRY_LIMIT)}…` : masked;
+  }
+}

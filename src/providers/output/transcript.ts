@@ -1,0 +1,79 @@
+import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { addSpend, NO_SPEND, type Outcome, type Spend } from "../../protocol/outcome.ts";
+import { firstFew } from "../../protocol/text/first-few.ts";
+import { plainText } from "../../protocol/text/plain-text.ts";
+import type { Session } from "../launch.ts";
+import { callLine } from "./call-line.ts";
+import { parseJson } from "./json.ts";
+
+/** One line of a transcript. Each process of a turn starts with a `prompt`; `spend` is that process's total so far. */
+export type TranscriptEntry =
+  | { kind: "prompt"; text: string }
+  | { kind: "text"; text: string }
+  | { kind: "tool-call"; tool: string; input: unknown }
+  | { kind: "tool-result"; text: string; failed: boolean }
+  | { kind: "spend"; spend: Spend }
+  | { kind: "session"; session: Session }
+  | { kind: "outcome"; outcome: Outcome };
+
+const RESULT_LINES = 12;
+
+export function appendTranscript(path: string, entries: TranscriptEntry[], mask: (text: string) => string): void {
+  if (entries.length === 0) return;
+  const masked = (_key: string, value: unknown) => (typeof value === "string" ? mask(value) : value);
+  const text = entries.map((entry) => `${JSON.stringify(entry, masked)}\n`).join("");
+  // The blank line keeps a new process's first entry apart from a line that a crash cut short.
+  const opens = entries[0]?.kind === "prompt";
+  if (opens) mkdirSync(dirname(path), { recursive: true });
+  appendFileSync(path, opens && existsSync(path) ? `\n${text}` : text, { mode: 0o600 });
+}
+
+/** Empty if there is no such file. A line that a crash cut short is left out. */
+export function readTranscript(path: string): TranscriptEntry[] {
+  if (!existsSync(path)) return [];
+  return readFileSync(path, "utf8")
+    .split("\n")
+    .flatMap((line) => parseJson<TranscriptEntry>(line) ?? []);
+}
+
+/** Safe to print. Entries render one by one, so a follower can pass only the new ones. */
+export function renderTranscript(entries: TranscriptEntry[]): string {
+  return plainText(entries.flatMap(renderEntry).join("\n"));
+}
+
+/** What a turn had spent, over all its processes, and its session, when rounds was killed under it. */
+export function recoverFromTranscript(path: string): { spend: Spend; session?: Session } {
+  let earlier = NO_SPEND;
+  let current = NO_SPEND;
+  let session: Session | undefined;
+  for (const entry of readTranscript(path)) {
+    if (entry.kind === "prompt") [earlier, current] = [addSpend(earlier, current), NO_SPEND];
+    if (entry.kind === "spend") current = entry.spend;
+    if (entry.kind === "session") session = entry.session;
+    if (entry.kind === "outcome" && entry.outcome.kind === "lost-session") session = undefined;
+  }
+  return { spend: addSpend(earlier, current), session };
+}
+
+function renderEntry(entry: TranscriptEntry): string[] {
+  switch (entry.kind) {
+    case "prompt":
+      return [...linesOf(entry.text).map((line) => `> ${line}`.trimEnd()), ""];
+    case "text":
+      return [entry.text];
+    case "tool-call":
+      return [`* ${callLine(entry.tool, entry.input)}`];
+    case "tool-result": {
+      const lines = linesOf(entry.failed ? `failed: ${entry.text}` : entry.text);
+      return firstFew(lines, RESULT_LINES, String, (count) => `… ${count} more lines`).map((line) => `    ${line}`);
+    }
+    case "outcome":
+      return [`[${entry.outcome.kind}${"detail" in entry.outcome ? `: ${entry.outcome.detail}` : ""}]`];
+    case "spend":
+    case "session":
+      return [];
+  }
+}
+
+const linesOf = (text: string) => text.trimEnd().split("\n");

@@ -1,0 +1,120 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import * as z from "zod/mini";
+import { Failure } from "../../protocol/failure.ts";
+import { configSchema, type ProviderSettings } from "../../protocol/settings/config.ts";
+import { readSettings } from "../../protocol/settings/read-settings.ts";
+import { PROVIDERS, type ProviderName, type Role, roleSchema } from "../../protocol/settings/role.ts";
+import { wayOut } from "../../protocol/text/suggest.ts";
+import { readOrEmpty } from "../../workspace/files/files.ts";
+import { userConfigFolder } from "../../workspace/files/folders.ts";
+import { isSessionVariable, noteReference } from "../access/environment.ts";
+import { isSecretName, looksSecret, redact } from "../access/secrets.ts";
+import { providerOf } from "../registry.ts";
+
+/** What the user adds to a provider's command. */
+export interface Extras {
+  path?: string;
+  args: string[];
+  env: Record<string, string>;
+  /** The variables of `env` that came by reference, as they were written. */
+  references: Record<string, string>;
+}
+
+type Source = ProviderSettings & { place: string };
+
+const userSchema = z.strictObject({
+  providers: configSchema.shape.providers,
+  agents: z._default(z.record(z.string(), z.pick(roleSchema, { args: true, env: true })), {}),
+});
+
+const REFERENCE = /^\$\{(\w+)\}$/;
+
+/** The workspace's come first and the user's last, so the user's win. Throws a `Failure` for one that is refused. */
+export function extrasOf(provider: ProviderName, settings: ProviderSettings, role?: Role): Extras {
+  const sources: Source[] = [
+    { ...settings, place: `bot/config.yaml: providers.${provider}` },
+    ...(role ? [{ args: role.args, env: role.env, place: `agents/${role.name}/role.md` }] : []),
+    ...userSources(provider, role?.name),
+  ];
+  const path = sources.findLast((source) => source.path)?.path?.replace(/^~(?=\/)/, homedir());
+  if (!["", "0", "false"].includes(process.env.ROUNDS_NO_EXTRAS ?? ""))
+    return { path, args: [], env: {}, references: {} };
+  const managed = providerOf(provider).cli?.managed ?? [];
+  const written = Object.entries<string>(Object.assign({}, ...sources.map(({ env }) => env)));
+  return {
+    path,
+    references: Object.fromEntries(written.flatMap(([name, value]) => (REFERENCE.test(value) ? [[name, value]] : []))),
+    args: sources.flatMap(({ args, place }) => args.map((arg) => checkedArgument(arg, place, managed))),
+    env: Object.fromEntries(
+      sources.flatMap(({ env, place }) =>
+        Object.entries(env).map(([name, value]) => [name, resolvedVariable(name, value, place, managed)]),
+      ),
+    ),
+  };
+}
+
+function userSources(provider: ProviderName, agent: string | undefined): Source[] {
+  const file = join(userConfigFolder(), "config.yaml");
+  const text = readOrEmpty(file);
+  if (!text) return [];
+  const config = readSettings(text, userSchema, file, {
+    finish(read, refuse) {
+      const unknown = Object.keys(read.providers).find(
+        (name) => !PROVIDERS.some((known) => known === name.toLowerCase()),
+      );
+      return unknown
+        ? refuse(["providers", unknown], `provider "${unknown}" is not known.${wayOut(unknown, PROVIDERS)}`)
+        : read;
+    },
+  });
+  const named = (key: "providers" | "agents", wanted: string | undefined) =>
+    Object.entries<ProviderSettings>(config[key])
+      .filter(([name]) => name.toLowerCase() === wanted)
+      .map(([name, extras]) => ({ ...extras, place: `${file}: ${key}.${name}` }));
+  return [...named("providers", provider), ...named("agents", agent)];
+}
+
+function checkedArgument(arg: string, place: string, managed: string[]): string {
+  if (redact(arg) !== arg)
+    throw new Failure(
+      `${place}: an argument holds a secret, which any process could read. Pass it under \`env\` as \${NAME}.`,
+    );
+  const overridden = managed.find((name) => overrides(arg, name));
+  if (overridden)
+    throw new Failure(`${place}: ${overridden} would override what rounds sets. Remove it from \`args\`.`);
+  return arg;
+}
+
+/** `name` is a flag, or a key that `-c key=value` would set. A flag's value may be attached, and its words in camel case. */
+function overrides(arg: string, name: string): boolean {
+  if (/^-\w$/.test(name)) return arg.startsWith(name);
+  const plain = (flag: string) => flag.toLowerCase().replace(/(?<=\w)-/g, "");
+  if (name.startsWith("-")) return plain(arg.split("=")[0] ?? "") === plain(name);
+  const key = /^(?:-c=?|--config=)?([^=]+)=/.exec(arg)?.[1]?.replace(/["' ]/g, "");
+  return `${key}.`.startsWith(`${name}.`) || name.startsWith(`${key}.`);
+}
+
+/** Whether a variable's value is a secret written out, and not a reference to one. */
+export const holdsSecret = (name: string, value: string): boolean =>
+  !REFERENCE.test(value) && ((isSecretName(name) && looksSecret(value)) || redact(value) !== value);
+
+function resolvedVariable(name: string, value: string, place: string, managed: string[]): string {
+  if (!/^[A-Za-z_]\w*$/.test(name))
+    throw new Failure(`${place}: "${name}" cannot name a variable. Use letters, digits and _.`);
+  if (isSessionVariable(name) || managed.includes(name))
+    throw new Failure(`${place}: ${name} would override what rounds sets. Remove it from \`env\`.`);
+  const source = REFERENCE.exec(value)?.[1];
+  if (source === undefined) {
+    if (holdsSecret(name, value))
+      throw new Failure(
+        `${place}: ${name} looks like a secret. Export it in your shell, and write "\${${name}}" here.`,
+      );
+    return value;
+  }
+  const found = process.env[source];
+  if (found === undefined)
+    throw new Failure(`${place}: ${name} refers to ${source}, which is not set. Export it in your shell.`);
+  noteReference(name, source, found);
+  return found;
+}

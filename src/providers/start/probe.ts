@@ -1,0 +1,93 @@
+import { Failure } from "../../protocol/failure.ts";
+import type { ProviderSettings } from "../../protocol/settings/config.ts";
+import type { ProviderName, Role } from "../../protocol/settings/role.ts";
+import { oneLine } from "../../protocol/text/plain-text.ts";
+import { shellWords } from "../../protocol/text/shell-words.ts";
+import { agentEnvironment } from "../access/environment.ts";
+import { redact } from "../access/secrets.ts";
+import { requireSandbox } from "../claude/sandbox.ts";
+import type { Launch, Probe } from "../launch.ts";
+import { runProcess } from "../process/run-process.ts";
+import type { Cli } from "../provider.ts";
+import { providerOf } from "../registry.ts";
+import { type Extras, extrasOf } from "./extras.ts";
+import { invocationOf } from "./invocation.ts";
+
+const PROBE_TIMEOUT_MS = 30_000;
+
+/**
+ * Whether a provider is installed and logged in, and who pays. It makes no model request.
+ * `role` may bring its own key. `known` keeps the answers, so that agents who are set up alike share one.
+ */
+export async function probe(
+  provider: ProviderName,
+  settings: ProviderSettings,
+  role?: Role,
+  known: Map<string, Promise<Probe>> = new Map(),
+): Promise<Probe> {
+  const cli = provider === "manual" ? undefined : providerOf(provider).cli;
+  if (!cli) return { kind: "ready", payer: "none" };
+  try {
+    const extras = extrasOf(provider, settings, role);
+    const key = JSON.stringify([provider, extras.path, extras.env]);
+    const answer = known.get(key) ?? askCli(provider, cli, extras);
+    known.set(key, answer);
+    return await answer;
+  } catch (error) {
+    return { kind: "unusable", detail: faultOf(error) };
+  }
+}
+
+/** What the provider cannot do of this launch, with the way out. */
+export function refusal(launch: Launch): string | undefined {
+  try {
+    requireSandbox(launch, invocationOf(launch, "headless").env.PATH);
+    return undefined;
+  } catch (error) {
+    return faultOf(error);
+  }
+}
+
+/** The exact command line, with what it adds to the environment and with secrets masked. It writes nothing, and throws a refusal. */
+export function describeLaunch(launch: Launch): string {
+  const { file, args, env, references } = invocationOf(launch, "headless");
+  const assignments = Object.entries(env).map(([name, value]) =>
+    // However short or plain its value, a reference is shown as one.
+    references[name] ? `${name}="${references[name]}"` : `${name}=${shellWords([redact(value)])}`,
+  );
+  return `cd ${shellWords([launch.cwd])} && ${[...assignments, shellWords([file, ...args].map(redact))].join(" ")}`;
+}
+
+/** The text of a `Failure`, or of the system's refusal to read or write a file. Anything else is a bug. */
+export function faultOf(error: unknown): string {
+  if (error instanceof Failure || (error instanceof Error && "syscall" in error)) return error.message;
+  throw error;
+}
+
+export function notStarted(provider: ProviderName, file: string, error: NodeJS.ErrnoException): string {
+  const { cli } = providerOf(provider);
+  const fault = error.code === "ENOENT" ? "was not found" : `cannot be started (${error.code})`;
+  const wayOut = `Install ${cli?.title} with \`npm install -g ${cli?.package}\`, or set providers.${provider}.path in bot/config.yaml.`;
+  return cli ? `\`${file}\` ${fault}. ${wayOut}` : `\`${file}\` ${fault}.`;
+}
+
+async function askCli(provider: ProviderName, cli: Cli, extras: Extras): Promise<Probe> {
+  const file = extras.path ?? provider;
+  const env = { ...agentEnvironment(), ...extras.env };
+  const ask = async (args: string[]) => {
+    let output = "";
+    const onOutput = (text: string) => {
+      output += text;
+    };
+    const ending = await runProcess({ file, args, env, cwd: process.cwd(), timeoutMs: PROBE_TIMEOUT_MS, onOutput });
+    return { ending, output, ok: ending.kind === "exit" && ending.code === 0 };
+  };
+  const [{ ending, output, ok }, payer] = await Promise.all([ask(["--version"]), cli.payer(ask, env)]);
+  if (ending.kind === "not-started") return { kind: "unusable", detail: notStarted(provider, file, ending.error) };
+  if (!ok) {
+    const detail = `\`${file} --version\` failed (${oneLine(redact(output), 160) || ending.kind}). Install it again with \`npm install -g ${cli.package}\`.`;
+    return { kind: "unusable", detail };
+  }
+  if (!payer) return { kind: "unusable", detail: `${cli.title} is not logged in. ${cli.logIn}` };
+  return { kind: "ready", version: /\d+\.\d+\.\d+/.exec(output)?.[0], tested: cli.tested, payer, note: cli.note };
+}
