@@ -44,7 +44,7 @@ export function timeCommands(p: Place, shape: Shape, runs: number): Timing[] {
     time("writes", "task add", ["task", "add", "One more"]),
     time("writes", "task update", ["task", "update", open, "--body", "One more note"]),
     time("writes", "memory add", ["memory", "add", "Rows are read as UTC"]),
-    time("lists", "run --dry-run"),
+    time("reads", "run --dry-run"),
     time("lists", "board --all"),
     time("replays", "board --at, half way", ["board", "--at", String(shape.rounds / 2)]),
     time("replays", "verify"),

@@ -1,6 +1,6 @@
-import { existsSync } from "node:fs";
-import { cp, mkdir, rm } from "node:fs/promises";
+import { linkSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { ifThere } from "../workspace/files/files.ts";
 import type { Repo } from "./repo.ts";
 
 export type IndexEnv = { GIT_INDEX_FILE: string };
@@ -11,12 +11,13 @@ let copies = 0;
 export async function withIndexCopy<T>(repo: Repo, index: string, work: (env: IndexEnv) => Promise<T>): Promise<T> {
   const folder = join(repo.gitDir, "rounds");
   const copy = join(folder, `scratch-${process.pid}-${Date.now()}-${copies++}`);
-  await mkdir(folder, { recursive: true });
-  // Git compares an index's own time with its files' to catch edits made within the same tick.
-  if (existsSync(index)) await cp(index, copy, { preserveTimestamps: true });
+  mkdirSync(folder, { recursive: true });
+  // Git replaces an index and never writes into one, so a link is as good as a copy. It also keeps the index's own time,
+  // which git compares with its files' to catch edits made within the same tick.
+  if (index) ifThere(() => linkSync(index, copy));
   try {
     return await work({ GIT_INDEX_FILE: copy });
   } finally {
-    await rm(copy, { force: true });
+    rmSync(copy, { force: true });
   }
 }

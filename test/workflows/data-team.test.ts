@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { until } from "../support/project.ts";
 import { staged } from "./stage.ts";
 
 const ids = ["a", "b", "c"];
@@ -55,4 +56,22 @@ test("a second question leaves the first one's reports alone, even while both wa
   await p.rounds("run", "How big?", "--workflow", "data-team", "--rounds", "1");
   const reports = (await p.tasks()).filter(({ stage }) => stage === "report");
   expect(reports.map(({ notes }) => /data-team-output[-\d]*/.exec(notes)[0].slice(-2))).toEqual(["-2", "-3", "-4"]);
+});
+
+test("shards go side by side when the team is approved while the run is live", async () => {
+  const shards = ["a", "b"].map((id) => ({ id, files: ["data.csv"], brief: "Sum it" }));
+  const p = await staged(
+    {
+      "Split the data": { work: [{ result: { shards } }] },
+      "Analyse shard a": { work: [analysed("a", { meet: "Analyse shard b" })] },
+      "Analyse shard b": { work: [analysed("b", { meet: "Analyse shard a" })] },
+      "Write the report": { work: [{ result: { ...result, recurring_tool_gaps: [] }, write: { [REPORT]: "42" } }] },
+    },
+    { files: { "data.csv": "20\n1\n" } },
+  );
+  p.start(["run", "How many orders?", "--workflow", "data-team", "--watch"]);
+  await until(async () => (await p.json("status")).run?.pid);
+  await p.ok("approve", "R-001");
+  await until(async () => (await p.tasks())[0].status === "done");
+  expect(p.briefings("Analyse shard")).toHaveLength(2);
 });

@@ -57,8 +57,8 @@ function lastRunText({ run, lastRun, subscription }: Status): string | undefined
   return `The last run (${facts.join(", ")}) ${describeEnd(end)}`;
 }
 
-function runText({ run }: Status): string {
-  if (!run) return "No run is live.";
+function runText({ run, lastRun }: Status): string {
+  if (!run || (!run.pid && lastRun?.end?.kind === "failed")) return "No run is live.";
   const spent = `${counted(run.spend.turns, "turn")}, ${formatSpend(run.spend, run.subscription)}`;
   if (!run.pid) return `A run was interrupted after ${spent}. Go on with: rounds run`;
   return `A run is live (process ${run.pid}): ${spent}${run.limits ? `, of ${limitsText(run.limits)}` : ""}.`;

@@ -53,8 +53,9 @@ export async function standingOf(workspace: Workspace): Promise<Standing> {
 }
 
 export async function versionsOf(workspace: Workspace): Promise<Versions> {
-  const [recorded] = sidesIn(readText(mirrorPath(workspace)) ?? "").sides;
-  const found = sidesIn(readText(workspace.path(JOURNAL)) ?? "");
+  const [mirror = "", journal = ""] = [mirrorPath(workspace), workspace.path(JOURNAL)].map(readText);
+  const found = sidesIn(journal);
+  const [recorded] = (mirror === journal ? found : sidesIn(mirror)).sides;
   const [ours, theirs] = found.sides.length > 1 ? found.sides : await Promise.all([2, 3].map(staged(workspace)));
   return { ...found, recorded, merge: ours && theirs && { ours, theirs } };
 }

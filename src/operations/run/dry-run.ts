@@ -8,7 +8,7 @@ import { worktreesFolder } from "../../git/places.ts";
 import { GENERAL, USER } from "../../protocol/message/message.ts";
 import { taskId } from "../../protocol/task.ts";
 import type { Launch } from "../../providers/launch.ts";
-import { describeLaunch, refusal } from "../../providers/start/probe.ts";
+import { describeLaunch, faultOf } from "../../providers/start/probe.ts";
 import { agendaOf } from "../../schedule/agenda.ts";
 import { needsBot } from "../../schedule/next.ts";
 import { placeOf } from "../../schedule/place.ts";
@@ -80,6 +80,9 @@ export async function dryRun(workspace: Workspace, request: RunRequest, goal?: G
 
 function startOf(launch: Launch): { command?: string; refusal?: string } {
   if (launch.role.provider === "manual") return {};
-  const refused = refusal(launch);
-  return refused ? { refusal: refused } : { command: describeLaunch(launch) };
+  try {
+    return { command: describeLaunch(launch) };
+  } catch (error) {
+    return { refusal: faultOf(error) };
+  }
 }

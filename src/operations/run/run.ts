@@ -1,4 +1,5 @@
 import type { State } from "../../board/state.ts";
+import { parallelStarted } from "../../board/workflow/parallel.ts";
 import { nextPhase } from "../../engine/bot-phase.ts";
 import { Context, type RunEvent } from "../../engine/context.ts";
 import { type Ending, Engine, type EngineOptions } from "../../engine/engine.ts";
@@ -67,6 +68,8 @@ export async function run(workspace: Workspace, request: RunRequest, audience: A
   const context = await openContext(workspace, "run", (event) => {
     for (const listener of [tracker, awake, notifier]) listener?.hear(event);
     followCourse(course, event);
+    if (event.kind === "committed" && !request.parallel)
+      orders.parallel = Math.max(orders.parallel, parallelStarted(event.commit));
     if (event.kind === "terms") keepLastRun(workspace, terms());
     audience.hear(event, live);
   });

@@ -4,14 +4,14 @@ import type { ProviderName, Role } from "../../protocol/settings/role.ts";
 import { oneLine } from "../../protocol/text/plain-text.ts";
 import { shellWords } from "../../protocol/text/shell-words.ts";
 import { agentEnvironment } from "../access/environment.ts";
-import { redact } from "../access/secrets.ts";
+import { redact, redactor } from "../access/secrets.ts";
 import { requireSandbox } from "../claude/sandbox.ts";
 import type { Launch, Probe } from "../launch.ts";
 import { runProcess } from "../process/run-process.ts";
 import type { Cli } from "../provider.ts";
 import { providerOf } from "../registry.ts";
 import { type Extras, extrasOf } from "./extras.ts";
-import { invocationOf } from "./invocation.ts";
+import { type Invocation, invocationOf } from "./invocation.ts";
 
 const PROBE_TIMEOUT_MS = 30_000;
 
@@ -41,7 +41,7 @@ export async function probe(
 /** What the provider cannot do of this launch, with the way out. */
 export function refusal(launch: Launch): string | undefined {
   try {
-    requireSandbox(launch, invocationOf(launch, "headless").env.PATH);
+    headless(launch);
     return undefined;
   } catch (error) {
     return faultOf(error);
@@ -50,12 +50,19 @@ export function refusal(launch: Launch): string | undefined {
 
 /** The exact command line, with what it adds to the environment and with secrets masked. It writes nothing, and throws a refusal. */
 export function describeLaunch(launch: Launch): string {
-  const { file, args, env, references } = invocationOf(launch, "headless");
+  const { file, args, env, references } = headless(launch);
+  const mask = redactor();
   const assignments = Object.entries(env).map(([name, value]) =>
     // However short or plain its value, a reference is shown as one.
-    references[name] ? `${name}="${references[name]}"` : `${name}=${shellWords([redact(value)])}`,
+    references[name] ? `${name}="${references[name]}"` : `${name}=${shellWords([mask(value)])}`,
   );
-  return `cd ${shellWords([launch.cwd])} && ${[...assignments, shellWords([file, ...args].map(redact))].join(" ")}`;
+  return `cd ${shellWords([launch.cwd])} && ${[...assignments, shellWords([file, ...args].map(mask))].join(" ")}`;
+}
+
+function headless(launch: Launch): Invocation {
+  const invocation = invocationOf(launch, "headless");
+  requireSandbox(launch, invocation.env.PATH);
+  return invocation;
 }
 
 /** The text of a `Failure`, or of the system's refusal to read or write a file. Anything else is a bug. */
