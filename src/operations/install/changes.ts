@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, renameSync, rmdirSync, rmSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, renameSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { textDigest } from "../../workspace/files/digest.ts";
 import type { Content, Files } from "../../workspace/files/file-tree.ts";
@@ -100,7 +100,7 @@ function freeName(name: string): string {
 function remove(base: string, path: string): void {
   rmSync(join(base, path));
   for (let folder = dirname(path); folder !== "."; folder = dirname(folder)) {
-    if (readdirSync(join(base, folder)).length > 0) return;
+    if (lstatSync(join(base, folder)).isSymbolicLink() || readdirSync(join(base, folder)).length > 0) return;
     rmdirSync(join(base, folder));
   }
 }

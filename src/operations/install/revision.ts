@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Files } from "../../workspace/files/file-tree.ts";
 import { applyChanges, type Change, type Hashes, type Plan } from "./changes.ts";
 import { type Manifest, readGlobalSkills, writeGlobalSkills, writeManifest } from "./manifest.ts";
-import { planAroundOthers, planGlobalSkills, planProjectSkills, skillsAfter } from "./skills.ts";
+import { planAroundOthers, planGlobalSkills, planProjectSkills, skillsAfter, sparingOriginals } from "./skills.ts";
 import { isAgentFile } from "./template.ts";
 
 /** Changes to a workspace's files and to the installed copies of its skills, with the records that go with them. */
@@ -34,7 +34,7 @@ export function withSkills(root: string, changes: Change[], manifest: Manifest):
   const global = atHome && planGlobalSkills(skills, atHome, "off");
   return {
     root,
-    changes: [...changes, ...project.changes, ...(global?.changes ?? [])],
+    changes: [...changes, ...sparingOriginals(root, [...project.changes, ...(global?.changes ?? [])])],
     manifest: { ...manifest, skills: project.hashes },
     globalSkills: global?.hashes,
   };

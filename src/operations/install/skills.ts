@@ -1,9 +1,10 @@
+import { realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { textDigest } from "../../workspace/files/digest.ts";
 import { type Files, readTree } from "../../workspace/files/file-tree.ts";
 import { readBytes } from "../../workspace/files/files.ts";
-import { claudeFolder } from "../../workspace/files/folders.ts";
+import { claudeFolder, isInside } from "../../workspace/files/folders.ts";
 import { type Change, type Hashes, isSideCopy, type Plan, type Policy, planChanges } from "./changes.ts";
 
 /** The one skill that is written for editors other than Claude Code. */
@@ -51,6 +52,13 @@ export function planGlobalSkills(skills: Files, installed: Hashes, mode: GlobalM
     replaces: () => true,
     withoutCopy: mode === "overwrite",
   });
+}
+
+/** Where the user has put a link in place of the installed copies, removing a copy would remove the original. */
+export function sparingOriginals(root: string, changes: Change[]): Change[] {
+  const originals = join(realpathSync(root), "skills");
+  const isOriginal = ({ base, path }: Change): boolean => isInside(originals, realpathSync(dirname(join(base, path))));
+  return changes.filter((change) => change.kind !== "remove" || !isOriginal(change));
 }
 
 const nameOf = (path: string): string => path.split("/")[0] ?? "";

@@ -10,7 +10,7 @@ import { stop } from "../talk/verbs.ts";
 import type { Change } from "./changes.ts";
 import { readGlobalSkills, readManifest } from "./manifest.ts";
 import { applyRevision, type Revision } from "./revision.ts";
-import { planGlobalSkills, planProjectSkills } from "./skills.ts";
+import { planGlobalSkills, planProjectSkills, sparingOriginals } from "./skills.ts";
 
 export interface Uninstalled extends CleanUp {
   /** The process of the run that was live. */
@@ -52,6 +52,6 @@ function withoutSkills(root: string): Revision {
   const project = planProjectSkills(root, new Map(), manifest.skills, { private: false });
   const atHome = readGlobalSkills(root);
   const global = planGlobalSkills(new Map(), atHome ?? {}, "off");
-  const changes = [...project.changes, ...global.changes];
+  const changes = sparingOriginals(root, [...project.changes, ...global.changes]);
   return { root, changes, manifest: { ...manifest, skills: {} }, globalSkills: atHome && {} };
 }

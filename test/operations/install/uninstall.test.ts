@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readdirSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { project, REPORT, script, until } from "../../support/project.ts";
@@ -49,4 +49,24 @@ test("it works without git and twice, and not from a turn", async () => {
   await p.ok("uninstall");
   expect(readdirSync(p.path)).toEqual(["system-agents"]);
   expect(await p.json("uninstall")).toMatchObject({ skills: [], removed: [], refs: [] });
+});
+
+test("a folder of skills that is a link is emptied, and the link stays", async () => {
+  const p = await project({ init: false });
+  for (const folder of [".claude", "shared"]) mkdirSync(p.at(folder));
+  symlinkSync("../shared", p.at(".claude/skills"));
+  await p.ok("init");
+  await p.ok("uninstall");
+  expect(readdirSync(p.at(".claude/skills"))).toEqual([]);
+});
+
+test("a link to the workspace's own skills costs none of them", async () => {
+  const p = await project();
+  rmSync(p.at(".claude/skills"), { recursive: true });
+  symlinkSync("../system-agents/skills", p.at(".claude/skills"));
+  p.write("system-agents/skills/mine/SKILL.md", "Mine.\n");
+  const skills = readdirSync(p.at("system-agents/skills"));
+  await p.ok("update", "--apply");
+  await p.ok("uninstall");
+  expect(readdirSync(p.at("system-agents/skills"))).toEqual(skills);
 });
