@@ -158,3 +158,11 @@ test.each(["checks:\n  test: echo result: ok\n", "Checks:\n  test: echo result\n
     expect(readConfig(project.read(CONFIG)).checks.test).toMatch(/^echo result/);
   },
 );
+
+test("a rerun finds a workspace that has another name, and makes no second one to hide it", async () => {
+  const project = scratch({ "src/a.js": "" });
+  git(project, "init", "-q");
+  const { root } = await init(project, { dest: "my team" });
+  for (const cwd of [project.path, project.at("src")])
+    expect(await initWorkspace({ cwd })).toMatchObject({ root, found: "workspace" });
+});
