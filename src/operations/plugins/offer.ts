@@ -14,6 +14,8 @@ export const BUILT_IN = "built-in";
 
 const ROLE = /^roles\/([^/]+)\.md$/;
 const WORKFLOW = /^workflows\/([^/]+)\.ya?ml$/;
+/** Such as `.env.local`: the plugin's own repository ignores it, and the project's would not. */
+const SECRETS = /(^|\/)\.env\.(?!(example|sample|template)$)[^/]+$/;
 
 /** A plugin that has been read and checked, and is not yet installed. */
 export interface Offer {
@@ -34,7 +36,7 @@ export function builtInPlugins(): Map<string, string> {
 
 /** Throws a `Failure` for a plugin that could not work. */
 export function readOffer(folder: string, source: string): Offer {
-  const tree = readTree(folder);
+  const tree = new Map([...readTree(folder)].filter(([path]) => !SECRETS.test(path)));
   const text = tree.get(PLUGIN_FILE)?.data.toString();
   if (text === undefined) throw new Failure(`${source} is not a plugin: it has no ${PLUGIN_FILE}.`);
   const manifest = readPluginManifest(text, `${source}/${PLUGIN_FILE}`);

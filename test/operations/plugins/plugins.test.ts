@@ -11,6 +11,7 @@ const FULL = {
   "hello.sh": 'printf "%s|" "$AUDIT_TOKEN" "$@"; exit 7\n',
   ".env.example": "AUDIT_TOKEN=\n",
   ".env": "AUDIT_TOKEN=the-authors-own\n",
+  ".env.local": "AUDIT_TOKEN=the-authors-own\n",
   "roles/auditor.md": "---\ndescription: Audits\n---\nYou audit.\n",
   "workflows/audit.yaml": "description: An audit\nstages:\n  - {id: look, title: Look, role: auditor}\n",
   "skills/audit/SKILL.md": SKILL,
@@ -32,7 +33,7 @@ test("a folder's offers are installed once confirmed, its secrets stay out of gi
   expect(p.read("system-agents/agents/_presets/auditor.md")).toContain("You audit.");
   expect(p.read("system-agents/plugins/auditing/.env")).toBe("AUDIT_TOKEN=\n");
   expect(statSync(p.at("system-agents/plugins/auditing/.env")).mode & 0o077).toBe(0);
-  expect(await p.git("status", "--porcelain", "-uall")).not.toMatch(/\.env$/m);
+  expect(await p.git("status", "--porcelain", "-uall")).not.toMatch(/\.env(\.local)?$/m);
   expect((await p.json("plugin", "list")).plugins).toMatchObject([
     { name: "auditing", state: "installed" },
     { name: "discord-huddle", state: "available" },
