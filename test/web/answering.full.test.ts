@@ -133,3 +133,14 @@ test("post a message with Markdown and a file, read a reply as it arrives, and l
   await sees("does not answer", page.locator("form"));
   expect(await box.inputValue()).toBe("Still here");
 });
+
+test("work that is merged in a terminal no longer waits on the page", async () => {
+  const alice = script(`echo hello > greeting.txt; ${REPORT}`);
+  const p = await project({ git: true, agents: { alice }, config: { isolate: true } });
+  await p.ok("task", "add", "Greet", "--assignee", "alice");
+  await p.ok("run");
+  const { page, sees } = await openPage(p);
+  await sees("Review and merge");
+  await p.ok("land", "--yes");
+  await page.getByText("Review and merge").waitFor({ state: "detached" });
+});

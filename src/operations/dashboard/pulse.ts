@@ -4,8 +4,10 @@ import { liveRun } from "../../workspace/lock/lock.ts";
 import { listRooms } from "../../workspace/rooms/rooms.ts";
 import { CONFIG, JOURNAL, type Workspace } from "../../workspace/workspace.ts";
 
+const CLOCK_MS = 3000;
+
 /** A mark for each part of a workspace, which differs once that part has changed. */
-export type Pulse = Record<"journal" | "rooms" | "setup" | "live", string>;
+export type Pulse = Record<"journal" | "rooms" | "setup" | "live" | "clock", string>;
 
 /** It looks at folders and never at their messages, so its cost does not grow with history. */
 export function pulseOf(workspace: Workspace): Pulse {
@@ -15,6 +17,8 @@ export function pulseOf(workspace: Workspace): Pulse {
     rooms: mark(listRooms(workspace).map((room) => workspace.path("chatrooms", room))),
     setup: mark([workspace.path(CONFIG), ...roles]),
     live: `${liveRun(workspace)?.pid} ${mark([workspace.local("live.json")])}`,
+    // For what changes outside the workspace, as git's branches do.
+    clock: String(Math.floor(Date.now() / CLOCK_MS)),
   };
 }
 

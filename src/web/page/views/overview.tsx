@@ -83,7 +83,7 @@ const Welcome = () => (
 );
 
 function Done({ done, doneInRun }: Outcome) {
-  const { data: branches } = useRead("branches");
+  const { data: branches } = useRead("branches", {}, ["journal", "clock"]);
   return (
     <Section title={doneInRun > 0 ? "Got done" : "Done earlier"} aside={<a href={link({ view: "board" })}>Board</a>}>
       <div class="panel list">
