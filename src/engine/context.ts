@@ -14,6 +14,7 @@ import { readSetup, type Setup } from "../workspace/setup.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Hold } from "./holds.ts";
 import type { Remote } from "./remote.ts";
+import { guardKeys, keyReferences } from "./start/keys.ts";
 
 /** What a run tells whoever is watching it. */
 export type RunEvent =
@@ -53,6 +54,7 @@ export class Context {
   ) {
     this.workspace = writer.workspace;
     this.arrivals = new Arrivals(this.workspace);
+    guardKeys(keyReferences(setup));
   }
 
   get state(): State {
@@ -117,6 +119,7 @@ export class Context {
       const setup = readSetup(this.workspace);
       await this.vet?.(setup);
       this.setup = setup;
+      guardKeys(keyReferences(setup));
       this.setupFault = undefined;
     } catch (error) {
       if (!(error instanceof Failure)) throw error;

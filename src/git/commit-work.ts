@@ -1,5 +1,7 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
+import { shellEnvironment } from "../providers/access/environment.ts";
+import { redact } from "../providers/access/secrets.ts";
 import { heads, recordBranch, savedBranch } from "./branches.ts";
 import { draftMessage, draftsUpTo, withTheirWords } from "./drafts.ts";
 import { commitMessage, identity } from "./objects.ts";
@@ -73,14 +75,22 @@ async function commitAll(repo: Repo, top: string, options: CommitOptions): Promi
   const env = await identity(repo, options.author);
   const args = ["commit", "--quiet", "--allow-empty", "--cleanup=whitespace", "--file=-"];
   const input = commitMessage(hooks ? withTheirWords(options.message, drafts) : options.message);
-  const hooked = hooks ? await tryGit(top, args, { env, input, hooks, timeoutMs: options.timeoutMs }) : undefined;
+  const hooked = hooks
+    ? await tryGit(top, args, { env: { ...withheld(), ...env }, input, hooks, timeoutMs: options.timeoutMs })
+    : undefined;
   if (hooked?.code !== 0) await git(top, args, { env, input: draftMessage(input, unresolved) });
   const commit = await git(top, ["rev-parse", "HEAD"]);
   if (!branch && !isBots(top)) await git(top, ["update-ref", heads(savedBranch(basename(top), commit)), commit]);
   if (fault) return fault;
-  if (hooked && hooked.code !== 0) return { kind: "hook-failed", output: outputOf(hooked) };
+  if (hooked && hooked.code !== 0) return { kind: "hook-failed", output: redact(outputOf(hooked)) };
   if (hooked && branch) recordBranch(repo, branch, { hooked: commit });
   return { kind: "committed", commit, files: fromProject(repo, files) };
+}
+
+/** A hook runs the agents' code, so it goes without what a check goes without. */
+function withheld(): NodeJS.ProcessEnv {
+  const kept = shellEnvironment();
+  return Object.fromEntries(Object.keys(process.env).flatMap((name) => (name in kept ? [] : [[name, undefined]])));
 }
 
 function faultIn(unresolved: string[], nested: string[]): CommitOutcome | undefined {

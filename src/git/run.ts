@@ -5,7 +5,8 @@ import { ifPossible } from "../workspace/files/files.ts";
 
 export interface RunOptions {
   input?: string;
-  env?: Record<string, string>;
+  /** A variable without a value is taken out. */
+  env?: NodeJS.ProcessEnv;
   timeoutMs?: number;
 }
 

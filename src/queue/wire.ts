@@ -52,6 +52,8 @@ const common = {
   /** The name of the workspace's folder. */
   folder: inside.check(z.regex(/^(?!\.$)[^/]+$/)),
   files: parcel,
+  /** The names of the variables that the workspace takes its keys from. */
+  keys: z.array(z.tuple([z.string(), z.string()])),
 };
 
 export const turnJobSchema = z.object({

@@ -126,3 +126,18 @@ test("TLS comes through the URL, and a certificate is checked", async () => {
   await f.run();
   expect(await f.landed("a")).toBe("hi");
 });
+
+test("a key that another agent's role refers to reaches no check on a worker", async () => {
+  const f = await farm({
+    agents: {
+      alice: script(`echo work > work; ${REPORT}`),
+      // biome-ignore lint/suspicious/noTemplateCurlyInString: a reference, as a role writes it
+      bob: { env: { ANTHROPIC_API_KEY: "${BOBS}" } },
+    },
+    config: { checks: { t: 'env > "$SIGNS/env"' }, gates: ["check:t"] },
+  });
+  await f.add("Work", "alice");
+  await f.worker("one", [], { env: { BOBS: ON_WORKER } });
+  await f.run();
+  expect(readFileSync(join(f.env.SIGNS, "env"), "utf8").match(/^BOBS=.*/gm)).toBeNull();
+});

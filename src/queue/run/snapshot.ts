@@ -2,6 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { basename, relative } from "node:path";
 import { unreadMail } from "../../board/mail.ts";
 import { emptyState, type State, type Turn } from "../../board/state.ts";
+import { keyReferences } from "../../engine/start/keys.ts";
 import { Failure } from "../../protocol/failure.ts";
 import { roleSchema } from "../../protocol/settings/role.ts";
 import { redact } from "../../providers/access/secrets.ts";
@@ -16,7 +17,7 @@ import type { CheckOrder, TurnOrder } from "../wire.ts";
 import type { Link } from "./link.ts";
 
 type File = [path: string, content: Content];
-type Layout = Pick<CheckOrder, "source" | "prefix" | "folder" | "files">;
+type Layout = Pick<CheckOrder, "source" | "prefix" | "folder" | "files" | "keys">;
 
 export function checkSnapshot(link: Link): Layout {
   const { checks, setup, copy, limits } = link.context.setup.config;
@@ -48,7 +49,14 @@ export function letterFiles(workspace: Workspace, id: string): File[] {
 
 function layout({ context, repo, source }: Link, files: File[]): Layout {
   const packed = pack(new Map(files), (text) => context.note(text));
-  return { source, prefix: relative(repo.top, repo.project), folder: basename(context.workspace.root), files: packed };
+  const folder = basename(context.workspace.root);
+  return {
+    source,
+    prefix: relative(repo.top, repo.project),
+    folder,
+    files: packed,
+    keys: keyReferences(context.setup),
+  };
 }
 
 const letters = ({ mail }: State): string[] => [...mail.values()].flatMap(({ id, text }) => (text ? [] : id));

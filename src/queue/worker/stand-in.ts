@@ -2,6 +2,7 @@ import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { State } from "../../board/state.ts";
 import { Context, type RunEvent } from "../../engine/context.ts";
+import { guardKeys } from "../../engine/start/keys.ts";
 import { queued } from "../../git/queued.ts";
 import type { Repo } from "../../git/repo.ts";
 import { Failure } from "../../protocol/failure.ts";
@@ -17,7 +18,7 @@ import type { CheckOrder } from "../wire.ts";
 /** What outlasts a job in `.local`: the agent's session, and the files that its provider keeps. */
 const LASTING = ["sessions", "agents"];
 
-export interface StandIn extends Pick<CheckOrder, "folder" | "files"> {
+export interface StandIn extends Pick<CheckOrder, "folder" | "files" | "keys"> {
   /** The folder to make it in. An agent always has the same. */
   home: string;
   state: State;
@@ -31,6 +32,7 @@ export interface StandIn extends Pick<CheckOrder, "folder" | "files"> {
  */
 export function withStandIn<T>(standIn: StandIn, work: (context: Context) => Promise<T>): Promise<T> {
   const { home, folder, files, state, repo, emit } = standIn;
+  guardKeys(standIn.keys);
   // An earlier turn of the agent's, which the run has given up, may still be ending.
   return queued(home, async () => {
     mkdirSync(home, { recursive: true });

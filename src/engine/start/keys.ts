@@ -1,0 +1,19 @@
+import { noteReference } from "../../providers/access/environment.ts";
+import { isSecretName } from "../../providers/access/secrets.ts";
+import type { Setup } from "../../workspace/setup.ts";
+
+/** A provider's variable, and the one in the user's shell that it is taken from. */
+export type KeyReference = [name: string, source: string];
+
+export const keyReferences = ({ config, agents }: Setup): KeyReference[] =>
+  [...Object.values(config.providers), ...agents]
+    .flatMap(({ env }) => Object.entries(env))
+    .flatMap(([name, value]): KeyReference[] => {
+      const source = /^\$\{(\w+)\}$/.exec(value)?.[1];
+      return source && isSecretName(name) ? [[name, source]] : [];
+    });
+
+/** Keeps those keys from checks and masks them. A check may run before any turn that would use one. */
+export function guardKeys(references: KeyReference[]): void {
+  for (const [name, source] of references) noteReference(name, source, process.env[source] ?? "");
+}
