@@ -26,6 +26,17 @@ test("turns side by side share the budget, and each overshoots by one request at
   expect(await p.ok("status")).toMatch(/The last run \(.*\) stopped: the budget of \$0.05 is spent/);
 });
 
+test("an agent that changes to a paid provider in a live run comes under the default budget", async () => {
+  const p = await team({ agents: { alice: script(REPORT) }, model: (asked) => report(asked) });
+  const run = p.watch("run", "--watch");
+  await until(async () => (await p.tasks())[0].status === "done");
+  p.agent("alice");
+  await p.ok("task", "add", "More", "--assignee", "alice");
+  await until(async () => (await p.tasks())[1].status === "done");
+  await p.ok("stop");
+  expect((await run).all).toContain("$25");
+});
+
 test("the token limit ends a turn and the run", async () => {
   const p = await team({ config: { limits: { tokens: 3000 } }, model: endless });
   expect(await p.rounds("run")).toMatchObject({ exitCode: 4, stdout: expect.stringContaining("3000 tokens") });

@@ -38,7 +38,7 @@ export class Preflight {
     if (remote && this.agreeTerms(owed.agent, { payer: remote.payer(owed.agent) })) return false;
     // A role that a workflow's last stage cannot do without is to fail before the first is paid for.
     const needed = remote ? [] : [owed.agent, ...(this.context.remote ? [] : castOf(state, task))];
-    const unchecked = needed.find((agent) => !this.done.has(agent));
+    const unchecked = needed.find((agent) => !this.done.has(this.setUpOf(agent)));
     if (unchecked) await this.checkAgent(unchecked);
     else if (goal && !goalIsReady(this.context, goal)) await readyGoal(this.context, goal, this.takesChanges);
     else if (goal && place === "scratch" && !workOf(state, task).branch)
@@ -57,10 +57,19 @@ export class Preflight {
   }
 
   private async checkAgent(agent: string): Promise<void> {
+    const setUp = this.setUpOf(agent);
     const found = await this.fitness.of(this.context.setup, agent);
-    if (found.kind === "unusable") throw new Failure(`${agent} cannot take a turn: ${found.detail}`);
-    this.agreeTerms(agent, found);
-    this.done.add(agent);
+    if (found.kind !== "unusable") this.agreeTerms(agent, found);
+    // A fault that an edit brings into a live run is left to the agent's turn, so that the others go on.
+    else if (!this.done.has(agent)) throw new Failure(`${agent} cannot take a turn: ${found.detail}`);
+    this.done.add(agent).add(setUp);
+  }
+
+  /** A role that is changed in a live run may change who pays. */
+  private setUpOf(agent: string): string {
+    const { setup } = this.context;
+    const { provider, env } = agentNamed(setup, agent);
+    return JSON.stringify([agent, provider, env, setup.config.providers[provider]?.env]);
   }
 
   /** True if they are new to this run. */
