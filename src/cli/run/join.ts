@@ -1,14 +1,26 @@
 import type { State } from "../../board/state.ts";
 import { statusOf } from "../../board/waits.ts";
-import { EXIT } from "../../protocol/failure.ts";
+import type { RunRequest } from "../../operations/run/run.ts";
+import { EXIT, Failure } from "../../protocol/failure.ts";
 import { isFinished } from "../../protocol/task.ts";
 import { loadState } from "../../workspace/journal/history.ts";
 import { order } from "../../workspace/lock/control.ts";
-import type { Holder } from "../../workspace/lock/lock.ts";
+import { type Holder, liveRun } from "../../workspace/lock/lock.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { Story } from "../show/story.ts";
 import { print } from "../terminal.ts";
 import { attach } from "./attach.ts";
+
+/** A goal that joins a live run comes under that run's limits, so its own would not hold. */
+export function refuseOwnLimits(workspace: Workspace, flags: Pick<RunRequest, "budget" | "until">): void {
+  const given = (["budget", "until"] as const).find((key) => flags[key] !== undefined);
+  const live = given && liveRun(workspace);
+  if (!live) return;
+  throw new Failure(
+    `A run is live (process ${live.pid}) with its own limits, so --${given} would not hold. Leave it out to join that run, or end the run first with: rounds stop`,
+    EXIT.usage,
+  );
+}
 
 /** Hands a goal to the live run, and shows that run until the goal is finished or the run has ended. */
 export async function joinRun(workspace: Workspace, { pid }: Holder, task: string): Promise<number> {
