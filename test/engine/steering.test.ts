@@ -1,7 +1,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { processTable } from "../../src/providers/process/table.ts";
+import { endTree } from "../../src/providers/process/tree.ts";
 import { REPORT, script, until } from "../support/project.ts";
 import { hang, shell } from "../support/scripted-model.ts";
 import { report, STUBBORN, stubbornLives, team } from "./team.ts";
@@ -38,6 +39,26 @@ test("what outlived both the run and its watchdog is ended by the next run", asy
   for (const { pid } of [watchdog, run]) process.kill(pid, "SIGKILL");
   await run;
   expect(p.processes().length).toBeGreaterThan(1);
+  letGo(p);
+  await p.ok("run");
+  expect(p.processes()).toEqual([]);
+});
+
+test("a check that outlived both the run and its watchdog is ended by the next run", async () => {
+  const slow = `[ -e "$HOME/go" ] || [ ! -e work ] || { ${STUBBORN}; sleep 300; }`;
+  const p = await team({
+    agents: { alice: script(`touch work; ${REPORT}`) },
+    config: { checks: { slow }, gates: ["check:slow"] },
+  });
+  const run = p.start(["run"]);
+  await stubbornLives(p);
+  const ours = p.processes().map(({ pid }) => pid);
+  const watchdog = processTable("").find(({ parent, pid }) => parent === run.pid && !ours.includes(pid));
+  for (const { pid } of [watchdog, run]) process.kill(pid, "SIGKILL");
+  await run;
+  onTestFinished(() => endTree({ mark: `TEST_MARK=${p.env.TEST_MARK}` }));
+  expect(p.processes().length).toBeGreaterThan(1);
+  expect((await p.agentStatus("alice")).reason).toBe("T-001 waits for check:slow");
   letGo(p);
   await p.ok("run");
   expect(p.processes()).toEqual([]);

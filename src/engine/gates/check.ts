@@ -2,6 +2,7 @@ import type { Verdict } from "../../board/event.ts";
 import { queued } from "../../git/queued.ts";
 import { EXIT, Failure } from "../../protocol/failure.ts";
 import { runShell, type ShellResult } from "../../providers/process/supervise.ts";
+import { endTree } from "../../providers/process/tree.ts";
 import { digest } from "../../workspace/files/digest.ts";
 import { readJson, writeJson } from "../../workspace/files/files.ts";
 import type { Context } from "../context.ts";
@@ -83,6 +84,12 @@ async function checkHere(
   return { verdict: "failed", output: `$ ${line}\n${last.output}${last.kind === "timed-out" ? "\n(timed out)" : ""}` };
 }
 
+const BOT_MARK = "ROUNDS_BOT_MARK";
+const markOf = ({ workspace }: Context): string => digest(workspace.root);
+
+/** Only the holder of a workspace's lock runs its commands, so any that the next holder finds are a killed run's. */
+export const endBotCommands = (context: Context): Promise<void> => endTree({ mark: `${BOT_MARK}=${markOf(context)}` });
+
 export async function runBotCommand(
   context: Context,
   label: string,
@@ -92,7 +99,8 @@ export async function runBotCommand(
   env?: Record<string, string>,
 ): Promise<ShellResult> {
   context.emit({ kind: "bot-busy", label, busy: true });
-  const result = await runShell(line, { cwd, env, signal, timeoutMs: context.setup.config.limits.turn_timeout });
+  const timeoutMs = context.setup.config.limits.turn_timeout;
+  const result = await runShell(line, { cwd, env: { ...env, [BOT_MARK]: markOf(context) }, signal, timeoutMs });
   context.emit({ kind: "bot-busy", label, busy: false });
   if (result.kind === "interrupted") throw new Stopped(`${label} was stopped.`, EXIT.interrupted);
   return result;

@@ -3,6 +3,7 @@ import { findAgent } from "../../board/team.ts";
 import { recoverFromTranscript } from "../../providers/output/transcript.ts";
 import { endLeftovers } from "../../providers/process/supervise.ts";
 import type { Context } from "../context.ts";
+import { endBotCommands } from "../gates/check.ts";
 import { siteOf } from "../sites/site.ts";
 import { closeTurn } from "../turn/close-turn.ts";
 import { wordless } from "../turn/conversation.ts";
@@ -13,7 +14,7 @@ import { keepSession } from "../turn/sessions.ts";
 export async function recover(context: Context): Promise<void> {
   const { workspace, setup } = context;
   const turns = liveTurns(context.state);
-  await Promise.all(turns.map(({ id }) => endLeftovers(id)));
+  await Promise.all([...turns.map(({ id }) => endLeftovers(id)), context.state.run && endBotCommands(context)]);
   await context.look();
   const recalled = await Promise.all(turns.map((turn) => context.remote?.recall(turn)));
   for (const [n, turn] of turns.entries()) {

@@ -1,3 +1,4 @@
+import { gatesLeft } from "../../board/gates.ts";
 import { liveTurnOf, type State } from "../../board/state.ts";
 import { RECRUITER } from "../../board/team.ts";
 import { describeWait } from "../../board/waits.ts";
@@ -85,5 +86,7 @@ export function activityOf(
       reason: name === RECRUITER ? "wakes only when addressed" : "no task, and no mail that wakes it",
     };
   const wait = agenda.waits.of(held);
-  return { state: "waiting", task: held.id, reason: `${held.id} ${wait ? describeWait(wait) : `is ${held.status}`}` };
+  const [gate] = gatesLeft(state, held);
+  const why = wait ? describeWait(wait) : gate ? `waits for ${gate}` : `is ${held.status}`;
+  return { state: "waiting", task: held.id, reason: `${held.id} ${why}` };
 }
