@@ -11,7 +11,7 @@ import { onQueue, queueOption } from "../queue.ts";
 import { runInBackground } from "../run/background.ts";
 import { alreadyLive, runHere } from "../run/foreground.ts";
 import { type GoalFlags, readGoal, withGoalOptions } from "../run/goal.ts";
-import { joinRun } from "../run/join.ts";
+import { joinRun, refuseOwnLimits } from "../run/join.ts";
 import { readUntil } from "../run/until.ts";
 import { showDetached } from "../show/detached.ts";
 import { showDryRun } from "../show/dry-run.ts";
@@ -70,6 +70,7 @@ export async function runCommand(words: string[], flags: RunFlags, remote?: RunR
   const request = requestOf(flags);
   if (flags.dryRun) return report(flags, await dryRun(workspace, request, goal), showDryRun);
 
+  if (goal) refuseOwnLimits(workspace, flags);
   const task = goal && (await goalTask(workspace, goal));
   if (task) print(`Goal: ${task}`);
   if (flags.detach) {
