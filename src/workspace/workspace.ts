@@ -35,8 +35,7 @@ export function findWorkspace(): Workspace {
     if (root) return openWorkspace(root);
     throw new Failure(`${folder} is not a workspace: it has no ${JOURNAL}. Make one with: rounds init --dest ${named}`);
   }
-  const folders = [cwd];
-  for (const folder of folders) if (dirname(folder) !== folder) folders.push(dirname(folder));
+  const folders = upFrom(cwd);
   const root = pointedTo(folders) ?? nearest(folders);
   if (root) return openWorkspace(root);
   throw new Failure("There is no workspace here or in any folder above. Make one in your project with: rounds init");
@@ -63,12 +62,22 @@ function pointedTo(folders: string[]): string | undefined {
 
 function nearest(folders: string[]): string | undefined {
   const usual = folders.flatMap((folder) => [folder, ...USUAL_NAMES.map((name) => join(folder, name))]);
-  const project = folders.find((folder) => existsSync(join(folder, ".git")));
-  // A workspace under another name is looked for only here and at the top of the repository, never in a home folder.
-  const others = (): string[] =>
-    [...new Set([folders[0], project])].flatMap((folder) => (folder ? subfolders(folder) : []));
+  const project = repositoryIn(folders);
   const inProject = project ? usual.filter((folder) => isInside(project, folder)) : usual;
-  return inProject.find(isWorkspace) ?? others().find(isWorkspace) ?? usual.find(isWorkspace);
+  return inProject.find(isWorkspace) ?? underOtherName(folders) ?? usual.find(isWorkspace);
 }
 
-const subfolders = (folder: string): string[] => readdirSync(folder).map((name) => join(folder, name));
+/** Such a workspace is looked for only in the first folder and at the top of the repository, never in a home folder. */
+export const underOtherName = (folders: string[]): string | undefined =>
+  [...new Set([folders[0], repositoryIn(folders)])]
+    .flatMap((folder) => (folder ? readdirSync(folder).map((name) => join(folder, name)) : []))
+    .find(isWorkspace);
+
+/** A folder, and each one above it. */
+export const upFrom = (folder: string): string[] => [
+  folder,
+  ...(dirname(folder) === folder ? [] : upFrom(dirname(folder))),
+];
+
+const repositoryIn = (folders: string[]): string | undefined =>
+  folders.find((folder) => existsSync(join(folder, ".git")));

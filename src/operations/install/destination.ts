@@ -5,7 +5,7 @@ import { Failure } from "../../protocol/failure.ts";
 import { readText } from "../../workspace/files/files.ts";
 import { isOwnBoard } from "../../workspace/journal/board-file.ts";
 import { mirrorPath } from "../../workspace/journal/mirror.ts";
-import { BOARD, JOURNAL, openWorkspace, USUAL_NAMES } from "../../workspace/workspace.ts";
+import { BOARD, JOURNAL, openWorkspace, USUAL_NAMES, underOtherName, upFrom } from "../../workspace/workspace.ts";
 import { MANIFEST } from "./manifest.ts";
 
 export interface Destination {
@@ -15,7 +15,9 @@ export interface Destination {
 
 /** Where `init` works: the folder asked for, else a workspace that is already there, else `system-agents`. */
 export function destinationOf(cwd: string, dest: string | undefined, force: boolean): Destination {
-  const root = dest ? resolve(cwd, dest) : (nearestWorkspace(cwd) ?? underOtherName(cwd) ?? join(cwd, "system-agents"));
+  const root = dest
+    ? resolve(cwd, dest)
+    : (nearestWorkspace(cwd) ?? underOtherName(upFrom(cwd)) ?? join(cwd, "system-agents"));
   if (root === packageRoot) throw new Failure(`${root} is rounds itself. Name a folder in your project with --dest.`);
   if (!existsSync(root)) return { root, found: "nothing" };
   if (!statSync(root).isDirectory()) throw new Failure(`${root} is a file. Name a folder with --dest.`);
@@ -43,13 +45,4 @@ function nearestWorkspace(folder: string): string | undefined {
   const found = [...USUAL_NAMES.map((name) => join(folder, name)), folder].find(isWorkspace);
   if (found || existsSync(join(folder, ".git")) || dirname(folder) === folder) return found;
   return nearestWorkspace(dirname(folder));
-}
-
-/** Commands find such a workspace here or at the top of the repository, and a new `system-agents` would hide it. */
-function underOtherName(cwd: string): string | undefined {
-  let top = cwd;
-  while (!existsSync(join(top, ".git")) && dirname(top) !== top) top = dirname(top);
-  return (existsSync(join(top, ".git")) ? [cwd, top] : [cwd])
-    .flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)))
-    .find((root) => existsSync(join(root, JOURNAL)));
 }
