@@ -37,6 +37,19 @@ test("an agent that changes to a paid provider in a live run comes under the def
   expect((await run).all).toContain("$25");
 });
 
+test("a goal with a limit of its own does not join a live run, where that limit would not hold", async () => {
+  const p = await team({ agents: { alice: script(REPORT) }, tasks: [] });
+  await p.watch("run", "--watch").says("Sleeping");
+  for (const flags of [
+    ["--budget", "1"],
+    ["--until", "1h", "--detach"],
+  ]) {
+    const { exitCode, all } = await p.rounds("run", "Greet", "--to", "alice", ...flags);
+    expect([exitCode, all]).toEqual([2, expect.stringContaining(`${flags[0]} would not hold`)]);
+  }
+  expect(await p.tasks()).toEqual([]);
+});
+
 test("the token limit ends a turn and the run", async () => {
   const p = await team({ config: { limits: { tokens: 3000 } }, model: endless });
   expect(await p.rounds("run")).toMatchObject({ exitCode: 4, stdout: expect.stringContaining("3000 tokens") });
