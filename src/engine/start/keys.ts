@@ -1,5 +1,6 @@
 import { noteReference } from "../../providers/access/environment.ts";
 import { isSecretName } from "../../providers/access/secrets.ts";
+import { referredTo } from "../../providers/start/extras.ts";
 import type { Setup } from "../../workspace/setup.ts";
 
 /** A provider's variable, and the one in the user's shell that it is taken from. */
@@ -9,7 +10,7 @@ export const keyReferences = ({ config, agents }: Setup): KeyReference[] =>
   [...Object.values(config.providers), ...agents]
     .flatMap(({ env }) => Object.entries(env))
     .flatMap(([name, value]): KeyReference[] => {
-      const source = /^\$\{(\w+)\}$/.exec(value)?.[1];
+      const source = referredTo(value);
       return source && isSecretName(name) ? [[name, source]] : [];
     });
 

@@ -28,7 +28,8 @@ const userSchema = z.strictObject({
   agents: z._default(z.record(z.string(), z.pick(roleSchema, { args: true, env: true })), {}),
 });
 
-const REFERENCE = /^\$\{(\w+)\}$/;
+/** The variable that a value such as `${NAME}` refers to. */
+export const referredTo = (value: string): string | undefined => /^\$\{(\w+)\}$/.exec(value)?.[1];
 
 /** The workspace's come first and the user's last, so the user's win. Throws a `Failure` for one that is refused. */
 export function extrasOf(provider: ProviderName, settings: ProviderSettings, role?: Role): Extras {
@@ -44,7 +45,7 @@ export function extrasOf(provider: ProviderName, settings: ProviderSettings, rol
   const written = Object.entries<string>(Object.assign({}, ...sources.map(({ env }) => env)));
   return {
     path,
-    references: Object.fromEntries(written.flatMap(([name, value]) => (REFERENCE.test(value) ? [[name, value]] : []))),
+    references: Object.fromEntries(written.flatMap(([name, value]) => (referredTo(value) ? [[name, value]] : []))),
     args: sources.flatMap(({ args, place }) => args.map((arg) => checkedArgument(arg, place, managed))),
     env: Object.fromEntries(
       sources.flatMap(({ env, place }) =>
@@ -97,14 +98,14 @@ function overrides(arg: string, name: string): boolean {
 
 /** Whether a variable's value is a secret written out, and not a reference to one. */
 export const holdsSecret = (name: string, value: string): boolean =>
-  !REFERENCE.test(value) && ((isSecretName(name) && looksSecret(value)) || redact(value) !== value);
+  !referredTo(value) && ((isSecretName(name) && looksSecret(value)) || redact(value) !== value);
 
 function resolvedVariable(name: string, value: string, place: string, managed: string[]): string {
   if (!/^[A-Za-z_]\w*$/.test(name))
     throw new Failure(`${place}: "${name}" cannot name a variable. Use letters, digits and _.`);
   if (isSessionVariable(name) || managed.includes(name))
     throw new Failure(`${place}: ${name} would override what rounds sets. Remove it from \`env\`.`);
-  const source = REFERENCE.exec(value)?.[1];
+  const source = referredTo(value);
   if (source === undefined) {
     if (holdsSecret(name, value))
       throw new Failure(
