@@ -141,3 +141,16 @@ test("a key that another agent's role refers to reaches no check on a worker", a
   await f.run();
   expect(readFileSync(join(f.env.SIGNS, "env"), "utf8").match(/^BOBS=.*/gm)).toBeNull();
 });
+
+test("a key that the worker's own config gives another agent reaches no check there", async () => {
+  const f = await farm({
+    agents: { alice: script(`echo work > work; ${REPORT}`), bob: {} },
+    config: { checks: { t: 'env > "$SIGNS/env"' }, gates: ["check:t"] },
+  });
+  await f.add("Work", "alice");
+  // biome-ignore lint/suspicious/noTemplateCurlyInString: a reference, as the config writes it
+  f.write("../own/rounds/config.yaml", 'agents:\n  bob:\n    env:\n      ANTHROPIC_API_KEY: "${BOBS}"\n');
+  await f.worker("one", [], { env: { BOBS: ON_WORKER, XDG_CONFIG_HOME: f.at("../own") } });
+  await f.run();
+  expect(readFileSync(join(f.env.SIGNS, "env"), "utf8").match(/^BOBS=.*/gm)).toBeNull();
+});

@@ -1,6 +1,5 @@
 import type { Probe } from "../../providers/launch.ts";
-import { extrasOf } from "../../providers/start/extras.ts";
-import { faultOf, probe, refusal } from "../../providers/start/probe.ts";
+import { probe, refusal } from "../../providers/start/probe.ts";
 import { agentNamed, type Setup } from "../../workspace/setup.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { launchFor } from "../turn/launch.ts";
@@ -31,16 +30,5 @@ export class Fitness {
     const role = agentNamed(setup, agent);
     const settings = providerSettings(this.workspace, setup.config, role.provider);
     return probe(role.provider, settings, role, this.probes);
-  }
-}
-
-/** The user's own config can refer to keys too, and reading it takes note of them. A fault in it is told before that agent's turn. */
-export function guardUsersKeys({ agents }: Setup): void {
-  for (const role of agents.filter(({ provider }) => provider !== "manual")) {
-    try {
-      extrasOf(role.provider, { args: [], env: {} }, { ...role, args: [], env: {} });
-    } catch (error) {
-      faultOf(error);
-    }
   }
 }

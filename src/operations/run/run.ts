@@ -7,9 +7,9 @@ import { withHooks } from "../../engine/hooks/hooks.ts";
 import type { OpenRemote } from "../../engine/remote.ts";
 import { tidy } from "../../engine/sites/tidy.ts";
 import { resumes } from "../../engine/start/carry-over.ts";
-import { guardUsersKeys } from "../../engine/start/fitness.ts";
 import { recover } from "../../engine/start/recover.ts";
 import { EXIT, Failure } from "../../protocol/failure.ts";
+import { guardUsersKeys } from "../../providers/start/extras.ts";
 import { agendaOf } from "../../schedule/agenda.ts";
 import { order } from "../../workspace/lock/control.ts";
 import type { Holder } from "../../workspace/lock/lock.ts";
@@ -101,7 +101,7 @@ export async function run(workspace: Workspace, request: RunRequest, audience: A
   let ran: Ran;
   try {
     await confirmPowers(context, request, audience);
-    guardUsersKeys(context.setup);
+    guardUsersKeys();
     if (!request.step) notifier = new Notifier(context);
     context.writer.refreshBoard();
     context.remote = await request.remote?.(context, (room) => {

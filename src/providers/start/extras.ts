@@ -55,11 +55,27 @@ export function extrasOf(provider: ProviderName, settings: ProviderSettings, rol
   };
 }
 
-function userSources(provider: ProviderName, agent: string | undefined): Source[] {
-  const file = join(userConfigFolder(), "config.yaml");
-  const text = readOrEmpty(file);
-  if (!text) return [];
-  const config = readSettings(text, userSchema, file, {
+/** Takes note of all that the user's own config refers to. A fault in that file is told before the first turn that needs it. */
+export function guardUsersKeys(): void {
+  try {
+    const { providers, agents } = userConfig();
+    for (const { env } of [...Object.values(providers), ...Object.values(agents)]) {
+      for (const [name, value] of Object.entries(env)) {
+        const source = referredTo(value);
+        if (source) noteReference(name, source, process.env[source] ?? "");
+      }
+    }
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+  }
+}
+
+const userConfigFile = (): string => join(userConfigFolder(), "config.yaml");
+
+function userConfig(): z.infer<typeof userSchema> {
+  const text = readOrEmpty(userConfigFile());
+  if (!text) return { providers: {}, agents: {} };
+  return readSettings(text, userSchema, userConfigFile(), {
     finish(read, refuse) {
       const unknown = Object.keys(read.providers).find(
         (name) => !PROVIDERS.some((known) => known === name.toLowerCase()),
@@ -69,10 +85,14 @@ function userSources(provider: ProviderName, agent: string | undefined): Source[
         : read;
     },
   });
+}
+
+function userSources(provider: ProviderName, agent: string | undefined): Source[] {
+  const config = userConfig();
   const named = (key: "providers" | "agents", wanted: string | undefined) =>
     Object.entries<ProviderSettings>(config[key])
       .filter(([name]) => name.toLowerCase() === wanted)
-      .map(([name, extras]) => ({ ...extras, place: `${file}: ${key}.${name}` }));
+      .map(([name, extras]) => ({ ...extras, place: `${userConfigFile()}: ${key}.${name}` }));
   return [...named("providers", provider), ...named("agents", agent)];
 }
 

@@ -6,6 +6,7 @@ import { guardKeys } from "../../engine/start/keys.ts";
 import { queued } from "../../git/queued.ts";
 import type { Repo } from "../../git/repo.ts";
 import { Failure } from "../../protocol/failure.ts";
+import { guardUsersKeys } from "../../providers/start/extras.ts";
 import { listFolder, replaceFile } from "../../workspace/files/files.ts";
 import { writeCache } from "../../workspace/journal/cache.ts";
 import { START } from "../../workspace/journal/journal.ts";
@@ -33,6 +34,7 @@ export interface StandIn extends Pick<CheckOrder, "folder" | "files" | "keys"> {
 export function withStandIn<T>(standIn: StandIn, work: (context: Context) => Promise<T>): Promise<T> {
   const { home, folder, files, state, repo, emit } = standIn;
   guardKeys(standIn.keys);
+  guardUsersKeys();
   // An earlier turn of the agent's, which the run has given up, may still be ending.
   return queued(home, async () => {
     mkdirSync(home, { recursive: true });
