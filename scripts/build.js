@@ -97,7 +97,7 @@ await Promise.all([
     ...product,
     entryPoints: {
       rounds: "src/cli/launcher.ts",
-      watchdog: "src/providers/process/watchdog-main.ts",
+      watchdog: "src/system/process/watchdog-main.ts",
       "command-hook": "src/providers/access/command-hook.ts",
       "protect-hook": "src/providers/access/protect-hook.ts",
     },

@@ -1,7 +1,7 @@
 // Every way of asking `rounds` something, timed on a project from `projectWithHistory`.
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { taskId } from "../../src/protocol/task.ts";
+import { taskId } from "../../src/core/protocol/task.ts";
 import { dashboard } from "../../test/web/dashboard.ts";
 import { type Shape, turnIn } from "./long-history.ts";
 import { median, type Place, runOnce, timeProcess } from "./timing.ts";

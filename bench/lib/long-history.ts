@@ -1,19 +1,19 @@
 import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { archiveOld } from "../../src/board/archive.ts";
-import type { Event } from "../../src/board/event.ts";
-import { extend, judge } from "../../src/board/fold.ts";
-import { formatTime, messageFileName } from "../../src/protocol/message/file-name.ts";
-import { type Message, pairRoom } from "../../src/protocol/message/message.ts";
-import { writeMessage } from "../../src/protocol/message/write-message.ts";
-import { NO_SPEND } from "../../src/protocol/outcome.ts";
-import { taskId } from "../../src/protocol/task.ts";
-import { digest } from "../../src/workspace/files/digest.ts";
-import { loadState } from "../../src/workspace/journal/history.ts";
-import { journalLine } from "../../src/workspace/journal/journal.ts";
-import { outputsOf } from "../../src/workspace/journal/outputs.ts";
-import { readSetup } from "../../src/workspace/setup.ts";
-import { JOURNAL, openWorkspace } from "../../src/workspace/workspace.ts";
+import { archiveOld } from "../../src/core/board/archive.ts";
+import type { Event } from "../../src/core/board/event.ts";
+import { extend, judge } from "../../src/core/board/fold.ts";
+import { formatTime, messageFileName } from "../../src/core/protocol/message/file-name.ts";
+import { type Message, pairRoom } from "../../src/core/protocol/message/message.ts";
+import { writeMessage } from "../../src/core/protocol/message/write-message.ts";
+import { NO_SPEND } from "../../src/core/protocol/outcome.ts";
+import { taskId } from "../../src/core/protocol/task.ts";
+import { loadState } from "../../src/store/journal/history.ts";
+import { journalLine } from "../../src/store/journal/journal.ts";
+import { outputsOf } from "../../src/store/journal/outputs.ts";
+import { loadSettings } from "../../src/store/settings.ts";
+import { JOURNAL, openWorkspace } from "../../src/store/workspace.ts";
+import { digest } from "../../src/system/files/digest.ts";
 import { project, script } from "../../test/support/project.ts";
 import { runOnce } from "./timing.ts";
 import { rounds } from "./workspace.ts";
@@ -117,6 +117,6 @@ function recorder(root: string) {
     state.mail.clear();
   }
 
-  record({ kind: "team-changed", team: readSetup(workspace).team });
+  record({ kind: "team-changed", team: loadSettings(workspace).team });
   return { state, record, say, commit };
 }

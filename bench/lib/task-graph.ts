@@ -1,4 +1,4 @@
-import { taskId } from "../../src/protocol/task.ts";
+import { taskId } from "../../src/core/protocol/task.ts";
 
 export interface Job {
   id: string;

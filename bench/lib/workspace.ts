@@ -1,8 +1,8 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { formatTime, messageFileName } from "../../src/protocol/message/file-name.ts";
-import type { Message } from "../../src/protocol/message/message.ts";
-import { writeMessage } from "../../src/protocol/message/write-message.ts";
+import { formatTime, messageFileName } from "../../src/core/protocol/message/file-name.ts";
+import type { Message } from "../../src/core/protocol/message/message.ts";
+import { writeMessage } from "../../src/core/protocol/message/write-message.ts";
 import { project, ROUNDS, script } from "../../test/support/project.ts";
 import { type Place, runOnce } from "./timing.ts";
 

@@ -1,5 +1,5 @@
-import { messageFileName } from "../../src/protocol/message/file-name.ts";
-import { writeMessage } from "../../src/protocol/message/write-message.ts";
+import { messageFileName } from "../../src/core/protocol/message/file-name.ts";
+import { writeMessage } from "../../src/core/protocol/message/write-message.ts";
 import { dashboard, launchChromium } from "../../test/web/dashboard.ts";
 import { onTestFinished } from "../lib/lifetime.ts";
 import { atMost, figure, type Options, printTable } from "../lib/table.ts";

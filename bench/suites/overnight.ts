@@ -1,7 +1,7 @@
 // What must stay flat for a run to last a night: requests, briefings, the engine's time and its memory.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { writeMessage } from "../../src/protocol/message/write-message.ts";
+import { writeMessage } from "../../src/core/protocol/message/write-message.ts";
 import { readTranscript } from "../../src/providers/output/transcript.ts";
 import { project, script } from "../../test/support/project.ts";
 import { endTurn, scriptedModel, write } from "../../test/support/scripted-model.ts";

@@ -1,6 +1,7 @@
 // Whether work spreads over workers. The agents sleep, so that one machine can stand in for four.
-import { farm } from "../../test/queue/farm.ts";
+
 import { REPORT, script } from "../../test/support/project.ts";
+import { farm } from "../../test/worker/farm.ts";
 import { cleanUp } from "../lib/lifetime.ts";
 import { atLeast, figure, type Options, printTable } from "../lib/table.ts";
 import { AGENTS, taskMessage, writeMessages } from "../lib/workspace.ts";

@@ -1,11 +1,11 @@
 import { relative } from "node:path";
 import { type Command, Option } from "commander";
-import { addAgents, type Recruit, recruitFor, widerPowers } from "../operations/team/agents.ts";
-import { recruitsFrom } from "../operations/team/import-roles.ts";
-import { EXIT, Failure } from "../protocol/failure.ts";
-import { readName } from "../protocol/names.ts";
-import { readRole } from "../protocol/settings/read-role.ts";
-import { findWorkspace } from "../workspace/workspace.ts";
+import { addAgents, type Recruit, recruitFor, widerPowers } from "../api/team/agents.ts";
+import { recruitsFrom } from "../api/team/import-roles.ts";
+import { EXIT, Failure } from "../core/protocol/failure.ts";
+import { readName } from "../core/protocol/names.ts";
+import { readRole } from "../core/protocol/settings/read-role.ts";
+import { findWorkspace } from "../store/workspace.ts";
 import { textOrInput } from "./options.ts";
 import { confirm, onTerminal } from "./prompt.ts";
 import { print } from "./terminal.ts";

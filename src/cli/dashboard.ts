@@ -1,8 +1,9 @@
 import { spawn } from "node:child_process";
-import { Failure } from "../protocol/failure.ts";
+import { toned } from "../api/text/lines.ts";
+import { Failure } from "../core/protocol/failure.ts";
 import type { serve } from "../web/serve.ts";
 import { loadBundle } from "./bundle.ts";
-import { print, toned } from "./terminal.ts";
+import { print } from "./terminal.ts";
 
 interface Options {
   port?: number;

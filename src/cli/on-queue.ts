@@ -1,17 +1,17 @@
 // `dist/queue.cjs`. Its classes are not the main bundle's, so it reports its own faults.
 
-import { EXIT, Failure } from "../protocol/failure.ts";
-import { nameFault, readName } from "../protocol/names.ts";
-import { readDuration } from "../protocol/text/dates.ts";
-import { cite } from "../protocol/text/plain-text.ts";
-import { wayOut } from "../protocol/text/suggest.ts";
-import { vocabulary } from "../protocol/text/words.ts";
-import { type Address, readAddress } from "../queue/address.ts";
-import { locate } from "../queue/git-remote.ts";
-import { CEILINGS } from "../queue/roster.ts";
-import { workersAt } from "../queue/run/open.ts";
-import { OFFERABLE } from "../queue/worker/offer.ts";
-import { serve } from "../queue/worker/serve.ts";
+import { EXIT, Failure } from "../core/protocol/failure.ts";
+import { nameFault, readName } from "../core/protocol/names.ts";
+import { readDuration } from "../core/protocol/text/dates.ts";
+import { cite } from "../core/protocol/text/plain-text.ts";
+import { wayOut } from "../core/protocol/text/suggest.ts";
+import { vocabulary } from "../core/protocol/text/words.ts";
+import { type Address, readAddress } from "../worker/address.ts";
+import { workersAt } from "../worker/dispatch/open.ts";
+import { locate } from "../worker/git-remote.ts";
+import { CEILINGS } from "../worker/roster.ts";
+import { OFFERABLE } from "../worker/serve/providers.ts";
+import { serve } from "../worker/serve/serve.ts";
 import { type RunFlags, runCommand } from "./commands/run.ts";
 import type { WorkerFlags } from "./commands/worker.ts";
 import { QUEUE_VARIABLE } from "./queue.ts";

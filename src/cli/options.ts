@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { InvalidArgumentError } from "commander";
-import { EXIT, Failure } from "../protocol/failure.ts";
-import { readNumber } from "../protocol/settings/settings-scalars.ts";
-import { decodeFile } from "../protocol/text/decode.ts";
-import { cite, cleanLineEnds } from "../protocol/text/plain-text.ts";
+import { EXIT, Failure } from "../core/protocol/failure.ts";
+import { readNumber } from "../core/protocol/settings/settings-scalars.ts";
+import { decodeFile } from "../core/protocol/text/decode.ts";
+import { cite, cleanLineEnds } from "../core/protocol/text/plain-text.ts";
 
 export const JSON_FLAG = ["--json", "print JSON"] as const;
 export const AS_FLAG = [

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { Failure } from "../protocol/failure.ts";
+import { Failure } from "../core/protocol/failure.ts";
 
 const OPEN_TO_PLUGINS = [
   "send",

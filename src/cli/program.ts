@@ -1,6 +1,6 @@
 import { Command } from "commander";
+import { plainText } from "../core/protocol/text/plain-text.ts";
 import { version } from "../installation.ts";
-import { plainText } from "../protocol/text/plain-text.ts";
 import { guardPlugins } from "./plugin-guard.ts";
 
 type Load = () => Promise<{ register(program: Command): void }>;
@@ -30,7 +30,7 @@ const COMMANDS: Record<string, Record<string, Load>> = {
     ui: () => import("./commands/ui.ts"),
   },
   "Decide and steer:": {
-    "approve reject answer": () => import("./commands/settle.ts"),
+    "approve reject answer": () => import("./commands/respond.ts"),
     "tell stop cancel": () => import("./commands/steer.ts"),
     allow: () => import("./commands/allow.ts"),
     memory: () => import("./commands/memory.ts"),

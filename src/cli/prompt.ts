@@ -1,6 +1,6 @@
 import { createInterface } from "node:readline/promises";
-import { EXIT, Failure } from "../protocol/failure.ts";
-import { plainText } from "../protocol/text/plain-text.ts";
+import { EXIT, Failure } from "../core/protocol/failure.ts";
+import { plainText } from "../core/protocol/text/plain-text.ts";
 
 export const onTerminal = (): boolean => !!process.stdin.isTTY && !!process.stdout.isTTY;
 

@@ -1,14 +1,7 @@
-import { plainText } from "../protocol/text/plain-text.ts";
+import type { Line, Lines, Tone } from "../api/text/lines.ts";
+import { plainText } from "../core/protocol/text/plain-text.ts";
 
-const TONES = { strong: 1, faint: 2, bad: 31, good: 32, notable: 33 };
-
-/** A colour belongs to a whole line, so that the line's text can lose every escape of its own. */
-export type Line = string | { text: string; tone: keyof typeof TONES };
-
-/** Lines, and the conditions that left one out. */
-export type Lines = (Line | false | undefined | null)[];
-
-export const toned = (tone: keyof typeof TONES, text: string): Line => ({ text, tone });
+const TONES: Record<Tone, number> = { strong: 1, faint: 2, bad: 31, good: 32, notable: 33 };
 
 export function render(lines: Lines): string {
   const coloured = process.stdout.isTTY && process.stdout.hasColors();

@@ -1,22 +1,22 @@
-import { USAGE_LIMIT } from "../board/aftermath.ts";
-import { sendBack } from "../board/gates.ts";
-import { including } from "../board/patch.ts";
-import { taskOfTemp } from "../board/team.ts";
-import { Failure } from "../protocol/failure.ts";
-import { USER } from "../protocol/message/message.ts";
-import { next } from "../schedule/next.ts";
-import type { Orders, Situation, Step, Stop } from "../schedule/situation.ts";
-import { agentsByHand, type Order, takeOrders } from "../workspace/lock/control.ts";
+import { USAGE_LIMIT } from "../core/board/after-turn.ts";
+import { sendBack } from "../core/board/gates.ts";
+import { including } from "../core/board/patch.ts";
+import { taskOfTemp } from "../core/board/team.ts";
+import { Failure } from "../core/protocol/failure.ts";
+import { USER } from "../core/protocol/message/message.ts";
+import { next } from "../core/schedule/next.ts";
+import type { RunPlan, Situation, Step, Stop } from "../core/schedule/situation.ts";
+import { agentsByHand, type ControlRequest, takeControlRequests } from "../store/lock/control.ts";
+import type { Context } from "../turns/context.ts";
+import type { Conversation } from "../turns/conversation.ts";
+import { watchNewMessages } from "../turns/manual.ts";
+import { recover } from "../turns/recover.ts";
+import { Wakeup, type Watch, watchControl } from "../turns/watch.ts";
+import { ActiveJobs } from "./active-jobs.ts";
 import { botPhase, nextPhase } from "./bot-phase.ts";
-import type { Context } from "./context.ts";
-import { Crew } from "./crew.ts";
 import { Holds } from "./holds.ts";
 import { leaveBehind } from "./start/carry-over.ts";
 import { Preflight } from "./start/preflight.ts";
-import { recover } from "./start/recover.ts";
-import type { Conversation } from "./turn/conversation.ts";
-import { watchNewMessages } from "./turn/manual.ts";
-import { Bell, type Watch, watchOrders } from "./watch.ts";
 
 /** A provider that stays out of reach through this many ever longer pauses, about an hour, ends a run that does not linger. */
 const MOST_STRIKES = 8;
@@ -24,7 +24,7 @@ const MOST_STRIKES = 8;
 export type Ending = Stop | { kind: "interrupted" } | { kind: "failed"; error: unknown };
 
 export interface EngineOptions {
-  orders: Orders;
+  plan: RunPlan;
   /** Aborts on Ctrl-C. */
   signal: AbortSignal;
   /** The stops at which the run sleeps until a message arrives, instead of ending. */
@@ -36,16 +36,16 @@ export interface EngineOptions {
   /** Whether to lift the pauses for usage limits. */
   retryNow: boolean;
   /** Whether to check every provider's login, and ask about uncommitted changes, before any turn. */
-  foresee: boolean;
+  checkUpFront: boolean;
 }
 
 /** Carries out the scheduler's steps until it says to stop. */
 export class Engine {
-  private readonly bell = new Bell();
-  private readonly crew: Crew;
+  private readonly wakeup = new Wakeup();
+  private readonly jobs: ActiveJobs;
   private readonly preflight: Preflight;
   private readonly holds: Holds;
-  private readonly watches = new Map<"orders" | "rooms", Watch>();
+  private readonly watches = new Map<"control" | "rooms", Watch>();
   /** Once this is set nothing new starts, and the run ends when the crew has. */
   private ending?: Ending;
   private begun = false;
@@ -55,12 +55,12 @@ export class Engine {
     private readonly context: Context,
     private readonly options: EngineOptions,
   ) {
-    this.preflight = new Preflight(context, options.orders, options.takesChanges);
+    this.preflight = new Preflight(context, options.plan, options.takesChanges);
     this.holds = new Holds(context);
-    this.crew = new Crew(context, {
+    this.jobs = new ActiveJobs(context, {
       turnEnded: (agent, conversation) => this.afterTurn(agent, conversation),
       failed: (error) => this.halt({ kind: "failed", error }, "the run failed"),
-      changed: this.bell.ring,
+      changed: this.wakeup.notify,
     });
   }
 
@@ -68,14 +68,14 @@ export class Engine {
     const { context, options } = this;
     options.signal.addEventListener("abort", () => this.halt({ kind: "interrupted" }, "the run was stopped"));
     // Orders from before were meant for a run that has gone.
-    takeOrders(context.workspace);
+    takeControlRequests(context.workspace);
     await recover(context);
-    context.writer.commit(leaveBehind(context.state, options.orders.scope, options.retryNow));
+    context.writer.commit(leaveBehind(context.state, options.plan.scope, options.retryNow));
     if (options.signal.aborted) this.halt({ kind: "interrupted" }, "the run was stopped");
-    while (!this.ending || this.crew.busy) {
+    while (!this.ending || this.jobs.busy) {
       await this.tick().catch(async (error) => {
         this.halt({ kind: "failed", error }, "the run failed");
-        if (this.crew.busy) await this.bell.sleep();
+        if (this.jobs.busy) await this.wakeup.sleep();
       });
     }
     await Promise.all([...this.watches.values()].map((watch) => watch.close()));
@@ -84,25 +84,25 @@ export class Engine {
 
   private async tick(): Promise<void> {
     const { context } = this;
-    const orders = takeOrders(context.workspace);
-    if (this.stale || context.outdated || orders.length > 0) await this.look();
-    for (const order of orders) this.obey(order);
-    this.crew.stopOvertaken(context.preview().state);
+    const requests = takeControlRequests(context.workspace);
+    if (this.stale || context.outdated || requests.length > 0) await this.refresh();
+    for (const request of requests) this.handleControl(request);
+    this.jobs.stopOvertaken(context.preview().state);
     await this.carryOut(this.ending ? { kind: "wait" } : next(this.situation()));
   }
 
   private async carryOut(step: Step): Promise<void> {
     const { context } = this;
     if (step.kind === "fold") return context.fold();
-    if (step.kind === "wait" && step.until && !this.crew.busy)
+    if (step.kind === "wait" && step.until && !this.jobs.busy)
       context.emit({ kind: "waiting", for: "provider", until: step.until });
     if (step.kind === "wait" && !this.ending) this.options.atRest();
     if (step.kind === "wait") return this.wait(step.until);
     if (step.kind === "stop") return this.stop(step.stop);
     if (!this.begun) {
       this.begun = true;
-      if (this.options.foresee) await this.preflight.foresee();
-      return context.writer.commit([{ kind: "run-started", scope: this.options.orders.scope }]);
+      if (this.options.checkUpFront) await this.preflight.checkUpFront();
+      return context.writer.commit([{ kind: "run-started", scope: this.options.plan.scope }]);
     }
     switch (step.kind) {
       case "bot-phase":
@@ -110,11 +110,11 @@ export class Engine {
       case "advance":
         return context.writer.commit([nextPhase(context.state)]);
       case "turn":
-        if (await this.preflight.clears(step)) this.crew.startTurn(step);
+        if (await this.preflight.clears(step)) this.jobs.startTurn(step);
         return;
       case "gate":
         this.stale = true;
-        return this.crew.startGates(step.task);
+        return this.jobs.startGates(step.task);
       case "retry": {
         const feedback = { cause: "its last turn made no progress", evidence: "" };
         const tasks = step.tasks.flatMap((id) => context.state.tasks.get(id) ?? []);
@@ -127,31 +127,31 @@ export class Engine {
     const { context, options } = this;
     const { state: preview, events } = context.preview();
     const away = new Set([...this.holds.agents, ...agentsByHand(context.workspace)]);
-    const { gating } = this.crew;
+    const { gating } = this.jobs;
     return {
       state: context.state,
       preview,
       unfolded: events.length > 0,
-      orders: options.orders,
+      plan: options.plan,
       now: Date.now(),
       gating,
       away,
     };
   }
 
-  private obey(order: Order): void {
+  private handleControl(request: ControlRequest): void {
     const { context, options } = this;
-    const job = "agent" in order ? this.crew.turns.get(order.agent ?? "") : undefined;
-    if (order.kind === "fold") context.fold();
-    else if (order.kind === "read") context.fold({ kind: "mail-read", by: USER, ids: order.ids });
-    else if (order.kind === "release") this.holds.set(order.agent, undefined);
-    else if (order.kind === "include") {
-      if (options.orders.scope.length > 0) options.orders.scope = including(options.orders.scope, order.task);
-    } else if (order.kind === "tell") {
-      this.holds.set(order.agent, undefined);
-      job?.tell(order.file);
-    } else if (order.kind === "stop") {
-      if (order.agent) this.holds.set(order.agent, { kind: "stopped" });
+    const job = "agent" in request ? this.jobs.turns.get(request.agent ?? "") : undefined;
+    if (request.kind === "fold") context.fold();
+    else if (request.kind === "read") context.fold({ kind: "mail-read", by: USER, ids: request.ids });
+    else if (request.kind === "release") this.holds.set(request.agent, undefined);
+    else if (request.kind === "include") {
+      if (options.plan.scope.length > 0) options.plan.scope = including(options.plan.scope, request.task);
+    } else if (request.kind === "tell") {
+      this.holds.set(request.agent, undefined);
+      job?.tell(request.file);
+    } else if (request.kind === "stop") {
+      if (request.agent) this.holds.set(request.agent, { kind: "stopped" });
       else this.halt({ kind: "interrupted" }, "the user stopped the run");
       job?.stop("the user stopped it");
     }
@@ -174,17 +174,17 @@ export class Engine {
 
   private halt(ending: Ending, why: string): void {
     this.ending ??= ending;
-    this.crew.stopAll(why);
-    this.bell.ring();
+    this.jobs.stopAll(why);
+    this.wakeup.notify();
   }
 
   private async wait(until?: number): Promise<void> {
-    const { context, crew } = this;
-    if (this.ending && !crew.busy) return;
-    if (!this.watches.has("orders")) this.watches.set("orders", watchOrders(context.workspace, this.bell.ring));
-    await this.watchRooms(!crew.busy);
+    const { context, jobs } = this;
+    if (this.ending && !jobs.busy) return;
+    if (!this.watches.has("control")) this.watches.set("control", watchControl(context.workspace, this.wakeup.notify));
+    await this.watchRooms(!jobs.busy);
     const times = [until, context.unsettledUntil].filter((time) => time !== undefined);
-    await this.bell.sleep(times.length > 0 ? Math.min(...times) : undefined);
+    await this.wakeup.sleep(times.length > 0 ? Math.min(...times) : undefined);
     if (times.length > 0) this.stale = true;
   }
 
@@ -196,7 +196,7 @@ export class Engine {
     if (watch) return watch.close();
     const onChange = (): void => {
       this.stale = true;
-      this.bell.ring();
+      this.wakeup.notify();
     };
     this.watches.set("rooms", watchNewMessages(this.context, onChange));
   }
@@ -204,10 +204,10 @@ export class Engine {
   private async stop(stop: Stop): Promise<void> {
     const { context, options } = this;
     if (stop.kind !== "as-asked") {
-      await this.look();
+      await this.refresh();
       if (next(this.situation()).kind !== "stop") return;
     }
-    const { until } = options.orders.limits;
+    const { until } = options.plan.limits;
     const timeLeft = until === undefined || Date.now() < until;
     const error = stop.kind === "limit" ? undefined : this.holds.failure;
     const asking = !error && options.atRest() && stop.kind === "waiting";
@@ -219,9 +219,9 @@ export class Engine {
     await this.wait(until);
   }
 
-  private async look(): Promise<void> {
+  private async refresh(): Promise<void> {
     this.stale = false;
-    await this.context.look();
+    await this.context.refresh();
   }
 
   /** An interrupted or failed run stays open in the journal, so that the next goes on with what it has spent. */
@@ -231,7 +231,7 @@ export class Engine {
     const closing = context.state.run
       ? [{ kind: "run-ended", reason: ending.kind === "limit" ? ending.reason : ending.kind } as const]
       : [];
-    if (options.orders.onlyPhase) context.writer.commit(closing);
+    if (options.plan.onlyPhase) context.writer.commit(closing);
     else context.fold(...closing);
     return ending;
   }

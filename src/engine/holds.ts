@@ -1,5 +1,5 @@
-import { Failure } from "../protocol/failure.ts";
-import type { Context } from "./context.ts";
+import { Failure } from "../core/protocol/failure.ts";
+import type { Context } from "../turns/context.ts";
 
 /** Why a run gives an agent no turns. */
 export type Hold = { kind: "stopped" } | { kind: "unusable"; detail: string };

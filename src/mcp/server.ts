@@ -1,10 +1,10 @@
 import { type CallToolResult, type Tool as ListedTool, Server } from "@modelcontextprotocol/server";
 import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import * as z from "zod/mini";
+import type { Caller } from "../api/caller.ts";
+import { Failure } from "../core/protocol/failure.ts";
 import { version } from "../installation.ts";
-import type { Caller } from "../operations/caller.ts";
-import { Failure } from "../protocol/failure.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import type { Workspace } from "../store/workspace.ts";
 import { TOOLS } from "./tools.ts";
 
 /** Serves one agent's tools on standard input and output. */

@@ -1,17 +1,17 @@
 import * as z from "zod/mini";
-import { openTasks } from "../board/state.ts";
-import { messageText } from "../briefing/mail-section.ts";
-import { quote, taskLine } from "../briefing/quote.ts";
-import { endTurn } from "../operations/by-hand/end-turn.ts";
-import type { Caller } from "../operations/caller.ts";
-import { diffOfTask, taskDetail } from "../operations/look/tasks.ts";
-import { type Letter, letterNamed, roomLetters } from "../operations/talk/mail.ts";
-import { send } from "../operations/talk/send.ts";
-import { stateSeenBy } from "../operations/talk/trial.ts";
-import { MEMORY_TOPICS } from "../protocol/message/message.ts";
-import { STATUSES, taskFields } from "../protocol/task.ts";
-import { firstFew } from "../protocol/text/first-few.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { endTurn } from "../api/by-hand/end-turn.ts";
+import type { Caller } from "../api/caller.ts";
+import { type MailMessage, messageNamed, roomMessages } from "../api/messages/mail.ts";
+import { send } from "../api/messages/send.ts";
+import { stateSeenBy } from "../api/messages/trial.ts";
+import { diffOfTask, taskDetail } from "../api/queries/tasks.ts";
+import { openTasks } from "../core/board/state.ts";
+import { messageText } from "../core/briefing/mail-section.ts";
+import { quote, taskLine } from "../core/briefing/quote.ts";
+import { MEMORY_TOPICS } from "../core/protocol/message/message.ts";
+import { STATUSES, taskFields } from "../core/protocol/task.ts";
+import { firstFew } from "../core/protocol/text/first-few.ts";
+import type { Workspace } from "../store/workspace.ts";
 
 /** A larger result is thrown away by some CLIs. */
 const RESULT_LIMIT = 60_000;
@@ -92,10 +92,10 @@ async function find(
   workspace: Workspace,
   caller: Caller,
 ): Promise<string> {
-  const show = (limit: number) => (letter: Letter) =>
+  const show = (limit: number) => (letter: MailMessage) =>
     messageText(letter.id, letter, limit, { via: "tools", workspace: workspace.root });
-  if (message) return show(RESULT_LIMIT)(letterNamed(workspace, message));
-  if (room) return roomLetters(workspace, room, 20).map(show(1500)).join("\n") || "No messages.";
+  if (message) return show(RESULT_LIMIT)(messageNamed(workspace, message));
+  if (room) return roomMessages(workspace, room, 20).map(show(1500)).join("\n") || "No messages.";
   const state = stateSeenBy(workspace, caller);
   if (diff) return quote((await diffOfTask(workspace, state, diff)) || "No changed file is on record.");
   if (task) return JSON.stringify(taskDetail(workspace, state, task));

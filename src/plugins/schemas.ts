@@ -1,7 +1,7 @@
-import { configSchema } from "../protocol/settings/config.ts";
-import { editorSchema } from "../protocol/settings/json-schema.ts";
-import { pluginSchema } from "../protocol/settings/plugin.ts";
-import { workflowSchema } from "../protocol/settings/workflow.ts";
+import { configSchema } from "../core/protocol/settings/config.ts";
+import { editorSchema } from "../core/protocol/settings/json-schema.ts";
+import { pluginSchema } from "../core/protocol/settings/plugin.ts";
+import { workflowSchema } from "../core/protocol/settings/workflow.ts";
 import { huddleSchema } from "./discord-huddle/config.ts";
 
 /** The build writes each to `dist/schemas`, and `rounds init` to `bot/schemas`. */

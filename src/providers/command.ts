@@ -1,7 +1,7 @@
-import { plainText } from "../protocol/text/plain-text.ts";
-import { shellWords } from "../protocol/text/shell-words.ts";
-import { redact } from "./access/secrets.ts";
-import { Tail } from "./output/tail.ts";
+import { plainText } from "../core/protocol/text/plain-text.ts";
+import { shellWords } from "../core/protocol/text/shell-words.ts";
+import { Tail } from "../system/process/tail.ts";
+import { redact } from "../system/secrets/redact.ts";
 import type { Provider, ProviderEvent } from "./provider.ts";
 
 const LAST_WORDS_LIMIT = 1000;

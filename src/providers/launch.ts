@@ -1,6 +1,6 @@
-import type { Denial, Outcome, Spend } from "../protocol/outcome.ts";
-import type { ProviderSettings } from "../protocol/settings/config.ts";
-import type { Permissions, Role } from "../protocol/settings/role.ts";
+import type { Denial, Outcome, Spend } from "../core/protocol/outcome.ts";
+import type { ProviderSettings } from "../core/protocol/settings/config.ts";
+import type { Permissions, Role } from "../core/protocol/settings/role.ts";
 
 /** All that a provider needs to start one process of a turn. */
 export interface Launch {

@@ -1,4 +1,4 @@
-import type { Denial, Outcome, Spend } from "../protocol/outcome.ts";
+import type { Denial, Outcome, Spend } from "../core/protocol/outcome.ts";
 import type { Launch, Payer, Session } from "./launch.ts";
 import type { Extras } from "./start/extras.ts";
 

@@ -1,5 +1,5 @@
-import { Failure } from "../protocol/failure.ts";
-import type { ProviderName } from "../protocol/settings/role.ts";
+import { Failure } from "../core/protocol/failure.ts";
+import type { ProviderName } from "../core/protocol/settings/role.ts";
 import { claude } from "./claude/provider.ts";
 import { codex } from "./codex/provider.ts";
 import { command } from "./command.ts";

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
-import type { Outcome } from "../protocol/outcome.ts";
-import { oneLine } from "../protocol/text/plain-text.ts";
+import type { Outcome } from "../core/protocol/outcome.ts";
+import { oneLine } from "../core/protocol/text/plain-text.ts";
+import { splitLines } from "../system/process/lines.ts";
+import { type Ending, runProcess } from "../system/process/run-process.ts";
+import { Tail } from "../system/process/tail.ts";
 import type { Launch, LaunchResult, Supervision } from "./launch.ts";
-import { Tail } from "./output/tail.ts";
 import { Tally } from "./output/tally.ts";
-import { splitLines } from "./process/lines.ts";
-import { type Ending, runProcess } from "./process/run-process.ts";
 import type { ProviderEvent } from "./provider.ts";
 import { providerOf } from "./registry.ts";
 import { type Invocation, invocationOf, prepare } from "./start/invocation.ts";

@@ -1,17 +1,17 @@
 import * as z from "zod/mini";
-import { theUser } from "../operations/caller.ts";
-import { landShown } from "../operations/dashboard/landing.ts";
-import { startRun } from "../operations/dashboard/start-run.ts";
-import { type Acted, createdIn } from "../operations/talk/act.ts";
-import { markRead } from "../operations/talk/mail.ts";
-import { send } from "../operations/talk/send.ts";
-import { addTask, cancel, settle, stop, tell, updateTask } from "../operations/talk/verbs.ts";
-import { allow } from "../operations/team/allow.ts";
-import { setStanding } from "../operations/team/lifecycle.ts";
-import { Failure } from "../protocol/failure.ts";
-import { USER } from "../protocol/message/message.ts";
-import { oneLine } from "../protocol/text/plain-text.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { theUser } from "../api/caller.ts";
+import { landShown } from "../api/dashboard/landing.ts";
+import { startRun } from "../api/dashboard/start-run.ts";
+import { type Acted, createdIn } from "../api/messages/act.ts";
+import { markRead } from "../api/messages/mail.ts";
+import { send } from "../api/messages/send.ts";
+import { addTask, cancel, respond, stop, tell, updateTask } from "../api/messages/verbs.ts";
+import { allow } from "../api/team/allow.ts";
+import { setStanding } from "../api/team/lifecycle.ts";
+import { Failure } from "../core/protocol/failure.ts";
+import { USER } from "../core/protocol/message/message.ts";
+import { oneLine } from "../core/protocol/text/plain-text.ts";
+import type { Workspace } from "../store/workspace.ts";
 import { withUploads } from "./attachments.ts";
 
 const text = z.optional(z.string());
@@ -26,7 +26,7 @@ export function actionsOn(workspace: Workspace) {
   const user = () => theUser(workspace, "use the dashboard");
   return {
     settle: taking({ verb: z.enum(["approve", "reject", "answer"]), ref: z.string(), words: text }, (given) =>
-      settle(workspace, given.verb, given.ref, given.words).then(receipt),
+      respond(workspace, given.verb, given.ref, given.words).then(receipt),
     ),
     addTask: taking({ title: z.string(), fields }, (given) =>
       addTask(workspace, user(), given.title, given.fields).then(receipt),

@@ -1,7 +1,7 @@
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import { Failure } from "../protocol/failure.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { Failure } from "../core/protocol/failure.ts";
+import type { Workspace } from "../store/workspace.ts";
 import { actionsOn } from "./actions.ts";
 import { attachment, MAX_UPLOAD_MB } from "./attachments.ts";
 import { streamChanges } from "./changes.ts";

@@ -4,10 +4,10 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { Readable } from "node:stream";
 import type { Context } from "hono";
-import { attachmentPath } from "../operations/dashboard/rooms.ts";
-import { Failure } from "../protocol/failure.ts";
-import { cite } from "../protocol/text/plain-text.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import { attachmentPath } from "../api/dashboard/rooms.ts";
+import { Failure } from "../core/protocol/failure.ts";
+import { cite } from "../core/protocol/text/plain-text.ts";
+import type { Workspace } from "../store/workspace.ts";
 import { imageType } from "./image-type.ts";
 
 export const MAX_UPLOAD_MB = 25;

@@ -1,26 +1,26 @@
 import { basename } from "node:path";
-import { unreadMail } from "../board/mail.ts";
-import { emptyState, workOf } from "../board/state.ts";
-import { staffOf, topLeads } from "../board/team.ts";
-import { cardsOf } from "../operations/dashboard/cards.ts";
-import { Chronicle } from "../operations/dashboard/chronicle.ts";
-import { waitingBranches } from "../operations/dashboard/landing.ts";
-import { roomsOf, unreadInRooms } from "../operations/dashboard/rooms.ts";
-import { roundBoard } from "../operations/dashboard/round-board.ts";
-import { spendingOf } from "../operations/dashboard/spending.ts";
-import { planLanding } from "../operations/land/land.ts";
-import { teamStatus } from "../operations/look/status.ts";
-import { diffOfTask, listTasks, taskDetail, taskHistory, withTask } from "../operations/look/tasks.ts";
-import { ordersFor } from "../operations/run/before-run.ts";
-import { describeEnd } from "../operations/run/last-run.ts";
-import { lettersOf, roomLetters } from "../operations/talk/mail.ts";
-import { Failure } from "../protocol/failure.ts";
-import { USER } from "../protocol/message/message.ts";
-import { cite } from "../protocol/text/plain-text.ts";
-import { loadState } from "../workspace/journal/history.ts";
-import { readView } from "../workspace/view.ts";
-import type { Workspace } from "../workspace/workspace.ts";
-import { recentLines, told, toldTurn, transcriptSteps } from "./telling.ts";
+import { cardsOf } from "../api/dashboard/cards.ts";
+import { waitingBranches } from "../api/dashboard/landing.ts";
+import { roomsOf, unreadInRooms } from "../api/dashboard/rooms.ts";
+import { roundBoard } from "../api/dashboard/round-board.ts";
+import { RunHistory } from "../api/dashboard/run-history.ts";
+import { spendingOf } from "../api/dashboard/spending.ts";
+import { planLanding } from "../api/land/land.ts";
+import { mailMessages, roomMessages } from "../api/messages/mail.ts";
+import { teamStatus } from "../api/queries/status.ts";
+import { diffOfTask, listTasks, taskDetail, taskHistory, withTask } from "../api/queries/tasks.ts";
+import { planRun } from "../api/run/before-run.ts";
+import { describeEnd } from "../api/run/last-run.ts";
+import { unreadMail } from "../core/board/mail.ts";
+import { emptyState, workOf } from "../core/board/state.ts";
+import { staffOf, topLeads } from "../core/board/team.ts";
+import { Failure } from "../core/protocol/failure.ts";
+import { USER } from "../core/protocol/message/message.ts";
+import { cite } from "../core/protocol/text/plain-text.ts";
+import { loadState } from "../store/journal/history.ts";
+import { readView } from "../store/view.ts";
+import type { Workspace } from "../store/workspace.ts";
+import { logLines, recentLines, toldTurn, transcriptSteps } from "./log-lines.ts";
 
 const FINISHED_SHOWN = 6;
 const ROUNDS_A_PAGE = 12;
@@ -32,8 +32,8 @@ export type Reads = ReturnType<typeof readsOf>;
 
 /** All that the page can read. None of it changes the workspace. */
 export function readsOf(workspace: Workspace) {
-  let chronicle = new Chronicle(workspace);
-  const past = (): Chronicle => {
+  let chronicle = new RunHistory(workspace);
+  const past = (): RunHistory => {
     chronicle = chronicle.caughtUp();
     return chronicle;
   };
@@ -42,17 +42,17 @@ export function readsOf(workspace: Workspace) {
   return {
     status() {
       const view = readView(workspace);
-      const { setup, state, preview } = view;
-      const { limits, parallel } = ordersFor(setup, state, {}, false);
+      const { settings, state, preview } = view;
+      const { limits, parallel } = planRun(settings, state, {}, false);
       const status = teamStatus(view);
       return {
         ...status,
         ending: status.lastRun?.end && describeEnd(status.lastRun.end),
         project: basename(workspace.project),
         unread: unreadInRooms(preview.state).length,
-        staff: staffOf(setup.team),
-        leads: topLeads(setup.team),
-        checks: setup.team.checks,
+        staff: staffOf(settings.team),
+        leads: topLeads(settings.team),
+        checks: settings.team.checks,
         configured: { limits, parallel },
       };
     },
@@ -92,7 +92,7 @@ export function readsOf(workspace: Workspace) {
         task,
         summary: workOf(state, task.id).summary,
         verdicts,
-        history: told(workspace, commits, emptyState()),
+        history: logLines(workspace, commits, emptyState()),
         turns: [...past().turns.values()].filter((turn) => turn.task === task.id).map(toldTurn),
       };
     },
@@ -114,7 +114,7 @@ export function readsOf(workspace: Workspace) {
 
     round({ round }: Query) {
       const number = whole(round);
-      return { ...roundBoard(workspace, number), story: told(workspace, past().commitsOf(number), current()) };
+      return { ...roundBoard(workspace, number), story: logLines(workspace, past().commitsOf(number), current()) };
     },
 
     turn({ id = "" }: Query) {
@@ -129,8 +129,8 @@ export function readsOf(workspace: Workspace) {
     },
 
     rooms: () => roomsOf(workspace, readView(workspace).preview.state),
-    room: ({ name = "", count }: Query) => roomLetters(workspace, name, whole(count)),
-    mail: () => lettersOf(workspace, unreadMail(readView(workspace).preview.state, USER).slice(0, MAIL_SHOWN), USER),
+    room: ({ name = "", count }: Query) => roomMessages(workspace, name, whole(count)),
+    mail: () => mailMessages(workspace, unreadMail(readView(workspace).preview.state, USER).slice(0, MAIL_SHOWN), USER),
 
     spend({ all }: Query) {
       const known = past();

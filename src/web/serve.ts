@@ -1,10 +1,10 @@
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
-import { theUser } from "../operations/caller.ts";
-import { Failure } from "../protocol/failure.ts";
-import { hasCode } from "../workspace/files/files.ts";
-import { openWorkspace } from "../workspace/workspace.ts";
+import { theUser } from "../api/caller.ts";
+import { Failure } from "../core/protocol/failure.ts";
+import { openWorkspace } from "../store/workspace.ts";
+import { hasCode } from "../system/files/files.ts";
 import { appFor } from "./app.ts";
 import { LOOPBACK, Pass } from "./pass.ts";
 

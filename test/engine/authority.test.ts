@@ -1,7 +1,7 @@
 // An agent tries to get round its gates in each of the three ways that it can speak.
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
-import { shellWords } from "../../src/protocol/text/shell-words.ts";
+import { shellWords } from "../../src/core/protocol/text/shell-words.ts";
 import { project, script } from "../support/project.ts";
 import { add, noted, verdicts } from "./work.ts";
 

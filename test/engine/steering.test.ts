@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { processTable } from "../../src/providers/process/table.ts";
-import { endTree } from "../../src/providers/process/tree.ts";
+import { processTable } from "../../src/system/process/table.ts";
+import { endTree } from "../../src/system/process/tree.ts";
 import { REPORT, script, until } from "../support/project.ts";
 import { hang, shell } from "../support/scripted-model.ts";
 import { report, STUBBORN, stubbornLives, team } from "./team.ts";

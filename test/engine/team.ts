@@ -2,7 +2,7 @@
 import { chmodSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
-import { processTable } from "../../src/providers/process/table.ts";
+import { processTable } from "../../src/system/process/table.ts";
 import { project, until } from "../support/project.ts";
 import { endTurn, scriptedModel } from "../support/scripted-model.ts";
 

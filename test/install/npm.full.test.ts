@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { templateFiles } from "../../src/operations/install/template.ts";
+import { templateFiles } from "../../src/api/install/template.ts";
 import { newMachine, tryOut } from "./package.ts";
 
 const SLOW = { timeout: 600_000 };

@@ -1,8 +1,8 @@
 import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { shellWords } from "../../src/protocol/text/shell-words.ts";
-import { readTree } from "../../src/workspace/files/file-tree.ts";
+import { shellWords } from "../../src/core/protocol/text/shell-words.ts";
+import { readTree } from "../../src/system/files/file-tree.ts";
 import { project } from "../support/project.ts";
 import { scratch } from "../support/scratch.ts";
 import { newMachine, ROOT, tryOut } from "./package.ts";

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
-import { roleSchema } from "../../src/protocol/settings/role.ts";
+import { roleSchema } from "../../src/core/protocol/settings/role.ts";
 import { runLaunch } from "../../src/providers/run-launch.ts";
 import { ROUNDS } from "../support/project.ts";
 import { scratchFolder } from "../support/scratch.ts";

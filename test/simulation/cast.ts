@@ -1,8 +1,8 @@
 // Agents and a user who do anything at all while `unruly` holds, and what they are asked to once it does not.
 import { stringify } from "yaml";
-import { builtOn, undone } from "../../src/board/undo.ts";
-import { readWorkflow } from "../../src/protocol/settings/read-workflow.ts";
-import { STATUSES } from "../../src/protocol/task.ts";
+import { builtOn, undone } from "../../src/core/board/undo.ts";
+import { readWorkflow } from "../../src/core/protocol/settings/read-workflow.ts";
+import { STATUSES } from "../../src/core/protocol/task.ts";
 
 export const AGENTS = ["lead", "alice", "bob", "carol"];
 

@@ -1,17 +1,17 @@
 // The engine in memory: the real scheduler and bot, with no file, process or clock. `dice` decide what ends first.
-import { aftermath } from "../../src/board/aftermath.ts";
-import { archiveOld } from "../../src/board/archive.ts";
-import { changeWork } from "../../src/board/event.ts";
-import { evolveCommit } from "../../src/board/evolve.ts";
-import { extend, planFold } from "../../src/board/fold.ts";
-import { checkOf, finish, gatesLeft, sendBack } from "../../src/board/gates.ts";
-import { unreadMail } from "../../src/board/mail.ts";
-import { emptyState, fork, liveTurns, workOf } from "../../src/board/state.ts";
+import { afterTurn } from "../../src/core/board/after-turn.ts";
+import { archiveOld } from "../../src/core/board/archive.ts";
+import { changeWork } from "../../src/core/board/event.ts";
+import { evolveCommit } from "../../src/core/board/evolve.ts";
+import { extend, planFold } from "../../src/core/board/fold.ts";
+import { checkOf, finish, gatesLeft, sendBack } from "../../src/core/board/gates.ts";
+import { unreadMail } from "../../src/core/board/mail.ts";
+import { emptyState, fork, liveTurns, workOf } from "../../src/core/board/state.ts";
+import { messageFileName } from "../../src/core/protocol/message/file-name.ts";
+import { readFields } from "../../src/core/protocol/message/read-fields.ts";
+import { NO_SPEND } from "../../src/core/protocol/outcome.ts";
+import { next } from "../../src/core/schedule/next.ts";
 import { nextPhase } from "../../src/engine/bot-phase.ts";
-import { messageFileName } from "../../src/protocol/message/file-name.ts";
-import { readFields } from "../../src/protocol/message/read-fields.ts";
-import { NO_SPEND } from "../../src/protocol/outcome.ts";
-import { next } from "../../src/schedule/next.ts";
 
 export class Machine {
   state = emptyState();
@@ -61,17 +61,17 @@ export class Machine {
   }
 
   /** Gives the reason why it stopped. */
-  run(orders) {
-    this.commit([{ kind: "run-started", scope: orders.scope }]);
+  run(plan) {
+    this.commit([{ kind: "run-started", scope: plan.scope }]);
     for (;;) {
       const { state: preview, events } = this.preview();
       const { state, now, gating } = this;
-      const step = next({ state, preview, unfolded: events.length > 0, orders, now, gating, away: new Set() });
-      this.watch.step(this, step, orders);
+      const step = next({ state, preview, unfolded: events.length > 0, plan, now, gating, away: new Set() });
+      this.watch.step(this, step, plan);
       if (step.kind !== "stop") this.carryOut(step);
       else {
         const closing = { kind: "run-ended", reason: step.stop.kind };
-        if (orders.onlyPhase) this.commit([closing]);
+        if (plan.onlyPhase) this.commit([closing]);
         else this.fold(closing);
         return step.stop;
       }
@@ -122,7 +122,7 @@ export class Machine {
     const cutOff = ended ? undefined : { why: outcome.kind, sent: [], files: [] };
     const end = { at: ++this.now, outcome, ended, cutOff, spend: { ...NO_SPEND, turns: 1 }, denied: [], changed };
     this.story.push(`${turn.agent}'s ${turn.kind} turn on ${turn.task} ends: ${outcome.kind}, changed ${changed}`);
-    this.commit([{ kind: "turn-ended", id: turn.id, end }, ...aftermath(this.state, turn, end, sent)]);
+    this.commit([{ kind: "turn-ended", id: turn.id, end }, ...afterTurn(this.state, turn, end, sent)]);
   }
 
   endGate(id) {

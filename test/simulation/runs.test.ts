@@ -1,11 +1,11 @@
 // Whole runs over the pure scheduler and bot, each from a seed. For a longer search: SEEDS=2000 npx vitest run simulation
 import { expect, test } from "vitest";
-import { evolve } from "../../src/board/evolve.ts";
-import { fork, liveTurns, workOf } from "../../src/board/state.ts";
-import { isActive } from "../../src/board/team.ts";
-import { needsOf } from "../../src/operations/look/needs.ts";
-import { isFinished } from "../../src/protocol/task.ts";
-import { agendaOf } from "../../src/schedule/agenda.ts";
+import { needsOf } from "../../src/api/queries/needs.ts";
+import { evolve } from "../../src/core/board/evolve.ts";
+import { fork, liveTurns, workOf } from "../../src/core/board/state.ts";
+import { isActive } from "../../src/core/board/team.ts";
+import { isFinished } from "../../src/core/protocol/task.ts";
+import { agendaOf } from "../../src/core/schedule/agenda.ts";
 import { AGENTS, Cast } from "./cast.ts";
 import { Machine } from "./machine.ts";
 
@@ -101,13 +101,13 @@ function play(machine, cast, dice) {
       dice.chance(0.8) || open().some(({ id }) => workOf(machine.state, id).branch)
         ? { always: parallel > 1, unlanded: new Set() }
         : undefined;
-    const orders = { scope, parallel, parallelChecks: dice.pick([1, 2]), limits: LIMITS, worktrees };
+    const plan = { scope, parallel, parallelChecks: dice.pick([1, 2]), limits: LIMITS, worktrees };
     while (dice.chance(0.5)) {
       const { phase, round } = machine.state;
-      machine.run({ ...orders, ...dice.pick([{ onlyPhase: phase }, { lastRound: round }]) });
+      machine.run({ ...plan, ...dice.pick([{ onlyPhase: phase }, { lastRound: round }]) });
       if (cast.unruly) cast.meanwhile(machine);
     }
-    const stop = machine.run(orders);
+    const stop = machine.run(plan);
     machine.story.push(`the run stops: ${JSON.stringify(stop)}`);
     must(machine.posted.length === 0, "a message is left unfolded");
     if (stop.kind === "finished" && scope.length === 0) must(open().length === 0, "it finishes with open tasks");

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
-import { Writer } from "../../src/workspace/journal/writer.ts";
-import { openWorkspace } from "../../src/workspace/workspace.ts";
+import { Writer } from "../../src/store/journal/writer.ts";
+import { openWorkspace } from "../../src/store/workspace.ts";
 import { ASK, dashboardScript, TEAM } from "../scenario/dashboard.ts";
 import { project, REPORT, script } from "../support/project.ts";
 import { scriptedModel } from "../support/scripted-model.ts";

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setRoleValue } from "../../src/protocol/settings/edit-settings.ts";
+import { setRoleValue } from "../../src/core/protocol/settings/edit-settings.ts";
 import { project } from "../support/project.ts";
 
 const ACTOR = join(import.meta.dirname, "actor.js");

@@ -1,14 +1,14 @@
 import { relative } from "node:path";
 import { type Command, Option } from "commander";
-import { memberNamed } from "../../operations/team/agents.ts";
-import { cloneAgent, forkAgent, resetAgent, setStanding } from "../../operations/team/lifecycle.ts";
-import { type Home, removeAgent } from "../../operations/team/remove-agent.ts";
-import { EXIT, Failure } from "../../protocol/failure.ts";
-import { isFinished } from "../../protocol/task.ts";
-import { entriesOf, roleIn, tried } from "../../workspace/catalogue.ts";
-import { readSetup } from "../../workspace/setup.ts";
-import { readView } from "../../workspace/view.ts";
-import { findWorkspace } from "../../workspace/workspace.ts";
+import { memberNamed } from "../../api/team/agents.ts";
+import { cloneAgent, forkAgent, resetAgent, setStanding } from "../../api/team/lifecycle.ts";
+import { type Home, removeAgent } from "../../api/team/remove-agent.ts";
+import { EXIT, Failure } from "../../core/protocol/failure.ts";
+import { isFinished } from "../../core/protocol/task.ts";
+import { entriesOf, roleIn, tried } from "../../store/catalogue.ts";
+import { loadSettings } from "../../store/settings.ts";
+import { readView } from "../../store/view.ts";
+import { findWorkspace } from "../../store/workspace.ts";
 import { registerAdd } from "../agent-add.ts";
 import { JSON_FLAG } from "../options.ts";
 import { confirm, onTerminal } from "../prompt.ts";
@@ -57,7 +57,7 @@ export function register(program: Command): void {
 }
 
 function list(flags: { json?: boolean }): void {
-  const agents = readSetup(findWorkspace()).agents.map(({ env: _secrets, text: _role, ...shown }) => shown);
+  const agents = loadSettings(findWorkspace()).agents.map(({ env: _secrets, text: _role, ...shown }) => shown);
   const rows = agents.map(({ name, status, provider, model, permissions, reports_to, description }) => [
     ...[name, status, [provider, model].filter(Boolean).join(" "), permissions],
     ...[reports_to ?? "-", description],
@@ -117,7 +117,7 @@ async function remove(name: string, flags: { to?: string; unassign?: boolean; ca
 
 async function reset(given: string, { yes }: { yes?: boolean }): Promise<void> {
   const workspace = findWorkspace();
-  const { name } = memberNamed(readSetup(workspace), given);
+  const { name } = memberNamed(loadSettings(workspace), given);
   const warning = `${name} would lose its conversation and its checkpoint. Its role, know-how and tasks stay.`;
   if (!yes && !onTerminal()) throw new Failure(`${warning} To confirm, add --yes.`, EXIT.usage);
   if (!yes && !(await confirm(`${warning} Go on?`))) return print("Nothing was changed.");

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { allow } from "../../operations/team/allow.ts";
-import { findWorkspace } from "../../workspace/workspace.ts";
+import { allow } from "../../api/team/allow.ts";
+import { findWorkspace } from "../../store/workspace.ts";
 import { print } from "../terminal.ts";
 
 export function register(program: Command): void {

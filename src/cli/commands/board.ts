@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import { boardEntry } from "../../board/render.ts";
-import { boardDiff, listTasks } from "../../operations/look/tasks.ts";
-import { loadState } from "../../workspace/journal/history.ts";
-import { acrossRound } from "../../workspace/journal/past-rounds.ts";
-import { findWorkspace } from "../../workspace/workspace.ts";
+import { boardDiff, listTasks } from "../../api/queries/tasks.ts";
+import { boardEntry } from "../../core/board/render.ts";
+import { loadState } from "../../store/journal/history.ts";
+import { acrossRound } from "../../store/journal/past-rounds.ts";
+import { findWorkspace } from "../../store/workspace.ts";
 import { count, JSON_FLAG } from "../options.ts";
 import { showDiff } from "../show/diff.ts";
 import { showBoard } from "../show/task.ts";

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import { type Folded, fold } from "../../operations/fold.ts";
-import { counted } from "../../protocol/text/amounts.ts";
-import { order } from "../../workspace/lock/control.ts";
-import { findWorkspace, type Workspace } from "../../workspace/workspace.ts";
-import { Story } from "../show/story.ts";
+import { type Folded, fold } from "../../api/fold.ts";
+import { LogFormatter } from "../../api/text/log-formatter.ts";
+import { counted } from "../../core/protocol/text/amounts.ts";
+import { sendControl } from "../../store/lock/control.ts";
+import { findWorkspace, type Workspace } from "../../store/workspace.ts";
 import { print, warn } from "../terminal.ts";
 
 export function register(program: Command): void {
@@ -16,21 +16,21 @@ export function register(program: Command): void {
       if (watch) return watchCommand(workspace);
       const folded = await fold(workspace);
       if (folded.kind === "folded") return printFold(folded, "No new messages.");
-      order(workspace, { kind: "fold" });
+      sendControl(workspace, { kind: "fold" });
       print(`A run is live (process ${folded.run.pid}), and has been asked to fold.`);
     });
 }
 
 async function watchCommand(workspace: Workspace): Promise<void> {
   const { interruptible } = await import("../run/interrupt.ts");
-  const { keepFolding } = await import("../../operations/run/keep-folding.ts");
+  const { keepFolding } = await import("../../api/run/keep-folding.ts");
   print("Folding messages as they arrive. Ctrl-C ends this.");
   await interruptible((signal) => keepFolding(workspace, signal, (folded) => printFold(folded, "")));
 }
 
 function printFold({ commits, notes, state }: Folded & { kind: "folded" }, ifNone: string): void {
   warn(notes);
-  const story = new Story();
+  const story = new LogFormatter();
   const files = commits.flatMap(({ events }) => events).filter(({ kind }) => kind === "message-folded").length;
   print(commits.flatMap((commit) => story.tell(commit, state)));
   print(files > 0 ? `Folded ${counted(files, "message")}.` : ifNone);

@@ -1,11 +1,11 @@
 import { appendFileSync } from "node:fs";
 import { type Command, Option } from "commander";
-import { brief } from "../../operations/by-hand/brief.ts";
-import { beginOwnTurn } from "../../operations/by-hand/own-turn.ts";
-import { anAgent } from "../../operations/caller.ts";
-import { shellWords } from "../../protocol/text/shell-words.ts";
-import { readView } from "../../workspace/view.ts";
-import { findWorkspace } from "../../workspace/workspace.ts";
+import { brief } from "../../api/by-hand/brief.ts";
+import { beginOwnTurn } from "../../api/by-hand/own-turn.ts";
+import { anAgent } from "../../api/caller.ts";
+import { shellWords } from "../../core/protocol/text/shell-words.ts";
+import { readView } from "../../store/view.ts";
+import { findWorkspace } from "../../store/workspace.ts";
 import { AGENT_ARGUMENT, AS_FLAG, JSON_FLAG } from "../options.ts";
 import { report } from "../terminal.ts";
 

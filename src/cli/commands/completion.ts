@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { Argument, type Command, Option } from "commander";
-import { EXIT, Failure } from "../../protocol/failure.ts";
+import { EXIT, Failure } from "../../core/protocol/failure.ts";
 import { candidates } from "../completion/candidates.ts";
 import { SCRIPTS } from "../completion/scripts.ts";
 import { commandIn, programFor } from "../program.ts";

@@ -1,12 +1,13 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import type { Command } from "commander";
+import { makeDemoProject } from "../../api/demo/project.ts";
+import { toned } from "../../api/text/lines.ts";
+import { EXIT, Failure } from "../../core/protocol/failure.ts";
+import { shellWords } from "../../core/protocol/text/shell-words.ts";
 import { roundsCommand } from "../../installation.ts";
-import { makeDemoProject } from "../../operations/demo/project.ts";
-import { EXIT, Failure } from "../../protocol/failure.ts";
-import { shellWords } from "../../protocol/text/shell-words.ts";
 import { showDashboard } from "../dashboard.ts";
-import { print, toned } from "../terminal.ts";
+import { print } from "../terminal.ts";
 
 const SCRIPTED = ["--command", "node scripted-agent.js"];
 

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { doctor, type Finding } from "../../operations/install/doctor.ts";
-import { EXIT } from "../../protocol/failure.ts";
+import { doctor, type Finding } from "../../api/install/doctor.ts";
+import { EXIT } from "../../core/protocol/failure.ts";
 import { JSON_FLAG } from "../options.ts";
 import { table } from "../show/table.ts";
 import { report } from "../terminal.ts";

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
-import { endTurn } from "../../operations/by-hand/end-turn.ts";
-import { anAgent } from "../../operations/caller.ts";
-import { leftWaiting, runAgain } from "../../operations/run/left-waiting.ts";
-import { loadState } from "../../workspace/journal/history.ts";
-import { liveRun } from "../../workspace/lock/lock.ts";
-import { findWorkspace } from "../../workspace/workspace.ts";
+import { endTurn } from "../../api/by-hand/end-turn.ts";
+import { anAgent } from "../../api/caller.ts";
+import { leftWaiting, runAgain } from "../../api/run/left-waiting.ts";
+import { loadState } from "../../store/journal/history.ts";
+import { liveRun } from "../../store/lock/lock.ts";
+import { findWorkspace } from "../../store/workspace.ts";
 import { AGENT_ARGUMENT, AS_FLAG, textOrInput } from "../options.ts";
 import { print } from "../terminal.ts";
 
@@ -22,8 +22,7 @@ export function register(program: Command): void {
       const workspace = findWorkspace();
       const caller = anAgent(workspace, as);
       const unwatched = !caller.turn && !liveRun(workspace);
-      if (!caller.turn)
-        await (await import("../../operations/by-hand/hand-work.ts")).keepHandWork(workspace, caller.name);
+      if (!caller.turn) await (await import("../../api/by-hand/hand-work.ts")).keepHandWork(workspace, caller.name);
       endTurn(workspace, caller, { summary, checkpoint: textOrInput(checkpoint) });
       const again = unwatched && runAgain(leftWaiting(workspace, loadState(workspace).state));
       const next = again ? ` No run is live: the user goes on with \`${again}\`.` : "";

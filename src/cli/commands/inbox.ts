@@ -1,12 +1,13 @@
 import type { Command } from "commander";
-import { callerOf } from "../../operations/caller.ts";
-import { type Letter, letterNamed, readInbox, roomLetters } from "../../operations/talk/mail.ts";
-import { roomOf } from "../../protocol/message/file-name.ts";
-import { oneLine } from "../../protocol/text/plain-text.ts";
-import { findWorkspace } from "../../workspace/workspace.ts";
+import { callerOf } from "../../api/caller.ts";
+import { type MailMessage, messageNamed, readInbox, roomMessages } from "../../api/messages/mail.ts";
+import { type Lines, toned } from "../../api/text/lines.ts";
+import { roomOf } from "../../core/protocol/message/file-name.ts";
+import { oneLine } from "../../core/protocol/text/plain-text.ts";
+import { findWorkspace } from "../../store/workspace.ts";
 import { AS_FLAG, count, JSON_FLAG } from "../options.ts";
 import { indented } from "../show/table.ts";
-import { type Lines, report, toned } from "../terminal.ts";
+import { report } from "../terminal.ts";
 
 interface Flags {
   as?: string;
@@ -29,16 +30,16 @@ export function register(program: Command): void {
     .action(async (name: string | undefined, flags: Flags) => {
       const workspace = findWorkspace();
       const messages = name
-        ? [letterNamed(workspace, name)]
+        ? [messageNamed(workspace, name)]
         : flags.room
-          ? roomLetters(workspace, flags.room, flags.last)
+          ? roomMessages(workspace, flags.room, flags.last)
           : await readInbox(workspace, callerOf(workspace, flags.as), flags.mentions);
       const none = flags.room ? "No messages." : "No unread mail.";
       report(flags, { messages }, () => (messages.length > 0 ? messages.flatMap(showLetter).slice(1) : none));
     });
 }
 
-function showLetter({ id, from, to, type, ref, time, subject, body, attachments = [] }: Letter): Lines {
+function showLetter({ id, from, to, type, ref, time, subject, body, attachments = [] }: MailMessage): Lines {
   const about = [type !== "message" && type, ref, time, !id.includes("#") && id].filter(Boolean).join(", ");
   return [
     "",

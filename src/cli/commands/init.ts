@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
-import { type InitOptions, initWorkspace } from "../../operations/install/init.ts";
-import { describeInit } from "../../operations/install/report.ts";
+import { type InitOptions, initWorkspace } from "../../api/install/init.ts";
+import { describeInit } from "../../api/install/report.ts";
 import { confirm, onTerminal } from "../prompt.ts";
 import { print } from "../terminal.ts";
 

@@ -1,9 +1,9 @@
 import { Argument, type Command } from "commander";
-import { type Choice, mend } from "../../operations/journal/mend.ts";
-import { standingOf } from "../../operations/journal/standing.ts";
-import { resend } from "../../operations/journal/unapplied.ts";
-import { EXIT } from "../../protocol/failure.ts";
-import { findWorkspace } from "../../workspace/workspace.ts";
+import { journalHealth } from "../../api/journal/health.ts";
+import { type Choice, mend } from "../../api/journal/mend.ts";
+import { resend } from "../../api/journal/unapplied.ts";
+import { EXIT } from "../../core/protocol/failure.ts";
+import { findWorkspace } from "../../store/workspace.ts";
 import { collect, JSON_FLAG } from "../options.ts";
 import { printActed } from "../show/acted.ts";
 import { showMended, showStanding } from "../show/journal.ts";
@@ -15,9 +15,9 @@ export function register(program: Command): void {
     .description("see what git has done to the journal, and choose how to go on")
     .option(...JSON_FLAG)
     .action(async (flags: { json?: boolean }) => {
-      const standing = await standingOf(findWorkspace());
-      report(flags, standing, showStanding);
-      if (standing.kind !== "sound") process.exitCode = EXIT.error;
+      const health = await journalHealth(findWorkspace());
+      report(flags, health, showStanding);
+      if (health.kind !== "sound") process.exitCode = EXIT.error;
     });
   journal
     .command("restore")

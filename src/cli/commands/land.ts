@@ -1,11 +1,12 @@
 import type { Command } from "commander";
-import { type Destination, type Landed, type LandingPlan, land, planLanding } from "../../operations/land/land.ts";
-import { EXIT, Failure } from "../../protocol/failure.ts";
-import { counted } from "../../protocol/text/amounts.ts";
-import { oneLine } from "../../protocol/text/plain-text.ts";
-import { findWorkspace } from "../../workspace/workspace.ts";
+import { type Destination, type Landed, type LandingPlan, land, planLanding } from "../../api/land/land.ts";
+import { type Lines, toned } from "../../api/text/lines.ts";
+import { EXIT, Failure } from "../../core/protocol/failure.ts";
+import { counted } from "../../core/protocol/text/amounts.ts";
+import { oneLine } from "../../core/protocol/text/plain-text.ts";
+import { findWorkspace } from "../../store/workspace.ts";
 import { confirm, onTerminal } from "../prompt.ts";
-import { type Lines, print, toned } from "../terminal.ts";
+import { print } from "../terminal.ts";
 
 type Flags = { yes?: boolean; branch?: string; squash?: boolean; pr?: boolean };
 

@@ -1,13 +1,13 @@
 import type { Command } from "commander";
-import { hostOf, talkToLead } from "../../operations/by-hand/lead.ts";
-import { teamStatus } from "../../operations/look/status.ts";
-import { detach } from "../../operations/run/detach.ts";
-import { manager } from "../../operations/team/agents.ts";
-import { plainText } from "../../protocol/text/plain-text.ts";
-import { liveRun } from "../../workspace/lock/lock.ts";
-import { readSetup } from "../../workspace/setup.ts";
-import { readView } from "../../workspace/view.ts";
-import { findWorkspace } from "../../workspace/workspace.ts";
+import { hostOf, leadSession } from "../../api/by-hand/lead.ts";
+import { teamStatus } from "../../api/queries/status.ts";
+import { detach } from "../../api/run/detach.ts";
+import { manager } from "../../api/team/agents.ts";
+import { plainText } from "../../core/protocol/text/plain-text.ts";
+import { liveRun } from "../../store/lock/lock.ts";
+import { loadSettings } from "../../store/settings.ts";
+import { readView } from "../../store/view.ts";
+import { findWorkspace } from "../../store/workspace.ts";
 import { confirm, onTerminal } from "../prompt.ts";
 import { showStatus } from "../show/status.ts";
 import { print, render } from "../terminal.ts";
@@ -22,8 +22,8 @@ export function register(program: Command): void {
     .action(async (name: string | undefined, flags: { continue?: boolean; run: boolean }) => {
       const workspace = findWorkspace();
       manager(workspace, "open a lead's session");
-      const host = hostOf(readSetup(workspace), name);
-      const talk = talkToLead(workspace, host, flags.continue ?? false);
+      const host = hostOf(loadSettings(workspace), name);
+      const talk = leadSession(workspace, host, flags.continue ?? false);
       if (flags.run) await detach(workspace, { lingerOn: ["finished", "waiting"] }, onTerminal() ? confirm : undefined);
       try {
         process.exitCode = await talk(plainText(render(showStatus(teamStatus(readView(workspace))))));

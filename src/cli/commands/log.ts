@@ -1,21 +1,22 @@
 import type { Command } from "commander";
-import type { Commit } from "../../board/event.ts";
-import type { State } from "../../board/state.ts";
-import { statusOf } from "../../board/waits.ts";
-import { taskHistory, withTask } from "../../operations/look/tasks.ts";
-import { followTranscript, turnNamed } from "../../operations/look/turns.ts";
-import { followRun } from "../../operations/run/follow.ts";
-import { formatTime } from "../../protocol/message/file-name.ts";
-import { isFinished, isTaskId } from "../../protocol/task.ts";
-import { readRef } from "../../protocol/values.ts";
+import { taskHistory, withTask } from "../../api/queries/tasks.ts";
+import { followTranscript, turnNamed } from "../../api/queries/turns.ts";
+import { followRun } from "../../api/run/follow.ts";
+import type { Line } from "../../api/text/lines.ts";
+import { LogFormatter } from "../../api/text/log-formatter.ts";
+import type { Commit } from "../../core/board/event.ts";
+import type { State } from "../../core/board/state.ts";
+import { statusOf } from "../../core/board/waits.ts";
+import { formatTime } from "../../core/protocol/message/file-name.ts";
+import { isFinished, isTaskId } from "../../core/protocol/task.ts";
+import { readRef } from "../../core/protocol/values.ts";
 import { renderTranscript, type TranscriptEntry } from "../../providers/output/transcript.ts";
-import { loadState } from "../../workspace/journal/history.ts";
-import { newestCommits } from "../../workspace/journal/journal-search.ts";
-import { findWorkspace, type Workspace } from "../../workspace/workspace.ts";
+import { loadState } from "../../store/journal/history.ts";
+import { newestCommits } from "../../store/journal/journal-search.ts";
+import { findWorkspace, type Workspace } from "../../store/workspace.ts";
 import { count, JSON_FLAG } from "../options.ts";
 import { attach } from "../run/attach.ts";
-import { Story } from "../show/story.ts";
-import { type Line, print, report } from "../terminal.ts";
+import { print, report } from "../terminal.ts";
 
 interface Flags {
   follow?: boolean;
@@ -46,7 +47,7 @@ async function history(workspace: Workspace, ref: string | undefined, flags: Fla
     ? taskHistory(workspace, task)
     : newestCommits(workspace, ({ length }) => length >= flags.last).slice(-flags.last);
   const commits = found.filter(({ seq }) => seq <= position.seq);
-  const story = new Story(workspace);
+  const story = new LogFormatter(workspace);
   const timed = (commit: Commit, now: State): Line[] =>
     story.tell(commit, now).map((line) => {
       const time = formatTime(commit.at).slice(5, 19);

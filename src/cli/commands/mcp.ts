@@ -1,7 +1,7 @@
 import type { Command } from "commander";
+import { anAgent } from "../../api/caller.ts";
 import { serve } from "../../mcp/server.ts";
-import { anAgent } from "../../operations/caller.ts";
-import { findWorkspace } from "../../workspace/workspace.ts";
+import { findWorkspace } from "../../store/workspace.ts";
 import { AS_FLAG } from "../options.ts";
 
 export function register(program: Command): void {

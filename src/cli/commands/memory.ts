@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
-import { callerOf } from "../../operations/caller.ts";
-import { entryOf, forget, keep, readMemory } from "../../operations/talk/memory.ts";
-import { findWorkspace } from "../../workspace/workspace.ts";
+import { callerOf } from "../../api/caller.ts";
+import { entryOf, forget, keep, readMemory } from "../../api/messages/memory.ts";
+import { findWorkspace } from "../../store/workspace.ts";
 import { AS_FLAG, JSON_FLAG, textOrInput } from "../options.ts";
 import { printActed } from "../show/acted.ts";
 import { indented, table } from "../show/table.ts";

@@ -1,18 +1,19 @@
 import type { Command } from "commander";
-import { theUser } from "../../operations/caller.ts";
-import { shortPath } from "../../operations/install/report.ts";
-import { applyAddition, planAddition } from "../../operations/plugins/add.ts";
-import { type Listed, listPlugins } from "../../operations/plugins/list.ts";
-import { removePlugin } from "../../operations/plugins/remove.ts";
-import { runPluginCommand } from "../../operations/plugins/run-command.ts";
-import { fetchOffers } from "../../operations/plugins/source.ts";
-import { EXIT, Failure } from "../../protocol/failure.ts";
-import { oneLine } from "../../protocol/text/plain-text.ts";
-import { findWorkspace, workspaceIfAny } from "../../workspace/workspace.ts";
+import { theUser } from "../../api/caller.ts";
+import { shortPath } from "../../api/install/report.ts";
+import { applyAddition, planAddition } from "../../api/plugins/add.ts";
+import { type Listed, listPlugins } from "../../api/plugins/list.ts";
+import { removePlugin } from "../../api/plugins/remove.ts";
+import { runPluginCommand } from "../../api/plugins/run-command.ts";
+import { fetchOffers } from "../../api/plugins/source.ts";
+import { type Lines, toned } from "../../api/text/lines.ts";
+import { EXIT, Failure } from "../../core/protocol/failure.ts";
+import { oneLine } from "../../core/protocol/text/plain-text.ts";
+import { findWorkspace, workspaceIfAny } from "../../store/workspace.ts";
 import { JSON_FLAG, TRUST_FLAG } from "../options.ts";
 import { confirm, onTerminal } from "../prompt.ts";
 import { showChanges } from "../show/changes.ts";
-import { type Lines, print, report, toned } from "../terminal.ts";
+import { print, report } from "../terminal.ts";
 
 export function register(program: Command): void {
   const plugin = program.command("plugin").description("add, list, remove and run plugins");

@@ -1,10 +1,10 @@
 import { type Command, Option } from "commander";
-import { detach } from "../../operations/run/detach.ts";
-import { dryRun } from "../../operations/run/dry-run.ts";
-import { goalTask } from "../../operations/run/goal.ts";
-import type { RunRequest } from "../../operations/run/run.ts";
-import { EXIT, Failure } from "../../protocol/failure.ts";
-import { findWorkspace } from "../../workspace/workspace.ts";
+import { detach } from "../../api/run/detach.ts";
+import { dryRun } from "../../api/run/dry-run.ts";
+import { goalTask } from "../../api/run/goal.ts";
+import type { RunRequest } from "../../api/run/run.ts";
+import { EXIT, Failure } from "../../core/protocol/failure.ts";
+import { findWorkspace } from "../../store/workspace.ts";
 import { count, dollars, TRUST_FLAG } from "../options.ts";
 import { confirm, onTerminal } from "../prompt.ts";
 import { onQueue, queueOption } from "../queue.ts";
@@ -44,7 +44,7 @@ export function register(program: Command): void {
     )
     .option("--watch", "when nothing is left, sleep until a message arrives")
     .option("--detach", "run in the background, and wait there for your answers")
-    .addOption(new Option("--background <orders>").hideHelp())
+    .addOption(new Option("--background <handover>").hideHelp())
     .option("--retry-now", "try a provider that is paused for its usage limit")
     .option("--dry-run", "show who would be started, why and how, and start nothing")
     .addOption(new Option("--json", "with --dry-run: print JSON").implies({ dryRun: true }))

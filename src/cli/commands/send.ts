@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import { callerOf } from "../../operations/caller.ts";
-import { send } from "../../operations/talk/send.ts";
-import { USER } from "../../protocol/message/message.ts";
-import { findWorkspace } from "../../workspace/workspace.ts";
+import { callerOf } from "../../api/caller.ts";
+import { send } from "../../api/messages/send.ts";
+import { USER } from "../../core/protocol/message/message.ts";
+import { findWorkspace } from "../../store/workspace.ts";
 import { AS_FLAG, collect, fieldsSet, given, SET_FLAG, textOrInput } from "../options.ts";
 import { print, warn } from "../terminal.ts";
 

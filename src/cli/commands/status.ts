@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { teamStatus } from "../../operations/look/status.ts";
-import { readView } from "../../workspace/view.ts";
-import { findWorkspace } from "../../workspace/workspace.ts";
+import { teamStatus } from "../../api/queries/status.ts";
+import { readView } from "../../store/view.ts";
+import { findWorkspace } from "../../store/workspace.ts";
 import { JSON_FLAG } from "../options.ts";
 import { showSpend, showStatus } from "../show/status.ts";
 import { report } from "../terminal.ts";

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { cancel, stop, tell } from "../../operations/talk/verbs.ts";
-import { findWorkspace } from "../../workspace/workspace.ts";
+import { cancel, stop, tell } from "../../api/messages/verbs.ts";
+import { findWorkspace } from "../../store/workspace.ts";
 import { textOrInput } from "../options.ts";
 import { printActed } from "../show/acted.ts";
 import { print } from "../terminal.ts";

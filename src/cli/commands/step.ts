@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { skipPhase } from "../../operations/run/run.ts";
-import { findWorkspace } from "../../workspace/workspace.ts";
+import { skipPhase } from "../../api/run/run.ts";
+import { findWorkspace } from "../../store/workspace.ts";
 import { TRUST_FLAG } from "../options.ts";
 import { alreadyLive, runHere } from "../run/foreground.ts";
 import { showNeeds } from "../show/needs.ts";

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { turnByHand } from "../../operations/by-hand/turn-by-hand.ts";
-import { findWorkspace } from "../../workspace/workspace.ts";
+import { turnByHand } from "../../api/by-hand/turn-by-hand.ts";
+import { findWorkspace } from "../../store/workspace.ts";
 
 export function register(program: Command): void {
   program

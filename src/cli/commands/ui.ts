@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { findWorkspace } from "../../workspace/workspace.ts";
+import { findWorkspace } from "../../store/workspace.ts";
 import { showDashboard } from "../dashboard.ts";
 
 export function register(program: Command): void {

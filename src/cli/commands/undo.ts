@@ -1,8 +1,9 @@
 import type { Command } from "commander";
-import { undo } from "../../operations/land/undo.ts";
-import { findWorkspace } from "../../workspace/workspace.ts";
+import { undo } from "../../api/land/undo.ts";
+import { toned } from "../../api/text/lines.ts";
+import { findWorkspace } from "../../store/workspace.ts";
 import { textOrInput } from "../options.ts";
-import { print, toned } from "../terminal.ts";
+import { print } from "../terminal.ts";
 
 export function register(program: Command): void {
   program

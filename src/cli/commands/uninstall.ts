@@ -1,13 +1,14 @@
 import type { Command } from "commander";
+import { shortPath } from "../../api/install/report.ts";
+import { type Uninstalled, uninstall } from "../../api/install/uninstall.ts";
+import type { Lines } from "../../api/text/lines.ts";
+import { counted } from "../../core/protocol/text/amounts.ts";
+import { shellWords } from "../../core/protocol/text/shell-words.ts";
 import { packageRoot } from "../../installation.ts";
-import { shortPath } from "../../operations/install/report.ts";
-import { type Uninstalled, uninstall } from "../../operations/install/uninstall.ts";
-import { counted } from "../../protocol/text/amounts.ts";
-import { shellWords } from "../../protocol/text/shell-words.ts";
-import { findWorkspace } from "../../workspace/workspace.ts";
+import { findWorkspace } from "../../store/workspace.ts";
 import { JSON_FLAG } from "../options.ts";
 import { changeRecord, showChanges } from "../show/changes.ts";
-import { type Lines, report } from "../terminal.ts";
+import { report } from "../terminal.ts";
 
 export function register(program: Command): void {
   program

@@ -1,17 +1,18 @@
 import { join } from "node:path";
 import type { Command } from "commander";
+import { theUser } from "../../api/caller.ts";
+import type { Change } from "../../api/install/changes.ts";
+import { shortPath } from "../../api/install/report.ts";
+import { applyRevision } from "../../api/install/revision.ts";
+import { diffOf, planUpdate } from "../../api/install/update.ts";
+import type { Lines } from "../../api/text/lines.ts";
+import { counted } from "../../core/protocol/text/amounts.ts";
 import { version } from "../../installation.ts";
-import { theUser } from "../../operations/caller.ts";
-import type { Change } from "../../operations/install/changes.ts";
-import { shortPath } from "../../operations/install/report.ts";
-import { applyRevision } from "../../operations/install/revision.ts";
-import { diffOf, planUpdate } from "../../operations/install/update.ts";
-import { counted } from "../../protocol/text/amounts.ts";
-import { findWorkspace } from "../../workspace/workspace.ts";
+import { findWorkspace } from "../../store/workspace.ts";
 import { JSON_FLAG } from "../options.ts";
 import { changeRecord, showChanges } from "../show/changes.ts";
 import { showDiff } from "../show/diff.ts";
-import { type Lines, report } from "../terminal.ts";
+import { report } from "../terminal.ts";
 
 export function register(program: Command): void {
   program

@@ -1,11 +1,12 @@
 import type { Command } from "commander";
-import { type Verified, verify } from "../../operations/journal/verify.ts";
-import { EXIT } from "../../protocol/failure.ts";
-import { counted } from "../../protocol/text/amounts.ts";
-import { BOARD, findWorkspace } from "../../workspace/workspace.ts";
+import { type Verified, verify } from "../../api/journal/verify.ts";
+import type { Lines } from "../../api/text/lines.ts";
+import { EXIT } from "../../core/protocol/failure.ts";
+import { counted } from "../../core/protocol/text/amounts.ts";
+import { BOARD, findWorkspace } from "../../store/workspace.ts";
 import { JSON_FLAG } from "../options.ts";
 import { table } from "../show/table.ts";
-import { type Lines, report } from "../terminal.ts";
+import { report } from "../terminal.ts";
 
 export function register(program: Command): void {
   program

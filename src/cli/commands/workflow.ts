@@ -1,13 +1,14 @@
 import type { Command } from "commander";
-import { describeChecks, describeStage } from "../../board/proposal-text.ts";
-import { EXIT } from "../../protocol/failure.ts";
-import { ALL_CHECKS, rolesOf, stagesBefore } from "../../protocol/settings/workflow.ts";
-import { entriesOf, entryNamed, tried, workflowIn } from "../../workspace/catalogue.ts";
-import { readSetup } from "../../workspace/setup.ts";
-import { workspaceIfAny } from "../../workspace/workspace.ts";
+import { toned } from "../../api/text/lines.ts";
+import { describeChecks, describeStage } from "../../core/board/proposal-text.ts";
+import { EXIT } from "../../core/protocol/failure.ts";
+import { ALL_CHECKS, rolesOf, stagesBefore } from "../../core/protocol/settings/workflow.ts";
+import { entriesOf, entryNamed, tried, workflowIn } from "../../store/catalogue.ts";
+import { loadSettings } from "../../store/settings.ts";
+import { workspaceIfAny } from "../../store/workspace.ts";
 import { JSON_FLAG } from "../options.ts";
 import { indented, table } from "../show/table.ts";
-import { report, toned } from "../terminal.ts";
+import { report } from "../terminal.ts";
 
 type Flags = { json?: boolean };
 
@@ -46,10 +47,10 @@ function show(given: string, flags: Flags): void {
   const entry = entryNamed(workspace, "workflow", given);
   const workflow = workflowIn(entry);
   const { description, isolate, parallel, artifacts } = workflow;
-  const setup = workspace && readSetup(workspace);
+  const settings = workspace && loadSettings(workspace);
   const presets = entriesOf(workspace, "preset").map(({ name }) => name);
   const roles = rolesOf(workflow).map((name) => {
-    const status = setup?.agents.find((agent) => agent.name === name)?.status;
+    const status = settings?.agents.find((agent) => agent.name === name)?.status;
     return { name, status: status ?? (presets.includes(name) ? "preset" : "missing") };
   });
   const standing: Record<string, string> = {
@@ -58,7 +59,7 @@ function show(given: string, flags: Flags): void {
     missing: "has no agent and no preset",
   };
   const stages = workflow.stages.map((stage) => ({ ...stage, after: stagesBefore(workflow, stage) }));
-  const checks = Object.keys(setup?.config.checks ?? {});
+  const checks = Object.keys(settings?.config.checks ?? {});
 
   report(flags, { name: entry.name, ...workflow, stages, roles }, () => [
     toned("strong", `${entry.name}: ${description}`),

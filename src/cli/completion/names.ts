@@ -1,15 +1,15 @@
-import { builtInPlugins } from "../../operations/plugins/offer.ts";
-import { listFolder } from "../../workspace/files/files.ts";
-import { loadState } from "../../workspace/journal/history.ts";
-import { readPlugins } from "../../workspace/plugins.ts";
-import { listRooms } from "../../workspace/rooms/rooms.ts";
-import { readSetup } from "../../workspace/setup.ts";
-import { findWorkspace } from "../../workspace/workspace.ts";
+import { builtInPlugins } from "../../api/plugins/candidate.ts";
+import { loadState } from "../../store/journal/history.ts";
+import { readPlugins } from "../../store/plugins.ts";
+import { listRooms } from "../../store/rooms/rooms.ts";
+import { loadSettings } from "../../store/settings.ts";
+import { findWorkspace } from "../../store/workspace.ts";
+import { listFolder } from "../../system/files/files.ts";
 
 /** By the name of the argument or option that takes them. `given` are the arguments before it. */
 const NAMES: Record<string, (given: string[]) => string[]> = {
   "agent as to assignee reports-to": () =>
-    readSetup(findWorkspace()).agents.flatMap(({ name, status }) => (status === "retired" ? [] : name)),
+    loadSettings(findWorkspace()).agents.flatMap(({ name, status }) => (status === "retired" ? [] : name)),
   "id ref task depends-on parent": () => {
     const { tasks, requests } = loadState(findWorkspace()).state;
     return [...requests.keys(), ...tasks.keys()];

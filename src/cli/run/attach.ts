@@ -1,14 +1,15 @@
-import type { Commit } from "../../board/event.ts";
-import type { State } from "../../board/state.ts";
-import { teamStatus } from "../../operations/look/status.ts";
-import { followRun } from "../../operations/run/follow.ts";
-import { describeEnd, type LastRun, readLastRun } from "../../operations/run/last-run.ts";
-import { readLive } from "../../operations/run/live.ts";
-import type { Snapshot } from "../../workspace/journal/cache.ts";
-import { readView } from "../../workspace/view.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
+import { teamStatus } from "../../api/queries/status.ts";
+import { followRun } from "../../api/run/follow.ts";
+import { describeEnd, type LastRun, readLastRun } from "../../api/run/last-run.ts";
+import { readLive } from "../../api/run/live.ts";
+import { type Lines, toned } from "../../api/text/lines.ts";
+import type { Commit } from "../../core/board/event.ts";
+import type { State } from "../../core/board/state.ts";
+import type { Snapshot } from "../../store/journal/cache.ts";
+import { readView } from "../../store/view.ts";
+import type { Workspace } from "../../store/workspace.ts";
 import { showNeeds } from "../show/needs.ts";
-import { type Lines, print, toned } from "../terminal.ts";
+import { print } from "../terminal.ts";
 import { Footer } from "./footer.ts";
 
 interface Attachment {

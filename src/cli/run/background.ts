@@ -1,10 +1,10 @@
 import { once } from "node:events";
-import { memberOf } from "../../board/team.ts";
-import type { RunEvent } from "../../engine/context.ts";
-import type { Word } from "../../operations/run/detach.ts";
-import { type RunRequest, run } from "../../operations/run/run.ts";
-import { Failure } from "../../protocol/failure.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
+import type { Word } from "../../api/run/detach.ts";
+import { type RunRequest, run } from "../../api/run/run.ts";
+import { memberOf } from "../../core/board/team.ts";
+import { Failure } from "../../core/protocol/failure.ts";
+import type { Workspace } from "../../store/workspace.ts";
+import type { RunEvent } from "../../turns/context.ts";
 import { showSummary } from "../show/summary.ts";
 import { print } from "../terminal.ts";
 import { Display } from "./display.ts";
@@ -16,10 +16,10 @@ const FIRST_ANSWER_MS = 8000;
 /** The process that `detach` starts. Its output goes to a file, and its starter listens until the run is under way. */
 export async function runInBackground(
   workspace: Workspace,
-  orders: string,
+  handover: string,
   remote?: RunRequest["remote"],
 ): Promise<number> {
-  const { request, canAsk }: { request: RunRequest; canAsk: boolean } = JSON.parse(orders);
+  const { request, canAsk }: { request: RunRequest; canAsk: boolean } = JSON.parse(handover);
   const lingerOn = [...(request.lingerOn ?? []), "waiting" as const];
   const display = new Display();
   const starter = new Starter();
@@ -27,7 +27,7 @@ export async function runInBackground(
     const ran = await interruptible((signal) =>
       run(
         workspace,
-        { ...request, lingerOn, remote, foresee: true },
+        { ...request, lingerOn, remote, checkUpFront: true },
         {
           signal,
           hear(event, live) {

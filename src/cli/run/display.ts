@@ -1,19 +1,20 @@
 import { clearScreenDown, cursorTo, moveCursor } from "node:readline";
 import type { Interface } from "node:readline/promises";
-import type { State } from "../../board/state.ts";
-import type { RunEvent } from "../../engine/context.ts";
-import type { Live } from "../../operations/run/live.ts";
-import { formatTime } from "../../protocol/message/file-name.ts";
+import type { Live } from "../../api/run/live.ts";
+import { type Lines, toned } from "../../api/text/lines.ts";
+import { LogFormatter } from "../../api/text/log-formatter.ts";
+import type { State } from "../../core/board/state.ts";
+import { formatTime } from "../../core/protocol/message/file-name.ts";
+import type { RunEvent } from "../../turns/context.ts";
 import { termsText } from "../show/limits.ts";
-import { Story } from "../show/story.ts";
-import { type Lines, print, render, toned } from "../terminal.ts";
+import { print, render } from "../terminal.ts";
 import { Footer } from "./footer.ts";
 
 const REDRAW_MS = 250;
 
 /** Prints a run's story. On a terminal, the turns that are going on stay below it, or else an open question. */
 export class Display {
-  private readonly story = new Story();
+  private readonly story = new LogFormatter();
   private readonly footer = new Footer();
   private timer?: NodeJS.Timeout;
   private state?: State;

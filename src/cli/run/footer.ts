@@ -1,10 +1,11 @@
 import { createLogUpdate } from "log-update";
-import { liveTurns, type State } from "../../board/state.ts";
-import type { Live } from "../../operations/run/live.ts";
-import { formatCost, formatDuration } from "../../protocol/text/amounts.ts";
-import { oneLine } from "../../protocol/text/plain-text.ts";
-import { turnName } from "../show/story.ts";
-import { render, toned } from "../terminal.ts";
+import type { Live } from "../../api/run/live.ts";
+import { toned } from "../../api/text/lines.ts";
+import { turnName } from "../../api/text/log-formatter.ts";
+import { liveTurns, type State } from "../../core/board/state.ts";
+import { formatCost, formatDuration } from "../../core/protocol/text/amounts.ts";
+import { oneLine } from "../../core/protocol/text/plain-text.ts";
+import { render } from "../terminal.ts";
 
 /** On a terminal, a line for each turn and check that is going on, kept below whatever is printed. */
 export class Footer {

@@ -1,6 +1,6 @@
-import { type Ran, type RunRequest, run } from "../../operations/run/run.ts";
-import { Failure } from "../../protocol/failure.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
+import { type Ran, type RunRequest, run } from "../../api/run/run.ts";
+import { Failure } from "../../core/protocol/failure.ts";
+import type { Workspace } from "../../store/workspace.ts";
 import { confirm, onTerminal } from "../prompt.ts";
 import { Display } from "./display.ts";
 import { interruptible } from "./interrupt.ts";

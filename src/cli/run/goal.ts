@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
-import type { Goal } from "../../operations/run/goal.ts";
-import { EXIT, Failure } from "../../protocol/failure.ts";
-import { cite } from "../../protocol/text/plain-text.ts";
+import type { Goal } from "../../api/run/goal.ts";
+import { EXIT, Failure } from "../../core/protocol/failure.ts";
+import { cite } from "../../core/protocol/text/plain-text.ts";
 import { collect, fileText } from "../options.ts";
 
 export interface GoalFlags {

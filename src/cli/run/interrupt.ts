@@ -1,4 +1,4 @@
-import { EXIT } from "../../protocol/failure.ts";
+import { EXIT } from "../../core/protocol/failure.ts";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 

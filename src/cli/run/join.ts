@@ -1,13 +1,13 @@
-import type { State } from "../../board/state.ts";
-import { statusOf } from "../../board/waits.ts";
-import type { RunRequest } from "../../operations/run/run.ts";
-import { EXIT, Failure } from "../../protocol/failure.ts";
-import { isFinished } from "../../protocol/task.ts";
-import { loadState } from "../../workspace/journal/history.ts";
-import { order } from "../../workspace/lock/control.ts";
-import { type Holder, liveRun } from "../../workspace/lock/lock.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
-import { Story } from "../show/story.ts";
+import type { RunRequest } from "../../api/run/run.ts";
+import { LogFormatter } from "../../api/text/log-formatter.ts";
+import type { State } from "../../core/board/state.ts";
+import { statusOf } from "../../core/board/waits.ts";
+import { EXIT, Failure } from "../../core/protocol/failure.ts";
+import { isFinished } from "../../core/protocol/task.ts";
+import { loadState } from "../../store/journal/history.ts";
+import { sendControl } from "../../store/lock/control.ts";
+import { type Holder, liveRun } from "../../store/lock/lock.ts";
+import type { Workspace } from "../../store/workspace.ts";
 import { print } from "../terminal.ts";
 import { attach } from "./attach.ts";
 
@@ -25,10 +25,10 @@ export function refuseOwnLimits(workspace: Workspace, flags: Pick<RunRequest, "b
 /** Hands a goal to the live run, and shows that run until the goal is finished or the run has ended. */
 export async function joinRun(workspace: Workspace, { pid }: Holder, task: string): Promise<number> {
   const from = loadState(workspace);
-  order(workspace, { kind: "include", task });
+  sendControl(workspace, { kind: "include", task });
   print(`${task} joins the live run (process ${pid}). Ctrl-C ends only this view of it.`);
   const enough = (state: State): boolean => isFinished(statusOf(state, task) ?? "pending");
-  const story = new Story(workspace);
+  const story = new LogFormatter(workspace);
   const end = await attach(workspace, { from, tell: (commit, after) => story.tell(commit, after), enough });
   print(`${task} is ${statusOf(from.state, task)}.`);
   if (enough(from.state)) return EXIT.finished;

@@ -1,12 +1,12 @@
 import { execFileSync } from "node:child_process";
 import { createInterface, type Interface } from "node:readline/promises";
-import { keyOf, type Need } from "../../operations/look/needs.ts";
-import { settle } from "../../operations/talk/verbs.ts";
-import { Failure } from "../../protocol/failure.ts";
-import { order } from "../../workspace/lock/control.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
+import { respond } from "../../api/messages/verbs.ts";
+import { keyOf, type Need } from "../../api/queries/needs.ts";
+import { toned } from "../../api/text/lines.ts";
+import { Failure } from "../../core/protocol/failure.ts";
+import { sendControl } from "../../store/lock/control.ts";
+import type { Workspace } from "../../store/workspace.ts";
 import { showNeeds } from "../show/needs.ts";
-import { toned } from "../terminal.ts";
 import type { Display } from "./display.ts";
 
 const DECISION = "yes, or no and why";
@@ -75,13 +75,13 @@ export class Questions {
       this.display.say([toned("bad", error instanceof Failure ? error.message : String(error))]);
     }
     this.open = undefined;
-    order(this.workspace, { kind: "look" });
+    sendControl(this.workspace, { kind: "look" });
   }
 
   private async answer({ kind, ref }: Need, text: string): Promise<unknown> {
-    if (WANTED[kind] !== DECISION) return settle(this.workspace, "answer", ref, text);
+    if (WANTED[kind] !== DECISION) return respond(this.workspace, "answer", ref, text);
     const [, yes, no, words] = /^(?:(yes|y|approve)|(no|n|reject))(?:[\s,.:;!]+|$)(.*)$/is.exec(text) ?? [];
-    if (yes || (no && words)) return settle(this.workspace, yes ? "approve" : "reject", ref, words);
+    if (yes || (no && words)) return respond(this.workspace, yes ? "approve" : "reject", ref, words);
     throw new Failure('Type "yes", or "no" with the reason, as in: no, it needs a test');
   }
 }

@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from "commander";
-import { readDuration } from "../../protocol/text/dates.ts";
+import { readDuration } from "../../core/protocol/text/dates.ts";
 
 /** A length of time from now, the next time that the local clock shows this, or a date with its time. */
 export function readUntil(given: string): number {

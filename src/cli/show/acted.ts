@@ -1,4 +1,4 @@
-import type { Acted } from "../../operations/talk/act.ts";
+import type { Acted } from "../../api/messages/act.ts";
 import { print, warn } from "../terminal.ts";
 
 /** Prints the bot's reply to a command's message. */

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import type { Change } from "../../operations/install/changes.ts";
-import { describeChange } from "../../operations/install/report.ts";
+import type { Change } from "../../api/install/changes.ts";
+import { describeChange } from "../../api/install/report.ts";
 
 export const showChanges = (changes: Change[]): string[] => changes.map((change) => `  ${describeChange(change)}`);
 

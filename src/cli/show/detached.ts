@@ -1,5 +1,5 @@
-import type { Detached } from "../../operations/run/detach.ts";
-import type { Lines } from "../terminal.ts";
+import type { Detached } from "../../api/run/detach.ts";
+import type { Lines } from "../../api/text/lines.ts";
 
 export function showDetached(detached: Detached, task?: string): Lines {
   const commands = [

@@ -1,4 +1,4 @@
-import { type Lines, toned } from "../terminal.ts";
+import { type Lines, toned } from "../../api/text/lines.ts";
 
 const TONE_OF = { "+": "good", "-": "bad", "@": "faint" } as const;
 

@@ -1,7 +1,7 @@
-import type { DryRun } from "../../operations/run/dry-run.ts";
-import { type Lines, toned } from "../terminal.ts";
+import type { DryRun } from "../../api/run/dry-run.ts";
+import { type Lines, toned } from "../../api/text/lines.ts";
+import { turnName } from "../../api/text/log-formatter.ts";
 import { limitsText } from "./limits.ts";
-import { turnName } from "./story.ts";
 import { indented, table } from "./table.ts";
 
 export const showDryRun = ({ limits, turns, skipped, gates }: DryRun): Lines => [

@@ -1,5 +1,5 @@
 import { CommanderError } from "commander";
-import { EXIT, Failure } from "../../protocol/failure.ts";
+import { EXIT, Failure } from "../../core/protocol/failure.ts";
 import { warn } from "../terminal.ts";
 
 /** Says what went wrong, and gives the exit code. Only a bug gets a stack trace. */

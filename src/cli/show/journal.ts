@@ -1,28 +1,28 @@
-import { type Mended, SET_ASIDE } from "../../operations/journal/mend.ts";
-import type { Standing, Summary } from "../../operations/journal/standing.ts";
-import { HOW_TO_RESEND, listUnapplied } from "../../operations/journal/unapplied.ts";
-import { formatTime } from "../../protocol/message/file-name.ts";
-import { counted } from "../../protocol/text/amounts.ts";
-import { firstFew } from "../../protocol/text/first-few.ts";
-import { oneLine } from "../../protocol/text/plain-text.ts";
-import { JOURNAL } from "../../workspace/workspace.ts";
-import type { Lines } from "../terminal.ts";
+import type { JournalHealth, Summary } from "../../api/journal/health.ts";
+import { type Mended, SET_ASIDE } from "../../api/journal/mend.ts";
+import { HOW_TO_RESEND, listUnapplied } from "../../api/journal/unapplied.ts";
+import type { Lines } from "../../api/text/lines.ts";
+import { formatTime } from "../../core/protocol/message/file-name.ts";
+import { counted } from "../../core/protocol/text/amounts.ts";
+import { firstFew } from "../../core/protocol/text/first-few.ts";
+import { oneLine } from "../../core/protocol/text/plain-text.ts";
+import { JOURNAL } from "../../store/workspace.ts";
 
 const TASKS_SHOWN = 10;
 const RESTORE = "  rounds journal restore   puts back what was recorded here";
 
-export function showStanding(standing: Standing): Lines {
-  switch (standing.kind) {
+export function showStanding(health: JournalHealth): Lines {
+  switch (health.kind) {
     case "sound":
-      return [`${JOURNAL} is in order: ${extent(standing.journal)}.`];
+      return [`${JOURNAL} is in order: ${extent(health.journal)}.`];
     case "rewound":
     case "diverged":
       return [
-        standing.kind === "rewound"
+        health.kind === "rewound"
           ? `${JOURNAL} has been rewound, as by a git stash, reset or checkout.`
           : `${JOURNAL} has another history than the one recorded here, as after a git checkout or merge.`,
-        ...version("The journal", standing.journal),
-        ...version("Recorded here", standing.recorded),
+        ...version("The journal", health.journal),
+        ...version("Recorded here", health.recorded),
         "",
         RESTORE,
         "  rounds journal accept    goes on from the journal as it is now",
@@ -31,7 +31,7 @@ export function showStanding(standing: Standing): Lines {
       return [
         "Both sides of this merge ran rounds. They gave the same ids to different things, so one journal has to be kept.",
         ...(["ours", "theirs"] as const).flatMap((side) =>
-          version(side === standing.recordedHere ? `${side} (recorded here)` : side, standing[side]),
+          version(side === health.recordedHere ? `${side} (recorded here)` : side, health[side]),
         ),
         "",
         "  rounds journal keep ours",
@@ -40,18 +40,18 @@ export function showStanding(standing: Standing): Lines {
       ];
     case "merged":
       return [
-        `The rooms hold messages from another journal, as after a merge. This one has ${extent(standing.journal)}.`,
-        ...listUnapplied(standing.unapplied),
+        `The rooms hold messages from another journal, as after a merge. This one has ${extent(health.journal)}.`,
+        ...listUnapplied(health.unapplied),
         "",
         "  rounds journal accept    keeps this journal, and sets those aside to be sent again",
       ];
     case "damaged":
       return [
-        `${JOURNAL}:${standing.line}: this line was edited, or does not follow from those before it.`,
-        ...version("Before that line", standing.journal),
-        ...(standing.recorded.commits > 0 ? version("Recorded here", standing.recorded) : []),
+        `${JOURNAL}:${health.line}: this line was edited, or does not follow from those before it.`,
+        ...version("Before that line", health.journal),
+        ...(health.recorded.commits > 0 ? version("Recorded here", health.recorded) : []),
         "",
-        standing.recorded.commits > 0 ? RESTORE : "  git may have a sound version of the file",
+        health.recorded.commits > 0 ? RESTORE : "  git may have a sound version of the file",
         "  rounds journal accept    goes on from the lines before it",
       ];
   }

@@ -1,7 +1,7 @@
-import { formatTime } from "../../protocol/message/file-name.ts";
-import { counted, formatTokens, formatUsd } from "../../protocol/text/amounts.ts";
+import { formatTime } from "../../core/protocol/message/file-name.ts";
+import { counted, formatTokens, formatUsd } from "../../core/protocol/text/amounts.ts";
+import type { Limits } from "../../core/schedule/situation.ts";
 import type { Payer } from "../../providers/launch.ts";
-import type { Limits } from "../../schedule/situation.ts";
 
 export function limitsText({ usd, tokens, turns, until }: Limits): string {
   const parts = [

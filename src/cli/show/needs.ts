@@ -1,7 +1,7 @@
-import type { Need } from "../../operations/look/needs.ts";
-import { firstFew } from "../../protocol/text/first-few.ts";
-import { oneLine } from "../../protocol/text/plain-text.ts";
-import { type Lines, toned } from "../terminal.ts";
+import type { Need } from "../../api/queries/needs.ts";
+import { type Lines, toned } from "../../api/text/lines.ts";
+import { firstFew } from "../../core/protocol/text/first-few.ts";
+import { oneLine } from "../../core/protocol/text/plain-text.ts";
 import { indented } from "./table.ts";
 
 const NEEDS_SHOWN = 20;

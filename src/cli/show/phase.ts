@@ -1,4 +1,4 @@
-import type { State } from "../../board/state.ts";
+import type { State } from "../../core/board/state.ts";
 
 const NAMES = { 1: "bot", 2: "plan", 3: "bot", 4: "execute", 5: "bot" };
 

@@ -1,8 +1,8 @@
-import type { AgentStatus, Status } from "../../operations/look/status.ts";
-import { describeEnd } from "../../operations/run/last-run.ts";
-import { counted, formatCost, formatDuration, formatSpend } from "../../protocol/text/amounts.ts";
-import { oneLine } from "../../protocol/text/plain-text.ts";
-import { type Lines, toned } from "../terminal.ts";
+import type { AgentStatus, Status } from "../../api/queries/status.ts";
+import { describeEnd } from "../../api/run/last-run.ts";
+import { type Lines, toned } from "../../api/text/lines.ts";
+import { counted, formatCost, formatDuration, formatSpend } from "../../core/protocol/text/amounts.ts";
+import { oneLine } from "../../core/protocol/text/plain-text.ts";
 import { limitsText } from "./limits.ts";
 import { showNeeds } from "./needs.ts";
 import { phaseText } from "./phase.ts";

@@ -1,9 +1,9 @@
+import { runAgain } from "../../api/run/left-waiting.ts";
+import type { Summary } from "../../api/run/summary.ts";
+import { type Line, type Lines, toned } from "../../api/text/lines.ts";
+import { counted, formatSpend } from "../../core/protocol/text/amounts.ts";
+import { oneLine } from "../../core/protocol/text/plain-text.ts";
 import type { Ending } from "../../engine/engine.ts";
-import { runAgain } from "../../operations/run/left-waiting.ts";
-import type { Summary } from "../../operations/run/summary.ts";
-import { counted, formatSpend } from "../../protocol/text/amounts.ts";
-import { oneLine } from "../../protocol/text/plain-text.ts";
-import { type Line, type Lines, toned } from "../terminal.ts";
 import { showNeeds } from "./needs.ts";
 import { phaseText } from "./phase.ts";
 import { indented } from "./table.ts";

@@ -1,4 +1,4 @@
-import { oneLine } from "../../protocol/text/plain-text.ts";
+import { oneLine } from "../../core/protocol/text/plain-text.ts";
 
 /** Rows as aligned lines. Text of any width, such as a title, belongs in the last column. */
 export function table(rows: string[][], indent = ""): string[] {

@@ -1,8 +1,8 @@
-import type { TaskDetail } from "../../operations/look/tasks.ts";
-import { isFinished, STATUSES, type Task } from "../../protocol/task.ts";
-import { counted, formatSpend } from "../../protocol/text/amounts.ts";
-import { oneLine } from "../../protocol/text/plain-text.ts";
-import { type Line, type Lines, toned } from "../terminal.ts";
+import type { TaskDetail } from "../../api/queries/tasks.ts";
+import { type Line, type Lines, toned } from "../../api/text/lines.ts";
+import { isFinished, STATUSES, type Task } from "../../core/protocol/task.ts";
+import { counted, formatSpend } from "../../core/protocol/text/amounts.ts";
+import { oneLine } from "../../core/protocol/text/plain-text.ts";
 import { indented, table } from "./table.ts";
 
 const LONG_FIELDS = ["notes", "acceptance", "concerns", "result", "result_schema"];

@@ -1,11 +1,10 @@
-import type { Verdict } from "../../board/event.ts";
-import { queued } from "../../git/queued.ts";
-import { EXIT, Failure } from "../../protocol/failure.ts";
-import { runShell, type ShellResult } from "../../providers/process/supervise.ts";
-import { endTree } from "../../providers/process/tree.ts";
-import { digest } from "../../workspace/files/digest.ts";
-import { readJson, writeJson } from "../../workspace/files/files.ts";
-import type { Context } from "../context.ts";
+import type { Verdict } from "../../core/board/event.ts";
+import { digest } from "../../system/files/digest.ts";
+import { readJson, writeJson } from "../../system/files/files.ts";
+import type { ShellResult } from "../../system/process/supervise.ts";
+import { queued } from "../../system/queued.ts";
+import { runBotCommand } from "../../turns/bot-command.ts";
+import type { Context } from "../../turns/context.ts";
 
 /** What a check looks at. */
 export interface Target {
@@ -23,9 +22,6 @@ export interface Checked {
   output: string;
 }
 
-/** Thrown through whatever was waiting for a command when the run is stopped. */
-export class Stopped extends Failure {}
-
 /** A baseline's failure is remembered for the run, so that a broken project is not checked again before every task. */
 const failedBaselines = new WeakMap<Context, Map<string, Checked>>();
 
@@ -38,7 +34,7 @@ interface CheckOptions {
 export function runCheck(context: Context, name: string, target: Target, options: CheckOptions): Promise<Checked> {
   const run = (): Promise<Checked> => check(context, name, target, options);
   // The scheduler holds gates to the limit, but a baseline runs as part of a turn.
-  return context.setup.config.parallel_checks === 1 ? queued(`checks ${context.workspace.root}`, run) : run();
+  return context.settings.config.parallel_checks === 1 ? queued(`checks ${context.workspace.root}`, run) : run();
 }
 
 async function check(
@@ -47,7 +43,7 @@ async function check(
   { open, tree, since, code }: Target,
   { signal, baseline = false }: CheckOptions,
 ): Promise<Checked> {
-  const line = context.setup.config.checks[name];
+  const line = context.settings.config.checks[name];
   if (line === undefined) return { verdict: "failed", output: `The check ${name} is no longer in bot/config.yaml.` };
   const key = digest(`${tree}\n${line}`);
   // A check may test only what changed since its base, so a pass vouches for no change from another base.
@@ -82,26 +78,4 @@ async function checkHere(
   if (last.kind === "passed")
     return first === last ? { verdict: "passed", output: "" } : { verdict: "flaky", output: first.output };
   return { verdict: "failed", output: `$ ${line}\n${last.output}${last.kind === "timed-out" ? "\n(timed out)" : ""}` };
-}
-
-const BOT_MARK = "ROUNDS_BOT_MARK";
-const markOf = ({ workspace }: Context): string => digest(workspace.root);
-
-/** Only the holder of a workspace's lock runs its commands, so any that the next holder finds are a killed run's. */
-export const endBotCommands = (context: Context): Promise<void> => endTree({ mark: `${BOT_MARK}=${markOf(context)}` });
-
-export async function runBotCommand(
-  context: Context,
-  label: string,
-  line: string,
-  cwd: string,
-  signal: AbortSignal,
-  env?: Record<string, string>,
-): Promise<ShellResult> {
-  context.emit({ kind: "bot-busy", label, busy: true });
-  const timeoutMs = context.setup.config.limits.turn_timeout;
-  const result = await runShell(line, { cwd, env: { ...env, [BOT_MARK]: markOf(context) }, signal, timeoutMs });
-  context.emit({ kind: "bot-busy", label, busy: false });
-  if (result.kind === "interrupted") throw new Stopped(`${label} was stopped.`, EXIT.interrupted);
-  return result;
 }

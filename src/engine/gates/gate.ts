@@ -1,4 +1,4 @@
-import { alert, changeWork, type Event } from "../../board/event.ts";
+import { alert, changeWork, type Event } from "../../core/board/event.ts";
 import {
   attemptLimit,
   block,
@@ -10,20 +10,20 @@ import {
   giveBack,
   mustMend,
   sendBack,
-} from "../../board/gates.ts";
-import { including } from "../../board/patch.ts";
-import { type Feedback, workOf } from "../../board/state.ts";
-import { commitWork } from "../../git/commit-work.ts";
-import { advanceGoal, mergeCandidate } from "../../git/land-task.ts";
-import { type Repo, resolveRef } from "../../git/repo.ts";
-import { git } from "../../git/run.ts";
-import { releaseBranch, replaceDrafts } from "../../git/worktree.ts";
-import { BOT, USER } from "../../protocol/message/message.ts";
-import type { Task } from "../../protocol/task.ts";
-import type { Context } from "../context.ts";
-import { readyGoal } from "../sites/goal-branch.ts";
-import { alreadyFails, projectTarget } from "../sites/in-place.ts";
-import { commitFault, commitMessage, isolation, readyWorktree, SetupFailed } from "../sites/worktree.ts";
+} from "../../core/board/gates.ts";
+import { including } from "../../core/board/patch.ts";
+import { type Feedback, workOf } from "../../core/board/state.ts";
+import { BOT, USER } from "../../core/protocol/message/message.ts";
+import type { Task } from "../../core/protocol/task.ts";
+import { commitWork } from "../../system/git/commit-work.ts";
+import { advanceGoal, mergeCandidate } from "../../system/git/land-task.ts";
+import { type Repo, resolveRef } from "../../system/git/repo.ts";
+import { git } from "../../system/git/run.ts";
+import { releaseBranch, replaceDrafts } from "../../system/git/worktree.ts";
+import type { Context } from "../../turns/context.ts";
+import { readyGoal } from "../../turns/folders/goal-branch.ts";
+import { alreadyFails, projectTarget } from "../../turns/folders/in-place.ts";
+import { commitFault, commitMessage, isolation, readyWorktree, SetupFailed } from "../../turns/folders/worktree.ts";
 import { type Checked, runCheck, type Target } from "./check.ts";
 
 /** One task's run through the gates that the bot holds. `slot` names a worktree that no other such run is using. */
@@ -40,12 +40,12 @@ interface GateRun {
 export async function runGates(context: Context, id: string, slot: number, signal: AbortSignal): Promise<void> {
   const task = context.state.tasks.get(id);
   if (!task) return;
-  const standing = (): string => {
+  const gateState = (): string => {
     const now = context.state.tasks.get(id);
     return JSON.stringify([workOf(context.state, id).report?.id, now && gatesLeft(context.state, now)]);
   };
-  const atStart = standing();
-  const run: GateRun = { context, task, slot, signal, stands: () => standing() === atStart };
+  const atStart = gateState();
+  const run: GateRun = { context, task, slot, signal, stands: () => gateState() === atStart };
   const events = await (workOf(context.state, id).branch ? onMergedTree(run) : inProject(run));
   if (run.stands()) context.writer.commit(events);
 }
@@ -119,7 +119,7 @@ async function passHooks(run: GateRun): Promise<Feedback | undefined> {
     message: commitMessage(context, task.id),
     author: task.assignee || BOT,
     hooks: true,
-    timeoutMs: context.setup.config.limits.turn_timeout,
+    timeoutMs: context.settings.config.limits.turn_timeout,
   });
   const fault = commitFault(commit);
   if (!fault) await replaceDrafts(repo, name, tip, folder);

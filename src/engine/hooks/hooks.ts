@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Hook, type HookEvent, intervalOf } from "../../protocol/settings/plugin.ts";
-import { formatDuration } from "../../protocol/text/amounts.ts";
-import { oneLine } from "../../protocol/text/plain-text.ts";
-import { runShell } from "../../providers/process/supervise.ts";
-import { listFolder, readJson, replaceFile } from "../../workspace/files/files.ts";
-import { type Order, ordersFolder, takeOrders } from "../../workspace/lock/control.ts";
-import { PLUGINS, type Plugin, readPlugins } from "../../workspace/plugins.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
-import type { Context } from "../context.ts";
+import { type Hook, type HookEvent, intervalOf } from "../../core/protocol/settings/plugin.ts";
+import { formatDuration } from "../../core/protocol/text/amounts.ts";
+import { oneLine } from "../../core/protocol/text/plain-text.ts";
+import { type ControlRequest, controlFolder, takeControlRequests } from "../../store/lock/control.ts";
+import { PLUGINS, type Plugin, readPlugins } from "../../store/plugins.ts";
+import type { Workspace } from "../../store/workspace.ts";
+import { listFolder, readJson, replaceFile } from "../../system/files/files.ts";
+import { runShell } from "../../system/process/supervise.ts";
+import type { Context } from "../../turns/context.ts";
 import type { Ending } from "../engine.ts";
 import { pluginEnvironment } from "./plugin-environment.ts";
 
@@ -30,7 +30,7 @@ export async function withHooks(context: Context, signal: AbortSignal, work: () 
   const all = plugins.map((plugin) => new Hooks(context, plugin, stopping));
   running.set(context, all);
   // Orders from before were meant for a run that has gone.
-  takeOrders(context.workspace);
+  takeControlRequests(context.workspace);
   await callHooks(context, "run-start");
   if (stopping.signal.aborted) return { kind: "interrupted" };
   const over = new AbortController();
@@ -85,7 +85,7 @@ class Hooks {
   private inTurn(hook: Hook, event: HookEvent): Promise<void> {
     this.queue = this.queue.then(async () => {
       // The engine is waiting for the hook, so it would not see `rounds stop`.
-      const lookout = setInterval(() => isOrderedToStop(this.context.workspace) && this.stopping.abort(), 250);
+      const lookout = setInterval(() => isAskedToStop(this.context.workspace) && this.stopping.abort(), 250);
       const fault = await this.run(hook, event).catch((error: Error) => `could not be run: ${error.message}`);
       clearInterval(lookout);
       if (fault && fault !== this.faults.get(hook))
@@ -114,8 +114,8 @@ class Hooks {
   }
 }
 
-function isOrderedToStop(workspace: Workspace): boolean {
-  const folder = ordersFolder(workspace);
-  const orders = listFolder(folder).map(({ name }) => readJson<Order>(`${folder}/${name}`));
-  return orders.some((order) => order?.kind === "stop" && !order.agent);
+function isAskedToStop(workspace: Workspace): boolean {
+  const folder = controlFolder(workspace);
+  const requests = listFolder(folder).map(({ name }) => readJson<ControlRequest>(`${folder}/${name}`));
+  return requests.some((request) => request?.kind === "stop" && !request.agent);
 }

@@ -1,14 +1,14 @@
 import { mkdirSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { parseEnv } from "node:util";
+import { cleanLineEnds } from "../../core/protocol/text/plain-text.ts";
+import { shellWords } from "../../core/protocol/text/shell-words.ts";
 import { packageRoot, roundsCommand } from "../../installation.ts";
-import { cleanLineEnds } from "../../protocol/text/plain-text.ts";
-import { shellWords } from "../../protocol/text/shell-words.ts";
-import { isSecretName, keepSecret } from "../../providers/access/secrets.ts";
-import { digest } from "../../workspace/files/digest.ts";
-import { createFile, readText } from "../../workspace/files/files.ts";
-import { PLUGINS, type Plugin } from "../../workspace/plugins.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
+import { PLUGINS, type Plugin } from "../../store/plugins.ts";
+import type { Workspace } from "../../store/workspace.ts";
+import { digest } from "../../system/files/digest.ts";
+import { createFile, readText } from "../../system/files/files.ts";
+import { isSecretName, keepSecret } from "../../system/secrets/redact.ts";
 
 /** What a plugin's hooks and commands get on top of a check's environment. */
 export function pluginEnvironment(workspace: Workspace, { name, folder }: Plugin): Record<string, string> {

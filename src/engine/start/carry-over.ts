@@ -1,6 +1,6 @@
-import { USAGE_LIMIT } from "../../board/aftermath.ts";
-import type { Event } from "../../board/event.ts";
-import { type State, workOf } from "../../board/state.ts";
+import { USAGE_LIMIT } from "../../core/board/after-turn.ts";
+import type { Event } from "../../core/board/event.ts";
+import { type State, workOf } from "../../core/board/state.ts";
 
 /** Whether a run on `scope` goes on with the interrupted one. A goal that nobody has worked on has a run of its own. */
 export const resumes = (state: State, scope: string[]): boolean =>

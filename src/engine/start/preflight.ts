@@ -1,38 +1,38 @@
-import { changeWork } from "../../board/event.ts";
-import { workOf } from "../../board/state.ts";
-import { staffOf } from "../../board/team.ts";
-import { castOf } from "../../board/workflow/cast.ts";
-import { filesToCopy } from "../../git/copy-files.ts";
-import { dirtyFiles } from "../../git/repo.ts";
-import { Failure } from "../../protocol/failure.ts";
-import { DEFAULT_BUDGET_USD } from "../../protocol/settings/config.ts";
+import { changeWork } from "../../core/board/event.ts";
+import { workOf } from "../../core/board/state.ts";
+import { staffOf } from "../../core/board/team.ts";
+import { castOf } from "../../core/board/workflow/cast.ts";
+import { Failure } from "../../core/protocol/failure.ts";
+import { DEFAULT_BUDGET_USD } from "../../core/protocol/settings/config.ts";
+import { goalBranch, isIsolated, taskBranch } from "../../core/schedule/place.ts";
+import type { RunPlan, Step } from "../../core/schedule/situation.ts";
 import type { Probe } from "../../providers/launch.ts";
-import { goalBranch, isIsolated, taskBranch } from "../../schedule/place.ts";
-import type { Orders, Step } from "../../schedule/situation.ts";
-import { agentNamed } from "../../workspace/setup.ts";
-import type { Context } from "../context.ts";
-import { remoteFor } from "../remote.ts";
-import { goalIsReady, readyGoal } from "../sites/goal-branch.ts";
-import { Fitness } from "./fitness.ts";
+import { agentNamed } from "../../store/settings.ts";
+import { filesToCopy } from "../../system/git/copy-files.ts";
+import { dirtyFiles } from "../../system/git/repo.ts";
+import type { Context } from "../../turns/context.ts";
+import { goalIsReady, readyGoal } from "../../turns/folders/goal-branch.ts";
+import { remoteFor } from "../../turns/remote.ts";
+import { Readiness } from "./readiness.ts";
 
 /** What has to hold before the first turn of an agent or a goal. It is left until then, so an idle run starts nothing. */
 export class Preflight {
   private readonly done = new Set<string>();
-  private readonly fitness: Fitness;
+  private readonly readiness: Readiness;
 
   constructor(
     private readonly context: Context,
-    private readonly orders: Orders,
+    private readonly plan: RunPlan,
     private readonly takesChanges: (files: string[]) => Promise<boolean>,
   ) {
-    this.fitness = new Fitness(context.workspace);
+    this.readiness = new Readiness(context.workspace);
   }
 
   /** False if it had to do something first. The limits may have changed then, so the step is to be chosen again. */
   async clears({ owed, place }: Extract<Step, { kind: "turn" }>): Promise<boolean> {
     const { task = "" } = owed;
     const { state } = this.context.preview();
-    const goal = task && isIsolated(state, task, this.orders) ? goalBranch(state, task) : undefined;
+    const goal = task && isIsolated(state, task, this.plan) ? goalBranch(state, task) : undefined;
     const remote = remoteFor(this.context, { ...owed, place });
     // Workers come and go, so who pays there is asked before every turn.
     if (remote && this.agreeTerms(owed.agent, { payer: remote.payer(owed.agent) })) return false;
@@ -47,18 +47,18 @@ export class Preflight {
     return false;
   }
 
-  async foresee(): Promise<void> {
-    const { setup, repo } = this.context;
-    for (const agent of staffOf(setup.team))
+  async checkUpFront(): Promise<void> {
+    const { settings, repo } = this.context;
+    for (const agent of staffOf(settings.team))
       if (!remoteFor(this.context, { agent, kind: "execute", place: "worktree" })) await this.checkAgent(agent);
     const dirty =
-      repo && this.orders.worktrees?.always ? await dirtyFiles(repo, await filesToCopy(repo, setup.config.copy)) : [];
+      repo && this.plan.worktrees?.always ? await dirtyFiles(repo, await filesToCopy(repo, settings.config.copy)) : [];
     if (dirty.length > 0) await this.takesChanges(dirty);
   }
 
   private async checkAgent(agent: string): Promise<void> {
     const setUp = this.setUpOf(agent);
-    const found = await this.fitness.of(this.context.setup, agent);
+    const found = await this.readiness.of(this.context.settings, agent);
     if (found.kind !== "unusable") this.agreeTerms(agent, found);
     // A fault that an edit brings into a live run is left to the agent's turn, so that the others go on.
     else if (!this.done.has(agent)) throw new Failure(`${agent} cannot take a turn: ${found.detail}`);
@@ -67,20 +67,20 @@ export class Preflight {
 
   /** A role that is changed in a live run may change who pays. */
   private setUpOf(agent: string): string {
-    const { setup } = this.context;
-    const { provider, env } = agentNamed(setup, agent);
-    return JSON.stringify([agent, provider, env, setup.config.providers[provider]?.env]);
+    const { settings } = this.context;
+    const { provider, env } = agentNamed(settings, agent);
+    return JSON.stringify([agent, provider, env, settings.config.providers[provider]?.env]);
   }
 
   /** True if they are new to this run. */
   private agreeTerms(agent: string, found: Omit<Extract<Probe, { kind: "ready" }>, "kind">): boolean {
-    const { setup, emit } = this.context;
-    const { provider } = agentNamed(setup, agent);
+    const { settings, emit } = this.context;
+    const { provider } = agentNamed(settings, agent);
     // Claude Code is the one provider that reports dollars. On a subscription they are not what the user pays.
-    if (provider === "claude" && found.payer === "api-key") this.orders.limits.usd ??= DEFAULT_BUDGET_USD;
+    if (provider === "claude" && found.payer === "api-key") this.plan.limits.usd ??= DEFAULT_BUDGET_USD;
     const terms = `${provider} ${found.payer}`;
     if (this.done.has(terms)) return false;
-    emit({ kind: "terms", provider, payer: found.payer, limits: this.orders.limits });
+    emit({ kind: "terms", provider, payer: found.payer, limits: this.plan.limits });
     if (found.note) this.context.note(found.note);
     this.done.add(terms);
     return true;

@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { changedByOthers } from "../../git/foreign.ts";
-import type { Repo } from "../../git/repo.ts";
-import { digest } from "../../workspace/files/digest.ts";
-import { readJson, replaceFile, writeJson } from "../../workspace/files/files.ts";
-import { userStateFolder } from "../../workspace/files/folders.ts";
-import { PLUGINS, pluginPowers } from "../../workspace/plugins.ts";
-import type { Setup } from "../../workspace/setup.ts";
-import { CONFIG, type Workspace } from "../../workspace/workspace.ts";
+import { PLUGINS, pluginPowers } from "../../store/plugins.ts";
+import type { Settings } from "../../store/settings.ts";
+import { CONFIG, type Workspace } from "../../store/workspace.ts";
+import { digest } from "../../system/files/digest.ts";
+import { readJson, replaceFile, writeJson } from "../../system/files/files.ts";
+import { userStateFolder } from "../../system/files/folders.ts";
+import { changedByOthers } from "../../system/git/foreign.ts";
+import type { Repo } from "../../system/git/repo.ts";
 
 /** Kept outside the project, where a clone cannot bring it along. */
 interface Trust {
@@ -16,7 +16,7 @@ interface Trust {
   commit?: string;
 }
 
-export interface Doubt {
+export interface Untrusted {
   powers: string[];
   confirm(): void;
 }
@@ -24,18 +24,18 @@ export interface Doubt {
 export const markMadeHere = (workspace: Workspace): void => replaceFile(workspace.local("made-here"), "");
 
 /** The commands and wider permissions that came by clone, pull or copy, and that the user has yet to confirm. */
-export async function doubtsAbout(
+export async function untrustedPowers(
   workspace: Workspace,
-  setup: Setup,
+  settings: Settings,
   repo: Repo | undefined,
-): Promise<Doubt | undefined> {
+): Promise<Untrusted | undefined> {
   const path = join(userStateFolder(), "trust", `${digest(workspace.root)}.json`);
   const trust = readJson<Trust>(path);
-  const all = [...powersOf(setup), ...pluginPowers(workspace)];
+  const all = [...powersOf(settings), ...pluginPowers(workspace)];
   const powers = all.filter((power) => !trust?.powers.includes(power));
   if (powers.length === 0) return undefined;
 
-  const files = [CONFIG, PLUGINS, ...setup.agents.map(({ folder }) => `agents/${folder}/role.md`)];
+  const files = [CONFIG, PLUGINS, ...settings.agents.map(({ folder }) => `agents/${folder}/role.md`)];
   const commit = repo && (await changedByOthers(repo, files));
   const confirm = (): void => writeJson(path, { powers: all, commit } satisfies Trust);
   const isOwn = commit ? commit === trust?.commit : trust !== undefined || existsSync(workspace.local("made-here"));
@@ -45,7 +45,7 @@ export async function doubtsAbout(
 }
 
 /** All that the workspace would run or allow beyond the defaults, a line for each. */
-export function powersOf({ config, agents }: Setup): string[] {
+export function powersOf({ config, agents }: Settings): string[] {
   const listed = (label: string, values: (string | undefined)[]): string[] =>
     values.flatMap((value) => (value ? [`${label}: ${value}`] : []));
   const extras = (owner: string, { args, env }: { args: string[]; env: Record<string, string> }): string[] => [

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import type { APIAttachment, APIMessage } from "discord-api-types/v10";
-import { Failure } from "../../protocol/failure.ts";
-import { oneLine } from "../../protocol/text/plain-text.ts";
-import { replaceFile } from "../../workspace/files/files.ts";
+import { Failure } from "../../core/protocol/failure.ts";
+import { oneLine } from "../../core/protocol/text/plain-text.ts";
+import { replaceFile } from "../../system/files/files.ts";
 import type { Huddle } from "./huddle.ts";
 import { retried } from "./retry.ts";
 

@@ -6,7 +6,7 @@ import {
   type RESTPostAPIChannelMessageJSONBody,
   Routes,
 } from "discord-api-types/v10";
-import { Failure } from "../../protocol/failure.ts";
+import { Failure } from "../../core/protocol/failure.ts";
 import { CONFIG_FILE, NAME } from "./config.ts";
 import { retried } from "./retry.ts";
 

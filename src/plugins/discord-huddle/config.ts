@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
-import { readName, roomFault } from "../../protocol/names.ts";
-import { readSettings } from "../../protocol/settings/read-settings.ts";
-import { cite } from "../../protocol/text/plain-text.ts";
+import { readName, roomFault } from "../../core/protocol/names.ts";
+import { readSettings } from "../../core/protocol/settings/read-settings.ts";
+import { cite } from "../../core/protocol/text/plain-text.ts";
 
 export const NAME = "discord-huddle";
 export const CONFIG_FILE = `plugins/${NAME}/config.yaml`;

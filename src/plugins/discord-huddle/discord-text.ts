@@ -1,5 +1,5 @@
-import { oneLine, plainText } from "../../protocol/text/plain-text.ts";
-import { redact } from "../../providers/access/secrets.ts";
+import { oneLine, plainText } from "../../core/protocol/text/plain-text.ts";
+import { redact } from "../../system/secrets/redact.ts";
 
 const LONGEST_MESSAGE = 2000;
 

@@ -1,5 +1,5 @@
-import { pluginSender } from "../../protocol/plugin-name.ts";
-import type { View } from "../../workspace/view.ts";
+import { pluginSender } from "../../core/protocol/plugin-name.ts";
+import type { View } from "../../store/view.ts";
 import type { Channel } from "./channel.ts";
 import { type HuddleConfig, NAME } from "./config.ts";
 

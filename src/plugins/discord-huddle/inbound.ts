@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { type APIMessage, MessageType } from "discord-api-types/v10";
-import { isActive } from "../../board/team.ts";
-import { messageFileName } from "../../protocol/message/file-name.ts";
-import { ALL, type Message } from "../../protocol/message/message.ts";
-import { readName } from "../../protocol/names.ts";
-import { oneLine, plainText } from "../../protocol/text/plain-text.ts";
-import { redact } from "../../providers/access/secrets.ts";
-import { postAt, readRoomMessage } from "../../workspace/rooms/rooms.ts";
+import { isActive } from "../../core/board/team.ts";
+import { messageFileName } from "../../core/protocol/message/file-name.ts";
+import { ALL, type Message } from "../../core/protocol/message/message.ts";
+import { readName } from "../../core/protocol/names.ts";
+import { oneLine, plainText } from "../../core/protocol/text/plain-text.ts";
+import { postAt, readRoomMessage } from "../../store/rooms/rooms.ts";
+import { redact } from "../../system/secrets/redact.ts";
 import { fetchAttachments } from "./attachments.ts";
 import { type Huddle, SENDER } from "./huddle.ts";
 import { heading, idIn, mirroredAfter, timeOf } from "./mirrored.ts";
@@ -56,7 +56,7 @@ async function mirrorOne(huddle: Huddle, said: APIMessage): Promise<boolean> {
 }
 
 /** It is addressed to nobody, and so wakes nobody, unless the config names its author. */
-function toMessage({ config, memory, setup }: Huddle, said: APIMessage, missing: string[]): Message {
+function toMessage({ config, memory, settings }: Huddle, said: APIMessage, missing: string[]): Message {
   const { author } = said;
   const isNew = BigInt(said.id) > BigInt(memory.historyEnd ?? "0");
   const isNamed = isNew && !said.webhook_id && config.people.includes(author.id);
@@ -71,7 +71,7 @@ function toMessage({ config, memory, setup }: Huddle, said: APIMessage, missing:
 
   const called = [...said.content.matchAll(/(?<![\w<@])@([\p{L}\p{N}][\p{L}\p{M}\p{N}_-]*)/gu)];
   const agents = [...new Set(called.map(([, name = ""]) => readName(name)))].filter((name) =>
-    isActive(setup.team, name),
+    isActive(settings.team, name),
   );
   const title = oneLine(/^task:(.*)/i.exec(own)?.[1] ?? "", 200);
   if (title) return { ...talk, type: "task-create", subject: title, assignee: agents[0] };

@@ -1,7 +1,7 @@
 import { reportFault } from "../../cli/show/fault.ts";
 import { print } from "../../cli/terminal.ts";
-import { counted } from "../../protocol/text/amounts.ts";
-import { findWorkspace } from "../../workspace/workspace.ts";
+import { counted } from "../../core/protocol/text/amounts.ts";
+import { findWorkspace } from "../../store/workspace.ts";
 import { sync } from "./sync.ts";
 
 async function main(): Promise<void> {

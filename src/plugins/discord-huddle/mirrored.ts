@@ -1,6 +1,6 @@
-import { readFileName } from "../../protocol/message/file-name.ts";
-import type { Message } from "../../protocol/message/message.ts";
-import { listRoom, readRoomMessage } from "../../workspace/rooms/rooms.ts";
+import { readFileName } from "../../core/protocol/message/file-name.ts";
+import type { Message } from "../../core/protocol/message/message.ts";
+import { listRoom, readRoomMessage } from "../../store/rooms/rooms.ts";
 import { type Huddle, SENDER } from "./huddle.ts";
 
 const DISCORD_EPOCH = 1_420_070_400_000;

@@ -1,13 +1,13 @@
-import { memberOf } from "../../board/team.ts";
-import { statusOf } from "../../board/waits.ts";
-import { teamStatus } from "../../operations/look/status.ts";
-import { readFileName } from "../../protocol/message/file-name.ts";
-import { addSpend, NO_SPEND } from "../../protocol/outcome.ts";
-import { idNumber, isFinished } from "../../protocol/task.ts";
-import { formatSpend } from "../../protocol/text/amounts.ts";
-import { oneLine } from "../../protocol/text/plain-text.ts";
-import { digest } from "../../workspace/files/digest.ts";
-import { isMessageName, listRoom, readRoomMessage } from "../../workspace/rooms/rooms.ts";
+import { teamStatus } from "../../api/queries/status.ts";
+import { memberOf } from "../../core/board/team.ts";
+import { statusOf } from "../../core/board/waits.ts";
+import { readFileName } from "../../core/protocol/message/file-name.ts";
+import { addSpend, NO_SPEND } from "../../core/protocol/outcome.ts";
+import { idNumber, isFinished } from "../../core/protocol/task.ts";
+import { formatSpend } from "../../core/protocol/text/amounts.ts";
+import { oneLine } from "../../core/protocol/text/plain-text.ts";
+import { isMessageName, listRoom, readRoomMessage } from "../../store/rooms/rooms.ts";
+import { digest } from "../../system/files/digest.ts";
 import { bold, literal } from "./discord-text.ts";
 import { type Huddle, SENDER } from "./huddle.ts";
 
@@ -19,7 +19,7 @@ export function gatherNews(huddle: Huddle): string[] {
 }
 
 /** What was in the room before the first sync was not written for the channel. */
-function agentsWords({ workspace, config, memory, state, setup }: Huddle): string[] {
+function agentsWords({ workspace, config, memory, state, settings }: Huddle): string[] {
   const known = new Set(memory.relayed);
   const folded = new Set(state.seen.get(config.room)?.split("/"));
   const names = listRoom(workspace, config.room).filter(
@@ -31,7 +31,7 @@ function agentsWords({ workspace, config, memory, state, setup }: Huddle): strin
   memory.relayed = [...known, ...due];
   return (isFirst ? [] : due.sort()).flatMap((name) => {
     const message = readRoomMessage(workspace, `${config.room}/${name}`);
-    if (message?.type !== "message" || !memberOf(setup.team, message.from)) return [];
+    if (message?.type !== "message" || !memberOf(settings.team, message.from)) return [];
     return `${bold(`${message.from}: ${message.subject}`)}\n${literal(message.body)}`;
   });
 }

@@ -1,19 +1,20 @@
-import { isActive } from "../../board/team.ts";
-import { Failure } from "../../protocol/failure.ts";
-import { messageFileName } from "../../protocol/message/file-name.ts";
-import { counted } from "../../protocol/text/amounts.ts";
-import { replaceFile } from "../../workspace/files/files.ts";
-import { postAt } from "../../workspace/rooms/rooms.ts";
+import { isActive } from "../../core/board/team.ts";
+import { Failure } from "../../core/protocol/failure.ts";
+import { messageFileName } from "../../core/protocol/message/file-name.ts";
+import { counted } from "../../core/protocol/text/amounts.ts";
+import { postAt } from "../../store/rooms/rooms.ts";
+import { replaceFile } from "../../system/files/files.ts";
 import { CONFIG_FILE } from "./config.ts";
 import { type Huddle, SENDER } from "./huddle.ts";
 import { mirroredAfter } from "./mirrored.ts";
 
 /** Asks the configured agent for a meeting note once `least` messages have come. Mail wakes it for a read-only turn. */
 export function askForNote(huddle: Huddle, least: number): boolean {
-  const { workspace, config, setup, memory } = huddle;
+  const { workspace, config, settings, memory } = huddle;
   const { note_agent: agent, room } = config;
   if (!agent) return false;
-  if (!isActive(setup.team, agent)) throw new Failure(`${CONFIG_FILE}: note_agent "${agent}" is not an active agent.`);
+  if (!isActive(settings.team, agent))
+    throw new Failure(`${CONFIG_FILE}: note_agent "${agent}" is not an active agent.`);
   const said = mirroredAfter(huddle, memory.notedUpTo);
   if (said.length < least) return false;
 

@@ -1,10 +1,10 @@
-import { announce } from "../../operations/talk/send.ts";
-import { Failure } from "../../protocol/failure.ts";
-import { readJson, readText, writeJson } from "../../workspace/files/files.ts";
-import { takeLock } from "../../workspace/lock/lock.ts";
-import { PLUGINS } from "../../workspace/plugins.ts";
-import { readView } from "../../workspace/view.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
+import { announce } from "../../api/messages/send.ts";
+import { Failure } from "../../core/protocol/failure.ts";
+import { takeLock } from "../../store/lock/lock.ts";
+import { PLUGINS } from "../../store/plugins.ts";
+import { readView } from "../../store/view.ts";
+import type { Workspace } from "../../store/workspace.ts";
+import { readJson, readText, writeJson } from "../../system/files/files.ts";
 import { Channel, RateLimited } from "./channel.ts";
 import { CONFIG_FILE, NAME, readHuddleConfig } from "./config.ts";
 import { type Huddle, type Memory, SENDER } from "./huddle.ts";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
+import { shellWords } from "../../core/protocol/text/shell-words.ts";
 import { packageRoot } from "../../installation.ts";
-import { shellWords } from "../../protocol/text/shell-words.ts";
 
 /** The shell line for one of the small programs that are built beside `rounds`. */
 export function hookCommand(name: "command-hook" | "protect-hook", args: string[]): string {

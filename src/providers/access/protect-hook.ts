@@ -1,7 +1,7 @@
 // Run by Gemini CLI and Copilot before a file tool. It denies a write into any of the folders that it is given.
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { isInside } from "../../workspace/files/folders.ts";
+import { isInside } from "../../system/files/folders.ts";
 
 const { cwd, tool_input, toolArgs } = JSON.parse(readFileSync(0, "utf8"));
 const given = tool_input ?? toolArgs;

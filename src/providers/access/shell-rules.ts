@@ -1,4 +1,4 @@
-import type { Denial } from "../../protocol/outcome.ts";
+import type { Denial } from "../../core/protocol/outcome.ts";
 import { commandOf, commandRule } from "../claude/rules.ts";
 import type { Launch } from "../launch.ts";
 import { callLine } from "../output/call-line.ts";

@@ -1,4 +1,4 @@
-import type { Permissions } from "../../protocol/settings/role.ts";
+import type { Permissions } from "../../core/protocol/settings/role.ts";
 import { hookCommand } from "../access/hook-command.ts";
 import { protectedPaths } from "../access/protected-paths.ts";
 import { type Permitted, permittedCommands } from "../access/shell-rules.ts";

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
-import { shellWords } from "../../protocol/text/shell-words.ts";
-import { claudeFolder } from "../../workspace/files/folders.ts";
+import { shellWords } from "../../core/protocol/text/shell-words.ts";
+import { claudeFolder } from "../../system/files/folders.ts";
 import { userServers } from "../access/uses.ts";
 import type { Launch } from "../launch.ts";
 import type { Command, Mode } from "../provider.ts";

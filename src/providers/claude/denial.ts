@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import type { Denial } from "../../protocol/outcome.ts";
-import { isInside } from "../../workspace/files/folders.ts";
+import type { Denial } from "../../core/protocol/outcome.ts";
+import { isInside } from "../../system/files/folders.ts";
 import { protectedPaths } from "../access/protected-paths.ts";
 import type { Launch } from "../launch.ts";
 import { callLine } from "../output/call-line.ts";

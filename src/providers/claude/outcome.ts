@@ -1,4 +1,4 @@
-import type { Outcome } from "../../protocol/outcome.ts";
+import type { Outcome } from "../../core/protocol/outcome.ts";
 import { billingRefused, loginRefused } from "../output/http-outcome.ts";
 import type { ProviderEvent } from "../provider.ts";
 

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { Failure } from "../../protocol/failure.ts";
+import { Failure } from "../../core/protocol/failure.ts";
 import type { Launch } from "../launch.ts";
 
 /** Claude Code says so only once a turn has begun, which for a workflow's last stage is after the others have been paid for. */

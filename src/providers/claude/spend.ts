@@ -1,4 +1,4 @@
-import type { Spend } from "../../protocol/outcome.ts";
+import type { Spend } from "../../core/protocol/outcome.ts";
 
 export interface Usage {
   input_tokens?: number;

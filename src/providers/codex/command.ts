@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { relative } from "node:path";
-import { digest } from "../../workspace/files/digest.ts";
-import { isInside } from "../../workspace/files/folders.ts";
+import { digest } from "../../system/files/digest.ts";
+import { isInside } from "../../system/files/folders.ts";
 import { protectedPaths } from "../access/protected-paths.ts";
 import { userServers } from "../access/uses.ts";
 import type { Launch } from "../launch.ts";

@@ -1,8 +1,8 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { parse } from "smol-toml";
-import { Failure } from "../../protocol/failure.ts";
-import { readOrEmpty } from "../../workspace/files/files.ts";
+import { Failure } from "../../core/protocol/failure.ts";
+import { readOrEmpty } from "../../system/files/files.ts";
 
 interface UserConfig {
   model_provider?: string;

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { readOrEmpty } from "../../workspace/files/files.ts";
+import { readOrEmpty } from "../../system/files/files.ts";
 import { hookCommand } from "../access/hook-command.ts";
 import { hasShell, permittedCommands } from "../access/shell-rules.ts";
 import { userServers } from "../access/uses.ts";

@@ -1,4 +1,4 @@
-import { readOrEmpty } from "../../workspace/files/files.ts";
+import { readOrEmpty } from "../../system/files/files.ts";
 import { denialOf } from "../access/shell-rules.ts";
 import type { Launch } from "../launch.ts";
 import { loginRefused, outcomeOfError } from "../output/http-outcome.ts";

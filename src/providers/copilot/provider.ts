@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { readOrEmpty } from "../../workspace/files/files.ts";
+import { readOrEmpty } from "../../system/files/files.ts";
 import { unsandboxedFault } from "../access/shell-rules.ts";
 import type { Cli, Provider } from "../provider.ts";
 import { copilotCommand, copilotHome } from "./command.ts";

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import { shellWords } from "../../protocol/text/shell-words.ts";
-import { readOrEmpty } from "../../workspace/files/files.ts";
-import { isInside } from "../../workspace/files/folders.ts";
+import { shellWords } from "../../core/protocol/text/shell-words.ts";
+import { readOrEmpty } from "../../system/files/files.ts";
+import { isInside } from "../../system/files/folders.ts";
 import { hookCommand } from "../access/hook-command.ts";
 import { userServers } from "../access/uses.ts";
 import type { Launch } from "../launch.ts";

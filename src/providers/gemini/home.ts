@@ -2,8 +2,8 @@ import { existsSync, readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import stripJsonComments from "strip-json-comments";
-import { Failure } from "../../protocol/failure.ts";
-import { readOrEmpty } from "../../workspace/files/files.ts";
+import { Failure } from "../../core/protocol/failure.ts";
+import { readOrEmpty } from "../../system/files/files.ts";
 import { parseJson } from "../output/json.ts";
 
 export interface Settings {

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { readOrEmpty } from "../../workspace/files/files.ts";
+import { readOrEmpty } from "../../system/files/files.ts";
 import { unsandboxedFault } from "../access/shell-rules.ts";
 import type { Cli, Provider } from "../provider.ts";
 import { geminiCommand } from "./command.ts";

@@ -1,4 +1,4 @@
-import type { Outcome } from "../../protocol/outcome.ts";
+import type { Outcome } from "../../core/protocol/outcome.ts";
 import type { Cli } from "../provider.ts";
 
 /** For the CLIs that report a failed request only as a message, and perhaps a status. */

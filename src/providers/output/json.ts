@@ -1,4 +1,4 @@
-import { ifPossible } from "../../workspace/files/files.ts";
+import { ifPossible } from "../../system/files/files.ts";
 
 /** Nothing, unless the text is a JSON object: CLIs print warnings among their events. */
 export function parseJson<T>(text: string): T | undefined {

@@ -1,6 +1,6 @@
-import { type Denial, NO_SPEND, type Outcome, type Spend } from "../../protocol/outcome.ts";
-import { oneLine } from "../../protocol/text/plain-text.ts";
-import { redactor } from "../access/secrets.ts";
+import { type Denial, NO_SPEND, type Outcome, type Spend } from "../../core/protocol/outcome.ts";
+import { oneLine } from "../../core/protocol/text/plain-text.ts";
+import { redactor } from "../../system/secrets/redact.ts";
 import type { Launch, Session } from "../launch.ts";
 import type { ProviderEvent } from "../provider.ts";
 import { callLine } from "./call-line.ts";

@@ -1,8 +1,8 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { addSpend, NO_SPEND, type Outcome, type Spend } from "../../protocol/outcome.ts";
-import { firstFew } from "../../protocol/text/first-few.ts";
-import { plainText } from "../../protocol/text/plain-text.ts";
+import { addSpend, NO_SPEND, type Outcome, type Spend } from "../../core/protocol/outcome.ts";
+import { firstFew } from "../../core/protocol/text/first-few.ts";
+import { plainText } from "../../core/protocol/text/plain-text.ts";
 import type { Session } from "../launch.ts";
 import { callLine } from "./call-line.ts";
 import { parseJson } from "./json.ts";

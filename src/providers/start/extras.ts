@@ -1,15 +1,15 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { Failure } from "../../protocol/failure.ts";
-import { configSchema, type ProviderSettings } from "../../protocol/settings/config.ts";
-import { readSettings } from "../../protocol/settings/read-settings.ts";
-import { PROVIDERS, type ProviderName, type Role, roleSchema } from "../../protocol/settings/role.ts";
-import { wayOut } from "../../protocol/text/suggest.ts";
-import { readOrEmpty } from "../../workspace/files/files.ts";
-import { userConfigFolder } from "../../workspace/files/folders.ts";
-import { isSessionVariable, noteReference } from "../access/environment.ts";
-import { isSecretName, looksSecret, redact } from "../access/secrets.ts";
+import { Failure } from "../../core/protocol/failure.ts";
+import { configSchema, type ProviderSettings } from "../../core/protocol/settings/config.ts";
+import { readSettings } from "../../core/protocol/settings/read-settings.ts";
+import { PROVIDERS, type ProviderName, type Role, roleSchema } from "../../core/protocol/settings/role.ts";
+import { wayOut } from "../../core/protocol/text/suggest.ts";
+import { readOrEmpty } from "../../system/files/files.ts";
+import { userConfigFolder } from "../../system/files/folders.ts";
+import { isSessionVariable, noteReference } from "../../system/secrets/environment.ts";
+import { isSecretName, looksSecret, redact } from "../../system/secrets/redact.ts";
 import { providerOf } from "../registry.ts";
 
 /** What the user adds to a provider's command. */

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { EXIT, Failure } from "../../protocol/failure.ts";
+import { EXIT, Failure } from "../../core/protocol/failure.ts";
 import type { Launch, Session } from "../launch.ts";
 import { invocationOf, prepare } from "./invocation.ts";
 import { notStarted } from "./probe.ts";

@@ -1,10 +1,10 @@
 import { mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
+import { Failure } from "../../core/protocol/failure.ts";
+import { shellWords } from "../../core/protocol/text/shell-words.ts";
 import { roundsCommand } from "../../installation.ts";
-import { Failure } from "../../protocol/failure.ts";
-import { shellWords } from "../../protocol/text/shell-words.ts";
-import { readOrEmpty, replaceFile } from "../../workspace/files/files.ts";
-import { agentEnvironment } from "../access/environment.ts";
+import { readOrEmpty, replaceFile } from "../../system/files/files.ts";
+import { agentEnvironment } from "../../system/secrets/environment.ts";
 import { usesFault } from "../access/uses.ts";
 import type { Launch } from "../launch.ts";
 import type { Command, Mode } from "../provider.ts";

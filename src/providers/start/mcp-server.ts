@@ -1,5 +1,5 @@
+import type { Outcome } from "../../core/protocol/outcome.ts";
 import { roundsCommand } from "../../installation.ts";
-import type { Outcome } from "../../protocol/outcome.ts";
 import type { Launch } from "../launch.ts";
 
 export interface McpServer {

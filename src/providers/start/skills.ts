@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { readOrEmpty } from "../../workspace/files/files.ts";
+import { readOrEmpty } from "../../system/files/files.ts";
 import type { Launch } from "../launch.ts";
 
 function ownSkillsFolder(launch: Launch): string {

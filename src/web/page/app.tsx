@@ -32,7 +32,7 @@ const VIEWS: (Tab & { View: FunctionComponent<Route> })[] = [
 export function App() {
   const route = useRoute();
   const connected = useConnection();
-  const { data: status, fault } = useRead("status", {}, ["journal", "rooms", "setup", "live"]);
+  const { data: status, fault } = useRead("status", {}, ["journal", "rooms", "settings", "live"]);
   const { View = Overview, view = "overview" } = VIEWS.find(({ view }) => view === route.view) ?? {};
   useKeys(VIEWS.map(({ view }) => view));
   useEffect(() => void scrollTo(0, 0), [view]);

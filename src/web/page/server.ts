@@ -8,7 +8,7 @@ export type Result<Name extends keyof Actions> = Awaited<ReturnType<Actions[Name
 type Query = Record<string, string | number | undefined>;
 
 const HIDDEN_LOOK_MS = 15_000;
-const ALL_PARTS: Part[] = ["journal", "rooms", "setup", "live"];
+const ALL_PARTS: Part[] = ["journal", "rooms", "settings", "live"];
 
 const token = new URLSearchParams(location.search).get("token") ?? "";
 const listeners = new Set<(parts: Part[]) => void>();

@@ -1,7 +1,7 @@
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
-import type { Spend } from "../../protocol/outcome.ts";
-import { formatCost, formatSpend } from "../../protocol/text/amounts.ts";
+import type { Spend } from "../../core/protocol/outcome.ts";
+import { formatCost, formatSpend } from "../../core/protocol/text/amounts.ts";
 import type { Read } from "./server.ts";
 
 export type Status = Read<"status">;

@@ -1,5 +1,5 @@
-import type { Card } from "../../operations/dashboard/cards.ts";
-import { isFinished } from "../../protocol/task.ts";
+import type { Card } from "../../api/dashboard/cards.ts";
+import { isFinished } from "../../core/protocol/task.ts";
 
 /** `to` waits for `from`. */
 export interface Edge {
@@ -48,7 +48,7 @@ const edgesOf = ({ id, depends_on = [], parent }: Card): Edge[] => [
 ];
 
 /** Without the link from a subtask to its parent where a sibling waits for it, as that sibling's link says the same. */
-export function tellingEdges(edges: Edge[]): Edge[] {
+export function directEdges(edges: Edge[]): Edge[] {
   const parents = new Map(edges.flatMap(({ from, to, kind }) => (kind === "subtask" ? [[from, to]] : [])));
   const followed = new Set(
     edges.flatMap(({ from, to, kind }) =>

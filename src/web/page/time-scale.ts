@@ -1,4 +1,4 @@
-import type { PastRound } from "../../operations/dashboard/chronicle.ts";
+import type { PastRound } from "../../api/dashboard/run-history.ts";
 
 /** No round is narrower than this share of an average one, and no idle stretch wider than this share of an average turn. */
 const NARROWEST_ROUND = 0.45;

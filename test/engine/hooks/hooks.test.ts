@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
-import { HOOK_EVENTS } from "../../../src/protocol/settings/plugin.ts";
+import { HOOK_EVENTS } from "../../../src/core/protocol/settings/plugin.ts";
 import { project, REPORT, script, until } from "../../support/project.ts";
 
 const AROUND = HOOK_EVENTS.filter((event) => event !== "timer");

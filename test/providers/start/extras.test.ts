@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { runShell } from "../../../src/providers/process/supervise.ts";
 import { describeLaunch, refusal } from "../../../src/providers/start/probe.ts";
+import { runShell } from "../../../src/system/process/supervise.ts";
 import { put, stage } from "../stage.ts";
 
 const reference = (name) => `\${${name}}`;

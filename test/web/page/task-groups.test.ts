@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { linkedGroups, tellingEdges } from "../../../src/web/page/task-groups.ts";
+import { directEdges, linkedGroups } from "../../../src/web/page/task-groups.ts";
 
 const card = (id, more = {}) => ({ id, status: "pending", ...more });
 const idsOf = (groups) => groups.map(({ cards }) => cards.map(({ id }) => id).join(""));
@@ -22,6 +22,6 @@ test("the task in focus leads its group, and that group the others", () => {
 });
 
 test("a subtask's link to its parent is left out where a sibling carries it", () => {
-  const edges = tellingEdges(linkedGroups(CARDS)[0].edges);
+  const edges = directEdges(linkedGroups(CARDS)[0].edges);
   expect(edges.map(({ from, to }) => from + to).sort()).toEqual(["de", "ec"]);
 });

@@ -1,7 +1,7 @@
-import type { Card } from "../../../operations/dashboard/cards.ts";
-import { isFinished, PRIORITIES, STATUSES, type Status } from "../../../protocol/task.ts";
-import { counted } from "../../../protocol/text/amounts.ts";
-import { plainText } from "../../../protocol/text/plain-text.ts";
+import type { Card } from "../../../api/dashboard/cards.ts";
+import { isFinished, PRIORITIES, STATUSES, type Status } from "../../../core/protocol/task.ts";
+import { counted } from "../../../core/protocol/text/amounts.ts";
+import { plainText } from "../../../core/protocol/text/plain-text.ts";
 import { linkHere } from "../route.ts";
 import { STATUS_LABELS, Who } from "./labels.tsx";
 import { useSome } from "./some.tsx";

@@ -1,5 +1,5 @@
-import type { Status } from "../../../protocol/task.ts";
-import { plainText } from "../../../protocol/text/plain-text.ts";
+import type { Status } from "../../../core/protocol/task.ts";
+import { plainText } from "../../../core/protocol/text/plain-text.ts";
 import { linkHere } from "../route.ts";
 import { useStatus } from "../status.ts";
 

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
-import type { Letter } from "../../../operations/talk/mail.ts";
-import { oneLine, plainText } from "../../../protocol/text/plain-text.ts";
+import type { MailMessage } from "../../../api/messages/mail.ts";
+import { oneLine, plainText } from "../../../core/protocol/text/plain-text.ts";
 import { imageType } from "../../image-type.ts";
 import { address } from "../server.ts";
 import { Icon } from "./icon.tsx";
@@ -10,7 +10,7 @@ import { Time } from "./time.tsx";
 
 const CHARACTERS_AT_FIRST = 6000;
 
-export function LetterView({ letter, unread }: { letter: Letter; unread?: boolean }) {
+export function LetterView({ letter, unread }: { letter: MailMessage; unread?: boolean }) {
   const [whole, setWhole] = useState(false);
   const { id, from, to, type, ref, subject, body, time, attachments } = letter;
   const at = Date.parse(time?.replace(" ", "T").replace(" UTC", "Z") ?? "");

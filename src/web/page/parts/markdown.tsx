@@ -1,7 +1,7 @@
 import MarkdownIt, { type Token } from "markdown-it";
 import { type ComponentChildren, h } from "preact";
 import { useMemo } from "preact/hooks";
-import { oneLine, plainText } from "../../../protocol/text/plain-text.ts";
+import { oneLine, plainText } from "../../../core/protocol/text/plain-text.ts";
 import { Linked } from "./labels.tsx";
 import { Output } from "./notes.tsx";
 

@@ -1,5 +1,5 @@
-import type { Spend } from "../../../protocol/outcome.ts";
-import { counted, formatTokens, formatUsd } from "../../../protocol/text/amounts.ts";
+import type { Spend } from "../../../core/protocol/outcome.ts";
+import { counted, formatTokens, formatUsd } from "../../../core/protocol/text/amounts.ts";
 import { useStatus } from "../status.ts";
 
 export type Measure = "usd" | "tokens" | "turns";
@@ -11,7 +11,7 @@ export const AMOUNT: Record<Measure, (amount: number) => string> = {
 };
 
 /** The first measure in which anything was counted. */
-export const tellingMeasure = ({ usd, tokens }: Spend): Measure => (usd > 0 ? "usd" : tokens > 0 ? "tokens" : "turns");
+export const mainMeasure = ({ usd, tokens }: Spend): Measure => (usd > 0 ? "usd" : tokens > 0 ? "tokens" : "turns");
 
 /** How much of a limit a run has used: the run's own limit if that is known, or else the config's. */
 export function Meter({ spend, measure }: { spend: Spend; measure: Measure }) {

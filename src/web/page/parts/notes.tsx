@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { plainText } from "../../../protocol/text/plain-text.ts";
+import { plainText } from "../../../core/protocol/text/plain-text.ts";
 import { Icon, type IconName } from "./icon.tsx";
 
 export const Fault = ({ text }: { text?: string }) =>

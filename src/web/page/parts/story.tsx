@@ -1,9 +1,9 @@
-import type { Told } from "../../telling.ts";
+import type { LogLine } from "../../log-lines.ts";
 import { Linked } from "./labels.tsx";
 import { useSome } from "./some.tsx";
 import { Time } from "./time.tsx";
 
-export function Story({ lines }: { lines: Told[] }) {
+export function Story({ lines }: { lines: LogLine[] }) {
   const [shown, more] = useSome(lines, 30);
   return (
     <>

@@ -1,8 +1,8 @@
 import { useEffect, useRef } from "preact/hooks";
-import type { Card } from "../../../operations/dashboard/cards.ts";
-import { PRIORITIES } from "../../../protocol/task.ts";
-import { counted } from "../../../protocol/text/amounts.ts";
-import { oneLine } from "../../../protocol/text/plain-text.ts";
+import type { Card } from "../../../api/dashboard/cards.ts";
+import { PRIORITIES } from "../../../core/protocol/task.ts";
+import { counted } from "../../../core/protocol/text/amounts.ts";
+import { oneLine } from "../../../core/protocol/text/plain-text.ts";
 import { Columns } from "../parts/columns.tsx";
 import { Options } from "../parts/form.tsx";
 import { Empty, Fault } from "../parts/notes.tsx";

@@ -1,13 +1,13 @@
 import { graphlib, layout } from "@dagrejs/dagre";
 import { useEffect, useMemo, useRef } from "preact/hooks";
-import { counted } from "../../../protocol/text/amounts.ts";
-import { plainText } from "../../../protocol/text/plain-text.ts";
+import { counted } from "../../../core/protocol/text/amounts.ts";
+import { plainText } from "../../../core/protocol/text/plain-text.ts";
 import { Avatar, STATUS_LABELS } from "../parts/labels.tsx";
 import { Empty, Fault, Section } from "../parts/notes.tsx";
 import { useSome } from "../parts/some.tsx";
 import { linkHere, type Route } from "../route.ts";
 import { useRead } from "../server.ts";
-import { type Edge, type Group, linkedGroups, tellingEdges } from "../task-groups.ts";
+import { directEdges, type Edge, type Group, linkedGroups } from "../task-groups.ts";
 
 const NODE = { width: 208, height: 68 };
 
@@ -45,7 +45,7 @@ export function Graph({ focus }: Route) {
 function Drawing({ group, focus }: { group: Group; focus?: string }) {
   const [cards, more] = useSome(group.cards, 40, "more of this group");
   const ids = new Set(cards.map(({ id }) => id));
-  const edges = tellingEdges(group.edges.filter(({ from, to }) => ids.has(from) && ids.has(to)));
+  const edges = directEdges(group.edges.filter(({ from, to }) => ids.has(from) && ids.has(to)));
   const graph = useMemo(() => laidOut([...ids].sort(), edges), [JSON.stringify(edges)]);
   const { width, height } = graph.graph();
   const focused = useRef<HTMLAnchorElement>(null);

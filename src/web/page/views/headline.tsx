@@ -1,8 +1,8 @@
-import { NO_SPEND } from "../../../protocol/outcome.ts";
-import type { Status } from "../../../protocol/task.ts";
-import { counted, formatDuration } from "../../../protocol/text/amounts.ts";
+import { NO_SPEND } from "../../../core/protocol/outcome.ts";
+import type { Status } from "../../../core/protocol/task.ts";
+import { counted, formatDuration } from "../../../core/protocol/text/amounts.ts";
 import { STATUS_LABELS } from "../parts/labels.tsx";
-import { Meter, tellingMeasure } from "../parts/meter.tsx";
+import { Meter, mainMeasure } from "../parts/meter.tsx";
 import { timeText, useNow } from "../parts/time.tsx";
 import { link } from "../route.ts";
 import type { Read } from "../server.ts";
@@ -49,7 +49,7 @@ export function Headline({ outcome }: { outcome: Read<"outcome"> }) {
         <a class="figure" href={link({ view: "spend" })}>
           <span class="label">Spent{during}</span>
           <strong>{cost(spend)}</strong>
-          <Meter spend={spend} measure={tellingMeasure(spend)} />
+          <Meter spend={spend} measure={mainMeasure(spend)} />
         </a>
       </div>
     </>

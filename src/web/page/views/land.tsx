@@ -1,5 +1,5 @@
-import { counted } from "../../../protocol/text/amounts.ts";
-import { oneLine } from "../../../protocol/text/plain-text.ts";
+import { counted } from "../../../core/protocol/text/amounts.ts";
+import { oneLine } from "../../../core/protocol/text/plain-text.ts";
 import { closeDialog, Dialog } from "../parts/dialog.tsx";
 import { Form } from "../parts/form.tsx";
 import { Linked } from "../parts/labels.tsx";

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { formatDuration } from "../../../protocol/text/amounts.ts";
-import type { ToldTurn } from "../../telling.ts";
+import { formatDuration } from "../../../core/protocol/text/amounts.ts";
+import type { ToldTurn } from "../../log-lines.ts";
 import { Icon } from "../parts/icon.tsx";
 import { useTint, Who } from "../parts/labels.tsx";
 import { timeText, useNow } from "../parts/time.tsx";

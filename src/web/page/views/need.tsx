@@ -1,5 +1,5 @@
-import type { Need } from "../../../operations/look/needs.ts";
-import { isTaskId } from "../../../protocol/task.ts";
+import type { Need } from "../../../api/queries/needs.ts";
+import { isTaskId } from "../../../core/protocol/task.ts";
 import { TaskDiff } from "../parts/diff.tsx";
 import { ActionButton, Form, Options } from "../parts/form.tsx";
 import { Linked } from "../parts/labels.tsx";

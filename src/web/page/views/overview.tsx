@@ -1,6 +1,6 @@
 import { useRef } from "preact/hooks";
-import type { Need } from "../../../operations/look/needs.ts";
-import { plainText } from "../../../protocol/text/plain-text.ts";
+import type { Need } from "../../../api/queries/needs.ts";
+import { plainText } from "../../../core/protocol/text/plain-text.ts";
 import { Icon } from "../parts/icon.tsx";
 import { Who } from "../parts/labels.tsx";
 import { gist } from "../parts/markdown.tsx";

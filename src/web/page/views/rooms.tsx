@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Letter } from "../../../operations/talk/mail.ts";
+import type { MailMessage } from "../../../api/messages/mail.ts";
 import { LetterView } from "../parts/letter.tsx";
 import { Empty, Fault } from "../parts/notes.tsx";
 import { link, type Route } from "../route.ts";
@@ -27,7 +27,7 @@ export function Rooms({ room = "general" }: Route) {
   );
 }
 
-const isRoutine = ({ type, from }: Letter): boolean => type === "turn-end" || from === "bot";
+const isRoutine = ({ type, from }: MailMessage): boolean => type === "turn-end" || from === "bot";
 
 function Room({ name, total, unread }: { name: string; total: number; unread: string[] }) {
   const [count, setCount] = useState(AT_A_TIME);

@@ -1,11 +1,11 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import type { Share, Spending } from "../../../operations/dashboard/spending.ts";
-import type { Spend as Spent } from "../../../protocol/outcome.ts";
-import { isTaskId } from "../../../protocol/task.ts";
-import { plainText } from "../../../protocol/text/plain-text.ts";
+import type { Share, Spending } from "../../../api/dashboard/spending.ts";
+import type { Spend as Spent } from "../../../core/protocol/outcome.ts";
+import { isTaskId } from "../../../core/protocol/task.ts";
+import { plainText } from "../../../core/protocol/text/plain-text.ts";
 import { useTint, Who } from "../parts/labels.tsx";
-import { AMOUNT, type Measure, Meter, tellingMeasure } from "../parts/meter.tsx";
+import { AMOUNT, type Measure, Meter, mainMeasure } from "../parts/meter.tsx";
 import { Choice, Empty, Fault, Section } from "../parts/notes.tsx";
 import { useSome } from "../parts/some.tsx";
 import { adjust, link, linkHere, type Route } from "../route.ts";
@@ -33,7 +33,7 @@ export function Spend({ all }: Route) {
       </Empty>
     );
 
-  const measure = chosen ?? tellingMeasure(data.total);
+  const measure = chosen ?? mainMeasure(data.total);
   const worded: Reading["worded"] = (spent, as = measure) => (as === "usd" ? cost(spent) : AMOUNT[as](spent[as]));
   const reading = { measure, worded };
   const total = (!all && run?.spend) || data.total;

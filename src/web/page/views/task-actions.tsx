@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { isFinished, PRIORITIES, type Task } from "../../../protocol/task.ts";
+import { isFinished, PRIORITIES, type Task } from "../../../core/protocol/task.ts";
 import { ActionButton, Field, Form, Options, type Values } from "../parts/form.tsx";
 import { act } from "../server.ts";
 import { useStatus } from "../status.ts";

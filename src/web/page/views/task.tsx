@@ -1,8 +1,8 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { isFinished } from "../../../protocol/task.ts";
-import { counted } from "../../../protocol/text/amounts.ts";
-import { plainText } from "../../../protocol/text/plain-text.ts";
+import { isFinished } from "../../../core/protocol/task.ts";
+import { counted } from "../../../core/protocol/text/amounts.ts";
+import { plainText } from "../../../core/protocol/text/plain-text.ts";
 import { Dialog } from "../parts/dialog.tsx";
 import { TaskDiff } from "../parts/diff.tsx";
 import { FactList } from "../parts/facts.tsx";

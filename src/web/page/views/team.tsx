@@ -1,5 +1,5 @@
-import type { AgentStatus } from "../../../operations/look/status.ts";
-import { oneLine } from "../../../protocol/text/plain-text.ts";
+import type { AgentStatus } from "../../../api/queries/status.ts";
+import { oneLine } from "../../../core/protocol/text/plain-text.ts";
 import { ActionButton, Form } from "../parts/form.tsx";
 import { Avatar, Linked, TaskLink } from "../parts/labels.tsx";
 import { Section } from "../parts/notes.tsx";
@@ -47,8 +47,10 @@ export function Team() {
 }
 
 export async function tell(agent: string, words = ""): Promise<string> {
-  const told = await act("tell", { agent, words });
-  return told === "interrupted" ? `Told ${agent} in the middle of its turn.` : `${agent} reads it in its next turn.`;
+  const logLines = await act("tell", { agent, words });
+  return logLines === "interrupted"
+    ? `Told ${agent} in the middle of its turn.`
+    : `${agent} reads it in its next turn.`;
 }
 
 function Member({ name, state, reason, task, turn, next, spend, lastActivity, ...facts }: AgentStatus) {

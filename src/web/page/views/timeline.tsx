@@ -1,5 +1,5 @@
-import type { Change } from "../../../operations/dashboard/round-board.ts";
-import { plainText } from "../../../protocol/text/plain-text.ts";
+import type { Change } from "../../../api/dashboard/round-board.ts";
+import { plainText } from "../../../core/protocol/text/plain-text.ts";
 import { Columns } from "../parts/columns.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { StatusPill } from "../parts/labels.tsx";

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
-import { formatDuration } from "../../../protocol/text/amounts.ts";
-import { oneLine } from "../../../protocol/text/plain-text.ts";
-import type { Step, ToldTurn } from "../../telling.ts";
+import { formatDuration } from "../../../core/protocol/text/amounts.ts";
+import { oneLine } from "../../../core/protocol/text/plain-text.ts";
+import type { Step, ToldTurn } from "../../log-lines.ts";
 import { Dialog } from "../parts/dialog.tsx";
 import { FactList } from "../parts/facts.tsx";
 import { Avatar } from "../parts/labels.tsx";

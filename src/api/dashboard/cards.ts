@@ -1,0 +1,31 @@
+import { gatesLeft } from "../../core/board/gates.ts";
+import { type State, workOf } from "../../core/board/state.ts";
+import { describeWait, waitsIn } from "../../core/board/waits.ts";
+import { isFinished, type Task } from "../../core/protocol/task.ts";
+
+/** As much of a task as the board and the graph show. */
+export interface Card
+  extends Pick<
+    Task,
+    "id" | "title" | "status" | "priority" | "assignee" | "goal" | "depends_on" | "parent" | "attempts"
+  > {
+  /** What holds it: the reason for a block, a gate, a dependency or a question. */
+  held?: string;
+  /** The task that is its goal. */
+  root?: string;
+}
+
+export function cardsOf(state: State, tasks: Iterable<Task> = state.tasks.values()): Card[] {
+  const waits = waitsIn(state);
+  const held = (task: Task): string | undefined => {
+    if (isFinished(task.status)) return undefined;
+    const [gate] = gatesLeft(state, task);
+    const wait = waits.of(task);
+    return task.blocked ?? (wait ? describeWait(wait) : gate && `at ${gate}`);
+  };
+  return Array.from(tasks, (task) => {
+    const { id, title, status, priority, assignee, goal, depends_on, parent, attempts } = task;
+    const { root } = workOf(state, id);
+    return { id, title, status, priority, assignee, goal, depends_on, parent, attempts, root, held: held(task) };
+  });
+}

@@ -1,0 +1,68 @@
+import type { Commit, Event } from "../core/board/event.ts";
+import { liveTurns, type State } from "../core/board/state.ts";
+import { Failure } from "../core/protocol/failure.ts";
+import { Writer } from "../store/journal/writer.ts";
+import type { Holder } from "../store/lock/lock.ts";
+import { loadSettings } from "../store/settings.ts";
+import type { Workspace } from "../store/workspace.ts";
+import type { Repo } from "../system/git/repo.ts";
+import { Context, type RunEvent } from "../turns/context.ts";
+import { describeEdit } from "./journal/board-edit.ts";
+
+/** `run` is the live run, which has the lock and does the folding. */
+export type Folded =
+  { kind: "folded"; commits: Commit[]; notes: string[]; state: State } | { kind: "busy"; run: Holder };
+
+/** Folds now, without moving the phase. `more` is recorded in the same commit. */
+export async function fold(workspace: Workspace, ...more: Event[]): Promise<Folded> {
+  const commits: Commit[] = [];
+  const notes: string[] = [];
+  const context = await openContext(workspace, "command", (event) => {
+    if (event.kind === "committed") commits.push(event.commit);
+    if (event.kind === "note") notes.push(event.text);
+  });
+  if (!(context instanceof Context)) return { kind: "busy", run: context };
+  try {
+    if (liveTurns(context.state).length > 0) await (await import("../turns/recover.ts")).recover(context);
+    else await context.refresh();
+    context.fold(...more);
+    context.writer.refreshBoard();
+    return { kind: "folded", commits, notes, state: context.state };
+  } finally {
+    context.writer.close();
+  }
+}
+
+/** Takes the lock, or gives the run that has it. The caller closes the context's writer. */
+export async function openContext(
+  workspace: Workspace,
+  kind: Holder["kind"],
+  emit: (event: RunEvent) => void,
+): Promise<Context | Holder> {
+  const settings = loadSettings(workspace);
+  const writer = await Writer.open(workspace, kind, {
+    committed: (commit, before, after) => emit({ kind: "committed", commit, before, after }),
+    boardEdited: (edit, state) => emit({ kind: "note", text: describeEdit(workspace, edit, state) }),
+  });
+  if (!(writer instanceof Writer)) {
+    if (writer.kind === "run") return writer;
+    throw heldBy(writer);
+  }
+  try {
+    const needsGit = kind === "run" || liveTurns(writer.state).length > 0;
+    return new Context(writer, settings, needsGit ? await repoOf(workspace) : undefined, emit);
+  } catch (error) {
+    writer.close();
+    throw error;
+  }
+}
+
+export const heldBy = ({ kind, pid }: Holder): Failure =>
+  new Failure(
+    kind === "run"
+      ? `A run is live (process ${pid}). End it first with: rounds stop`
+      : `Another rounds command (process ${pid}) has held this workspace for a minute. End it, and try again.`,
+  );
+
+export const repoOf = async ({ project, root }: Workspace): Promise<Repo | undefined> =>
+  (await import("../system/git/repo.ts")).findRepo(project, root);

@@ -1,0 +1,98 @@
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { markMadeHere } from "../../engine/start/trust.ts";
+import { packageRoot, version } from "../../installation.ts";
+import { BOARD, CONFIG, JOURNAL, openWorkspace } from "../../store/workspace.ts";
+import { replaceFile } from "../../system/files/files.ts";
+import { type Adoption, adopt, checkAdoptable } from "../adopt/adopt.ts";
+import { type Folded, fold } from "../fold.ts";
+import { applyChanges, type Change, planChanges } from "./changes.ts";
+import { type Destination, destinationOf } from "./destination.ts";
+import { ensureLines } from "./ensure-lines.ts";
+import { readGlobalSkills, readManifest, writeGlobalSkills, writeManifest } from "./manifest.ts";
+import { detectSetup } from "./project-setup.ts";
+import { type ProposalOutcome, propose } from "./proposals.ts";
+import { type GlobalMode, planGlobalSkills, planProjectSkills, skillsAfter } from "./skills.ts";
+import { isAgentFile, templateFiles } from "./template.ts";
+
+export interface InitOptions {
+  cwd: string;
+  /** The workspace's folder. The project is the folder that holds it. */
+  dest?: string;
+  private?: boolean;
+  /** Accepts every proposal. */
+  yes?: boolean;
+  /** Puts edited template files and skills back, keeping a copy of each. */
+  force?: boolean;
+  skillsGlobal?: GlobalMode;
+  /** Without this or `yes`, proposals are written as comments. */
+  confirm?(question: string): Promise<boolean>;
+}
+
+export interface InitReport extends Destination, ProposalOutcome {
+  changes: Change[];
+  /** Changes to the skills in the user's home folder. */
+  globalChanges: Change[];
+  unreadable: string[];
+  adoption?: Adoption;
+  /** What the bot had to say of the messages that were waiting, and of the board. */
+  folded: string[];
+}
+
+/** Makes a workspace, or completes one. */
+export async function initWorkspace(options: InitOptions): Promise<InitReport> {
+  const { root, found } = destinationOf(options.cwd, options.dest, options.force ?? false);
+  const adopts = found === "reference";
+  if (adopts) checkAdoptable(openWorkspace(root));
+  const changes = copyTemplate(root, found, options);
+  const globalChanges = installGlobalSkills(root, options.skillsGlobal ?? "off");
+
+  const workspace = openWorkspace(root);
+  const adoption = adopts ? adopt(workspace) : undefined;
+  if (found === "nothing") writeFileSync(join(root, JOURNAL), "", { flag: "wx" });
+
+  const setup = detectSetup(dirname(root), readManifest(root).skills);
+  const accepts = async (question: string) => options.yes || ((await options.confirm?.(question)) ?? false);
+  const outcome = await propose(join(root, CONFIG), setup, ({ question }) => accepts(question));
+  if (found === "nothing") markMadeHere(workspace);
+  const folded = repliesOf(await fold(workspace));
+  return { root, found, changes, globalChanges, unreadable: setup.unreadable, adoption, folded, ...outcome };
+}
+
+function repliesOf(folded: Folded): string[] {
+  if (folded.kind === "busy") return [];
+  const events = folded.commits.flatMap((commit) => commit.events);
+  return [...folded.notes, ...new Set(events.flatMap((event) => (event.kind === "notice" ? [event.text] : [])))];
+}
+
+function copyTemplate(root: string, found: Destination["found"], options: InitOptions): Change[] {
+  const manifest = readManifest(root);
+  const isPrivate = options.private || manifest.private;
+  const template = planChanges(root, templateFiles(), manifest.files, {
+    restores: (path) => !isAgentFile(path),
+    // The reference's own pages and agents teach a protocol that no longer holds.
+    replaces: (path) => found === "reference" || (options.force === true && !isAgentFile(path)),
+  });
+  const skills = planProjectSkills(root, skillsAfter(root, template.changes), manifest.skills, {
+    private: isPrivate,
+    restores: () => true,
+    replaces: () => options.force === true,
+  });
+  const changes = [...template.changes, ...skills.changes];
+  applyChanges(changes);
+  writeManifest(root, { ...manifest, version, private: isPrivate, files: template.hashes, skills: skills.hashes });
+
+  if (!existsSync(join(root, CONFIG))) replaceFile(join(root, CONFIG), readFileSync(join(packageRoot, CONFIG)));
+  ensureLines(join(root, ".gitignore"), [".local/", ".*.tmp", ".env", "node_modules/", ...(isPrivate ? ["*"] : [])]);
+  // Two histories cannot be interleaved line by line, so git must report a conflict instead of trying.
+  ensureLines(join(root, ".gitattributes"), [`${JOURNAL} -text -merge`, `${BOARD} -text -merge`]);
+  return changes;
+}
+
+function installGlobalSkills(root: string, mode: GlobalMode): Change[] {
+  if (mode === "off") return [];
+  const { changes, hashes } = planGlobalSkills(skillsAfter(root, []), readGlobalSkills(root) ?? {}, mode);
+  applyChanges(changes);
+  writeGlobalSkills(root, hashes);
+  return changes;
+}

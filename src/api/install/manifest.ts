@@ -1,0 +1,54 @@
+import { join } from "node:path";
+import * as z from "zod/mini";
+import { Failure } from "../../core/protocol/failure.ts";
+import { readBytes, replaceFile } from "../../system/files/files.ts";
+import type { Hashes } from "./changes.ts";
+
+export const MANIFEST = "bot/manifest.json";
+/** What went into one person's home folder is not the team's business. */
+const GLOBAL_SKILLS = ".local/global-skills.json";
+
+/** A manifest may come with a clone, and the files that it names get removed, so each must be in its own place. */
+const hashesBelow = (place: RegExp) =>
+  z.record(z.string().check(z.refine((path) => place.test(path) && !path.split(/[\\/]/).includes(".."))), z.string());
+
+const workspaceFiles = hashesBelow(/^(agents|chatrooms|tasks|skills|bot|plugins)\//);
+
+const manifestSchema = z.object({
+  version: z.string(),
+  private: z.boolean(),
+  /** The template's files, by their path in the workspace. */
+  files: workspaceFiles,
+  /** The installed skills, by their path in the project. */
+  skills: hashesBelow(/^\.(claude|agents)\/skills\//),
+  plugins: z.record(
+    z.string().check(z.regex(/^[a-z][a-z0-9-]*$/)),
+    z.object({ source: z.string(), files: workspaceFiles }),
+  ),
+});
+
+export type Manifest = z.infer<typeof manifestSchema>;
+
+export const readManifest = (root: string): Manifest =>
+  read(join(root, MANIFEST), manifestSchema) ?? { version: "", private: false, files: {}, skills: {}, plugins: {} };
+
+export const writeManifest = (root: string, manifest: Manifest): void => write(join(root, MANIFEST), manifest);
+
+export const readGlobalSkills = (root: string): Hashes | undefined =>
+  read(join(root, GLOBAL_SKILLS), z.nullable(hashesBelow(/^skills\//))) ?? undefined;
+
+export const writeGlobalSkills = (root: string, hashes: Hashes): void =>
+  write(join(root, GLOBAL_SKILLS), Object.keys(hashes).length > 0 ? hashes : null);
+
+function read<T>(file: string, schema: z.ZodMiniType<T>): T | undefined {
+  const data = readBytes(file);
+  try {
+    return data && schema.parse(JSON.parse(new TextDecoder().decode(data)));
+  } catch {
+    throw new Failure(
+      `${file}: this list of installed files is damaged. Restore it, or delete it and run: rounds init`,
+    );
+  }
+}
+
+const write = (file: string, value: unknown): void => replaceFile(file, `${JSON.stringify(value, null, 2)}\n`);

@@ -1,0 +1,78 @@
+import { realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+import { textDigest } from "../../system/files/digest.ts";
+import { type Files, readTree } from "../../system/files/file-tree.ts";
+import { readBytes } from "../../system/files/files.ts";
+import { claudeFolder, isInside } from "../../system/files/folders.ts";
+import { type Change, type Hashes, isSideCopy, type Plan, type Policy, planChanges } from "./changes.ts";
+
+/** The one skill that is written for editors other than Claude Code. */
+const EDITOR_SKILL = "rounds-turn";
+
+export type GlobalMode = "backup" | "overwrite" | "skip-existing" | "off";
+
+/** The workspace's skills as they will be after `changes`, by their path below `skills/`. */
+export function skillsAfter(root: string, changes: Change[]): Files {
+  const skills = readTree(join(root, "skills"));
+  for (const change of changes) {
+    if (!change.path.startsWith("skills/") || change.kind === "keep" || change.kind === "conflict") continue;
+    const path = change.path.slice("skills/".length);
+    if (change.kind === "remove") skills.delete(path);
+    else skills.set(path, change.after);
+  }
+  return new Map([...skills].filter(([path]) => skills.has(`${nameOf(path)}/SKILL.md`) && !isSideCopy(path)));
+}
+
+export function planProjectSkills(
+  root: string,
+  skills: Files,
+  installed: Hashes,
+  options: Policy & { private: boolean },
+): Plan {
+  const wanted: Files = new Map();
+  // A project that is the home folder would make its skills everyone's, which takes --skills-global.
+  for (const [path, content] of dirname(root) === homedir() ? [] : skills) {
+    const folder = nameOf(path) === EDITOR_SKILL ? ".agents/skills" : ".claude/skills";
+    wanted.set(`${folder}/${path}`, content);
+    if (options.private) wanted.set(`${folder}/${nameOf(path)}/.gitignore`, { data: Buffer.from("*\n") });
+  }
+  return planAroundOthers(dirname(root), wanted, installed, options);
+}
+
+/** Paths are below Claude Code's own folder, and start with `skills/`. */
+export function planGlobalSkills(skills: Files, installed: Hashes, mode: GlobalMode): Plan {
+  const base = claudeFolder();
+  const forClaude = [...skills].filter(([path]) => nameOf(path) !== EDITOR_SKILL);
+  const wanted: Files = new Map(forClaude.map(([path, content]) => [`skills/${path}`, content]));
+  if (mode === "skip-existing" || mode === "off")
+    return planAroundOthers(base, wanted, installed, { restores: () => mode !== "off" });
+  return planChanges(base, wanted, installed, {
+    restores: () => true,
+    replaces: () => true,
+    withoutCopy: mode === "overwrite",
+  });
+}
+
+/** Where the user has put a link in place of the installed copies, removing a copy would remove the original. */
+export function sparingOriginals(root: string, changes: Change[]): Change[] {
+  const originals = join(realpathSync(root), "skills");
+  const isOriginal = ({ base, path }: Change): boolean => isInside(originals, realpathSync(dirname(join(base, path))));
+  return changes.filter((change) => change.kind !== "remove" || !isOriginal(change));
+}
+
+const nameOf = (path: string): string => path.split("/")[0] ?? "";
+
+/** A skill or agent of the same name that the user made is left whole: not even a file is added to its folder. */
+export function planAroundOthers(base: string, wanted: Files, installed: Hashes, policy: Policy): Plan {
+  const others = [...wanted]
+    .filter(([path, { data }]) => {
+      const there = /\/(SKILL|role)\.md$/.test(path) && !installed[path] && readBytes(join(base, path));
+      return there && textDigest(there) !== textDigest(data);
+    })
+    .map(([path]) => path);
+  const free = [...wanted].filter(([path]) => !others.some((other) => path.startsWith(`${dirname(other)}/`)));
+  const plan = planChanges(base, new Map(free), installed, policy);
+  plan.changes.push(...others.map((path): Change => ({ base, path, kind: "keep", reason: "not ours" })));
+  return plan;
+}

@@ -1,0 +1,119 @@
+import { existsSync } from "node:fs";
+import { relative } from "node:path";
+import { changesMemory, type Event } from "../../core/board/event.ts";
+import { Failure } from "../../core/protocol/failure.ts";
+import { loadState } from "../../store/journal/history.ts";
+import { type Side, shared, sideText, startsWith } from "../../store/journal/journal-sides.ts";
+import { ledgerOf, restoreDerived } from "../../store/journal/ledger.ts";
+import { mirrorPath } from "../../store/journal/mirror.ts";
+import { writeInside, writeMemoryIndex } from "../../store/journal/outputs.ts";
+import { Writer } from "../../store/journal/writer.ts";
+import { takeLock } from "../../store/lock/lock.ts";
+import { JOURNAL, type Workspace } from "../../store/workspace.ts";
+import { digest } from "../../system/files/digest.ts";
+import { readBytes, readText, replaceFile } from "../../system/files/files.ts";
+import { theUser } from "../caller.ts";
+import { heldBy } from "../fold.ts";
+import { describeEdit } from "./board-edit.ts";
+import { commitsOf, foreignFiles, type Versions, versionsOf, worthResending } from "./health.ts";
+import { tellUser, type Unapplied } from "./unapplied.ts";
+
+/** `recorded` is this machine's mirror, and `journal` is the file as it is. */
+export type Choice = "recorded" | "journal" | "ours" | "theirs";
+
+export interface Mended {
+  /** False if the journal was sound and stays as it was. */
+  changed: boolean;
+  commits: number;
+  /** Copies of what gave way, by their paths in the workspace. */
+  copies: string[];
+  unapplied: Unapplied[];
+  /** How many of the journal's messages are not in the rooms. */
+  missing: number;
+  inMerge: boolean;
+  notes: string[];
+}
+
+export const SET_ASIDE =
+  "These messages came with another journal, where ids may mean other tasks, and were not applied:";
+
+/** Makes one version the journal, and sets aside the messages of the others. Killed at any point, it can be run again. */
+export async function mend(workspace: Workspace, choice: Choice): Promise<Mended> {
+  theUser(workspace, "choose a journal");
+  const locking = await takeLock(workspace, "command");
+  if (locking.kind === "busy") throw heldBy(locking.holder);
+  const { side, ...put } = await versionsOf(workspace)
+    .then((versions) => putInPlace(workspace, versions, chosen(versions, choice)))
+    .finally(locking.release);
+
+  const notes: string[] = [];
+  const writer = await Writer.open(workspace, "command", {
+    boardEdited: (edit, state) => notes.push(describeEdit(workspace, edit, state)),
+  });
+  if (!(writer instanceof Writer)) throw heldBy(writer);
+  try {
+    const ledger = ledgerOf(commitsOf(side));
+    restoreDerived(workspace, ledger);
+    const foreign = foreignFiles(workspace, ledger);
+    const unapplied = worthResending(foreign);
+    const passedOver = foreign.map(({ file, hash }): Event => ({ kind: "message-folded", file, hash }));
+    writer.commit([...passedOver, ...tellUser(SET_ASIDE, unapplied)]);
+    writer.refreshBoard();
+    const gone = [...ledger.messages.values()].filter(
+      (m) => !m.refused && !existsSync(workspace.path("chatrooms", m.file)),
+    );
+    const changed = put.changed || put.inMerge || foreign.length > 0;
+    return { ...put, changed, commits: side.length, unapplied, missing: gone.length, notes };
+  } finally {
+    writer.close();
+  }
+}
+
+function chosen({ sides, recorded, merge }: Versions, choice: Choice): Side {
+  const [journal] = sides;
+  // A journal that has only grown from the chosen version loses nothing by staying.
+  const newest = (side: Side): Side => (sides.length === 1 && startsWith(journal, side) ? journal : side);
+  if (choice === "journal") {
+    if (sides.length === 1) return journal;
+    throw new Failure(`${JOURNAL} holds two histories. Choose one with: rounds journal keep ours, or keep theirs`);
+  }
+  if (choice === "recorded") {
+    if (recorded.length > 0) return newest(recorded);
+    throw new Failure(`This machine has recorded nothing to put back. Git may have an earlier ${JOURNAL}.`);
+  }
+  if (!merge) {
+    throw new Failure(
+      `${JOURNAL} is in no conflict, so there are no sides to choose from. Keep it as it is with: rounds journal accept`,
+    );
+  }
+  return newest(merge[choice]);
+}
+
+function putInPlace(workspace: Workspace, { sides, stray, recorded, merge }: Versions, side: Side) {
+  const copies: string[] = [];
+  const keepCopy = (path: string, name: string): void => {
+    const bytes = readBytes(path);
+    if (!bytes?.length) return;
+    const copy = workspace.local("replaced", `${digest(bytes).slice(0, 8)}-${name}`);
+    replaceFile(copy, bytes);
+    copies.push(relative(workspace.root, copy));
+  };
+  const [journal, mirror] = [workspace.path(JOURNAL), mirrorPath(workspace)];
+  const replaced = side !== sides[0] || sides.length > 1 || stray !== undefined;
+  if (stray || sides.some((other) => !startsWith(side, other))) keepCopy(journal, "journal.jsonl");
+  const forgets = !startsWith(side, recorded);
+  if (forgets) keepCopy(mirror, "journal.jsonl");
+
+  // Git rewound memory and checkpoints along with the journal. A merge is the user's to settle.
+  const regained = merge ? [] : commitsOf(side.slice(shared(side, sides[0]))).flatMap(({ events }) => events);
+  const files = new Map(regained.flatMap((event) => (event.kind === "file-written" ? [[event.path, event.text]] : [])));
+  for (const [path, text] of files) {
+    if (readText(workspace.path(path)) === text) continue;
+    keepCopy(workspace.path(path), path.replaceAll("/", "-"));
+    writeInside(workspace, path, text);
+  }
+  if (replaced) replaceFile(journal, sideText(side));
+  replaceFile(mirror, sideText(side));
+  if (regained.some(changesMemory)) writeMemoryIndex(workspace, loadState(workspace).state);
+  return { side, copies: [...new Set(copies)], changed: replaced || forgets, inMerge: merge !== undefined };
+}

@@ -1,0 +1,145 @@
+import { type State, workOf } from "../../core/board/state.ts";
+import { EXIT, Failure } from "../../core/protocol/failure.ts";
+import { isFinished, isTaskId, type Task } from "../../core/protocol/task.ts";
+import { oneLine } from "../../core/protocol/text/plain-text.ts";
+import { readRef } from "../../core/protocol/values.ts";
+import { goalBranch, goalName, SHARED_GOAL } from "../../core/schedule/place.ts";
+import { loadState } from "../../store/journal/history.ts";
+import { takeLock } from "../../store/lock/lock.ts";
+import type { Workspace } from "../../store/workspace.ts";
+import type { CleanUp } from "../../system/git/clean-up.ts";
+import {
+  landGoal,
+  leaveBranch,
+  markDelivered,
+  type Preview,
+  previewLanding,
+  unlandedGoals,
+} from "../../system/git/land-goal.ts";
+import { openPullRequest } from "../../system/git/pull-request.ts";
+import { type Repo, resolveRef } from "../../system/git/repo.ts";
+import { tidy } from "../../turns/folders/tidy.ts";
+import { theUser } from "../caller.ts";
+import { repoOf } from "../fold.ts";
+import { withTask } from "../queries/tasks.ts";
+import { describeWork } from "./pull-request-text.ts";
+
+/** What landing a goal would bring. */
+export interface LandingPlan extends Preview {
+  /** The goal's branch. */
+  goal: string;
+  /** The goal's tasks that are not finished. Their work is not part of it. */
+  open: Task[];
+  /** The tasks that it holds. */
+  done: Task[];
+}
+
+export type Destination = { kind: "merge" } | { kind: "branch"; name: string; squash: boolean; pullRequest: boolean };
+
+export type Landed = { commit: string; pullRequest?: string; cleanUp?: CleanUp };
+
+/** Undefined if no work waits. It changes nothing. */
+export async function planLanding(workspace: Workspace, ref?: string): Promise<LandingPlan | undefined> {
+  theUser(workspace, "land work");
+  const repo = await needRepo(workspace);
+  const { state } = loadState(workspace);
+  const goal = ref === undefined ? await onlyGoal(repo) : namedGoal(workspace, state, ref);
+  if (!goal || !(await resolveRef(repo, `refs/heads/${goal}`))) return undefined;
+  const preview = await previewLanding(repo, goal);
+  if (preview.commits.length === 0) return undefined;
+  const open = [...state.tasks.values()].filter(
+    ({ id, status }) => !isFinished(status) && (workOf(state, id).branch?.goal ?? goalBranch(state, id)) === goal,
+  );
+  return { ...preview, goal, open, done: preview.tasks.map((id) => withTask(workspace, state, id).task) };
+}
+
+/** Delivers exactly what the plan showed, even if a live run has landed more since. */
+export async function land(workspace: Workspace, plan: LandingPlan, to: Destination): Promise<Landed> {
+  theUser(workspace, "land work");
+  const repo = await needRepo(workspace);
+  const locking = await takeLock(workspace, "command");
+  try {
+    const { state } = loadState(workspace);
+    const landed = await (to.kind === "merge" ? merge(repo, state, plan) : leave(workspace, repo, state, plan, to));
+    // A live run is using the worktrees, and tidies up when it ends.
+    return locking.kind === "taken" ? { ...landed, cleanUp: await tidy(workspace, repo, state) } : landed;
+  } finally {
+    if (locking.kind === "taken") locking.release();
+  }
+}
+
+async function merge(repo: Repo, state: State, { goal, tip, target }: LandingPlan): Promise<Landed> {
+  const editing = [...state.turns.values()].find(
+    ({ end, kind, place }) => !end && kind === "execute" && place === "in-place",
+  );
+  if (editing) {
+    throw new Failure(
+      `${editing.agent}'s turn on ${editing.task} is open in the project's folder, and the merge would count as its work. Land when it has ended, or after: rounds stop`,
+    );
+  }
+  const landing = await landGoal(repo, goal, tip);
+  const again = `rounds land ${goalName(goal)}`;
+  switch (landing.kind) {
+    case "landed":
+      return landing;
+    case "nothing":
+      return { commit: tip };
+    case "dirty":
+      throw new Failure(
+        `Nothing was merged: it would overwrite your uncommitted changes to ${landing.files.join(", ")}. Commit or stash them, then: ${again}`,
+      );
+    case "conflict":
+      throw new Failure(
+        `Nothing was merged: ${goal} conflicts with ${target} in ${landing.files.join(", ")}. Resolve it yourself with: git merge ${goal}\nOr leave the work on a branch with: ${again} --branch NAME`,
+      );
+  }
+}
+
+async function leave(
+  workspace: Workspace,
+  repo: Repo,
+  state: State,
+  plan: LandingPlan,
+  { name, squash, pullRequest }: Extract<Destination, { kind: "branch" }>,
+): Promise<Landed> {
+  const { goal, tip, open } = plan;
+  const { title, body } = describeWork(workspace, state, plan);
+  const message = [title, "", ...plan.done.map((task) => `${task.id}: ${oneLine(task.title, 100)}`)].join("\n");
+  const commit = await leaveBranch(repo, goal, { name, squash, message, tip });
+  const address = pullRequest
+    ? await openPullRequest(repo, { branch: name, title, body }).catch((error) => {
+        if (!(error instanceof Failure)) throw error;
+        throw new Failure(`${error.message}\nThe work is on ${name}. The same command tries the pull request again.`);
+      })
+    : undefined;
+  // Open tasks go on building on the goal's branch.
+  if (open.length === 0) markDelivered(repo, goal, tip);
+  return { commit, pullRequest: address };
+}
+
+async function onlyGoal(repo: Repo): Promise<string | undefined> {
+  const goals = await unlandedGoals(repo);
+  if (goals.length < 2) return goals[0];
+  const commands = goals.map((goal) => `  rounds land ${goalName(goal)}`);
+  throw new Failure(`Several goals have work that waits. Name one:\n${commands.join("\n")}`, EXIT.usage);
+}
+
+/** A task stands for the goal that it serves. */
+function namedGoal(workspace: Workspace, current: State, ref: string): string {
+  const name = goalName(ref.trim());
+  if (name.toLowerCase() === goalName(SHARED_GOAL)) return SHARED_GOAL;
+  if (!isTaskId(readRef(name))) {
+    throw new Failure(
+      `"${ref}" is not a goal. Give its task's id, such as T-001, or work for the tasks that have no goal.`,
+      EXIT.usage,
+    );
+  }
+  const { state, task } = withTask(workspace, current, name);
+  return workOf(state, task.id).branch?.goal ?? goalBranch(state, task.id);
+}
+
+async function needRepo(workspace: Workspace): Promise<Repo> {
+  const repo = await repoOf(workspace);
+  if (repo) return repo;
+  throw new Failure(`${workspace.project} is not a git repository, so all work is already in its folder.`);
+}

@@ -1,0 +1,123 @@
+import { changeWork, type Event } from "../../core/board/event.ts";
+import { type State, workOf } from "../../core/board/state.ts";
+import { builtOn, undone, withTheirWorkflows } from "../../core/board/undo.ts";
+import { waitsIn } from "../../core/board/waits.ts";
+import { Failure } from "../../core/protocol/failure.ts";
+import type { Task } from "../../core/protocol/task.ts";
+import type { Workspace } from "../../store/workspace.ts";
+import { heads } from "../../system/git/branches.ts";
+import { unlandedGoals } from "../../system/git/land-goal.ts";
+import { landingsOn, revertLanded } from "../../system/git/land-task.ts";
+import { isAncestor, type Repo, resolveRef } from "../../system/git/repo.ts";
+import { undoSpans } from "../../system/git/snapshot.ts";
+import { retireBranch } from "../../system/git/worktree.ts";
+import { Context } from "../../turns/context.ts";
+import { openBranches } from "../../turns/folders/goal-branch.ts";
+import { removeScratch } from "../../turns/folders/scratch.ts";
+import { spanOfLanding } from "../../turns/folders/task-diff.ts";
+import { recover } from "../../turns/recover.ts";
+import { theUser } from "../caller.ts";
+import { openContext, repoOf } from "../fold.ts";
+import { listTasks, withTask } from "../queries/tasks.ts";
+
+export interface Undone {
+  task: Task;
+  /** The files that changed in the project's folder. */
+  files: string[];
+  /** The goal's branch, if the change was taken back there. */
+  goal?: string;
+  /** The tasks that were reopened because they built on it. */
+  reopened: string[];
+}
+
+/** Takes a task's change back, keeps every other edit, and reopens the task and what built on it. */
+export async function undo(workspace: Workspace, ref: string, why = ""): Promise<Undone> {
+  theUser(workspace, "undo a task");
+  const context = await openContext(workspace, "command", () => {});
+  if (!(context instanceof Context))
+    throw new Failure(
+      `A run is live (process ${context.pid}), and its agents may be building on ${ref}. End it first with: rounds stop`,
+    );
+  try {
+    await recover(context);
+    context.fold();
+    const { state, task } = withTask(workspace, context.state, ref);
+    const repo = await repoOf(workspace);
+    if (!repo)
+      throw new Failure(
+        `A task's change is only recorded in a git project, and ${workspace.project} is not one. To have it redone: rounds task update ${task.id} --status pending`,
+      );
+    const where = await takeBack(repo, state, task);
+    removeScratch(workspace, task.id);
+    const all = listTasks(workspace, context.state, true);
+    const dependents = builtOn(all, task.id);
+    const restored = withTheirWorkflows(all, [task, ...dependents]).flatMap(({ id }) =>
+      outOfArchive(workspace, context.state, id),
+    );
+    const rejoined = where.goal ? [] : await backInFolder(workspace, repo, context.state, dependents);
+    context.writer.commit([...restored, ...rejoined, ...undone(state, task, dependents, why)]);
+    return { task, ...where, reopened: dependents.map(({ id }) => id) };
+  } finally {
+    context.writer.close();
+  }
+}
+
+/** Each step finds nothing left to do if it is repeated, so an undo that was cut off can be run again. */
+async function takeBack(repo: Repo, state: State, { id }: Task): Promise<Pick<Undone, "files" | "goal">> {
+  const { spans = [], branch, landed = [], changed } = workOf(state, id);
+  if (spans.length === 0 && landed.length === 0 && !(branch && changed)) throw noChange(state, id);
+
+  const merged: string[] = [];
+  for (const commit of landed) if (await isAncestor(repo, commit, "HEAD")) merged.push(commit);
+  const last = landed.at(-1);
+  const goal = branch && last && (await holds(repo, state, branch.goal, last, merged)) ? branch.goal : undefined;
+  if (last && !goal && !merged.includes(last))
+    throw new Failure(
+      `${id}'s work is neither in your checkout nor on a goal's branch. Switch to the branch that has it, or take it back there with: git revert -m 1 ${last}`,
+    );
+
+  const reverted = goal && last && (await revertLanded(repo, goal, last));
+  if (reverted && reverted.kind === "conflict") throw entangled(id, reverted.files, `work on ${goal}`);
+  const inFolder = await undoSpans(repo, [...spans, ...merged.map(spanOfLanding)]);
+  if (inFolder.kind === "conflict") throw entangled(id, inFolder.files, "edits in the project's folder", goal);
+  if (branch) await retireBranch(repo, branch.name);
+  return { files: inFolder.files, goal };
+}
+
+/** Whether the goal's branch has this landing, and still matters. */
+async function holds(repo: Repo, state: State, goal: string, commit: string, merged: string[]): Promise<boolean> {
+  if (!(await resolveRef(repo, heads(goal)))) return false;
+  if (!(await landingsOn(repo, goal)).some((landing) => landing.commit === commit)) return false;
+  const goesOn = [...(await unlandedGoals(repo)), ...openBranches(state).map((branch) => branch.goal)];
+  return goesOn.includes(goal) || !merged.includes(commit);
+}
+
+/** A task whose work has been merged goes on where the undo happened, and not on a branch that still has the change. */
+async function backInFolder(workspace: Workspace, repo: Repo, state: State, tasks: Task[]): Promise<Event[]> {
+  const events: Event[] = [];
+  for (const { id, status, commit } of tasks) {
+    const { branch } = workOf(withTask(workspace, state, id).state, id);
+    if (branch && status === "done" && (!commit || (await isAncestor(repo, commit, "HEAD"))))
+      events.push(changeWork(id, { branch: null }));
+  }
+  return events;
+}
+
+function noChange(state: State, id: string): Failure {
+  const parts = waitsIn(state)
+    .subtasks(id)
+    .map((task) => task.id);
+  const others = parts.length > 0 ? ` Its subtasks are undone one by one, the last first: ${parts.join(", ")}.` : "";
+  return new Failure(`${id} has no change on record.${others} To reopen it: rounds task update ${id} --status pending`);
+}
+
+const entangled = (id: string, files: string[], later: string, goal?: string): Failure =>
+  new Failure(
+    `${goal ? `${id} is undone on ${goal} only` : "Nothing was undone"}: later ${later} changed the same lines in ${files.join(", ")}. Undo the later task first, or take it back by hand from: rounds task show ${id} --diff`,
+  );
+
+function outOfArchive(workspace: Workspace, current: State, id: string): Event[] {
+  if (current.tasks.has(id)) return [];
+  const { state, task } = withTask(workspace, current, id);
+  return [{ kind: "task-created", task }, changeWork(id, workOf(state, id))];
+}

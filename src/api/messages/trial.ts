@@ -1,0 +1,73 @@
+import { extend, judge, planFold } from "../../core/board/fold.ts";
+import { emptyState, type State } from "../../core/board/state.ts";
+import type { Message } from "../../core/protocol/message/message.ts";
+import { NO_SPEND } from "../../core/protocol/outcome.ts";
+import { loadSettings } from "../../store/settings.ts";
+import { readUnfolded } from "../../store/view.ts";
+import type { Workspace } from "../../store/workspace.ts";
+import type { Caller } from "../caller.ts";
+
+export interface Draft {
+  room: string;
+  message: Message;
+  signed: boolean;
+}
+
+/** `refused` is why the bot would refuse it. `warnings` name the parts that it would leave out. */
+export interface Trial {
+  refused?: string;
+  warnings: string[];
+}
+
+/** What the bot would say to these messages, each coming after those before it. */
+export function tryOut(workspace: Workspace, caller: Caller, drafts: Draft[]): Trial[] {
+  const needsBoard = caller.turn !== undefined || !drafts.every(({ message }) => standsAlone(message));
+  const state = needsBoard ? stateSeenBy(workspace, caller) : { ...emptyState(), team: loadSettings(workspace).team };
+  const at = Date.now();
+  return drafts.map(({ room, message, signed }, n) => {
+    const file = `${room}/draft-${n}.md`;
+    const events = judge(state, {
+      file,
+      room,
+      at,
+      modifiedAt: at,
+      hash: "",
+      signed,
+      reading: { kind: "message", message, warnings: [] },
+    });
+    extend({ events: [], state }, events, at);
+    const [folded] = events;
+    const warnings = events.flatMap((event) =>
+      event.kind === "notice" && event.text.startsWith(`${file}: `) ? [event.text.slice(file.length + 2)] : [],
+    );
+    return { refused: folded?.kind === "message-folded" ? folded.refused : undefined, warnings };
+  });
+}
+
+/** The preview, with what the caller's own turn has sent so far. */
+export function stateSeenBy(workspace: Workspace, { turn: id }: Caller): State {
+  const { state, posted } = readUnfolded(workspace);
+  const turn = state.turns.get(id ?? "");
+  const now = Date.now();
+  // What a turn changed is known only once it is over. Until then it has the benefit of the doubt.
+  const end = {
+    at: now,
+    outcome: { kind: "exited" } as const,
+    ended: true,
+    spend: NO_SPEND,
+    changed: true,
+    denied: [],
+  };
+  if (turn) state.turns.set(turn.id, { ...turn, end: turn.end ?? end });
+  // A turn goes by the journal's roster, so a role that is being edited cannot fail its last call.
+  const team = turn ? state.team : loadSettings(workspace).team;
+  const seen = planFold(state, team, posted, now).state;
+  if (turn) seen.turns.set(turn.id, { ...turn, end });
+  return seen;
+}
+
+/** Whether the roster alone decides it. */
+function standsAlone(message: Message): boolean {
+  if (message.type !== "task-create") return message.type === "message" || message.type === "turn-end";
+  return [message, ...(message.tasks ?? [])].every(({ depends_on, parent }) => !depends_on?.length && !parent);
+}

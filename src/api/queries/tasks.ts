@@ -1,0 +1,109 @@
+import { diffBoards } from "../../core/board/diff.ts";
+import type { Commit, Event } from "../../core/board/event.ts";
+import { gatesLeft, gatesOf } from "../../core/board/gates.ts";
+import { boardEntry } from "../../core/board/render.ts";
+import { fork, type State, type Work, workOf } from "../../core/board/state.ts";
+import { describeWait, statusOf, waitsIn } from "../../core/board/waits.ts";
+import { Failure } from "../../core/protocol/failure.ts";
+import type { Spend } from "../../core/protocol/outcome.ts";
+import { idNumber, isTaskId, type Task } from "../../core/protocol/task.ts";
+import { readRef } from "../../core/protocol/values.ts";
+import { commitsAbout } from "../../store/journal/journal-index.ts";
+import { acrossRound } from "../../store/journal/past-rounds.ts";
+import type { Workspace } from "../../store/workspace.ts";
+import { repoOf } from "../fold.ts";
+
+export interface TaskDetail {
+  task: Record<string, unknown>;
+  archived: boolean;
+  /** What holds it, as a sentence that reads on from its id. */
+  waits?: string;
+  gates: { gate: string; state: "passed" | "next" | "ahead" }[];
+  feedback?: Work["feedback"];
+  branch?: Work["branch"];
+  spend?: Spend;
+  subtasks: string[];
+}
+
+function archivedTasks(workspace: Workspace, id?: string): { task: Task; work: Work }[] {
+  return commitsAbout(workspace, id ? `archived:${id}` : "archived")
+    .flatMap(({ events }) => events)
+    .flatMap((event) =>
+      event.kind === "tasks-archived" ? event.tasks.map((task, n) => ({ task, work: event.work[n] ?? {} })) : [],
+    );
+}
+
+/** The board's tasks by id, and with `all` the archived ones that `state` knows of. */
+export function listTasks(workspace: Workspace, state: State, all = false): Task[] {
+  const tasks = [...state.tasks.values()];
+  if (!all || !state.archived) return tasks;
+  // A task that was undone may have been archived more than once.
+  const latest = new Map(archivedTasks(workspace).map(({ task }) => [task.id, task]));
+  const old = [...latest.values()].filter(({ id }) => !state.tasks.has(id) && statusOf(state, id));
+  return [...old, ...tasks].sort((a, b) => idNumber(a.id) - idNumber(b.id));
+}
+
+/** A state that holds the task, even if it has been archived. */
+export function withTask(workspace: Workspace, state: State, ref: string): { state: State; task: Task } {
+  const id = readRef(ref);
+  const task = state.tasks.get(id);
+  if (task) return { state, task };
+  const old =
+    isTaskId(id) && statusOf(state, id) && archivedTasks(workspace, id).findLast((entry) => entry.task.id === id);
+  if (!old) throw new Failure(`There is no task ${id}. See the tasks with: rounds board --all`);
+  const restored = fork(state);
+  restored.tasks.set(id, old.task);
+  restored.work.set(id, old.work);
+  return { state: restored, task: old.task };
+}
+
+export function taskDetail(workspace: Workspace, current: State, ref: string): TaskDetail {
+  const { state, task } = withTask(workspace, current, ref);
+  const { feedback, branch, spend, changed } = workOf(state, task.id);
+  const waits = waitsIn(state);
+  const wait = task.status === "done" || task.status === "cancelled" ? undefined : waits.of(task);
+  const left = gatesLeft(state, task);
+  const through = task.status === "done" || task.status === "in-review";
+  const all = task.status === "done" && changed === false ? (task.gates ?? []) : gatesOf(state, task);
+  return {
+    task: boardEntry(task),
+    archived: !current.tasks.has(task.id),
+    waits: wait && describeWait(wait),
+    gates: all.map((gate) => ({
+      gate,
+      state: gate === left[0] ? "next" : through && !left.includes(gate) ? "passed" : "ahead",
+    })),
+    feedback,
+    branch,
+    spend,
+    subtasks: waits.subtasks(task.id).map(({ id }) => id),
+  };
+}
+
+/** The commits that touched a task, each cut down to its events about that task. */
+export function taskHistory(workspace: Workspace, id: string): Commit[] {
+  const about = (event: Event): boolean =>
+    (event.kind === "task-created" && event.task.id === id) ||
+    ((event.kind === "task-changed" || event.kind === "gate-judged") && event.id === id) ||
+    (event.kind === "turn-started" && event.turn.task === id);
+  const commits = commitsAbout(workspace, `task:${id}`).map((commit) => ({
+    ...commit,
+    events: commit.events.filter(about),
+  }));
+  return commits.filter(({ events }) => events.length > 0);
+}
+
+export async function diffOfTask(workspace: Workspace, current: State, ref: string): Promise<string> {
+  const { state, task } = withTask(workspace, current, ref);
+  const repo = await repoOf(workspace);
+  if (!repo)
+    throw new Failure(
+      `A task's change is only recorded in a git project, and ${workspace.project} is not one. Make it one with: git init`,
+    );
+  return (await import("../../turns/folders/task-diff.ts")).taskDiff(repo, state, task.id);
+}
+
+export async function boardDiff(workspace: Workspace, asked?: number): Promise<{ round: number; diff: string }> {
+  const { round, before, after } = acrossRound(workspace, asked);
+  return { round, diff: await diffBoards(before, after, round) };
+}

@@ -1,0 +1,76 @@
+import type { State } from "../../core/board/state.ts";
+import { parallelWanted } from "../../core/board/workflow/parallel.ts";
+import { EXIT, Failure } from "../../core/protocol/failure.ts";
+import type { RunPlan } from "../../core/schedule/situation.ts";
+import type { EngineOptions } from "../../engine/engine.ts";
+import { powersOf, untrustedPowers } from "../../engine/start/trust.ts";
+import type { Settings } from "../../store/settings.ts";
+import type { Workspace } from "../../store/workspace.ts";
+import type { Context } from "../../turns/context.ts";
+import { isolatedGoals } from "../../turns/folders/goal-branch.ts";
+import { readManifest } from "../install/manifest.ts";
+import type { RunObserver, RunRequest } from "./run.ts";
+
+export async function worktreesFor(
+  context: Pick<Context, "repo" | "settings" | "state" | "workspace" | "note">,
+  request: RunRequest,
+): Promise<RunPlan["worktrees"]> {
+  const { repo, settings, state, workspace } = context;
+  // A workflow that asks for turns side by side chooses its own place for them.
+  const parallel = request.parallel ?? settings.config.parallel;
+  const isolate = request.isolate || settings.config.isolate;
+  if (repo) return { always: isolate || parallel > 1, unlanded: await isolatedGoals(repo, state) };
+  if (isolate)
+    throw new Failure(
+      `Isolated work needs git, and ${workspace.project} is not a git repository. Run git init and commit, or work in place.`,
+    );
+  if (parallel > 1)
+    context.note("This is not a git repository, so tasks that work in the project's folder take turns.");
+  return undefined;
+}
+
+/** Has a cloned workspace's commands confirmed, and keeps out those that a pull brings while the run goes on. */
+export async function confirmPowers(context: Context, { yes }: RunRequest, { confirm }: RunObserver): Promise<void> {
+  const { workspace, settings, repo } = context;
+  context.vet = async (changed) => {
+    const news = powersOf(changed).filter((power) => !powersOf(context.settings).includes(power));
+    if (news.length > 0 && (await untrustedPowers(workspace, changed, repo)))
+      throw new Failure(`Settings from elsewhere (${news.join("; ")}) wait for a new run to confirm them.`);
+  };
+  const untrusted = await untrustedPowers(workspace, settings, repo);
+  if (!untrusted) return;
+  const list = `This workspace came from elsewhere, and would run or allow these with your rights:\n${untrusted.powers.map((power) => `  ${power}`).join("\n")}`;
+  if (!yes && !(await confirm?.(`${list}\nGo on?`)))
+    throw new Failure(`${list}\nTo confirm them, run again with --yes.`, EXIT.waiting);
+  untrusted.confirm();
+}
+
+/** Asks once, and not about the skills that `init` put in the project. */
+export function changesPolicy(
+  workspace: Workspace,
+  { changes }: RunRequest,
+  { confirm }: RunObserver,
+): EngineOptions["takesChanges"] {
+  let takes = changes && changes === "take";
+  return async (dirty) => {
+    const files = dirty.filter((file) => !(file in readManifest(workspace.root).skills));
+    if (files.length === 0) return false;
+    const list = `Isolated work starts from your last commit, and these changes are not in it: ${files.slice(0, 8).join(", ")}${files.length > 8 ? ` and ${files.length - 8} more` : ""}.`;
+    takes ??= await confirm?.(`${list}\nTake them along?`);
+    if (takes !== undefined) return takes;
+    throw new Failure(`${list} Commit them, or run again with --take-changes or --leave-changes.`, EXIT.waiting);
+  };
+}
+
+export function planRun({ config }: Settings, state: State, request: RunRequest, attended: boolean): RunPlan {
+  const { budget_usd, tokens, turns, stall_rounds } = config.limits;
+  return {
+    scope: request.task ? [request.task] : [],
+    lastRound: request.rounds && state.round + request.rounds - 1,
+    onlyPhase: request.step ? state.phase : undefined,
+    parallel: request.parallel ?? Math.max(config.parallel, parallelWanted(state, request.task)),
+    parallelChecks: config.parallel_checks,
+    limits: { usd: request.budget ?? budget_usd, tokens, turns, stallRounds: stall_rounds, until: request.until },
+    attended,
+  };
+}

@@ -1,0 +1,79 @@
+import { spawn } from "node:child_process";
+import { closeSync, fstatSync, mkdirSync, openSync, readFileSync } from "node:fs";
+import { EXIT, Failure } from "../../core/protocol/failure.ts";
+import { roundsCommand } from "../../installation.ts";
+import { sendControl } from "../../store/lock/control.ts";
+import { liveRun } from "../../store/lock/lock.ts";
+import type { Workspace } from "../../store/workspace.ts";
+import { agentEnvironment } from "../../system/secrets/environment.ts";
+import type { RunObserver, RunRequest } from "./run.ts";
+
+/** `said` is what the run has printed so far. */
+export type Detached =
+  | { kind: "started"; pid: number; said: string }
+  /** It was over before it got going, as when there is nothing to do. */
+  | { kind: "ended"; exitCode: number; said: string }
+  /** A run was live already. It has been handed the request's task. */
+  | { kind: "busy"; pid: number };
+
+/** What a detached run tells its starter. A question is answered with a boolean. */
+export type Word =
+  | { kind: "question"; text: string }
+  | { kind: "going" }
+  | { kind: "busy"; pid: number }
+  | { kind: "failed"; text: string; exitCode: number };
+
+const detachedLog = (workspace: Workspace): string => workspace.local("detached.log");
+
+/**
+ * Starts a run that outlives this process and its terminal, and that waits for the user's answers instead of ending.
+ * Comes back once the run is under way. What stops it before then, such as a missing login, is thrown as a `Failure`.
+ */
+export async function detach(
+  workspace: Workspace,
+  request: RunRequest = {},
+  confirm?: RunObserver["confirm"],
+): Promise<Detached> {
+  const pid = liveRun(workspace)?.pid;
+  const detached = pid ? ({ kind: "busy", pid } as const) : await start(workspace, request, confirm);
+  if (detached.kind === "busy" && request.task) sendControl(workspace, { kind: "include", task: request.task });
+  return detached;
+}
+
+function start(workspace: Workspace, request: RunRequest, confirm?: RunObserver["confirm"]): Promise<Detached> {
+  mkdirSync(workspace.local(), { recursive: true });
+  const log = openSync(detachedLog(workspace), "a", 0o600);
+  const earlier = fstatSync(log).size;
+  const said = (): string => readFileSync(detachedLog(workspace)).subarray(earlier).toString().trimEnd();
+  const [node, script] = roundsCommand;
+  const handover = JSON.stringify({ request, canAsk: !!confirm });
+  const child = spawn(node, [script, "run", "--workspace", workspace.root, "--background", handover], {
+    cwd: workspace.project,
+    env: agentEnvironment(),
+    detached: true,
+    stdio: ["ignore", log, log, "ipc"],
+  });
+  closeSync(log);
+
+  return new Promise((resolve, reject) => {
+    let last: Word | undefined;
+    const giveUp = (error: unknown): void => {
+      child.kill();
+      reject(error);
+    };
+    child.on("error", reject).on("message", (word: Word) => {
+      last = word;
+      if (word.kind === "question") confirm?.(word.text).then((yes) => child.send(yes), giveUp);
+      if (word.kind !== "going") return;
+      child.unref();
+      resolve({ kind: "started", pid: child.pid ?? 0, said: said() });
+    });
+    child.on("close", (code) => {
+      if (last?.kind === "going") return;
+      if (last?.kind === "busy") resolve(last);
+      else if (last?.kind === "failed") reject(new Failure(last.text, last.exitCode));
+      else if (code === null || code === EXIT.error) reject(new Failure(`The run did not start.\n${said()}`));
+      else resolve({ kind: "ended", exitCode: code, said: said() });
+    });
+  });
+}

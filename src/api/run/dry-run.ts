@@ -1,0 +1,88 @@
+import { join, resolve } from "node:path";
+import { extend, judge } from "../../core/board/fold.ts";
+import { fork } from "../../core/board/state.ts";
+import { GENERAL, USER } from "../../core/protocol/message/message.ts";
+import { taskId } from "../../core/protocol/task.ts";
+import { agendaOf } from "../../core/schedule/agenda.ts";
+import { needsBot } from "../../core/schedule/next.ts";
+import { placeOf } from "../../core/schedule/place.ts";
+import type { DueTurn, Limits } from "../../core/schedule/situation.ts";
+import type { Launch } from "../../providers/launch.ts";
+import { describeLaunch, faultOf } from "../../providers/start/probe.ts";
+import { readView } from "../../store/view.ts";
+import type { Workspace } from "../../store/workspace.ts";
+import { worktreesFolder } from "../../system/git/places.ts";
+import { scratchFolders } from "../../turns/folders/scratch.ts";
+import { launchFor } from "../../turns/launch.ts";
+import { withSession } from "../../turns/sessions.ts";
+import { repoOf } from "../fold.ts";
+import { vet } from "../messages/send.ts";
+import { activityOf } from "../queries/activity.ts";
+import { planRun, worktreesFor } from "./before-run.ts";
+import { type Goal, goalOf } from "./goal.ts";
+import type { RunRequest } from "./run.ts";
+
+export interface DryRun {
+  limits: Limits;
+  /** `refusal` is why its provider could not run it. A turn taken by hand has neither that nor a `command`. */
+  turns: (Pick<DueTurn, "agent" | "kind" | "task" | "reason"> & { command?: string; refusal?: string })[];
+  skipped: { agent: string; reason: string }[];
+  /** Tasks whose checks the bot would run, or that it would land. */
+  gates: string[];
+}
+
+/** What a run would start with. It changes nothing in the project and starts no agent. */
+export async function dryRun(workspace: Workspace, request: RunRequest, goal?: Goal): Promise<DryRun> {
+  const view = readView(workspace);
+  const { settings } = view;
+  const state = fork(view.preview.state);
+  let task = goal && goalOf(view, goal);
+  if (typeof task === "object") {
+    const at = Date.now();
+    const id = typeof task.ref === "string" ? task.ref : taskId(state.nextTask);
+    for (const { message } of vet(workspace, { name: USER, vouched: true }, [task])) {
+      const posted = { file: `${GENERAL}/goal.md`, room: GENERAL, at, modifiedAt: at, hash: "", signed: true };
+      extend(
+        { events: [], state },
+        judge(state, { ...posted, reading: { kind: "message", message, warnings: [] } }),
+        at,
+      );
+    }
+    task = id;
+  }
+
+  const plan = planRun(settings, state, { ...request, task }, false);
+  const { limits, scope } = plan;
+  const repo = await repoOf(workspace);
+  const worktrees = await worktreesFor({ repo, settings, state, workspace, note() {} }, request);
+  const folderOf = (agent: string, task = ""): string => {
+    const place = task && placeOf(state, task, { ...plan, worktrees });
+    if (place === "scratch") return join(scratchFolders(workspace), task);
+    return place === "worktree" && repo ? resolve(worktreesFolder(repo), agent, repo.prefix) : workspace.project;
+  };
+  const agenda = agendaOf(state, scope);
+  const turns = [...agenda.plans, ...agenda.work].map(({ agent, kind, task, reason }) => {
+    const share = { usd: limits.usd, tokens: limits.tokens };
+    const launch = withSession(
+      workspace,
+      launchFor(workspace, settings, { agent, kind, task, share, id: "TURN" }, folderOf(agent, task), ""),
+    );
+    return { agent, kind, task, reason, ...startOf(launch) };
+  });
+  const skipped = settings.agents.filter(({ name }) => !turns.some(({ agent }) => agent === name));
+  return {
+    limits,
+    turns,
+    skipped: skipped.map((agent) => ({ agent: agent.name, reason: activityOf(agent, state, agenda).reason })),
+    gates: agenda.open.filter((open) => needsBot(state, open)).map(({ id }) => id),
+  };
+}
+
+function startOf(launch: Launch): { command?: string; refusal?: string } {
+  if (launch.role.provider === "manual") return {};
+  try {
+    return { command: describeLaunch(launch) };
+  } catch (error) {
+    return { refusal: faultOf(error) };
+  }
+}

@@ -1,0 +1,48 @@
+import type { Spend } from "../../core/protocol/outcome.ts";
+import type { Limits } from "../../core/schedule/situation.ts";
+import type { Ending } from "../../engine/engine.ts";
+import type { Workspace } from "../../store/workspace.ts";
+import { ifPossible, readJson, writeJson } from "../../system/files/files.ts";
+
+/** The terms of the latest run on this machine, and how it ended. */
+export interface LastRun {
+  pid: number;
+  /** What `--budget` said. It holds until the run is over, through any restart. */
+  budget?: number;
+  limits?: Limits;
+  subscription?: boolean;
+  /** Unset while it is live, and if it was killed. */
+  end?: { at: number; kind: Ending["kind"]; reason?: string; exitCode: number; spend: Spend };
+}
+
+const lastRunPath = (workspace: Workspace): string => workspace.local("last-run.json");
+
+export const readLastRun = (workspace: Workspace): LastRun | undefined => readJson(lastRunPath(workspace));
+
+export function keepLastRun(workspace: Workspace, run: Omit<LastRun, "pid">): void {
+  // A full disk must not hide how the run ended from the one who is watching it.
+  ifPossible(() => writeJson(lastRunPath(workspace), { pid: process.pid, ...run }));
+}
+
+export function reasonOf(ending: Ending): string | undefined {
+  if (ending.kind === "failed") return ending.error instanceof Error ? ending.error.message : String(ending.error);
+  return ending.kind === "limit" ? ending.reason : undefined;
+}
+
+/** Reads on from "the run". */
+export function describeEnd({ kind, reason }: Pick<NonNullable<LastRun["end"]>, "kind" | "reason">): string {
+  switch (kind) {
+    case "finished":
+      return "finished.";
+    case "as-asked":
+      return "stopped as asked.";
+    case "waiting":
+      return "ended waiting for you.";
+    case "limit":
+      return `stopped: ${reason}.`;
+    case "interrupted":
+      return "was interrupted.";
+    case "failed":
+      return `failed: ${reason}`;
+  }
+}

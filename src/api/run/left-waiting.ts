@@ -1,0 +1,27 @@
+import { rmSync } from "node:fs";
+import type { State } from "../../core/board/state.ts";
+import { isOpen } from "../../core/board/state.ts";
+import type { Workspace } from "../../store/workspace.ts";
+import { readJson, writeJson } from "../../system/files/files.ts";
+
+/** What a run that ended as waiting was asked for. A turn that is then taken by hand keeps to it. */
+export interface LeftWaiting {
+  task?: string;
+  isolate?: boolean;
+}
+
+const pathOf = (workspace: Workspace): string => workspace.local("left-waiting.json");
+
+export function leftWaiting(workspace: Workspace, state: State): LeftWaiting {
+  const left = readJson<LeftWaiting>(pathOf(workspace)) ?? {};
+  return left.task && !isOpen(state, left.task) ? {} : left;
+}
+
+export function leaveWaiting(workspace: Workspace, terms?: LeftWaiting): void {
+  if (terms?.task || terms?.isolate) writeJson(pathOf(workspace), terms);
+  else rmSync(pathOf(workspace), { force: true });
+}
+
+/** The command that goes on in the same way. */
+export const runAgain = ({ task, isolate }: LeftWaiting): string =>
+  ["rounds run", task, isolate && "--isolate"].filter(Boolean).join(" ");

@@ -1,0 +1,73 @@
+import { basename } from "node:path";
+import { counted, formatSpend } from "../../core/protocol/text/amounts.ts";
+import { firstFew } from "../../core/protocol/text/first-few.ts";
+import { oneLine } from "../../core/protocol/text/plain-text.ts";
+import type { Ending } from "../../engine/engine.ts";
+import { runShell } from "../../system/process/supervise.ts";
+import { redact } from "../../system/secrets/redact.ts";
+import type { Context, RunEvent } from "../../turns/context.ts";
+import { keyOf, type Need } from "../queries/needs.ts";
+import { describeEnd, reasonOf } from "./last-run.ts";
+import type { Summary } from "./summary.ts";
+
+const TIMEOUT_MS = 30_000;
+const NEEDS_NAMED = 5;
+
+type Occasion = "needs-you" | "finished" | "stopped" | "failed";
+
+const OCCASIONS: Record<Ending["kind"], Occasion | undefined> = {
+  finished: "finished",
+  "as-asked": "finished",
+  waiting: undefined,
+  limit: "stopped",
+  interrupted: undefined,
+  failed: "failed",
+};
+
+/** Runs the config's `notify`: once for each thing that needs the user, and when the work is over. */
+export class Notifier {
+  private told = new Set<string>();
+  private worked = false;
+  private queue = Promise.resolve();
+
+  constructor(private readonly context: Context) {}
+
+  hear(event: RunEvent): void {
+    if (event.kind === "committed") this.worked ||= event.commit.events.some(({ kind }) => kind === "turn-started");
+    if (event.kind !== "waiting" || event.for !== "message" || !this.worked) return;
+    this.worked = false;
+    this.send("finished", "All work is done. The run waits for more.");
+  }
+
+  needs(all: Need[]): void {
+    const needs = all.filter(({ kind }) => kind !== "mail" && kind !== "denied" && kind !== "stopped");
+    const news = needs.filter((need) => !this.told.has(keyOf(need)));
+    this.told = new Set(needs.map(keyOf));
+    const lines = firstFew(news, NEEDS_NAMED, ({ text }) => oneLine(text, 300));
+    if (news.length > 0) this.send("needs-you", lines.join("\n"));
+  }
+
+  /** Comes back when every notification has gone out. */
+  ended(ending: Ending, { done, open, spend, subscription }: Summary): Promise<void> {
+    const occasion = OCCASIONS[ending.kind];
+    const how = describeEnd({ kind: ending.kind, reason: reasonOf(ending) });
+    const counts = `${counted(done.length, "task")} done, ${open} open, ${formatSpend(spend, subscription)}.`;
+    if (occasion && (this.worked || occasion !== "finished")) this.send(occasion, `The run ${how}\n${counts}`);
+    return this.queue;
+  }
+
+  private send(occasion: Occasion, text: string): void {
+    const { settings, workspace } = this.context;
+    const line = settings.config.notify;
+    if (!line) return;
+    // Agents wrote parts of it. After the project's name, it cannot pass for an option either.
+    const message = redact(`${basename(workspace.project)}: ${text}`);
+    const env = { ROUNDS_EVENT: occasion, ROUNDS_MESSAGE: message, ROUNDS_WORKSPACE: workspace.root };
+    this.queue = this.queue.then(async () => {
+      const options = { cwd: workspace.project, env, input: `${message}\n`, timeoutMs: TIMEOUT_MS };
+      const { kind, output } = await runShell(line, options);
+      if (kind !== "passed")
+        this.context.note(`The notify command ${kind === "failed" ? "failed" : "timed out"}. ${oneLine(output, 300)}`);
+    });
+  }
+}

@@ -1,0 +1,168 @@
+import type { State } from "../../core/board/state.ts";
+import { parallelStarted } from "../../core/board/workflow/parallel.ts";
+import { EXIT, Failure } from "../../core/protocol/failure.ts";
+import { agendaOf } from "../../core/schedule/agenda.ts";
+import { nextPhase } from "../../engine/bot-phase.ts";
+import { type Ending, Engine, type EngineOptions } from "../../engine/engine.ts";
+import { withHooks } from "../../engine/hooks/hooks.ts";
+import { resumes } from "../../engine/start/carry-over.ts";
+import { guardUsersKeys } from "../../providers/start/extras.ts";
+import { sendControl } from "../../store/lock/control.ts";
+import type { Holder } from "../../store/lock/lock.ts";
+import type { Workspace } from "../../store/workspace.ts";
+import { Context, type RunEvent } from "../../turns/context.ts";
+import { tidy } from "../../turns/folders/tidy.ts";
+import { recover } from "../../turns/recover.ts";
+import type { OpenRemote } from "../../turns/remote.ts";
+import { openContext } from "../fold.ts";
+import { type Need, needsOf } from "../queries/needs.ts";
+import { changesPolicy, confirmPowers, planRun, worktreesFor } from "./before-run.ts";
+import { keepAwake } from "./keep-awake.ts";
+import { keepLastRun, type LastRun, readLastRun, reasonOf } from "./last-run.ts";
+import { leaveWaiting } from "./left-waiting.ts";
+import { type Live, trackLive } from "./live.ts";
+import { Notifier } from "./notify.ts";
+import { type RunTally, type Summary, summarize, updateTally } from "./summary.ts";
+
+export interface RunRequest {
+  /** The task to work on. Unset: everything. */
+  task?: string;
+  rounds?: number;
+  /** Carry out the next phase only. */
+  step?: boolean;
+  parallel?: number;
+  isolate?: boolean;
+  budget?: number;
+  until?: number;
+  /** When the run sleeps for a message instead of ending. */
+  lingerOn?: EngineOptions["lingerOn"];
+  /** Confirms a cloned workspace's commands. */
+  yes?: boolean;
+  /** What isolated work does about uncommitted changes. */
+  changes?: "take" | "leave";
+  /** Check at the start what would otherwise be checked when it is first needed: nobody will be there then. */
+  checkUpFront?: boolean;
+  /** Try a provider that is paused for its usage limit. */
+  retryNow?: boolean;
+  /** Hands execute turns and checks to other machines. */
+  remote?: OpenRemote;
+}
+
+/** Whoever is watching the run. */
+export interface RunObserver {
+  signal: AbortSignal;
+  hear(event: RunEvent, live: Live): void;
+  /** Only set when someone is there to answer. */
+  confirm?(question: string): Promise<boolean>;
+  /** Given all that needs the user, again and again. While it gives true, the run does not end as waiting. */
+  ask?(needs: Need[]): boolean;
+}
+
+export type Ran = { kind: "ran"; ending: Ending; summary: Summary; exitCode: number } | { kind: "busy"; run: Holder };
+
+export async function run(workspace: Workspace, request: RunRequest, observer: RunObserver): Promise<Ran> {
+  const tracker = trackLive(workspace);
+  const { live } = tracker;
+  const awake = keepAwake();
+  const tally: RunTally = { finished: new Set(), cancelled: new Map(), run: null };
+  let notifier: Notifier | undefined;
+  const context = await openContext(workspace, "run", (event) => {
+    for (const listener of [tracker, awake, notifier]) listener?.hear(event);
+    updateTally(tally, event);
+    if (event.kind === "committed" && !request.parallel)
+      plan.parallel = Math.max(plan.parallel, parallelStarted(event.commit));
+    if (event.kind === "terms") keepLastRun(workspace, terms());
+    observer.hear(event, live);
+  });
+  if (!(context instanceof Context)) return { kind: "busy", run: context };
+
+  const start = context.state;
+  const last = readLastRun(workspace);
+  const budget = request.budget ?? (resumes(start, request.task ? [request.task] : []) ? last?.budget : undefined);
+  const plan = planRun(
+    context.settings,
+    start,
+    { ...request, budget },
+    !!observer.confirm || !!request.lingerOn?.length,
+  );
+  const terms = (): Omit<LastRun, "pid"> => ({
+    budget,
+    limits: plan.limits,
+    subscription: live.subscription ?? last?.subscription,
+  });
+  const atRest = (): boolean => {
+    if (!observer.ask && !context.settings.config.notify) return false;
+    const { state } = context.preview();
+    const needs = needsOf(state, agendaOf(state, plan.scope), context.settings, live.holds);
+    notifier?.needs(needs);
+    return observer.ask?.(needs) ?? false;
+  };
+
+  let ran: Ran;
+  try {
+    await confirmPowers(context, request, observer);
+    guardUsersKeys();
+    if (!request.step) notifier = new Notifier(context);
+    context.writer.refreshBoard();
+    context.remote = await request.remote?.(context, (room) => {
+      // Unless the user has set a limit, the workers' room is the limit.
+      if (request.parallel || context.settings.config.parallel > 1 || room <= plan.parallel) return;
+      plan.parallel = room;
+      sendControl(workspace, { kind: "look" });
+    });
+    plan.worktrees = await worktreesFor(context, request);
+    const engine = new Engine(context, {
+      plan,
+      signal: observer.signal,
+      lingerOn: request.lingerOn ?? [],
+      takesChanges: changesPolicy(workspace, request, observer),
+      atRest,
+      checkUpFront: !!request.checkUpFront,
+      retryNow: !!request.retryNow,
+    });
+    const ending = await withHooks(context, observer.signal, () => engine.run());
+    if (ending.kind === "finished") await tidy(workspace, context.repo, context.state);
+    const isolate = request.isolate || (request.parallel ?? 1) > 1;
+    leaveWaiting(workspace, ending.kind === "waiting" ? { task: request.task, isolate } : undefined);
+    const summary = await summarize(context, { ...tally, ...live, ...terms(), start, scope: plan.scope, isolate });
+    ran = { kind: "ran", ending, summary, exitCode: exitCodeOf(ending) };
+    const end = { at: Date.now(), kind: ending.kind, reason: reasonOf(ending), exitCode: ran.exitCode };
+    if (tally.run || ending.kind === "failed" || ending.kind === "limit")
+      keepLastRun(workspace, { ...terms(), end: { ...end, spend: summary.spend } });
+  } finally {
+    await context.remote?.close();
+    awake.close();
+    tracker.close();
+    context.writer.close();
+  }
+  await notifier?.ended(ran.ending, ran.summary);
+  return ran;
+}
+
+/** Closes an agent phase without its remaining turns. */
+export async function skipPhase(workspace: Workspace): Promise<State | Holder> {
+  const context = await openContext(workspace, "run", () => {});
+  if (!(context instanceof Context)) return context;
+  try {
+    const { state } = context;
+    if (state.phase % 2 === 1)
+      throw new Failure(`Phase ${state.phase} is the bot's, and has no turns to skip. Run it with: rounds step`);
+    await recover(context);
+    context.writer.commit([nextPhase(state)]);
+    return context.state;
+  } finally {
+    context.writer.close();
+  }
+}
+
+const EXIT_CODES: Record<Ending["kind"], number> = {
+  finished: EXIT.finished,
+  "as-asked": EXIT.finished,
+  waiting: EXIT.waiting,
+  limit: EXIT.limit,
+  interrupted: EXIT.interrupted,
+  failed: EXIT.error,
+};
+
+const exitCodeOf = (ending: Ending): number =>
+  ending.kind === "failed" && ending.error instanceof Failure ? ending.error.exitCode : EXIT_CODES[ending.kind];

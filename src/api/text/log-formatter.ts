@@ -1,0 +1,134 @@
+import { describeOutcome } from "../../core/board/after-turn.ts";
+import type { Commit, Event, EventOf } from "../../core/board/event.ts";
+import type { State, Turn } from "../../core/board/state.ts";
+import { formatTime } from "../../core/protocol/message/file-name.ts";
+import { USER } from "../../core/protocol/message/message.ts";
+import { counted, formatDuration, formatSpend } from "../../core/protocol/text/amounts.ts";
+import { oneLine } from "../../core/protocol/text/plain-text.ts";
+import type { Workspace } from "../../store/workspace.ts";
+import { allowLine } from "../queries/needs.ts";
+import { readLastRun } from "../run/last-run.ts";
+import { type Line, toned } from "./lines.ts";
+
+/** Tells commits as lines: turns, changes to the board, and whatever is for the user. */
+export class LogFormatter {
+  private readonly turns = new Map<string, Turn>();
+  subscription: boolean;
+
+  /** With the workspace, dollars are labelled as its latest run labelled them. */
+  constructor(workspace?: Workspace) {
+    this.subscription = !!workspace && !!readLastRun(workspace)?.subscription;
+  }
+
+  /** `state` gives the tasks' titles, and the turns that began before the first commit that is told. */
+  tell({ events }: Commit, state: State): Line[] {
+    const opening = events.find((event) => event.kind === "phase-began" && event.phase === 2);
+    const lines = oneChangeEach(events).flatMap((event) => this.line(event, state) ?? []);
+    return opening?.kind === "phase-began" ? [toned("strong", `Round ${opening.round}`), ...lines] : lines;
+  }
+
+  private line(event: Event, state: State): Line | Line[] | undefined {
+    switch (event.kind) {
+      case "turn-started":
+        this.turns.set(event.turn.id, event.turn);
+        return `  ${turnName(event.turn)}: ${oneLine(event.turn.reason, 120)}`;
+      case "turn-ended":
+        return this.turnEnd(event, this.turns.get(event.id) ?? state.turns.get(event.id));
+      case "task-created": {
+        const { id, title, assignee } = event.task;
+        return `  + ${id} ${oneLine(title, 80)}${assignee && ` (${assignee})`}`;
+      }
+      case "task-changed":
+        return taskChange(event, state.tasks.get(event.id)?.title ?? "");
+      case "gate-judged":
+        return toned(
+          event.verdict === "failed" ? "bad" : "good",
+          `    ${event.id} ${event.gate} ${VERDICTS[event.verdict]}`,
+        );
+      case "message-folded":
+        return event.refused && toned("bad", `  ! ${oneLine(`${event.file} was refused: ${event.refused}`)}`);
+      case "request-opened":
+        return toned(
+          "notable",
+          `  ? ${event.request.id} from ${event.request.from}: ${oneLine(event.request.subject, 120)}`,
+        );
+      case "notice":
+        return event.to === USER && event.wakes && !/^\S+ was refused: /.test(event.text)
+          ? toned("notable", `  ! ${oneLine(event.text, 400)}`)
+          : undefined;
+      case "provider-paused":
+        if (event.pause.until === 0) return undefined;
+        return toned(
+          "notable",
+          `  ! ${event.provider} is paused until ${formatTime(event.pause.until)}: ${oneLine(event.pause.reason)}`,
+        );
+      case "tasks-archived":
+        return toned("faint", `    ${counted(event.tasks.length, "finished task")} archived`);
+      default:
+        return undefined;
+    }
+  }
+
+  private turnEnd({ id, end }: EventOf<"turn-ended">, turn?: Turn): Line[] {
+    this.turns.delete(id);
+    const how = end.ended ? "ended" : end.outcome.kind === "interrupted" ? "was stopped" : describeOutcome(end.outcome);
+    const time = turn ? ` after ${formatDuration(end.at - turn.startedAt)}` : "";
+    const spent = end.spend.tokens > 0 ? `, ${formatSpend(end.spend, this.subscription)}` : "";
+    return [
+      toned(
+        end.ended ? "faint" : "notable",
+        `    turn ${id} ${oneLine(how, 300)}${end.worker ? ` on ${end.worker}` : ""}${time}${spent}`,
+      ),
+      ...end.denied.map(({ call, rule }) =>
+        toned(
+          "notable",
+          `    denied: ${oneLine(call, 120)}${rule ? `. To grant it: ${oneLine(allowLine(rule))}` : ""}`,
+        ),
+      ),
+    ];
+  }
+}
+
+export const turnName = ({ agent, kind, task }: Pick<Turn, "agent" | "kind" | "task">): string =>
+  `${agent} ${{ plan: "plans", execute: "works on", review: "reviews" }[kind]}${task ? ` ${task}` : ""}`;
+
+/** Merges the changes that one commit makes to a task into the last of them. */
+function oneChangeEach(events: Event[]): Event[] {
+  const latest = new Map<string, number>();
+  const merged: (Event | undefined)[] = [];
+  for (const event of events) {
+    if (event.kind !== "task-changed" || event.quiet) {
+      merged.push(event);
+      continue;
+    }
+    const at = latest.get(event.id) ?? merged.length;
+    const earlier = merged[at] as EventOf<"task-changed"> | undefined;
+    const why = event.why ?? (event.set.status ? undefined : earlier?.why);
+    if (earlier) merged[at] = undefined;
+    latest.set(event.id, merged.push({ ...earlier, ...event, set: { ...earlier?.set, ...event.set }, why }) - 1);
+  }
+  return merged.filter((event) => event !== undefined);
+}
+
+const VERDICTS = {
+  passed: "passed",
+  cached: "passed (on the same files before)",
+  flaky: "passed on its second run: flaky",
+  failed: "failed",
+};
+
+function taskChange({ id, set, note, why, quiet }: EventOf<"task-changed">, title: string): Line | undefined {
+  if (quiet) return undefined;
+  const { status, assignee, start: _start, done: _done, attempts, blocked, ...others } = set;
+  const changes = [
+    status,
+    assignee !== undefined && (assignee ? `assigned to ${assignee}` : "unassigned"),
+    attempts && `${counted(attempts, "attempt")} used`,
+    !status && Object.keys(others).length > 0 && `${Object.keys(others).join(", ")} changed`,
+    !status && note && "note added",
+  ].filter(Boolean);
+  if (changes.length === 0) return undefined;
+  const reason = why || blocked;
+  const text = `  ~ ${id}${title && ` ${oneLine(title, 60)}`}: ${changes.join(", ")}${reason ? ` (${oneLine(reason, 160)})` : ""}`;
+  return status === "done" ? toned("good", text) : status === "blocked" ? toned("bad", text) : text;
+}

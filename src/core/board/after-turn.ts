@@ -1,0 +1,84 @@
+import { type Message, USER } from "../protocol/message/message.ts";
+import type { Outcome } from "../protocol/outcome.ts";
+import { alert, changeWork, type Event } from "./event.ts";
+import { endedProperly, isFailure } from "./evolve-turn.ts";
+import { sendBack } from "./gates.ts";
+import { type State, type Turn, type TurnEnd, workOf } from "./state.ts";
+import { memberOf } from "./team.ts";
+
+const FIRST_BACKOFF_MS = 5000;
+/** A usage limit that names no reset is not over in seconds. */
+const FIRST_LIMIT_BACKOFF_MS = 60_000;
+const LONGEST_BACKOFF_MS = 15 * 60_000;
+
+export const USAGE_LIMIT = "its usage limit is reached";
+
+/** What a turn's end means for its task, its agent and its provider. `state` is from before that end. */
+export function afterTurn(state: State, turn: Turn, end: TurnEnd, sent: Message[]): Event[] {
+  const { outcome } = end;
+  if (outcome.kind === "usage-limit" || outcome.kind === "overload") return [pause(state, turn, end)];
+  const failed = !end.ended && isFailure(outcome);
+  const task = state.tasks.get(turn.task ?? "");
+  const said = (...types: Message["type"][]): boolean => sent.some(({ type }) => types.includes(type));
+  const cause = `the turn ${describeOutcome(outcome)}`;
+
+  if (!task) {
+    const givesUp = failed && (state.agents.get(turn.agent)?.failures ?? 0) + 1 >= state.team.attempts;
+    return givesUp
+      ? [alert(USER, `${turn.agent}'s plan turns keep failing: ${cause}. See: rounds log ${turn.id}`)]
+      : [];
+  }
+  if (turn.kind === "review") {
+    const { report } = workOf(state, task.id);
+    const missed = (failed || endedProperly(end)) && !said("task-review", "request");
+    return missed && report && report.id === turn.report
+      ? [changeWork(task.id, { report: { ...report, misses: (report.misses ?? 0) + 1 } })]
+      : [];
+  }
+  const stillAtWork = task.status === "in-progress" && task.assignee === turn.agent;
+  return failed && stillAtWork && !said("task-done") ? sendBack(state, task, { cause, evidence: "" }) : [];
+}
+
+/** Reads on from "the turn". */
+export function describeOutcome(outcome: Outcome): string {
+  switch (outcome.kind) {
+    case "exited":
+      return "ended without end_turn";
+    case "timed-out":
+      return "timed out";
+    case "silent":
+      return "was silent for too long";
+    case "crashed":
+      return `crashed (${outcome.detail})`;
+    case "login":
+      return "was refused for its login or billing";
+    case "unusable":
+      return `could not be taken (${outcome.detail})`;
+    case "usage-limit":
+      return "met the provider's usage limit";
+    case "overload":
+      return `could not get through (${outcome.detail})`;
+    case "lost-session":
+      return "lost its session";
+    case "too-long":
+      return "had too long a prompt";
+    case "budget":
+      return "used up its share of the budget";
+    case "interrupted":
+      return "was interrupted";
+  }
+}
+
+/** Turns that fail together count as one strike. */
+function pause(state: State, turn: Turn, { outcome, at }: TurnEnd): Event {
+  const provider = memberOf(state.team, turn.agent)?.provider ?? "";
+  const last = state.pauses.get(provider);
+  const strikes = last && last.until > turn.startedAt ? last.strikes : (last?.strikes ?? 0) + 1;
+  const first = outcome.kind === "usage-limit" ? FIRST_LIMIT_BACKOFF_MS : FIRST_BACKOFF_MS;
+  const backoff = at + Math.min(LONGEST_BACKOFF_MS, first * 3 ** (strikes - 1));
+  const reset = outcome.kind === "usage-limit" ? outcome.until : undefined;
+  const until = Math.max(last?.until ?? 0, reset && reset > at ? reset : backoff);
+  const limited = last?.reason === USAGE_LIMIT && last.until > at;
+  const reason = outcome.kind === "overload" && !limited ? outcome.detail : USAGE_LIMIT;
+  return { kind: "provider-paused", provider, pause: { until, reason, strikes } };
+}

@@ -1,0 +1,88 @@
+import type { Casting } from "../protocol/proposal.ts";
+import type { Permissions, Role } from "../protocol/settings/role.ts";
+import { ALL_CHECKS, type Stage } from "../protocol/settings/workflow.ts";
+import { oneLine, plainText } from "../protocol/text/plain-text.ts";
+import type { CheckedProposal } from "./proposal.ts";
+import type { Team } from "./team.ts";
+import { playerOf } from "./workflow/start.ts";
+
+const MEANING: Record<Permissions, string> = {
+  "read-only": "reads the project and runs the configured checks",
+  edit: "edits the project, and runs the configured checks and what the config allows",
+  auto: "runs whatever its CLI judges safe",
+  sandbox: "runs any command inside its CLI's sandbox",
+  bypass: "RUNS ANY COMMAND WITH YOUR RIGHTS",
+};
+
+/** What approving would do. It comes from the proposal itself, and the proposer's words follow as a quotation. */
+export function describeProposal({ agents, workflow }: CheckedProposal, team: Team, reasons = ""): string {
+  const quoted = (text: string, margin: string): string => plainText(text).trim().replaceAll(/^/gm, `${margin}> `);
+  const lines = agents.flatMap(({ role, preset }) => [
+    `New agent ${role.name}${role.description && `: ${oneLine(role.description, 160)}`}`,
+    ...powersOfRole(role).map((line) => `  ${line}`),
+    !preset && role.text && quoted(role.text, "  "),
+  ]);
+  return [
+    ...lines,
+    ...(workflow ? describeCasting(workflow) : []),
+    workflow?.definition.stages.some(({ gates }) => gates?.includes(ALL_CHECKS)) && describeChecks(team.checks),
+    reasons && quoted(reasons, ""),
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+export const describeChecks = (checks: string[]): string =>
+  `The gate "checks" runs ${checks.join(", ") || "nothing, as bot/config.yaml names no checks yet"}.`;
+
+/** Every setting that bears on what an agent can do or costs. */
+function powersOfRole(role: Role): string[] {
+  const { provider, model, effort, permissions, reports_to } = role;
+  const runs = [provider, model, effort && `${effort} effort`, reports_to && `reports to ${reports_to}`];
+  const rights =
+    provider === "command" ? "runs its command with your rights" : `${permissions} (${MEANING[permissions]})`;
+  return [`${oneLine(runs.filter(Boolean).join(", "))}; permissions: ${rights}`, ...extraPowers(role)];
+}
+
+/** JSON shows a line break or an escape that plain text would hide. */
+export function extraPowers({ command, allow, uses, args, env }: Role): string[] {
+  return Object.entries({ command, allow, uses, args, env })
+    .filter(([, value]) => value && Object.keys(value).length > 0)
+    .map(([key, value]) => `${key}: ${JSON.stringify(value)}`);
+}
+
+function describeCasting({ name, definition, cast, from, artifacts }: Casting): string[] {
+  const { isolate, parallel, stages } = definition;
+  const facts = [
+    isolate && "on a branch that you land",
+    isolate === false && "in the project's folder",
+    parallel && `${parallel} turns at a time`,
+    from && `starting at ${from}`,
+    (artifacts ?? definition.artifacts) && `writing to ${artifacts ?? definition.artifacts}`,
+  ];
+  return [
+    oneLine([`Workflow ${name}`, ...facts.filter(Boolean)].join(", ")),
+    ...stages.map((stage) => `  ${oneLine(`${stage.id}: ${describeStage(stage, cast)}`)}`),
+  ];
+}
+
+/** Who does a stage and what holds it, in a line. */
+export function describeStage(stage: Stage, cast: Casting["cast"] = {}): string {
+  const { for_each, gates = [], after, back_to, escalate_to, follow_up } = stage;
+  const agent = playerOf(cast, stage.role);
+  const played = gates.map((gate) => gate.replace(/(?<=^review:).*/, (role) => playerOf(cast, role)));
+  const parts = [
+    for_each ? `a fresh ${agent} for each of ${for_each}` : agent,
+    after && (after.length > 0 ? `after ${after.join(" and ")}` : "at the start"),
+    played.length > 0 && `gates ${played.join(", ")}`,
+    stage.default_gates === false && "without the config's gates",
+    stage.inputs && "sees only its inputs",
+    stage.partial && "goes on without any that fail",
+    stage.vote && "a vote, and a split goes to you",
+    back_to && `faults go back to ${back_to}`,
+    stage.attempts && `${stage.attempts} attempts`,
+    escalate_to && `escalates to ${playerOf(cast, escalate_to)}`,
+    follow_up && `makes a task for each of its ${follow_up.each}`,
+  ];
+  return parts.filter(Boolean).join("; ");
+}

@@ -1,0 +1,41 @@
+import { type MessageOf, USER } from "../../protocol/message/message.ts";
+import { isTaskId } from "../../protocol/task.ts";
+import { confirm, type Event } from "../event.ts";
+import { APPROVAL, gatesLeft, reopen } from "../gates.ts";
+import type { State } from "../state.ts";
+import { accept, type Decision, type Origin, refuse, taskOf } from "./decision.ts";
+import { resolveRequest } from "./resolve-request.ts";
+import { judged } from "./review.ts";
+
+type Answer = MessageOf<"answer">;
+
+/** The user's word on a request, an approval gate or a blocked task. */
+export function answer(state: State, message: Answer, origin: Origin): Decision {
+  const { from, ref, verdict, body } = message;
+  if (from !== USER) return refuse("only the user answers or approves. To reply to an agent, send a message");
+  const asked = [...state.requests.values()].find(({ id, task }) => id === ref || task === ref);
+  if (asked) return resolveRequest(state, asked, message, origin.at);
+  if (!isTaskId(ref)) return refuse(`there is no open request ${ref}`);
+
+  const task = taskOf(state, message);
+  if (typeof task === "string") return refuse(task);
+  const { id } = task;
+  const [gate] = gatesLeft(state, task);
+  if (gate === APPROVAL) {
+    if (!verdict) return refuse(`${id} waits for a decision: rounds approve ${id}, or rounds reject ${id} "why"`);
+    const events = judged(state, task, APPROVAL, USER, verdict === "approve", "the user rejected it", body);
+    return accept(...events, confirm(USER, `${id} ${verdict === "approve" ? "approved" : "sent back"}.`));
+  }
+  if (task.status !== "blocked")
+    return refuse(`${id} is not waiting for you: it is ${gate ? `at ${gate}` : task.status}`);
+  if (verdict)
+    return refuse(`${id} is blocked. Try it again with rounds answer ${id} "advice", or rounds cancel ${id}`);
+  return accept(
+    ...note(id, body && `The user: ${body}`),
+    ...reopen(task, USER),
+    confirm(USER, `${id} is back in line.`),
+  );
+}
+
+const note = (id: string, text: string): Event[] =>
+  text ? [{ kind: "task-changed", id, by: USER, set: {}, note: text }] : [];

@@ -1,0 +1,41 @@
+import { BOT, type MessageOf, USER } from "../../protocol/message/message.ts";
+import { isTeamProposal } from "../../protocol/proposal.ts";
+import { alert, changeWork, confirm, type Event } from "../event.ts";
+import { day } from "../gates.ts";
+import { enact, readProposal } from "../proposal.ts";
+import type { Request, State } from "../state.ts";
+import { RECRUITER } from "../team.ts";
+import { accept, type Decision, refuse } from "./decision.ts";
+
+export function resolveRequest(
+  state: State,
+  asked: Request,
+  { verdict, body }: MessageOf<"answer">,
+  at: number,
+): Decision {
+  const { id, from, task, subject, proposal } = asked;
+  if (proposal && !verdict) return refuse(`${id} is a proposal: rounds approve ${id}, or rounds reject ${id} "why"`);
+  if (from === BOT && (verdict || !body)) return refuse(`${id} needs your choice: rounds answer ${id} "your choice"`);
+  const enacted = proposal && isTeamProposal(proposal) && verdict === "approve";
+  const effects = enacted ? approved(state, asked, at) : [];
+  if (typeof effects === "string") return refuse(`${id} can no longer be carried out: ${effects}`);
+
+  const verb = verdict === "approve" ? "approved" : verdict === "reject" ? "rejected" : "answered";
+  const text = `The user ${verb} ${id} (${subject})${body ? `: ${body}` : "."}`;
+  const events: Event[] = [{ kind: "request-settled", id }, confirm(USER, `${id} ${verb}.`), ...effects];
+  if (task)
+    events.push({ kind: "task-changed", id: task, by: USER, set: {}, note: enacted && !body ? undefined : text });
+  if (task && from === BOT) events.push(changeWork(task, { summary: body }));
+  if (from !== USER && from !== BOT) events.push((enacted && from === RECRUITER ? confirm : alert)(from, text));
+  // The goal was to be done by a workflow, so it must not fall to whoever claims it, without the workflow's gates.
+  if (task && from === USER && !enacted && !state.tasks.get(task)?.assignee) {
+    const set = { status: "cancelled", done: day(at) } as const;
+    events.push({ kind: "task-changed", id: task, by: USER, set }, confirm(USER, `${task} is cancelled with it.`));
+  }
+  return accept(...events);
+}
+
+function approved(state: State, { proposal, task }: Request, at: number): Event[] | string {
+  const offer = readProposal(proposal);
+  return typeof offer === "string" ? offer : enact(state, offer, state.tasks.get(task ?? ""), at);
+}

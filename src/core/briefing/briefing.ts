@@ -1,0 +1,72 @@
+import { type CutOff, workOf } from "../board/state.ts";
+import { memberOf, taskOfTemp } from "../board/team.ts";
+import { waitsIn } from "../board/waits.ts";
+import { oneLine } from "../protocol/text/plain-text.ts";
+import { boardSections, teamSection } from "./board-section.ts";
+import { dutySection } from "./duty-section.ts";
+import { mailSection } from "./mail-section.ts";
+import type { Material } from "./material.ts";
+import { memorySection } from "./memory-section.ts";
+import { handoffSection, questionsSection } from "./open-threads.ts";
+import { clipped, quote, section, shortList } from "./quote.ts";
+import { recruitingSection } from "./recruiting-section.ts";
+import { taskSections } from "./task-section.ts";
+import { workflowSections } from "./workflow-section.ts";
+
+export interface Briefing {
+  text: string;
+  /** The mail that counts as read once the turn has ended properly. */
+  shown: string[];
+}
+
+/** The text that a turn starts from. */
+export function briefing(material: Material): Briefing {
+  const { state, turn, checkpoint, knowhow, folder } = material;
+  const { agent } = turn;
+  const member = memberOf(state.team, agent);
+  const home = `${material.workspace}/agents/${member?.folder ?? agent}`;
+  const task = state.tasks.get(turn.task ?? "");
+  const waits = waitsIn(state);
+  const mail = mailSection(material, agent);
+  const cutOff = state.cutOff.get(turn.task ?? agent);
+
+  const parts = [
+    heading(turn),
+    section("Your checkpoint", checkpoint && clipped(checkpoint, 3000, `${home}/checkpoint.md`)),
+    [
+      `You are ${agent}${member?.description ? `: ${oneLine(member.description, 200)}` : "."}`,
+      material.via === "commands" && `Your role is in ${home}/role.md. Lines that start with > were written by others.`,
+      folder && `Work in ${folder}.`,
+    ]
+      .filter(Boolean)
+      .join("\n"),
+    ...(task ? [...taskSections(material, task, waits), ...workflowSections(material, task)] : []),
+    task && handoffSection(material, task),
+    cutOff && cutOffSection(cutOff, task && workOf(state, task.id).handoff ? "The last turn on it" : "Your last turn"),
+    mail.text,
+    questionsSection(material),
+    // A temp has one task, and what it is not told may be the point of it.
+    ...(taskOfTemp(state.team, agent) ? [] : [...boardSections(material, waits), teamSection(material)]),
+    memorySection(material),
+    recruitingSection(material),
+    section(
+      `Your notes in ${home}/knowhow`,
+      shortList(knowhow, 10, (name) => oneLine(name, 80), "list that folder"),
+    ),
+    dutySection(material, waits),
+  ];
+  return { text: `${parts.filter(Boolean).join("\n\n")}\n`, shown: mail.shown };
+}
+
+const heading = ({ round, kind, agent, task }: Material["turn"]): string =>
+  `# Round ${round}, ${kind === "plan" ? "plan" : "execute"}: ${agent}${task ? `, ${task}` : ""}`;
+
+/** After a handoff, that turn may have been the giver's. */
+function cutOffSection({ why, sent, files }: CutOff, whose: string): string {
+  return section(
+    `${whose} was cut off`,
+    `${oneLine(why, 300)}.`,
+    files.length > 0 && `It had changed:\n${shortList(files, 20, (file) => oneLine(file), "git status")}`,
+    sent.length > 0 && `It had sent these, which count. Do not send them again:\n${quote(sent.join("\n"))}`,
+  );
+}

@@ -1,0 +1,66 @@
+import { workOf } from "../board/state.ts";
+import { RECRUITER, reportsOf } from "../board/team.ts";
+import type { Waits } from "../board/waits.ts";
+import type { Material } from "./material.ts";
+import { section } from "./quote.ts";
+
+/** What the agent is to do with this turn. */
+export function dutySection(material: Material, waits: Waits): string {
+  return section(
+    "Now",
+    material.unowed && "No turn of yours is due.",
+    duty(material, waits),
+    material.via === "commands" && commands(material),
+  );
+}
+
+function duty({ state, turn }: Material, waits: Waits): string {
+  const { agent, kind, task = "" } = turn;
+  const leads = reportsOf(state.team, agent).length > 0;
+  if (kind === "review") {
+    const passed = workOf(state, task).report?.passed ?? [];
+    const known = passed.length > 0 ? `It has passed ${passed.join(", ")}.` : "No check has been run on it.";
+    return `Review ${task}; change nothing. ${known} Judge the change against the task and its acceptance. End the turn with a \`task-review\` (\`ref\` ${task}, \`verdict\` approve or changes). For changes, the body says exactly what to mend.`;
+  }
+  if (kind === "plan") {
+    if (agent === RECRUITER) {
+      const [goal] = turn.offered;
+      return `This turn is read-only. ${goal ? `Look at the project, and end the turn with your proposal for ${goal}.` : "Answer your mail, with a proposal if it asks for agents, and end the turn."}`;
+    }
+    const claim = turn.offered.length > 0 ? " Claim (`task-claim`) what fits your role, and leave the rest." : "";
+    return `This turn is read-only. Answer your mail, and turn any work that it asks for into tasks (\`task-create\`), each with an assignee, yourself included.${claim} Tasks get their own turns next. Then end the turn.`;
+  }
+  if (!task) return "No task of yours is ready. Answer your mail, then end the turn.";
+  if (waits.subtasks(task).length > 0) {
+    return `The subtasks of ${task} have come back. Add subtasks for whatever is missing or failed. If nothing is, end the turn with a \`task-done\` for ${task} that says briefly what was delivered and what was not.`;
+  }
+  if (state.tasks.get(task)?.workflow) {
+    return `Do ${task} yourself, and only this stage. End the turn in one of four ways. Done: \`task-done\`. Done with concerns: add \`concerns\`. Needs context: a \`request\` to the user, or a \`message\` to whoever knows. Blocked: \`task-update\` with \`status\` blocked and the reason.`;
+  }
+  if (leads) {
+    const gates =
+      state.team.gates.length > 0 ? ` Each that changes files must pass ${state.team.gates.join(", ")}.` : "";
+    return `You lead: split ${task} into subtasks for your team (\`task-create\` with \`parent\` ${task}, an assignee and an acceptance), and end the turn.${gates} Order them with \`depends_on\`, and give risky ones \`gates\` such as review:<agent>. It comes back to you with their results. Do it yourself only if it is too small to split, and then report it with \`task-done\`.`;
+  }
+  return `Work on ${task}. When it is finished, end the turn with a \`task-done\` for it. If it is not, end the turn with a checkpoint, and it gets another.`;
+}
+
+function commands({ turn: { agent, kind, task } }: Material): string {
+  const send = `rounds send --as ${agent}`;
+  const own = {
+    plan: [`${send} --type task-claim --ref ID --subject TEXT`],
+    execute: [
+      `${send} --type task-done --ref ${task ?? "ID"} --subject TEXT --body TEXT [--set concerns=TEXT] [--set result=JSON]`,
+    ],
+    review: [`${send} --type task-review --ref ${task} --subject TEXT --body TEXT --set verdict=approve|changes`],
+  };
+  const lines = [
+    ...own[kind],
+    `${send} --type task-create --subject TITLE --body NOTES --set assignee=NAME [--set parent=ID] [--set acceptance=TEXT] [--set gates=review:NAME] [--set key=WORD] [--set depends_on=IDS_OR_KEYS]`,
+    `${send} --type task-update --ref ID --subject TEXT --body NOTE [--set status=blocked] [--set assignee=NAME]`,
+    `${send} --to NAME --subject TEXT --body TEXT [--set reply_to=FILE]`,
+    `${send} --type request${task ? ` --ref ${task}` : ""} --subject "A question for the user"${agent === RECRUITER ? " [--ref ID --set proposal=JSON]" : ""}`,
+    `rounds end-turn --as ${agent} --summary TEXT [--checkpoint TEXT]    # always, and last`,
+  ];
+  return `\nSpeak through these commands, and edit nothing in the workspace folder:\n${lines.map((line) => `    ${line}`).join("\n")}`;
+}

@@ -1,0 +1,47 @@
+import { liveTurns, type State } from "../board/state.ts";
+import { memberOf } from "../board/team.ts";
+import { placeOf } from "./place.ts";
+import type { DueTurn, Situation } from "./situation.ts";
+
+const EXECUTE_TURNS_A_ROUND = 3;
+
+/** What keeps an agent from any turn for now. */
+export type Absence =
+  | { kind: "away" }
+  | { kind: "manual" }
+  | { kind: "failing"; failures: number }
+  | { kind: "paused"; until: number; reason: string };
+
+export function absenceOf({ preview, plan, away, now }: Situation, { agent, kind }: DueTurn): Absence | undefined {
+  const provider = memberOf(preview.team, agent)?.provider ?? "";
+  const pause = preview.pauses.get(provider);
+  const failures = preview.agents.get(agent)?.failures ?? 0;
+  if (away.has(agent)) return { kind: "away" };
+  if (provider === "manual" && !plan.attended) return { kind: "manual" };
+  if (kind === "plan" && failures >= preview.team.attempts) return { kind: "failing", failures };
+  return pause && pause.until > now ? { kind: "paused", until: pause.until, reason: pause.reason } : undefined;
+}
+
+/** Leaves out the turns that this phase has had, by the engine or by hand. */
+export function notTaken({ taken }: State, owed: DueTurn[]): DueTurn[] {
+  return owed.filter(({ agent, kind, task }) => {
+    const own = taken.filter((turn) => turn.agent === agent);
+    if (own.some((turn) => turn.task === task || turn.task === undefined)) return false;
+    return kind !== "execute" || own.filter((turn) => turn.kind === "execute").length < EXECUTE_TURNS_A_ROUND;
+  });
+}
+
+/** Gives a test of whether a turn or gate would collide with one that is live. */
+export function collisions({
+  state,
+  preview,
+  plan,
+  gating,
+}: Situation): (job: { agent?: string; task?: string }) => boolean {
+  const live = liveTurns(state);
+  const inPlace = (task: string): boolean => placeOf(preview, task, plan) === "in-place";
+  const projectInUse = live.some((turn) => turn.task && turn.place === "in-place") || [...gating].some(inPlace);
+  return ({ agent, task }) =>
+    live.some((turn) => turn.agent === agent || (task && turn.task === task)) ||
+    (task !== undefined && (gating.has(task) || (projectInUse && inPlace(task))));
+}

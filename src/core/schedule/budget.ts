@@ -1,0 +1,34 @@
+import { liveTurns, type State, type Turn } from "../board/state.ts";
+import { NO_SPEND } from "../protocol/outcome.ts";
+import type { Situation } from "./situation.ts";
+
+/** Less than this buys no request. */
+const LEAST_USD = 0.001;
+
+/** The limit that forbids another turn, as a sentence. */
+export function limitReached({ state, plan: { limits }, now }: Situation): string | undefined {
+  const { usd, tokens, turns } = state.run?.spend ?? NO_SPEND;
+  if (limits.usd !== undefined && limits.usd - usd < LEAST_USD) return `the budget of $${limits.usd} is spent`;
+  if (tokens >= limits.tokens) return `the limit of ${limits.tokens} tokens is reached`;
+  if (turns + liveTurns(state).length >= limits.turns) return `the limit of ${limits.turns} turns is reached`;
+  if (limits.until !== undefined && now >= limits.until) return "the time set by --until has come";
+  const stalled = state.run?.stalled ?? 0;
+  return stalled >= limits.stallRounds ? `${stalled} rounds in a row made no progress` : undefined;
+}
+
+/** A new turn's part of what is neither spent nor promised to a live turn, if there is enough to start one. */
+export function shareOf(state: State, { plan: { limits, parallel } }: Situation): Turn["share"] | undefined {
+  const live = liveTurns(state);
+  const spent = state.run?.spend ?? NO_SPEND;
+  // A workflow's temps can outnumber the roster.
+  const agents = [...state.work.values()].some((work) => work.batch) ? parallel : state.team.members.length;
+  const slots = Math.max(1, Math.min(parallel, agents) - live.length);
+  const left = (limit: number, key: "usd" | "tokens"): number =>
+    live.reduce((rest, turn) => rest - (turn.share[key] ?? 0), limit - spent[key]);
+
+  const tokens = Math.ceil(left(limits.tokens, "tokens") / slots);
+  if (tokens <= 0) return undefined;
+  if (limits.usd === undefined) return { tokens };
+  const usd = left(limits.usd, "usd");
+  return usd < LEAST_USD ? undefined : { tokens, usd: Math.max(LEAST_USD, usd / slots) };
+}

@@ -1,0 +1,35 @@
+import { flowOf, type Place, type State, workOf } from "../board/state.ts";
+import type { RunPlan } from "./situation.ts";
+
+/** The goal branch of the tasks that have no goal. */
+export const SHARED_GOAL = "rounds/work";
+
+/** The branch that a task lands on when it is isolated. */
+export function goalBranch(state: State, id: string): string {
+  const { root } = workOf(state, id);
+  return root ? `rounds/${root}` : SHARED_GOAL;
+}
+
+/** What `rounds land` calls a goal's branch. */
+export const goalName = (branch: string): string => branch.replace(/^rounds\//, "");
+
+export const taskBranch = (id: string): string => `rounds/task/${id}`;
+
+/** Where the next turn on a task happens. */
+export function placeOf(state: State, id: string, plan: RunPlan): Place {
+  const task = state.tasks.get(id);
+  if ((task?.inputs || task?.outputs) && !workOf(state, id).report) return "scratch";
+  return isIsolated(state, id, plan) ? "worktree" : "in-place";
+}
+
+/** Whether a task's change goes to a branch, and not to the project's folder. */
+export function isIsolated(state: State, id: string, { worktrees }: RunPlan): boolean {
+  const task = state.tasks.get(id);
+  if (!worktrees || (task?.inputs && !task.outputs)) return false;
+  if (workOf(state, id).branch) return true;
+  // A review or a check looks where the work is.
+  if (task?.status === "in-review") return false;
+  // What it builds on may be on a branch and not yet in the project's folder.
+  const goals = [goalBranch(state, id), ...(task?.depends_on ?? []).map((other) => workOf(state, other).branch?.goal)];
+  return flowOf(state, id)?.isolate ?? (worktrees.always || goals.some((goal) => goal && worktrees.unlanded.has(goal)));
+}

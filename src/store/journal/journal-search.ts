@@ -1,0 +1,17 @@
+import type { Commit } from "../../core/board/event.ts";
+import { readFrom } from "../../system/files/files.ts";
+import { JOURNAL, type Workspace } from "../workspace.ts";
+
+/** The newest commits, as many as it takes for `enough` to hold. */
+export function newestCommits(workspace: Workspace, enough: (commits: Commit[]) => boolean): Commit[] {
+  for (let size = 64 * 1024; ; size *= 8) {
+    const bytes = readFrom(workspace.path(JOURNAL), -size);
+    const whole = bytes.length < size;
+    const lines = bytes
+      .toString("utf8")
+      .split("\n")
+      .slice(whole ? 0 : 1, -1);
+    const commits = lines.filter((line) => line.trim()).map((line) => JSON.parse(line) as Commit);
+    if (whole || enough(commits)) return commits;
+  }
+}

@@ -1,0 +1,57 @@
+import { existsSync, statSync } from "node:fs";
+import { Failure } from "../../core/protocol/failure.ts";
+import { readFrom, replaceFile } from "../../system/files/files.ts";
+import { JOURNAL, type Workspace } from "../workspace.ts";
+import { appendLine, BrokenJournal, lastSum, type Position, readJournal, START } from "./journal.ts";
+
+const RECENT_BYTES = 16 * 1024;
+
+/** A copy of the journal where git cannot rewind it. */
+export const mirrorPath = (workspace: Workspace): string => workspace.local("journal.jsonl");
+
+/** Whether the mirror is level with the journal. Throws if the journal has lost commits that the mirror has. */
+export function checkMirror(workspace: Workspace, position: Position): boolean {
+  const mirror = mirrorPath(workspace);
+  if (!existsSync(mirror)) return position.seq === 0;
+  if (lastSum(mirror) === position.sum) return true;
+  refuseRewound(workspace);
+  return false;
+}
+
+/** Throws if the journal has lost commits that the mirror has. It needs no lock, as the mirror is written second. */
+export function refuseRewound(workspace: Workspace): void {
+  const [mirror, journal] = [mirrorPath(workspace), workspace.path(JOURNAL)];
+  const has = (sum: string, start: number): boolean => readFrom(journal, start).includes(`,"sum":"${sum}"}`);
+  const last = lastSum(mirror);
+  if (!existsSync(mirror) || (last && has(last, -RECENT_BYTES))) return;
+  const end = endOf(mirror);
+  if (end.seq === 0 || has(end.sum, 0)) return;
+  throw new Failure(
+    [
+      `${JOURNAL} no longer holds all that this machine has recorded. A git stash, reset, checkout or merge does that.`,
+      "  rounds journal           shows what differs",
+      "  rounds journal restore   puts back what was recorded here",
+      "  rounds journal accept    goes on from the journal as it is now",
+    ].join("\n"),
+  );
+}
+
+export function copyToMirror(workspace: Workspace, { offset }: Position): void {
+  replaceFile(mirrorPath(workspace), readFrom(workspace.path(JOURNAL), 0).subarray(0, offset));
+}
+
+export function appendToMirror(workspace: Workspace, line: string): void {
+  const mirror = mirrorPath(workspace);
+  appendLine(mirror, statSync(mirror, { throwIfNoEntry: false })?.size ?? 0, line, false);
+}
+
+/** The mirror is not synced, so a power cut may damage it. What is left of it still counts. */
+function endOf(mirror: string): Position {
+  let end = START;
+  try {
+    for (const [, position] of readJournal(mirror)) end = position;
+  } catch (error) {
+    if (!(error instanceof BrokenJournal)) throw error;
+  }
+  return end;
+}

@@ -1,0 +1,140 @@
+import { archiveOld } from "../../core/board/archive.ts";
+import { type Commit, changesBoard, changesMemory, type Event } from "../../core/board/event.ts";
+import { evolveCommit } from "../../core/board/evolve.ts";
+import { extend, type Fold } from "../../core/board/fold.ts";
+import { fork, type State } from "../../core/board/state.ts";
+import { Failure } from "../../core/protocol/failure.ts";
+import { readFrom } from "../../system/files/files.ts";
+import { type Holder, takeLock } from "../lock/lock.ts";
+import { JOURNAL, type Workspace } from "../workspace.ts";
+import { type EditedBoard, writeBoard } from "./board-file.ts";
+import { type CacheMark, refreshCache } from "./cache.ts";
+import { loadState } from "./history.ts";
+import { appendLine, holds, journalLine, type Position, readJournal } from "./journal.ts";
+import { refreshIndex } from "./journal-index.ts";
+import { appendToMirror, checkMirror, copyToMirror } from "./mirror.ts";
+import { outputsOf, writeInside, writeMemoryIndex } from "./outputs.ts";
+import { keepRoundStart } from "./past-rounds.ts";
+
+/** A run is never waited for, so it can let the cache fall further behind than a command does. */
+const RUN_SLACK = 256 * 1024;
+
+export interface WriterListener {
+  committed?(commit: Commit, before: State, after: State): void;
+  boardEdited?(edit: EditedBoard, state: State): void;
+}
+
+/** The holder of the workspace's lock, and so the only one who adds to the journal. */
+export class Writer {
+  state: State;
+  private position: Position;
+  private mark: CacheMark;
+  /** A commit that is in the journal, but whose files could not all be written. */
+  private unfinished?: { commit: Commit; line: string; before: State };
+
+  /** Gives the holder instead if the lock is not to be had. */
+  static async open(
+    workspace: Workspace,
+    kind: Holder["kind"],
+    listener: WriterListener = {},
+  ): Promise<Writer | Holder> {
+    const locking = await takeLock(workspace, kind);
+    if (locking.kind === "busy") return locking.holder;
+    try {
+      return new Writer(workspace, locking.release, listener);
+    } catch (error) {
+      locking.release();
+      throw error;
+    }
+  }
+
+  private constructor(
+    readonly workspace: Workspace,
+    private readonly release: () => void,
+    private readonly listener: WriterListener,
+  ) {
+    ({ state: this.state, position: this.position, mark: this.mark } = loadState(workspace));
+    if (checkMirror(workspace, this.position)) return;
+    // The mirror is written last, so a crash may have come before the last commit's files.
+    let last: Commit | undefined;
+    for (const [commit] of readJournal(workspace.path(JOURNAL))) last = commit;
+    if (last) this.writeOutputs(last);
+    if (last?.events.some(changesBoard)) this.refreshBoard();
+    copyToMirror(workspace, this.position);
+  }
+
+  /** Records a fold, and archives along with it. */
+  fold({ events, state }: Fold, more: Event[] = []): void {
+    this.append([...events, ...(events.length > 0 ? archiveOld(state) : []), ...more]);
+  }
+
+  /** Records events of the engine's, with whatever follows from them. */
+  commit(events: Event[]): void {
+    const draft = { events: [], state: fork(this.state) };
+    extend(draft, events, Date.now());
+    this.append(draft.events);
+  }
+
+  /** Brings `board.yaml` in line with the state, whatever has happened to it. */
+  refreshBoard(before: State = this.state): void {
+    const edit = writeBoard(this.workspace, this.state);
+    if (edit) this.listener.boardEdited?.(edit, before);
+  }
+
+  close(): void {
+    this.keepCache();
+    this.release();
+  }
+
+  private append(events: Event[]): void {
+    if (events.length === 0) return;
+    // After a crash only the last commit's files are written again, so no commit may follow one that lacks any.
+    this.finish();
+    const { workspace, position } = this;
+    const path = workspace.path(JOURNAL);
+    if (!holds(path, position) || readFrom(path, position.offset).includes('"sum":"')) {
+      throw new Failure(
+        `${JOURNAL} was changed while rounds was using it, perhaps by git. Nothing is lost. See: rounds journal`,
+      );
+    }
+    const commit: Commit = { seq: position.seq + 1, at: Math.max(Date.now(), position.at + 1), events };
+    const { line, sum } = journalLine(commit, position.sum);
+    // Nothing outside the journal rests on a change of phase, and the next commit syncs it too.
+    const offset = appendLine(
+      path,
+      position.offset,
+      line,
+      events.some(({ kind }) => kind !== "phase-began"),
+    );
+    this.position = { offset, seq: commit.seq, at: commit.at, sum };
+
+    const before = this.state;
+    this.state = fork(before);
+    evolveCommit(this.state, commit);
+    this.unfinished = { commit, line, before };
+    this.finish();
+  }
+
+  private finish(): void {
+    if (!this.unfinished) return;
+    const { commit, line, before } = this.unfinished;
+    this.writeOutputs(commit);
+    if (commit.events.some(changesBoard)) this.refreshBoard(before);
+    appendToMirror(this.workspace, line);
+    this.unfinished = undefined;
+    this.keepCache(RUN_SLACK);
+    this.listener.committed?.(commit, before, this.state);
+  }
+
+  private writeOutputs(commit: Commit): void {
+    for (const [path, text] of outputsOf(commit)) writeInside(this.workspace, path, text);
+    if (commit.events.some(changesMemory)) writeMemoryIndex(this.workspace, this.state);
+  }
+
+  private keepCache(slack?: number): void {
+    this.mark = refreshCache(this.workspace, "cache", { state: this.state, position: this.position }, this.mark, slack);
+    // If git has changed the journal, the next commit says so.
+    if (!holds(this.workspace.path(JOURNAL), this.position)) return;
+    if (refreshIndex(this.workspace, this.position)) keepRoundStart(this.workspace, this.state);
+  }
+}

@@ -1,0 +1,64 @@
+import { rmSync, truncateSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Failure } from "../../core/protocol/failure.ts";
+import { createFile, ifThere, listFolder, readJson } from "../../system/files/files.ts";
+import { isAlive, ownIdentity, type ProcessIdentity } from "../../system/process/identity.ts";
+import type { Workspace } from "../workspace.ts";
+
+const MAX_TRIES = 1000;
+
+/** A `run` keeps the lock until it ends. A `command` is gone in a moment, so others wait for it. */
+export type Holder = ProcessIdentity & { kind: "run" | "command" };
+
+export type Locking = { kind: "taken"; release(): void } | { kind: "busy"; holder: Holder };
+
+/**
+ * Each taking creates the next numbered file, which only one process can do, and the highest file says who holds
+ * the lock. So the lock of a killed process is free at once, with no timeout to wait for and no file to race over.
+ */
+export function tryLock(workspace: Workspace, kind: Holder["kind"]): Locking {
+  // Each further try means that another process has taken the lock, and given it up, since the last.
+  for (let tries = 0; tries < MAX_TRIES; tries++) {
+    const latest = generations(workspace).at(-1) ?? 0;
+    const holder = holderOf(workspace, latest);
+    if (holder) return { kind: "busy", holder };
+
+    const own = lockFile(workspace, latest + 1);
+    if (!createFile(own, JSON.stringify({ ...ownIdentity(), kind }))) continue;
+    const all = generations(workspace);
+    // A slow process can recreate a number that has been used and cleared away since.
+    if (all.at(-1) !== latest + 1) continue;
+    for (const old of all.slice(0, -1)) rmSync(lockFile(workspace, old), { force: true, recursive: true });
+    return { kind: "taken", release: () => ifThere(() => truncateSync(own)) };
+  }
+  throw new Failure(
+    `The lock in ${workspace.local("lock")} does not work. End every rounds process, and delete that folder.`,
+  );
+}
+
+/** Waits for any command that holds the lock. It is busy only if a run does, or a command that hangs. */
+export async function takeLock(workspace: Workspace, kind: Holder["kind"]): Promise<Locking> {
+  for (let waited = 0; ; waited += 10) {
+    const locking = tryLock(workspace, kind);
+    if (locking.kind === "taken" || locking.holder.kind === "run" || waited > 60_000) return locking;
+    await sleep(10);
+  }
+}
+
+export function liveRun(workspace: Workspace): Holder | undefined {
+  const holder = holderOf(workspace, generations(workspace).at(-1) ?? 0);
+  return holder?.kind === "run" ? holder : undefined;
+}
+
+const lockFile = (workspace: Workspace, generation: number): string => workspace.local("lock", String(generation));
+
+const generations = (workspace: Workspace): number[] =>
+  listFolder(workspace.local("lock"))
+    .filter(({ name }) => /^[1-9]\d{0,14}$/.test(name))
+    .map(({ name }) => Number(name))
+    .sort((a, b) => a - b);
+
+function holderOf(workspace: Workspace, generation: number): Holder | undefined {
+  const holder = readJson<Holder>(lockFile(workspace, generation));
+  return holder?.pid && isAlive(holder) ? holder : undefined;
+}

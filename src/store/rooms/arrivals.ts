@@ -1,0 +1,110 @@
+import { existsSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Posted } from "../../core/board/fold.ts";
+import type { State } from "../../core/board/state.ts";
+import { GENERAL } from "../../core/protocol/message/message.ts";
+import type { Workspace } from "../workspace.ts";
+import { isOwnWriting, openForWriting } from "./being-written.ts";
+import { refuseForeign } from "./foreign-receipts.ts";
+import { listRooms, readPosted, unseenIn } from "./rooms.ts";
+
+/**
+ * A file that `rounds` did not write must have lain still this long to count as whole,
+ * unless it is known to have been written and closed before this command began.
+ */
+const STILL_MS = 200;
+/** How long a file that is cut short, or a message whose `turn-end` is missing, is given before it is refused. */
+const GRACE_MS = 10_000;
+
+const OWN_NAME = /^[\d-]{10}_\d{6}_\d{3}_/;
+
+export interface Scan {
+  posted: Posted[];
+  /** When a file that was passed over as unfinished is worth another look. */
+  unsettledUntil?: number;
+  /** When the last of those that need only a moment more will have had it. */
+  stillAt?: number;
+}
+
+/** Finds the files that the journal does not have. It remembers what it has looked at, so a run's scans are cheap. */
+export class Arrivals {
+  private readonly seen = new Map<string, { length: number; names: Set<string> }>();
+
+  constructor(private readonly workspace: Workspace) {}
+
+  /** `unseen` is from a listing of every room, unless it is given. */
+  scan(state: State, unseen = this.unseen(state)): Scan {
+    const found = [...unseen, ...state.refused.keys()].flatMap((file) => readPosted(this.workspace, file) ?? []);
+    refuseForeign(this.workspace, found);
+
+    const scan: Scan = { posted: [] };
+    const now = Date.now();
+    let open: Set<string> | undefined;
+    const handWritten = (posted: Posted): number => {
+      open ??= openForWriting(this.workspace);
+      if (open?.has(posted.file)) return GRACE_MS;
+      // Its writer may have finished between the reading of it and the look for open files.
+      const isLeft = open && posted.modifiedAt < performance.timeOrigin;
+      return isLeft && readPosted(this.workspace, posted.file)?.hash === posted.hash ? 0 : STILL_MS;
+    };
+    for (const posted of found) {
+      if (state.refused.get(posted.file) === posted.hash) continue;
+      const orphan = this.isOrphan(posted);
+      const isRecent = posted.modifiedAt <= now && now - posted.modifiedAt < GRACE_MS;
+      const due = isRecent ? posted.modifiedAt + settlingTime(state, posted, orphan, handWritten) : now;
+      if (due > now && due <= now + STILL_MS) scan.stillAt = Math.max(due, scan.stillAt ?? due);
+      if (due > now) scan.unsettledUntil = Math.min(due, scan.unsettledUntil ?? due);
+      else scan.posted.push(orphan ? refuseOrphan(posted) : posted);
+    }
+    return scan;
+  }
+
+  /** The same, after a short wait for a file that someone has only just written. */
+  async settled(current: () => State): Promise<Scan> {
+    const scan = this.scan(current());
+    const { stillAt } = scan;
+    if (stillAt === undefined) return scan;
+    await sleep(Math.max(0, stillAt - Date.now()) + 2);
+    return this.scan(current());
+  }
+
+  /** Whether nothing more can come of this file. A refused one may still be corrected. */
+  isSettled(state: State, room: string, name: string): boolean {
+    return this.seenIn(state, room).has(name) && !state.refused.has(`${room}/${name}`);
+  }
+
+  private unseen(state: State): string[] {
+    return listRooms(this.workspace).flatMap((room) =>
+      unseenIn(this.workspace, room, this.seenIn(state, room)).map((name) => `${room}/${name}`),
+    );
+  }
+
+  private seenIn(state: State, room: string): Set<string> {
+    const all = state.seen.get(room) ?? "";
+    const known = this.seen.get(room);
+    // It is shorter only if the journal has been rewound.
+    const { length, names } = known && known.length <= all.length ? known : { length: 0, names: new Set<string>() };
+    // Without the copy, each name would keep the whole of `all` alive.
+    if (all.length > length) for (const name of structuredClone(all.slice(length, -1).split("/"))) names.add(name);
+    this.seen.set(room, { length: all.length, names });
+    return names;
+  }
+
+  private isOrphan({ reading }: Posted): boolean {
+    const marker = reading.kind === "message" && reading.message.with;
+    return !!marker && !existsSync(this.workspace.path("chatrooms", GENERAL, marker));
+  }
+}
+
+function settlingTime(state: State, posted: Posted, orphan: boolean, handWritten: (posted: Posted) => number): number {
+  const { file, room, reading } = posted;
+  if (reading.kind === "fault" && reading.partial) return GRACE_MS;
+  if (orphan && reading.kind === "message") return state.turns.get(reading.message.turn ?? "")?.end ? 0 : GRACE_MS;
+  if (OWN_NAME.test(file.slice(room.length + 1)) && isOwnWriting(posted)) return 0;
+  return handWritten(posted);
+}
+
+function refuseOrphan(posted: Posted): Posted {
+  const reason = "the end_turn that it belongs to was cut off, so none of that call's messages count. Send them again";
+  return { ...posted, reading: { kind: "fault", reason } };
+}

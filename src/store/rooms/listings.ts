@@ -1,0 +1,64 @@
+// What readers have learnt from listing a large room, kept for as long as its folder stays the same.
+// A fold uses none of it and lists every room, so no file system's idea of time can cost a message.
+import { statSync } from "node:fs";
+import { version } from "../../installation.ts";
+import { readJson, replaceCache } from "../../system/files/files.ts";
+import type { Snapshot } from "../journal/cache.ts";
+import { holds, type Position } from "../journal/journal.ts";
+import { JOURNAL, type Workspace } from "../workspace.ts";
+import { isMessageName, listRoom, listRooms, unseenIn } from "./rooms.ts";
+
+/** A folder's times move in steps, so a file may be added within the same step and leave them as they were. */
+const STEP_MS = { fine: 100, wholeSeconds: 3000 };
+/** A folder that takes no more bytes than this is listed about as fast as a listing is read. */
+const SMALL = 4096;
+
+/** The messages that the journal lacks, as `<room>/<name>`. */
+export function unseenByListings(workspace: Workspace, { state, position }: Snapshot): string[] {
+  // That a room had nothing new stays true as the journal grows. What was new may have been folded since.
+  const serves = (kept: { position: Position; unseen: string[] }): boolean =>
+    kept.position.sum === position.sum ||
+    (kept.unseen.length === 0 &&
+      kept.position.offset < position.offset &&
+      holds(workspace.path(JOURNAL), kept.position));
+  return listRooms(workspace).flatMap((room) => {
+    const learn = () => ({ position, unseen: unseenIn(workspace, room, new Set(state.seen.get(room)?.split("/"))) });
+    return learnt(workspace, room, "unseen", learn, serves).unseen.map((name) => `${room}/${name}`);
+  });
+}
+
+/** The names of a room's newest messages, oldest first. */
+export function newestIn(workspace: Workspace, room: string, count: number): string[] {
+  const learn = () => ({ count, names: listRoom(workspace, room).filter(isMessageName).sort().slice(-count) });
+  return learnt(workspace, room, "newest", learn, (kept) => kept.count >= count).names.slice(-count);
+}
+
+export const countIn = (workspace: Workspace, room: string): number =>
+  learnt(workspace, room, "count", () => listRoom(workspace, room).filter(isMessageName).length);
+
+function learnt<T>(
+  workspace: Workspace,
+  room: string,
+  kind: string,
+  learn: () => T,
+  serves: (kept: T) => boolean = () => true,
+): T {
+  const folder = restingFolder(workspace, room);
+  if (!folder) return learn();
+  const path = workspace.local("listings", `${room}.${kind}.json`);
+  const kept = readJson<{ folder: string; value: T }>(path);
+  if (kept?.folder === folder && serves(kept.value)) return kept.value;
+  const value = learn();
+  replaceCache(path, JSON.stringify({ folder, value }));
+  return value;
+}
+
+/** What any further change to a folder would alter. Nothing if it is small, or has only just changed. */
+function restingFolder(workspace: Workspace, room: string): string | undefined {
+  const now = Date.now();
+  const stats = statSync(workspace.path("chatrooms", room), { throwIfNoEntry: false });
+  if (!stats || stats.size <= SMALL) return undefined;
+  const { ino, size, ctimeMs, mtimeMs } = stats;
+  const step = mtimeMs % 1000 === 0 ? STEP_MS.wholeSeconds : STEP_MS.fine;
+  return now - Math.max(ctimeMs, mtimeMs) > step ? [version, ino, size, ctimeMs, mtimeMs].join() : undefined;
+}

@@ -1,0 +1,78 @@
+import { existsSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
+import { Failure } from "../../core/protocol/failure.ts";
+import { digest } from "../files/digest.ts";
+import { readFrom, writeJson } from "../files/files.ts";
+import { readRecord } from "./records.ts";
+import { isAncestor, type Repo } from "./repo.ts";
+import { git } from "./run.ts";
+
+/** What this clone knows of a branch that `rounds` made. Task ids alone repeat from one workspace to the next. */
+export interface BranchRecord {
+  workspace: string;
+  life: string;
+  /** On a goal: the commit it began at, and whether that commit holds the user's uncommitted changes. */
+  base?: string;
+  tookChanges?: boolean;
+  /** On a goal: its tip when it was last landed or left as a branch. */
+  delivered?: string;
+  /** On a task: its last commit that passed the hooks. */
+  hooked?: string;
+}
+
+export function heads(branch: string): string {
+  return `refs/heads/${branch}`;
+}
+
+/** Undefined unless this workspace, in its present life, made the branch. */
+export function ownRecord(repo: Repo, branch: string): BranchRecord | undefined {
+  const record = readRecord<BranchRecord>(recordFile(repo, branch));
+  if (!record || otherWorkspace(repo, branch)) return undefined;
+  return !record.life || record.life === life(repo) ? record : undefined;
+}
+
+export function recordBranch(repo: Repo, branch: string, facts: Partial<BranchRecord> = {}): void {
+  const workspace = relative(repo.commonDir, repo.workspace);
+  writeJson(recordFile(repo, branch), { ...facts, workspace, life: life(repo) });
+}
+
+/** False as long as all work in this clone has been done in place. It starts no process. */
+export const hasBranches = (repo: Repo): boolean => existsSync(join(repo.commonDir, "rounds", "branches"));
+
+/** The other workspace that made this branch, if it still exists. */
+function otherWorkspace(repo: Repo, branch: string): string | undefined {
+  const record = readRecord<BranchRecord>(recordFile(repo, branch));
+  const owner = record && resolve(repo.commonDir, record.workspace);
+  return owner && owner !== repo.workspace && existsSync(owner) ? owner : undefined;
+}
+
+export function refuseIfShared(repo: Repo, branch: string): void {
+  const owner = otherWorkspace(repo, branch);
+  if (!owner) return;
+  throw new Failure(
+    `${branch}: this branch belongs to the workspace ${owner}. Land its work and clean up there, or free the name with: git branch -m ${branch} ${branch}-other`,
+  );
+}
+
+/** Frees the name of a branch, and keeps its commits under `rounds/saved/` unless the user's branch has them. */
+export async function setAside(repo: Repo, branch: string, tip: string): Promise<void> {
+  const keep = (await isAncestor(repo, tip, "HEAD")) ? "" : `update ${heads(savedBranch(branch, tip))} ${tip}\n`;
+  const input = `${keep}delete ${heads(branch)} ${tip}\n`;
+  await git(repo.top, ["update-ref", "--stdin"], { input });
+}
+
+export function savedBranch(name: string, commit: string): string {
+  return `rounds/saved/${name.replace(/^rounds\//, "").replaceAll(/[^\w-]/g, "-")}-${commit.slice(0, 8)}`;
+}
+
+function recordFile(repo: Repo, branch: string): string {
+  return join(repo.commonDir, "rounds", "branches", encodeURIComponent(branch));
+}
+
+/** The journal only grows, so its first line tells a workspace from an earlier one in the same place. */
+function life(repo: Repo): string {
+  const journal = join(repo.workspace, "bot", "journal.jsonl");
+  if (!existsSync(journal)) return "";
+  const [line] = readFrom(journal, 0, 4096).toString().split(/\r?\n/);
+  return line ? digest(line) : "";
+}

@@ -1,0 +1,32 @@
+import { relative, resolve } from "node:path";
+import { isInside } from "../files/folders.ts";
+import { literal } from "./paths.ts";
+import { type Repo, resolveRef } from "./repo.ts";
+import { git, items } from "./run.ts";
+
+const WRITTEN = /^(commit( \((initial|amend|merge)\))?:|revert:|(merge|pull)\b[^:]*: Merge made by)/;
+const REPLAYED = /^(rebase|pull)\b[^:]*\((pick|reword|edit|squash|fixup|continue)\):/;
+
+/**
+ * The newest commit to these files (absolute, or from the workspace) that was not made in this clone.
+ * A commit that has aged out of the reflog counts as made elsewhere.
+ */
+export async function changedByOthers(repo: Repo, paths: string[]): Promise<string | undefined> {
+  const files = paths.map((path) => resolve(repo.workspace, path)).filter((path) => isInside(repo.top, path));
+  if (files.length === 0 || !(await resolveRef(repo, "HEAD"))) return undefined;
+  const pathspecs = files.map((file) => literal(relative(repo.top, file)));
+  const [history, reflog] = await Promise.all([
+    git(repo.top, ["log", "-z", "--topo-order", "--no-follow", "--format=%H", "HEAD", "--", ...pathspecs]),
+    git(repo.top, ["log", "-z", "--walk-reflogs", "--format=%H%n%ae %at %s%n%gs", "HEAD", "--branches", "--"]),
+  ]);
+  const entries = items(reflog).map((entry) => {
+    const [commit, authorship, action = ""] = entry.split("\n");
+    return { commit, authorship, action };
+  });
+  const written = entries.filter(({ action }) => WRITTEN.test(action));
+  // A rebase replays other people's commits too. It keeps a commit's author, date and subject, which tell whose it was.
+  const authored = new Set(written.map(({ authorship }) => authorship));
+  const replayed = entries.filter(({ action, authorship }) => REPLAYED.test(action) && authored.has(authorship));
+  const own = new Set([...written, ...replayed].map(({ commit }) => commit));
+  return items(history).find((commit) => !own.has(commit));
+}

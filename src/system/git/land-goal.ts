@@ -1,0 +1,139 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { Failure } from "../../core/protocol/failure.ts";
+import { heads, ownRecord, recordBranch } from "./branches.ts";
+import { landings, noGoal } from "./land-task.ts";
+import { moveCheckout } from "./move-checkout.ts";
+import { commitTree, type Merge, mergeCommits, mergeTrees } from "./objects.ts";
+import { fromProject } from "./paths.ts";
+import { isAncestor, listBranches, type Repo, resolveRef, status } from "./repo.ts";
+import { git, tryGit } from "./run.ts";
+
+export interface Preview {
+  tip: string;
+  /** The tasks that it lands, oldest first, less those that were undone. */
+  tasks: string[];
+  /** One line each, oldest first: the short id and the subject. */
+  commits: string[];
+  stat: string;
+  /** The branch that it would be merged into. */
+  target: string;
+}
+
+export type Landing =
+  | { kind: "landed"; commit: string }
+  | { kind: "nothing" }
+  | { kind: "conflict"; files: string[] }
+  | { kind: "dirty"; files: string[] };
+
+const UNDER_WAY = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply"];
+
+export async function previewLanding(repo: Repo, goal: string): Promise<Preview> {
+  const tip = await goalTip(repo, goal);
+  const [log, stat, branch, landed] = await Promise.all([
+    git(repo.top, ["log", "--first-parent", "--reverse", "--format=%h %s", `HEAD..${tip}`, "--"]),
+    git(repo.top, ["diff-tree", "-r", "-M", "--stat", "--merge-base", "HEAD", tip, "--"]),
+    git(repo.top, ["branch", "--show-current"]),
+    landings(repo, `HEAD..${tip}`),
+  ]);
+  const verbs = new Map(landed.toReversed().map(({ task, verb }) => [task, verb]));
+  const tasks = [...verbs].filter(([, verb]) => verb === "Task").map(([task]) => task);
+  const commits = tip === ownRecord(repo, goal)?.base ? [] : log.split("\n").filter(Boolean);
+  return { tip, tasks, commits, stat, target: branch || "HEAD" };
+}
+
+/** Merges the goal into the user's branch. Unless it lands, the checkout is left exactly as it was. */
+export async function landGoal(repo: Repo, goal: string, upTo?: string): Promise<Landing> {
+  const [tip, { head, branch, files }] = await Promise.all([
+    upTo ?? goalTip(repo, goal),
+    status(repo.top, repo.leftOut),
+  ]);
+  if (UNDER_WAY.some((name) => existsSync(join(repo.gitDir, name)))) {
+    throw new Failure(`${repo.top}: a merge, rebase or the like is under way. Finish or abort it, then land again.`);
+  }
+  if (!head || !branch)
+    throw new Failure(`${repo.top}: no branch with a commit is checked out. Switch to one, then land again.`);
+  const record = ownRecord(repo, goal);
+  if (tip === record?.base || (await isAncestor(repo, tip, head))) return { kind: "nothing" };
+
+  const taken = record?.tookChanges ? record.base : undefined;
+  let commit = tip;
+  if (!(await isAncestor(repo, head, tip))) {
+    const merge = await mergeGoal(repo, head, tip, taken);
+    if (merge.kind === "conflict") return { kind: "conflict", files: fromProject(repo, merge.files) };
+    commit = await commitTree(repo, merge.tree, [head, tip], `Merge ${goal} into ${branch}`);
+  }
+  const blocked = await moveCheckout(repo, { from: head, to: commit, dirty: files, taken });
+  if (blocked.length > 0) return { kind: "dirty", files: fromProject(repo, blocked) };
+  markDelivered(repo, goal, tip);
+  return { kind: "landed", commit };
+}
+
+/** Puts the goal's work on a new branch for the user, and returns its commit. */
+export async function leaveBranch(
+  repo: Repo,
+  goal: string,
+  options: { name: string; squash: boolean; message: string; tip?: string },
+): Promise<string> {
+  const { name, squash, message, tip = await goalTip(repo, goal) } = options;
+  if (/^rounds(\/|$)/.test(name))
+    throw new Failure(`${name}: rounds keeps its own branches there. Choose another name, such as feature/login.`);
+  if (/^(-|HEAD$)/.test(name) || (await tryGit(repo.top, ["check-ref-format", heads(name)])).code !== 0) {
+    throw new Failure(`"${name}" is not a name that git takes for a branch. Try one such as feature/login.`);
+  }
+  const record = ownRecord(repo, goal);
+  let commit = await resolveRef(repo, heads(name));
+  // Finding the same work there is no fault: a pull request that could not be opened is tried again this way.
+  if (commit && (await tryGit(repo.top, ["diff-tree", "--quiet", commit, tip, "--"])).code !== 0) {
+    throw new Failure(`${name}: this branch already exists and holds other work. Choose another name.`);
+  }
+  if (!commit) {
+    const start = record?.base
+      ? `${record.base}${record.tookChanges ? "^" : ""}`
+      : await git(repo.top, ["merge-base", "HEAD", tip]);
+    commit = squash ? await commitTree(repo, `${tip}^{tree}`, [start], message) : tip;
+    await git(repo.top, ["update-ref", "-m", `rounds: from ${goal}`, heads(name), commit, ""]);
+  }
+  return commit;
+}
+
+/** The goal's work up to `tip` is with the user, and no longer waits. */
+export function markDelivered(repo: Repo, goal: string, tip: string): void {
+  const record = ownRecord(repo, goal);
+  if (record) recordBranch(repo, goal, { ...record, delivered: tip });
+}
+
+/** The branches of this workspace's goals with work that is neither merged nor left on a branch for the user. */
+export async function unlandedGoals(repo: Repo): Promise<string[]> {
+  if (!(await resolveRef(repo, "HEAD"))) return [];
+  const lines = await listBranches(
+    repo,
+    "--format=%(refname:lstrip=2) %(objectname)",
+    "--no-merged=HEAD",
+    heads("rounds"),
+  );
+  return lines.flatMap((line) => {
+    const [branch = "", tip] = line.split(" ");
+    const record = ownRecord(repo, branch);
+    return record?.base && tip !== record.base && tip !== record.delivered ? [branch] : [];
+  });
+}
+
+async function goalTip(repo: Repo, goal: string): Promise<string> {
+  const tip = await resolveRef(repo, heads(goal));
+  if (!tip) throw noGoal(goal);
+  return tip;
+}
+
+async function mergeGoal(repo: Repo, head: string, tip: string, taken?: string): Promise<Merge> {
+  const merge = await mergeCommits(repo, head, tip);
+  if (merge.kind === "clean" || !taken) return merge;
+  // If the user has since committed what the goal took along, both sides began from those changes.
+  const [ours, again] = await Promise.all([
+    git(repo.top, ["rev-parse", `${head}^{tree}`]),
+    mergeCommits(repo, head, taken),
+  ]);
+  return again.kind === "clean" && again.tree === ours
+    ? mergeTrees(repo, `${taken}^{tree}`, ours, `${tip}^{tree}`)
+    : merge;
+}

@@ -1,0 +1,92 @@
+import { lstatSync } from "node:fs";
+import { join } from "node:path";
+import { Failure } from "../../core/protocol/failure.ts";
+import type { Repo } from "./repo.ts";
+import { git, gitFailure, items, tryGit } from "./run.ts";
+
+export type Merge = { kind: "clean"; tree: string } | { kind: "conflict"; files: string[] };
+
+export interface Change {
+  file: string;
+  how: "added" | "deleted" | "modified";
+}
+
+export const PATCH = ["diff-tree", "-r", "-p", "-M"];
+
+const BOT = { name: "rounds", email: "rounds@rounds.invalid" };
+const users = new WeakMap<Repo, Promise<typeof BOT>>();
+
+/** The environment for making a commit: by `author` (an agent) or the user, with a stand-in if git knows no user. */
+export async function identity(repo: Repo, author?: string): Promise<Record<string, string>> {
+  const known = users.get(repo) ?? findUser(repo);
+  users.set(repo, known);
+  const user = await known;
+  return {
+    GIT_COMMITTER_NAME: user.name,
+    GIT_COMMITTER_EMAIL: user.email,
+    GIT_AUTHOR_NAME: author ?? user.name,
+    GIT_AUTHOR_EMAIL: author ? `${author}@rounds.invalid` : user.email,
+  };
+}
+
+export async function commitTree(repo: Repo, tree: string, parents: string[], message: string): Promise<string> {
+  const args = ["commit-tree", tree, ...parents.flatMap((parent) => ["-p", parent])];
+  return git(repo.top, args, { input: commitMessage(message), env: await identity(repo) });
+}
+
+export function commitMessage(text: string): string {
+  return `${text.replaceAll("\0", "").trim() || "Save work"}\n`;
+}
+
+/** Merges two commits in the object store alone. Conflicting files are named from the top. */
+export async function mergeCommits(repo: Repo, ours: string, theirs: string): Promise<Merge> {
+  const args = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs];
+  const ran = await tryGit(repo.top, args);
+  const [tree, ...files] = items(ran.stdout);
+  if (tree && ran.code === 0) return { kind: "clean", tree };
+  if (tree && ran.code === 1) return { kind: "conflict", files };
+  if (ran.code !== 129) throw gitFailure(repo.top, args, ran);
+  throw new Failure(`Merging needs git 2.38 or later, and this is ${await git(repo.top, ["version"])}. Upgrade git.`);
+}
+
+/** Applies the change from `base` to `theirs` onto `ours`. All three are trees. */
+export async function mergeTrees(repo: Repo, base: string, ours: string, theirs: string): Promise<Merge> {
+  if (base === ours) return { kind: "clean", tree: theirs };
+  // Before git 2.40, merge-tree takes its base from history alone.
+  const root = await commitTree(repo, base, [], "base");
+  const sides = await Promise.all([commitTree(repo, ours, [root], "ours"), commitTree(repo, theirs, [root], "theirs")]);
+  return mergeCommits(repo, ...sides);
+}
+
+export async function changesBetween(repo: Repo, from: string, to: string): Promise<Change[]> {
+  if (from === to) return [];
+  const output = await git(repo.top, ["diff-tree", "-r", "-z", "--name-status", from, to, "--"]);
+  return [...output.matchAll(/(.)\0([^\0]+)\0/g)].map(([, letter, file = ""]) => ({
+    file,
+    how: letter === "A" ? "added" : letter === "D" ? "deleted" : "modified",
+  }));
+}
+
+/** Files on disk where these changes would add one. Git overwrites such a file without a word if it is ignored. */
+export function inTheWay(repo: Repo, changes: Change[]): string[] {
+  const deleted = changes.filter(({ how }) => how === "deleted").map(({ file }) => file);
+  const nested = (a: string, b: string) => a.startsWith(`${b}/`) || b.startsWith(`${a}/`);
+  return changes
+    .filter(({ how, file }) => how === "added" && isTaken(join(repo.top, file)))
+    .map(({ file }) => file)
+    .filter((file) => !deleted.some((gone) => nested(gone, file)));
+}
+
+function isTaken(path: string): boolean {
+  try {
+    return Boolean(lstatSync(path));
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code !== "ENOENT";
+  }
+}
+
+async function findUser(repo: Repo): Promise<typeof BOT> {
+  const { stdout } = await tryGit(repo.top, ["-c", "user.useConfigOnly=true", "var", "GIT_COMMITTER_IDENT"]);
+  const [, name, email] = /^(.+) <(.+)>/.exec(stdout) ?? [];
+  return name && email ? { name, email } : BOT;
+}

@@ -1,0 +1,66 @@
+import { join } from "node:path";
+import { Failure } from "../../core/protocol/failure.ts";
+import { queued } from "../queued.ts";
+import { heads, ownRecord, recordBranch } from "./branches.ts";
+import { filesToCopy } from "./copy-files.ts";
+import { advanceGoal } from "./land-task.ts";
+import { commitTree } from "./objects.ts";
+import { excluding, literal } from "./paths.ts";
+import { withIndexCopy } from "./private-index.ts";
+import { dirtyFiles, isAncestor, type Repo, resolveRef } from "./repo.ts";
+import { git } from "./run.ts";
+import { retireBranch } from "./worktree.ts";
+
+export interface GoalOptions {
+  /** Whether a branch that is made now takes these uncommitted files along. */
+  takeChanges: boolean | ((files: string[]) => Promise<boolean>);
+  /** Never taken along. */
+  copy?: string[];
+  /** Whether open tasks have begun from the branch as it is. */
+  inUse?: boolean;
+}
+
+/**
+ * Readies a goal's branch for more work, and returns the commit it began at.
+ * One that holds nothing which still waits to be landed begins again from the user's branch.
+ */
+export function startGoal(repo: Repo, goal: string, options: GoalOptions): Promise<string> {
+  return queued(`${repo.commonDir} start ${goal}`, async () => {
+    const [tip, head] = await Promise.all([resolveRef(repo, heads(goal)), resolveRef(repo, "HEAD")]);
+    if (!head)
+      throw new Failure(`${repo.top}: worktrees need a commit to start from, and there is none. Make one first.`);
+    const record = tip ? ownRecord(repo, goal) : undefined;
+    if (!tip || !record?.base) return begin(repo, goal, head, options);
+
+    const merged = await isAncestor(repo, tip, head);
+    if (!options.inUse && (merged || tip === record.base || tip === record.delivered))
+      return begin(repo, goal, head, options);
+    if (merged && (await advanceGoal(repo, goal, { commit: head, base: tip }))) {
+      recordBranch(repo, goal, { base: head });
+      return head;
+    }
+    recordBranch(repo, goal, { ...record, delivered: undefined });
+    return record.base;
+  });
+}
+
+async function begin(repo: Repo, goal: string, head: string, { takeChanges, copy = [] }: GoalOptions): Promise<string> {
+  const copied = await filesToCopy(repo, copy);
+  const dirty = await dirtyFiles(repo, copied);
+  const takes = dirty.length > 0 && (typeof takeChanges === "boolean" ? takeChanges : await takeChanges(dirty));
+  const base = takes ? await commitChanges(repo, head, [...repo.leftOut, ...copied]) : head;
+  await retireBranch(repo, goal);
+  recordBranch(repo, goal, { base, tookChanges: base !== head });
+  await git(repo.top, ["update-ref", "-m", "rounds: start goal", heads(goal), base, ""]);
+  return base;
+}
+
+async function commitChanges(repo: Repo, head: string, leftOut: string[]): Promise<string> {
+  const tree = await withIndexCopy(repo, join(repo.gitDir, "index"), async (env) => {
+    await git(repo.top, ["add", "--all", "--", ...excluding(leftOut)], { env });
+    if (leftOut.length > 0) await git(repo.top, ["reset", "--quiet", head, "--", ...leftOut.map(literal)], { env });
+    return git(repo.top, ["write-tree"], { env });
+  });
+  if (tree === (await git(repo.top, ["rev-parse", `${head}^{tree}`]))) return head;
+  return commitTree(repo, tree, [head], "Take along uncommitted changes");
+}

@@ -1,0 +1,46 @@
+import { isSecretName, keepSecret } from "./redact.ts";
+
+/** What an enclosing turn or agent session sets. Inherited, they would speak for another agent or change the CLI's mode. */
+const SESSION_VARIABLES = new RegExp(
+  `^(${[
+    "ROUNDS_(AGENT|PHASE|TASK|TURN|TURN_MARK|WORKSPACE)",
+    "CLAUDECODE",
+    "CLAUDE_PID",
+    "CLAUDE_CODE_(SESSION_ID|CHILD_SESSION|ENTRYPOINT|MESSAGING_\\w+|SSE_PORT|EFFORT_LEVEL|SIMPLE|SKIP_PROMPT_HISTORY)",
+    "CODEX_(THREAD_ID|SANDBOX\\w*)",
+    "GEMINI_CLI(_IN_SHELL|_NESTED_SESSION)?",
+    "COPILOT_(ALLOW_ALL|CLI|AGENT_SESSION_ID)",
+  ].join("|")})$`,
+);
+
+const PROVIDER_PREFIX = /^(ANTHROPIC|CLAUDE|OPENAI|AZURE_OPENAI|CODEX|GEMINI|COPILOT)_/;
+const OTHER_PROVIDER_KEYS = ["GOOGLE_API_KEY", "AWS_BEARER_TOKEN_BEDROCK", "GH_TOKEN", "GITHUB_TOKEN"];
+
+/** Variables that a config hands to a provider as its key, whatever they are called. */
+const keySources = new Set<string>();
+
+export function noteReference(name: string, source: string, value: string): void {
+  keepSecret(value);
+  if (isProviderKey(name)) keySources.add(source);
+}
+
+export function isSessionVariable(name: string): boolean {
+  return SESSION_VARIABLES.test(name);
+}
+
+export function agentEnvironment(): NodeJS.ProcessEnv {
+  return environmentWithout(isSessionVariable);
+}
+
+/** Checks run code that agents wrote, so they get no key that pays for a model. */
+export function shellEnvironment(): NodeJS.ProcessEnv {
+  return environmentWithout((name) => isSessionVariable(name) || isProviderKey(name) || keySources.has(name));
+}
+
+function isProviderKey(name: string): boolean {
+  return OTHER_PROVIDER_KEYS.includes(name) || (PROVIDER_PREFIX.test(name) && isSecretName(name));
+}
+
+function environmentWithout(drops: (name: string) => boolean): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !drops(name)));
+}

@@ -1,0 +1,68 @@
+import { afterTurn, describeOutcome } from "../core/board/after-turn.ts";
+import type { Event } from "../core/board/event.ts";
+import { DENIALS_KEPT, endedProperly } from "../core/board/evolve-turn.ts";
+import type { Turn, TurnEnd } from "../core/board/state.ts";
+import { memberOf } from "../core/board/team.ts";
+import { ALL, GENERAL, isReport } from "../core/protocol/message/message.ts";
+import { oneLine } from "../core/protocol/text/plain-text.ts";
+import { post } from "../store/rooms/rooms.ts";
+import type { Context } from "./context.ts";
+import type { Conversation } from "./conversation.ts";
+import { collectFolder, forgetFolder } from "./folders/work-folder.ts";
+
+/** Keeps a turn's work and records its end. Its process has gone, and the rooms have been looked at since. */
+export async function closeTurn(
+  context: Context,
+  turn: Turn,
+  conversation: Conversation,
+  stopped?: string,
+): Promise<void> {
+  const { outcome, lastWords, heard, worker } = conversation;
+  // No rule widens a plan or review turn.
+  const denied = conversation.denied
+    .slice(0, DENIALS_KEPT)
+    .map((denial) => (turn.kind === "execute" ? { ...denial, task: turn.task } : { ...denial, rule: undefined }));
+  const sent = context.sentIn(turn);
+  const posted = context.hasEnded(turn);
+  const ended =
+    posted || (outcome.kind === "exited" && memberOf(context.state.team, turn.agent)?.provider === "command");
+  const { files, fault = conversation.fault, ...work } = await collectFolder(context, turn, sent.some(isReport));
+
+  const counts =
+    conversation.spend.tokens > 0 || !["login", "unusable", "usage-limit", "overload"].includes(outcome.kind);
+  const spend = {
+    ...conversation.spend,
+    turns: counts ? 1 : 0,
+    unpriced: counts ? Math.min(1, conversation.spend.unpriced) : 0,
+  };
+  const end: TurnEnd = { at: Date.now(), outcome, ended, spend, denied, ...work, fault, worker };
+  const events: Event[] = [{ kind: "turn-ended", id: turn.id, end }];
+
+  if (!endedProperly(end)) {
+    const earlier = context.state.cutOff.get(turn.task ?? turn.agent);
+    end.cutOff = {
+      why: stopped ?? describeOutcome(outcome),
+      sent: [
+        ...(earlier?.sent ?? []),
+        ...sent.map(({ type, to, subject }) => oneLine(`${type} to ${to.join(", ")}: ${subject}`, 160)),
+      ],
+      files: [...new Set([...(earlier?.files ?? []), ...files])].slice(0, 100),
+    };
+  } else if (heard.length > 0) events.push({ kind: "mail-read", by: turn.agent, ids: heard });
+
+  if (outcome.kind === "exited" && !posted) {
+    const subject = ended ? `${turn.agent} ends the turn` : `${turn.agent} stopped without end_turn`;
+    context.add(
+      post(context.workspace, GENERAL, {
+        type: "turn-end",
+        from: turn.agent,
+        to: [ALL],
+        subject,
+        body: lastWords.trim().slice(-2000),
+        turn: turn.id,
+      }),
+    );
+  }
+  context.writer.commit([...events, ...afterTurn(context.state, turn, end, sent)]);
+  forgetFolder(context.workspace, turn.id);
+}

@@ -1,0 +1,109 @@
+import type { TurnEnd } from "../core/board/state.ts";
+import { REMINDER, steering } from "../core/briefing/instructions.ts";
+import { addSpend, NO_SPEND, type Outcome } from "../core/protocol/outcome.ts";
+import type { Launch, LaunchResult } from "../providers/launch.ts";
+import { STARTING } from "../providers/output/tally.ts";
+import { runLaunch } from "../providers/run-launch.ts";
+import { readRoomMessage } from "../store/rooms/rooms.ts";
+import type { Context } from "./context.ts";
+import type { TurnJob } from "./job.ts";
+import { transcriptPath } from "./launch.ts";
+import { dropSession, keepSession, withSession } from "./sessions.ts";
+
+const SESSION_LOST =
+  "Your earlier session could not be resumed. This briefing and your checkpoint are all that you have of it.";
+
+/** A turn's processes as one. `heard` are the user's messages that it was interrupted with. */
+export type Conversation = LaunchResult & Pick<TurnEnd, "worker" | "fault"> & { heard: string[] };
+
+/** A turn of which nothing is known but how it ended, and perhaps what it spent. */
+export const emptyResult = (outcome: Outcome, spend = NO_SPEND): Conversation => ({
+  outcome,
+  spend,
+  lastWords: "",
+  denied: [],
+  heard: [],
+});
+
+/** Runs a turn's process, and runs it again for the user's words, for a lost session or for one reminder. */
+export async function converse(context: Context, job: TurnJob, fresh: Launch): Promise<Conversation> {
+  const { workspace } = context;
+  const { agent } = job.turn;
+  const total = emptyResult({ kind: "interrupted" });
+  let launch = withSession(workspace, fresh);
+  let reminded = fresh.role.provider === "command";
+  let fellBack = false;
+
+  for (let told = job.takeTold(); ; told = job.takeTold()) {
+    if (told.length > 0) launch = { ...launch, prompt: `${launch.prompt}\n${steering(wordsIn(context, told))}`.trim() };
+    total.heard.push(...told);
+    const { answered, ...result } = await runOnce(context, job, launch, total);
+    Object.assign(total, result, {
+      spend: addSpend(total.spend, result.spend),
+      lastWords: total.lastWords || result.lastWords,
+      denied: [...total.denied, ...result.denied],
+      caution: result.caution ?? total.caution,
+    });
+    // A process that ended before its first answer may have left no session to go on with.
+    const session = answered || launch.resume ? result.session : undefined;
+    if (session) keepSession(workspace, fresh, session);
+    await context.refresh();
+    if (job.stopped || context.hasEnded(job.turn)) return total;
+
+    const { kind } = result.outcome;
+    if (kind === "interrupted") {
+      if (answered && session) launch = { ...fresh, resume: session, prompt: "" };
+    } else if (kind === "exited" && !reminded && result.session) {
+      reminded = true;
+      launch = { ...fresh, resume: result.session, prompt: REMINDER };
+    } else if ((kind === "lost-session" || kind === "too-long") && launch.resume && !fellBack) {
+      if (fresh.role.session === "preserve") {
+        const detail = `${agent}'s session ${kind === "too-long" ? "is too long to resume" : "is lost"}, and its role says \`session: preserve\`. To start a new one from its checkpoint: rounds agent reset ${agent}`;
+        return { ...total, outcome: { kind: "unusable", detail } };
+      }
+      fellBack = true;
+      dropSession(workspace, agent);
+      context.note(
+        `${agent}'s session ${kind === "too-long" ? "grew too long" : "is lost"}. It starts a new one from its checkpoint.`,
+      );
+      const steered = total.heard.length > 0 ? `\n${steering(wordsIn(context, total.heard))}` : "";
+      launch = { ...fresh, prompt: `${fresh.prompt}\n${SESSION_LOST}\n${steered}` };
+    } else return total;
+  }
+}
+
+/** The one place where a turn's process is run. */
+async function runOnce(
+  context: Context,
+  job: TurnJob,
+  launch: Launch,
+  { spend }: Conversation,
+): Promise<LaunchResult & { answered: boolean }> {
+  const { turn } = job;
+  const { limits } = context.settings.config;
+  const usd = turn.share.usd === undefined ? undefined : turn.share.usd - spend.usd;
+  const tokens = turn.share.tokens - spend.tokens;
+  if (tokens <= 0 || (usd ?? 1) <= 0)
+    return { outcome: { kind: "budget" }, spend: NO_SPEND, lastWords: "", denied: [], answered: false };
+  let answered = false;
+  const result = await runLaunch(
+    { ...launch, budget: { usd, tokens } },
+    {
+      timeoutMs: limits.turn_timeout,
+      silenceMs: limits.silence_timeout,
+      signal: job.signal,
+      transcript: transcriptPath(context.workspace, turn.id),
+      onProgress(progress) {
+        answered ||= progress.activity !== STARTING || progress.spend.tokens > 0;
+        context.emit({ kind: "progress", turn, progress: { ...progress, spend: addSpend(spend, progress.spend) } });
+      },
+    },
+  );
+  return { ...result, answered };
+}
+
+const wordsIn = ({ workspace }: Context, files: string[]): string =>
+  files
+    .flatMap((file) => readRoomMessage(workspace, file) ?? [])
+    .map(({ subject, body }) => body || subject)
+    .join("\n\n");

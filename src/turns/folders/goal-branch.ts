@@ -1,0 +1,41 @@
+import { type State, workOf } from "../../core/board/state.ts";
+import { isFinished } from "../../core/protocol/task.ts";
+import { hasBranches, ownRecord } from "../../system/git/branches.ts";
+import { unlandedGoals } from "../../system/git/land-goal.ts";
+import type { Repo } from "../../system/git/repo.ts";
+import { type GoalOptions, startGoal } from "../../system/git/start-goal.ts";
+import type { Context } from "../context.ts";
+
+const readied = new WeakMap<Context, Set<string>>();
+
+/** False before a run's first turn for this goal, and again once the user has landed it. */
+export function goalIsReady(context: Context, goal: string): boolean {
+  const { repo } = context;
+  return !repo || (!!readied.get(context)?.has(goal) && !ownRecord(repo, goal)?.delivered);
+}
+
+export async function readyGoal(
+  context: Context,
+  goal: string,
+  takeChanges: GoalOptions["takeChanges"],
+): Promise<void> {
+  const { repo, settings, state } = context;
+  if (!repo) return;
+  const inUse = openBranches(state, true).some((branch) => branch.goal === goal);
+  await startGoal(repo, goal, { takeChanges, copy: settings.config.copy, inUse });
+  readied.set(context, (readied.get(context) ?? new Set<string>()).add(goal));
+}
+
+/** The goals whose tasks must work in worktrees, since earlier work of theirs is not in the project's folder. */
+export async function isolatedGoals(repo: Repo, state: State): Promise<Set<string>> {
+  if (!hasBranches(repo)) return new Set();
+  return new Set([...(await unlandedGoals(repo)), ...openBranches(state).map(({ goal }) => goal)]);
+}
+
+/** The branches of the open tasks, or of those among them that have had a turn. */
+export function openBranches(state: State, begun = false): { name: string; goal: string }[] {
+  return [...state.tasks.values()].flatMap(({ id, status }) => {
+    const { branch, authors } = workOf(state, id);
+    return branch && !isFinished(status) && (authors || !begun) ? [branch] : [];
+  });
+}

@@ -1,0 +1,75 @@
+import { rmSync } from "node:fs";
+import { sendBack } from "../../core/board/gates.ts";
+import type { Place, Turn, TurnEnd } from "../../core/board/state.ts";
+import type { Workspace } from "../../store/workspace.ts";
+import { readJson, writeJson } from "../../system/files/files.ts";
+import type { Context } from "../context.ts";
+import { inPlace } from "./in-place.ts";
+import { scratch } from "./scratch.ts";
+import { documentFault } from "./stage-document.ts";
+import { taskDiff } from "./task-diff.ts";
+import { worktree } from "./worktree.ts";
+
+/** A turn's folder, ready for it. `before` is how it stood, in whatever form its kind of site compares. */
+export interface WorkFolder {
+  cwd: string;
+  before?: string;
+  conflicts?: string[];
+  /** The worktree that a scratch folder's outputs go to, if its task is isolated. */
+  target?: WorkFolder;
+}
+
+export type Collected = Pick<TurnEnd, "changed" | "span" | "fault"> & { files: string[] };
+
+export type TaskTurn = Turn & { task: string };
+
+export interface FolderKind {
+  /** Throws a `Failure` if the folder cannot be made ready. */
+  prepare(context: Context, turn: TaskTurn, signal: AbortSignal): Promise<WorkFolder>;
+  /** Keeps an execute turn's work. It may be called by a later run, so it rests on `site` alone. */
+  collect(context: Context, turn: TaskTurn, workFolder: WorkFolder, reported: boolean): Promise<Collected>;
+}
+
+const KINDS: Record<Place, FolderKind> = { "in-place": inPlace, worktree, scratch };
+
+const recordPath = (workspace: Workspace, turn: string): string => workspace.local("turns", `${turn}.site.json`);
+
+/** Where a live turn is working. */
+export const workFolderOf = (workspace: Workspace, turn: string): WorkFolder | undefined =>
+  readJson(recordPath(workspace, turn));
+
+export async function prepareFolder(
+  context: Context,
+  turn: Turn,
+  signal: AbortSignal,
+): Promise<WorkFolder & { diff?: string }> {
+  const { workspace, repo } = context;
+  const { task } = turn;
+  if (!task) return { cwd: workspace.project };
+  const workFolder = await KINDS[turn.place].prepare(context, { ...turn, task }, signal);
+  writeJson(recordPath(workspace, turn.id), workFolder);
+  return turn.kind === "review"
+    ? { ...workFolder, diff: await taskDiff(repo, context.preview().state, task) }
+    : workFolder;
+}
+
+export async function collectFolder(context: Context, turn: Turn, reported: boolean): Promise<Collected> {
+  const { task } = turn;
+  const workFolder = workFolderOf(context.workspace, turn.id);
+  if (!task || !workFolder || turn.kind !== "execute") return { changed: false, files: [] };
+  // A report in a hand-written file does not carry the turn's id, and the board may have taken it already.
+  const { status } = context.preview().state.tasks.get(task) ?? {};
+  const taken = status === "in-review" || status === "done";
+  const collected = await KINDS[turn.place].collect(context, { ...turn, task }, workFolder, reported || taken);
+  if (reported || taken) collected.fault ??= documentFault(context.state, task, workFolder.cwd);
+  if (!collected.fault || reported || !taken) return collected;
+  context.fold();
+  const now = context.state.tasks.get(task);
+  if (now) context.writer.commit(sendBack(context.state, now, collected.fault));
+  // That cost an attempt, and a turn that counts as idle would cost another.
+  return { ...collected, changed: true };
+}
+
+/** Once the turn's end is in the journal. */
+export const forgetFolder = (workspace: Workspace, turn: string): void =>
+  rmSync(recordPath(workspace, turn), { force: true });

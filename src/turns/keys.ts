@@ -1,0 +1,20 @@
+import { referredTo } from "../providers/start/extras.ts";
+import type { Settings } from "../store/settings.ts";
+import { noteReference } from "../system/secrets/environment.ts";
+import { isSecretName } from "../system/secrets/redact.ts";
+
+/** A provider's variable, and the one in the user's shell that it is taken from. */
+export type KeyReference = [name: string, source: string];
+
+export const keyReferences = ({ config, agents }: Settings): KeyReference[] =>
+  [...Object.values(config.providers), ...agents]
+    .flatMap(({ env }) => Object.entries(env))
+    .flatMap(([name, value]): KeyReference[] => {
+      const source = referredTo(value);
+      return source && isSecretName(name) ? [[name, source]] : [];
+    });
+
+/** Keeps those keys from checks and masks them. A check may run before any turn that would use one. */
+export function guardKeys(references: KeyReference[]): void {
+  for (const [name, source] of references) noteReference(name, source, process.env[source] ?? "");
+}

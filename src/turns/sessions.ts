@@ -1,0 +1,69 @@
+import { rmSync } from "node:fs";
+import type { Launch, Session } from "../providers/launch.ts";
+import type { Workspace } from "../store/workspace.ts";
+import { digest } from "../system/files/digest.ts";
+import { readJson, writeJson } from "../system/files/files.ts";
+
+/**
+ * A resumed turn sends the whole conversation again with every request. That is worth it while the conversation is
+ * about the task in hand and the provider still has it cached, and otherwise only while it is no larger than a briefing.
+ */
+const RESUME_BELOW = { otherTask: 16_000, cold: 40_000, warm: 400_000 };
+const CACHE_LIFE_MS = 5 * 60_000;
+
+export interface KeptSession {
+  session: NonNullable<Launch["resume"]>;
+  provider: string;
+  /** Of the instructions that it began with. */
+  digest: string;
+  task?: string;
+  cwd: string;
+  at: number;
+}
+
+const sessionPath = (workspace: Workspace, agent: string): string => workspace.local("sessions", `${agent}.json`);
+
+export const keptSession = (workspace: Workspace, agent: string): KeptSession | undefined =>
+  readJson(sessionPath(workspace, agent));
+
+export const storeSession = (workspace: Workspace, agent: string, kept: KeptSession): void =>
+  writeJson(sessionPath(workspace, agent), kept);
+
+export function keepSession(workspace: Workspace, launch: Launch, session: Session): void {
+  const { role, instructions, env, cwd } = launch;
+  const kept = {
+    session,
+    provider: role.provider,
+    digest: digest(instructions),
+    task: env.ROUNDS_TASK,
+    cwd,
+    at: Date.now(),
+  };
+  storeSession(workspace, role.name, kept);
+}
+
+/** The file that names the `rounds worker` with the agent's latest session. */
+export const holderPath = (workspace: Workspace, agent: string): string =>
+  workspace.local("sessions", `${agent}.holder`);
+
+export function dropSession(workspace: Workspace, agent: string): void {
+  for (const path of [sessionPath, holderPath]) rmSync(path(workspace, agent), { force: true });
+}
+
+/** The launch with the session that its role's policy says to go on with. */
+export function withSession(workspace: Workspace, launch: Launch, policy = launch.role.session): Launch {
+  const kept = keptSession(workspace, launch.role.name);
+  if (!kept || kept.provider !== launch.role.provider || policy === "fresh") return launch;
+  const sameRole = kept.digest === digest(launch.instructions);
+  const resumed = { ...launch, resume: kept.session };
+  if (policy === "preserve" || kept.session.fork) {
+    // A resumed session keeps the instructions that it began with, so new ones have to be said.
+    return sameRole
+      ? resumed
+      : { ...resumed, prompt: `${launch.prompt}\n## Your instructions have changed\n${launch.instructions}\n` };
+  }
+  const warm = Date.now() - kept.at < CACHE_LIFE_MS;
+  const sameTask = !!kept.task && kept.task === launch.env.ROUNDS_TASK;
+  const limit = RESUME_BELOW[!sameTask ? "otherTask" : warm ? "warm" : "cold"];
+  return sameRole && kept.session.bytes < limit ? resumed : launch;
+}

@@ -1,0 +1,46 @@
+import { mkdirSync } from "node:fs";
+import { watch } from "chokidar";
+import { controlFolder } from "../store/lock/control.ts";
+import type { Workspace } from "../store/workspace.ts";
+
+export interface Watch {
+  close(): Promise<void>;
+}
+
+/** Calls back when an order arrives, and once at the start for any that came meanwhile. */
+export function watchControl(workspace: Workspace, onChange: () => void): Watch {
+  const folder = controlFolder(workspace);
+  mkdirSync(folder, { recursive: true });
+  const ignored = (path: string): boolean => path.endsWith(".tmp");
+  return watch(folder, { depth: 0, ignored, ignoreInitial: true, followSymlinks: false })
+    .on("ready", onChange)
+    .on("add", onChange)
+    .on("change", onChange)
+    .on("error", onChange);
+}
+
+/** Lets one task sleep until another rings. A ring while nobody sleeps is kept for the next sleep. */
+export class Wakeup {
+  private notified = false;
+  private wake?: () => void;
+
+  readonly notify = (): void => {
+    this.notified = true;
+    this.wake?.();
+  };
+
+  /** Timers stand still while a laptop sleeps, so a far time is checked against the clock each minute. */
+  async sleep(until?: number): Promise<void> {
+    while (!this.notified && (until === undefined || Date.now() < until)) {
+      const timer = setTimeout(
+        () => this.wake?.(),
+        until === undefined ? 2 ** 30 : Math.min(60_000, until - Date.now()),
+      );
+      await new Promise<void>((resolve) => {
+        this.wake = resolve;
+      });
+      clearTimeout(timer);
+    }
+    this.notified = false;
+  }
+}

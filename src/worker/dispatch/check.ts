@@ -1,0 +1,49 @@
+import { randomBytes } from "node:crypto";
+import type { Checked } from "../../engine/gates/check.ts";
+import { SetupFailed } from "../../turns/folders/worktree.ts";
+import { jobRef } from "../git-remote.ts";
+import { type CheckPayload, checkResultSchema, type WorkerInfo } from "../wire.ts";
+import { BLAME, isToBlame, RemoteJob } from "./job.ts";
+import type { Link } from "./link.ts";
+import { refuseStopped } from "./outage.ts";
+import { checkSnapshot } from "./snapshot.ts";
+
+/** Has a worker run a check, and another if that one is lost. A check changes nothing, so it can be repeated. */
+export async function checkRemotely(
+  link: Link,
+  check: string,
+  code: Pick<CheckPayload, "commit" | "base">,
+  signal: AbortSignal,
+): Promise<Checked> {
+  const { context, pool, outages, remote, source } = link;
+  const payload: CheckPayload = { ...checkSnapshot(link), ...code, check };
+  const runOn = async (worker: WorkerInfo, job: string) => {
+    const label = `check ${check} on ${worker.name}`;
+    const remoteJob = new RemoteJob(
+      link,
+      { job, lane: "checks", worker },
+      { schema: checkResultSchema, signal },
+      payload,
+    );
+    context.emit({ kind: "bot-busy", label, busy: true });
+    const ended = await remoteJob.run().finally(() => context.emit({ kind: "bot-busy", label, busy: false }));
+    return { worker, ended };
+  };
+
+  for (;;) {
+    const job = `check-${randomBytes(8).toString("hex")}`;
+    const { worker, ended } = await outages
+      .withRemote(() => remote.push(code.commit, jobRef(source, job, "in")), signal)
+      .then(() => pool.withWorker({ signal }, (worker) => runOn(worker, job)))
+      .finally(() => link.forget(job));
+    refuseStopped(signal);
+    if (isToBlame(link, `check:${check}`, ended)) return { verdict: "failed", output: `${BLAME}.` };
+    const result = ended.kind === "done" ? ended.result : undefined;
+    if (result?.verdict === "setup-failed")
+      throw new SetupFailed(context.settings.config.setup ?? "", `the clone of worker ${worker.name}`, result.output);
+    if (result && result.verdict !== "stopped")
+      return { ...result, output: result.output && `${result.output.trimEnd()}\n(on worker ${worker.name})` };
+    const why = ended.kind === "lost" ? ended.why : `worker ${worker.name} stopped it`;
+    context.note(`The check ${check} goes back on the queue: ${why}.`);
+  }
+}

@@ -1,0 +1,51 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { EXIT, Failure } from "../../core/protocol/failure.ts";
+import { formatDuration } from "../../core/protocol/text/amounts.ts";
+import { Stopped } from "../../turns/bot-command.ts";
+import type { Context } from "../../turns/context.ts";
+import { RemoteFault } from "../git-remote.ts";
+
+/** Before any job has gone out, what is missing is more likely a mistake than a machine that restarts. */
+const AT_FIRST_MS = 60_000;
+const RETRY_MS = 2000;
+
+/** How long a run waits for a worker, for Redis or for the git remote. It never waits in silence. */
+export class OutagePolicy {
+  underWay = false;
+  private readonly said = new Map<string, number>();
+
+  constructor(private readonly context: Context) {}
+
+  /** Says what has been amiss since `since`, and throws it once that has lasted too long. */
+  tolerate(trouble: string, since: number): void {
+    const limit = Math.min(this.context.settings.config.limits.silence_timeout, this.underWay ? Infinity : AT_FIRST_MS);
+    const now = performance.now();
+    if (now - since >= limit)
+      throw new Failure(`${trouble}\nThe run waited ${formatDuration(limit)}. Nothing is lost.`);
+    // Many turns may be waiting for the same thing.
+    if (now - (this.said.get(trouble) ?? -Infinity) > 5 * RETRY_MS)
+      this.context.note(`${trouble} The run waits up to ${formatDuration(limit)}.`);
+    this.said.set(trouble, now);
+  }
+
+  /** Tries again for as long as the git remote is at fault. Once stopped, it tries no second time. */
+  async withRemote<T>(work: () => Promise<T>, signal: AbortSignal): Promise<T> {
+    for (const since = performance.now(); ; await pause(RETRY_MS, signal)) {
+      try {
+        return await work();
+      } catch (error) {
+        if (!(error instanceof RemoteFault)) throw error;
+        refuseStopped(signal);
+        this.tolerate(error.message, since);
+      }
+    }
+  }
+}
+
+/** Ends early when `signal` aborts. */
+export const pause = (ms: number, signal?: AbortSignal): Promise<void> =>
+  sleep(ms, undefined, { signal }).catch(() => {});
+
+export function refuseStopped(signal: AbortSignal): void {
+  if (signal.aborted) throw new Stopped("The job was stopped.", EXIT.interrupted);
+}

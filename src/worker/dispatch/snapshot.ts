@@ -1,0 +1,139 @@
+import { readFileSync, statSync } from "node:fs";
+import { basename, relative } from "node:path";
+import { unreadMail } from "../../core/board/mail.ts";
+import { emptyState, type State, type Turn } from "../../core/board/state.ts";
+import { Failure } from "../../core/protocol/failure.ts";
+import { roleSchema } from "../../core/protocol/settings/role.ts";
+import { holdsSecret } from "../../providers/start/extras.ts";
+import { escapeFault } from "../../store/inside.ts";
+import { readRoomMessage } from "../../store/rooms/rooms.ts";
+import { type Agent, agentNamed, type Settings } from "../../store/settings.ts";
+import { CONFIG, type Workspace } from "../../store/workspace.ts";
+import { type Content, readTree } from "../../system/files/file-tree.ts";
+import { redact } from "../../system/secrets/redact.ts";
+import { keyReferences } from "../../turns/keys.ts";
+import { pack, packState } from "../file-transfer.ts";
+import type { CheckPayload, TurnPayload } from "../wire.ts";
+import type { Link } from "./link.ts";
+
+type File = [path: string, content: Content];
+type Layout = Pick<CheckPayload, "source" | "prefix" | "folder" | "files" | "keys">;
+
+export function checkSnapshot(link: Link): Layout {
+  const { checks, setup, copy, limits } = link.context.settings.config;
+  return layout(link, [[CONFIG, settings(CONFIG, { checks, setup, copy, limits: limitsOf(limits) })]]);
+}
+
+/** What a worker needs of the workspace for one turn: the board, the settings, and the agent's own files and mail. */
+export function turnSnapshot(link: Link, turn: Turn): Layout & Pick<TurnPayload, "state"> {
+  const { workspace, settings } = link.context;
+  const role = agentNamed(settings, turn.agent);
+  const state = stateFor(link.context.preview().state, turn);
+  const home = `agents/${role.folder}`;
+  const files = [
+    configFile(settings, role),
+    ...settings.agents.map((agent) => roleFile(agent.folder === role.folder ? agent : outline(agent))),
+    ...[`${home}/CLAUDE.md`, `${home}/checkpoint.md`].flatMap((path) => fileAt(workspace, path)),
+    ...[`${home}/knowhow`, `${home}/.claude/skills`, "memory"].flatMap((path) => filesBelow(workspace, path)),
+    ...letters(state).flatMap((id) => letterFiles(workspace, id)),
+  ];
+  return { ...layout(link, files), state: packState(state) };
+}
+
+/** A message with its attachments. */
+export function letterFiles(workspace: Workspace, id: string): File[] {
+  const message = readRoomMessage(workspace, id);
+  const attached = (message?.attachments ?? []).map((path) => `${id.split("/")[0]}/${path}`);
+  return (message ? [id, ...attached] : []).flatMap((path) => fileAt(workspace, `chatrooms/${path}`));
+}
+
+function layout({ context, repo, source }: Link, files: File[]): Layout {
+  const packed = pack(new Map(files), (text) => context.note(text));
+  const folder = basename(context.workspace.root);
+  return {
+    source,
+    prefix: relative(repo.top, repo.project),
+    folder,
+    files: packed,
+    keys: keyReferences(context.settings),
+  };
+}
+
+const letters = ({ mail }: State): string[] => [...mail.values()].flatMap(({ id, text }) => (text ? [] : id));
+
+/** Enough to refuse what the bot would refuse, and nothing that others said to each other. */
+function stateFor(state: State, turn: Turn): State {
+  const { agent } = turn;
+  const { round, phase, nextTask, nextRequest, updatedAt, team, tasks, keys, archived, memory, nextMemory } = state;
+  const own: State = {
+    ...emptyState(),
+    ...{ round, phase, nextTask, nextRequest, updatedAt, team, tasks, keys, archived, memory, nextMemory },
+    work: new Map([...state.work].map(([id, work]) => [id, { ...work, checkpoint: undefined, handoff: undefined }])),
+    turns: new Map([[turn.id, turn]]),
+    mail: new Map(unreadMail(state, agent).map((mail) => [mail.id, mail])),
+    questions: new Map([...state.questions].filter(([, { from, to }]) => from === agent || to.includes(agent))),
+  };
+  for (const [id, request] of state.requests) {
+    const { from, task } = request;
+    own.requests.set(id, from === agent ? request : { id, from, task, subject: "", body: "" });
+  }
+  for (const [room = "", name] of letters(own).map((id) => id.split("/")))
+    own.seen.set(room, `${own.seen.get(room) ?? ""}${name}/`);
+  return own;
+}
+
+/** A provider's `path` is one of this machine's, and `notify` is for this machine alone. */
+function configFile({ config }: Settings, { provider }: Agent): File {
+  const { checks, gates, setup, copy, allow, uses, limits } = config;
+  const { args = [], env = {} } = config.providers[provider] ?? {};
+  refuseSecrets(CONFIG, env);
+  const providers = { [provider]: { args, env } };
+  return [CONFIG, settings(CONFIG, { checks, gates, setup, copy, allow, uses, limits: limitsOf(limits), providers })];
+}
+
+const limitsOf = (limits: Settings["config"]["limits"]): object => ({
+  attempts: limits.attempts,
+  turn_timeout: `${limits.turn_timeout}ms`,
+  silence_timeout: `${limits.silence_timeout}ms`,
+});
+
+/** All that a teammate may know of an agent. */
+function outline({ name, folder, description, provider, status, reports_to }: Agent): Agent {
+  const command = provider === "command" ? "false" : undefined;
+  return { ...roleSchema.parse({ description, provider, status, reports_to, command }), name, folder, text: "" };
+}
+
+function roleFile({ name: _, folder, text, description, ...fields }: Agent): File {
+  const path = `agents/${folder}/role.md`;
+  refuseSecrets(path, fields.env);
+  const header = settings(path, { description: redact(description), ...fields }).data;
+  return [path, { data: Buffer.from(`---\n${header}---\n${text}\n`) }];
+}
+
+/** Masking a secret in a setting would leave a command that fails for no reason that anyone could see. */
+function settings(path: string, values: object): Content {
+  const lines = Object.entries(values).flatMap(([key, value]) => {
+    const line = `${key}: ${JSON.stringify(value)}\n`;
+    if (redact(line) !== line) throw secretIn(path, key);
+    return value === undefined ? [] : line;
+  });
+  return { data: Buffer.from(lines.join("")) };
+}
+
+function refuseSecrets(path: string, env: Record<string, string>): void {
+  const secret = Object.entries(env).find(([name, value]) => holdsSecret(name, value));
+  if (secret) throw secretIn(path, secret[0]);
+}
+
+const secretIn = (path: string, key: string): Failure =>
+  new Failure(
+    `${path}: ${key} holds a secret, and none may cross the queue. Export it on the workers, and refer to it.`,
+  );
+
+function fileAt(workspace: Workspace, path: string): File[] {
+  if (escapeFault(workspace, path) || !statSync(workspace.path(path), { throwIfNoEntry: false })?.isFile()) return [];
+  return [[path, { data: readFileSync(workspace.path(path)) }]];
+}
+
+const filesBelow = (workspace: Workspace, path: string): File[] =>
+  escapeFault(workspace, path) ? [] : [...readTree(workspace.path(path), `${path}/`)];

@@ -1,0 +1,42 @@
+import type { Redis } from "ioredis";
+import type { Permissions, Role } from "../core/protocol/settings/role.ts";
+import { counted } from "../core/protocol/text/amounts.ts";
+import { version } from "../installation.ts";
+import { PREFIX, readWire, type WorkerInfo, workerInfoSchema } from "./wire.ts";
+
+const ROSTER = `${PREFIX}:workers`;
+const offerKey = (id: string): string => `${PREFIX}:offer:${id}`;
+
+/** From the narrowest to the widest. */
+export const CEILINGS: readonly Permissions[] = ["read-only", "edit", "sandbox", "auto", "bypass"];
+
+/** An offer lapses after its lease, so a worker repeats it. */
+export async function announce(redis: Redis, info: WorkerInfo): Promise<void> {
+  await redis.set(offerKey(info.id), JSON.stringify(info), "PX", info.leaseMs);
+  await redis.sadd(ROSTER, info.id);
+}
+
+export async function withdraw(redis: Redis, { id }: WorkerInfo): Promise<void> {
+  await redis.del(offerKey(id));
+}
+
+/** The workers that are there now, by name. */
+export async function readRoster(redis: Redis): Promise<WorkerInfo[]> {
+  const ids = await redis.smembers(ROSTER);
+  const texts = ids.length > 0 ? await redis.mget(ids.map(offerKey)) : [];
+  const gone = ids.filter((_, n) => texts[n] === null);
+  if (gone.length > 0) await redis.srem(ROSTER, gone);
+  return texts.flatMap((text) => readWire(workerInfoSchema, text) ?? []).sort((a, b) => a.name.localeCompare(b.name));
+}
+
+/** Why a worker cannot take a turn in this role or, without one, a check. It reads on from the worker's name. */
+export function unfitness(info: WorkerInfo, role?: Pick<Role, "provider" | "permissions">): string | undefined {
+  if (info.version !== version) return `runs rounds ${info.version}, and this is ${version}`;
+  if (!role) return undefined;
+  if (!info.providers[role.provider]) return `does not offer ${role.provider}`;
+  if (CEILINGS.indexOf(role.permissions) <= CEILINGS.indexOf(info.ceiling)) return undefined;
+  return `allows at most ${info.ceiling}, and the role needs --permissions ${role.permissions}`;
+}
+
+export const describeOffer = ({ name, providers, concurrency, ceiling }: WorkerInfo): string =>
+  `${name} offers ${Object.keys(providers).join(", ")}: ${counted(concurrency, "turn")} at a time, with permissions up to ${ceiling}.`;

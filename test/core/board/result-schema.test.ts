@@ -1,0 +1,22 @@
+import { expect, test } from "vitest";
+import { resultFault, schemaFault } from "../../../src/core/board/result-schema.ts";
+
+const DRAFT_7 = "http://json-schema.org/draft-07/schema#";
+
+test.each([
+  [{ type: "boolean" }, false, undefined],
+  [{ type: "integer" }, 0, undefined],
+  [{}, undefined, /needs a `result`/],
+  [{ required: ["a", "b"] }, {}, /property 'a'; .*property 'b'/],
+  [{ properties: { size: { enum: ["s", "m"] } } }, { size: "x" }, /result\/size .*\["s","m"\]/],
+  [{ additionalProperties: false }, { extra: 1 }, /"extra"/],
+  [{ prefixItems: [{ type: "string" }] }, [1], /result\/0 must be string/],
+  [{ $schema: DRAFT_7, items: [{ type: "string" }] }, [1], /result\/0 must be string/],
+  [{ $async: true, type: "string" }, 1, /must be string/],
+])("%j with the result %j", (schema, result, fault) => {
+  expect(resultFault(schema, result)).toEqual(fault && expect.stringMatching(fault));
+});
+
+test.each([{ type: "text" }, { $ref: "other.json" }, { pattern: "(" }])("%j is no schema", (schema) => {
+  expect(schemaFault(schema)).toMatch(/not a JSON Schema/);
+});

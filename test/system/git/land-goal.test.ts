@@ -1,0 +1,111 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { expect, test, vi } from "vitest";
+import {
+  landGoal,
+  leaveBranch,
+  markDelivered,
+  previewLanding,
+  unlandedGoals,
+} from "../../../src/system/git/land-goal.ts";
+import { openPullRequest } from "../../../src/system/git/pull-request.ts";
+import { startGoal } from "../../../src/system/git/start-goal.ts";
+import { checkoutState, commit, GOAL, git, land, project, read, write } from "./fixture.ts";
+
+async function finished(files, taken = {}) {
+  const made = await project({ "keep.txt": "", "gone.txt": "x" });
+  write(made.top, taken);
+  await startGoal(made.repo, GOAL, { takeChanges: true });
+  await land(made.repo, "T-2", files);
+  return made;
+}
+
+test("a goal merges into a branch that moved on, around the user's uncommitted work", async () => {
+  const { top, repo } = await finished({ "a.txt": "new\n", "gone.txt": null });
+  commit(top, { mine: "" });
+  write(top, { "keep.txt": "staged", "system-agents/bot/journal.jsonl": '{"at":1}\n{"at":2}\n' });
+  git(top, "add", "keep.txt");
+  const before = git(top, "status", "-s");
+  expect(await unlandedGoals(repo)).toEqual([GOAL]);
+  expect(await previewLanding(repo, GOAL)).toEqual({
+    tip: git(top, "rev-parse", GOAL),
+    tasks: ["T-2"],
+    commits: [expect.stringMatching(/^\w+ Do T-2$/)],
+    stat: expect.stringContaining("2 files changed"),
+    target: "main",
+  });
+  expect(await landGoal(repo, GOAL)).toEqual({ kind: "landed", commit: git(top, "rev-parse", "main") });
+  expect([read(top, "a.txt"), git(top, "status", "-s")]).toEqual(["new\n", before]);
+  expect(await unlandedGoals(repo)).toEqual([]);
+  expect(await landGoal(repo, GOAL)).toEqual({ kind: "nothing" });
+});
+
+test.each([
+  ["conflict", "a.txt", (top) => commit(top, { "a.txt": "mine" })],
+  ["dirty", "a.txt", (top) => write(top, { "a.txt": "mine" })],
+  ["dirty", "b.txt", (top) => write(top, { "b.txt": "mine" })],
+  ["dirty", "b.txt", (top) => write(top, { "b.txt": "mine", ".git/info/exclude": "b.txt" })],
+])("%s in %s leaves the checkout as it was", async (kind, file, meddle) => {
+  const { top, repo } = await finished({ "a.txt": "new", "b.txt": "new" });
+  meddle(top);
+  const before = checkoutState(top);
+  expect(await landGoal(repo, GOAL)).toEqual({ kind, files: [file] });
+  expect([checkoutState(top), read(top, file)]).toEqual([before, "mine"]);
+  expect(existsSync(join(top, ".git/index.lock"))).toBe(false);
+});
+
+test.each([
+  ["are still uncommitted", () => {}],
+  ["were staged", (top) => git(top, "add", "-A")],
+  ["were committed since", (top) => commit(top, {})],
+])("changes that were taken along land cleanly when they %s", async (_, since) => {
+  const taken = { "a.txt": "draft\n", "néw.txt": "draft\n", "gone.txt": null, scrap: "x", "keep.txt": "k" };
+  const { top, repo } = await finished({ "a.txt": "final\n", "néw.txt": "final\n", scrap: null }, taken);
+  since(top);
+  expect(await landGoal(repo, GOAL)).toMatchObject({ kind: "landed" });
+  expect([git(top, "status", "-s"), git(top, "diff", GOAL)]).toEqual(["", ""]);
+});
+
+test("a taken file that the user edited again blocks landing only if the goal changed it too", async () => {
+  const { top, repo } = await finished({ "a.txt": "final" }, { "a.txt": "draft", "keep.txt": "draft" });
+  write(top, { "a.txt": "later", "keep.txt": "later" });
+  expect(await landGoal(repo, GOAL)).toEqual({ kind: "dirty", files: ["a.txt"] });
+  write(top, { "a.txt": "draft" });
+  expect(await landGoal(repo, GOAL)).toMatchObject({ kind: "landed" });
+  expect([read(top, "a.txt"), read(top, "keep.txt"), git(top, "status", "-s")]).toEqual([
+    "final",
+    "later",
+    " M keep.txt",
+  ]);
+});
+
+test("landing says why when the checkout is busy or detached, or the goal unknown", async () => {
+  const { top, repo } = await finished({ b: "" });
+  await expect(landGoal(repo, "rounds/T-009")).rejects.toThrow(/no such branch/);
+  write(top, { ".git/index.lock": "" });
+  await expect(landGoal(repo, GOAL)).rejects.toThrow(/another git command/);
+  write(top, { ".git/index.lock": null });
+  git(top, "switch", "-q", "--detach");
+  await expect(landGoal(repo, GOAL)).rejects.toThrow(/no branch/);
+});
+
+test("a squashed branch is left, pushed and drafted as a pull request", async () => {
+  const { root, top, repo } = await finished({ b: "" });
+  const leave = (name) => leaveBranch(repo, GOAL, { name, squash: true, message: "Add b" });
+  await expect(leave("main")).rejects.toThrow(/already exists/);
+  await expect(leave("a b")).rejects.toThrow(/not a name/);
+  expect(await leave("feature/b")).toBe(await leave("feature/b"));
+  markDelivered(repo, GOAL, (await previewLanding(repo, GOAL)).tip);
+  expect(await unlandedGoals(repo)).toEqual([]);
+
+  const gh = '#!/bin/sh\nprintf "%s\\n" "$@" > "$HOME/asked"; cat >> "$HOME/asked"; echo pull/1\n';
+  write(root, { "bin/gh": gh }, 0o755);
+  vi.stubEnv("PATH", `${join(root, "bin")}${delimiter}${process.env.PATH}`);
+  const request = { branch: "feature/b", title: "--web $(id)", body: "Body" };
+  await expect(openPullRequest(repo, request)).rejects.toThrow(/no remote/);
+  git(root, "init", "-q", "--bare", "remote.git");
+  git(top, "remote", "add", "origin", join(root, "remote.git"));
+  expect(await openPullRequest(repo, request)).toBe("pull/1");
+  expect(git(join(root, "remote.git"), "log", "--format=%s", "feature/b")).toBe("Add b\nBegin");
+  expect(read(root, "asked")).toBe("pr\ncreate\n--draft\n--head=feature/b\n--title=--web $(id)\n--body-file=-\nBody");
+});

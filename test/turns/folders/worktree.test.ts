@@ -1,0 +1,203 @@
+import { existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import {
+  ADD_FILE,
+  add,
+  author,
+  briefings,
+  checkout,
+  FIRST_TIME,
+  filesOn,
+  hook,
+  noted,
+  pauseAt,
+  paused,
+  REPORT_BY_FILE,
+  standIn,
+  statuses,
+  verdicts,
+} from "../../engine/work.ts";
+import { project, REPORT, script } from "../../support/project.ts";
+
+const GOAL = "rounds/work";
+const AFTER_FIRST_LANDING = `until git log --format=%s ${GOAL} | grep -q T-001; do sleep 0.05; done`;
+const AFTER_BOB_BEGAN = 'until [ -e "$HOME/briefings-bob" ]; do sleep 0.05; done';
+const landings = async (p) => (await p.git("rev-list", "--first-parent", "--reverse", `main..${GOAL}`)).split("\n");
+
+test("of two branches that pass alone and fail together, the second goes back and the goal stays green", async () => {
+  const config = { checks: { test: "! ls left right" }, gates: ["check:test"] };
+  const alice = author(`${AFTER_BOB_BEGAN}; touch left`);
+  const bob = author(
+    `if ${FIRST_TIME}; then touch right; ${AFTER_FIRST_LANDING}; else test -e left && mv right other; fi`,
+  );
+  const p = await project({ git: true, config, agents: { alice, bob } });
+  const before = await checkout(p);
+  await add(p, "Left", "alice");
+  await add(p, "Right", "bob");
+  expect(await p.ok("run", "--parallel", "2")).toContain("rounds land work");
+  expect(verdicts(p)).toEqual(["T-001 check:test passed", "T-002 check:test failed", "T-002 check:test passed"]);
+  expect((await p.tasks()).map(({ commit }) => commit)).toEqual(await landings(p));
+  expect(await Promise.all((await landings(p)).map((commit) => filesOn(p, commit)))).toEqual([
+    ["left"],
+    ["left", "other"],
+  ]);
+  expect(await checkout(p)).toEqual(before);
+});
+
+test("a conflict goes back with its files named, and lands only when its markers are gone", async () => {
+  const alice = author(`${AFTER_BOB_BEGAN}; echo alice > a.txt`);
+  const bob = author(`if ${FIRST_TIME}; then echo bob > a.txt; ${AFTER_FIRST_LANDING}
+    elif [ -e "$HOME/markers" ]; then echo both > a.txt; else cp a.txt "$HOME/markers"; fi`);
+  const p = await project({ git: true, files: { "a.txt": "start\n" }, agents: { alice, bob } });
+  await add(p, "Hers", "alice");
+  await add(p, "His", "bob");
+  await p.ok("run", "--parallel", "2");
+  expect(briefings(p, "bob")[1]).toMatch(/conflicts with work that landed first.*a\.txt/s);
+  expect(briefings(p, "bob")[2]).toContain("conflict markers are left");
+  expect(noted(p, "markers")).toMatch(/bob.*=======.*alice/s);
+  expect(await Promise.all((await landings(p)).map((commit) => p.git("show", `${commit}:a.txt`)))).toEqual([
+    "alice",
+    "both",
+  ]);
+});
+
+test("a kill between merging and recording lands the task once, and its dependent starts from it", async () => {
+  const config = { checks: { test: "true" }, gates: ["check:test"] };
+  const p = await project({ git: true, config, agents: { alice: author(ADD_FILE), bob: author("cp T-001.txt copy") } });
+  const { stdout: git } = await p.exec("sh", ["-c", "command -v git"]);
+  standIn(
+    p,
+    "git",
+    `${git} "$@"; code=$?\ncase "$*" in *"rounds: land task"*) mkdir "$HOME/killed" 2>/dev/null && kill -9 $PPID;; esac\nexit $code`,
+  );
+  await add(p, "First", "alice");
+  await add(p, "Second", "bob", "--depends-on", "T-001");
+  expect((await p.rounds("run", "--isolate")).signal).toBe("SIGKILL");
+  expect([await statuses(p), await filesOn(p, GOAL)]).toEqual([["in-review", "pending"], ["T-001.txt"]]);
+  await p.ok("run");
+  expect((await p.tasks()).map(({ commit }) => commit)).toEqual(await landings(p));
+  expect([await filesOn(p, GOAL), briefings(p, "alice").length]).toEqual([["T-001.txt", "copy"], 1]);
+});
+
+test("a worktree deleted mid-turn is made again with the earlier turns' work", async () => {
+  const alice = script(`cat >> "$HOME/briefings-alice"; if ${FIRST_TIME}; then echo 1 > early; exit; fi
+    echo 2 > late; pwd > "$HOME/folder"; ${pauseAt("turn")}; ${REPORT}`);
+  const p = await project({ git: true, agents: { alice } });
+  await add(p, "Work", "alice");
+  const run = p.start(["run", "--isolate"]);
+  const goOn = await paused(p, "turn");
+  rmSync(noted(p, "folder").trim(), { recursive: true });
+  goOn();
+  const { exitCode, all } = await run;
+  expect([exitCode, all]).toEqual([0, expect.stringContaining("worktree was deleted")]);
+  expect(await filesOn(p, GOAL)).toEqual(["early", "late"]);
+});
+
+test.each([
+  ["--take-changes", "mine"],
+  ["--leave-changes", "start"],
+])("a dirty checkout starts nothing until the user says %s", async (flag, seen) => {
+  const p = await project({ git: true, files: { "a.txt": "start" }, agents: { alice: author("cp a.txt seen") } });
+  p.write("a.txt", "mine");
+  const before = await checkout(p);
+  await add(p, "Look", "alice");
+  const { exitCode, all } = await p.rounds("run", "--isolate");
+  expect([exitCode, all, p.events("turn-started")]).toEqual([3, expect.stringMatching(/a\.txt.*--take-changes/), []]);
+  await p.ok("run", "--isolate", flag);
+  expect([await p.git("show", `${GOAL}:seen`), await checkout(p)]).toEqual([seen, before]);
+  await p.ok("land", "--yes");
+  expect([p.read("a.txt"), p.read("seen")]).toEqual(["mine", seen]);
+});
+
+test("a failing setup starts no agent, and neither what it leaves nor what is copied is committed", async () => {
+  const config = { setup: 'touch junk; cat .env "$HOME/registry" > ready', copy: [".env"] };
+  const p = await project({ git: true, config, agents: { alice: author("cp ready proof") } });
+  p.write(".env", "key");
+  await add(p, "Work", "alice");
+  const { exitCode, all } = await p.rounds("run", "--isolate");
+  expect([exitCode, all, noted(p, "briefings-alice")]).toEqual([
+    1,
+    expect.stringMatching(/setup .* failed.*registry/s),
+    "",
+  ]);
+  p.write("../home/registry", "");
+  await p.ok("run", "--isolate");
+  expect([(await p.tasks())[0].attempts, await filesOn(p, GOAL)]).toEqual([undefined, ["proof"]]);
+  expect(await p.git("show", `${GOAL}:proof`)).toBe("key");
+});
+
+test("16 worktrees are made at once, and what is sent from each reaches the one workspace", async () => {
+  const together = 'until [ $(ls "$HOME" | grep -c briefings) = 16 ]; do sleep 0.5; done';
+  const agent = author(`${ADD_FILE}; pwd >> "$HOME/folders"; ${together}; unset ROUNDS_WORKSPACE`);
+  const names = Array.from({ length: 16 }, (_, n) => `agent-${n}`);
+  const p = await project({ git: true, agents: Object.fromEntries(names.map((name) => [name, agent])) });
+  const tasks = names.map((assignee) => ({ title: "Add", assignee }));
+  await p.ok("send", "--type", "task-create", "--subject", "All", "--set", `tasks=${JSON.stringify(tasks)}`);
+  await p.ok("run", "--parallel", "16");
+  expect([await statuses(p), (await filesOn(p, GOAL)).length]).toEqual([names.map(() => "done"), 16]);
+  const folders = new Set(noted(p, "folders").trim().split("\n"));
+  expect([...folders].filter((folder) => folder.startsWith(join(p.home, ".local/state")))).toHaveLength(16);
+});
+
+test("a dependency on another goal's unlanded work gets that work", async () => {
+  const p = await project({ git: true, agents: { alice: author(`ls T-* > seen; ${ADD_FILE}`) } });
+  await add(p, "First", "alice");
+  await p.ok("run", "--isolate");
+  await p.ok("land", "--yes", "--branch", "first");
+  await add(p, "Second", "alice", "--depends-on", "T-001");
+  await p.ok("run", "--isolate");
+  expect(await p.git("show", `${GOAL}:seen`)).toBe("T-001.txt");
+  await add(p, "Third", "alice");
+  await p.ok("run");
+  expect([existsSync(p.at("T-003.txt")), await p.git("show", `${GOAL}:T-003.txt`)]).toEqual([false, "alice"]);
+});
+
+test.each([
+  ["reports it", REPORT],
+  ["commits it past the hook", `git add -A; git -c commit.gpgSign=false commit -qnm Mine; ${REPORT}`],
+  ["amends the bot's draft", `${FIRST_TIME} || git -c commit.gpgSign=false commit -qn --amend -m Mine; ${REPORT}`],
+  ["reports by a file of its own", REPORT_BY_FILE],
+])("work that a commit hook refuses does not land when the agent %s", async (_, how) => {
+  const alice = script(`cat >> "$HOME/briefings-alice"; echo TODO > a.txt; ${how}`);
+  const p = await project({ git: true, config: { limits: { attempts: 2 } }, agents: { alice } });
+  await p.git("config", "commit.gpgSign", "true");
+  hook(p, "pre-commit", "! git diff --cached | grep TODO");
+  await add(p, "Work", "alice");
+  expect((await p.rounds("run", "--isolate")).exitCode).toBe(3);
+  expect(briefings(p, "alice")[1]).toMatch(/commit hook refused.*\+TODO/s);
+  await p.ok("task", "update", "T-001", "--status", "done");
+  await p.rounds("run");
+  expect([await statuses(p), await filesOn(p, GOAL)]).toEqual([["blocked"], [""]]);
+
+  rmSync(p.at(".git/hooks/pre-commit"));
+  await p.ok("task", "update", "T-001", "--status", "done");
+  await p.ok("run");
+  expect(await filesOn(p, GOAL)).toEqual(["a.txt"]);
+  expect(await p.git("log", "--format=%B", GOAL)).not.toContain("Rounds-Draft");
+});
+
+test("an author can word the message that a hook refused, and is told of a repository inside its work", async () => {
+  const alice = script(`cat >> "$HOME/briefings-alice"; if ${FIRST_TIME}; then git init -q app; else rm -rf app/.git; fi
+    touch app/main; rounds send --type task-done --ref T-001 --subject "feat: add the app"`);
+  const p = await project({ git: true, agents: { alice } });
+  hook(p, "commit-msg", 'head -1 "$1" | grep ^feat:');
+  await add(p, "Work", "alice");
+  await p.ok("run", "--isolate");
+  expect(briefings(p, "alice")[1]).toMatch(/repositories of their own.*app/s);
+  expect([await p.git("log", "-1", "--format=%an %s", `${GOAL}^2`), await filesOn(p, GOAL)]).toEqual([
+    "alice feat: add the app",
+    ["app/main"],
+  ]);
+});
+
+test("a task whose branch is deleted before it lands is done again, not taken as done", async () => {
+  const p = await project({ git: true, agents: { alice: author(ADD_FILE) } });
+  await add(p, "Work", "alice", "--gate", "approval");
+  await p.rounds("run", "--isolate");
+  for (const branch of ["rounds/task/T-001", GOAL]) await p.git("update-ref", "-d", `refs/heads/${branch}`);
+  await p.ok("task", "update", "T-001", "--waive", "approval");
+  await p.ok("run");
+  expect(briefings(p, "alice")[1]).toContain("was deleted");
+  expect(await filesOn(p, GOAL)).toEqual(["T-001.txt"]);
+});

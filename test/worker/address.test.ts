@@ -1,0 +1,65 @@
+import { readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, test } from "vitest";
+import { maskUrls, readAddress } from "../../src/worker/address.ts";
+import { project, ROUNDS } from "../support/project.ts";
+import { freePort } from "./farm.ts";
+
+test.each([
+  ["redis://host", "redis://host", { host: "host", port: 6379, db: 0, password: undefined, tls: undefined }],
+  [" REDIS://host:7000/3\n", "redis://host:7000/3", { port: 7000, db: 3 }],
+  ["redis://:a%2Fb@c@host", "redis://:***@host", { username: undefined, password: "a/b@c" }],
+  ["redis://secret@host", "redis://:***@host", { username: undefined, password: "secret" }],
+  ["rediss://me:secret@host", "rediss://me:***@host", { username: "me", tls: { servername: "host" } }],
+  ["rediss://[::1]:7000", "rediss://[::1]:7000", { host: "::1", tls: { servername: undefined } }],
+])("%j is shown as %s", (url, shown, options) => {
+  expect(readAddress(url)).toMatchObject({ shown, options });
+});
+
+test.each([
+  "host:6379",
+  "http://:hunter2@host",
+  "redis://me:123/hunter2@host",
+  "redis://me:123#hunter2@host",
+  "redis://me:123?hunter2@host",
+  "redis://:hunter2%@host",
+  "redis://host?password=hunter2",
+])("%s is refused, and is not repeated", (url) => {
+  expect(() => readAddress(url)).toThrow(/^--queue is not a Redis URL(?!.*hunter2)/);
+});
+
+test("a certificate needs TLS, and a file", () => {
+  expect(() => readAddress("redis://host?ca=a.pem")).toThrow("Write rediss://");
+  expect(() => readAddress("rediss://host?ca=/no/such.pem")).toThrow("the file after ca= cannot be read");
+});
+
+test("a git remote is shown without its credentials", () => {
+  expect(maskUrls("no access to 'https://me:t@ken@host/a.git'")).toBe("no access to 'https://***@host/a.git'");
+  expect(maskUrls("ssh://git@host/a.git")).toBe("ssh://git@host/a.git");
+});
+
+test("without Redis, git or the right flags, a run and a worker say what is wrong", async () => {
+  const p = await project({ git: true });
+  const queue = ["--queue", `redis://:hunter2@127.0.0.1:${await freePort()}`];
+  const noRedis = /^Redis at redis:\/\/:\*\*\*@127.0.0.1:\d+ cannot be used: connect ECONNREFUSED/;
+  const worker = ["worker", ...queue, "--repo", "."];
+  for (const [args, exitCode, text] of [
+    [["run", ...queue, "--repo", "."], 1, noRedis],
+    [["run", ...queue], 1, /The git remote origin cannot be used/],
+    [["run", "--repo", "origin"], 2, /Add --queue/],
+    [worker, 1, noRedis],
+    [["worker", ...queue], 2, /--repo/],
+    [[...worker, "--permissions", "bypas"], 2, /Did you mean "bypass"/],
+    [[...worker, "--providers", "claude,manual"], 2, /"manual" is not known/],
+    [[...worker, "--lease", "30"], 2, /such as 30s/],
+    [[...worker, "--name", "../up"], 2, /cannot be a name/],
+  ])
+    expect(await p.rounds(...args)).toMatchObject({ exitCode, stderr: expect.stringMatching(text) });
+  expect((await (await project()).rounds("run", ...queue)).stderr).toContain("is not a git repository");
+});
+
+test("the main bundle holds nothing of the queue", () => {
+  const bundle = (name) => readFileSync(join(dirname(ROUNDS), name), "latin1");
+  for (const mark of ["maxRetriesPerRequest", "maxStalledCount", "refs/rounds/jobs"])
+    expect([bundle("main.cjs").includes(mark), bundle("queue.cjs").includes(mark)]).toEqual([false, true]);
+});

@@ -1,7 +1,0 @@
-// Posts `count` tasks, as fast as it can: sender <label> <count>
-import { send } from "../../src/operations/talk/send.ts";
-import { findWorkspace } from "../../src/workspace/workspace.ts";
-
-const [label, count] = process.argv.slice(2);
-for (let n = 0; n < Number(count); n++)
-  send(findWorkspace(), { name: "user", vouched: true }, { type: "task-create", subject: `${label}/${n}` });
