@@ -4,6 +4,7 @@ import { addAgents, type Recruit, recruitFor, widerPowers } from "../api/team/ag
 import { recruitsFrom } from "../api/team/import-roles.ts";
 import { EXIT, Failure } from "../core/protocol/failure.ts";
 import { readName } from "../core/protocol/names.ts";
+import { SHELL_PROVIDER } from "../core/protocol/settings/abilities.ts";
 import { readRole } from "../core/protocol/settings/read-role.ts";
 import { findWorkspace } from "../store/workspace.ts";
 import { textOrInput } from "./options.ts";
@@ -35,7 +36,7 @@ export function registerAdd(agent: Command): void {
 async function add(given: string | undefined, flags: Flags): Promise<void> {
   const workspace = findWorkspace();
   const { description, command, model, effort, permissions, reportsTo, preset, from } = flags;
-  const provider = flags.provider ?? (command && "command");
+  const provider = flags.provider ?? (command && SHELL_PROVIDER);
   const settings = {
     description,
     provider,

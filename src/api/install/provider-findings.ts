@@ -1,4 +1,5 @@
 import { RECRUITER, staffOf } from "../../core/board/team.ts";
+import { isModel } from "../../core/protocol/settings/abilities.ts";
 import { Readiness } from "../../engine/start/readiness.ts";
 import type { Probe } from "../../providers/launch.ts";
 import { agentNamed, type Settings } from "../../store/settings.ts";
@@ -18,7 +19,7 @@ export async function providerFindings(workspace: Workspace, settings: Settings,
 
   const examine = async (name: string): Promise<Said[]> => {
     const { provider, env } = agentNamed(settings, name);
-    if (provider === "command" || provider === "manual") return [];
+    if (!isModel({ provider })) return [];
     const own = settings.config.providers[provider];
     // Either could make the CLI run a program that the workspace brought along.
     if (!trusted && (own?.path || Object.keys({ ...own?.env, ...env }).length > 0))

@@ -4,6 +4,7 @@ import { RECRUITER } from "../../core/board/team.ts";
 import { describeWait } from "../../core/board/waits.ts";
 import { formatTime } from "../../core/protocol/message/file-name.ts";
 import { readName } from "../../core/protocol/names.ts";
+import { isPerson } from "../../core/protocol/settings/abilities.ts";
 import type { Agenda } from "../../core/schedule/agenda.ts";
 import type { Agent } from "../../store/settings.ts";
 import type { Live } from "../run/live.ts";
@@ -40,7 +41,7 @@ export function activityOf(
     const activity = `${worker ? `on ${worker}: ` : ""}${latest || `${turn.kind} turn`}`;
     const about = { task: turn.task, turn: turn.id, worker };
     if (queued) return { state: "waiting", reason: activity, ...about };
-    if (provider === "manual") return { state: "waiting", reason: "its turn is taken by hand", ...about };
+    if (isPerson({ provider })) return { state: "waiting", reason: "its turn is taken by hand", ...about };
     const [preparing] = live.progress[turn.id] ? [] : live.botBusy;
     if (preparing) return { state: "waiting", reason: `the bot runs ${preparing} first`, ...about };
     if (Date.now() - at < STUCK_AFTER_MS) return { state: "active", reason: activity, ...about };

@@ -2,6 +2,7 @@ import { join, resolve } from "node:path";
 import { extend, judge } from "../../core/board/fold.ts";
 import { fork } from "../../core/board/state.ts";
 import { GENERAL, USER } from "../../core/protocol/message/message.ts";
+import { isPerson } from "../../core/protocol/settings/abilities.ts";
 import { taskId } from "../../core/protocol/task.ts";
 import { agendaOf } from "../../core/schedule/agenda.ts";
 import { needsBot } from "../../core/schedule/next.ts";
@@ -79,7 +80,7 @@ export async function dryRun(workspace: Workspace, request: RunRequest, goal?: G
 }
 
 function startOf(launch: Launch): { command?: string; refusal?: string } {
-  if (launch.role.provider === "manual") return {};
+  if (isPerson(launch.role)) return {};
   try {
     return { command: describeLaunch(launch) };
   } catch (error) {

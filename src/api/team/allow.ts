@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { EXIT, Failure } from "../../core/protocol/failure.ts";
 import { pairRoom, USER } from "../../core/protocol/message/message.ts";
 import { readName } from "../../core/protocol/names.ts";
+import { isModel } from "../../core/protocol/settings/abilities.ts";
 import { setConfigValue, setRoleValue } from "../../core/protocol/settings/edit-settings.ts";
 import { cite, oneLine } from "../../core/protocol/text/plain-text.ts";
 import { shellWords } from "../../core/protocol/text/shell-words.ts";
@@ -66,8 +67,7 @@ function readRule(given: string): string {
 }
 
 function checkFit({ workspace, settings }: View, agent: Agent): void {
-  if (agent.provider === "manual" || agent.provider === "command")
-    throw new Failure(`${agent.name}'s provider is ${agent.provider}, which no rule limits.`);
+  if (!isModel(agent)) throw new Failure(`${agent.name}'s provider is ${agent.provider}, which no rule limits.`);
   const turn = { agent: agent.name, kind: "execute" } as const;
   const refused = refusal(launchFor(workspace, { ...settings, agents: [agent] }, turn, workspace.project, ""));
   if (refused)

@@ -8,6 +8,7 @@ import { valueAt } from "../../core/board/workflow/template.ts";
 import { Failure } from "../../core/protocol/failure.ts";
 import { readName } from "../../core/protocol/names.ts";
 import { type Casting, isTeamProposal, type Proposal } from "../../core/protocol/proposal.ts";
+import { ABILITIES, DEFAULT_PROVIDER } from "../../core/protocol/settings/abilities.ts";
 import { roleSchema } from "../../core/protocol/settings/role.ts";
 import { rolesOf, type Workflow } from "../../core/protocol/settings/workflow.ts";
 import { entriesOf, entryNamed, isInGit, roleIn, workflowIn } from "../../store/catalogue.ts";
@@ -68,7 +69,8 @@ function recruit(workspace: Workspace, team: Team, given: Sketch["agents"][numbe
   const base = preset || !role ? entryNamed(workspace, "preset", preset ?? name) : undefined;
   // Whoever has set the recruiter to another CLI has that one, and may have no other.
   const usual = memberOf(team, RECRUITER)?.provider;
-  const inherits = (!base || roleIn(base).provider === "claude") && ["codex", "gemini", "copilot"].includes(`${usual}`);
+  const isOtherCli = usual && usual !== DEFAULT_PROVIDER && ABILITIES[usual].interactive;
+  const inherits = isOtherCli && (!base || roleIn(base).provider === DEFAULT_PROVIDER);
   const file = roleFile(base?.text ?? "", { ...(inherits && { provider: usual }), ...settings }, role);
   return { name, preset: role ? undefined : base?.name, file };
 }

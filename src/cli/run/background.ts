@@ -3,6 +3,7 @@ import type { Word } from "../../api/run/detach.ts";
 import { type RunRequest, run } from "../../api/run/run.ts";
 import { memberOf } from "../../core/board/team.ts";
 import { Failure } from "../../core/protocol/failure.ts";
+import { isModel } from "../../core/protocol/settings/abilities.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import type { RunEvent } from "../../turns/context.ts";
 import { showSummary } from "../show/summary.ts";
@@ -87,7 +88,6 @@ class Starter {
 function isUnderWay(event: RunEvent): boolean {
   if (event.kind === "progress") return event.progress.spend.tokens > 0 || !!event.queued;
   if (event.kind !== "committed") return event.kind === "waiting" || event.kind === "bot-busy";
-  const needsNoLogin = (agent: string): boolean =>
-    ["command", "manual"].includes(memberOf(event.after.team, agent)?.provider ?? "");
+  const needsNoLogin = (agent: string): boolean => !isModel(memberOf(event.after.team, agent));
   return event.commit.events.some((change) => change.kind === "turn-started" && needsNoLogin(change.turn.agent));
 }

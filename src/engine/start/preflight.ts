@@ -3,6 +3,7 @@ import { workOf } from "../../core/board/state.ts";
 import { staffOf } from "../../core/board/team.ts";
 import { castOf } from "../../core/board/workflow/cast.ts";
 import { Failure } from "../../core/protocol/failure.ts";
+import { ABILITIES } from "../../core/protocol/settings/abilities.ts";
 import { DEFAULT_BUDGET_USD } from "../../core/protocol/settings/config.ts";
 import { goalBranch, isIsolated, taskBranch } from "../../core/schedule/place.ts";
 import type { RunPlan, Step } from "../../core/schedule/situation.ts";
@@ -76,8 +77,8 @@ export class Preflight {
   private agreeTerms(agent: string, found: Omit<Extract<Probe, { kind: "ready" }>, "kind">): boolean {
     const { settings, emit } = this.context;
     const { provider } = agentNamed(settings, agent);
-    // Claude Code is the one provider that reports dollars. On a subscription they are not what the user pays.
-    if (provider === "claude" && found.payer === "api-key") this.plan.limits.usd ??= DEFAULT_BUDGET_USD;
+    // On a subscription, the reported dollars are not what the user pays.
+    if (ABILITIES[provider].reportsDollars && found.payer === "api-key") this.plan.limits.usd ??= DEFAULT_BUDGET_USD;
     const terms = `${provider} ${found.payer}`;
     if (this.done.has(terms)) return false;
     emit({ kind: "terms", provider, payer: found.payer, limits: this.plan.limits });

@@ -1,3 +1,4 @@
+import { isPerson } from "../../core/protocol/settings/abilities.ts";
 import type { Probe } from "../../providers/launch.ts";
 import { probe, refusal } from "../../providers/start/probe.ts";
 import { agentNamed, type Settings } from "../../store/settings.ts";
@@ -19,7 +20,7 @@ export class Readiness {
 
   /** What the provider cannot do of the agent's role. It starts no process. */
   refusal(settings: Settings, agent: string): string | undefined {
-    if (agentNamed(settings, agent).provider === "manual") return undefined;
+    if (isPerson(agentNamed(settings, agent))) return undefined;
     const { workspace } = this;
     const turn = { agent, kind: "execute" } as const;
     return refusal(withSession(workspace, launchFor(workspace, settings, turn, workspace.project, "")));

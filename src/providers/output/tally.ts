@@ -1,4 +1,5 @@
 import { type Denial, NO_SPEND, type Outcome, type Spend } from "../../core/protocol/outcome.ts";
+import { ABILITIES } from "../../core/protocol/settings/abilities.ts";
 import { oneLine } from "../../core/protocol/text/plain-text.ts";
 import { redactor } from "../../system/secrets/redact.ts";
 import type { Launch, Session } from "../launch.ts";
@@ -31,8 +32,7 @@ export class Tally {
     private readonly launch: Launch,
     private readonly transcript: string,
   ) {
-    // Claude Code is the one provider that reports dollars.
-    this.spend = { ...NO_SPEND, turns: 1, unpriced: launch.role.provider === "claude" ? 0 : 1 };
+    this.spend = { ...NO_SPEND, turns: 1, unpriced: ABILITIES[launch.role.provider].reportsDollars ? 0 : 1 };
     this.#bytes = (launch.resume?.bytes ?? 0) + Buffer.byteLength(launch.prompt);
     appendTranscript(
       transcript,

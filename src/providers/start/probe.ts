@@ -1,4 +1,5 @@
 import { Failure } from "../../core/protocol/failure.ts";
+import { isPerson } from "../../core/protocol/settings/abilities.ts";
 import type { ProviderSettings } from "../../core/protocol/settings/config.ts";
 import type { ProviderName, Role } from "../../core/protocol/settings/role.ts";
 import { oneLine } from "../../core/protocol/text/plain-text.ts";
@@ -25,7 +26,7 @@ export async function probe(
   role?: Role,
   known: Map<string, Promise<Probe>> = new Map(),
 ): Promise<Probe> {
-  const cli = provider === "manual" ? undefined : providerOf(provider).cli;
+  const cli = isPerson({ provider }) ? undefined : providerOf(provider).cli;
   if (!cli) return { kind: "ready", payer: "none" };
   try {
     const extras = extrasOf(provider, settings, role);

@@ -1,5 +1,6 @@
 import { hostname } from "node:os";
 import { Failure } from "../../core/protocol/failure.ts";
+import { isModel } from "../../core/protocol/settings/abilities.ts";
 import { agentNamed } from "../../store/settings.ts";
 import { digest } from "../../system/files/digest.ts";
 import type { Context } from "../../turns/context.ts";
@@ -38,7 +39,7 @@ export const workersAt =
       payer(agent) {
         const role = agentNamed(context.settings, agent);
         const payers = pool.fit(role).map(({ providers }) => providers[role.provider]);
-        if (role.provider === "command") return "none";
+        if (!isModel(role)) return "none";
         // Until a worker says otherwise, dollars are taken to be real, and are capped.
         return payers.length > 0 && !payers.includes("api-key") ? (payers[0] ?? "none") : "api-key";
       },

@@ -3,6 +3,7 @@ import { basename, relative } from "node:path";
 import { unreadMail } from "../../core/board/mail.ts";
 import { emptyState, type State, type Turn } from "../../core/board/state.ts";
 import { Failure } from "../../core/protocol/failure.ts";
+import { ABILITIES } from "../../core/protocol/settings/abilities.ts";
 import { roleSchema } from "../../core/protocol/settings/role.ts";
 import { holdsSecret } from "../../providers/start/extras.ts";
 import { escapeFault } from "../../store/inside.ts";
@@ -99,7 +100,7 @@ const limitsOf = (limits: Settings["config"]["limits"]): object => ({
 
 /** All that a teammate may know of an agent. */
 function outline({ name, folder, description, provider, status, reports_to }: Agent): Agent {
-  const command = provider === "command" ? "false" : undefined;
+  const command = ABILITIES[provider].needsCommand ? "false" : undefined;
   return { ...roleSchema.parse({ description, provider, status, reports_to, command }), name, folder, text: "" };
 }
 

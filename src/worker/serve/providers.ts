@@ -1,10 +1,11 @@
 import { Failure } from "../../core/protocol/failure.ts";
+import { isPerson } from "../../core/protocol/settings/abilities.ts";
 import { PROVIDERS, type ProviderName } from "../../core/protocol/settings/role.ts";
 import { probe } from "../../providers/start/probe.ts";
 import type { WorkerInfo } from "../wire.ts";
 
 /** Every provider that starts a process. */
-export const OFFERABLE: ProviderName[] = PROVIDERS.filter((name) => name !== "manual");
+export const OFFERABLE: ProviderName[] = PROVIDERS.filter((provider) => !isPerson({ provider }));
 
 /** The providers that are installed and logged in here. Any that is asked for by name has to be. */
 export async function providersHere(asked?: ProviderName[]): Promise<WorkerInfo["providers"]> {

@@ -3,6 +3,7 @@ import { meansNone, readName } from "../names.ts";
 import { frontMatter } from "../text/front-matter.ts";
 import { cleanFile } from "../text/plain-text.ts";
 import { readUse } from "../values.ts";
+import { ABILITIES } from "./abilities.ts";
 import { readSettings } from "./read-settings.ts";
 import { type Role, roleSchema } from "./role.ts";
 
@@ -26,8 +27,8 @@ export function readRole(text: string, folder: string): Role {
     // Agent files written for other tools have keys of their own.
     ignoreUnknown: true,
     finish({ reports_to, model, ...role }, refuse) {
-      if (role.provider === "command" && !role.command?.trim()) {
-        refuse(["provider"], 'provider "command" needs a shell line to run. Add "command: <line>".');
+      if (ABILITIES[role.provider].needsCommand && !role.command?.trim()) {
+        refuse(["provider"], `provider "${role.provider}" needs a shell line to run. Add "command: <line>".`);
       }
       return {
         ...role,
