@@ -20,8 +20,8 @@
 ## How many checks run at once. Checks often share ports.
 # parallel_checks: 1
 
-## true: worktrees even for one agent at a time.
-# isolate: false
+## In a git project, agents work on branches that you land. false: in the project's folder. true: turns by hand too.
+# isolate: true
 
 ## Prepares a worktree, and runs again when a lockfile changes.
 # setup: npm ci

@@ -6,6 +6,7 @@
 //   const running = p.start(["run", "--watch"]);                  // an execa subprocess, ended with the test
 //   (await p.tasks())[0].status;  p.events("turn-started");  p.messages();  p.read("a.txt");
 //
+// In a git project the config says `isolate: false`, unless it names `isolate` itself or `inPlace` is false.
 // An agent is its front matter, with its role under `text`. With `model`, Claude Code is on the PATH and talks to it.
 import {
   mkdirSync,
@@ -26,6 +27,8 @@ import { scrubbedEnv } from "./scrubbed-env.ts";
 
 export const ROUNDS = join(import.meta.dirname, "../../dist/rounds.cjs");
 
+const CONFIG = "system-agents/bot/config.yaml";
+
 /** A `command` agent that runs these shell lines. */
 export const script = (lines, more = {}) => ({ provider: "command", command: lines, ...more });
 
@@ -43,7 +46,16 @@ export async function until(condition, timeout = 60_000) {
   return value;
 }
 
-export async function project({ agents = {}, config, files = {}, git = false, init = true, model, ...more } = {}) {
+export async function project({
+  agents = {},
+  config,
+  files = {},
+  git = false,
+  init = true,
+  model,
+  inPlace = git,
+  ...more
+} = {}) {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "rounds-")));
   const [path, home] = [join(folder, "my project"), join(folder, "home")];
   const env = { ...scrubbedEnv(home, { model, clis: model ? ["claude"] : [], ...more }), ...more.env };
@@ -90,8 +102,10 @@ export async function project({ agents = {}, config, files = {}, git = false, in
       const header = Object.keys(fields).length > 0 ? `---\n${stringify(fields, { lineWidth: 0 })}---\n` : "";
       p.write(`system-agents/agents/${name}/role.md`, `${header}${text}\n`);
     },
-    config: (settings) =>
-      p.write("system-agents/bot/config.yaml", typeof settings === "string" ? settings : stringify(settings)),
+    config(settings) {
+      const text = typeof settings === "string" ? settings : stringify(settings).replace(/^\{\}\n/, "");
+      p.write(CONFIG, inPlace && !/^isolate:/m.test(text) ? `${text}\nisolate: false\n` : text);
+    },
     /** The journal's events, or those of one kind. */
     events: (kind) =>
       p
@@ -115,7 +129,7 @@ export async function project({ agents = {}, config, files = {}, git = false, in
   if (git) await p.git("init", "-q", "-b", "main");
   if (init) await p.ok("init");
   for (const [name, fields] of Object.entries(agents)) p.agent(name, fields);
-  if (config) p.config(config);
+  if (config || (init && inPlace)) p.config(config ?? p.read(CONFIG));
   if (git) {
     await p.git("add", "-A");
     await p.git("commit", "-q", "--allow-empty", "-m", "Start");

@@ -25,7 +25,7 @@ export async function obstacleTo(
   const asked = leftWaiting(workspace, preview.state);
   const left = !asked.task || agendaOf(preview.state, [asked.task]).open.some(({ id }) => id === task) ? asked : {};
   const repo = await repoOf(workspace);
-  const worktrees = repo && (await worktreesFor({ ...view, repo, note: () => {} }, left));
+  const worktrees = repo && (await worktreesFor({ ...view, repo, note: () => {} }, { ...left, byHand: true }));
   const place = placeOf(preview.state, task, { ...planRun(settings, view.state, left, true), worktrees });
   if (place === "in-place") return undefined;
   const folder = place === "worktree" ? "a worktree" : "a scratch folder";

@@ -1,12 +1,13 @@
-import type { State } from "../../core/board/state.ts";
+import { type State, workOf } from "../../core/board/state.ts";
 import { parallelWanted } from "../../core/board/workflow/parallel.ts";
 import { EXIT, Failure } from "../../core/protocol/failure.ts";
 import type { RunPlan } from "../../core/schedule/situation.ts";
 import type { EngineOptions } from "../../engine/engine.ts";
 import { powersOf, untrustedPowers } from "../../engine/start/trust.ts";
 import type { Settings } from "../../store/settings.ts";
-import type { Workspace } from "../../store/workspace.ts";
-import type { Context } from "../../turns/context.ts";
+import type { Repo } from "../../system/git/repo.ts";
+import { tryGit } from "../../system/git/run.ts";
+import type { Context, RunEvent } from "../../turns/context.ts";
 import { isolatedGoals } from "../../turns/folders/goal-branch.ts";
 import { readManifest } from "../install/manifest.ts";
 import type { RunObserver, RunRequest } from "./run.ts";
@@ -18,15 +19,34 @@ export async function worktreesFor(
   const { repo, settings, state, workspace } = context;
   // A workflow that asks for turns side by side chooses its own place for them.
   const parallel = request.parallel ?? settings.config.parallel;
-  const isolate = request.isolate || settings.config.isolate;
-  if (repo) return { always: isolate || parallel > 1, unlanded: await isolatedGoals(repo, state) };
-  if (isolate)
-    throw new Failure(
-      `Isolated work needs git, and ${workspace.project} is not a git repository. Run git init and commit, or work in place.`,
-    );
-  if (parallel > 1)
-    context.note("This is not a git repository, so tasks that work in the project's folder take turns.");
-  return undefined;
+  const asked = request.isolate ?? settings.config.isolate;
+  if (!repo) {
+    if (asked)
+      throw new Failure(
+        `Isolated work needs git, and ${workspace.project} is not a git repository. Run git init and commit, or use --in-place.`,
+      );
+    if (parallel > 1)
+      context.note("This is not a git repository, so tasks that work in the project's folder take turns.");
+    return undefined;
+  }
+  const unlanded = await isolatedGoals(repo, state);
+  if (asked || (parallel > 1 && request.isolate !== false)) return { isolate: "everyone", unlanded };
+  const byDefault = asked === undefined && !request.byHand && (await isCommitted(repo));
+  return { isolate: byDefault ? "agents" : "nobody", unlanded };
+}
+
+/** Whether a worktree would have the project in it. */
+const isCommitted = async ({ top, prefix }: Repo): Promise<boolean> =>
+  (await tryGit(top, ["cat-file", "-e", `HEAD:${prefix}`])).code === 0;
+
+/** Once a goal has work on its branch, its later turns go there too, whoever takes them. */
+export function trackUnlanded({ worktrees }: RunPlan, event: RunEvent): void {
+  if (!worktrees || event.kind !== "committed" || !event.commit.events.some(({ kind }) => kind === "turn-ended"))
+    return;
+  for (const { task = "" } of event.after.turns.values()) {
+    const { branch, changed } = workOf(event.after, task);
+    if (branch && changed) worktrees.unlanded.add(branch.goal);
+  }
 }
 
 /** Has a cloned workspace's commands confirmed, and keeps out those that a pull brings while the run goes on. */
@@ -47,7 +67,7 @@ export async function confirmPowers(context: Context, { yes }: RunRequest, { con
 
 /** Asks once, and not about the skills that `init` put in the project. */
 export function changesPolicy(
-  workspace: Workspace,
+  { workspace, note }: Pick<Context, "workspace" | "note">,
   { changes }: RunRequest,
   { confirm }: RunObserver,
 ): EngineOptions["takesChanges"] {
@@ -55,10 +75,11 @@ export function changesPolicy(
   return async (dirty) => {
     const files = dirty.filter((file) => !(file in readManifest(workspace.root).skills));
     if (files.length === 0) return false;
-    const list = `Isolated work starts from your last commit, and these changes are not in it: ${files.slice(0, 8).join(", ")}${files.length > 8 ? ` and ${files.length - 8} more` : ""}.`;
+    const list = `Work starts from your last commit, and these changes are not in it: ${files.slice(0, 8).join(", ")}${files.length > 8 ? ` and ${files.length - 8} more` : ""}.`;
     takes ??= await confirm?.(`${list}\nTake them along?`);
-    if (takes !== undefined) return takes;
-    throw new Failure(`${list} Commit them, or run again with --take-changes or --leave-changes.`, EXIT.waiting);
+    if (takes === undefined) note(`${list} They are left behind. To take them along, use --take-changes.`);
+    takes ??= false;
+    return takes;
   };
 }
 

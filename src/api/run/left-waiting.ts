@@ -18,10 +18,10 @@ export function leftWaiting(workspace: Workspace, state: State): LeftWaiting {
 }
 
 export function leaveWaiting(workspace: Workspace, terms?: LeftWaiting): void {
-  if (terms?.task || terms?.isolate) writeJson(pathOf(workspace), terms);
+  if (terms?.task || terms?.isolate !== undefined) writeJson(pathOf(workspace), terms);
   else rmSync(pathOf(workspace), { force: true });
 }
 
 /** The command that goes on in the same way. */
 export const runAgain = ({ task, isolate }: LeftWaiting): string =>
-  ["rounds run", task, isolate && "--isolate"].filter(Boolean).join(" ");
+  ["rounds run", task, isolate && "--isolate", isolate === false && "--in-place"].filter(Boolean).join(" ");

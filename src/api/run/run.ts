@@ -16,7 +16,7 @@ import { recover } from "../../turns/recover.ts";
 import type { OpenRemote } from "../../turns/remote.ts";
 import { openContext } from "../fold.ts";
 import { type Need, needsOf } from "../queries/needs.ts";
-import { changesPolicy, confirmPowers, planRun, worktreesFor } from "./before-run.ts";
+import { changesPolicy, confirmPowers, planRun, trackUnlanded, worktreesFor } from "./before-run.ts";
 import { keepAwake } from "./keep-awake.ts";
 import { keepLastRun, type LastRun, readLastRun, reasonOf } from "./last-run.ts";
 import { leaveWaiting } from "./left-waiting.ts";
@@ -31,7 +31,10 @@ export interface RunRequest {
   /** Carry out the next phase only. */
   step?: boolean;
   parallel?: number;
+  /** True for `--isolate`, false for `--in-place`. */
   isolate?: boolean;
+  /** A person takes the turn in their own session. */
+  byHand?: boolean;
   budget?: number;
   until?: number;
   /** When the run sleeps for a message instead of ending. */
@@ -69,6 +72,7 @@ export async function run(workspace: Workspace, request: RunRequest, observer: R
   const context = await openContext(workspace, "run", (event) => {
     for (const listener of [tracker, awake, notifier]) listener?.hear(event);
     updateTally(tally, event);
+    if (event.kind === "committed") trackUnlanded(plan, event);
     if (event.kind === "committed" && !request.parallel)
       plan.parallel = Math.max(plan.parallel, parallelStarted(event.commit));
     if (event.kind === "terms") keepLastRun(workspace, terms());
@@ -115,14 +119,14 @@ export async function run(workspace: Workspace, request: RunRequest, observer: R
       plan,
       signal: observer.signal,
       lingerOn: request.lingerOn ?? [],
-      takesChanges: changesPolicy(workspace, request, observer),
+      takesChanges: changesPolicy(context, request, observer),
       atRest,
       checkUpFront: !!request.checkUpFront,
       retryNow: !!request.retryNow,
     });
     const ending = await withHooks(context, observer.signal, () => engine.run());
     if (ending.kind === "finished") await tidy(workspace, context.repo, context.state);
-    const isolate = request.isolate || (request.parallel ?? 1) > 1;
+    const isolate = request.isolate ?? ((request.parallel ?? 1) > 1 || undefined);
     leaveWaiting(workspace, ending.kind === "waiting" ? { task: request.task, isolate } : undefined);
     const summary = await summarize(context, { ...tally, ...live, ...terms(), start, scope: plan.scope, isolate });
     ran = { kind: "ran", ending, summary, exitCode: exitCodeOf(ending) };

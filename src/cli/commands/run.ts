@@ -21,6 +21,7 @@ import { print, report } from "../terminal.ts";
 export interface RunFlags
   extends GoalFlags,
     Pick<RunRequest, "rounds" | "parallel" | "isolate" | "budget" | "until" | "yes"> {
+  inPlace?: boolean;
   watch?: boolean;
   retryNow?: boolean;
   detach?: boolean;
@@ -37,7 +38,10 @@ export function register(program: Command): void {
   withGoalOptions(program.command("run").description("run rounds until nothing is left to do"))
     .option("--rounds <n>", "stop after this many rounds", count)
     .option("--parallel <n>", "turns at a time, each in a worktree", count)
-    .option("--isolate", "work in worktrees and on branches, even one turn at a time")
+    .option("--isolate", "work on branches, whatever the config says, in turns by hand too")
+    .addOption(
+      new Option("--in-place", "work in the project's folder, and not on a branch").conflicts(["isolate", "queue"]),
+    )
     .option("--budget <usd>", "the most that this run may spend", dollars)
     .option("--until <time>", "start no turn from then on: 07:30, 6h or a date with its time", (text) =>
       readUntil(text),
@@ -91,7 +95,8 @@ export async function runCommand(words: string[], flags: RunFlags, remote?: RunR
 }
 
 function requestOf(flags: RunFlags): RunRequest {
-  const { rounds, parallel, isolate, budget, until, yes, retryNow } = flags;
+  const { rounds, parallel, budget, until, yes, retryNow } = flags;
+  const isolate = flags.inPlace ? false : flags.isolate;
   return {
     ...{ rounds, parallel, isolate, budget, until, yes, retryNow },
     lingerOn: flags.watch ? ["finished", "waiting"] : [],

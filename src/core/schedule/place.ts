@@ -1,4 +1,5 @@
 import { flowOf, type Place, type State, workOf } from "../board/state.ts";
+import { memberOf } from "../board/team.ts";
 import type { RunPlan } from "./situation.ts";
 
 /** The goal branch of the tasks that have no goal. */
@@ -31,5 +32,22 @@ export function isIsolated(state: State, id: string, { worktrees }: RunPlan): bo
   if (task?.status === "in-review") return false;
   // What it builds on may be on a branch and not yet in the project's folder.
   const goals = [goalBranch(state, id), ...(task?.depends_on ?? []).map((other) => workOf(state, other).branch?.goal)];
-  return flowOf(state, id)?.isolate ?? (worktrees.always || goals.some((goal) => goal && worktrees.unlanded.has(goal)));
+  const chosen = flowOf(state, id)?.isolate;
+  if (chosen !== undefined) return chosen;
+  if (worktrees.isolate === "everyone" || goals.some((goal) => goal && worktrees.unlanded.has(goal))) return true;
+  // A task that was begun in the project's folder is finished there.
+  if (worktrees.isolate === "nobody" || workOf(state, id).spans?.length) return false;
+  return memberOf(state.team, task?.assignee ?? "")?.provider !== "manual";
+}
+
+/** The task itself, the other tasks of its goal, and all that these depend on. */
+export function buildsOn(state: State, id: string): string[] {
+  const { root } = workOf(state, id);
+  const ids = new Set([id, ...[...state.tasks.keys()].filter((other) => root && workOf(state, other).root === root)]);
+  for (const each of ids) {
+    const task = state.tasks.get(each);
+    for (const needed of task?.depends_on ?? []) ids.add(needed);
+    for (const other of state.tasks.values()) if (other.parent === each) ids.add(other.id);
+  }
+  return [...ids];
 }

@@ -9,6 +9,9 @@ export interface Limits {
   until?: number;
 }
 
+/** Whose new work goes to a branch. `agents`, the default, leaves the turns that people take in the project's folder. */
+export type Isolation = "everyone" | "agents" | "nobody";
+
 /** What a run was asked to do, and under which limits. */
 export interface RunPlan {
   /** The tasks asked for. Empty: all. */
@@ -20,7 +23,7 @@ export interface RunPlan {
   parallelChecks: number;
   limits: Limits;
   /** Unset without git. `unlanded` are the goal branches that hold work which the user has not landed. */
-  worktrees?: { always: boolean; unlanded: ReadonlySet<string> };
+  worktrees?: { isolate: Isolation; unlanded: Set<string> };
   /** Whether someone is there to take a `manual` agent's turn. */
   attended: boolean;
 }

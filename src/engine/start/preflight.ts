@@ -53,7 +53,9 @@ export class Preflight {
     for (const agent of staffOf(settings.team))
       if (!remoteFor(this.context, { agent, kind: "execute", place: "worktree" })) await this.checkAgent(agent);
     const dirty =
-      repo && this.plan.worktrees?.always ? await dirtyFiles(repo, await filesToCopy(repo, settings.config.copy)) : [];
+      repo && this.plan.worktrees?.isolate !== "nobody"
+        ? await dirtyFiles(repo, await filesToCopy(repo, settings.config.copy))
+        : [];
     if (dirty.length > 0) await this.takesChanges(dirty);
   }
 

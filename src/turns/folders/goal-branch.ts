@@ -1,4 +1,4 @@
-import { type State, workOf } from "../../core/board/state.ts";
+import { openTasks, type State, workOf } from "../../core/board/state.ts";
 import { isFinished } from "../../core/protocol/task.ts";
 import { hasBranches, ownRecord } from "../../system/git/branches.ts";
 import { unlandedGoals } from "../../system/git/land-goal.ts";
@@ -29,7 +29,11 @@ export async function readyGoal(
 /** The goals whose tasks must work in worktrees, since earlier work of theirs is not in the project's folder. */
 export async function isolatedGoals(repo: Repo, state: State): Promise<Set<string>> {
   if (!hasBranches(repo)) return new Set();
-  return new Set([...(await unlandedGoals(repo)), ...openBranches(state).map(({ goal }) => goal)]);
+  const drafts = openTasks(state).flatMap(({ id }) => {
+    const { branch, changed } = workOf(state, id);
+    return branch && changed ? [branch.goal] : [];
+  });
+  return new Set([...(await unlandedGoals(repo)), ...drafts]);
 }
 
 /** The branches of the open tasks, or of those among them that have had a turn. */

@@ -95,16 +95,16 @@ test("a worktree deleted mid-turn is made again with the earlier turns' work", a
 });
 
 test.each([
-  ["--take-changes", "mine"],
-  ["--leave-changes", "start"],
-])("a dirty checkout starts nothing until the user says %s", async (flag, seen) => {
+  [["--take-changes"], "mine"],
+  [["--leave-changes"], "start"],
+  [[], "start"],
+])("with uncommitted changes and %j, agents see %s", async (flags, seen) => {
   const p = await project({ git: true, files: { "a.txt": "start" }, agents: { alice: author("cp a.txt seen") } });
   p.write("a.txt", "mine");
   const before = await checkout(p);
   await add(p, "Look", "alice");
-  const { exitCode, all } = await p.rounds("run", "--isolate");
-  expect([exitCode, all, p.events("turn-started")]).toEqual([3, expect.stringMatching(/a\.txt.*--take-changes/), []]);
-  await p.ok("run", "--isolate", flag);
+  const said = await p.ok("run", "--isolate", ...flags);
+  expect(/a\.txt.*left behind.*--take-changes/s.test(said)).toBe(flags.length === 0);
   expect([await p.git("show", `${GOAL}:seen`), await checkout(p)]).toEqual([seen, before]);
   await p.ok("land", "--yes");
   expect([p.read("a.txt"), p.read("seen")]).toEqual(["mine", seen]);

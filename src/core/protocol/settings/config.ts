@@ -34,7 +34,8 @@ export const configSchema = z.strictObject({
   uses: texts,
   parallel: z._default(count, 1),
   parallel_checks: z._default(count, 1),
-  isolate: z._default(z.boolean(), false),
+  /** Unset: agents work on branches if the project is in git and has a commit, and people in its folder. */
+  isolate: z.optional(z.boolean()),
   notify: z.optional(z.string()),
   limits: z.prefault(limits, {}),
   providers: z._default(z.record(z.string(), providerSettings), {}),
