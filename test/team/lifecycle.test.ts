@@ -29,7 +29,7 @@ test("agents come from presets, Claude Code's agent files and folders of roles",
   expect(agents).toMatchObject({
     "code-auditor": { permissions: "read-only", description: "Use it when: code changed" },
     api: { reports_to: "chief", permissions: "edit" },
-    web: { reports_to: "chief", model: "haiku", description: "Writes code and its tests" },
+    web: { reports_to: "chief", model: "haiku", description: "Writes code, its tests and its docs" },
   });
   expect(agents.readme).toBeUndefined();
 });
