@@ -27,7 +27,7 @@ export function registerAdd(agent: Command): void {
     .option("--command <line>", "the shell line of a command agent")
     .option("--model <name>", "as the provider's CLI names it")
     .option("--effort <level>", "how hard the model thinks, such as low or high")
-    .option("--permissions <level>", "read-only, edit (the default), auto, sandbox or bypass")
+    .option("--permissions <level>", "read-only, edit, sandbox (the default, where it works), auto or bypass")
     .option("--reports-to <name>", "its lead")
     .option("-y, --yes", "confirm the commands and wider permissions that a role file asks for")
     .action(add);

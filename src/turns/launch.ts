@@ -29,7 +29,7 @@ export function launchFor(
     protect: [...new Set([workspace.root, join(cwd, relative(workspace.project, workspace.root))])],
     agentFolder,
     scratch: workspace.local("agents", role.name),
-    permissions: executes ? role.permissions : "read-only",
+    permissions: executes ? (role.permissions ?? "edit") : "read-only",
     allow: executes ? [...config.allow, ...role.allow] : [],
     checks: turn.kind === "plan" ? [] : Object.values(config.checks),
     uses: [...new Set([...config.uses, ...role.uses])],

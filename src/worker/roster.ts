@@ -34,8 +34,10 @@ export function unfitness(info: WorkerInfo, role?: Pick<Role, "provider" | "perm
   if (info.version !== version) return `runs rounds ${info.version}, and this is ${version}`;
   if (!role) return undefined;
   if (!info.providers[role.provider]) return `does not offer ${role.provider}`;
-  if (CEILINGS.indexOf(role.permissions) <= CEILINGS.indexOf(info.ceiling)) return undefined;
-  return `allows at most ${info.ceiling}, and the role needs --permissions ${role.permissions}`;
+  // A role that sets no level takes the sandbox only where the worker allows it.
+  const level = role.permissions ?? "edit";
+  if (CEILINGS.indexOf(level) <= CEILINGS.indexOf(info.ceiling)) return undefined;
+  return `allows at most ${info.ceiling}, and the role needs --permissions ${level}`;
 }
 
 export const describeOffer = ({ name, providers, concurrency, ceiling }: WorkerInfo): string =>

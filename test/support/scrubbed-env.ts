@@ -34,6 +34,8 @@ export function scrubbedEnv(home, { model, clis = ["claude"], loggedIn = true } 
     GIT_COMMITTER_NAME: "Test",
     GIT_COMMITTER_EMAIL: "test@example.com",
     DO_NOT_TRACK: "1",
+    // A test that wants the sandbox says `sandbox: true` in its config, or sets this to "on".
+    ROUNDS_SANDBOX: "off",
     npm_config_update_notifier: "false",
   };
   for (const name of clis) {

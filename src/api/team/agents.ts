@@ -72,9 +72,9 @@ export function addAgents(workspace: Workspace, recruits: Recruit[]): Agent[] {
   return made.map(({ role }) => ({ ...role, folder: role.name }));
 }
 
-/** What a role may do beyond editing the project. */
+/** What a role may do beyond the default. */
 export const widerPowers = (role: Role): string[] => [
-  ...(role.permissions === "edit" || role.permissions === "read-only" ? [] : [`permissions: ${role.permissions}`]),
+  ...(role.permissions === "auto" || role.permissions === "bypass" ? [`permissions: ${role.permissions}`] : []),
   ...extraPowers(role),
 ];
 

@@ -9,6 +9,7 @@ import { entriesOf, roleIn, tried } from "../../store/catalogue.ts";
 import { loadSettings } from "../../store/settings.ts";
 import { readView } from "../../store/view.ts";
 import { findWorkspace } from "../../store/workspace.ts";
+import { permissionsOf } from "../../turns/permissions.ts";
 import { registerAdd } from "../agent-add.ts";
 import { JSON_FLAG } from "../options.ts";
 import { confirm, onTerminal } from "../prompt.ts";
@@ -57,7 +58,11 @@ export function register(program: Command): void {
 }
 
 function list(flags: { json?: boolean }): void {
-  const agents = loadSettings(findWorkspace()).agents.map(({ env: _secrets, text: _role, ...shown }) => shown);
+  const { config, agents: roles } = loadSettings(findWorkspace());
+  const agents = roles.map(({ env: _secrets, text: _role, ...shown }) => ({
+    ...shown,
+    permissions: permissionsOf(shown, config),
+  }));
   const rows = agents.map(({ name, status, provider, model, permissions, reports_to, description }) => [
     ...[name, status, [provider, model].filter(Boolean).join(" "), permissions],
     ...[reports_to ?? "-", description],

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { sandboxGrants } from "../../core/protocol/settings/sandbox.ts";
 import { PLUGINS, pluginPowers } from "../../store/plugins.ts";
 import type { Settings } from "../../store/settings.ts";
 import { CONFIG, type Workspace } from "../../store/workspace.ts";
@@ -62,6 +63,8 @@ export function powersOf({ config, agents }: Settings): string[] {
     ...listed("copy into worktrees", config.copy),
     ...listed("allow", config.allow),
     ...listed("uses", config.uses),
+    ...listed("sandbox", [config.sandbox === false ? "off" : undefined]),
+    ...Object.entries(sandboxGrants(config) ?? {}).flatMap(([key, values]) => listed(`sandbox.${key}`, values)),
     ...Object.entries(config.providers).flatMap(([name, settings]) => [
       ...listed(`${name} path`, [settings.path]),
       ...extras(name, settings),
@@ -70,9 +73,7 @@ export function powersOf({ config, agents }: Settings): string[] {
       .filter(({ status }) => status === "active")
       .flatMap((agent) => [
         ...listed(`${agent.name} runs`, [agent.command]),
-        ...listed(`${agent.name} permissions`, [
-          ["auto", "sandbox", "bypass"].find((level) => level === agent.permissions),
-        ]),
+        ...listed(`${agent.name} permissions`, [["auto", "bypass"].find((level) => level === agent.permissions)]),
         ...listed(`${agent.name} allow`, agent.allow),
         ...listed(`${agent.name} uses`, agent.uses),
         ...extras(agent.name, agent),

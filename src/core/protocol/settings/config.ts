@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { sandboxSchema } from "./sandbox.ts";
 
 const count = z.int().check(z.positive());
 const texts = z._default(z.array(z.string()), []);
@@ -32,6 +33,7 @@ export const configSchema = z.strictObject({
   allow: texts,
   /** What every agent takes from the user's own set-up; see `uses` in a role. */
   uses: texts,
+  sandbox: sandboxSchema,
   parallel: z._default(count, 1),
   parallel_checks: z._default(count, 1),
   /** Unset: agents work on branches if the project is in git and has a commit, and people in its folder. */
