@@ -1,8 +1,10 @@
 // What must stay flat for a run to last a night: requests, briefings, the engine's time and its memory.
+
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { writeMessage } from "../../src/core/protocol/message/write-message.ts";
 import { readTranscript } from "../../src/providers/output/transcript.ts";
+import { openWorkspace } from "../../src/store/workspace.ts";
 import { project, script } from "../../test/support/project.ts";
 import { endTurn, scriptedModel, write } from "../../test/support/scripted-model.ts";
 import { atMost, figure, type Options, printTable } from "../lib/table.ts";
@@ -76,7 +78,7 @@ async function timeAndBriefings(tasks: number, turns: number, git: boolean) {
   if (exitCode !== 4 || done.length !== turns)
     throw new Error(`${done.length} of ${turns} turns did their task:\n${all}`);
   const gaps = starts.slice(1).map((at, n) => at - starts[n]);
-  const folder = join(p.workspace, ".local", "turns");
+  const folder = openWorkspace(p.workspace).local("turns");
   const briefings = readdirSync(folder).flatMap((name) =>
     readTranscript(join(folder, name)).flatMap((entry) => (entry.kind === "prompt" ? [entry.text] : [])),
   );

@@ -1,7 +1,9 @@
 import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { Failure } from "../core/protocol/failure.ts";
-import { isInside } from "../system/files/folders.ts";
+import { isInside, upFrom } from "../system/files/folders.ts";
+import { IN_WORKSPACE, localFolder } from "./local-folder.ts";
+import { liveRun } from "./lock/lock.ts";
 
 export const JOURNAL = "bot/journal.jsonl";
 export const BOARD = "tasks/board.yaml";
@@ -12,19 +14,30 @@ export interface Workspace {
   root: string;
   project: string;
   path(...parts: string[]): string;
-  /** A path in `.local`, which git ignores. */
+  /** A path in the local state, which stays on this machine: in the git directory, or without git in `.local`. */
   local(...parts: string[]): string;
 }
 
 export function openWorkspace(folder: string): Workspace {
   const root = join(realpathSync(dirname(resolve(folder))), resolve(folder).slice(dirname(resolve(folder)).length));
-  return {
+  const withLocal = (local: () => string): Workspace => ({
     root,
     project: dirname(root),
     path: (...parts) => join(root, ...parts),
-    local: (...parts) => join(root, ".local", ...parts),
-  };
+    local: (...parts) => join(local(), ...parts),
+  });
+  let found: string | undefined;
+  return withLocal(() => {
+    // After a `git init`, another process may move `.local`, and all must go on sharing one lock.
+    if (!found || found === join(root, IN_WORKSPACE))
+      found = localFolder(root, (old) => liveRun(withLocal(() => old)) !== undefined);
+    return found;
+  });
 }
+
+/** A path as the user is shown it. */
+export const shownPath = ({ project }: Workspace, path: string): string =>
+  isInside(project, path) ? relative(project, path) : path;
 
 /** The workspace that was named, or else the one that the current folder belongs to. */
 export function findWorkspace(): Workspace {
@@ -72,12 +85,6 @@ export const underOtherName = (folders: string[]): string | undefined =>
   [...new Set([folders[0], repositoryIn(folders)])]
     .flatMap((folder) => (folder ? readdirSync(folder).map((name) => join(folder, name)) : []))
     .find(isWorkspace);
-
-/** A folder, and each one above it. */
-export const upFrom = (folder: string): string[] => [
-  folder,
-  ...(dirname(folder) === folder ? [] : upFrom(dirname(folder))),
-];
 
 const repositoryIn = (folders: string[]): string | undefined =>
   folders.find((folder) => existsSync(join(folder, ".git")));

@@ -107,7 +107,7 @@ test("stop alice ends only her turn, and turn alice opens the same session and f
   expect(await p.agentStatus("bob")).toMatchObject({ state: "active" });
   expect(await p.ok("status")).toContain("rounds turn alice");
 
-  const { session } = JSON.parse(p.read("system-agents/.local/sessions/alice.json"));
+  const { session } = JSON.parse(p.read(p.local("sessions/alice.json")));
   const path = join(p.home, "by-hand");
   writeFileSync(path, '#!/bin/sh\npwd; ls; echo "$*"\n', { mode: 0o755 });
   p.config({ providers: { claude: { path } } });

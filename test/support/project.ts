@@ -19,10 +19,11 @@ import {
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { execa } from "execa";
 import { expect, onTestFinished } from "vitest";
 import { parse, stringify } from "yaml";
+import { openWorkspace } from "../../src/store/workspace.ts";
 import { scrubbedEnv } from "./scrubbed-env.ts";
 
 export const ROUNDS = join(import.meta.dirname, "../../dist/rounds.cjs");
@@ -86,11 +87,13 @@ export async function project({
     env,
     exec,
     workspace: join(path, "system-agents"),
+    /** A path in the local state: the lock, caches, transcripts and the backup. */
+    local: (...parts) => openWorkspace(p.workspace).local(...parts),
     at: (...parts) => join(path, ...parts),
-    read: (file) => readFileSync(join(path, file), "utf8"),
+    read: (file) => readFileSync(resolve(path, file), "utf8"),
     write(file, text) {
-      mkdirSync(dirname(join(path, file)), { recursive: true });
-      writeFileSync(join(path, file), text);
+      mkdirSync(dirname(resolve(path, file)), { recursive: true });
+      writeFileSync(resolve(path, file), text);
     },
     start: (args, options = {}) => exec(process.execPath, [ROUNDS, ...args], options),
     rounds: (...args) => p.start(args),

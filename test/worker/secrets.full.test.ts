@@ -63,7 +63,7 @@ test("no secret and no unrelated mail crosses the queue, and the password is nev
   const agentsEnv = readFileSync(join(f.env.SIGNS, "env"), "utf8");
   expect(agentsEnv).toContain(`DEPLOY_KEY=${ON_WORKER}`);
   expect(worker.said()).toContain(`redis://:***@127.0.0.1:${f.port}`);
-  const shown = [started, worker.said(), agentsEnv, ...commandLines, f.read("system-agents/.local/detached.log")];
+  const shown = [started, worker.said(), agentsEnv, ...commandLines, f.read(f.local("detached.log"))];
   expect([...shown, JSON.stringify(f.events())].join()).not.toContain("w0rd");
 });
 

@@ -4,8 +4,9 @@ import { Failure } from "../../core/protocol/failure.ts";
 import { packageRoot } from "../../installation.ts";
 import { isOwnBoard } from "../../store/journal/board-file.ts";
 import { mirrorPath } from "../../store/journal/mirror.ts";
-import { BOARD, JOURNAL, openWorkspace, USUAL_NAMES, underOtherName, upFrom } from "../../store/workspace.ts";
+import { BOARD, JOURNAL, openWorkspace, USUAL_NAMES, underOtherName } from "../../store/workspace.ts";
 import { readText } from "../../system/files/files.ts";
+import { upFrom } from "../../system/files/folders.ts";
 import { MANIFEST } from "./manifest.ts";
 
 export interface Destination {

@@ -1,12 +1,13 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { Failure } from "../../core/protocol/failure.ts";
+import { openWorkspace } from "../../store/workspace.ts";
 import { readBytes, replaceFile } from "../../system/files/files.ts";
 import type { Hashes } from "./changes.ts";
 
 export const MANIFEST = "bot/manifest.json";
 /** What went into one person's home folder is not the team's business. */
-const GLOBAL_SKILLS = ".local/global-skills.json";
+const globalSkillsPath = (root: string): string => openWorkspace(root).local("global-skills.json");
 
 /** A manifest may come with a clone, and the files that it names get removed, so each must be in its own place. */
 const hashesBelow = (place: RegExp) =>
@@ -35,10 +36,10 @@ export const readManifest = (root: string): Manifest =>
 export const writeManifest = (root: string, manifest: Manifest): void => write(join(root, MANIFEST), manifest);
 
 export const readGlobalSkills = (root: string): Hashes | undefined =>
-  read(join(root, GLOBAL_SKILLS), z.nullable(hashesBelow(/^skills\//))) ?? undefined;
+  read(globalSkillsPath(root), z.nullable(hashesBelow(/^skills\//))) ?? undefined;
 
 export const writeGlobalSkills = (root: string, hashes: Hashes): void =>
-  write(join(root, GLOBAL_SKILLS), Object.keys(hashes).length > 0 ? hashes : null);
+  write(globalSkillsPath(root), Object.keys(hashes).length > 0 ? hashes : null);
 
 function read<T>(file: string, schema: z.ZodMiniType<T>): T | undefined {
   const data = readBytes(file);

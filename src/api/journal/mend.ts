@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { relative } from "node:path";
 import { changesMemory, type Event } from "../../core/board/event.ts";
 import { Failure } from "../../core/protocol/failure.ts";
 import { loadState } from "../../store/journal/history.ts";
@@ -9,7 +8,7 @@ import { mirrorPath } from "../../store/journal/mirror.ts";
 import { writeInside, writeMemoryIndex } from "../../store/journal/outputs.ts";
 import { Writer } from "../../store/journal/writer.ts";
 import { takeLock } from "../../store/lock/lock.ts";
-import { JOURNAL, type Workspace } from "../../store/workspace.ts";
+import { JOURNAL, shownPath, type Workspace } from "../../store/workspace.ts";
 import { digest } from "../../system/files/digest.ts";
 import { readBytes, readText, replaceFile } from "../../system/files/files.ts";
 import { theUser } from "../caller.ts";
@@ -25,7 +24,7 @@ export interface Mended {
   /** False if the journal was sound and stays as it was. */
   changed: boolean;
   commits: number;
-  /** Copies of what gave way, by their paths in the workspace. */
+  /** Copies of what gave way, by their paths from the project. */
   copies: string[];
   unapplied: Unapplied[];
   /** How many of the journal's messages are not in the rooms. */
@@ -96,7 +95,7 @@ function putInPlace(workspace: Workspace, { sides, stray, recorded, merge }: Ver
     if (!bytes?.length) return;
     const copy = workspace.local("replaced", `${digest(bytes).slice(0, 8)}-${name}`);
     replaceFile(copy, bytes);
-    copies.push(relative(workspace.root, copy));
+    copies.push(shownPath(workspace, copy));
   };
   const [journal, mirror] = [workspace.path(JOURNAL), mirrorPath(workspace)];
   const replaced = side !== sides[0] || sides.length > 1 || stray !== undefined;

@@ -39,7 +39,7 @@ export async function followTranscript(
   const isLive = (): boolean =>
     !!liveRun(workspace) && liveTurns(loadState(workspace).state).some(({ id }) => id === turn);
   if (!existsSync(path) && !isLive())
-    throw new Failure(`Turn ${turn} has no transcript here. Transcripts stay in .local, on the machine that ran it.`);
+    throw new Failure(`Turn ${turn} has no transcript here. Transcripts stay on the machine that ran it.`);
   for (let heard = 0; ; ) {
     const goesOn = follow && isLive();
     const entries = readTranscript(path);

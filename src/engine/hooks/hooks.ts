@@ -5,6 +5,7 @@ import { oneLine } from "../../core/protocol/text/plain-text.ts";
 import { type ControlRequest, controlFolder, takeControlRequests } from "../../store/lock/control.ts";
 import { PLUGINS, type Plugin, readPlugins } from "../../store/plugins.ts";
 import type { Workspace } from "../../store/workspace.ts";
+import { shownPath } from "../../store/workspace.ts";
 import { listFolder, readJson, replaceFile } from "../../system/files/files.ts";
 import { runShell } from "../../system/process/supervise.ts";
 import type { Context } from "../../turns/context.ts";
@@ -106,11 +107,12 @@ class Hooks {
       signal: this.stopping.signal,
     });
     if (kind === "passed" || kind === "interrupted") return undefined;
-    replaceFile(context.workspace.local(PLUGINS, `${plugin.name}.log`), output);
+    const log = context.workspace.local(PLUGINS, `${plugin.name}.log`);
+    replaceFile(log, output);
     if (kind === "timed-out") this.restsUntil.set(hook, Date.now() + REST_MS);
     const what = kind === "failed" ? "failed" : `was stopped after ${formatDuration(hook.timeout)}`;
     const lastLine = oneLine(output.trim().split("\n").at(-1) ?? "", 300);
-    return `${what}, and the run goes on (.local/${PLUGINS}/${plugin.name}.log)${lastLine ? `: ${lastLine}` : "."}`;
+    return `${what}, and the run goes on (${shownPath(context.workspace, log)})${lastLine ? `: ${lastLine}` : "."}`;
   }
 }
 

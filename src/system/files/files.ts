@@ -47,7 +47,7 @@ export const readOrEmpty = (path: string): string => ifPossible(() => readFileSy
 
 export const listFolder = (path: string): Dirent[] => ifThere(() => readdirSync(path, { withFileTypes: true })) ?? [];
 
-/** For files in `.local`, where a damaged one is as good as none. */
+/** For local state, where a damaged one is as good as none. */
 export const readJson = <T>(path: string): T | undefined => ifPossible(() => JSON.parse(readFileSync(path, "utf8")));
 
 /** A file from `start` to its end, or for `length` bytes. A negative `start` counts from the end. */

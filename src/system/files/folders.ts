@@ -1,11 +1,17 @@
 import { homedir } from "node:os";
-import { isAbsolute, join, relative, sep } from "node:path";
+import { dirname, isAbsolute, join, relative, sep } from "node:path";
 
 /** Whether a path is this folder or lies below it. Links are not followed. */
 export function isInside(folder: string, path: string): boolean {
   const steps = relative(folder, path);
   return steps.split(sep)[0] !== ".." && !isAbsolute(steps);
 }
+
+/** A folder, and each one above it. */
+export const upFrom = (folder: string): string[] => [
+  folder,
+  ...(dirname(folder) === folder ? [] : upFrom(dirname(folder))),
+];
 
 /** The user's own settings and signing key, outside any project. */
 export const userConfigFolder = (): string => ownFolder(process.env.XDG_CONFIG_HOME, ".config");

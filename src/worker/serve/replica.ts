@@ -16,7 +16,7 @@ import { guardKeys } from "../../turns/keys.ts";
 import { unpack } from "../file-transfer.ts";
 import type { CheckPayload } from "../wire.ts";
 
-/** What outlasts a job in `.local`: the agent's session, and the files that its provider keeps. */
+/** What outlasts a job in the local state: the agent's session, and the files that its provider keeps. */
 const LASTING = ["sessions", "agents"];
 
 export interface Replica extends Pick<CheckPayload, "folder" | "files" | "keys"> {

@@ -48,7 +48,7 @@ test("accept goes on from the rewound journal, keeps a copy, and applies none of
   await p.git("stash", "-q");
   const said = await p.ok("journal", "accept");
   expect(said).toContain('task-create from user, "Later"');
-  expect(p.read(`system-agents/${/\.local\/replaced\/\S+jsonl/.exec(said)[0]}`)).toBe(before);
+  expect(p.read(/\S+replaced\/\S+jsonl/.exec(said)[0])).toBe(before);
   await p.ok("task", "add", "Instead");
   expect(await p.titles()).toEqual(["T-001 Base", "T-002 Instead"]);
   expect(await p.json("verify")).toMatchObject({ ok: true });

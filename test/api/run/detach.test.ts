@@ -19,7 +19,7 @@ test("a detached run outlives its starter's process group, waits for the answer 
   const { stdout } = await p.exec("sh", ["-c", "rounds run --detach; kill -HUP 0"], { detached: true });
   expect(stdout).toMatch(/Limits: .*goes on in the background \(process \d+\)/s);
 
-  await until(() => p.read("system-agents/.local/detached.log").includes("Waiting for you"));
+  await until(() => p.read(p.local("detached.log")).includes("Waiting for you"));
   expect(await isLive(p)).toBe(true);
   expect((await p.rounds("run", "--detach")).stderr).toContain("already live");
   await p.ok("answer", "R-001", "Blue");

@@ -67,7 +67,7 @@ test("hooks that fail, hang or cannot be read cost the run nothing but a note ea
   expect(all.match(/hook of failing failed.*bad \[redacted\]/g)).toHaveLength(1);
   expect(all.match(/hook of hanging was stopped after/g)).toHaveLength(1);
   expect(all).toContain('plugins/broken/plugin.yaml:2: "hoks" is not a setting');
-  expect(all + p.read("system-agents/.local/plugins/failing.log")).not.toContain("hunter2");
+  expect(all + p.read(p.local("plugins/failing.log"))).not.toContain("hunter2");
   expect(await p.tasks()).toMatchObject([{ status: "done" }]);
 });
 

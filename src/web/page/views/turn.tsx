@@ -44,9 +44,7 @@ export function TurnSheet({ id }: { id: string }) {
           <Facts turn={data.turn} title={data.title} />
           <Choice of={TABS} value={tab} pick={setTab} />
           {data.briefing === undefined ? (
-            <p class="muted">
-              This turn has no transcript here. Transcripts stay in <code>.local</code>, on the machine that ran it.
-            </p>
+            <p class="muted">This turn has no transcript here. Transcripts stay on the machine that ran it.</p>
           ) : tab === "briefing" ? (
             <Output text={data.briefing} />
           ) : (
