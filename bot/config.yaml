@@ -5,8 +5,14 @@
 # checks:
 #   test: npm test
 
-## What every task that changed files must pass: check:<name>, review:<agent> or approval.
+## What every task that changed files must pass: check:<name>, review:<agent> or approval. Unset: every check.
 # gates: [check:test]
+
+## What every goal that changed files must pass as well.
+# goal_gates: [approval]
+
+## Files that define the checks, besides the tests, fixtures and runner config that the bot recognises.
+# tests: ["qa/**"]
 
 ## Tools that every agent may use beyond what its `permissions` grants.
 # allow: ["Bash(npm test *)"]

@@ -81,10 +81,12 @@ function checkRoster(agents: Agent[], config: Config): void {
       if (lead && !chain.includes(lead)) chain.push(lead);
     }
   }
-  const reviewer = config.gates
-    .map((gate) => /^review:(.*)/.exec(gate)?.[1])
-    .find((name) => name && !names.includes(name));
-  if (reviewer) throw new Failure(`${CONFIG}: the reviewer in gates, ${unknown(reviewer)}`);
+  for (const key of ["gates", "goal_gates"] as const) {
+    const reviewer = config[key]
+      .map((gate) => /^review:(.*)/.exec(gate)?.[1])
+      .find((name) => name && !names.includes(name));
+    if (reviewer) throw new Failure(`${CONFIG}: the reviewer in ${key}, ${unknown(reviewer)}`);
+  }
 }
 
 function teamOf(agents: Agent[], { checks, gates, limits }: Config): Team {

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Failure } from "../../core/protocol/failure.ts";
-import { configSchema } from "../../core/protocol/settings/config.ts";
 import { PLUGIN_FILE, shellLinesOf } from "../../core/protocol/settings/plugin.ts";
+import { readConfig } from "../../core/protocol/settings/read-config.ts";
 import { powersOf } from "../../engine/start/trust.ts";
 import { PLUGINS } from "../../store/plugins.ts";
 import { loadSettings } from "../../store/settings.ts";
@@ -42,7 +42,7 @@ export function planAddition(workspace: Workspace, offers: PluginCandidate[]): A
     .filter(({ source }) => source !== BUILT_IN)
     .flatMap(({ manifest, roles }) => {
       const agents = roles.map((role) => ({ ...role, folder: role.name, status: "active" as const }));
-      const ofRoles = powersOf({ ...settings, agents, config: configSchema.parse({}) });
+      const ofRoles = powersOf({ ...settings, agents, config: readConfig("") });
       return [...shellLinesOf(manifest), ...ofRoles].map((line) => `${manifest.name}: ${line}`);
     });
   return { revision: withSkills(root, changes, manifest), powers, offers };

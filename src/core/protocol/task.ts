@@ -3,7 +3,9 @@ import * as z from "zod/mini";
 export const STATUSES = ["pending", "in-progress", "in-review", "blocked", "done", "cancelled"] as const;
 export const PRIORITIES = ["high", "medium", "low"] as const;
 export const TASK_TYPES = ["feature", "bug", "improvement", "docs"] as const;
+export const PROOFS = ["verified", "flagged", "unverified"] as const;
 
+export type Proof = (typeof PROOFS)[number];
 export type Status = (typeof STATUSES)[number];
 export type Priority = (typeof PRIORITIES)[number];
 
@@ -65,6 +67,8 @@ export interface Task {
   concerns?: string;
   result?: unknown;
   commit?: string;
+  /** How far the bot could prove a finished task. One that changed nothing has none. */
+  proof?: Proof;
   /** Keys of an adopted board that `rounds` does not know. The board shows them as the task's own. */
   extra?: Record<string, unknown>;
 }

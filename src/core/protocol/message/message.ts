@@ -55,7 +55,16 @@ export const messageSchema = z.discriminatedUnion("type", [
     /** Gates that the user lets this task go without. */
     waive: list,
   }),
-  z.object({ type: z.literal("task-done"), ...about, concerns: text, result: z.optional(z.unknown()) }),
+  z.object({
+    type: z.literal("task-done"),
+    ...about,
+    concerns: text,
+    result: z.optional(z.unknown()),
+    /** Why the task removed, skipped or changed existing tests, or how they are run. */
+    tests_changed: text,
+    /** Why it is right that a goal changed nothing although a check fails. */
+    already_failing: text,
+  }),
   z.object({
     type: z.literal("turn-end"),
     ...envelope,
@@ -63,7 +72,7 @@ export const messageSchema = z.discriminatedUnion("type", [
     /** The messages that a turn taken by hand was shown, as `<room>/<file>`. */
     read: list,
   }),
-  z.object({ type: z.literal("task-review"), ...about, verdict: z.enum(["approve", "changes"]) }),
+  z.object({ type: z.literal("task-review"), ...about, verdict: z.enum(["approve", "changes"]), concerns: text }),
   z.object({ type: z.literal("request"), ...envelope, proposal: z.optional(z.record(z.string(), z.unknown())) }),
   z.object({ type: z.literal("answer"), ...about, verdict: z.optional(z.enum(["approve", "reject"])) }),
   z.object({ type: z.literal("memory"), ...envelope, topic: z.optional(z.enum(MEMORY_TOPICS)) }),

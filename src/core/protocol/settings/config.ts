@@ -26,8 +26,14 @@ const limits = z.strictObject({
 
 /** `bot/config.yaml`. */
 export const configSchema = z.strictObject({
-  checks: z._default(z.record(z.string(), z.string()), {}),
-  gates: texts,
+  /** Unset: the bot detects one. `{}`: none. */
+  checks: z.optional(z.record(z.string(), z.string())),
+  /** Unset: every check. `[]`: none. */
+  gates: z.optional(z.array(z.string())),
+  /** The gates of every goal that changed files, after `gates`. */
+  goal_gates: texts,
+  /** Globs of the files that define the checks, besides those that the bot recognises. */
+  tests: texts,
   setup: z.optional(z.string()),
   copy: texts,
   allow: texts,
@@ -45,5 +51,11 @@ export const configSchema = z.strictObject({
 
 export const DEFAULT_BUDGET_USD = 25;
 
-export type Config = z.infer<typeof configSchema>;
+/** The config as it is used, with `checks` and `gates` filled in. */
+export type Config = Omit<z.infer<typeof configSchema>, "checks" | "gates"> & {
+  checks: Record<string, string>;
+  gates: string[];
+  /** Which of the two the file leaves out, as opposed to setting them empty. */
+  unset: { checks: boolean; gates: boolean };
+};
 export type ProviderSettings = z.infer<typeof providerSettings>;

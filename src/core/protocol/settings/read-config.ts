@@ -8,21 +8,29 @@ import { PROVIDERS } from "./role.ts";
 
 /** Checks are named in lower case, as gates name them. Throws a `Failure` that names the line. */
 export function readConfig(text: string): Config {
-  return readSettings(text, configSchema, "bot/config.yaml", {
+  const read = readSettings(text, configSchema, "bot/config.yaml", {
     finish(config, refuse) {
-      const checks = renamed(config.checks, "checks", refuse, (name) => name.toLowerCase());
+      const checks = renamed(config.checks ?? {}, "checks", refuse, (name) => name.toLowerCase());
       const providers = renamed(config.providers, "providers", refuse, (name) => {
         const provider = vocabulary(PROVIDERS)(name);
         return (
           provider ?? refuse(["providers", name], `provider ${cite(name)} is not known.${wayOut(name, PROVIDERS)}`)
         );
       });
-      const gates = config.gates.map((gate, index) =>
-        knownGate(gate, Object.keys(checks), (fault) => refuse(["gates", index], fault)),
-      );
-      return { ...config, checks, providers, gates, uses: config.uses.map(readUse) };
+      const gatesIn = (key: "gates" | "goal_gates"): string[] | undefined =>
+        config[key]?.map((gate, index) => knownGate(gate, Object.keys(checks), (fault) => refuse([key, index], fault)));
+      return {
+        ...config,
+        checks: config.checks && checks,
+        gates: gatesIn("gates"),
+        goal_gates: gatesIn("goal_gates") ?? [],
+        providers,
+        uses: config.uses.map(readUse),
+      };
     },
   });
+  const { checks = {}, gates = [] } = read;
+  return { ...read, checks, gates, unset: { checks: !read.checks, gates: !read.gates } };
 }
 
 function renamed<T>(
