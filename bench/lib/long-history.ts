@@ -70,7 +70,7 @@ export async function projectWithHistory(shape: Shape) {
       changed: false,
       denied: [],
     };
-    record({ kind: "turn-ended", id, end });
+    record({ kind: "turn-ended", id, end, result: "finished" });
     const talk = say(pairRoom(one, other), one, { to: [other], body: `I have taken ${ref}.`, turn: id });
     say("general", one, { type: "task-done", ref, body: "Done, with a test.", turn: id });
     say("general", one, { type: "turn-end", subject: `Finished ${ref}`, turn: id });

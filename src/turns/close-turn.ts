@@ -1,6 +1,6 @@
-import { afterTurn, describeOutcome } from "../core/board/after-turn.ts";
+import { afterTurn, describeOutcome, resultOf } from "../core/board/after-turn.ts";
 import type { Event } from "../core/board/event.ts";
-import { DENIALS_KEPT, endedProperly } from "../core/board/evolve-turn.ts";
+import { DENIALS_KEPT } from "../core/board/evolve-turn.ts";
 import type { Turn, TurnEnd } from "../core/board/state.ts";
 import { memberOf } from "../core/board/team.ts";
 import { ALL, GENERAL, isReport } from "../core/protocol/message/message.ts";
@@ -36,9 +36,9 @@ export async function closeTurn(
     unpriced: counts ? Math.min(1, conversation.spend.unpriced) : 0,
   };
   const end: TurnEnd = { at: Date.now(), outcome, ended, spend, denied, ...work, fault, worker };
-  const events: Event[] = [{ kind: "turn-ended", id: turn.id, end }];
+  const events: Event[] = [];
 
-  if (!endedProperly(end)) {
+  if (resultOf(end) !== "finished") {
     const earlier = context.state.cutOff.get(turn.task ?? turn.agent);
     end.cutOff = {
       why: stopped ?? describeOutcome(outcome),
@@ -63,6 +63,6 @@ export async function closeTurn(
       }),
     );
   }
-  context.writer.commit([...events, ...afterTurn(context.state, turn, end, sent)]);
+  context.writer.commit([...afterTurn(context.state, turn, end, sent), ...events]);
   forgetFolder(context.workspace, turn.id);
 }

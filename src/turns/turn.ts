@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { changeWork, type Event } from "../core/board/event.ts";
+import type { Event } from "../core/board/event.ts";
 import { day } from "../core/board/gates.ts";
 import { type State, type Turn, workOf } from "../core/board/state.ts";
 import { briefing } from "../core/briefing/briefing.ts";
@@ -83,7 +83,7 @@ function beginWork(state: State, { kind, task: id = "", agent, place, startedAt 
     });
   }
   if (place === "worktree" && !workOf(state, id).branch) {
-    events.push(changeWork(id, { branch: { name: taskBranch(id), goal: goalBranch(state, id) } }));
+    events.push({ kind: "branch-assigned", id, branch: taskBranch(id), goal: goalBranch(state, id) });
   }
   return events;
 }

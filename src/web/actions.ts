@@ -25,8 +25,9 @@ export type Actions = ReturnType<typeof actionsOn>;
 export function actionsOn(workspace: Workspace) {
   const user = () => theUser(workspace, "use the dashboard");
   return {
-    settle: taking({ verb: z.enum(["approve", "reject", "answer"]), ref: z.string(), words: text }, (given) =>
-      respond(workspace, given.verb, given.ref, given.words).then(receipt),
+    settle: taking(
+      { verb: z.enum(["approve", "reject", "answer"]), ref: z.string(), words: text, report: text },
+      (given) => respond(workspace, given.verb, given.ref, given.words, given.report).then(receipt),
     ),
     addTask: taking({ title: z.string(), fields }, (given) =>
       addTask(workspace, user(), given.title, given.fields).then(receipt),

@@ -1,9 +1,8 @@
 import type { PastTurn } from "../api/dashboard/run-history.ts";
 import type { Line } from "../api/text/lines.ts";
 import { LogFormatter, turnName } from "../api/text/log-formatter.ts";
-import { describeOutcome } from "../core/board/after-turn.ts";
+import { describeOutcome, resultOf } from "../core/board/after-turn.ts";
 import type { Commit } from "../core/board/event.ts";
-import { endedProperly } from "../core/board/evolve-turn.ts";
 import type { State } from "../core/board/state.ts";
 import { callLine } from "../providers/output/call-line.ts";
 import { readTranscript } from "../providers/output/transcript.ts";
@@ -46,7 +45,7 @@ export function toldTurn(turn: PastTurn): ToldTurn {
   return {
     ...turn,
     name: turnName(turn),
-    mishap: end && !endedProperly(end) ? describeOutcome(end.outcome) : undefined,
+    mishap: end && resultOf(end) !== "finished" ? describeOutcome(end.outcome) : undefined,
   };
 }
 

@@ -1,10 +1,9 @@
 // The engine in memory: the real scheduler and bot, with no file, process or clock. `dice` decide what ends first.
 import { afterTurn } from "../../src/core/board/after-turn.ts";
 import { archiveOld } from "../../src/core/board/archive.ts";
-import { changeWork } from "../../src/core/board/event.ts";
 import { evolveCommit } from "../../src/core/board/evolve.ts";
 import { extend, planFold } from "../../src/core/board/fold.ts";
-import { checkOf, finish, gatesLeft, sendBack } from "../../src/core/board/gates.ts";
+import { finish, gatesLeft, sendBack } from "../../src/core/board/gates.ts";
 import { unreadMail } from "../../src/core/board/mail.ts";
 import { emptyState, fork, liveTurns, workOf } from "../../src/core/board/state.ts";
 import { messageFileName } from "../../src/core/protocol/message/file-name.ts";
@@ -108,7 +107,7 @@ export class Machine {
     this.commit([
       { kind: "turn-started", turn, pinned, woken },
       ...(begins ? [{ kind: "task-changed", id, by: "bot", set: { status: "in-progress" }, quiet: true }] : []),
-      ...(task && place === "worktree" ? [changeWork(id, { branch: { name: id, goal: "goal" } })] : []),
+      ...(task && place === "worktree" ? [{ kind: "branch-assigned", id, branch: id, goal: "goal" }] : []),
     ]);
   }
 
@@ -122,7 +121,7 @@ export class Machine {
     const cutOff = ended ? undefined : { why: outcome.kind, sent: [], files: [] };
     const end = { at: ++this.now, outcome, ended, cutOff, spend: { ...NO_SPEND, turns: 1 }, denied: [], changed };
     this.story.push(`${turn.agent}'s ${turn.kind} turn on ${turn.task} ends: ${outcome.kind}, changed ${changed}`);
-    this.commit([{ kind: "turn-ended", id: turn.id, end }, ...afterTurn(this.state, turn, end, sent)]);
+    this.commit(afterTurn(this.state, turn, end, sent));
   }
 
   endGate(id) {
@@ -131,9 +130,15 @@ export class Machine {
     if (task?.status !== "in-review") return;
     const [gate] = gatesLeft(this.state, task);
     if (!gate) return this.commit(finish(task, this.now));
-    if (!checkOf(gate)) return;
-    const judged = { kind: "gate-judged", id, gate, by: "bot", verdict: this.cast.passes() ? "passed" : "failed" };
-    const back = judged.verdict === "failed" ? sendBack(this.state, task, { cause: gate, evidence: "" }) : [];
+    if (gate.kind !== "check") return;
+    const judged = {
+      kind: "gate-judged",
+      id,
+      gate: gate.name,
+      by: "bot",
+      verdict: this.cast.passes() ? "passed" : "failed",
+    };
+    const back = judged.verdict === "failed" ? sendBack(this.state, task, { cause: gate.name, evidence: "" }) : [];
     this.commit([judged, ...back]);
   }
 }

@@ -49,8 +49,8 @@ function watcher() {
         }
         if (kind === "turn-ended" && event.end.changed) edited.add(state.turns.get(id).task);
         if (kind === "turn-started" && event.turn.kind === "execute") passed.delete(event.turn.task);
-        if (kind === "work-changed" && set.report?.passed.length === 0) passed.delete(id);
-        if (kind === "work-changed" && set.changed === null) edited.delete(id);
+        if (kind === "task-reported") passed.delete(id);
+        if (kind === "change-undone") edited.delete(id);
         if (kind === "gate-judged" && event.verdict === "passed") {
           must(
             !workOf(state, id).authors?.includes(event.by) || event.by === "user",

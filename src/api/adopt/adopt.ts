@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { audience } from "../../core/board/audience.ts";
-import { changeWork, type Event } from "../../core/board/event.ts";
+import type { Event } from "../../core/board/event.ts";
 import type { Posted } from "../../core/board/fold.ts";
 import type { Team } from "../../core/board/team.ts";
 import { BOT, USER } from "../../core/protocol/message/message.ts";
@@ -48,7 +48,17 @@ export function adopt(workspace: Workspace): Adoption {
   const events: Event[] = [
     { kind: "team-changed", team },
     ...tasks.map((task): Event => ({ kind: "task-created", task })),
-    ...tasks.filter(({ status }) => status === "blocked").map(({ id }) => changeWork(id, { raisedTo: USER })),
+    ...tasks
+      .filter(({ status }) => status === "blocked")
+      .map(
+        ({ id, blocked = "" }): Event => ({
+          kind: "task-blocked",
+          id,
+          reason: { kind: "stated", text: blocked },
+          raisedTo: USER,
+          count: 0,
+        }),
+      ),
     { kind: "ids-reserved", next: nextId },
     ...old.flatMap((posted) => recorded(posted, team, positions)),
     ...readEarly(pending, positions),

@@ -1,6 +1,5 @@
 import { rmSync } from "node:fs";
-import { changeWork, type Event } from "../../core/board/event.ts";
-import { including } from "../../core/board/patch.ts";
+import type { Event } from "../../core/board/event.ts";
 import { liveTurns, workOf } from "../../core/board/state.ts";
 import { loadState } from "../../store/journal/history.ts";
 import { BrokenJournal, type Position, readJournal } from "../../store/journal/journal.ts";
@@ -55,17 +54,17 @@ async function record(workspace: Workspace, agent: string, begun: Begun): Promis
   // The task may not have its id yet.
   const folded = await fold(workspace);
   if (folded.kind === "busy" || !folded.state.tasks.has(begun.task)) return;
-  const { spans = [], authors } = workOf(folded.state, begun.task);
+
   await keepSpan(repo, begun.task, span);
-  const work = { changed: true, spans: [...spans, span], authors: including(authors, agent) };
-  await fold(workspace, changeWork(begun.task, work));
+
+  await fold(workspace, { kind: "change-detected", id: begun.task, span, authors: [agent] });
 }
 
 const isWork = (event: Event): boolean => event.kind === "turn-started" || treeAfter(event).length > 0;
 
 function treeAfter(event: Event): string[] {
   if (event.kind === "turn-ended") return event.end.span ? [event.end.span.after] : [];
-  return event.kind === "work-changed" ? (event.set.spans ?? []).slice(-1).map(({ after }) => after) : [];
+  return event.kind === "change-detected" && event.span ? [event.span.after] : [];
 }
 
 /** Unset if git has brought another journal meanwhile. */

@@ -1,4 +1,4 @@
-import { gatesLeft } from "../../core/board/gates.ts";
+import { nextGate } from "../../core/board/gates.ts";
 import { type State, workOf } from "../../core/board/state.ts";
 import { describeWait, waitsIn } from "../../core/board/waits.ts";
 import { isFinished, type Task } from "../../core/protocol/task.ts";
@@ -19,7 +19,7 @@ export function cardsOf(state: State, tasks: Iterable<Task> = state.tasks.values
   const waits = waitsIn(state);
   const held = (task: Task): string | undefined => {
     if (isFinished(task.status)) return undefined;
-    const [gate] = gatesLeft(state, task);
+    const gate = nextGate(state, task)?.name;
     const wait = waits.of(task);
     return task.blocked ?? (wait ? describeWait(wait) : gate && `at ${gate}`);
   };

@@ -1,6 +1,7 @@
 import type { Commit } from "../../core/board/event.ts";
 import type { Posted } from "../../core/board/fold.ts";
 import { BOT } from "../../core/protocol/message/message.ts";
+import { parseCommit } from "../../store/journal/journal.ts";
 import { type Side, type Sides, shared, sidesIn, startsWith } from "../../store/journal/journal-sides.ts";
 import { type Ledger, ledgerOf, roomFiles } from "../../store/journal/ledger.ts";
 import { mirrorPath } from "../../store/journal/mirror.ts";
@@ -60,7 +61,7 @@ export async function versionsOf(workspace: Workspace): Promise<Versions> {
   return { ...found, recorded, merge: ours && theirs && { ours, theirs } };
 }
 
-export const commitsOf = (side: Side): Commit[] => side.map((line) => JSON.parse(line) as Commit);
+export const commitsOf = (side: Side): Commit[] => side.map(parseCommit);
 
 /**
  * If the rooms hold another journal's receipts: every file that this one lacks, but for talk, which harms no task.

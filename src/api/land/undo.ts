@@ -1,4 +1,4 @@
-import { changeWork, type Event } from "../../core/board/event.ts";
+import type { Event } from "../../core/board/event.ts";
 import { type State, workOf } from "../../core/board/state.ts";
 import { builtOn, undone, withTheirWorkflows } from "../../core/board/undo.ts";
 import { waitsIn } from "../../core/board/waits.ts";
@@ -98,7 +98,7 @@ async function backInFolder(workspace: Workspace, repo: Repo, state: State, task
   for (const { id, status, commit } of tasks) {
     const { branch } = workOf(withTask(workspace, state, id).state, id);
     if (branch && status === "done" && (!commit || (await isAncestor(repo, commit, "HEAD"))))
-      events.push(changeWork(id, { branch: null }));
+      events.push({ kind: "branch-released", id });
   }
   return events;
 }
@@ -119,5 +119,8 @@ const entangled = (id: string, files: string[], later: string, goal?: string): F
 function outOfArchive(workspace: Workspace, current: State, id: string): Event[] {
   if (current.tasks.has(id)) return [];
   const { state, task } = withTask(workspace, current, id);
-  return [{ kind: "task-created", task }, changeWork(id, workOf(state, id))];
+  return [
+    { kind: "task-created", task },
+    { kind: "task-restored", id, work: workOf(state, id) },
+  ];
 }

@@ -37,9 +37,7 @@ export function tryOut(workspace: Workspace, caller: Caller, drafts: Draft[]): T
     });
     extend({ events: [], state }, events, at);
     const [folded] = events;
-    const warnings = events.flatMap((event) =>
-      event.kind === "notice" && event.text.startsWith(`${file}: `) ? [event.text.slice(file.length + 2)] : [],
-    );
+    const warnings = events.flatMap((event) => (event.kind === "notice" && event.warning) || []);
     return { refused: folded?.kind === "message-folded" ? folded.refused : undefined, warnings };
   });
 }

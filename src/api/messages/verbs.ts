@@ -22,12 +22,13 @@ export const updateTask = (workspace: Workspace, caller: Caller, ref: string, fi
 export const cancel = (workspace: Workspace, ref: string, reason?: string): Promise<Acted> =>
   updateTask(workspace, callerOf(workspace), ref, { subject: `Cancel ${ref}`, status: "cancelled", body: reason });
 
-/** Settles a request, an approval gate or a blocked task. */
+/** Answers a request, an approval gate or a blocked task. An approval that names its `report` holds for no later one. */
 export function respond(
   workspace: Workspace,
   verb: "approve" | "reject" | "answer",
   ref: string,
   words?: string,
+  report?: string,
 ): Promise<Acted> {
   const verdict = verb === "answer" ? undefined : verb;
   return act(workspace, theUser(workspace, verb), {
@@ -36,6 +37,7 @@ export function respond(
     ref,
     verdict,
     body: words,
+    reply_to: report,
   });
 }
 

@@ -1,4 +1,4 @@
-import { gatesLeft } from "../../core/board/gates.ts";
+import { nextGate } from "../../core/board/gates.ts";
 import { liveTurnOf, type State } from "../../core/board/state.ts";
 import { RECRUITER } from "../../core/board/team.ts";
 import { describeWait } from "../../core/board/waits.ts";
@@ -87,7 +87,7 @@ export function activityOf(
       reason: name === RECRUITER ? "wakes only when addressed" : "no task, and no mail that wakes it",
     };
   const wait = agenda.waits.of(held);
-  const [gate] = gatesLeft(state, held);
+  const gate = nextGate(state, held)?.name;
   const why = wait ? describeWait(wait) : gate ? `waits for ${gate}` : `is ${held.status}`;
   return { state: "waiting", task: held.id, reason: `${held.id} ${why}` };
 }

@@ -1,19 +1,22 @@
-import { APPROVAL, gatesLeft, reviewerOf } from "../../core/board/gates.ts";
+import { blockingGate } from "../../core/board/block-reason.ts";
+import { nextGate } from "../../core/board/gates.ts";
 import { unreadMail } from "../../core/board/mail.ts";
 import { isOpen, type State, workOf } from "../../core/board/state.ts";
 import { findAgent, isActive, memberOf, staffOf, taskOfTemp } from "../../core/board/team.ts";
 import { describeWait } from "../../core/board/waits.ts";
+import { parseGate, reviewerOf, reviewersIn } from "../../core/protocol/gate.ts";
 import { BOT, USER } from "../../core/protocol/message/message.ts";
 import { readName } from "../../core/protocol/names.ts";
 import type { Task } from "../../core/protocol/task.ts";
 import { oneLine } from "../../core/protocol/text/plain-text.ts";
-import { shellWords } from "../../core/protocol/text/shell-words.ts";
 import type { Agenda } from "../../core/schedule/agenda.ts";
 import type { Hold } from "../../engine/holds.ts";
 import { covers } from "../../providers/claude/rules.ts";
 import type { Settings } from "../../store/settings.ts";
+import type { Action } from "./actions.ts";
+import { commandFor } from "./actions.ts";
 
-/** Something that only the user can do, with the commands that do it. */
+/** Something that only the user can do, with the ways to do it. */
 export interface Need {
   kind:
     | "question"
@@ -33,8 +36,12 @@ export interface Need {
   detail?: string;
   /** What would grant a denied call. */
   rule?: string;
+  actions: Action[];
+  /** The same as command lines. */
   commands: string[];
 }
+
+type Found = Omit<Need, "commands">;
 
 export const keyOf = ({ kind, ref }: Need): string => `${kind} ${ref}`;
 
@@ -46,20 +53,23 @@ export function needsOf(state: State, agenda: Agenda, settings?: Settings, holds
     (name) => memberOf(state.team, name)?.provider === "manual",
   );
   const mail = unreadMail(state, USER);
-  return [
-    ...[...state.requests.values()].map(({ id, from, task, subject, body, proposal }): Need => {
+  const found: Found[] = [
+    ...[...state.requests.values()].map(({ id, from, task, subject, body, proposal }): Found => {
       const what = from === USER ? `${id} waits for your approval` : `${from} ${proposal ? "proposes" : "asks"}`;
       const text = `${what}${task ? ` (${task})` : ""}: ${subject}`;
-      const commands = proposal ? decide(id) : [`rounds answer ${id} "your answer"`];
-      return { kind: proposal ? "proposal" : "question", ref: id, text, detail: body, commands };
+      const actions: Action[] = proposal ? decide(id) : [{ kind: "answer", ref: id }];
+      return { kind: proposal ? "proposal" : "question", ref: id, text, detail: body, actions };
     }),
     ...agenda.open.flatMap((task) => taskNeed(state, agenda, task, offered) ?? []),
     ...manual.map(
-      (ref): Need => ({
+      (ref): Found => ({
         kind: "manual",
         ref,
         text: `${ref} is due a turn, and is run by hand`,
-        commands: [`rounds brief --as ${ref}`, `rounds end-turn --as ${ref}`],
+        actions: [
+          { kind: "brief", agent: ref },
+          { kind: "end-turn", agent: ref },
+        ],
       }),
     ),
     ...Object.entries(holds)
@@ -72,47 +82,46 @@ export function needsOf(state: State, agenda: Agenda, settings?: Settings, holds
             kind: "mail",
             ref: USER,
             text: `${mail.length} unread for you, from ${[...new Set(mail.map(({ from }) => from))].join(", ")}`,
-            commands: ["rounds inbox"],
-          } satisfies Need,
+            actions: [{ kind: "read-mail" }],
+          } satisfies Found,
         ]
       : []),
   ];
+  return found.map((need) => ({ ...need, commands: need.actions.map(commandFor) }));
 }
 
-function taskNeed(state: State, { waits }: Agenda, task: Task, offered: Set<string>): Need | undefined {
+function taskNeed(state: State, { waits }: Agenda, task: Task, offered: Set<string>): Found | undefined {
   const { id: ref, assignee, status } = task;
-  const need = (kind: Need["kind"], text: string, commands: string[], detail?: string): Need => {
-    return { kind, ref, text: `${ref} ${JSON.stringify(oneLine(task.title, 60))} ${text}`, detail, commands };
+  const need = (kind: Need["kind"], text: string, actions: Action[], detail?: string): Found => {
+    return { kind, ref, text: `${ref} ${JSON.stringify(oneLine(task.title, 60))} ${text}`, detail, actions };
   };
-  const reassign = `rounds task update ${ref} --assignee NAME`;
+  const reassign: Action = { kind: "reassign", task: ref };
+  const cancel: Action = { kind: "cancel", task: ref };
   const work = workOf(state, ref);
-  if (gatesLeft(state, task)[0] === APPROVAL)
+  if (nextGate(state, task)?.kind === "approval")
     return need(
       "approval",
       "waits for your approval",
-      [`rounds task show ${ref} --diff`, ...decide(ref)],
+      [{ kind: "show-diff", task: ref }, ...decide(ref, work.report?.id)],
       work.summary,
     );
   if (status === "blocked") {
-    const waive = work.report && /(check|review):[^\s,]+/.exec(task.blocked ?? "")?.[0];
-    const commands = [
-      ...wake(state, reviewerOf(waive || undefined)),
-      `rounds answer ${ref} "what to do differently"`,
-      ...(waive ? [`rounds task update ${ref} --waive ${shellWords([waive])}`] : []),
-      `rounds cancel ${ref}`,
+    const gate = work.report && blockingGate(work.blockReason);
+    const actions: Action[] = [
+      ...wake(state, reviewerOf(parseGate(gate ?? ""))),
+      { kind: "retry", task: ref },
+      ...(gate ? [{ kind: "waive", task: ref, gate } as const] : []),
+      cancel,
     ];
-    return need("blocked", `is blocked: ${task.blocked ?? "no reason was given"}`, commands, work.feedback?.evidence);
+    return need("blocked", `is blocked: ${task.blocked ?? "no reason was given"}`, actions, work.feedback?.evidence);
   }
   const wait = waits.of(task);
   if (wait?.kind === "dead-end" && wait.status === "cancelled" && task.depends_on?.includes(wait.on)) {
-    const rest = task.depends_on.filter((id) => id !== wait.on).join(",");
-    return need("stranded", describeWait(wait), [
-      `rounds task update ${ref} --depends-on ${rest || '""'}`,
-      `rounds cancel ${ref}`,
-    ]);
+    const rest = task.depends_on.filter((id) => id !== wait.on);
+    return need("stranded", describeWait(wait), [{ kind: "set-dependencies", task: ref, dependencies: rest }, cancel]);
   }
   if (!waits.isReady(task) || assignee === BOT) return undefined;
-  if (assignee === USER) return need("own-task", "is yours to do", [`rounds task update ${ref} --status done`]);
+  if (assignee === USER) return need("own-task", "is yours to do", [{ kind: "mark-done", task: ref }]);
   if (assignee && !isActive(state.team, assignee)) {
     const benched = memberOf(state.team, assignee)?.status === "benched";
     return need("stranded", `belongs to ${assignee}, who is ${benched ? "benched" : "not on the team"}`, [
@@ -124,18 +133,18 @@ function taskNeed(state: State, { waits }: Agenda, task: Task, offered: Set<stri
   if (
     assignee ||
     offered.has(ref) ||
-    !team.every((name) => work.passedOver?.includes(name) || task.gates?.includes(`review:${name}`))
+    !team.every((name) => work.passedOver?.includes(name) || reviewersIn(task.gates).includes(name))
   )
     return undefined;
   return team.length > 0
     ? need("stranded", "was claimed by nobody", [reassign])
-    : need("stranded", "has no team to do it", ["rounds agent add NAME"]);
+    : need("stranded", "has no team to do it", [{ kind: "add-agent" }]);
 }
 
-/** The command that brings back a benched agent, or the one that a temp copies. */
-function wake({ team }: State, name = ""): string[] {
+/** Brings back a benched agent, or the one that a temp copies. */
+function wake({ team }: State, name = ""): Action[] {
   const member = memberOf(team, name);
-  return member?.status === "benched" ? [`rounds agent wake ${readName(member.folder)}`] : [];
+  return member?.status === "benched" ? [{ kind: "wake", agent: readName(member.folder) }] : [];
 }
 
 function hasGone(state: State, agent: string): boolean {
@@ -143,14 +152,14 @@ function hasGone(state: State, agent: string): boolean {
   return task !== undefined && !isOpen(state, task);
 }
 
-function heldAgent(ref: string, hold: Hold): Need {
-  const goOn = `rounds tell ${ref} "go on"`;
+function heldAgent(ref: string, hold: Hold): Found {
+  const goOn: Action = { kind: "resume", agent: ref };
   return hold.kind === "stopped"
-    ? { kind: "stopped", ref, text: `${ref} was stopped`, commands: [`rounds turn ${ref}`, goOn] }
-    : { kind: "unusable", ref, text: `${ref} cannot take a turn: ${hold.detail}`, commands: [goOn] };
+    ? { kind: "stopped", ref, text: `${ref} was stopped`, actions: [{ kind: "take-turn", agent: ref }, goOn] }
+    : { kind: "unusable", ref, text: `${ref} cannot take a turn: ${hold.detail}`, actions: [goOn] };
 }
 
-function deniedCalls(state: State, settings?: Settings): Need[] {
+function deniedCalls(state: State, settings?: Settings): Found[] {
   return [...state.agents].flatMap(([ref, { denied }]) => {
     if (!isActive(state.team, ref)) return [];
     const allowed = [settings?.config, findAgent(settings?.agents ?? [], ref)].flatMap((it) => it?.allow ?? []);
@@ -158,17 +167,24 @@ function deniedCalls(state: State, settings?: Settings): Need[] {
     return [...rules]
       .filter(([rule]) => !allowed.some((wide) => covers(wide, rule)))
       .map(
-        ([rule, call]): Need => ({
+        ([rule, call]): Found => ({
           kind: "denied",
           ref,
           text: `${ref} was denied: ${call}`,
           rule,
-          commands: [allowLine(rule)],
+          actions: [{ kind: "allow", rule }],
         }),
       );
   });
 }
 
-export const allowLine = (rule: string): string => `rounds allow ${shellWords([rule])}`;
+export const allowLine = (rule: string): string => commandFor({ kind: "allow", rule });
 
-const decide = (ref: string): string[] => [`rounds approve ${ref}`, `rounds reject ${ref} "why"`];
+const decide = (ref: string, report?: string): Action[] => [
+  { kind: "approve", ref, report },
+  { kind: "reject", ref, report },
+];
+
+/** The report that a need asks for a verdict on. */
+export const reportIn = ({ actions }: Need): string | undefined =>
+  actions.flatMap((action) => (action.kind === "approve" && action.report) || [])[0];

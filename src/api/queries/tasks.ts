@@ -62,9 +62,10 @@ export function taskDetail(workspace: Workspace, current: State, ref: string): T
   const { feedback, branch, spend, changed } = workOf(state, task.id);
   const waits = waitsIn(state);
   const wait = task.status === "done" || task.status === "cancelled" ? undefined : waits.of(task);
-  const left = gatesLeft(state, task);
+  const left = gatesLeft(state, task).map(({ name }) => name);
   const through = task.status === "done" || task.status === "in-review";
-  const all = task.status === "done" && changed === false ? (task.gates ?? []) : gatesOf(state, task);
+  const all =
+    task.status === "done" && changed === false ? (task.gates ?? []) : gatesOf(state, task).map(({ name }) => name);
   return {
     task: boardEntry(task),
     archived: !current.tasks.has(task.id),

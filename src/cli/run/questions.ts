@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { createInterface, type Interface } from "node:readline/promises";
 import { respond } from "../../api/messages/verbs.ts";
-import { keyOf, type Need } from "../../api/queries/needs.ts";
+import { keyOf, type Need, reportIn } from "../../api/queries/needs.ts";
 import { toned } from "../../api/text/lines.ts";
 import { Failure } from "../../core/protocol/failure.ts";
 import { sendControl } from "../../store/lock/control.ts";
@@ -78,10 +78,11 @@ export class Questions {
     sendControl(this.workspace, { kind: "look" });
   }
 
-  private async answer({ kind, ref }: Need, text: string): Promise<unknown> {
+  private async answer(need: Need, text: string): Promise<unknown> {
+    const { kind, ref } = need;
     if (WANTED[kind] !== DECISION) return respond(this.workspace, "answer", ref, text);
     const [, yes, no, words] = /^(?:(yes|y|approve)|(no|n|reject))(?:[\s,.:;!]+|$)(.*)$/is.exec(text) ?? [];
-    if (yes || (no && words)) return respond(this.workspace, yes ? "approve" : "reject", ref, words);
+    if (yes || (no && words)) return respond(this.workspace, yes ? "approve" : "reject", ref, words, reportIn(need));
     throw new Failure('Type "yes", or "no" with the reason, as in: no, it needs a test');
   }
 }

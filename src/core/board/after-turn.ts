@@ -1,7 +1,7 @@
 import { type Message, USER } from "../protocol/message/message.ts";
 import type { Outcome } from "../protocol/outcome.ts";
-import { alert, changeWork, type Event } from "./event.ts";
-import { endedProperly, isFailure } from "./evolve-turn.ts";
+import type { TurnResult } from "./event.ts";
+import { alert, type Event } from "./event.ts";
 import { sendBack } from "./gates.ts";
 import { type State, type Turn, type TurnEnd, workOf } from "./state.ts";
 import { memberOf } from "./team.ts";
@@ -13,11 +13,23 @@ const LONGEST_BACKOFF_MS = 15 * 60_000;
 
 export const USAGE_LIMIT = "its usage limit is reached";
 
-/** What a turn's end means for its task, its agent and its provider. `state` is from before that end. */
-export function afterTurn(state: State, turn: Turn, end: TurnEnd, sent: Message[]): Event[] {
+const AGENTS_FAULTS: Outcome["kind"][] = ["timed-out", "silent", "crashed", "too-long", "lost-session"];
+
+export function resultOf({ ended, outcome }: TurnEnd): TurnResult {
+  if (ended || outcome.kind === "exited") return "finished";
+  return AGENTS_FAULTS.includes(outcome.kind) ? "failed" : "cut-off";
+}
+
+/** A turn's end, and what it means for its task, its agent and its provider. `state` is from before that end. */
+export const afterTurn = (state: State, turn: Turn, end: TurnEnd, sent: Message[]): Event[] => [
+  { kind: "turn-ended", id: turn.id, end, result: resultOf(end) },
+  ...consequences(state, turn, end, sent),
+];
+
+function consequences(state: State, turn: Turn, end: TurnEnd, sent: Message[]): Event[] {
   const { outcome } = end;
   if (outcome.kind === "usage-limit" || outcome.kind === "overload") return [pause(state, turn, end)];
-  const failed = !end.ended && isFailure(outcome);
+  const failed = resultOf(end) === "failed";
   const task = state.tasks.get(turn.task ?? "");
   const said = (...types: Message["type"][]): boolean => sent.some(({ type }) => types.includes(type));
   const cause = `the turn ${describeOutcome(outcome)}`;
@@ -30,10 +42,8 @@ export function afterTurn(state: State, turn: Turn, end: TurnEnd, sent: Message[
   }
   if (turn.kind === "review") {
     const { report } = workOf(state, task.id);
-    const missed = (failed || endedProperly(end)) && !said("task-review", "request");
-    return missed && report && report.id === turn.report
-      ? [changeWork(task.id, { report: { ...report, misses: (report.misses ?? 0) + 1 } })]
-      : [];
+    const missed = resultOf(end) !== "cut-off" && !said("task-review", "request");
+    return missed && report && report.id === turn.report ? [{ kind: "review-missed", id: task.id }] : [];
   }
   const stillAtWork = task.status === "in-progress" && task.assignee === turn.agent;
   return failed && stillAtWork && !said("task-done") ? sendBack(state, task, { cause, evidence: "" }) : [];

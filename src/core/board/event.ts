@@ -1,11 +1,11 @@
 import type { Task } from "../protocol/task.ts";
+import type { Patch } from "./patch.ts";
 import type { Mail, Memory, Pause, Phase, Question, Request, Turn, TurnEnd, Work } from "./state.ts";
 import type { Team } from "./team.ts";
+import type { WorkEvent } from "./work-event.ts";
 
-/** New values by key. JSON has no `undefined`, so `null` takes a key away. */
-export type Patch<T> = { [K in keyof T]?: T[K] | null };
-
-export type Verdict = "passed" | "flaky" | "cached" | "failed";
+/** What a turn's end counts as. Only `failed` is the agent's fault; a turn that was cut off is simply tried again. */
+export type TurnResult = "finished" | "failed" | "cut-off";
 
 /** A decision, as the journal holds it. Replaying one takes no rule, so a later release cannot shift history. */
 export type Event =
@@ -18,9 +18,8 @@ export type Event =
   | Notice
   | { kind: "task-created"; task: Task; root?: string; key?: string }
   | { kind: "task-changed"; id: string; by: string; set: Patch<Task>; note?: string; why?: string; quiet?: true }
-  | { kind: "work-changed"; id: string; set: Patch<Work> }
+  | WorkEvent
   | { kind: "task-woken"; id: string }
-  | { kind: "gate-judged"; id: string; gate: string; by: string; verdict: Verdict; evidence?: string }
   | { kind: "tasks-archived"; tasks: Task[]; work: Work[] }
   /** Task numbers below `next` are never given out. */
   | { kind: "ids-reserved"; next: number }
@@ -34,7 +33,7 @@ export type Event =
   | { kind: "file-written"; path: string; text: string }
   | { kind: "phase-began"; round: number; phase: Phase }
   | { kind: "turn-started"; turn: Turn; pinned: string[]; woken: boolean }
-  | { kind: "turn-ended"; id: string; end: TurnEnd }
+  | { kind: "turn-ended"; id: string; end: TurnEnd; result: TurnResult }
   | { kind: "turn-taken-by-hand"; agent: string; task?: string }
   | { kind: "run-started"; scope: string[] }
   | { kind: "run-ended"; reason: string }
@@ -49,6 +48,8 @@ export interface Notice {
   room?: string;
   /** Set on those that answer a message, so that one read in a preview is the same one after the fold. */
   id?: string;
+  /** Set if it says that a part of that message was left out. */
+  warning?: string;
 }
 
 export type EventOf<K extends Event["kind"]> = Extract<Event, { kind: K }>;
@@ -62,7 +63,6 @@ export interface Commit {
 
 export const confirm = (to: string, text: string): Notice => ({ kind: "notice", to, text, wakes: false });
 export const alert = (to: string, text: string): Notice => ({ kind: "notice", to, text, wakes: true });
-export const changeWork = (id: string, set: Patch<Work>): Event => ({ kind: "work-changed", id, set });
 
 /** Whether it counts as progress: a new task or a change of status. Not one back to pending, which agents could trade for ever. */
 export const isProgress = (event: Event): boolean =>

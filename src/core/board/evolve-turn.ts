@@ -1,5 +1,5 @@
-import { addSpend, type Denial, NO_SPEND, type Outcome } from "../protocol/outcome.ts";
-import type { EventOf } from "./event.ts";
+import { addSpend, type Denial, NO_SPEND } from "../protocol/outcome.ts";
+import type { EventOf, TurnResult } from "./event.ts";
 import { markRead } from "./mail.ts";
 import { including, patchWork } from "./patch.ts";
 import { isOpen, type State, type Turn, type TurnEnd, workOf } from "./state.ts";
@@ -7,12 +7,6 @@ import { memberOf } from "./team.ts";
 
 const ROUNDS_OF_SPEND_KEPT = 50;
 export const DENIALS_KEPT = 10;
-
-/** Whether the agent is to blame. Any other outcome but `exited` costs nothing and is simply tried again. */
-export const isFailure = ({ kind }: Outcome): boolean =>
-  kind === "timed-out" || kind === "silent" || kind === "crashed" || kind === "too-long" || kind === "lost-session";
-
-export const endedProperly = (end: TurnEnd): boolean => end.ended || end.outcome.kind === "exited";
 
 export function startTurn(state: State, { turn, pinned, woken }: EventOf<"turn-started">): void {
   const { agent, kind, task } = turn;
@@ -23,18 +17,17 @@ export function startTurn(state: State, { turn, pinned, woken }: EventOf<"turn-s
   if (task && kind === "execute") patchWork(state, task, { authors: including(workOf(state, task).authors, agent) });
 }
 
-export function closeTurn(state: State, { id, end }: EventOf<"turn-ended">): void {
+export function closeTurn(state: State, { id, end, result }: EventOf<"turn-ended">): void {
   const turn = state.turns.get(id);
   if (!turn) return;
   state.turns.set(id, { ...turn, end });
-  account(state, turn, end);
+  account(state, turn, end, result);
   if (turn.task && turn.kind === "execute") recordWork(state, turn.task, end);
 
   const subject = turn.task ?? turn.agent;
-  if (!endedProperly(end)) {
+  if (result !== "finished") {
     if (end.cutOff) state.cutOff.set(subject, end.cutOff);
-    if (!isFailure(end.outcome))
-      state.taken = state.taken.filter((t) => t.agent !== turn.agent || t.task !== turn.task);
+    if (result === "cut-off") state.taken = state.taken.filter((t) => t.agent !== turn.agent || t.task !== turn.task);
     return;
   }
   // A retry that only closes what the cut-off turn had done is not to blame for changing nothing.
@@ -51,11 +44,12 @@ export function closeTurn(state: State, { id, end }: EventOf<"turn-ended">): voi
   if (turn.task && still && turn.kind === "execute" && !changed) state.asleep.set(turn.task, turn.agent);
 }
 
-function account(state: State, turn: Turn, end: TurnEnd): void {
+function account(state: State, turn: Turn, end: TurnEnd, result: TurnResult): void {
   const { spend, at } = end;
   const record = state.agents.get(turn.agent);
-  const failed = !end.ended && isFailure(end.outcome);
-  const failures = endedProperly(end) ? 0 : (record?.failures ?? 0) + (failed && turn.kind === "plan" ? 1 : 0);
+
+  const failures =
+    result === "finished" ? 0 : (record?.failures ?? 0) + (result === "failed" && turn.kind === "plan" ? 1 : 0);
   const stillMatters = ({ task = "", rule }: Denial): boolean =>
     isOpen(state, task) && !end.denied.some((denial) => denial.rule === rule);
   const denied = [...end.denied, ...(record?.denied ?? []).filter(stillMatters)].slice(0, DENIALS_KEPT);
@@ -67,7 +61,7 @@ function account(state: State, turn: Turn, end: TurnEnd): void {
 
   if (turn.task) patchWork(state, turn.task, { spend: addSpend(workOf(state, turn.task).spend ?? NO_SPEND, spend) });
   if (!state.run) return;
-  const turns = state.run.round.turns + (failed || endedProperly(end) ? 1 : 0);
+  const turns = state.run.round.turns + (result === "cut-off" ? 0 : 1);
   state.run = { ...state.run, spend: addSpend(state.run.spend, spend), round: { ...state.run.round, turns } };
 }
 

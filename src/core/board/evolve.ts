@@ -4,6 +4,7 @@ import { isPluginSender } from "../protocol/plugin-name.ts";
 import { idNumber, type Task } from "../protocol/task.ts";
 import { type Commit, changesBoard, type Event, type EventOf, isProgress } from "./event.ts";
 import { closeTurn, startTurn } from "./evolve-turn.ts";
+import { evolveWork, isWorkEvent } from "./evolve-work.ts";
 import { deliver, markRead, pruneMail } from "./mail.ts";
 import { patched, patchWork } from "./patch.ts";
 import { receiptFile, receiptRooms } from "./receipt.ts";
@@ -23,7 +24,11 @@ export function evolveCommit(state: State, commit: Commit): void {
 /** Changes `state` in place. `fork` it first to keep the original. */
 export function evolve(state: State, event: Event, at: number): void {
   if (changesBoard(event)) state.updatedAt = at;
-  if (isProgress(event)) noteProgress(state);
+  if (isProgress(event) || (event.kind === "gate-judged" && event.verdict !== "failed")) noteProgress(state);
+  if (isWorkEvent(event)) {
+    evolveWork(state, event);
+    return;
+  }
   switch (event.kind) {
     case "team-changed":
       state.team = event.team;
@@ -61,20 +66,10 @@ export function evolve(state: State, event: Event, at: number): void {
     case "task-changed":
       changeTask(state, event);
       return;
-    case "work-changed":
-      patchWork(state, event.id, event.set);
-      return;
+
     case "task-woken":
       state.asleep.delete(event.id);
       return;
-    case "gate-judged": {
-      const { report } = workOf(state, event.id);
-      if (!report) return;
-      const passed = event.verdict === "failed" ? [] : [...report.passed, event.gate];
-      patchWork(state, event.id, { report: { ...report, passed, misses: 0 } });
-      if (event.verdict !== "failed") noteProgress(state);
-      return;
-    }
     case "tasks-archived":
       archive(state, event.tasks);
       return;

@@ -5,6 +5,7 @@ import { audience } from "./audience.ts";
 import { decide } from "./decide.ts";
 import { alert, type Event, isProgress } from "./event.ts";
 import { evolve } from "./evolve.ts";
+import { isWorkEvent } from "./evolve-work.ts";
 import { advanceGates } from "./gates.ts";
 import { fork, type State } from "./state.ts";
 import { isActive, type Team } from "./team.ts";
@@ -50,9 +51,7 @@ export function extend(fold: Pick<Fold, "events" | "state">, events: Event[], at
     evolve(state, event, at);
     fold.events.push(event);
     if (event.kind === "team-changed") for (const id of state.tasks.keys()) touched.add(id);
-    if (event.kind === "task-changed" || event.kind === "work-changed" || event.kind === "gate-judged") {
-      touched.add(event.id);
-    }
+    if (event.kind === "task-changed" || isWorkEvent(event)) touched.add(event.id);
   }
   const [cause] = events;
   for (const id of touched) {
@@ -78,7 +77,8 @@ export function judge(state: State, posted: Posted): Event[] {
   if (decision.kind === "refused") return refusal(state, posted, from, decision.reason);
 
   const events = [...decision.events];
-  for (const warning of [...warnings, ...decision.warnings]) events.push(alert(from, `${file}: ${warning}`));
+  for (const warning of [...warnings, ...decision.warnings])
+    events.push({ ...alert(from, `${file}: ${warning}`), warning });
   if (turn?.task && state.asleep.has(turn.task) && events.some(isProgress)) {
     events.push({ kind: "task-woken", id: turn.task });
   }

@@ -1,5 +1,7 @@
-import type { Patch } from "./event.ts";
 import { type State, type Work, workOf } from "./state.ts";
+
+/** New values by key. JSON has no `undefined`, so `null` takes a key away. */
+export type Patch<T> = { [K in keyof T]?: T[K] | null };
 
 export function patched<T extends object>(value: T, set: Patch<T>): T {
   const result = { ...value } as Record<string, unknown>;

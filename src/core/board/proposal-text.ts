@@ -4,7 +4,7 @@ import { ALL_CHECKS, type Stage } from "../protocol/settings/workflow.ts";
 import { oneLine, plainText } from "../protocol/text/plain-text.ts";
 import type { CheckedProposal } from "./proposal.ts";
 import type { Team } from "./team.ts";
-import { playerOf } from "./workflow/start.ts";
+import { castGate, playerOf } from "./workflow/start.ts";
 
 const MEANING: Record<Permissions, string> = {
   "read-only": "reads the project and runs the configured checks",
@@ -70,7 +70,7 @@ function describeCasting({ name, definition, cast, from, artifacts }: Casting): 
 export function describeStage(stage: Stage, cast: Casting["cast"] = {}): string {
   const { for_each, gates = [], after, back_to, escalate_to, follow_up } = stage;
   const agent = playerOf(cast, stage.role);
-  const played = gates.map((gate) => gate.replace(/(?<=^review:).*/, (role) => playerOf(cast, role)));
+  const played = gates.map((gate) => castGate(cast, gate));
   const parts = [
     for_each ? `a fresh ${agent} for each of ${for_each}` : agent,
     after && (after.length > 0 ? `after ${after.join(" and ")}` : "at the start"),

@@ -2,6 +2,7 @@ import type { Denial, Outcome, Spend } from "../protocol/outcome.ts";
 import type { Stage } from "../protocol/settings/workflow.ts";
 import type { Task } from "../protocol/task.ts";
 import { isFinished } from "../protocol/task.ts";
+import type { BlockReason } from "./block-reason.ts";
 import type { Team } from "./team.ts";
 
 /** 1, 3 and 5 are the bot's, 2 is plan and 4 is execute. */
@@ -85,6 +86,8 @@ export interface Work {
   excused?: number;
   /** How often it has been blocked since the user last stepped in. */
   blocks?: number;
+  /** Why it is blocked, while it is. */
+  blockReason?: BlockReason;
   /** The lead that its block went up to, or `user`. */
   raisedTo?: string;
   passedOver?: string[];
@@ -143,6 +146,8 @@ export interface Report {
   id: string;
   by: string;
   changed: boolean;
+  /** The state of the files that its latest verdict was given on. */
+  tree?: string;
   passed: string[];
   /** Review turns that gave no verdict. */
   misses?: number;
@@ -151,6 +156,8 @@ export interface Report {
 export interface Feedback {
   cause: string;
   evidence: string;
+  /** What refused the work, where that changes what the bot does next. */
+  source?: { kind: "gate"; gate: string } | { kind: "commit-hook" };
 }
 
 export interface Request {

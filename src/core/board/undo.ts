@@ -1,6 +1,6 @@
 import { BOT, USER } from "../protocol/message/message.ts";
 import type { Task } from "../protocol/task.ts";
-import { alert, changeWork, type Event } from "./event.ts";
+import { alert, type Event } from "./event.ts";
 import { reopen } from "./gates.ts";
 import { groupBy } from "./group-by.ts";
 import type { State } from "./state.ts";
@@ -31,7 +31,7 @@ export function withTheirWorkflows(tasks: Task[], some: Task[]): Task[] {
 /** What follows on the board once a task's change has been taken back. */
 export function undone(state: State, task: Task, dependents: Task[], why: string): Event[] {
   const { id, assignee } = task;
-  const forgotten = { spans: null, branch: null, landed: null, changed: null, failedBefore: null, summary: null };
+
   const told = `The user undid ${id}, and its change is gone${why ? `: ${why}` : "."}`;
   const builtOnIt = `the user undid ${id}, which it built on. Its own change is still there`;
   return [
@@ -44,11 +44,14 @@ export function undone(state: State, task: Task, dependents: Task[], why: string
       note: told,
       quiet: true,
     },
-    changeWork(id, { ...forgotten, feedback: { cause: "the user undid its change", evidence: why } }),
+    { kind: "change-undone", id },
+    { kind: "feedback-given", id, feedback: { cause: "the user undid its change", evidence: why } },
     ...(isActive(state.team, assignee) ? [alert(assignee, told)] : []),
-    ...dependents.flatMap((other) => [
+    ...dependents.flatMap((other): Event[] => [
       ...reopen(other, USER),
-      changeWork(other.id, { feedback: other.assignee === BOT ? null : { cause: builtOnIt, evidence: why } }),
+      other.assignee === BOT
+        ? { kind: "feedback-cleared", id: other.id }
+        : { kind: "feedback-given", id: other.id, feedback: { cause: builtOnIt, evidence: why } },
     ]),
   ];
 }

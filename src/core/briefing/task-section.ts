@@ -1,6 +1,7 @@
-import { attemptLimit, checkOf, gatesOf } from "../board/gates.ts";
+import { attemptLimit, gatesOf } from "../board/gates.ts";
 import { type State, workOf } from "../board/state.ts";
 import { describeWait, type Waits } from "../board/waits.ts";
+import { parseGate } from "../protocol/gate.ts";
 import type { Task } from "../protocol/task.ts";
 import { oneLine } from "../protocol/text/plain-text.ts";
 import { fetching, type Material } from "./material.ts";
@@ -15,11 +16,15 @@ export function taskSections(material: Material, task: Task, waits: Waits): stri
   const { id } = task;
   const { feedback, root, report } = workOf(state, id);
   const reviews = turn.kind === "review";
-  const mended = reviews && report?.passed.some((gate) => feedback?.cause.startsWith(`${gate} `));
+  const mended =
+    reviews &&
+    feedback?.source?.kind === "gate" &&
+    parseGate(feedback.source.gate)?.kind === "check" &&
+    report?.passed.includes(feedback.source.gate);
   const goal = root !== id ? state.tasks.get(root ?? "") : undefined;
   const gates = gatesOf(state, task).map((gate) => {
-    const line = material.checks[checkOf(gate) ?? ""];
-    return line ? `${gate} (\`${line}\`)` : gate;
+    const line = gate.kind === "check" && material.checks[gate.check];
+    return line ? `${gate.name} (\`${line}\`)` : gate.name;
   });
   const facts = [
     `${task.priority} priority`,

@@ -1,9 +1,10 @@
-import { gatesLeft, reviewerOf } from "../board/gates.ts";
+import { nextGate } from "../board/gates.ts";
 import { groupBy } from "../board/group-by.ts";
 import { wakingMail } from "../board/mail.ts";
 import { type Mail, type State, workOf } from "../board/state.ts";
 import { isActive, RECRUITER, staffOf } from "../board/team.ts";
 import { MAX_IN_PROGRESS, type Waits, waitsIn } from "../board/waits.ts";
+import { reviewerOf, reviewersIn } from "../protocol/gate.ts";
 import { BOT } from "../protocol/message/message.ts";
 import { idNumber, PRIORITIES, type Task } from "../protocol/task.ts";
 import { mailSince, tasksInScope } from "./scope.ts";
@@ -35,7 +36,7 @@ export function agendaOf(state: State, scope: string[] = []): Agenda {
   const work: DueTurn[] = [];
   const sleeping: Task[] = [];
   for (const task of open) {
-    const reviewer = reviewerOf(gatesLeft(state, task)[0]);
+    const reviewer = reviewerOf(nextGate(state, task));
     const agent = reviewer ?? task.assignee;
     const woken = mail.has(agent);
     const owe = (kind: DueTurn["kind"], reason: string) =>
@@ -68,7 +69,7 @@ export const byUrgency = (a: Task, b: Task): number =>
 function claimable(state: State, agent: string, unassigned: Task[]): string[] {
   const ids: string[] = [];
   for (const { id, gates } of unassigned) {
-    if (workOf(state, id).passedOver?.includes(agent) || gates?.includes(`review:${agent}`)) continue;
+    if (workOf(state, id).passedOver?.includes(agent) || reviewersIn(gates).includes(agent)) continue;
     if (ids.push(id) === OFFERED_AT_ONCE) break;
   }
   return ids;

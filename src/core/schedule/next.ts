@@ -1,5 +1,6 @@
-import { checkOf, gatesLeft } from "../board/gates.ts";
+import { nextGate } from "../board/gates.ts";
 import { liveTurns, type State, workOf } from "../board/state.ts";
+import { judgeOf } from "../protocol/gate.ts";
 import type { Task } from "../protocol/task.ts";
 import { type Agenda, agendaOf } from "./agenda.ts";
 import { absenceOf, collisions, notTaken } from "./availability.ts";
@@ -41,8 +42,8 @@ export function next(situation: Situation): Step {
 /** Whether the bot has a check to run for this task, or its branch to land. */
 export function needsBot(state: State, task: Task): boolean {
   if (task.status !== "in-review") return false;
-  const [gate] = gatesLeft(state, task);
-  return gate ? checkOf(gate) !== undefined : workOf(state, task.id).branch !== undefined;
+  const gate = nextGate(state, task);
+  return gate ? judgeOf(gate) === "bot" : workOf(state, task.id).branch !== undefined;
 }
 
 /** Checks run straight after the turn that reported, before anyone else edits, so the bot folds early for them. */

@@ -1,4 +1,4 @@
-import type { Verdict } from "../../core/board/event.ts";
+import type { Verdict } from "../../core/board/work-event.ts";
 import { digest } from "../../system/files/digest.ts";
 import { readJson, writeJson } from "../../system/files/files.ts";
 import type { ShellResult } from "../../system/process/supervise.ts";

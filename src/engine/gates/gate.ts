@@ -1,9 +1,7 @@
-import { alert, changeWork, type Event } from "../../core/board/event.ts";
+import { alert, type Event } from "../../core/board/event.ts";
 import {
   attemptLimit,
   block,
-  checkOf,
-  checksOf,
   finish,
   gatesLeft,
   gatesOf,
@@ -11,8 +9,8 @@ import {
   mustMend,
   sendBack,
 } from "../../core/board/gates.ts";
-import { including } from "../../core/board/patch.ts";
 import { type Feedback, workOf } from "../../core/board/state.ts";
+import { checkGate, checksIn } from "../../core/protocol/gate.ts";
 import { BOT, USER } from "../../core/protocol/message/message.ts";
 import type { Task } from "../../core/protocol/task.ts";
 import { commitWork } from "../../system/git/commit-work.ts";
@@ -63,7 +61,7 @@ async function onMergedTree(run: GateRun): Promise<Event[]> {
   const { repo, name, goal } = isolation(context, task.id);
   const lands = leadingChecks(run).length === gatesLeft(context.state, task).length;
   // Checks that passed before a review saw an older goal branch, so all run again on what would land.
-  const checks = lands ? checksOf(gatesOf(context.state, task)) : leadingChecks(run);
+  const checks = lands ? checksIn(gatesOf(context.state, task)) : leadingChecks(run);
   const at = async (commit: string, base: string, tree?: string): Promise<Target> => ({
     tree: tree ?? (await treeOf(repo, commit)),
     since: commit === base ? undefined : base,
@@ -88,7 +86,7 @@ async function onMergedTree(run: GateRun): Promise<Event[]> {
     if (candidate.kind === "empty" && changed && !landed && !(await resolveRef(repo, name)))
       return giveBack(task, { cause: `its branch ${name} was deleted, with its work`, evidence: "" });
     // Its branch has changes that no turn was seen to make, so the config's gates apply after all.
-    if (merged && report?.changed === false) return [changeWork(task.id, { report: { ...report, changed: true } })];
+    if (merged && report?.changed === false) return [{ kind: "change-detected", id: task.id }];
 
     let events: Event[] = [];
     if (checks.length > 0) {
@@ -103,7 +101,7 @@ async function onMergedTree(run: GateRun): Promise<Event[]> {
     if (candidate.kind === "empty") return [...events, ...finish(task, Date.now())];
     if (merged && !(await advanceGoal(repo, goal, merged))) continue;
     const { commit } = candidate;
-    return [...events, changeWork(task.id, { landed: including(landed, commit) }), ...finish(task, Date.now(), commit)];
+    return [...events, { kind: "task-landed", id: task.id, commit }, ...finish(task, Date.now(), commit)];
   }
 }
 
@@ -143,9 +141,11 @@ async function pass(
     events.push({
       kind: "gate-judged",
       id: task.id,
-      gate: `check:${check}`,
+      gate: checkGate(check).name,
       by: BOT,
       verdict,
+      report: workOf(context.state, task.id).report?.id,
+      tree: target.tree,
       evidence: output || undefined,
     });
     if (verdict !== "failed") continue;
@@ -163,19 +163,26 @@ function failure(
   failedAnyway: boolean,
 ): Event[] {
   const { id } = task;
-  if (!failedAnyway) return sendBack(state, task, { cause: `check:${check} failed`, evidence });
+  const gate = checkGate(check).name;
+  const source = { kind: "gate", gate } as const;
+  if (!failedAnyway) return sendBack(state, task, { cause: `${gate} failed`, evidence, source });
   const work = workOf(state, id);
   const excused = (work.excused ?? 0) + 1;
-  const events = [
-    changeWork(id, { excused, failedBefore: including(work.failedBefore, check) }),
+  const events: Event[] = [
+    { kind: "baseline-failed", id, checks: [check] },
+    { kind: "failure-excused", id },
     ...(work.failedBefore?.includes(check) ? [] : [alert(USER, alreadyFails(check, id))]),
   ];
-  const cause = `check:${check} failed, as it did before any work on ${id}`;
+  const cause = `${gate} failed, as it did before any work on ${id}`;
   if (excused >= attemptLimit(state, id))
-    return [...events, changeWork(id, { feedback: { cause, evidence } }), ...block(state, task, cause)];
+    return [
+      ...events,
+      { kind: "feedback-given", id, feedback: { cause, evidence, source } },
+      ...block(state, task, { kind: "still-failing", gate, cause }),
+    ];
   return [
     ...events,
-    ...giveBack(task, { cause: `${cause}. If mending that is not part of it, set it to blocked`, evidence }),
+    ...giveBack(task, { cause: `${cause}. If mending that is not part of it, set it to blocked`, evidence, source }),
   ];
 }
 
@@ -188,8 +195,8 @@ function asFailedCheck(error: unknown): Checked {
 
 function leadingChecks({ context, task }: GateRun): string[] {
   const gates = gatesLeft(context.state, task);
-  const end = gates.findIndex((gate) => !checkOf(gate));
-  return checksOf(end < 0 ? gates : gates.slice(0, end));
+  const end = gates.findIndex((gate) => gate.kind !== "check");
+  return checksIn(end < 0 ? gates : gates.slice(0, end));
 }
 
 const treeOf = (repo: Repo, commit: string): Promise<string> => git(repo.top, ["rev-parse", `${commit}^{tree}`]);

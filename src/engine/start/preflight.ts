@@ -1,4 +1,3 @@
-import { changeWork } from "../../core/board/event.ts";
 import { workOf } from "../../core/board/state.ts";
 import { staffOf } from "../../core/board/team.ts";
 import { castOf } from "../../core/board/workflow/cast.ts";
@@ -43,7 +42,7 @@ export class Preflight {
     if (unchecked) await this.checkAgent(unchecked);
     else if (goal && !goalIsReady(this.context, goal)) await readyGoal(this.context, goal, this.takesChanges);
     else if (goal && place === "scratch" && !workOf(state, task).branch)
-      this.context.writer.commit([changeWork(task, { branch: { name: taskBranch(task), goal } })]);
+      this.context.writer.commit([{ kind: "branch-assigned", id: task, branch: taskBranch(task), goal }]);
     else return true;
     return false;
   }

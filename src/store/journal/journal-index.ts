@@ -2,7 +2,7 @@ import type { Commit, Event } from "../../core/board/event.ts";
 import { version } from "../../installation.ts";
 import { readFrom, replaceCache } from "../../system/files/files.ts";
 import { JOURNAL, type Workspace } from "../workspace.ts";
-import { holds, type Position, readJournal, START } from "./journal.ts";
+import { holds, type Position, parseCommit, readJournal, START } from "./journal.ts";
 
 /** How much of the journal may lie beyond the index before the index is written again. */
 const SLACK = 512 * 1024;
@@ -24,7 +24,7 @@ export function commitsAbout(workspace: Workspace, topic: Topic, last = Number.P
   }
   return places
     .slice(-last)
-    .map(([offset = 0, length]) => JSON.parse(readFrom(workspace.path(JOURNAL), offset, length).toString().trim()));
+    .map(([offset = 0, length]) => parseCommit(readFrom(workspace.path(JOURNAL), offset, length).toString().trim()));
 }
 
 /** Writes the index again if it has fallen behind, and says whether it had. */

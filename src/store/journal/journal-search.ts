@@ -1,6 +1,7 @@
 import type { Commit } from "../../core/board/event.ts";
 import { readFrom } from "../../system/files/files.ts";
 import { JOURNAL, type Workspace } from "../workspace.ts";
+import { parseCommit } from "./journal.ts";
 
 /** The newest commits, as many as it takes for `enough` to hold. */
 export function newestCommits(workspace: Workspace, enough: (commits: Commit[]) => boolean): Commit[] {
@@ -11,7 +12,7 @@ export function newestCommits(workspace: Workspace, enough: (commits: Commit[]) 
       .toString("utf8")
       .split("\n")
       .slice(whole ? 0 : 1, -1);
-    const commits = lines.filter((line) => line.trim()).map((line) => JSON.parse(line) as Commit);
+    const commits = lines.filter((line) => line.trim()).map(parseCommit);
     if (whole || enough(commits)) return commits;
   }
 }

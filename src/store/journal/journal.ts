@@ -4,8 +4,9 @@ import type { Commit } from "../../core/board/event.ts";
 import { Failure } from "../../core/protocol/failure.ts";
 import { DIGEST_LENGTH, digest } from "../../system/files/digest.ts";
 import { ifThere, readFrom } from "../../system/files/files.ts";
+import { fromFormat1 } from "./format-1.ts";
 
-const JOURNAL_FORMAT = 1;
+const JOURNAL_FORMAT = 2;
 
 /** A place in the journal, just after a commit. `sum` stands for every line up to there. */
 export interface Position {
@@ -38,10 +39,16 @@ export function* readJournal(path: string, from: Position = START): Generator<[C
         `bot/journal.jsonl:${position.seq + 1}: this line does not follow from those before it. The journal was edited, or two branches that both ran rounds were merged. See what can be done with: rounds journal`,
       );
     }
-    const commit = JSON.parse(`${line.slice(0, -SUM_LENGTH)}}`) as Commit;
+    const commit = parseCommit(`${line.slice(0, -SUM_LENGTH)}}`);
     position = { offset: end, seq: commit.seq, at: commit.at, sum };
     yield [commit, position];
   }
+}
+
+/** A line's commit in today's format, whichever release wrote it. */
+export function parseCommit(line: string): Commit {
+  const commit = JSON.parse(line) as Commit & { v: number };
+  return commit.v === 1 ? { ...commit, events: fromFormat1(commit.events) } : commit;
 }
 
 /** Reads a part at a time, as a journal may be larger than memory, and its reader may want only a few lines. */
@@ -63,7 +70,7 @@ function* linesOf(path: string, offset: number): Generator<{ line: string; end: 
 /** A line's sum, if it is the one that follows `previous`. */
 export function sumAfter(previous: string, line: string): string | undefined {
   const sum = digest(previous + line.slice(0, -SUM_LENGTH));
-  return line.endsWith(sumField(sum)) && formatOf(line) === JOURNAL_FORMAT ? sum : undefined;
+  return line.endsWith(sumField(sum)) && formatOf(line) <= JOURNAL_FORMAT ? sum : undefined;
 }
 
 /** Throws if a newer release wrote this line. */
@@ -71,7 +78,7 @@ export function refuseNewer(line: string, number: number): void {
   const format = formatOf(line);
   if (!(format > JOURNAL_FORMAT)) return;
   throw new Failure(
-    `bot/journal.jsonl:${number}: this is journal format ${format}, from a newer release of rounds. This one reads format ${JOURNAL_FORMAT}. Install the newer rounds first.`,
+    `bot/journal.jsonl:${number}: this is journal format ${format}, from a newer release of rounds. This one reads up to format ${JOURNAL_FORMAT}. Install the newer rounds first.`,
   );
 }
 

@@ -1,6 +1,7 @@
-import { alert, changeWork } from "../../core/board/event.ts";
-import { checksOf, gatesOf, mustMend } from "../../core/board/gates.ts";
+import { alert } from "../../core/board/event.ts";
+import { gatesOf, mustMend } from "../../core/board/gates.ts";
 import { workOf } from "../../core/board/state.ts";
+import { checksIn } from "../../core/protocol/gate.ts";
 import { USER } from "../../core/protocol/message/message.ts";
 import { runCheck, type Target } from "../../engine/gates/check.ts";
 import { fingerprint } from "../../system/git/fingerprint.ts";
@@ -42,7 +43,7 @@ export async function changesSince(context: Context, task: string, before: strin
 /** Runs a task's checks before its first turn, so that what was already broken is not blamed on it. */
 export async function noteFailingChecks(context: Context, id: string, signal: AbortSignal): Promise<void> {
   const task = context.state.tasks.get(id);
-  const checks = task ? checksOf(gatesOf(context.state, task)).filter((check) => !mustMend(task, check)) : [];
+  const checks = task ? checksIn(gatesOf(context.state, task)).filter((check) => !mustMend(task, check)) : [];
   if (checks.length === 0 || workOf(context.state, id).changed !== undefined) return;
   const target = await projectTarget(context);
   const failing: string[] = [];
@@ -55,7 +56,7 @@ export async function noteFailingChecks(context: Context, id: string, signal: Ab
       ({ id, status }) => status !== "done" && workOf(context.state, id).failedBefore?.includes(check),
     );
   const news = failing.filter((check) => !known(check)).map((check) => alert(USER, alreadyFails(check, id)));
-  context.writer.commit([changeWork(id, { failedBefore: failing }), ...news]);
+  context.writer.commit([{ kind: "baseline-failed", id, checks: failing }, ...news]);
 }
 
 export const alreadyFails = (check: string, task: string): string =>

@@ -12,8 +12,6 @@ import type { Context } from "../context.ts";
 import { remoteFor } from "../remote.ts";
 import type { FolderKind } from "./work-folder.ts";
 
-const HOOK_REFUSED = "a commit hook refused the work";
-
 /** The agent's own worktree, on the task's branch. */
 export const worktree: FolderKind = {
   async prepare(context, { agent, kind, task, place }, signal) {
@@ -38,7 +36,7 @@ export const worktree: FolderKind = {
     const { agent, task } = turn;
     const { repo, name } = isolation(context, task);
     // A hook may have refused the message, and the subject of the report is how the author words another.
-    const refusedBefore = workOf(context.state, task).feedback?.cause === HOOK_REFUSED;
+    const refusedBefore = workOf(context.state, task).feedback?.source?.kind === "commit-hook";
     const subject = refusedBefore && context.sentIn(turn).find(({ type }) => type === "task-done")?.subject;
     const commit = await commitWork(repo, cwd, {
       message: `${subject ? `${oneLine(subject, 100)}\n\n` : ""}${commitMessage(context, task)}`,
@@ -116,7 +114,8 @@ export function commitFault(commit: CommitOutcome): Feedback | undefined {
   switch (commit.kind) {
     case "hook-failed":
       return {
-        cause: HOOK_REFUSED,
+        cause: "a commit hook refused the work",
+        source: { kind: "commit-hook" },
         evidence: `${commit.output}\n\n(The subject of your next report becomes the commit's.)`,
       };
     case "nested":

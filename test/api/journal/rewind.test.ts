@@ -102,10 +102,10 @@ test("an edited line is named, and restore mends it", async () => {
 
 test("a journal from a newer release is refused by name, and never cut", async () => {
   const p = await teamInGit();
-  appendFileSync(p.at(JOURNAL), '{"v":2,"of":"another shape"}');
+  appendFileSync(p.at(JOURNAL), '{"v":3,"of":"another shape"}');
   const before = p.read(JOURNAL);
   for (const command of [["bot"], ["status"], ["verify"], ["journal"], ["journal", "accept"], ["journal", "restore"]]) {
-    const stderr = expect.stringContaining("bot/journal.jsonl:3: this is journal format 2, from a newer release");
+    const stderr = expect.stringContaining("bot/journal.jsonl:3: this is journal format 3, from a newer release");
     expect(await p.rounds(...command)).toMatchObject({ exitCode: 1, stderr });
   }
   expect(p.read(JOURNAL)).toBe(before);

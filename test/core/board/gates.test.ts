@@ -1,9 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { changeWork } from "../../../src/core/board/event.ts";
 import { gatesLeft, sendBack } from "../../../src/core/board/gates.ts";
 import { played } from "./played.ts";
 
-const left = (board) => gatesLeft(board.state, board.task());
+const left = (board) => gatesLeft(board.state, board.task()).map(({ name }) => name);
 const fail = (board) => board.apply(sendBack(board.state, board.task(), { cause: "it failed", evidence: "output" }));
 
 function reported(gates, team = {}) {
@@ -69,7 +68,7 @@ describe("a report", () => {
 
   test("of isolated work is not done before it has landed", () => {
     const board = played([{ assignee: "alice" }]);
-    board.apply([changeWork("T-001", { branch: { name: "task", goal: "goal" } })]);
+    board.apply([{ kind: "branch-assigned", id: "T-001", branch: "task", goal: "goal" }]);
     board.say("alice", "task-done");
     expect(board.task().status).toBe("in-review");
   });
@@ -89,7 +88,7 @@ describe("attempts", () => {
 
   test("a workflow may set its own limit, and who hears of it", () => {
     const board = reported(["check:test"]);
-    board.apply([changeWork("T-001", { attemptLimit: 1, escalateTo: "carol" })]);
+    board.apply([{ kind: "stage-configured", id: "T-001", attempts: 1, escalateTo: "carol", without: [] }]);
     fail(board);
     expect([board.task().status, board.work().raisedTo]).toEqual(["blocked", "carol"]);
   });
@@ -118,7 +117,11 @@ describe("a review", () => {
     const board = reported(["review:carol", "review:bob"]);
     verdict(board, "approve", "carol");
     verdict(board, "changes");
-    expect(board.work().feedback).toEqual({ cause: "bob asked for changes", evidence: "Findings" });
+    expect(board.work().feedback).toEqual({
+      cause: "bob asked for changes",
+      evidence: "Findings",
+      source: { kind: "gate", gate: "review:bob" },
+    });
     board.say("alice", "task-done");
     expect(left(board)).toEqual(["review:carol", "review:bob"]);
   });

@@ -1,4 +1,5 @@
 // A board that a test plays messages on, through the fold itself.
+import { resultOf } from "../../../src/core/board/after-turn.ts";
 import { extend, judge } from "../../../src/core/board/fold.ts";
 import { emptyState, workOf } from "../../../src/core/board/state.ts";
 import { describeWait, waitsIn } from "../../../src/core/board/waits.ts";
@@ -52,7 +53,7 @@ export function played(tasks = [], team = {}) {
       };
       apply([
         { kind: "turn-started", turn: { ...turn, report }, pinned: [], woken: false },
-        { kind: "turn-ended", id, end: ending },
+        { kind: "turn-ended", id, end: ending, result: resultOf(ending) },
       ]);
       return { turn: id };
     },

@@ -49,7 +49,7 @@ export function world(agents = USUAL, team = {}) {
     start(yaml, more = {}) {
       const text = yaml.includes(":")
         ? yaml
-        : readFileSync(join(import.meta.dirname, `../../bot/workflows/${yaml}.yaml`), "utf8");
+        : readFileSync(join(import.meta.dirname, `../../../bot/workflows/${yaml}.yaml`), "utf8");
       const workflow = { name: "flow", definition: readWorkflow(text, "flow.yaml"), ...more };
       return w.send("user", { type: "request", subject: "The goal", proposal: { workflow } });
     },

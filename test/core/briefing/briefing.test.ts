@@ -46,7 +46,10 @@ test("a stage's briefing has the workflow in a line, and a temp's has no board",
 
 test("a reviewer is not shown the failure of a check that has passed since", () => {
   const w = world().create("user", { assignee: "alice", gates: ["check:test", "review:bob"] });
-  const work = (passed) => ({ feedback: { cause: "check:test failed", evidence: "not ok" }, report: { passed } });
+  const work = (passed) => ({
+    feedback: { cause: "check:test failed", source: { kind: "gate", gate: "check:test" }, evidence: "not ok" },
+    report: { passed },
+  });
   const shown = (passed) => {
     const state = { ...w.state, work: new Map([["T-001", work(passed)]]) };
     return w.brief("bob", { task: "T-001", kind: "review" }, { state }).includes("not ok");

@@ -1,11 +1,11 @@
 import { type MessageOf, USER } from "../../protocol/message/message.ts";
 import { isTaskId } from "../../protocol/task.ts";
 import { confirm, type Event } from "../event.ts";
-import { APPROVAL, gatesLeft, reopen } from "../gates.ts";
+import { nextGate, reopen } from "../gates.ts";
 import type { State } from "../state.ts";
 import { accept, type Decision, type Origin, refuse, taskOf } from "./decision.ts";
 import { resolveRequest } from "./resolve-request.ts";
-import { judged } from "./review.ts";
+import { isStale, judged, staleVerdict } from "./review.ts";
 
 type Answer = MessageOf<"answer">;
 
@@ -20,14 +20,15 @@ export function answer(state: State, message: Answer, origin: Origin): Decision 
   const task = taskOf(state, message);
   if (typeof task === "string") return refuse(task);
   const { id } = task;
-  const [gate] = gatesLeft(state, task);
-  if (gate === APPROVAL) {
+  const gate = nextGate(state, task);
+  if (gate?.kind === "approval") {
+    if (isStale(state, id, message.reply_to)) return refuse(staleVerdict(id));
     if (!verdict) return refuse(`${id} waits for a decision: rounds approve ${id}, or rounds reject ${id} "why"`);
-    const events = judged(state, task, APPROVAL, USER, verdict === "approve", "the user rejected it", body);
+    const events = judged(state, task, gate, USER, verdict === "approve", "the user rejected it", body);
     return accept(...events, confirm(USER, `${id} ${verdict === "approve" ? "approved" : "sent back"}.`));
   }
   if (task.status !== "blocked")
-    return refuse(`${id} is not waiting for you: it is ${gate ? `at ${gate}` : task.status}`);
+    return refuse(`${id} is not waiting for you: it is ${gate ? `at ${gate.name}` : task.status}`);
   if (verdict)
     return refuse(`${id} is blocked. Try it again with rounds answer ${id} "advice", or rounds cancel ${id}`);
   return accept(

@@ -1,6 +1,6 @@
 import { BOT, type MessageOf, USER } from "../../protocol/message/message.ts";
 import { isFinished, type Status, type Task } from "../../protocol/task.ts";
-import type { Patch } from "../event.ts";
+import type { Patch } from "../patch.ts";
 import { type State, workOf } from "../state.ts";
 import { leadsOf, reportsOf } from "../team.ts";
 

@@ -1,8 +1,7 @@
 import { type MessageOf, USER } from "../../protocol/message/message.ts";
 import type { Task } from "../../protocol/task.ts";
-import { changeWork, confirm } from "../event.ts";
+import { confirm } from "../event.ts";
 import { day, sendBack } from "../gates.ts";
-import { including } from "../patch.ts";
 import { resultFault } from "../result-schema.ts";
 import { type State, workOf } from "../state.ts";
 import { describeWait, waitsIn } from "../waits.ts";
@@ -43,11 +42,15 @@ export function report(state: State, task: Task, message: ReportMessage, origin:
       set: { ...set, concerns: concerns || null, result },
       note: body || undefined,
     },
-    changeWork(id, {
-      report: { id: origin.file, by: from, changed, passed: [] },
-      authors: including(work.authors, from),
-      summary: body || (message.type === "task-done" && message.subject) || null,
-    }),
+    {
+      kind: "task-reported",
+      id,
+      report: origin.file,
+      by: from,
+      changed,
+      tree: turn?.end?.span?.after,
+      summary: body || (message.type === "task-done" && message.subject) || undefined,
+    },
   );
 }
 

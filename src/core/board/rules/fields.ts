@@ -1,8 +1,8 @@
+import { parseGate, reviewersIn } from "../../protocol/gate.ts";
 import { USER } from "../../protocol/message/message.ts";
 import type { NewTask } from "../../protocol/task.ts";
 import { didYouMean } from "../../protocol/text/suggest.ts";
 import { GATE_FORMS } from "../../protocol/values.ts";
-import { APPROVAL, checkOf, reviewerOf } from "../gates.ts";
 import { schemaFault } from "../result-schema.ts";
 import { RECRUITER, type Team, taskOfTemp, unknownAgent } from "../team.ts";
 
@@ -14,13 +14,13 @@ export function fieldFault(team: Team, fields: NewTask): string | undefined {
   return (
     selfReviewFault(fields) ??
     (assignee ? assigneeFault(team, assignee) : undefined) ??
-    gates.map((gate) => gateFault(team, gate)).find(Boolean) ??
+    gates.map((name) => gateFault(team, name)).find(Boolean) ??
     (result_schema && schemaFault(result_schema))
   );
 }
 
 export const selfReviewFault = ({ assignee, gates }: Pick<NewTask, "assignee" | "gates">): string | undefined =>
-  assignee && gates?.includes(`review:${assignee}`)
+  assignee && reviewersIn(gates).includes(assignee)
     ? `the assignee ${assignee} cannot review their own task`
     : undefined;
 
@@ -32,12 +32,22 @@ function assigneeFault(team: Team, name: string): string | undefined {
 const memberFault = (team: Team, name: string): string | undefined =>
   taskOfTemp(team, name) ? `${name} exists for one task, and takes no other` : unknownAgent(team, name);
 
-function gateFault(team: Team, gate: string): string | undefined {
-  const check = checkOf(gate);
-  const reviewer = reviewerOf(gate);
-  if (reviewer) return memberFault(team, reviewer);
-  if (gate === APPROVAL || (check && team.checks.includes(check))) return undefined;
-  if (!check) return `"${gate}" is not a gate. Write ${GATE_FORMS}`;
+function gateFault(team: Team, name: string): string | undefined {
+  const gate = parseGate(name);
+  switch (gate?.kind) {
+    case undefined:
+      return `"${name}" is not a gate. Write ${GATE_FORMS}`;
+    case "check":
+      return checkFault(team, gate.check);
+    case "review":
+      return memberFault(team, gate.reviewer);
+    case "approval":
+      return undefined;
+  }
+}
+
+function checkFault(team: Team, check: string): string | undefined {
+  if (team.checks.includes(check)) return undefined;
   const known = team.checks.length > 0 ? `has ${team.checks.join(", ")}` : "has none";
   return `there is no check "${check}".${didYouMean(check, team.checks)} Checks are named in bot/config.yaml, which ${known}`;
 }

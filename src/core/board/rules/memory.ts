@@ -1,7 +1,7 @@
 import { type MessageOf, USER } from "../../protocol/message/message.ts";
 import { oneLine } from "../../protocol/text/plain-text.ts";
 import { slug } from "../../protocol/text/slug.ts";
-import { changeWork, confirm, type Event, type EventOf } from "../event.ts";
+import { confirm, type Event, type EventOf } from "../event.ts";
 import { isUsers } from "../memory-index.ts";
 import type { Memory, State } from "../state.ts";
 import { memberOf, type Team, taskOfTemp } from "../team.ts";
@@ -30,7 +30,7 @@ export const memoryId = (ref: string): string =>
 
 export function keepCheckpoint(team: Team, agent: string, text: string): Event {
   const task = taskOfTemp(team, agent);
-  return task ? changeWork(task, { checkpoint: text.trim() }) : writeCheckpoint(team, agent, text);
+  return task ? { kind: "checkpoint-kept", id: task, text: text.trim() } : writeCheckpoint(team, agent, text);
 }
 
 const writeCheckpoint = (team: Team, agent: string, text: string): EventOf<"file-written"> => ({

@@ -1,8 +1,9 @@
+import { reviewerOf } from "../../protocol/gate.ts";
 import { type MessageOf, USER } from "../../protocol/message/message.ts";
 import { isTeamProposal } from "../../protocol/proposal.ts";
 import { isFinished, requestId, type Task, taskId } from "../../protocol/task.ts";
 import { confirm, type Event } from "../event.ts";
-import { gatesLeft } from "../gates.ts";
+import { nextGate } from "../gates.ts";
 import { enact, isTaken, readProposal } from "../proposal.ts";
 import { describeProposal } from "../proposal-text.ts";
 import type { Request, State } from "../state.ts";
@@ -31,7 +32,7 @@ export function request(state: State, message: Asking, origin: Origin): Decision
 
 /** A reported task goes on through its gates, and would take the question along when it is done. Only its review can wait. */
 const canHold = (state: State, task: Task, from: string): boolean =>
-  task.status === "in-review" ? gatesLeft(state, task)[0] === `review:${from}` : !isFinished(task.status);
+  task.status === "in-review" ? reviewerOf(nextGate(state, task)) === from : !isFinished(task.status);
 
 /** The user's own proposal is how a workflow starts. It makes the goal too, and waits only if it brings new agents. */
 function propose(

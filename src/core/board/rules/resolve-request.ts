@@ -1,6 +1,6 @@
 import { BOT, type MessageOf, USER } from "../../protocol/message/message.ts";
 import { isTeamProposal } from "../../protocol/proposal.ts";
-import { alert, changeWork, confirm, type Event } from "../event.ts";
+import { alert, confirm, type Event } from "../event.ts";
 import { day } from "../gates.ts";
 import { enact, readProposal } from "../proposal.ts";
 import type { Request, State } from "../state.ts";
@@ -25,7 +25,7 @@ export function resolveRequest(
   const events: Event[] = [{ kind: "request-settled", id }, confirm(USER, `${id} ${verb}.`), ...effects];
   if (task)
     events.push({ kind: "task-changed", id: task, by: USER, set: {}, note: enacted && !body ? undefined : text });
-  if (task && from === BOT) events.push(changeWork(task, { summary: body }));
+  if (task && from === BOT) events.push({ kind: "vote-decided", id: task, choice: body });
   if (from !== USER && from !== BOT) events.push((enacted && from === RECRUITER ? confirm : alert)(from, text));
   // The goal was to be done by a workflow, so it must not fall to whoever claims it, without the workflow's gates.
   if (task && from === USER && !enacted && !state.tasks.get(task)?.assignee) {

@@ -1,7 +1,9 @@
+import type { Gate } from "../../protocol/gate.ts";
+import { reviewGate } from "../../protocol/gate.ts";
 import type { MessageOf } from "../../protocol/message/message.ts";
 import type { Task } from "../../protocol/task.ts";
 import { confirm, type Event } from "../event.ts";
-import { gatesLeft, sendBack } from "../gates.ts";
+import { nextGate, sendBack } from "../gates.ts";
 import { type State, workOf } from "../state.ts";
 import { memberOf } from "../team.ts";
 import { describeWait, waitsIn } from "../waits.ts";
@@ -13,12 +15,12 @@ export function review(state: State, message: Review, origin: Origin): Decision 
   const { from, verdict, subject, body } = message;
   const task = taskOf(state, message);
   if (typeof task === "string") return refuse(task);
-  const gate = `review:${from}`;
+  const gate = reviewGate(from);
   if (workOf(state, task.id).authors?.includes(from))
     return refuse(`you worked on ${task.id}, so you cannot review it`);
-  const [next] = gatesLeft(state, task);
-  if (next !== gate)
-    return refuse(`${task.id} is not waiting for your review: it ${next ? `is at ${next}` : `is ${task.status}`}`);
+  const next = nextGate(state, task);
+  if (next?.name !== gate.name)
+    return refuse(`${task.id} is not waiting for your review: it ${next ? `is at ${next.name}` : `is ${task.status}`}`);
   const wait = waitsIn(state).of(task);
   if (wait?.kind === "request") return refuse(`${task.id} ${describeWait(wait)}`);
   const fault = sightFault(state, task, message, origin);
@@ -35,24 +37,33 @@ export function review(state: State, message: Review, origin: Origin): Decision 
 export function judged(
   state: State,
   task: Task,
-  gate: string,
+  { name: gate }: Gate,
   by: string,
   passed: boolean,
   cause: string,
   evidence: string,
 ): Event[] {
-  const event: Event = { kind: "gate-judged", id: task.id, gate, by, verdict: passed ? "passed" : "failed", evidence };
-  return passed ? [event] : [event, ...sendBack(state, task, { cause, evidence })];
+  const { id: report, tree } = workOf(state, task.id).report ?? {};
+  const verdict = passed ? "passed" : "failed";
+  const event: Event = { kind: "gate-judged", id: task.id, gate, by, verdict, evidence, report, tree };
+  return passed ? [event] : [event, ...sendBack(state, task, { cause, evidence, source: { kind: "gate", gate } })];
 }
+
+/** Whether a verdict names, in its `reply_to`, another report than the one that the task has now. */
+export const isStale = (state: State, id: string, seen?: string): boolean =>
+  !!seen && !workOf(state, id).report?.id.endsWith(seen);
+
+export const staleVerdict = (id: string): string =>
+  `${id} has been reported again since, and a verdict holds only for what it saw`;
 
 /** Why the verdict cannot be taken as that reviewer's, on the report that the task has now. */
 function sightFault(state: State, task: Task, message: Review, origin: Origin): string | undefined {
   const { report, authors = [] } = workOf(state, task.id);
   const { turn, signed, modifiedAt } = origin;
-  const stale = `${task.id} has been reported again since, and a verdict holds only for what it saw`;
+  const stale = staleVerdict(task.id);
   if (turn)
     return turn.report === report?.id ? undefined : turn.task === task.id ? stale : "it gets a review turn of its own";
-  if (message.reply_to && !report?.id.endsWith(message.reply_to)) return stale;
+  if (isStale(state, task.id, message.reply_to)) return stale;
   if (signed) return undefined;
 
   const inAuthorsTurn = [...state.turns.values()].some(

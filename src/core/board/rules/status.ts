@@ -1,6 +1,6 @@
 import { type MessageOf, USER } from "../../protocol/message/message.ts";
 import { isFinished, type Status, type Task } from "../../protocol/task.ts";
-import { alert, changeWork, type Event } from "../event.ts";
+import { alert, type Event } from "../event.ts";
 import { block, day, reopen } from "../gates.ts";
 import type { State } from "../state.ts";
 import { dependentsIn, waitsIn } from "../waits.ts";
@@ -29,7 +29,7 @@ export function changeStatus(
     case "in-review":
       return report(state, task, message, origin);
     case "blocked":
-      return accept(...block(state, task, reason || message.subject, from));
+      return accept(...block(state, task, { kind: "stated", text: reason || message.subject }, from));
     case "cancelled":
       return cancel(state, task, from, reason || message.subject, origin.at);
     case "pending":
@@ -48,7 +48,10 @@ export function changeStatus(
 /** Attempts come back only with a task that had stopped, so that an agent cannot reset its own. */
 function putBack(task: Task, by: string): Event[] {
   if (task.status === "blocked" || isFinished(task.status)) return reopen(task, by);
-  return [{ kind: "task-changed", id: task.id, by, set: { status: "pending" } }, changeWork(task.id, { report: null })];
+  return [
+    { kind: "task-changed", id: task.id, by, set: { status: "pending" } },
+    { kind: "report-withdrawn", id: task.id },
+  ];
 }
 
 /** Takes the open subtasks along, and tells whoever asked for it or made a task that now cannot start. */
@@ -64,7 +67,7 @@ function cancel(state: State, root: Task, by: string, reason: string, at: number
   const set = { status: "cancelled", done: day(at), blocked: null } as const;
   const events = tasks.flatMap(({ id }): Event[] => [
     { kind: "task-changed", id, by, set },
-    changeWork(id, { report: null }),
+    { kind: "report-withdrawn", id },
     ...(dependents.get(id) ?? [])
       .filter((other) => other.created_by !== USER && !going.has(other.id))
       .map((other) => alert(other.created_by, `${other.id} cannot start: ${id} was cancelled. Change or cancel it.`)),

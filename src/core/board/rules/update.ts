@@ -1,8 +1,9 @@
 import { type MessageOf, USER } from "../../protocol/message/message.ts";
 import { isFinished, isTaskId, type Task } from "../../protocol/task.ts";
 import { cycleFinder, describeCycle } from "../cycle.ts";
-import { alert, changeWork, confirm, type Event, type Patch } from "../event.ts";
+import { alert, confirm, type Event } from "../event.ts";
 import { gatesOf } from "../gates.ts";
+import type { Patch } from "../patch.ts";
 import { including, patched } from "../patch.ts";
 import { type State, workOf } from "../state.ts";
 import { statusOf } from "../waits.ts";
@@ -36,7 +37,7 @@ export function update(state: State, message: Update, origin: Origin): Decision 
   if (body || Object.keys(set).length > 0)
     events.push({ kind: "task-changed", id, by: from, set, note: body || undefined });
   if (set.assignee && task.assignee && task.start) {
-    events.push(changeWork(id, { handoff: { from: task.assignee, note: body || message.subject } }));
+    events.push({ kind: "task-handed-over", id, from: task.assignee, note: body || message.subject });
   }
   events.push(
     ...waiver(state, task, waive),
@@ -84,7 +85,7 @@ function linkFault(state: State, after: Task, set: Patch<Task>): string | undefi
 }
 
 function waiverFault(state: State, task: Task, waive: string[]): string | undefined {
-  const gates = including(state.team.gates, ...gatesOf(state, task));
+  const gates = including(state.team.gates, ...gatesOf(state, task).map(({ name }) => name));
   const unknown = waive.find((gate) => !gates.includes(gate));
   return unknown && `${task.id} has no gate ${unknown}. Its gates: ${gates.join(", ") || "none"}`;
 }
@@ -95,7 +96,7 @@ function waiver(state: State, { id, status }: Task, waive: string[]): Event[] {
   const work = workOf(state, id);
   const set = status === "blocked" && work.report ? ({ status: "in-review", blocked: null } as const) : {};
   return [
-    changeWork(id, { waived: including(work.waived, ...waive) }),
+    { kind: "gates-waived", id, gates: waive },
     { kind: "task-changed", id, by: USER, set, why: `waived ${waive.join(", ")}` },
   ];
 }

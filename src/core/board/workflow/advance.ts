@@ -2,7 +2,7 @@ import { BOT, USER } from "../../protocol/message/message.ts";
 import { ancestorsOf } from "../../protocol/settings/workflow.ts";
 import { isFinished, type Task, taskId } from "../../protocol/task.ts";
 import { oneLine } from "../../protocol/text/plain-text.ts";
-import { changeWork, type Event } from "../event.ts";
+import type { Event } from "../event.ts";
 import { giveBack, sendBack } from "../gates.ts";
 import { toTask } from "../rules/create.ts";
 import { isOpen, type State, workOf } from "../state.ts";
@@ -18,7 +18,7 @@ import { asText, fill, valueAt } from "./template.ts";
  */
 export const advanceWorkflow = (state: State, task: Task, at: number): Event[] => [
   ...nextMove(state, task, at),
-  ...heldBehind(state, task).map(({ id }) => changeWork(id, {})),
+  ...heldBehind(state, task).map(({ id }): Event => ({ kind: "dependency-met", id })),
 ];
 
 /** The bot's tasks in other workflows that waited for this one. Touching them brings their own next move. */
@@ -82,7 +82,7 @@ function goBack({ state, flow }: Running, verdict: FlowStage, { id, result }: Ta
   return [
     ...again,
     { kind: "task-changed", id: target.id, by: BOT, set, why: cause },
-    changeWork(target.id, { report: null }),
+    { kind: "report-withdrawn", id: target.id },
     ...sendBack(state, { ...target, ...set }, { cause, evidence: asText(valueAt(result, "findings")) }),
   ];
 }
@@ -95,11 +95,7 @@ function reset(state: State, task: Task, why: string): Event[] {
     .filter(({ status }) => !isFinished(status))
     .map((share): Event => ({ kind: "task-changed", id: share.id, by: BOT, set: { status: "cancelled" }, why }));
   const set = { status: "pending", done: null, result: null, concerns: null, blocked: null } as const;
-  return [
-    ...stopped,
-    { kind: "task-changed", id, by: BOT, set, why },
-    changeWork(id, { report: null, batch: null, followedUp: batch && null }),
-  ];
+  return [...stopped, { kind: "task-changed", id, by: BOT, set, why }, { kind: "stage-reset", id }];
 }
 
 function followUp({ state, flow }: Running, rule: NonNullable<FlowStage["follow_up"]>, from: Task): Event[] {
@@ -113,7 +109,7 @@ function followUp({ state, flow }: Running, rule: NonNullable<FlowStage["follow_
     const fields = { title, notes, assignee, priority: "low", task_type: "improvement" } as const;
     return { kind: "task-created", task: toTask({ ...fields, id: taskId(state.nextTask + n) }, BOT) };
   });
-  return [...tasks, changeWork(from.id, { followedUp: true })];
+  return [...tasks, { kind: "stage-followed-up", id: from.id }];
 }
 
 /** When the goal fails a gate of its own, the bot has nothing to mend, so the last agent to work on it gets the findings. */
@@ -123,7 +119,7 @@ function passOn({ state, goal, flow }: Running): Event[] | undefined {
   const last = tasks.findLast(({ assignee, status }) => assignee !== BOT && status === "done");
   if (!feedback || !last || !goal.depends_on?.includes(last.id)) return undefined;
   const cause = `the goal ${goal.id} came back: ${feedback.cause}`;
-  return [changeWork(goal.id, { feedback: null }), ...giveBack(last, { ...feedback, cause })];
+  return [{ kind: "feedback-cleared", id: goal.id }, ...giveBack(last, { ...feedback, cause })];
 }
 
 /** The closing report is the bot's, so no agent can leave a failure or a dissent out of it. */

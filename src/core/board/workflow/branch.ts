@@ -1,3 +1,4 @@
+import { reviewersIn } from "../../protocol/gate.ts";
 import { nameInRoom, readFileName } from "../../protocol/message/file-name.ts";
 import { USER } from "../../protocol/message/message.ts";
 import { isFinished, type Task } from "../../protocol/task.ts";
@@ -17,7 +18,7 @@ export function sourceOf(state: State, { turn }: Origin): string | undefined {
     return flow.stages.some(
       ({ role, escalate_to, gates, task }) =>
         [role, escalate_to, workOf(state, task).raisedTo].includes(turn.agent) ||
-        gates?.includes(`review:${turn.agent}`),
+        reviewersIn(gates).includes(turn.agent),
     );
   };
   return state.run?.scope[0] ?? (usersMail ? undefined : [...state.tasks.values()].find(playsIn)?.id);

@@ -1,6 +1,6 @@
 import { BOT } from "../../protocol/message/message.ts";
 import { isFinished, type NewTask, type Task, taskId } from "../../protocol/task.ts";
-import { changeWork, type Event } from "../event.ts";
+import type { Event } from "../event.ts";
 import { block, day } from "../gates.ts";
 import { fieldFault } from "../rules/fields.ts";
 import { type Flow, type State, workOf } from "../state.ts";
@@ -16,7 +16,7 @@ export function fanOut(running: Running, stage: FlowStage, held: Task, at: numbe
   const { state, flow } = running;
   const options = stage.vote ? resultAt(running, stage.vote) : undefined;
   const shares = sharesOf(state.team, flow, stage, resultAt(running, stage.for_each ?? ""), options);
-  if (typeof shares === "string") return block(state, held, `${stage.for_each} ${shares}`);
+  if (typeof shares === "string") return block(state, held, { kind: "fault", text: `${stage.for_each} ${shares}` });
   const batch = shares.map((_, n) => taskId(state.nextTask + n));
   const tasks = shares.flatMap((fields, n) => {
     const id = batch[n] as string;
@@ -28,7 +28,11 @@ export function fanOut(running: Running, stage: FlowStage, held: Task, at: numbe
     });
   });
   const set = { status: "in-progress", start: held.start ?? day(at) } as const;
-  return [...tasks, changeWork(held.id, { batch }), { kind: "task-changed", id: held.id, by: BOT, set }];
+  return [
+    ...tasks,
+    { kind: "stage-fanned-out", id: held.id, tasks: batch },
+    { kind: "task-changed", id: held.id, by: BOT, set },
+  ];
 }
 
 /** The temps' tasks for these items. A string, which reads on from the list's name, says why there can be none. */

@@ -9,4 +9,4 @@ export function parallelWanted(state: State, task?: string): number {
 
 /** The same for the workflows that this commit starts. */
 export const parallelStarted = ({ events }: Commit): number =>
-  events.reduce((most, event) => Math.max(most, (event.kind === "work-changed" && event.set.flow?.parallel) || 1), 1);
+  events.reduce((most, event) => Math.max(most, (event.kind === "workflow-started" && event.flow.parallel) || 1), 1);

@@ -1,7 +1,7 @@
 import { BOT, USER } from "../../protocol/message/message.ts";
 import type { NewTask, Task } from "../../protocol/task.ts";
 import { oneLine } from "../../protocol/text/plain-text.ts";
-import { changeWork, type Event } from "../event.ts";
+import type { Event } from "../event.ts";
 import { toTask } from "../rules/create.ts";
 import type { Flow, State } from "../state.ts";
 import type { Team } from "../team.ts";
@@ -57,8 +57,11 @@ export function stageTask(
   const task = { ...made, ...(fields.inputs && { inputs: fields.inputs }), workflow: flow.name, stage: stage.id };
   const created: Event = { kind: "task-created", task, root: goal.id };
   if (task.assignee === BOT) return [created];
-  const waived = stage.default_gates === false ? team.gates.filter((gate) => !stage.gates?.includes(gate)) : undefined;
-  return [created, changeWork(task.id, { waived, attemptLimit: stage.attempts, escalateTo: stage.escalate_to })];
+  const waived = stage.default_gates === false ? team.gates.filter((gate) => !stage.gates?.includes(gate)) : [];
+  return [
+    created,
+    { kind: "stage-configured", id: task.id, attempts: stage.attempts, escalateTo: stage.escalate_to, without: waived },
+  ];
 }
 
 /** The value that `<stage>.<key>` names. */
@@ -72,6 +75,6 @@ export const resultsOf = (state: State, flow: Flow): Values =>
 export function closeByBot(task: Task, summary: string, set: Pick<Task, "result" | "concerns"> = {}): Event[] {
   return [
     { kind: "task-changed", id: task.id, by: BOT, set: { status: "in-review", ...set }, note: summary },
-    changeWork(task.id, { report: { id: `${task.id}#bot`, by: BOT, changed: false, passed: [] }, summary }),
+    { kind: "task-reported", id: task.id, report: `${task.id}#bot`, by: BOT, changed: false, summary },
   ];
 }

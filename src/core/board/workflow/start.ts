@@ -1,3 +1,4 @@
+import { checkGate, parseGate, reviewerOf, reviewGate } from "../../protocol/gate.ts";
 import { BOT, USER } from "../../protocol/message/message.ts";
 import { isName, leavesFolder } from "../../protocol/names.ts";
 import type { Casting } from "../../protocol/proposal.ts";
@@ -5,8 +6,8 @@ import { ALL_CHECKS, rolesOf, type Stage, stagesBefore } from "../../protocol/se
 import { isFinished, type Task, taskId } from "../../protocol/task.ts";
 import { slug } from "../../protocol/text/slug.ts";
 import { wayOut } from "../../protocol/text/suggest.ts";
-import { changeWork, type Event } from "../event.ts";
-import { day, reviewerOf } from "../gates.ts";
+import type { Event } from "../event.ts";
+import { day } from "../gates.ts";
 import { including } from "../patch.ts";
 import { fieldFault } from "../rules/fields.ts";
 import type { Flow, State } from "../state.ts";
@@ -21,7 +22,7 @@ export function startWorkflow(state: State, goal: Task, casting: Casting, at: nu
   const skipped = skippedStages(flow);
   if (typeof skipped === "string") return skipped;
 
-  const events: Event[] = [changeWork(goal.id, { flow, root: goal.id, report: null, feedback: null })];
+  const events: Event[] = [{ kind: "workflow-started", id: goal.id, flow }];
   for (const stage of flow.stages) {
     const before = stagesBefore(flow, stage);
     const own = flow.stages.filter(({ id }) => before.includes(id));
@@ -66,11 +67,16 @@ function castFault(team: Team, { name, definition, cast, artifacts }: Casting): 
 export const playerOf = (cast: Casting["cast"], role: string): string =>
   (Object.hasOwn(cast, role) && cast[role]) || role;
 
+/** The gate with an agent in place of the role that reviews. */
+export function castGate(cast: Casting["cast"], gate: string): string {
+  const role = reviewerOf(parseGate(gate));
+  return role ? reviewGate(playerOf(cast, role)).name : gate;
+}
+
 function flowFor({ team, nextTask }: State, goal: Task, { name, definition, cast, from, artifacts }: Casting): Flow {
   const gatesFor = (gate: string): string[] => {
-    if (gate === ALL_CHECKS) return [...team.gates, ...team.checks.map((check) => `check:${check}`)];
-    const role = reviewerOf(gate);
-    return [role ? `review:${playerOf(cast, role)}` : gate];
+    if (gate === ALL_CHECKS) return [...team.gates, ...team.checks.map((check) => checkGate(check).name)];
+    return [castGate(cast, gate)];
   };
   const played = (stage: Stage, n: number): FlowStage => ({
     ...stage,

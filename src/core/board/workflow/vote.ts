@@ -1,7 +1,7 @@
 import { BOT } from "../../protocol/message/message.ts";
 import { requestId, type Task } from "../../protocol/task.ts";
 import { oneLine } from "../../protocol/text/plain-text.ts";
-import { changeWork, type Event } from "../event.ts";
+import type { Event } from "../event.ts";
 import { groupBy } from "../group-by.ts";
 import { type State, workOf } from "../state.ts";
 import { closeByBot } from "./stage-task.ts";
@@ -34,7 +34,10 @@ export function countVotes(state: State, held: Task, voters: Task[]): Event[] {
     subject,
     body: votes.map(ballot).join("\n"),
   };
-  return [{ kind: "request-opened", request }, changeWork(held.id, { followedUp: true })];
+  return [
+    { kind: "request-opened", request },
+    { kind: "stage-followed-up", id: held.id },
+  ];
 }
 
 const ballot = ({ voter, choice, reason }: Record<"voter" | "choice" | "reason", string>): string =>

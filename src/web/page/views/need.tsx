@@ -36,13 +36,14 @@ export function NeedCard({ need, inTask }: { need: Need; inTask?: boolean }) {
   );
 }
 
-function Answers({ need: { kind, ref, commands, rule = "" }, inTask }: { need: Need; inTask?: boolean }) {
+function Answers({ need: { kind, ref, actions, commands, rule = "" }, inTask }: { need: Need; inTask?: boolean }) {
   const { staff } = useStatus();
-  const waivable = /--waive '?([^\s']+)/.exec(commands.join("\n"))?.[1];
+  const waivable = actions.find((action) => action.kind === "waive")?.gate;
+  const [report] = actions.flatMap((action) => (action.kind === "approve" && action.report) || []);
   switch (kind) {
     case "approval":
     case "proposal":
-      return <Decide id={ref} />;
+      return <Decide id={ref} report={report} />;
     case "question":
     case "blocked":
       return (
@@ -71,7 +72,7 @@ function Answers({ need: { kind, ref, commands, rule = "" }, inTask }: { need: N
       if (inTask) return <Output text={commands.join("\n")} />;
       return (
         <Form class="row" action={({ assignee = "" }) => act("updateTask", { ref, fields: { assignee } })}>
-          {commands.some((command) => command.includes("--assignee")) ? (
+          {actions.some((action) => action.kind === "reassign") ? (
             <>
               <select name="assignee" aria-label="Assignee" required>
                 <option value="">Choose an agent</option>
@@ -117,11 +118,11 @@ function Answers({ need: { kind, ref, commands, rule = "" }, inTask }: { need: N
 const allow = (rule: string, agent?: string): Promise<string> =>
   act("allow", { rule, agent }).then(({ file }) => `${rule} is allowed, in ${file}.`);
 
-function Decide({ id }: { id: string }) {
+function Decide({ id, report }: { id: string; report?: string }) {
   async function decide(verb?: string, words?: string) {
     if (verb !== "approve" && verb !== "reject") throw new Error("Choose Approve or Reject.");
     if (verb === "reject" && !words) throw new Error("Say why, so that the agent can do better.");
-    return act("settle", { verb, ref: id, words });
+    return act("settle", { verb, ref: id, words, report });
   }
   return (
     <Form class="reply" action={({ verb, words }) => decide(verb, words)}>

@@ -38,7 +38,7 @@ test("a block is lifted by the lead once, and after that by the user", () => {
 
 test("a handoff gives the new assignee the note, the giver's checkpoint and the files", () => {
   const w = board().must("alice", { type: "task-claim", ref: "T-001" });
-  w.apply({ kind: "work-changed", id: "T-001", set: { changed: true } });
+  w.apply({ kind: "change-detected", id: "T-001" });
   w.update("alice", "T-001", { assignee: "solo", body: "State: half done" });
   expect(w.task("T-001")).toMatchObject({ assignee: "solo", status: "pending" });
   expect(w.brief("solo", { task: "T-001" }, { giversCheckpoint: "I chose SQLite" })).toMatch(
