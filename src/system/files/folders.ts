@@ -1,5 +1,7 @@
+import { realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
+import { ifPossible } from "./files.ts";
 
 /** Whether a path is this folder or lies below it. Links are not followed. */
 export function isInside(folder: string, path: string): boolean {
@@ -12,6 +14,9 @@ export const upFrom = (folder: string): string[] => [
   folder,
   ...(dirname(folder) === folder ? [] : upFrom(dirname(folder))),
 ];
+
+/** The path with its links followed, or as it is if it does not exist. */
+export const realPath = (path: string): string => ifPossible(() => realpathSync(path)) ?? path;
 
 /** The user's own settings and signing key, outside any project. */
 export const userConfigFolder = (): string => ownFolder(process.env.XDG_CONFIG_HOME, ".config");

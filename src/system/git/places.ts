@@ -13,6 +13,12 @@ import { git } from "./run.ts";
 /** Kept beside a worktree, and written only once its checkout is complete. */
 export interface WorktreeRecord {
   branch?: string;
+  /** The top of the user's checkout. */
+  checkout?: string;
+  /** Its `PORT`. */
+  port?: number;
+  /** In a Python project: its virtual environment, from its top. */
+  venv?: string;
   /** Paths from the worktree's top that came from the user's checkout and are never committed. */
   copied: string[];
   /** Stands for the lockfiles and the `setup` line. */

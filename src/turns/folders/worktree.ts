@@ -54,6 +54,23 @@ export const worktree: FolderKind = {
   },
 };
 
+/** Commits a reported task's work in a folder that has its branch's files, under the commit hooks. */
+export function commitReported(
+  context: Context,
+  task: string,
+  folder: string,
+  author: string,
+  _signal: AbortSignal,
+): Promise<CommitOutcome> {
+  const timeoutMs = context.settings.config.limits.turn_timeout;
+  return commitWork(needRepo(context), folder, {
+    message: commitMessage(context, task),
+    author,
+    hooks: true,
+    timeoutMs,
+  });
+}
+
 /** The commits of the task's dependencies that its goal's branch lacks, as they landed on another goal's. */
 async function landedElsewhere(context: Context, task: string): Promise<{ commit: string }[]> {
   const { repo, goal } = isolation(context, task);

@@ -1,0 +1,42 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, isAbsolute, join, relative } from "node:path";
+import { isInside, realPath } from "../files/folders.ts";
+import { readWorktree, worktreeTop } from "./places.ts";
+
+/** Variables that tell a toolchain where to find or put code. Each holds a path, or a list of them. */
+const CODE_PATHS =
+  `PATH PYTHONPATH MYPYPATH NODE_PATH GOPATH GOBIN GOWORK GEM_HOME GEM_PATH RUBYLIB BUNDLE_GEMFILE PERL5LIB
+  CLASSPATH LD_LIBRARY_PATH DYLD_LIBRARY_PATH CARGO_TARGET_DIR UV_PROJECT UV_PROJECT_ENVIRONMENT INIT_CWD
+  npm_config_local_prefix npm_package_json`.split(/\s+/);
+
+/**
+ * What to add to the environment of a process that runs in `cwd`, so that it uses that work folder's code and never the
+ * user's checkout. In the project's own folder there is nothing to redirect. `check` also stands for `setup` and hooks.
+ */
+export function folderEnvironment(cwd: string, runs: "agent" | "check"): Record<string, string> {
+  const env: Record<string, string> = runs === "check" ? { CI: "true" } : {};
+  const top = worktreeTop(cwd);
+  const { checkout, port, venv } = (top && readWorktree(top)) || {};
+  if (!top || !checkout) return env;
+
+  // A repository at the home folder holds all the user's tools, which are not the project's code.
+  const inCheckout = (path: string): boolean =>
+    isAbsolute(path) && isInside(checkout, realPath(path)) && !isInside(checkout, homedir());
+  const redirect = (path: string): string => (inCheckout(path) ? join(top, relative(checkout, realPath(path))) : path);
+  const entries = (name: string): string[] => process.env[name]?.split(delimiter) ?? [];
+  for (const name of CODE_PATHS.filter((name) => entries(name).some(inCheckout)))
+    env[name] = entries(name).map(redirect).join(delimiter);
+
+  const own = venv && join(top, venv);
+  // An agent's CLI, or `rounds` itself, may be installed in the checkout.
+  const fallback = runs === "agent" ? entries("PATH").filter(inCheckout) : [];
+  if (own || env.PATH)
+    env.PATH = [...(own ? [join(own, "bin")] : []), ...entries("PATH").map(redirect), ...fallback].join(delimiter);
+  if (own) {
+    env.VIRTUAL_ENV = existsSync(join(own, "pyvenv.cfg")) ? own : "";
+    Object.assign(env, { POETRY_VIRTUALENVS_IN_PROJECT: "true", PIPENV_VENV_IN_PROJECT: "1" });
+    if (process.env.UV_PROJECT_ENVIRONMENT) env.UV_PROJECT_ENVIRONMENT = own;
+  }
+  return { ...env, PWD: cwd, ...(port && { PORT: String(port) }) };
+}
