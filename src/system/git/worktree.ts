@@ -32,14 +32,15 @@ export interface WorktreeOptions {
   branch?: string;
   from: string;
   copy: string[];
-  /** The shell line that prepares it. It is due again when this or a lockfile changes. */
-  setup?: string;
+  /** The shell line that prepares it, or a way to find that there. It is due again when it or a lockfile changes. */
+  setup?: string | ((path: string) => Promise<string | undefined>);
 }
 
 export interface Worktree {
   /** The project's folder inside the worktree. */
   path: string;
   needsSetup: boolean;
+  setup?: string;
 }
 
 const LOCKFILES = [
@@ -50,10 +51,15 @@ const LOCKFILES = [
   "*shrinkwrap.json",
   "*go.sum",
   "*requirements*.txt",
+  // Where a project keeps no lockfile, these name its dependencies.
+  "*package.json",
+  "*pyproject.toml",
+  "*setup.py",
+  "*setup.cfg",
 ];
 
 export async function openWorktree(repo: Repo, options: WorktreeOptions): Promise<Worktree> {
-  const { name, branch, setup } = options;
+  const { name, branch } = options;
   if (name !== basename(name) || /^\.*$/.test(name)) throw new Failure(`"${name}" cannot name a worktree.`);
   const top = join(worktreesFolder(repo), name);
   // Git reads a starting point once for the files and once for the branch, and a goal may move in between.
@@ -82,14 +88,15 @@ export async function openWorktree(repo: Repo, options: WorktreeOptions): Promis
       await git(top, ["checkout", "--quiet", "--force", "--ignore-other-worktrees", ...target, "--"]);
       if (record && isBots(top)) await git(top, ["clean", "-ffdq", ...sparing(record.setUpFiles)]);
     }
+    const path = join(top, repo.prefix);
+    await mkdir(path, { recursive: true });
+    const setup = typeof options.setup === "function" ? await options.setup(path) : options.setup;
     const listing = setup && (await git(top, ["ls-files", "--stage", "--", ...LOCKFILES]));
     const lockfiles = digest(`${setup}\n${listing}`);
     // Recorded first, so that a copy is never taken for work.
     writeWorktree(top, { ...record, branch, lockfiles, copied: [...new Set([...(record?.copied ?? []), ...copied])] });
     await copyFiles(repo, top, copied);
-    const path = join(top, repo.prefix);
-    await mkdir(path, { recursive: true });
-    return { path, needsSetup: record?.setUp !== lockfiles };
+    return { path, setup, needsSetup: record?.setUp !== lockfiles };
   });
 }
 

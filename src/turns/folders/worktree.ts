@@ -2,6 +2,7 @@ import { alert } from "../../core/board/event.ts";
 import { type Feedback, workOf } from "../../core/board/state.ts";
 import { Failure } from "../../core/protocol/failure.ts";
 import { oneLine } from "../../core/protocol/text/plain-text.ts";
+import { detectProject } from "../../system/detect/detect.ts";
 import { heads } from "../../system/git/branches.ts";
 import { type CommitOutcome, commitWork } from "../../system/git/commit-work.ts";
 import { type Repo, resolveRef } from "../../system/git/repo.ts";
@@ -10,6 +11,7 @@ import { catchUp, markSetUp, openWorktree, type WorktreeOptions } from "../../sy
 import { runBotCommand } from "../bot-command.ts";
 import type { Context } from "../context.ts";
 import { remoteFor } from "../remote.ts";
+import { carryInPlaceWork } from "./carry-in-place.ts";
 import type { FolderKind } from "./work-folder.ts";
 
 /** The agent's own worktree, on the task's branch. */
@@ -19,7 +21,8 @@ export const worktree: FolderKind = {
     if (kind === "review") return { cwd: await readyWorktree(context, { name: agent, from: name }, signal) };
 
     const resumed = workOf(context.state, task).changed !== undefined;
-    const needed = [...(resumed ? [goal] : []), ...(await landedElsewhere(context, task))];
+    const carried = await carryInPlaceWork(context, task, goal);
+    const needed = [...(resumed ? [goal] : []), ...carried, ...(await landedElsewhere(context, task))];
     const options = { name: agent, branch: name, from: goal };
     let conflicts: string[] = [];
     if (needed.length > 0) {
@@ -81,15 +84,16 @@ async function landedElsewhere(context: Context, task: string): Promise<{ commit
   return commits.filter((commit) => lacking.includes(commit)).map((commit) => ({ commit }));
 }
 
-/** Opens a worktree, runs the config's `setup` in it if it needs that, and gives the project's folder in it. */
+/** Opens a worktree, runs `setup` in it if it needs that (the config's, or else the detected one), and gives the project's folder in it. */
 export async function readyWorktree(
   context: Context,
   options: Omit<WorktreeOptions, "copy">,
   signal: AbortSignal,
   setUp = true,
 ): Promise<string> {
-  const { copy, setup } = context.settings.config;
-  const { path, needsSetup } = await openWorktree(needRepo(context), { ...options, copy, setup });
+  const { copy, setup: configured } = context.settings.config;
+  const wanted = configured ?? (async (path: string) => (await detectProject(path)).setup);
+  const { path, needsSetup, setup } = await openWorktree(needRepo(context), { ...options, copy, setup: wanted });
   if (!setup || !needsSetup || !setUp) return path;
   const label = `setup for ${options.name.replace(/^_/, "")}`;
   const { kind, output } = await runBotCommand(context, label, setup, path, signal).catch(async (error) => {
