@@ -67,17 +67,17 @@ export async function confirmPowers(context: Context, { yes }: RunRequest, { con
 
 /** Asks once, and not about the skills that `init` put in the project. */
 export function changesPolicy(
-  { workspace, note }: Pick<Context, "workspace" | "note">,
+  context: Pick<Context, "workspace" | "note">,
   { changes }: RunRequest,
   { confirm }: RunObserver,
 ): EngineOptions["takesChanges"] {
   let takes = changes && changes === "take";
   return async (dirty) => {
-    const files = dirty.filter((file) => !(file in readManifest(workspace.root).skills));
+    const files = dirty.filter((file) => !(file in readManifest(context.workspace.root).skills));
     if (files.length === 0) return false;
     const list = `Work starts from your last commit, and these changes are not in it: ${files.slice(0, 8).join(", ")}${files.length > 8 ? ` and ${files.length - 8} more` : ""}.`;
     takes ??= await confirm?.(`${list}\nTake them along?`);
-    if (takes === undefined) note(`${list} They are left behind. To take them along, use --take-changes.`);
+    if (takes === undefined) context.note(`${list} They are left behind. To take them along, use --take-changes.`);
     takes ??= false;
     return takes;
   };
