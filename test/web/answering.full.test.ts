@@ -74,7 +74,7 @@ test("with no run live: answer a question, approve a proposal, and waive a block
     signature: expect.any(String),
   });
 
-  await sees("permissions: edit", need("proposal R-002"));
+  await sees("permissions: the default", need("proposal R-002"));
   await press("Approve", need("proposal R-002"));
   await sees("carol", region("Team"));
 

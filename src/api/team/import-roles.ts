@@ -51,7 +51,7 @@ function recruitFrom(place: string, settings: RoleFields, given?: string): Recru
   const edits = (tool: string): boolean => /^(Edit|Write|MultiEdit|\*)(\(|$)/i.test(tool);
   const readOnly =
     foreign.permissionMode === "plan" || foreign.disallowedTools?.some(edits) || foreign.tools?.some(edits) === false;
-  const permissions = settings.permissions ?? (readOnly && role.permissions === "edit" ? "read-only" : undefined);
+  const permissions = settings.permissions ?? (readOnly && !role.permissions ? "read-only" : undefined);
   const name = readName(given ?? (foreign.name || stem).replaceAll(/\s+/g, "-"));
   // A lead for the whole folder is for those that have none.
   const reports_to =

@@ -39,10 +39,12 @@ export const describeChecks = (checks: string[]): string =>
 function powersOfRole(role: Role): string[] {
   const { provider, model, effort, permissions, reports_to } = role;
   const runs = [provider, model, effort && `${effort} effort`, reports_to && `reports to ${reports_to}`];
-  const rights =
-    provider === "command" ? "runs its command with your rights" : `${permissions} (${MEANING[permissions]})`;
+  const rights = provider === "command" ? "runs its command with your rights" : describeLevel(permissions);
   return [`${oneLine(runs.filter(Boolean).join(", "))}; permissions: ${rights}`, ...extraPowers(role)];
 }
+
+const describeLevel = (level?: Permissions): string =>
+  level ? `${level} (${MEANING[level]})` : "the default (sandbox where there is one, and edit where not)";
 
 /** JSON shows a line break or an escape that plain text would hide. */
 export function extraPowers({ command, allow, uses, args, env }: Role): string[] {

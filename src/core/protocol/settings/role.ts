@@ -16,7 +16,8 @@ export const roleSchema = z.strictObject({
   effort: z.optional(z.string()),
   args: z._default(z.array(z.string()), []),
   env: z._default(z.record(z.string(), z.string()), {}),
-  permissions: z._default(z.enum(PERMISSIONS), "edit"),
+  /** Unset: `sandbox` where the provider has one and it works on this machine, and `edit` where not. */
+  permissions: z.optional(z.enum(PERMISSIONS)),
   /** Tool rules for this agent alone, beside the config's `allow`. */
   allow: z._default(z.array(z.string()), []),
   /** What it takes from the user's own set-up: `skills`, `web`, `mcp` (every server) or `mcp:<server>`. */

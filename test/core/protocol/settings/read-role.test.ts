@@ -4,7 +4,7 @@ import { readRole } from "../../../../src/core/protocol/settings/read-role.ts";
 const role = (header) => readRole(`---\n${header}\n---\n\nBuild it.\n`, "Bob");
 
 test.each(["", "# Bob\n\n---\n\nBuilds."])("%j needs no front matter", (text) => {
-  expect(readRole(text, "Bob")).toMatchObject({ name: "bob", provider: "claude", permissions: "edit", text });
+  expect(readRole(text, "Bob")).toMatchObject({ name: "bob", provider: "claude", text });
 });
 
 test.each([
