@@ -21,6 +21,7 @@ const ON_DEMAND = [
   "diff",
   "execa",
   "log-update",
+  "markdown-it",
   "smol-toml",
   "yaml",
   "node:child_process",
@@ -57,6 +58,7 @@ const onDemand = {
     bundler.onLoad({ filter: /.*/, namespace: "on-demand" }, async ({ path }) => {
       const file = isBuiltIn(path) ? path : `./${chunk(path)}.cjs`;
       const names = Object.keys(await import(path)).filter((name) => name !== "default");
+      if (names.length === 0) return { contents: `module.exports = (...args) => require("${file}").default(...args);` };
       const getters = names.map((name) => `get ${JSON.stringify(name)}() { return load()[${JSON.stringify(name)}]; }`);
       return { contents: `let m; const load = () => (m ??= require("${file}")); module.exports = {${getters}};` };
     });

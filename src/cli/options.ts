@@ -1,9 +1,8 @@
-import { readFileSync } from "node:fs";
 import { InvalidArgumentError } from "commander";
 import { EXIT, Failure } from "../core/protocol/failure.ts";
 import { readNumber } from "../core/protocol/settings/settings-scalars.ts";
-import { decodeFile } from "../core/protocol/text/decode.ts";
-import { cite, cleanLineEnds } from "../core/protocol/text/plain-text.ts";
+import { cite } from "../core/protocol/text/plain-text.ts";
+import { readUserText } from "../system/files/user-text.ts";
 
 export const JSON_FLAG = ["--json", "print JSON"] as const;
 export const AS_FLAG = [
@@ -32,20 +31,7 @@ export function dollars(text: string): number {
 }
 
 /** `-` stands for standard input. */
-export const textOrInput = (text?: string): string | undefined => (text === "-" ? fileText("-") : text);
-
-export const fileText = (path: string): string =>
-  cleanLineEnds(decodeFile(fileBytes(path), path === "-" ? "standard input" : path));
-
-function fileBytes(path: string): Buffer {
-  try {
-    return readFileSync(path === "-" ? 0 : path);
-  } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    const fault = code === "ENOENT" ? "is not there" : code === "EISDIR" ? "is a folder" : `cannot be read (${code})`;
-    throw new Failure(`${path} ${fault}. Name a text file, or - for standard input.`);
-  }
-}
+export const textOrInput = (text?: string): string | undefined => (text === "-" ? readUserText("-") : text);
 
 /** The fields of `--set`. A key that is given twice makes a list. */
 export function fieldsSet(pairs: string[] = []): Record<string, unknown> {

@@ -1,9 +1,9 @@
 import { join, resolve } from "node:path";
 import { extend, judge } from "../../core/board/fold.ts";
-import { fork } from "../../core/board/state.ts";
+import { fork, openTasks } from "../../core/board/state.ts";
 import { GENERAL, USER } from "../../core/protocol/message/message.ts";
 import { isPerson } from "../../core/protocol/settings/abilities.ts";
-import { taskId } from "../../core/protocol/task.ts";
+import { type Task, taskId } from "../../core/protocol/task.ts";
 import { agendaOf } from "../../core/schedule/agenda.ts";
 import { needsBot } from "../../core/schedule/next.ts";
 import { placeOf } from "../../core/schedule/place.ts";
@@ -20,10 +20,13 @@ import { repoOf } from "../fold.ts";
 import { vet } from "../messages/send.ts";
 import { activityOf } from "../queries/activity.ts";
 import { planRun, worktreesFor } from "./before-run.ts";
-import { type Goal, goalOf } from "./goal.ts";
+import { type FileReading, type Goal, goalOf } from "./goal.ts";
 import type { RunRequest } from "./run.ts";
 
 export interface DryRun {
+  /** With `--file`: how it is read, and the goal with its open subtasks as they would then be. */
+  file?: FileReading;
+  tasks?: Task[];
   limits: Limits;
   /** `refusal` is why its provider could not run it. A turn taken by hand has neither that nor a `command`. */
   turns: (Pick<DueTurn, "agent" | "kind" | "task" | "reason"> & { command?: string; refusal?: string })[];
@@ -37,19 +40,12 @@ export async function dryRun(workspace: Workspace, request: RunRequest, goal?: G
   const view = readView(workspace);
   const { settings } = view;
   const state = fork(view.preview.state);
-  let task = goal && goalOf(view, goal);
-  if (typeof task === "object") {
-    const at = Date.now();
-    const id = typeof task.ref === "string" ? task.ref : taskId(state.nextTask);
-    for (const { message } of vet(workspace, { name: USER, vouched: true }, [task])) {
-      const posted = { file: `${GENERAL}/goal.md`, room: GENERAL, at, modifiedAt: at, hash: "", signed: true };
-      extend(
-        { events: [], state },
-        judge(state, { ...posted, reading: { kind: "message", message, warnings: [] } }),
-        at,
-      );
-    }
-    task = id;
+  const { id, messages = [], reading } = (goal && goalOf(workspace, view, goal)) ?? {};
+  const task = goal && (id ?? taskId(state.nextTask));
+  const at = Date.now();
+  for (const [n, { message }] of vet(workspace, { name: USER, vouched: true }, messages).entries()) {
+    const posted = { file: `${GENERAL}/goal-${n}.md`, room: GENERAL, at, modifiedAt: at, hash: "", signed: true };
+    extend({ events: [], state }, judge(state, { ...posted, reading: { kind: "message", message, warnings: [] } }), at);
   }
 
   const plan = planRun(settings, state, { ...request, task }, false);
@@ -72,6 +68,8 @@ export async function dryRun(workspace: Workspace, request: RunRequest, goal?: G
   });
   const skipped = settings.agents.filter(({ name }) => !turns.some(({ agent }) => agent === name));
   return {
+    file: reading,
+    tasks: reading ? openTasks(state).filter(({ id, parent }) => id === task || parent === task) : undefined,
     limits,
     turns,
     skipped: skipped.map((agent) => ({ agent: agent.name, reason: activityOf(agent, state, agenda).reason })),

@@ -15,6 +15,7 @@ import { joinRun, refuseOwnLimits } from "../run/join.ts";
 import { readUntil } from "../run/until.ts";
 import { showDetached } from "../show/detached.ts";
 import { showDryRun } from "../show/dry-run.ts";
+import { showFileReading } from "../show/goal-file.ts";
 import { showSummary } from "../show/summary.ts";
 import { print, report } from "../terminal.ts";
 
@@ -75,7 +76,7 @@ export async function runCommand(words: string[], flags: RunFlags, remote?: RunR
   if (flags.dryRun) return report(flags, await dryRun(workspace, request, goal), showDryRun);
 
   if (goal) refuseOwnLimits(workspace, flags);
-  const task = goal && (await goalTask(workspace, goal));
+  const task = goal && (await goalTask(workspace, goal, (reading) => print(showFileReading(reading))));
   if (task) print(`Goal: ${task}`);
   if (flags.detach) {
     const detached = await detach(workspace, { ...request, task }, onTerminal() ? confirm : undefined);

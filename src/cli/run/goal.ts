@@ -1,11 +1,14 @@
 import { type Command, Option } from "commander";
+import { readGoalFile } from "../../api/plans/goal-file.ts";
 import type { Goal } from "../../api/run/goal.ts";
 import { EXIT, Failure } from "../../core/protocol/failure.ts";
 import { cite } from "../../core/protocol/text/plain-text.ts";
-import { collect, fileText } from "../options.ts";
+import { collect } from "../options.ts";
 
 export interface GoalFlags {
   file?: string;
+  plan?: boolean;
+  tag?: string;
   to?: string;
   workflow?: string;
   from?: string;
@@ -16,7 +19,10 @@ export interface GoalFlags {
 export const withGoalOptions = (command: Command): Command =>
   command
     .argument("[goal...]", "what to do, or a task's id (default: everything that is open)")
-    .option("--file <path>", "read the goal from a file, or - for standard input")
+    .option("--file <path>", "read the goal or a plan from a file or folder, or - for standard input")
+    .addOption(new Option("--plan", "with --file: make a task of each open item").conflicts("workflow"))
+    .option("--no-plan", "with --file: take the whole file as one goal")
+    .option("--tag <name>", "with --file: the tag in Task Master's tasks.json")
     .option("--to <name>", "the agent that gets the goal")
     .addOption(new Option("--workflow <name>", "carry the goal out with this workflow").conflicts("to"))
     .option("--from <stage>", "start the workflow at a later stage")
@@ -24,13 +30,17 @@ export const withGoalOptions = (command: Command): Command =>
     .option("--cast <role=agent>", "an agent of yours plays that role; repeat it for more", collect);
 
 export function readGoal(words: string[], flags: GoalFlags): Goal | undefined {
-  const { file, to, workflow: name, from, artifacts, cast } = flags;
+  const { file, plan, tag, to, workflow: name, from, artifacts, cast } = flags;
   const stray = (["from", "artifacts", "cast"] as const).find((key) => flags[key] !== undefined);
   if (stray && !name) throw new Failure(`--${stray} needs --workflow. See them with: rounds workflow list`, EXIT.usage);
   const workflow = name === undefined ? undefined : { name, from, artifacts, cast: cast && readCast(cast) };
 
-  const parts = [...(words.length > 0 ? [words.join(" ")] : []), ...(file ? [fileText(file)] : [])];
-  if (parts.length > 0) return { text: parts.join("\n\n"), to, workflow };
+  // A workflow has stages of its own, and takes a plan as its goal's text.
+  const options = { tag, plan: workflow ? false : plan };
+  if (file !== undefined) return { text: words.join(" "), file: readGoalFile(file, options), to, workflow };
+  if (plan || tag !== undefined)
+    throw new Failure(`--${plan ? "plan" : "tag"} needs --file, as in: rounds run --file tasks.md`, EXIT.usage);
+  if (words.length > 0) return { text: words.join(" "), to, workflow };
   if (!to && !workflow) return undefined;
   const option = to ? "--to" : "--workflow";
   throw new Failure(`${option} needs a goal, as in: rounds run "add dark mode" ${option} ${to ?? name}`, EXIT.usage);

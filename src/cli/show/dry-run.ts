@@ -1,10 +1,13 @@
 import type { DryRun } from "../../api/run/dry-run.ts";
 import { type Lines, toned } from "../../api/text/lines.ts";
 import { turnName } from "../../api/text/log-formatter.ts";
+import { showFileReading, showSplit } from "./goal-file.ts";
 import { limitsText } from "./limits.ts";
 import { indented, table } from "./table.ts";
 
-export const showDryRun = ({ limits, turns, skipped, gates }: DryRun): Lines => [
+export const showDryRun = ({ file, tasks = [], limits, turns, skipped, gates }: DryRun): Lines => [
+  ...(file ? showFileReading(file) : []),
+  ...showSplit(tasks),
   `Limits: ${limitsText(limits)}.`,
   toned("strong", turns.length > 0 ? "Would start" : "No turn would start."),
   ...turns.flatMap((turn) => [

@@ -8,8 +8,11 @@ import { holds, type Position, parseCommit, readJournal, START } from "./journal
 const SLACK = 512 * 1024;
 const TRAILER_BYTES = 512;
 
-/** What commits can be found by. `archived` without an id is every commit that archives. */
-export type Topic = `task:${string}` | `turn:${string}` | `agent:${string}` | `archived:${string}` | "archived";
+/**
+ * What commits can be found by. `archived` without an id is every commit that archives. `goal` and `source` are the
+ * commits that create the tasks of a goal, and those of a plan's file.
+ */
+export type Topic = `${"task" | "turn" | "agent" | "archived" | "goal" | "source"}:${string}` | "archived";
 
 /**
  * The commits about a topic, oldest first, or only the `last` few. It parses no others.
@@ -64,8 +67,11 @@ function open(workspace: Workspace, from: number): { lines: Buffer; position: Po
 
 function topicsOf(event: Event): Topic[] {
   switch (event.kind) {
-    case "task-created":
-      return [`task:${event.task.id}`];
+    case "task-created": {
+      const source = /^file-\w+/.exec(event.key ?? "")?.[0];
+      const topics: (Topic | "" | undefined)[] = [event.root && `goal:${event.root}`, source && `source:${source}`];
+      return [`task:${event.task.id}`, ...topics.flatMap((topic) => topic || [])];
+    }
     case "task-changed":
     case "gate-judged":
       return [`task:${event.id}`];
