@@ -1,7 +1,7 @@
 import { readName } from "../../core/protocol/names.ts";
 import { readPriority } from "../../core/protocol/values.ts";
 import { asTitle, markdownLines, splitHeader } from "./markdown.ts";
-import { type Plan, type PlanItem, paragraphs, stateOf } from "./plan.ts";
+import { type Plan, type PlanItem, paragraphs, stateOf, statusWarnings } from "./plan.ts";
 
 export interface TaskFile {
   name: string;
@@ -54,7 +54,12 @@ export function readBacklog(files: TaskFile[], closed: string[]): Plan | undefin
     item.dependsOn = item.dependsOn.filter((id) => id !== parent.id);
     parent.dependsOn.push(item.id);
   }
-  return { kind: "backlog", context: "", items, warnings };
+  return {
+    kind: "backlog",
+    context: "",
+    items,
+    warnings: [...warnings, ...statusWarnings(tasks.map(({ fields }) => String(fields.status ?? "")))],
+  };
 }
 
 /** `task-7`, `TASK-007` and `7` are one task, and a project may change its prefix. */
@@ -79,7 +84,7 @@ function sectionsOf(body: string): { acceptance: string; rest: string } {
       if (into === parts.acceptance || /^description$/i.test(line.title)) continue;
     }
     if (into === parts.rest) into.push(line.text);
-    else if (line.text.trim()) into.push(line.text.replace(/^(\s*- )\[.\] (?:#\d+ )?/, "$1"));
+    else if (line.text.trim()) into.push(line.text.trimEnd().replace(/^(\s*- )\[.\] (?:#\d+ )?/, "$1"));
   }
   return { acceptance: parts.acceptance.join("\n"), rest: parts.rest.join("\n").replace(/\n{3,}/g, "\n\n") };
 }

@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import stripJsonComments from "strip-json-comments";
 import { EXIT, Failure } from "../../core/protocol/failure.ts";
 import { isRecord } from "../../core/protocol/loose/data.ts";
-import { oneLine } from "../../core/protocol/text/plain-text.ts";
+import { cleanFile, oneLine } from "../../core/protocol/text/plain-text.ts";
 import { ifPossible, listFolder, readJson } from "../../system/files/files.ts";
 import { readUserText } from "../../system/files/user-text.ts";
 import { readBacklog } from "./backlog.ts";
@@ -37,7 +37,9 @@ export function readGoalFile(given: string, options: FileOptions = {}): GoalFile
   const name = given === "-" ? "standard input" : given;
   const path = stats?.isFile() || stats?.isDirectory() ? realpathSync(given) : undefined;
   const file =
-    path && stats?.isDirectory() ? readFolder(name, path, options) : readFile(readUserText(given), name, path, options);
+    path && stats?.isDirectory()
+      ? readFolder(name, path, options)
+      : readFile(cleanFile(readUserText(given)), name, path, options);
   if (options.tag !== undefined && (file.kind !== "plan" || file.plan.kind !== "task-master"))
     throw new Failure(`--tag is for Task Master's tasks.json, and ${name} is not read as that.`, EXIT.usage);
   if (options.plan && file.kind !== "plan")
@@ -71,7 +73,7 @@ function readFile(text: string, name: string, path: string | undefined, options:
 
 /** A plan with a slip in its JSON is refused: as one goal, its finished items would be done again. */
 function jsonIn(text: string, name: string, { plan }: FileOptions): unknown {
-  const json = stripJsonComments(text, { trailingCommas: true });
+  const json = stripJsonComments(text.replace(/^\s*```\w*\n(.*)\n```\s*$/s, "$1"), { trailingCommas: true });
   if (!/^\s*(?:\{|\[\s*\{)/.test(json)) return undefined;
   try {
     return JSON.parse(json);
@@ -92,7 +94,7 @@ function readFolder(name: string, folder: string, options: FileOptions): GoalFil
   if (inner) return readGoalFile(join(name, inner), options);
 
   const path = markdownIn(join(folder, "tasks")).length > 0 ? join(folder, "tasks") : folder;
-  const files = markdownIn(path).map((file) => ({ name: file, text: readUserText(join(path, file)) }));
+  const files = markdownIn(path).map((file) => ({ name: file, text: cleanFile(readUserText(join(path, file))) }));
   const closed = ["completed", "archive/tasks"].flatMap((other) => markdownIn(join(dirname(path), other)));
   const plan = options.plan !== false && readBacklog(files, closed);
   if (plan) return { kind: "plan", name, path, plan };

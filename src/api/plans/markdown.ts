@@ -17,7 +17,7 @@ let parser: markdownIt | undefined;
 export function markdownLines(text: string): MarkdownLine[] {
   const lines = text.split("\n").map((line): MarkdownLine => ({ kind: "text", text: line }));
   parser ??= markdownIt({ html: true }).disable(["inline", "code"]);
-  const tokens = parser.parse(text, {});
+  const tokens = parser.parse(text.replaceAll("\u00a0", " "), {});
   for (const [n, { type, map, tag, content, level }] of tokens.entries()) {
     const isHeading = type === "heading_open" && level === 0;
     const isComment = type === "html_block" && /^<!--(?:(?!-->).)*-->$/s.test(content.trim());

@@ -40,13 +40,23 @@ const otherState = vocabulary(["finished", "dropped", "deferred"], {
   deferred: "postponed paused later draft icebox",
 });
 
-/** A status that is not known is open: trackers let a project name its own columns. */
-export function stateOf(status: string): ItemState {
-  const word = status.replace(/[^\p{L}\s'_-]/gu, "").trim();
-  const known = readStatus(word);
+function knownState(status: string): ItemState | undefined {
+  const word = status
+    .normalize("NFKC")
+    .replace(/[^\p{L}\s'_-]/gu, "")
+    .trim();
+  const known = word ? readStatus(word) : "pending";
   if (known === "done" || known === "in-review") return "finished";
-  return known === "cancelled" ? "dropped" : known === "blocked" ? "deferred" : (otherState(word) ?? "open");
+  return known === "cancelled" ? "dropped" : known === "blocked" ? "deferred" : known ? "open" : otherState(word);
 }
+
+/** A status that is not known is open: trackers let a project name its own columns. */
+export const stateOf = (status: string): ItemState => knownState(status) ?? "open";
+
+export const statusWarnings = (statuses: string[]): string[] =>
+  [...new Set(statuses)].flatMap((status) =>
+    knownState(status) ? [] : [`The status ${cite(status)} is not known, so its items count as open.`],
+  );
 
 export const paragraphs = (...parts: (string | false | undefined)[]): string =>
   parts.flatMap((part) => (part ? part.trim() || [] : [])).join("\n\n");

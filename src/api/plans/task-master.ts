@@ -4,7 +4,7 @@ import { isRecord } from "../../core/protocol/loose/data.ts";
 import { readPriority } from "../../core/protocol/values.ts";
 import { id, listOf, parseItems, text, title } from "./json-fields.ts";
 import { asTitle } from "./markdown.ts";
-import { type Plan, type PlanItem, paragraphs, stateOf } from "./plan.ts";
+import { type Plan, type PlanItem, paragraphs, stateOf, statusWarnings } from "./plan.ts";
 
 const DEFAULT_TAG = "master";
 
@@ -50,8 +50,12 @@ export function readTaskMaster(
     title: name === DEFAULT_TAG ? undefined : asTitle(`The tasks of ${name}`),
     context: "",
     items: tasks.map((task, n) => itemOf(task, (other) => (positions.get(other) ?? n) < n)),
-    warnings:
-      others.length > 0 && !tag ? [`The tag is ${name}. For another, add --tag and one of: ${others.join(", ")}.`] : [],
+    warnings: [
+      ...(others.length > 0 && !tag
+        ? [`The tag is ${name}. For another, add --tag and one of: ${others.join(", ")}.`]
+        : []),
+      ...statusWarnings(tasks.map(({ status }) => status)),
+    ],
   };
 }
 

@@ -142,6 +142,7 @@ test("Ralph: stories that do not pass yet, by priority", () => {
   ]}`;
   expect(order(read("prd.json", text))).toEqual(["Badge", "Filter < Badge"]);
   expect(itemsOf(read("prd.json", text))[1].acceptance).toBe("- Fast\n- Tested");
+  expect(order(read("prd.json", `\`\`\`json\n${text}\n\`\`\`\n`))).toHaveLength(2);
   expect(() => read("prd.json", text.slice(0, -9))).toThrow("prd.json is not valid JSON");
 });
 
