@@ -5,7 +5,7 @@ import { readName } from "../core/protocol/names.ts";
 import { pluginSender } from "../core/protocol/plugin-name.ts";
 import { liveRun } from "../store/lock/lock.ts";
 import type { Workspace } from "../store/workspace.ts";
-import { descendsFrom } from "../system/process/identity.ts";
+import { descendsFrom, isVisible } from "../system/process/identity.ts";
 
 /** Who is speaking. */
 export interface Caller {
@@ -24,7 +24,7 @@ export function callerOf(workspace: Workspace, as?: string): Caller {
   const own = ROUNDS_AGENT || agentOfFolder(workspace);
   const name = readName(as || own || USER);
   const run = liveRun(workspace);
-  return { name, vouched: (!own || readName(own) === name) && !(run && descendsFrom(run.pid)) };
+  return { name, vouched: (!own || readName(own) === name) && !(run && isVisible(run) && descendsFrom(run.pid)) };
 }
 
 /** For what only the user may do. */

@@ -1,7 +1,8 @@
 import type { Commit, Event } from "../core/board/event.ts";
-import { liveTurns, type State } from "../core/board/state.ts";
+import { handTurns, headlessTurns, liveTurns, type State } from "../core/board/state.ts";
 import { Failure } from "../core/protocol/failure.ts";
 import { Writer } from "../store/journal/writer.ts";
+import { askRun } from "../store/lock/control.ts";
 import type { Holder } from "../store/lock/lock.ts";
 import { loadSettings } from "../store/settings.ts";
 import type { Workspace } from "../store/workspace.ts";
@@ -23,8 +24,7 @@ export async function fold(workspace: Workspace, ...more: Event[]): Promise<Fold
   });
   if (!(context instanceof Context)) return { kind: "busy", run: context };
   try {
-    if (liveTurns(context.state).length > 0) await (await import("../turns/recover.ts")).recover(context);
-    else await context.refresh();
+    await catchUpOnTurns(context);
     context.fold(...more);
     context.writer.refreshBoard();
     return { kind: "folded", commits, notes, state: context.state };
@@ -33,11 +33,24 @@ export async function fold(workspace: Workspace, ...more: Event[]): Promise<Fold
   }
 }
 
+/** Reads the rooms, and closes the turns that a killed run left open and those that people have finished. */
+export async function catchUpOnTurns(context: Context): Promise<void> {
+  if (headlessTurns(context.state).length > 0) await (await import("../turns/recover.ts")).recover(context);
+  else await context.refresh();
+  if (handTurns(context.state).length > 0) await (await import("../turns/by-hand.ts")).closeHandTurnsOver(context);
+}
+
+/** Folds now, in this process or in the live run. */
+export async function foldAnywhere(workspace: Workspace): Promise<void> {
+  while ((await askRun(workspace, { kind: "fold" })) === "no-run" && (await fold(workspace)).kind === "busy");
+}
+
 /** Takes the lock, or gives the run that has it. The caller closes the context's writer. */
 export async function openContext(
   workspace: Workspace,
   kind: Holder["kind"],
   emit: (event: RunEvent) => void,
+  needsGit = kind === "run",
 ): Promise<Context | Holder> {
   const settings = loadSettings(workspace);
   const writer = await Writer.open(workspace, kind, {
@@ -49,8 +62,8 @@ export async function openContext(
     throw heldBy(writer);
   }
   try {
-    const needsGit = kind === "run" || liveTurns(writer.state).length > 0;
-    return new Context(writer, settings, needsGit ? await repoOf(workspace) : undefined, emit);
+    const repo = needsGit || liveTurns(writer.state).length > 0 ? await repoOf(workspace) : undefined;
+    return new Context(writer, settings, repo, emit);
   } catch (error) {
     writer.close();
     throw error;

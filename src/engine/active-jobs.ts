@@ -1,11 +1,15 @@
-import type { State } from "../core/board/state.ts";
+import type { State, Turn } from "../core/board/state.ts";
 import { isOpen } from "../core/board/state.ts";
-import type { Step } from "../core/schedule/situation.ts";
+import { isPerson } from "../core/protocol/settings/abilities.ts";
+import { agentNamed } from "../store/settings.ts";
 import { Stopped } from "../turns/bot-command.ts";
+import { closeByHand, ENDED_BY_USER, handTurnsOver, prepareByHand } from "../turns/by-hand.ts";
 import type { Context } from "../turns/context.ts";
 import type { Conversation } from "../turns/conversation.ts";
+import { startTurn } from "../turns/headless.ts";
 import type { TurnJob } from "../turns/job.ts";
-import { startTurn } from "../turns/turn.ts";
+import type { Begun, TurnStep } from "../turns/lifecycle.ts";
+import { beginTurn } from "../turns/lifecycle.ts";
 import { runGates } from "./gates/gate.ts";
 
 interface Listener {
@@ -22,6 +26,10 @@ export class ActiveJobs {
   /** By task, each with its slot. */
   private readonly gates = new Map<string, { slot: number; stop: AbortController }>();
 
+  /** By agent: the preparing or the closing of a turn that a person takes. */
+  private readonly handWork = new Map<string, Promise<void>>();
+  private readonly stopping = new AbortController();
+
   constructor(
     private readonly context: Context,
     private readonly listener: Listener,
@@ -32,15 +40,43 @@ export class ActiveJobs {
   }
 
   get busy(): boolean {
-    return this.turns.size > 0 || this.gates.size > 0;
+    return this.turns.size + this.gates.size + this.handWork.size > 0;
   }
 
-  startTurn(step: Extract<Step, { kind: "turn" }>): void {
+  startTurn(step: TurnStep): void {
+    const { context } = this;
+    if (isPerson(agentNamed(context.settings, step.owed.agent))) {
+      const begun = beginTurn(context, step, "commands");
+      const { agent } = begun.turn;
+      const waiting = `Waiting for ${agent}. Read the turn with: rounds brief --as ${agent}`;
+      this.follow(
+        this.prepareByHand(begun).then(() => context.note(waiting)),
+        () => {},
+      );
+      return;
+    }
     const { job, result } = startTurn(this.context, step);
     const { agent } = job.turn;
     this.turns.set(agent, job);
     const ended = result.then((conversation) => this.listener.turnEnded(agent, conversation));
     this.follow(ended, () => this.turns.delete(agent));
+  }
+
+  prepareByHand(begun: Begun): Promise<void> {
+    return this.forPerson(begun.turn.agent, () => prepareByHand(this.context, begun, this.stopping.signal));
+  }
+
+  closeByHand(turn: Turn, why: string): void {
+    if (this.handWork.has(turn.agent)) return;
+    this.follow(
+      this.forPerson(turn.agent, () => closeByHand(this.context, turn, why)),
+      () => {},
+    );
+  }
+
+  /** Comes back when no turn by hand is being prepared or closed. */
+  async handWorkDone(): Promise<void> {
+    await Promise.allSettled(this.handWork.values());
   }
 
   startGates(task: string): void {
@@ -52,27 +88,30 @@ export class ActiveJobs {
   }
 
   stopAll(why: string): void {
+    this.stopping.abort();
     for (const job of this.turns.values()) job.stop(why);
     for (const { stop } of this.gates.values()) stop.abort();
   }
 
-  /** Stops whatever works on a task that has been cancelled or given to someone else. */
+  /** Stops whatever works on a task that has been cancelled or given to someone else, and closes what is handed in. */
   stopOvertaken(state: State): void {
     for (const job of this.turns.values()) {
       const { task: id = "", agent, kind } = job.turn;
       const task = state.tasks.get(id);
       if (task?.status === "cancelled") job.stop(`${id} was cancelled`);
-      else if (task && kind === "execute" && task.assignee !== agent && !this.handsOver(job))
-        job.stop(`${id} was reassigned`);
+      else if (task && kind === "execute" && task.assignee !== agent) job.stop(`${id} was reassigned`);
     }
     for (const [id, { stop }] of this.gates) if (!isOpen(state, id)) stop.abort();
+    for (const turn of handTurnsOver(this.context)) this.closeByHand(turn, ENDED_BY_USER);
   }
 
-  /** By hand, a message counts before its turn is over, and the giver has yet to leave its checkpoint. */
-  private handsOver({ turn }: TurnJob): boolean {
-    return this.context
-      .sentIn(turn)
-      .some((sent) => !sent.turn && sent.type === "task-update" && sent.assignee !== undefined);
+  private forPerson(agent: string, work: () => Promise<void>): Promise<void> {
+    const done = work().finally(() => {
+      this.handWork.delete(agent);
+      this.listener.changed();
+    });
+    this.handWork.set(agent, done);
+    return done;
   }
 
   private follow(work: Promise<void>, forget: () => void): void {

@@ -1,19 +1,22 @@
 import { USAGE_LIMIT } from "../core/board/after-turn.ts";
 import { sendBack } from "../core/board/gates.ts";
-import { including } from "../core/board/patch.ts";
+import { handTurns, headlessTurns } from "../core/board/state.ts";
 import { taskOfTemp } from "../core/board/team.ts";
 import { Failure } from "../core/protocol/failure.ts";
-import { USER } from "../core/protocol/message/message.ts";
 import { next } from "../core/schedule/next.ts";
+import { placeOf } from "../core/schedule/place.ts";
 import type { RunPlan, Situation, Step, Stop } from "../core/schedule/situation.ts";
-import { agentsByHand, type ControlRequest, takeControlRequests } from "../store/lock/control.ts";
+import { takeControlRequests } from "../store/lock/control.ts";
+import { agentsInSession } from "../store/lock/sessions.ts";
+import { closeByHand, ENDED_BY_USER, handTurnsOvertaken } from "../turns/by-hand.ts";
 import type { Context } from "../turns/context.ts";
 import type { Conversation } from "../turns/conversation.ts";
-import { watchNewMessages } from "../turns/manual.ts";
 import { recover } from "../turns/recover.ts";
-import { Wakeup, type Watch, watchControl } from "../turns/watch.ts";
+import { Wakeup, type Watch, watchControl, watchNewMessages } from "../turns/watch.ts";
 import { ActiveJobs } from "./active-jobs.ts";
 import { botPhase, nextPhase } from "./bot-phase.ts";
+import type { Controlled } from "./control.ts";
+import { handleControl } from "./control.ts";
 import { Holds } from "./holds.ts";
 import { leaveBehind } from "./start/carry-over.ts";
 import { Preflight } from "./start/preflight.ts";
@@ -67,9 +70,10 @@ export class Engine {
   async run(): Promise<Ending> {
     const { context, options } = this;
     options.signal.addEventListener("abort", () => this.halt({ kind: "interrupted" }, "the run was stopped"));
-    // Orders from before were meant for a run that has gone.
-    takeControlRequests(context.workspace);
+
     await recover(context);
+    if (handTurns(context.state).length > 0) context.fold();
+    for (const turn of handTurnsOvertaken(context)) await closeByHand(context, turn, ENDED_BY_USER);
     context.writer.commit(leaveBehind(context.state, options.plan.scope, options.retryNow));
     if (options.signal.aborted) this.halt({ kind: "interrupted" }, "the run was stopped");
     while (!this.ending || this.jobs.busy) {
@@ -84,9 +88,10 @@ export class Engine {
 
   private async tick(): Promise<void> {
     const { context } = this;
-    const requests = takeControlRequests(context.workspace);
+    // A run that is ending takes no more requests. Their senders see it end, and take the lock themselves.
+    const requests = this.ending ? [] : takeControlRequests(context.workspace);
     if (this.stale || context.outdated || requests.length > 0) await this.refresh();
-    for (const request of requests) this.handleControl(request);
+    for (const received of requests) await handleControl(this.controlled(), received);
     this.jobs.stopOvertaken(context.preview().state);
     await this.carryOut(this.ending ? { kind: "wait" } : next(this.situation()));
   }
@@ -96,9 +101,11 @@ export class Engine {
     if (step.kind === "fold") return context.fold();
     if (step.kind === "wait" && step.until && !this.jobs.busy)
       context.emit({ kind: "waiting", for: "provider", until: step.until });
+    if (step.kind === "wait" && !step.until && !this.jobs.busy && !this.ending)
+      context.emit({ kind: "waiting", for: "user" });
     if (step.kind === "wait" && !this.ending) this.options.atRest();
     if (step.kind === "wait") return this.wait(step.until);
-    if (step.kind === "stop") return this.stop(step.stop);
+    if (step.kind === "stop") return this.jobs.busy ? this.wait() : this.stop(step.stop);
     if (!this.begun) {
       this.begun = true;
       if (this.options.checkUpFront) await this.preflight.checkUpFront();
@@ -126,7 +133,7 @@ export class Engine {
   private situation(): Situation {
     const { context, options } = this;
     const { state: preview, events } = context.preview();
-    const away = new Set([...this.holds.agents, ...agentsByHand(context.workspace)]);
+    const away = new Set([...this.holds.agents, ...agentsInSession(context.workspace)]);
     const { gating } = this.jobs;
     return {
       state: context.state,
@@ -139,22 +146,15 @@ export class Engine {
     };
   }
 
-  private handleControl(request: ControlRequest): void {
-    const { context, options } = this;
-    const job = "agent" in request ? this.jobs.turns.get(request.agent ?? "") : undefined;
-    if (request.kind === "fold") context.fold();
-    else if (request.kind === "read") context.fold({ kind: "mail-read", by: USER, ids: request.ids });
-    else if (request.kind === "release") this.holds.set(request.agent, undefined);
-    else if (request.kind === "include") {
-      if (options.plan.scope.length > 0) options.plan.scope = including(options.plan.scope, request.task);
-    } else if (request.kind === "tell") {
-      this.holds.set(request.agent, undefined);
-      job?.tell(request.file);
-    } else if (request.kind === "stop") {
-      if (request.agent) this.holds.set(request.agent, { kind: "stopped" });
-      else this.halt({ kind: "interrupted" }, "the user stopped the run");
-      job?.stop("the user stopped it");
-    }
+  private controlled(): Controlled {
+    const { context, jobs, holds } = this;
+    const { plan } = this.options;
+    const inPlace = (task?: string): boolean => !!task && placeOf(context.state, task, plan) === "in-place";
+    return {
+      ...{ context, plan, jobs, holds },
+      projectInUse: () => [...headlessTurns(context.state).map(({ task }) => task), ...jobs.gating].some(inPlace),
+      stopRun: () => this.halt({ kind: "interrupted" }, "the user stopped the run"),
+    };
   }
 
   private afterTurn(agent: string, { outcome, caution }: Conversation): void {
@@ -182,13 +182,13 @@ export class Engine {
     const { context, jobs } = this;
     if (this.ending && !jobs.busy) return;
     if (!this.watches.has("control")) this.watches.set("control", watchControl(context.workspace, this.wakeup.notify));
-    await this.watchRooms(!jobs.busy);
+    await this.watchRooms(!jobs.busy || handTurns(context.state).length > 0);
     const times = [until, context.unsettledUntil].filter((time) => time !== undefined);
     await this.wakeup.sleep(times.length > 0 ? Math.min(...times) : undefined);
     if (times.length > 0) this.stale = true;
   }
 
-  /** While turns go on, each one's end brings a look at the rooms, so they are watched only when all is still. */
+  /** Each headless turn's end reads the rooms, so they are watched only when the run is idle or waits for a person. */
   private async watchRooms(wanted: boolean): Promise<void> {
     const watch = this.watches.get("rooms");
     if (wanted === (watch !== undefined)) return;

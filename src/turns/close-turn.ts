@@ -23,9 +23,10 @@ export async function closeTurn(
     .slice(0, DENIALS_KEPT)
     .map((denial) => (turn.kind === "execute" ? { ...denial, task: turn.task } : { ...denial, rule: undefined }));
   const sent = context.sentIn(turn);
-  const posted = context.hasEnded(turn);
-  const ended =
-    posted || (outcome.kind === "exited" && memberOf(context.state.team, turn.agent)?.provider === "command");
+  const posted = !!turn.byHand || context.hasEnded(turn);
+  const ended = turn.byHand
+    ? outcome.kind === "exited"
+    : posted || (outcome.kind === "exited" && memberOf(context.state.team, turn.agent)?.provider === "command");
   const { files, fault = conversation.fault, ...work } = await collectFolder(context, turn, sent.some(isReport));
 
   const counts =

@@ -1,7 +1,6 @@
 import type { Commit } from "../core/board/event.ts";
 import { type Fold, type Posted, planFold } from "../core/board/fold.ts";
-import { liveTurns, type State, type Turn } from "../core/board/state.ts";
-import { findAgent } from "../core/board/team.ts";
+import type { State, Turn } from "../core/board/state.ts";
 import { Failure } from "../core/protocol/failure.ts";
 import type { Message } from "../core/protocol/message/message.ts";
 import type { Limits } from "../core/schedule/situation.ts";
@@ -43,8 +42,6 @@ export class Context {
   private posted: Posted[] = [];
   private planned?: { from: State; fold: Fold };
   private settingsFault?: string;
-  /** A `turn-end` sent by hand is not held, so it may be folded before its turn is closed. */
-  private readonly endedByHand = new Set<string>();
 
   constructor(
     readonly writer: Writer,
@@ -81,7 +78,7 @@ export class Context {
   /** Commits the preview, and with it the events that are given. */
   fold(...more: Commit["events"]): void {
     const fold = this.preview();
-    for (const turn of liveTurns(this.state)) if (this.hasEnded(turn)) this.endedByHand.add(turn.id);
+
     this.writer.fold(fold, more);
     this.outdated ||= fold.events.some((event) => event.kind === "file-written" && event.path.endsWith("/role.md"));
     const folded = new Set(fold.files);
@@ -89,17 +86,17 @@ export class Context {
     this.planned = undefined;
   }
 
-  /** What a turn has sent. A turn taken by hand has no id, so its messages are known by sender and time. */
-  sentIn({ id, agent, startedAt }: Turn): Message[] {
-    const byHand = findAgent(this.settings.agents, agent)?.provider === "manual";
-    return this.posted.flatMap(({ reading, modifiedAt }) => {
-      if (reading.kind !== "message" || reading.message.from !== agent) return [];
-      return reading.message.turn === id || (byHand && modifiedAt >= startedAt) ? [reading.message] : [];
-    });
+  /** What a headless turn has sent. The bot holds it until the turn is over. */
+  sentIn({ id, agent }: Turn): Message[] {
+    return this.posted.flatMap(({ reading }) =>
+      reading.kind === "message" && reading.message.from === agent && reading.message.turn === id
+        ? [reading.message]
+        : [],
+    );
   }
 
   hasEnded(turn: Turn): boolean {
-    return this.endedByHand.has(turn.id) || this.sentIn(turn).some(({ type }) => type === "turn-end");
+    return this.sentIn(turn).some(({ type }) => type === "turn-end");
   }
 
   /** Takes in a file that the engine itself has posted, without reading the rooms again. */

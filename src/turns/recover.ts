@@ -1,4 +1,4 @@
-import { liveTurns } from "../core/board/state.ts";
+import { headlessTurns } from "../core/board/state.ts";
 import { findAgent } from "../core/board/team.ts";
 import { recoverFromTranscript } from "../providers/output/transcript.ts";
 import { endLeftovers } from "../system/process/supervise.ts";
@@ -13,7 +13,7 @@ import { keepSession } from "./sessions.ts";
 /** Closes the turns that a killed run left open, with what they had spent, sent and changed. */
 export async function recover(context: Context): Promise<void> {
   const { workspace, settings } = context;
-  const turns = liveTurns(context.state);
+  const turns = headlessTurns(context.state);
   await Promise.all([...turns.map(({ id }) => endLeftovers(id)), context.state.run && endBotCommands(context)]);
   await context.refresh();
   const recalled = await Promise.all(turns.map((turn) => context.remote?.recall(turn)));

@@ -1,25 +1,38 @@
 import { mkdirSync } from "node:fs";
 import { watch } from "chokidar";
 import { controlFolder } from "../store/lock/control.ts";
+import { watchRooms } from "../store/rooms/watch-rooms.ts";
 import type { Workspace } from "../store/workspace.ts";
+import { pollFolders } from "../system/files/poll.ts";
+import type { Context } from "./context.ts";
 
 export interface Watch {
   close(): Promise<void>;
 }
 
-/** Calls back when an order arrives, and once at the start for any that came meanwhile. */
+/** Calls back when a control request arrives, and once at the start for any that came meanwhile. */
 export function watchControl(workspace: Workspace, onChange: () => void): Watch {
   const folder = controlFolder(workspace);
   mkdirSync(folder, { recursive: true });
   const ignored = (path: string): boolean => path.endsWith(".tmp");
-  return watch(folder, { depth: 0, ignored, ignoreInitial: true, followSymlinks: false })
+  const watcher = watch(folder, { depth: 0, ignored, ignoreInitial: true, followSymlinks: false })
     .on("ready", onChange)
     .on("add", onChange)
     .on("change", onChange)
     .on("error", onChange);
+  const stopPolling = pollFolders(() => [folder], onChange);
+  return {
+    close() {
+      stopPolling();
+      return watcher.close();
+    },
+  };
 }
 
-/** Lets one task sleep until another rings. A ring while nobody sleeps is kept for the next sleep. */
+export const watchNewMessages = (context: Context, onChange: () => void): Watch =>
+  watchRooms(context.workspace, (room, name) => context.arrivals.isSettled(context.state, room, name), onChange);
+
+/** A condition variable: `sleep` ends at `notify`. A notification while nobody sleeps is kept for the next sleep. */
 export class Wakeup {
   private notified = false;
   private wake?: () => void;

@@ -1,10 +1,14 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import { FIRST_TIME, pauseAt, paused } from "../engine/work.ts";
 import { project, REPORT, script, until } from "../support/project.ts";
 
 const manual = { provider: "manual" };
 const team = (more = {}) => project({ git: true, agents: { ann: manual, ben: manual }, ...more });
 const report = (p, agent, task) => p.ok("send", "--as", agent, "--type", "task-done", "--ref", task, "--subject", "ok");
+const BY_HAND = `${REPORT}; rounds end-turn`;
+const folderIn = (briefing) => /^Work in (.*)\.$/m.exec(briefing)[1];
 const filesOf = async (p, task) => (await p.ok("task", "show", task, "--diff")).match(/(?<=^\+\+\+ b\/).*/gm);
 
 test("with no run live, a turn's change reaches its reviewer and can be undone", async () => {
@@ -54,13 +58,73 @@ test("two tasks in one turn keep their changes apart", async () => {
 test("isolated work is never sent to the user's checkout", async () => {
   const p = await team({ config: "isolate: true" });
   await p.ok("task", "add", "Greet", "--assignee", "ann");
-  expect(await p.rounds("brief", "ann")).toMatchObject({
-    exitCode: 3,
-    stdout: "",
-    stderr: expect.stringContaining("`rounds run --detach`"),
-  });
+  writeFileSync(join(folderIn(await p.ok("brief", "ann")), "a.txt"), "a\n");
+  await report(p, "ann", "T-001");
+  await p.ok("end-turn", "ann");
+  await p.ok("run");
+  expect([existsSync(p.at("a.txt")), await p.git("show", "rounds/work:a.txt")]).toEqual([false, "a"]);
+});
+
+test("a briefing waits for the folder that a live run is setting up, and the run sees the end at once", async () => {
+  const p = await team({ config: { isolate: true, setup: `${pauseAt("setup")}; touch "$HOME/ready"` } });
+  await p.ok("task", "add", "Greet", "--assignee", "ann");
   p.start(["run", "--watch"]);
-  expect(await until(async () => (await p.rounds("brief", "ann")).stdout)).toMatch(/Work in .*worktrees/);
+  const goOn = await paused(p, "setup");
+  const briefing = p.ok("brief", "ann");
+  goOn();
+  expect([existsSync(folderIn(await briefing)), existsSync(join(p.home, "ready"))]).toEqual([true, true]);
+  await report(p, "ann", "T-001");
+  await p.ok("end-turn", "ann");
+  expect(p.events("turn-ended")).toMatchObject([{ result: "finished" }]);
+});
+
+test("reading a model's briefing costs it no turn, and makes the user's edits no task's", async () => {
+  const p = await team({ agents: { cat: script(`echo c > c.txt; ${REPORT}`) } });
+  await p.ok("task", "add", "Greet", "--assignee", "cat");
+  await p.ok("brief", "cat");
+  p.write("mine.txt", "the user's\n");
+  await p.ok("run");
+  expect([await filesOf(p, "T-001"), p.events("turn-ended").length]).toEqual([["c.txt"], 1]);
+});
+
+test("what the user changes while taking over a turn meets the gates", async () => {
+  const cat = script(
+    `if rm "$HOME/by-hand"; then echo BUG > code.txt; elif ${FIRST_TIME}; then ${pauseAt("turn")}; else ${REPORT}; fi`,
+  );
+  const config = { checks: { test: "! grep -s BUG code.txt" }, gates: ["check:test"], limits: { attempts: 1 } };
+  const p = await team({ agents: { cat }, config });
+  await p.ok("task", "add", "Greet", "--assignee", "cat");
+  p.start(["run", "--watch"]);
+  await paused(p, "turn");
+  await p.ok("stop", "cat");
+  writeFileSync(join(p.home, "by-hand"), "");
+
+  await p.ok("turn", "cat");
+  await until(() => p.events("gate-judged").length > 0);
+  expect(p.events("gate-judged")).toMatchObject([{ verdict: "failed" }]);
+});
+
+test("rounds turn keeps to a task's inputs, and keeps nothing that a reviewer leaves", async () => {
+  const agents = { cat: script(`ls > seen.txt; ${BY_HAND}`), dog: script("echo d > stray.txt") };
+  const p = await team({ agents, config: "isolate: true", files: { "in.txt": "", "other.txt": "" } });
+  await p.ok(
+    "task",
+    "add",
+    "List",
+    "--assignee",
+    "cat",
+    "--gate",
+    "review:dog",
+    "--set",
+    "inputs=in.txt",
+    "--set",
+    "outputs=seen.txt",
+  );
+  await p.ok("turn", "cat");
+  await p.ok("turn", "dog");
+  expect(await filesOf(p, "T-001")).toEqual(["seen.txt"]);
+  expect(await p.git("show", "rounds/task/T-001:seen.txt")).toBe("in.txt\nseen.txt");
+  expect(["seen.txt", "stray.txt"].filter((file) => existsSync(p.at(file)))).toEqual([]);
 });
 
 test("the commands that a briefing lists can order subtasks, and hold a task for a question", async () => {
@@ -87,14 +151,14 @@ test("a task whose work is on a branch is not briefed for the project's folder",
   const p = await team({ agents: { cat: script("echo c > c.txt") } });
   await p.ok("task", "add", "Greet", "--assignee", "cat");
   await p.ok("run", "--isolate", "--rounds", "1");
-  expect(await p.ok("brief", "cat")).toContain("Work in the worktree that `rounds turn cat` opens.");
+  expect(readFileSync(join(folderIn(await p.ok("brief", "cat")), "c.txt"), "utf8")).toBe("c\n");
 });
 
 test("a turn keeps to the goal and the isolation of the run that waits for it", async () => {
   const p = await team();
   await p.ok("task", "add", "Older", "--assignee", "ann");
   expect((await p.rounds("run", "Newer", "--to", "ann", "--isolate")).stdout).toContain("rounds run T-002 --isolate");
-  expect((await p.rounds("brief", "ann")).stderr).toMatch(/^T-002 .*`rounds run T-002 --isolate --detach`/);
+  expect(await p.ok("brief", "ann")).toMatch(/execute: ann, T-002.*Work in .*worktrees/s);
   await p.ok("cancel", "T-002");
   expect(await p.ok("brief", "ann")).toContain("execute: ann, T-001");
 });

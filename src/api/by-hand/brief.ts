@@ -1,9 +1,7 @@
 import { liveTurnOf, workOf } from "../../core/board/state.ts";
 import { briefing } from "../../core/briefing/briefing.ts";
 import type { Material } from "../../core/briefing/material.ts";
-import { agendaOf } from "../../core/schedule/agenda.ts";
-import { notTaken } from "../../core/schedule/availability.ts";
-import type { DueTurn } from "../../core/schedule/situation.ts";
+import { dueByHand } from "../../core/schedule/due-by-hand.ts";
 import type { View } from "../../store/view.ts";
 import { findRepo } from "../../system/git/repo.ts";
 import { taskDiff } from "../../turns/folders/task-diff.ts";
@@ -22,7 +20,7 @@ export async function brief(view: View, agent: string, overrides: Partial<Materi
   const { workspace, settings, preview } = view;
   const live = liveTurnOf(view.state, agent);
   const { task: goal } = leftWaiting(workspace, preview.state);
-  const owed = live ?? (goal ? owedTurn(view, agent, [goal]) : undefined) ?? owedTurn(view, agent, []);
+  const owed = live ?? dueByHand(preview.state, agent, goal ? [goal] : []);
   const idle: Omit<Material["turn"], "round"> = {
     agent,
     kind: view.state.phase === 4 ? "execute" : "plan",
@@ -47,10 +45,4 @@ export async function brief(view: View, agent: string, overrides: Partial<Materi
     ...overrides,
   });
   return { turn: { agent, kind, task, round, offered }, ...made };
-}
-
-function owedTurn({ state, preview }: View, agent: string, scope: string[]): DueTurn | undefined {
-  const { plans, work } = agendaOf(preview.state, scope);
-  const own = (state.phase === 2 ? plans : [...work, ...plans]).filter((owed) => owed.agent === agent);
-  return notTaken(preview.state, own)[0] ?? own[0];
 }

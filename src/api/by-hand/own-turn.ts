@@ -1,22 +1,36 @@
-import { workOf } from "../../core/board/state.ts";
-import { EXIT, Failure } from "../../core/protocol/failure.ts";
+import { liveTurnOf } from "../../core/board/state.ts";
+import { isPerson } from "../../core/protocol/settings/abilities.ts";
+import { dueByHand } from "../../core/schedule/due-by-hand.ts";
+import { loadState } from "../../store/journal/history.ts";
+import { liveRun } from "../../store/lock/lock.ts";
 import { agentNamed } from "../../store/settings.ts";
-import type { View } from "../../store/view.ts";
-import { type Brief, brief } from "./brief.ts";
+import { readView } from "../../store/view.ts";
+import type { Workspace } from "../../store/workspace.ts";
+import type { Caller } from "../caller.ts";
+import { foldAnywhere } from "../fold.ts";
+import type { Brief } from "./brief.ts";
+import { brief } from "./brief.ts";
+import type { TurnEnding } from "./end-turn.ts";
+import { endTurn } from "./end-turn.ts";
 import { noteShown } from "./shown.ts";
 
-/** The briefing for an agent that takes its turn by hand, which that turn begins with. */
-export async function beginOwnTurn(view: View, agent: string): Promise<Brief> {
-  const { workspace, settings } = view;
-  const made = await brief(view, agent);
-  const { kind, task } = made.turn;
-  // For any other provider this may be the user, who only wants to see what the agent will be told.
-  if (task && agentNamed(settings, agent).provider === "manual") {
-    const obstacle = await (await import("./turn-obstacle.ts")).obstacleTo(view, made.turn, task);
-    if (obstacle) throw new Failure(`${obstacle} Then read the turn with: rounds brief --as ${agent}`, EXIT.waiting);
+/** Begins the turn that an agent takes with `brief` and `end-turn`, and gives its briefing. */
+export async function beginOwnTurn(workspace: Workspace, agent: string): Promise<Brief> {
+  let view = readView(workspace);
+  // A live run takes a model's turns itself, so this is someone who wants to see what the agent will be told.
+  const looksOn = !isPerson(agentNamed(view.settings, agent)) && !!liveRun(workspace);
+  const hasTurn = liveTurnOf(view.state, agent) || dueByHand(view.preview.state, agent, []);
+  if (hasTurn && !looksOn) {
+    await (await import("./open-turn.ts")).openTurn(workspace, agent, "commands");
+    view = readView(workspace);
   }
-  noteShown(workspace, agent, { mail: made.shown, task });
-  const inPlace = task && kind === "execute" && !workOf(view.preview.state, task).branch;
-  if (inPlace) await (await import("./hand-work.ts")).beginHandWork(workspace, agent, task);
+  const made = await brief(view, agent);
+  noteShown(workspace, agent, { mail: made.shown, task: made.turn.task });
   return made;
+}
+
+/** Ends a turn. One that was taken by hand has its work collected before this comes back. */
+export async function endOwnTurn(workspace: Workspace, caller: Caller, ending: TurnEnding): Promise<void> {
+  endTurn(workspace, caller, ending);
+  if (!caller.turn && liveTurnOf(loadState(workspace).state, caller.name)?.byHand) await foldAnywhere(workspace);
 }

@@ -1,10 +1,9 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Commit, Event } from "../../core/board/event.ts";
 import { Failure } from "../../core/protocol/failure.ts";
 import { isPluginSender } from "../../core/protocol/plugin-name.ts";
 import { loadState } from "../../store/journal/history.ts";
 import { type Position, readJournal } from "../../store/journal/journal.ts";
-import { sendControl } from "../../store/lock/control.ts";
+import { askRun } from "../../store/lock/control.ts";
 import { liveRun } from "../../store/lock/lock.ts";
 import { JOURNAL, type Workspace } from "../../store/workspace.ts";
 import type { Caller } from "../caller.ts";
@@ -44,15 +43,10 @@ async function foldedElsewhere(workspace: Workspace, file: string, since: Positi
       [...readJournal(workspace.path(JOURNAL), since)].map(([commit]) => commit),
       file,
     );
-  for (let waited = 0; waited < RUN_REPLY_WAIT_MS; waited += 20) {
-    const events = find();
-    if (events) return events;
-    // A run that has ended, or only just begun, has dropped the order.
-    if (!liveRun(workspace)) await fold(workspace);
-    else if (waited % 1000 === 0) sendControl(workspace, { kind: "fold" });
-    await sleep(20);
-  }
-  return [];
+  const early = find();
+  if (early) return early;
+  if ((await askRun(workspace, { kind: "fold" }, RUN_REPLY_WAIT_MS)) === "no-run") await fold(workspace);
+  return find() ?? [];
 }
 
 /** The events from a file's folding up to the next file's. */

@@ -7,7 +7,6 @@ import { readFields } from "../../core/protocol/message/read-fields.ts";
 import { roomFault } from "../../core/protocol/names.ts";
 import { folderInside } from "../../store/inside.ts";
 import { sendControl } from "../../store/lock/control.ts";
-import { liveRun } from "../../store/lock/lock.ts";
 import { nextStamp, post, postAt } from "../../store/rooms/rooms.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { redactor } from "../../system/secrets/redact.ts";
@@ -74,7 +73,7 @@ export function vet(workspace: Workspace, caller: Caller, list: Fields[], whole 
 
 /** A live run that is waiting on its turns would not notice a message from outside them. */
 export function announce(workspace: Workspace, caller: Caller): void {
-  if (!caller.turn && liveRun(workspace)) sendControl(workspace, { kind: "look" });
+  if (!caller.turn) sendControl(workspace, { kind: "refresh" });
 }
 
 function draftOf(workspace: Workspace, caller: Caller, { room: named, ...fields }: Fields): Vetted | string {

@@ -5,13 +5,15 @@ import { pairRoom, USER } from "../../core/protocol/message/message.ts";
 import { readName } from "../../core/protocol/names.ts";
 import { oneLine } from "../../core/protocol/text/plain-text.ts";
 import { loadState } from "../../store/journal/history.ts";
-import { sendControl } from "../../store/lock/control.ts";
+import { askRun, sendControl } from "../../store/lock/control.ts";
 import { liveRun } from "../../store/lock/lock.ts";
 import { agentNamed, loadSettings } from "../../store/settings.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { type Caller, callerOf, theUser } from "../caller.ts";
 import { type Acted, act } from "./act.ts";
 import { type Fields, send } from "./send.ts";
+
+const STOP_WAIT_MS = 60_000;
 
 export const addTask = (workspace: Workspace, caller: Caller, title: string, fields: Fields): Promise<Acted> =>
   act(workspace, caller, { ...fields, type: "task-create", subject: title });
@@ -62,13 +64,17 @@ export async function stop(workspace: Workspace, name?: string): Promise<boolean
   const run = liveRun(workspace);
   if (!run) return false;
   const goesOn = (): boolean => liveRun(workspace)?.pid === run.pid && (!agent || isInTurn(workspace, agent));
-  for (let waited = 0; waited === 0 || goesOn(); waited += 50) {
-    if (waited > 60_000)
+  const answer = await askRun(workspace, { kind: "stop", agent }, STOP_WAIT_MS);
+  for (let waited = 0; goesOn(); waited += 20) {
+    if (answer === "timed-out" || waited > STOP_WAIT_MS)
       throw new Failure(`The run (process ${run.pid}) does not answer. End it with: kill ${run.pid}`);
-    if (waited % 1000 === 0) sendControl(workspace, { kind: "stop", agent });
-    await sleep(50);
+
+    await sleep(20);
   }
   return true;
 }
 
-const isInTurn = (workspace: Workspace, agent: string): boolean => !!liveTurnOf(loadState(workspace).state, agent);
+const isInTurn = (workspace: Workspace, agent: string): boolean => {
+  const turn = liveTurnOf(loadState(workspace).state, agent);
+  return !!turn && turn.byHand !== "session";
+};

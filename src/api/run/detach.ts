@@ -2,11 +2,11 @@ import { spawn } from "node:child_process";
 import { closeSync, fstatSync, mkdirSync, openSync, readFileSync } from "node:fs";
 import { EXIT, Failure } from "../../core/protocol/failure.ts";
 import { roundsCommand } from "../../installation.ts";
-import { sendControl } from "../../store/lock/control.ts";
 import { liveRun } from "../../store/lock/lock.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { agentEnvironment } from "../../system/secrets/environment.ts";
 import type { RunObserver, RunRequest } from "./run.ts";
+import { startOrJoin } from "./start-or-join.ts";
 
 /** `said` is what the run has printed so far. */
 export type Detached =
@@ -34,10 +34,10 @@ export async function detach(
   request: RunRequest = {},
   confirm?: RunObserver["confirm"],
 ): Promise<Detached> {
-  const pid = liveRun(workspace)?.pid;
-  const detached = pid ? ({ kind: "busy", pid } as const) : await start(workspace, request, confirm);
-  if (detached.kind === "busy" && request.task) sendControl(workspace, { kind: "include", task: request.task });
-  return detached;
+  return startOrJoin(workspace, request.task, async () => {
+    const pid = liveRun(workspace)?.pid;
+    return pid ? { kind: "busy", pid } : start(workspace, request, confirm);
+  });
 }
 
 function start(workspace: Workspace, request: RunRequest, confirm?: RunObserver["confirm"]): Promise<Detached> {

@@ -112,7 +112,7 @@ export async function run(workspace: Workspace, request: RunRequest, observer: R
       // Unless the user has set a limit, the workers' room is the limit.
       if (request.parallel || context.settings.config.parallel > 1 || room <= plan.parallel) return;
       plan.parallel = room;
-      sendControl(workspace, { kind: "look" });
+      sendControl(workspace, { kind: "refresh" });
     });
     plan.worktrees = await worktreesFor(context, request);
     const engine = new Engine(context, {

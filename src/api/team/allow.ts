@@ -10,7 +10,6 @@ import { agendaOf } from "../../core/schedule/agenda.ts";
 import { commandRule, covers, toolOf } from "../../providers/claude/rules.ts";
 import { refusal } from "../../providers/start/probe.ts";
 import { sendControl } from "../../store/lock/control.ts";
-import { liveRun } from "../../store/lock/lock.ts";
 import { type Agent, agentNamed } from "../../store/settings.ts";
 import { readView, type View } from "../../store/view.ts";
 import { CONFIG, type Workspace } from "../../store/workspace.ts";
@@ -45,7 +44,7 @@ export function allow(workspace: Workspace, given: string, name?: string): Allow
   const text = readText(path) ?? "";
   replaceFile(path, agent ? setRoleValue(text, "allow", rules) : setConfigValue(text, ["allow"], rules));
   wakeDenied(view, user, rule, agent?.name);
-  if (liveRun(workspace)) sendControl(workspace, { kind: "look" });
+  sendControl(workspace, { kind: "refresh" });
   return { rule, file, added: true };
 }
 

@@ -6,8 +6,8 @@ import { readName } from "../../core/protocol/names.ts";
 import { setRoleValue } from "../../core/protocol/settings/edit-settings.ts";
 import { refusal } from "../../providers/start/probe.ts";
 import { loadState } from "../../store/journal/history.ts";
-import { agentsByHand } from "../../store/lock/control.ts";
 import { liveRun } from "../../store/lock/lock.ts";
+import { agentsInSession } from "../../store/lock/sessions.ts";
 import { type Agent, loadSettings } from "../../store/settings.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { readText, replaceFile } from "../../system/files/files.ts";
@@ -83,7 +83,7 @@ export function forkAgent(workspace: Workspace, name: string, copy: string): Age
 
 function atRest(workspace: Workspace, agent: Agent): Agent {
   const { name } = agent;
-  if (agentsByHand(workspace).includes(name)) throw new Failure(`${name} is open in a session. Close that first.`);
+  if (agentsInSession(workspace).includes(name)) throw new Failure(`${name} is open in a session. Close that first.`);
   if (liveRun(workspace) && liveTurnOf(loadState(workspace).state, name))
     throw new Failure(`${name} is in a turn now. Wait for its end, or end it with: rounds stop ${name}`);
   return agent;

@@ -20,7 +20,7 @@ export function register(program: Command): void {
     .action(async (agent: string | undefined, flags: { as?: string; hook?: boolean; json?: boolean }) => {
       const workspace = findWorkspace();
       const { name, turn: id } = anAgent(workspace, flags.as ?? agent);
-      const made = await (id ? brief : beginOwnTurn)(readView(workspace), name);
+      const made = await (id ? brief(readView(workspace), name) : beginOwnTurn(workspace, name));
       // The session stays this agent, whichever folder its shell moves to.
       const { CLAUDE_ENV_FILE } = process.env;
       if (flags.hook && CLAUDE_ENV_FILE) {

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { endTurn } from "../../api/by-hand/end-turn.ts";
+import { endOwnTurn } from "../../api/by-hand/own-turn.ts";
 import { anAgent } from "../../api/caller.ts";
 import { leftWaiting, runAgain } from "../../api/run/left-waiting.ts";
 import { loadState } from "../../store/journal/history.ts";
@@ -22,8 +22,7 @@ export function register(program: Command): void {
       const workspace = findWorkspace();
       const caller = anAgent(workspace, as);
       const unwatched = !caller.turn && !liveRun(workspace);
-      if (!caller.turn) await (await import("../../api/by-hand/hand-work.ts")).keepHandWork(workspace, caller.name);
-      endTurn(workspace, caller, { summary, checkpoint: textOrInput(checkpoint) });
+      await endOwnTurn(workspace, caller, { summary, checkpoint: textOrInput(checkpoint) });
       const again = unwatched && runAgain(leftWaiting(workspace, loadState(workspace).state));
       const next = again ? ` No run is live: the user goes on with \`${again}\`.` : "";
       print(`${caller.name}'s turn is over.${next}`);

@@ -1,4 +1,5 @@
 import { type Ran, type RunRequest, run } from "../../api/run/run.ts";
+import { startOrJoin } from "../../api/run/start-or-join.ts";
 import { Failure } from "../../core/protocol/failure.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { confirm, onTerminal } from "../prompt.ts";
@@ -15,14 +16,16 @@ export async function runHere(workspace: Workspace, request: RunRequest): Promis
     return display.aside(() => confirm(question));
   };
   try {
-    return await interruptible((signal) =>
-      run(workspace, request, {
-        signal,
-        hear: (event, live) => display.hear(event, live),
-        confirm: onTerminal() ? confirmAside : undefined,
-        ask: questions && ((needs) => questions.ask(needs)),
-      }),
-    );
+    const start = (): Promise<Ran> =>
+      interruptible((signal) =>
+        run(workspace, request, {
+          signal,
+          hear: (event, live) => display.hear(event, live),
+          confirm: onTerminal() ? confirmAside : undefined,
+          ask: questions && ((needs) => questions.ask(needs)),
+        }),
+      );
+    return await startOrJoin(workspace, request.task, start);
   } finally {
     questions?.withdraw();
     display.close();

@@ -5,7 +5,6 @@ import { statusOf } from "../../core/board/waits.ts";
 import { EXIT, Failure } from "../../core/protocol/failure.ts";
 import { isFinished } from "../../core/protocol/task.ts";
 import { loadState } from "../../store/journal/history.ts";
-import { sendControl } from "../../store/lock/control.ts";
 import { type Holder, liveRun } from "../../store/lock/lock.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { print } from "../terminal.ts";
@@ -22,10 +21,10 @@ export function refuseOwnLimits(workspace: Workspace, flags: Pick<RunRequest, "b
   );
 }
 
-/** Hands a goal to the live run, and shows that run until the goal is finished or the run has ended. */
+/** Shows the live run that a goal has joined, until the goal is finished or the run has ended. */
 export async function joinRun(workspace: Workspace, { pid }: Holder, task: string): Promise<number> {
   const from = loadState(workspace);
-  sendControl(workspace, { kind: "include", task });
+
   print(`${task} joins the live run (process ${pid}). Ctrl-C ends only this view of it.`);
   const enough = (state: State): boolean => isFinished(statusOf(state, task) ?? "pending");
   const story = new LogFormatter(workspace);

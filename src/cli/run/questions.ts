@@ -75,7 +75,7 @@ export class Questions {
       this.display.say([toned("bad", error instanceof Failure ? error.message : String(error))]);
     }
     this.open = undefined;
-    sendControl(this.workspace, { kind: "look" });
+    sendControl(this.workspace, { kind: "refresh" });
   }
 
   private async answer(need: Need, text: string): Promise<unknown> {

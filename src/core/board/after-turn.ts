@@ -42,7 +42,7 @@ function consequences(state: State, turn: Turn, end: TurnEnd, sent: Message[]): 
   }
   if (turn.kind === "review") {
     const { report } = workOf(state, task.id);
-    const missed = resultOf(end) !== "cut-off" && !said("task-review", "request");
+    const missed = !turn.byHand && resultOf(end) !== "cut-off" && !said("task-review", "request");
     return missed && report && report.id === turn.report ? [{ kind: "review-missed", id: task.id }] : [];
   }
   const stillAtWork = task.status === "in-progress" && task.assignee === turn.agent;

@@ -34,6 +34,11 @@ export type Event =
   | { kind: "phase-began"; round: number; phase: Phase }
   | { kind: "turn-started"; turn: Turn; pinned: string[]; woken: boolean }
   | { kind: "turn-ended"; id: string; end: TurnEnd; result: TurnResult }
+  /** A turn by hand has sent its `turn-end`, and waits for its work to be collected. */
+  | { kind: "turn-handed-in"; id: string }
+  /** A briefing was read and no work is known to have followed, so the turn counts for nothing. */
+  | { kind: "turn-abandoned"; id: string }
+  /** A `turn-end` from an agent that had not begun a turn. */
   | { kind: "turn-taken-by-hand"; agent: string; task?: string }
   | { kind: "run-started"; scope: string[] }
   | { kind: "run-ended"; reason: string }

@@ -14,7 +14,30 @@ export function startTurn(state: State, { turn, pinned, woken }: EventOf<"turn-s
   state.taken = [...state.taken, { agent, kind, task }];
   state.queue = [...state.queue, ...pinned];
   if (woken) for (const [id, assignee] of state.asleep) if (assignee === agent) state.asleep.delete(id);
-  if (task && kind === "execute") patchWork(state, task, { authors: including(workOf(state, task).authors, agent) });
+  // Reading a briefing makes nobody an author, so a turn by hand counts only once it has ended.
+  if (task && kind === "execute" && !turn.byHand) addAuthor(state, task, agent);
+}
+
+export function handInTurn(state: State, id: string): void {
+  const turn = state.turns.get(id);
+  if (turn) state.turns.set(id, { ...turn, handedIn: true });
+}
+
+export function abandonTurn(state: State, id: string): void {
+  const turn = state.turns.get(id);
+  if (!turn) return;
+  state.turns.delete(id);
+  giveBackSlot(state, turn);
+  // Nobody watched the folder, so it is no longer known that the task changed nothing.
+  if (turn.task && workOf(state, turn.task).changed === false) patchWork(state, turn.task, { changed: null });
+}
+
+const addAuthor = (state: State, task: string, agent: string): void =>
+  patchWork(state, task, { authors: including(workOf(state, task).authors, agent) });
+
+/** Lets the phase give this turn again. */
+function giveBackSlot(state: State, { agent, task }: Turn): void {
+  state.taken = state.taken.filter((taken) => taken.agent !== agent || taken.task !== task);
 }
 
 export function closeTurn(state: State, { id, end, result }: EventOf<"turn-ended">): void {
@@ -22,12 +45,15 @@ export function closeTurn(state: State, { id, end, result }: EventOf<"turn-ended
   if (!turn) return;
   state.turns.set(id, { ...turn, end });
   account(state, turn, end, result);
-  if (turn.task && turn.kind === "execute") recordWork(state, turn.task, end);
+  if (turn.task && turn.kind === "execute") {
+    addAuthor(state, turn.task, turn.agent);
+    recordWork(state, turn.task, end);
+  }
 
   const subject = turn.task ?? turn.agent;
   if (result !== "finished") {
     if (end.cutOff) state.cutOff.set(subject, end.cutOff);
-    if (result === "cut-off") state.taken = state.taken.filter((t) => t.agent !== turn.agent || t.task !== turn.task);
+    if (result === "cut-off") giveBackSlot(state, turn);
     return;
   }
   // A retry that only closes what the cut-off turn had done is not to blame for changing nothing.
@@ -41,7 +67,9 @@ export function closeTurn(state: State, { id, end, result }: EventOf<"turn-ended
   }
   // Progress that its messages make wakes the task again when they are folded.
   const still = turn.task && state.tasks.get(turn.task)?.assignee === turn.agent;
-  if (turn.task && still && turn.kind === "execute" && !changed) state.asleep.set(turn.task, turn.agent);
+  // Sleep keeps a run from repeating a turn. Someone who steps by hand decides that for themselves.
+  const repeats = turn.kind === "execute" && (!turn.byHand || !!state.run);
+  if (turn.task && still && repeats && !changed) state.asleep.set(turn.task, turn.agent);
 }
 
 function account(state: State, turn: Turn, end: TurnEnd, result: TurnResult): void {

@@ -3,7 +3,7 @@ import { NO_SPEND } from "../protocol/outcome.ts";
 import { isPluginSender } from "../protocol/plugin-name.ts";
 import { idNumber, type Task } from "../protocol/task.ts";
 import { type Commit, changesBoard, type Event, type EventOf, isProgress } from "./event.ts";
-import { closeTurn, startTurn } from "./evolve-turn.ts";
+import { abandonTurn, closeTurn, handInTurn, startTurn } from "./evolve-turn.ts";
 import { evolveWork, isWorkEvent } from "./evolve-work.ts";
 import { deliver, markRead, pruneMail } from "./mail.ts";
 import { patched, patchWork } from "./patch.ts";
@@ -118,6 +118,12 @@ export function evolve(state: State, event: Event, at: number): void {
     case "turn-ended":
       closeTurn(state, event);
       if (event.end.changed) noteProgress(state);
+      return;
+    case "turn-handed-in":
+      handInTurn(state, event.id);
+      return;
+    case "turn-abandoned":
+      abandonTurn(state, event.id);
       return;
     case "turn-taken-by-hand":
       state.taken = [

@@ -199,6 +199,10 @@ export interface Turn {
   shown: string[];
   offered: string[];
   share: { usd?: number; tokens: number };
+  /** Set if a person takes it: between `brief` and `end-turn`, or in a session that `rounds turn` opened. It needs no run. */
+  byHand?: "commands" | "session";
+  /** The `turn-end` of such a turn has been folded. */
+  handedIn?: true;
   end?: TurnEnd;
 }
 
@@ -299,6 +303,11 @@ export const workOf = (state: State, id: string): Work => state.work.get(id) ?? 
 export const flowOf = (state: State, id: string): Flow | undefined => workOf(state, workOf(state, id).root ?? "").flow;
 
 export const liveTurns = (state: State): Turn[] => [...state.turns.values()].filter((turn) => !turn.end);
+
+/** The live turns whose processes a run started. Only a live run can have any, unless it was killed. */
+export const headlessTurns = (state: State): Turn[] => liveTurns(state).filter(({ byHand }) => !byHand);
+
+export const handTurns = (state: State): Turn[] => liveTurns(state).filter(({ byHand }) => byHand);
 
 export const liveTurnOf = (state: State, agent: string): Turn | undefined =>
   liveTurns(state).find((turn) => turn.agent === agent);

@@ -1,5 +1,7 @@
+import type { Turn } from "../board/state.ts";
 import { liveTurns, type State } from "../board/state.ts";
 import { memberOf } from "../board/team.ts";
+import { isPerson } from "../protocol/settings/abilities.ts";
 import { placeOf } from "./place.ts";
 import type { DueTurn, Situation } from "./situation.ts";
 
@@ -11,6 +13,10 @@ export type Absence =
   | { kind: "manual" }
   | { kind: "failing"; failures: number }
   | { kind: "paused"; until: number; reason: string };
+
+/** The turns that the run waits for: its own, and those of people while someone is there to take them. */
+export const awaitedTurns = ({ state, plan }: Situation): Turn[] =>
+  liveTurns(state).filter(({ byHand, agent }) => !byHand || (plan.attended && isPerson(memberOf(state.team, agent))));
 
 export function absenceOf({ preview, plan, away, now }: Situation, { agent, kind }: DueTurn): Absence | undefined {
   const provider = memberOf(preview.team, agent)?.provider ?? "";
@@ -32,15 +38,12 @@ export function notTaken({ taken }: State, owed: DueTurn[]): DueTurn[] {
 }
 
 /** Gives a test of whether a turn or gate would collide with one that is live. */
-export function collisions({
-  state,
-  preview,
-  plan,
-  gating,
-}: Situation): (job: { agent?: string; task?: string }) => boolean {
+export function collisions(situation: Situation): (job: { agent?: string; task?: string }) => boolean {
+  const { state, preview, plan, gating } = situation;
   const live = liveTurns(state);
   const inPlace = (task: string): boolean => placeOf(preview, task, plan) === "in-place";
-  const projectInUse = live.some((turn) => turn.task && turn.place === "in-place") || [...gating].some(inPlace);
+  const working = [...awaitedTurns(situation), ...live.filter(({ byHand }) => byHand === "session")];
+  const projectInUse = working.some((turn) => turn.task && turn.place === "in-place") || [...gating].some(inPlace);
   return ({ agent, task }) =>
     live.some((turn) => turn.agent === agent || (task && turn.task === task)) ||
     (task !== undefined && (gating.has(task) || (projectInUse && inPlace(task))));

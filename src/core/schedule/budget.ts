@@ -1,4 +1,5 @@
-import { liveTurns, type State, type Turn } from "../board/state.ts";
+import type { State, Turn } from "../board/state.ts";
+import { headlessTurns } from "../board/state.ts";
 import { NO_SPEND } from "../protocol/outcome.ts";
 import type { Situation } from "./situation.ts";
 
@@ -10,7 +11,7 @@ export function limitReached({ state, plan: { limits }, now }: Situation): strin
   const { usd, tokens, turns } = state.run?.spend ?? NO_SPEND;
   if (limits.usd !== undefined && limits.usd - usd < LEAST_USD) return `the budget of $${limits.usd} is spent`;
   if (tokens >= limits.tokens) return `the limit of ${limits.tokens} tokens is reached`;
-  if (turns + liveTurns(state).length >= limits.turns) return `the limit of ${limits.turns} turns is reached`;
+  if (turns + headlessTurns(state).length >= limits.turns) return `the limit of ${limits.turns} turns is reached`;
   if (limits.until !== undefined && now >= limits.until) return "the time set by --until has come";
   const stalled = state.run?.stalled ?? 0;
   return stalled >= limits.stallRounds ? `${stalled} rounds in a row made no progress` : undefined;
@@ -18,7 +19,7 @@ export function limitReached({ state, plan: { limits }, now }: Situation): strin
 
 /** A new turn's part of what is neither spent nor promised to a live turn, if there is enough to start one. */
 export function shareOf(state: State, { plan: { limits, parallel } }: Situation): Turn["share"] | undefined {
-  const live = liveTurns(state);
+  const live = headlessTurns(state);
   const spent = state.run?.spend ?? NO_SPEND;
   // A workflow's temps can outnumber the roster.
   const agents = [...state.work.values()].some((work) => work.batch) ? parallel : state.team.members.length;

@@ -3,7 +3,7 @@ import { liveTurns, type State, workOf } from "../board/state.ts";
 import { judgeOf } from "../protocol/gate.ts";
 import type { Task } from "../protocol/task.ts";
 import { type Agenda, agendaOf } from "./agenda.ts";
-import { absenceOf, collisions, notTaken } from "./availability.ts";
+import { absenceOf, awaitedTurns, collisions, notTaken } from "./availability.ts";
 import { limitReached, shareOf } from "./budget.ts";
 import { placeOf } from "./place.ts";
 import type { DueTurn, Situation, Step, Stop } from "./situation.ts";
@@ -84,8 +84,7 @@ function openRound(situation: Situation, agenda: Agenda): Step {
 
 function agentPhase(situation: Situation, owed: DueTurn[]): Step {
   const { state, preview, plan, unfolded } = situation;
-  const live = liveTurns(state);
-  if (live.some((turn) => turn.kind === "plan")) return WAIT;
+  if (awaitedTurns(situation).some((turn) => turn.kind === "plan")) return WAIT;
 
   // A task that the bot has not yet given its id waits for the next round.
   const left = notTaken(preview, owed).filter(({ task }) => !task || state.tasks.has(task));
@@ -111,6 +110,6 @@ function waitFor(situation: Situation, owed: DueTurn[]): Extract<Step, { kind: "
   return { kind: "wait", until: Math.min(until > situation.now ? until : Number.POSITIVE_INFINITY, ...resets) };
 }
 
-const isBusy = ({ state, gating }: Situation): boolean => gating.size > 0 || liveTurns(state).length > 0;
-const hasSlot = ({ state, plan }: Situation): boolean => liveTurns(state).length < plan.parallel;
+const isBusy = (situation: Situation): boolean => situation.gating.size > 0 || awaitedTurns(situation).length > 0;
+const hasSlot = (situation: Situation): boolean => awaitedTurns(situation).length < situation.plan.parallel;
 const stop = (reason: Stop): Step => ({ kind: "stop", stop: reason });

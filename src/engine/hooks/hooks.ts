@@ -2,11 +2,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Hook, type HookEvent, intervalOf } from "../../core/protocol/settings/plugin.ts";
 import { formatDuration } from "../../core/protocol/text/amounts.ts";
 import { oneLine } from "../../core/protocol/text/plain-text.ts";
-import { type ControlRequest, controlFolder, takeControlRequests } from "../../store/lock/control.ts";
+import { isAskedToStop } from "../../store/lock/control.ts";
 import { PLUGINS, type Plugin, readPlugins } from "../../store/plugins.ts";
-import type { Workspace } from "../../store/workspace.ts";
 import { shownPath } from "../../store/workspace.ts";
-import { listFolder, readJson, replaceFile } from "../../system/files/files.ts";
+import { replaceFile } from "../../system/files/files.ts";
 import { runShell } from "../../system/process/supervise.ts";
 import type { Context } from "../../turns/context.ts";
 import type { Ending } from "../engine.ts";
@@ -30,8 +29,7 @@ export async function withHooks(context: Context, signal: AbortSignal, work: () 
   signal.addEventListener("abort", () => stopping.abort());
   const all = plugins.map((plugin) => new Hooks(context, plugin, stopping));
   running.set(context, all);
-  // Orders from before were meant for a run that has gone.
-  takeControlRequests(context.workspace);
+
   await callHooks(context, "run-start");
   if (stopping.signal.aborted) return { kind: "interrupted" };
   const over = new AbortController();
@@ -114,10 +112,4 @@ class Hooks {
     const lastLine = oneLine(output.trim().split("\n").at(-1) ?? "", 300);
     return `${what}, and the run goes on (${shownPath(context.workspace, log)})${lastLine ? `: ${lastLine}` : "."}`;
   }
-}
-
-function isAskedToStop(workspace: Workspace): boolean {
-  const folder = controlFolder(workspace);
-  const requests = listFolder(folder).map(({ name }) => readJson<ControlRequest>(`${folder}/${name}`));
-  return requests.some((request) => request?.kind === "stop" && !request.agent);
 }

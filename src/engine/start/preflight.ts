@@ -1,17 +1,15 @@
-import { workOf } from "../../core/board/state.ts";
 import { staffOf } from "../../core/board/team.ts";
 import { castOf } from "../../core/board/workflow/cast.ts";
 import { Failure } from "../../core/protocol/failure.ts";
 import { ABILITIES } from "../../core/protocol/settings/abilities.ts";
 import { DEFAULT_BUDGET_USD } from "../../core/protocol/settings/config.ts";
-import { goalBranch, isIsolated, taskBranch } from "../../core/schedule/place.ts";
 import type { RunPlan, Step } from "../../core/schedule/situation.ts";
 import type { Probe } from "../../providers/launch.ts";
 import { agentNamed } from "../../store/settings.ts";
 import { filesToCopy } from "../../system/git/copy-files.ts";
 import { dirtyFiles } from "../../system/git/repo.ts";
 import type { Context } from "../../turns/context.ts";
-import { goalIsReady, readyGoal } from "../../turns/folders/goal-branch.ts";
+import { readyBranches } from "../../turns/folders/goal-branch.ts";
 import { remoteFor } from "../../turns/remote.ts";
 import { Readiness } from "./readiness.ts";
 
@@ -32,18 +30,15 @@ export class Preflight {
   async clears({ owed, place }: Extract<Step, { kind: "turn" }>): Promise<boolean> {
     const { task = "" } = owed;
     const { state } = this.context.preview();
-    const goal = task && isIsolated(state, task, this.plan) ? goalBranch(state, task) : undefined;
+
     const remote = remoteFor(this.context, { ...owed, place });
     // Workers come and go, so who pays there is asked before every turn.
     if (remote && this.agreeTerms(owed.agent, { payer: remote.payer(owed.agent) })) return false;
     // A role that a workflow's last stage cannot do without is to fail before the first is paid for.
     const needed = remote ? [] : [owed.agent, ...(this.context.remote ? [] : castOf(state, task))];
     const unchecked = needed.find((agent) => !this.done.has(this.setUpOf(agent)));
-    if (unchecked) await this.checkAgent(unchecked);
-    else if (goal && !goalIsReady(this.context, goal)) await readyGoal(this.context, goal, this.takesChanges);
-    else if (goal && place === "scratch" && !workOf(state, task).branch)
-      this.context.writer.commit([{ kind: "branch-assigned", id: task, branch: taskBranch(task), goal }]);
-    else return true;
+    if (!unchecked) return !(task && (await readyBranches(this.context, task, this.plan, this.takesChanges)));
+    await this.checkAgent(unchecked);
     return false;
   }
 

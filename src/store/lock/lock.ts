@@ -1,9 +1,10 @@
 import { rmSync, truncateSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Failure } from "../../core/protocol/failure.ts";
-import { createFile, ifThere, listFolder, readJson } from "../../system/files/files.ts";
-import { isAlive, ownIdentity, type ProcessIdentity } from "../../system/process/identity.ts";
+import { createFile, ifThere, listFolder } from "../../system/files/files.ts";
+import { ownIdentity, type ProcessIdentity } from "../../system/process/identity.ts";
 import type { Workspace } from "../workspace.ts";
+import { leaseHolder, renewLease } from "./lease.ts";
 
 const MAX_TRIES = 1000;
 
@@ -29,7 +30,12 @@ export function tryLock(workspace: Workspace, kind: Holder["kind"]): Locking {
     // A slow process can recreate a number that has been used and cleared away since.
     if (all.at(-1) !== latest + 1) continue;
     for (const old of all.slice(0, -1)) rmSync(lockFile(workspace, old), { force: true, recursive: true });
-    return { kind: "taken", release: () => ifThere(() => truncateSync(own)) };
+    const stopRenewing = renewLease(own);
+    const release = (): void => {
+      stopRenewing();
+      ifThere(() => truncateSync(own));
+    };
+    return { kind: "taken", release };
   }
   throw new Failure(
     `The lock in ${workspace.local("lock")} does not work. End every rounds process, and delete that folder.`,
@@ -58,7 +64,5 @@ const generations = (workspace: Workspace): number[] =>
     .map(({ name }) => Number(name))
     .sort((a, b) => a - b);
 
-function holderOf(workspace: Workspace, generation: number): Holder | undefined {
-  const holder = readJson<Holder>(lockFile(workspace, generation));
-  return holder?.pid && isAlive(holder) ? holder : undefined;
-}
+const holderOf = (workspace: Workspace, generation: number): Holder | undefined =>
+  leaseHolder(lockFile(workspace, generation));

@@ -1,9 +1,7 @@
 import { type FSWatcher, mkdirSync, watch } from "node:fs";
+import { pollFolders } from "../../system/files/poll.ts";
 import type { Workspace } from "../workspace.ts";
 import { isMessageName, listRooms } from "./rooms.ts";
-
-/** How often to call back when the system has no more watches to give. */
-const BLIND_LOOK_MS = 2000;
 
 /**
  * Calls back when a message arrives or changes, and once at the start for any that came meanwhile.
@@ -15,9 +13,8 @@ export function watchRooms(
   onChange: () => void,
 ): { close(): Promise<void> } {
   let watchers: FSWatcher[] = [];
-  let retry: NodeJS.Timeout | undefined;
+
   const stop = (): void => {
-    clearTimeout(retry);
     for (const watcher of watchers) watcher.close();
     watchers = [];
   };
@@ -36,10 +33,17 @@ export function watchRooms(
         });
       }
     } catch {
-      retry = setTimeout(start, BLIND_LOOK_MS);
+      // The system has no more watches to give, which leaves the polling.
     }
     onChange();
   }
+  const folders = (): string[] => ["", ...listRooms(workspace)].map((room) => workspace.path("chatrooms", room));
+  const stopPolling = pollFolders(folders, onChange);
   start();
-  return { close: async () => stop() };
+  return {
+    async close() {
+      stopPolling();
+      stop();
+    },
+  };
 }

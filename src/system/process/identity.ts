@@ -1,13 +1,34 @@
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readFileSync, readlinkSync } from "node:fs";
+import { hostname } from "node:os";
+import { ifPossible, readOrEmpty } from "../files/files.ts";
 
 /** A process id is reused, but never together with its start time. */
 export interface ProcessIdentity {
   pid: number;
   started: string;
+  /** The machine and process namespace that the id belongs to. */
+  namespace?: string;
 }
 
-export const ownIdentity = (): ProcessIdentity => ({ pid: process.pid, started: describe(process.pid)?.started ?? "" });
+let own: Required<ProcessIdentity> | undefined;
+
+export function ownIdentity(): ProcessIdentity {
+  own ??= { pid: process.pid, started: describe(process.pid)?.started ?? "", namespace: namespaceHere() };
+  return own;
+}
+
+export const isSameProcess = (a: ProcessIdentity | undefined, b: ProcessIdentity): boolean =>
+  a?.pid === b.pid && a.started === b.started && a.namespace === b.namespace;
+
+/** Whether this process can look that one up by its id. */
+export const isVisible = ({ namespace }: ProcessIdentity): boolean => !namespace || namespace === namespaceHere();
+
+/** A Mac has no namespaces. Its name changes with the network, which only makes a live run there rely on its lease. */
+const namespaceHere = (): string =>
+  process.platform === "linux"
+    ? `${readOrEmpty("/proc/sys/kernel/random/boot_id").trim()} ${ifPossible(() => readlinkSync("/proc/self/ns/pid"))}`
+    : hostname();
 
 export const isAlive = ({ pid, started }: ProcessIdentity): boolean => describe(pid)?.started === started;
 

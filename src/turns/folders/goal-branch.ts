@@ -1,5 +1,7 @@
 import { openTasks, type State, workOf } from "../../core/board/state.ts";
 import { isFinished } from "../../core/protocol/task.ts";
+import { goalBranch, isIsolated, placeOf, taskBranch } from "../../core/schedule/place.ts";
+import type { RunPlan } from "../../core/schedule/situation.ts";
 import { hasBranches, ownRecord } from "../../system/git/branches.ts";
 import { unlandedGoals } from "../../system/git/land-goal.ts";
 import type { Repo } from "../../system/git/repo.ts";
@@ -12,6 +14,24 @@ const readied = new WeakMap<Context, Set<string>>();
 export function goalIsReady(context: Context, goal: string): boolean {
   const { repo } = context;
   return !repo || (!!readied.get(context)?.has(goal) && !ownRecord(repo, goal)?.delivered);
+}
+
+/** Makes the branches that an isolated task's next turn needs. False if there was nothing to do. */
+export async function readyBranches(
+  context: Context,
+  task: string,
+  plan: RunPlan,
+  takeChanges: GoalOptions["takeChanges"],
+): Promise<boolean> {
+  const { state } = context.preview();
+  if (!isIsolated(state, task, plan)) return false;
+  const goal = goalBranch(state, task);
+  const lacksGoal = !goalIsReady(context, goal);
+  if (lacksGoal) await readyGoal(context, goal, takeChanges);
+  // A turn in a worktree is given its branch as it begins. One in a scratch folder needs it for its outputs.
+  const lacksOwn = placeOf(state, task, plan) === "scratch" && !workOf(state, task).branch;
+  if (lacksOwn) context.writer.commit([{ kind: "branch-assigned", id: task, branch: taskBranch(task), goal }]);
+  return lacksGoal || lacksOwn;
 }
 
 export async function readyGoal(

@@ -11,10 +11,11 @@ import type { Collected, FolderKind } from "./work-folder.ts";
 
 /** The project's own folder. */
 export const inPlace: FolderKind = {
-  async prepare(context, { kind, task }, signal) {
+  async prepare(context, { kind, task, byHand }, signal) {
     const cwd = context.workspace.project;
     if (kind !== "execute") return { cwd };
-    await noteFailingChecks(context, task, signal);
+    // `rounds brief` must answer at once, and runs none of the project's commands.
+    if (!byHand || context.state.run) await noteFailingChecks(context, task, signal);
     return { cwd, before: await projectTree(context) };
   },
   collect: (context, { task }, { before = "" }) => changesSince(context, task, before),

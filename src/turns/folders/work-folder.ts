@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { sendBack } from "../../core/board/gates.ts";
 import type { Place, Turn, TurnEnd } from "../../core/board/state.ts";
+import { handTurns } from "../../core/board/state.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { readJson, writeJson } from "../../system/files/files.ts";
 import type { Context } from "../context.ts";
@@ -61,6 +62,7 @@ export async function collectFolder(context: Context, turn: Turn, reported: bool
   const { status } = context.preview().state.tasks.get(task) ?? {};
   const taken = status === "in-review" || status === "done";
   const collected = await KINDS[turn.place].collect(context, { ...turn, task }, workFolder, reported || taken);
+  if (collected.span) excludeFromHandTurns(context, turn, collected.span.after);
   if (reported || taken) collected.fault ??= documentFault(context.state, task, workFolder.cwd);
   if (!collected.fault || reported || !taken) return collected;
   context.fold();
@@ -68,6 +70,14 @@ export async function collectFolder(context: Context, turn: Turn, reported: bool
   if (now) context.writer.commit(sendBack(context.state, now, collected.fault));
   // That cost an attempt, and a turn that counts as idle would cost another.
   return { ...collected, changed: true };
+}
+
+/** Turns by hand may be open in the project's folder meanwhile. What one turn changed must not count as theirs too. */
+function excludeFromHandTurns({ state, workspace }: Context, ended: Turn, tree: string): void {
+  for (const { id, place } of handTurns(state)) {
+    const folder = id !== ended.id && place === "in-place" && workFolderOf(workspace, id);
+    if (folder) writeJson(recordPath(workspace, id), { ...folder, before: tree });
+  }
 }
 
 /** Once the turn's end is in the journal. */

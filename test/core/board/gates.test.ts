@@ -101,6 +101,23 @@ describe("attempts", () => {
   });
 });
 
+test("the words of a note never unblock a task", () => {
+  const board = played([{ assignee: "alice", gates: ["approval"] }]);
+  board.say("alice", "task-done");
+  board.say("user", "task-update", { status: "blocked", body: "the demo cannot be held: the room is booked" });
+  expect(board.task().status).toBe("blocked");
+});
+
+test("an approval holds only for the report that it names", () => {
+  const board = played([{ assignee: "alice", gates: ["approval"] }]);
+  board.say("alice", "task-done");
+  const seen = board.work().report.id;
+  board.say("user", "answer", { verdict: "reject", body: "Again" });
+  board.say("alice", "task-done");
+  expect(board.say("user", "answer", { verdict: "approve", reply_to: seen })).toMatch(/reported again/);
+  expect(board.task().status).toBe("in-review");
+});
+
 describe("a review", () => {
   const verdict = (board, verdict, from = "bob") =>
     board.say(from, "task-review", { verdict, body: "Findings", ...board.turn(from, "review", "T-001") });

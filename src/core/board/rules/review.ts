@@ -4,7 +4,7 @@ import type { MessageOf } from "../../protocol/message/message.ts";
 import type { Task } from "../../protocol/task.ts";
 import { confirm, type Event } from "../event.ts";
 import { nextGate, sendBack } from "../gates.ts";
-import { type State, workOf } from "../state.ts";
+import { liveTurnOf, type State, workOf } from "../state.ts";
 import { memberOf } from "../team.ts";
 import { describeWait, waitsIn } from "../waits.ts";
 import { accept, type Decision, type Origin, refuse, taskOf } from "./decision.ts";
@@ -63,7 +63,9 @@ function sightFault(state: State, task: Task, message: Review, origin: Origin): 
   const stale = staleVerdict(task.id);
   if (turn)
     return turn.report === report?.id ? undefined : turn.task === task.id ? stale : "it gets a review turn of its own";
-  if (isStale(state, task.id, message.reply_to)) return stale;
+  const open = liveTurnOf(state, message.from);
+  const seen = message.reply_to ?? (open?.task === task.id ? open.report : undefined);
+  if (isStale(state, task.id, seen)) return stale;
   if (signed) return undefined;
 
   const inAuthorsTurn = [...state.turns.values()].some(

@@ -1,0 +1,41 @@
+import { agendaOf } from "../../core/schedule/agenda.ts";
+import { dueByHand } from "../../core/schedule/due-by-hand.ts";
+import { placeOf } from "../../core/schedule/place.ts";
+import { askRun } from "../../store/lock/control.ts";
+import type { Workspace } from "../../store/workspace.ts";
+import type { HandMode } from "../../turns/by-hand.ts";
+import { beginByHand, prepareByHand } from "../../turns/by-hand.ts";
+import { Context } from "../../turns/context.ts";
+import { catchUpOnTurns, openContext } from "../fold.ts";
+import { planRun, worktreesFor } from "../run/before-run.ts";
+import { leftWaiting } from "../run/left-waiting.ts";
+import { refuseUnconfirmed } from "./confirmed.ts";
+
+/** Has an agent's turn by hand begun and its folder made ready, by the live run or else by this process. */
+export async function openTurn(workspace: Workspace, agent: string, mode: HandMode): Promise<void> {
+  while ((await askRun(workspace, { kind: "begin-turn", agent, mode })) === "no-run") {
+    const context = await openContext(workspace, "command", () => {}, true);
+    if (!(context instanceof Context)) continue;
+    try {
+      return await openHere(context, agent, mode);
+    } finally {
+      context.writer.close();
+    }
+  }
+}
+
+async function openHere(context: Context, agent: string, mode: HandMode): Promise<void> {
+  const { workspace, settings } = context;
+  await catchUpOnTurns(context);
+  const { state } = context.preview();
+  // It keeps to the goal and the isolation of the run that ended waiting for it.
+  const left = leftWaiting(workspace, state);
+  const due = dueByHand(state, agent, left.task ? [left.task] : []);
+  const request = left.task && !agendaOf(state, [left.task]).open.some(({ id }) => id === due?.task) ? {} : left;
+  const worktrees = await worktreesFor(context, { ...request, byHand: true });
+  const plan = { ...planRun(settings, state, request, true), worktrees };
+  // A worktree runs the config's `setup`.
+  if (due?.task && placeOf(state, due.task, plan) !== "in-place") await refuseUnconfirmed(workspace, settings);
+  const begun = await beginByHand(context, { agent, mode, plan, projectInUse: false });
+  if (begun) await prepareByHand(context, begun, new AbortController().signal);
+}

@@ -1,0 +1,25 @@
+// A file that names the process which holds something. Where that process can be looked up, its death frees the file at
+// once. From another host or container it cannot be, so there the file counts for as long as its holder keeps touching it.
+
+import { statSync, utimesSync } from "node:fs";
+import { ifPossible, readJson } from "../../system/files/files.ts";
+import type { ProcessIdentity } from "../../system/process/identity.ts";
+import { isAlive, isVisible } from "../../system/process/identity.ts";
+
+const RENEW_MS = 3000;
+export const LEASE_MS = 30_000;
+
+/** Keeps the lease alive until the result is called. */
+export function renewLease(path: string): () => void {
+  const timer = setInterval(() => ifPossible(() => utimesSync(path, new Date(), new Date())), RENEW_MS).unref();
+  return () => clearInterval(timer);
+}
+
+/** What the file holds, if its holder is alive. */
+export function leaseHolder<T extends ProcessIdentity>(path: string): T | undefined {
+  const holder = readJson<T>(path);
+  if (!holder?.pid) return undefined;
+  if (isVisible(holder)) return isAlive(holder) ? holder : undefined;
+  const renewedAt = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  return Date.now() - renewedAt < LEASE_MS ? holder : undefined;
+}

@@ -1,0 +1,129 @@
+// Turns that people take. One stays open in the journal, with or without a run, until whoever has the lock closes it.
+
+import { nextGate } from "../core/board/gates.ts";
+import type { State, Turn } from "../core/board/state.ts";
+import { handTurns, liveTurnOf, workOf } from "../core/board/state.ts";
+import { EXIT, Failure } from "../core/protocol/failure.ts";
+import { reviewerOf } from "../core/protocol/gate.ts";
+import { NO_SPEND } from "../core/protocol/outcome.ts";
+import { agendaOf } from "../core/schedule/agenda.ts";
+import { cutOffTurn, dueByHand } from "../core/schedule/due-by-hand.ts";
+import { placeOf } from "../core/schedule/place.ts";
+import type { RunPlan } from "../core/schedule/situation.ts";
+import { appendTranscript } from "../providers/output/transcript.ts";
+import { agentsInSession } from "../store/lock/sessions.ts";
+import { closeTurn } from "./close-turn.ts";
+import type { Context } from "./context.ts";
+import { emptyResult } from "./conversation.ts";
+import { readyBranches } from "./folders/goal-branch.ts";
+import { forgetFolder } from "./folders/work-folder.ts";
+import { transcriptPath } from "./launch.ts";
+import type { Begun } from "./lifecycle.ts";
+import { beginTurn, mayBeALook, prepareTurn } from "./lifecycle.ts";
+
+export type HandMode = NonNullable<Turn["byHand"]>;
+
+/** A turn by hand has no share of a run's budget. */
+const NO_SHARE = { tokens: 0 };
+
+/**
+ * Begins the turn that the agent is due. Gives nothing if none is, or if the turn that it has open is still that one.
+ * `projectInUse` tells whether the run has a turn or a check in the project's folder.
+ */
+export async function beginByHand(
+  context: Context,
+  { agent, mode, plan, projectInUse }: { agent: string; mode: HandMode; plan: RunPlan; projectInUse: boolean },
+): Promise<Begun | undefined> {
+  await context.refresh();
+  context.fold();
+  const open = liveTurnOf(context.state, agent);
+  if (open && !open.byHand)
+    throw new Failure(`${agent} is in a turn now. End that one first with: rounds stop ${agent}`);
+  if (open) {
+    const goesOn =
+      open.byHand === "session" ? isInSession(context, open) : mode === "commands" && isCurrent(context.state, open);
+    if (goesOn) return undefined;
+    await closeByHand(context, open, "another turn was begun");
+  }
+  const { state } = context;
+  const due = (mode === "session" && cutOffTurn(state, agent)) || dueByHand(state, agent, plan.scope);
+  if (!due) return undefined;
+  const place = due.task ? placeOf(state, due.task, plan) : "in-place";
+  if (due.kind === "execute" && place === "in-place" && projectInUse) {
+    throw new Failure(
+      `The live run is using the project's folder, so ${agent}'s changes would count as another task's. Change no file, and try again when that turn or check has ended.`,
+      EXIT.waiting,
+    );
+  }
+  if (due.task) await readyBranches(context, due.task, plan, false);
+  return beginTurn(context, { owed: due, place, share: NO_SHARE }, mode);
+}
+
+/** Makes the folder ready. If that fails, the turn counts for nothing. */
+export async function prepareByHand(context: Context, begun: Begun, signal: AbortSignal): Promise<void> {
+  const { id } = begun.turn;
+  try {
+    const { prompt } = await prepareTurn(context, begun, signal);
+    appendTranscript(transcriptPath(context.workspace, id), [{ kind: "prompt", text: prompt }], (text) => text);
+  } catch (error) {
+    context.writer.commit([{ kind: "turn-abandoned", id }]);
+    throw error;
+  }
+}
+
+/** The open turns that are over: handed in, left by their session, or on a task that was cancelled. */
+export function handTurnsOver(context: Context): Turn[] {
+  const { state } = context.preview();
+  return handTurns(state).filter((turn) => {
+    // A session may go on editing after its `turn-end`, just as a headless process may.
+    if (turn.byHand === "session") return !isInSession(context, turn);
+    return turn.handedIn || state.tasks.get(turn.task ?? "")?.status === "cancelled";
+  });
+}
+
+/** Those that a starting run closes too, as it will take the agent's turns itself or has a report to check. */
+export const handTurnsOvertaken = ({ state }: Context): Turn[] =>
+  handTurns(state).filter(
+    (turn) => turn.byHand === "commands" && (mayBeALook(state, turn) || isDelivered(state, turn)),
+  );
+
+/** Collects a turn's work and records its end. `why` is told to the next turn if this one left its work unfinished. */
+export async function closeByHand(context: Context, { id }: Turn, why: string): Promise<void> {
+  // Its messages are not held, so they are folded first and the turn is judged by what they did.
+  context.fold();
+  const { state } = context;
+  const turn = state.turns.get(id);
+  if (!turn || turn.end) return;
+  const finished = !!turn.handedIn || isDelivered(state, turn);
+  if (!finished && turn.place === "in-place" && (turn.kind !== "execute" || mayBeALook(state, turn))) {
+    context.writer.commit([{ kind: "turn-abandoned", id }]);
+    return forgetFolder(context.workspace, id);
+  }
+  const result = emptyResult({ kind: finished ? "exited" : "interrupted" }, { ...NO_SPEND, turns: 1, unpriced: 1 });
+  await closeTurn(context, turn, result, why);
+}
+
+export async function closeHandTurnsOver(context: Context): Promise<void> {
+  for (const turn of handTurnsOver(context)) await closeByHand(context, turn, ENDED_BY_USER);
+}
+
+export const ENDED_BY_USER = "the user left it unfinished";
+
+const isInSession = ({ workspace }: Context, { agent }: Turn): boolean => agentsInSession(workspace).includes(agent);
+
+/** Whether the turn's report or verdict has been given. */
+function isDelivered(state: State, { kind, agent, task: id = "", report }: Turn): boolean {
+  const task = state.tasks.get(id);
+  if (!task) return false;
+  if (kind === "review") return workOf(state, id).report?.id !== report || reviewerOf(nextGate(state, task)) !== agent;
+  return task.status === "in-review" || task.status === "done";
+}
+
+/** Whether reading the briefing again goes on with this turn. */
+function isCurrent(state: State, turn: Turn): boolean {
+  if (turn.handedIn || isDelivered(state, turn)) return false;
+  const { plans, work } = agendaOf(state);
+  const own = work.filter(({ agent }) => agent === turn.agent);
+  if (turn.task) return own.some(({ task }) => task === turn.task);
+  return state.phase === 2 || own.length === 0 || plans.some(({ agent }) => agent === turn.agent);
+}

@@ -1,0 +1,34 @@
+import { Failure } from "../core/protocol/failure.ts";
+import { closeTurn } from "./close-turn.ts";
+import type { Context } from "./context.ts";
+import type { Conversation } from "./conversation.ts";
+import { converse, emptyResult } from "./conversation.ts";
+import { TurnJob } from "./job.ts";
+import { launchFor } from "./launch.ts";
+import type { Begun, TurnStep } from "./lifecycle.ts";
+import { beginTurn, prepareTurn } from "./lifecycle.ts";
+import { remoteFor } from "./remote.ts";
+
+/** Starts a turn in a process here or on a worker. `result` comes once its end is in the journal. */
+export function startTurn(context: Context, step: TurnStep): { job: TurnJob; result: Promise<Conversation> } {
+  const begun = beginTurn(context, step);
+  const job = new TurnJob(begun.turn);
+  return { job, result: runToEnd(context, job, begun) };
+}
+
+async function runToEnd(context: Context, job: TurnJob, begun: Begun): Promise<Conversation> {
+  const conversation = await runAgent(context, job, begun).catch((error: unknown) => {
+    if (!(error instanceof Failure)) throw error;
+    return emptyResult(job.stopped ? { kind: "interrupted" } : { kind: "unusable", detail: error.message });
+  });
+  await closeTurn(context, job.turn, conversation, job.stopped);
+  return conversation;
+}
+
+async function runAgent(context: Context, job: TurnJob, begun: Begun): Promise<Conversation> {
+  const { workspace, settings } = context;
+  const { folder, prompt } = await prepareTurn(context, begun, job.ending.signal);
+  const remote = remoteFor(context, job.turn);
+  if (remote) return remote.converse(job, folder, prompt);
+  return converse(context, job, launchFor(workspace, settings, job.turn, folder.cwd, prompt));
+}
