@@ -39,7 +39,7 @@ export function situation({
   for (const id of asleep) state.asleep.set(id, state.tasks.get(id).assignee);
   for (const [provider, until] of Object.entries(paused)) state.pauses.set(provider, { until, reason: "busy" });
   state.run = { scope: [], spend: { ...NO_SPEND, ...spent }, stalled };
-  const worktrees = { always: plan.parallel > 1, unlanded: new Set() };
+  const worktrees = { isolate: plan.parallel > 1 ? "everyone" : "nobody", unlanded: new Set() };
   return {
     state,
     preview: state,
