@@ -1,15 +1,19 @@
 import { relative } from "node:path";
 import { type Command, Option } from "commander";
 import { addAgents, type Recruit, recruitFor, widerPowers } from "../api/team/agents.ts";
-import { recruitsFrom } from "../api/team/import-roles.ts";
+import { type Import, importRoles } from "../api/team/import-roles.ts";
 import { EXIT, Failure } from "../core/protocol/failure.ts";
 import { readName } from "../core/protocol/names.ts";
 import { SHELL_PROVIDER } from "../core/protocol/settings/abilities.ts";
 import { readRole } from "../core/protocol/settings/read-role.ts";
+import { counted } from "../core/protocol/text/amounts.ts";
+import { firstFew } from "../core/protocol/text/first-few.ts";
+import { oneLine } from "../core/protocol/text/plain-text.ts";
 import { findWorkspace } from "../store/workspace.ts";
+import { listFolder } from "../system/files/files.ts";
 import { textOrInput } from "./options.ts";
 import { confirm, onTerminal } from "./prompt.ts";
-import { print } from "./terminal.ts";
+import { print, warn } from "./terminal.ts";
 
 type Flags = Partial<Record<"description" | "role" | "provider" | "command" | "model" | "effort", string>> &
   Partial<Record<"permissions" | "reportsTo" | "preset" | "from", string>> & { yes?: boolean };
@@ -53,9 +57,9 @@ async function add(given: string | undefined, flags: Flags): Promise<void> {
       EXIT.usage,
     );
 
-  const recruits = from
-    ? recruitsFrom(from, settings, given)
-    : [recruitFor(workspace, name ?? "", settings, textOrInput(flags.role), preset)];
+  const team = listFolder(workspace.path("agents")).map((entry) => readName(entry.name));
+  const imported = from ? importRoles(from, { settings, name: given, team }) : undefined;
+  const recruits = imported?.recruits ?? [recruitFor(workspace, name ?? "", settings, textOrInput(flags.role), preset)];
   if (!flags.yes) await confirmPowers(recruits, flags);
   for (const { folder, permissions } of addAgents(workspace, recruits)) {
     const used = recruits.find((recruit) => readName(recruit.name) === folder)?.preset;
@@ -63,6 +67,22 @@ async function add(given: string | undefined, flags: Flags): Promise<void> {
     const path = relative(process.cwd(), workspace.path("agents", folder, "role.md"));
     print(`Added ${folder}${facts && ` (${facts})`}. Its role is in ${path}.`);
   }
+  if (imported) reportImport(imported);
+}
+
+/** Says what did not come over as it was. */
+function reportImport({ recruits, passedOver, faults }: Import): void {
+  const keys = [...new Set(recruits.flatMap(({ leftOut }) => leftOut))];
+  const few = (items: string[]): string => firstFew(items, 20, (item) => item).join(", ");
+  warn([
+    ...recruits.flatMap(({ name, renamedFrom, path }) =>
+      renamedFrom ? oneLine(`${path}: "${renamedFrom}" is named ${name} here.`) : [],
+    ),
+    ...(keys.length > 0 ? [`Left out, as a role has no such setting or value: ${few(keys)}.`] : []),
+    ...(passedOver.length > 0 ? [`Not agent files, and passed over: ${few(passedOver)}.`] : []),
+  ]);
+  if (faults.length > 0)
+    throw new Failure(`${counted(faults.length, "file")} could not be added:\n${faults.join("\n")}`);
 }
 
 /** A file may have come from anywhere. What the user typed on the command line needs no second word. */

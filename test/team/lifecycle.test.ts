@@ -34,9 +34,8 @@ test("agents come from presets, Claude Code's agent files and folders of roles",
   expect(agents.readme).toBeUndefined();
 });
 
-test("a folder is added whole or not at all, and its wider powers need a word from the user", async () => {
-  const p = await project({ files: { "team/a.md": "Fine", "team/b.md": "---\nprovider: claud\n---\nB" } });
-  expect(await fault(p, "add", "--from", "team")).toMatch(/team\/b.md:2: .*Did you mean "claude"/);
+test("a folder's wider powers need a word from the user", async () => {
+  const p = await project({ files: { "team/a.md": "Fine" } });
   p.write("team/b.md", "---\npermissions: bypass\n---\nB");
   expect(await fault(p, "add", "--from", "team")).toMatch(/b permissions: bypass.*--yes/s);
   const inSession = await p.start(["agent", "add", "--from", "team", "--yes"], { env: { ROUNDS_AGENT: "recruiter" } });

@@ -7,6 +7,7 @@ import { checkMirror } from "../../store/journal/mirror.ts";
 import { loadSettings } from "../../store/settings.ts";
 import { findWorkspace } from "../../store/workspace.ts";
 import { repoOf } from "../fold.ts";
+import { looseRoleNotes } from "../team/loose-roles.ts";
 import { providerFindings } from "./provider-findings.ts";
 
 export interface Finding {
@@ -54,6 +55,7 @@ export async function doctor(): Promise<Finding[]> {
     ({ team }) =>
       staffOf(team).join(", ") || { verdict: "note", text: "no agents yet. Add one with: rounds agent add NAME" },
   );
+  for (const text of looseRoleNotes(workspace)) findings.push({ subject: "team", verdict: "note", text });
   if (!settings) return findings;
 
   const trusted = !(await untrustedPowers(workspace, settings, repo));

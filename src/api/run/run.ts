@@ -16,6 +16,7 @@ import { recover } from "../../turns/recover.ts";
 import type { OpenRemote } from "../../turns/remote.ts";
 import { openContext } from "../fold.ts";
 import { type Need, needsOf } from "../queries/needs.ts";
+import { looseRoleNotes } from "../team/loose-roles.ts";
 import { changesPolicy, confirmPowers, planRun, trackUnlanded, worktreesFor } from "./before-run.ts";
 import { keepAwake } from "./keep-awake.ts";
 import { keepLastRun, type LastRun, readLastRun, reasonOf } from "./last-run.ts";
@@ -104,6 +105,7 @@ export async function run(workspace: Workspace, request: RunRequest, observer: R
 
   let ran: Ran;
   try {
+    for (const note of looseRoleNotes(workspace)) context.note(note);
     await confirmPowers(context, request, observer);
     guardUsersKeys();
     if (!request.step) notifier = new Notifier(context);

@@ -58,7 +58,7 @@ export function addAgents(workspace: Workspace, recruits: Recruit[]): Agent[] {
   if (wide) theUser(workspace, `give an agent ${widerPowers(wide).join(", ")}`);
 
   for (const { file, furnish, role } of made) {
-    const { name, description, status } = role;
+    const { name } = role;
     // It appears whole, so that a live run never sees the example's role under this name.
     const draft = workspace.path("agents", `_new-${name}`);
     rmSync(draft, { recursive: true, force: true });
@@ -66,10 +66,20 @@ export function addAgents(workspace: Workspace, recruits: Recruit[]): Agent[] {
     else cpSync(exampleOf(workspace), draft, { recursive: true });
     writeFileSync(join(draft, "role.md"), file);
     renameSync(draft, workspace.path("agents", name));
-    const subject = oneLine(`${name} joins the team${description && `: ${description}`}`, 160);
-    if (status === "active") send(workspace, { name, vouched: false }, { subject });
   }
-  return made.map(({ role }) => ({ ...role, folder: role.name }));
+  const agents = made.map(({ role }) => ({ ...role, folder: role.name }));
+  announceJoining(workspace, agents);
+  return agents;
+}
+
+/** One message for all, as sending one reads every role again. */
+function announceJoining(workspace: Workspace, agents: Agent[]): void {
+  const [first, ...others] = agents.filter(({ status }) => status === "active");
+  if (!first) return;
+  const { name, description } = first;
+  const more =
+    others.length > 0 ? `, with ${others.map((other) => other.name).join(", ")}` : description && `: ${description}`;
+  send(workspace, { name, vouched: false }, { subject: oneLine(`${name} joins the team${more}`, 160) });
 }
 
 /** What a role may do beyond the default. */

@@ -2,6 +2,7 @@ import { relative } from "node:path";
 import { type Command, Option } from "commander";
 import { memberNamed } from "../../api/team/agents.ts";
 import { cloneAgent, forkAgent, resetAgent, setStanding } from "../../api/team/lifecycle.ts";
+import { looseRoleNotes } from "../../api/team/loose-roles.ts";
 import { type Home, removeAgent } from "../../api/team/remove-agent.ts";
 import { EXIT, Failure } from "../../core/protocol/failure.ts";
 import { isFinished } from "../../core/protocol/task.ts";
@@ -14,7 +15,7 @@ import { registerAdd } from "../agent-add.ts";
 import { JSON_FLAG } from "../options.ts";
 import { confirm, onTerminal } from "../prompt.ts";
 import { table } from "../show/table.ts";
-import { print, report } from "../terminal.ts";
+import { print, report, warn } from "../terminal.ts";
 
 export function register(program: Command): void {
   const agent = program.command("agent").description("add, list, bench, wake, remove, reset, clone or fork agents");
@@ -58,7 +59,8 @@ export function register(program: Command): void {
 }
 
 function list(flags: { json?: boolean }): void {
-  const { config, agents: roles } = loadSettings(findWorkspace());
+  const workspace = findWorkspace();
+  const { config, agents: roles } = loadSettings(workspace);
   const agents = roles.map(({ env: _secrets, text: _role, ...shown }) => ({
     ...shown,
     permissions: permissionsOf(shown, config),
@@ -70,6 +72,7 @@ function list(flags: { json?: boolean }): void {
   report(flags, { agents }, () =>
     table([["NAME", "STATUS", "PROVIDER", "PERMISSIONS", "LEAD", "DESCRIPTION"], ...rows]),
   );
+  warn(looseRoleNotes(workspace));
 }
 
 function presets(flags: { json?: boolean }): void {

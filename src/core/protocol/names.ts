@@ -24,6 +24,17 @@ export function nameFault(name: string): string | undefined {
   return reserved ? `${cite(name)} is reserved: choose another name` : undefined;
 }
 
+/** The nearest name that an agent can have. A long one is cut between words, and keeps its `suffix`. */
+export function asAgentName(text: string, suffix = ""): string {
+  const name = readName(text);
+  if (!nameFault(name + suffix)) return name + suffix;
+  const words = name.match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}_]*/gu)?.join("-") ?? "agent";
+  const room = MAX_NAME_LENGTH - suffix.length;
+  const end = words.length <= room ? room : words.lastIndexOf("-", room);
+  const short = words.slice(0, end > 0 ? end : room) + suffix;
+  return nameFault(short) ? asAgentName(`agent-${words}`, suffix) : short;
+}
+
 /** Why this cannot be a room, which is one folder directly inside `chatrooms`. */
 export function roomFault(room: string): string | undefined {
   if (room.trim() === "") return "a room's name cannot be empty";
