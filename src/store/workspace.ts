@@ -2,10 +2,11 @@ import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { Failure } from "../core/protocol/failure.ts";
 import { isInside, upFrom } from "../system/files/folders.ts";
-import { IN_WORKSPACE, localFolder } from "./local-folder.ts";
+import { IN_WORKSPACE, knownWorkspaces, localFolder } from "./local-folder.ts";
 import { liveRun } from "./lock/lock.ts";
 
 export const JOURNAL = "bot/journal.jsonl";
+export const MIRROR = "journal.jsonl";
 export const BOARD = "tasks/board.yaml";
 export const CONFIG = "bot/config.yaml";
 export const USUAL_NAMES = ["system-agents", "agent-system"];
@@ -41,15 +42,35 @@ export const shownPath = ({ project }: Workspace, path: string): string =>
 
 /** The workspace that was named, or else the one that the current folder belongs to. */
 export function findWorkspace(): Workspace {
+  const workspace = findEvenIfDeleted();
+  if (!isWorkspace(workspace.root)) throw deletedWorkspace(workspace);
+  return workspace;
+}
+
+export const deletedWorkspace = (workspace: Workspace): Failure =>
+  new Failure(
+    [
+      `${shownPath(workspace, workspace.path(JOURNAL))} is gone, as after a git clean, stash or switch. This machine has a copy of the workspace.`,
+      "  rounds journal restore   brings it back, with the team, the config and the messages",
+      "  rounds init              starts a new one",
+    ].join("\n"),
+  );
+
+/** The same, or else one that was there and whose local state remains. */
+export function findEvenIfDeleted(): Workspace {
   const [named, cwd] = [process.env.ROUNDS_WORKSPACE, process.cwd()];
   if (named) {
     const folder = resolve(cwd, named);
-    const root = [folder, ...USUAL_NAMES.map((name) => join(folder, name))].find(isWorkspace);
+    const roots = [folder, ...USUAL_NAMES.map((name) => join(folder, name))];
+    const root = roots.find(isWorkspace) ?? roots.find(hasMirror);
     if (root) return openWorkspace(root);
     throw new Failure(`${folder} is not a workspace: it has no ${JOURNAL}. Make one with: rounds init --dest ${named}`);
   }
   const folders = upFrom(cwd);
-  const root = pointedTo(folders) ?? nearest(folders);
+  const root =
+    pointedTo(folders) ??
+    nearest(folders) ??
+    knownWorkspaces(cwd).find((known) => folders.includes(dirname(known)) && hasMirror(known));
   if (root) return openWorkspace(root);
   throw new Failure("There is no workspace here or in any folder above. Make one in your project with: rounds init");
 }
@@ -65,6 +86,8 @@ export function workspaceIfAny(): Workspace | undefined {
 }
 
 const isWorkspace = (folder: string): boolean => existsSync(join(folder, JOURNAL));
+
+const hasMirror = (root: string): boolean => existsSync(dirname(root)) && existsSync(openWorkspace(root).local(MIRROR));
 
 /** A worktree holds a checked-out copy of the workspace. The file beside it names the real one. */
 function pointedTo(folders: string[]): string | undefined {

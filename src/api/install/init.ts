@@ -1,9 +1,14 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { Failure } from "../../core/protocol/failure.ts";
 import { markMadeHere } from "../../engine/start/trust.ts";
 import { packageRoot, version } from "../../installation.ts";
+import { setAside } from "../../store/backup.ts";
+import { mirrorPath } from "../../store/journal/mirror.ts";
+import { liveRun } from "../../store/lock/lock.ts";
 import { BOARD, CONFIG, JOURNAL, openWorkspace } from "../../store/workspace.ts";
 import { replaceFile } from "../../system/files/files.ts";
+import { isInside } from "../../system/files/folders.ts";
 import { type Adoption, adopt, checkAdoptable } from "../adopt/adopt.ts";
 import { type Folded, fold } from "../fold.ts";
 import { applyChanges, type Change, planChanges } from "./changes.ts";
@@ -30,6 +35,8 @@ export interface InitOptions {
 }
 
 export interface InitReport extends Destination, ProposalOutcome {
+  /** A workspace was deleted here, and `rounds journal restore` still brings it back. */
+  replacesDeleted: boolean;
   changes: Change[];
   /** Changes to the skills in the user's home folder. */
   globalChanges: Change[];
@@ -44,6 +51,7 @@ export async function initWorkspace(options: InitOptions): Promise<InitReport> {
   const { root, found } = destinationOf(options.cwd, options.dest, options.force ?? false);
   const adopts = found === "reference";
   if (adopts) checkAdoptable(openWorkspace(root));
+  const replacesDeleted = found === "nothing" && setAsideDeleted(root);
   const changes = copyTemplate(root, found, options);
   const globalChanges = installGlobalSkills(root, options.skillsGlobal ?? "off");
 
@@ -56,7 +64,29 @@ export async function initWorkspace(options: InitOptions): Promise<InitReport> {
   const outcome = await propose(join(root, CONFIG), setup, ({ question }) => accepts(question));
   if (found === "nothing") markMadeHere(workspace);
   const folded = repliesOf(await fold(workspace));
-  return { root, found, changes, globalChanges, unreadable: setup.unreadable, adoption, folded, ...outcome };
+  return {
+    root,
+    found,
+    replacesDeleted,
+    changes,
+    globalChanges,
+    unreadable: setup.unreadable,
+    adoption,
+    folded,
+    ...outcome,
+  };
+}
+
+/** With its config still there, only the journal was lost, and the first fold offers to put that back. */
+function setAsideDeleted(root: string): boolean {
+  const workspace = existsSync(dirname(root)) && !existsSync(join(root, CONFIG)) && openWorkspace(root);
+  if (!workspace || !existsSync(mirrorPath(workspace)) || isInside(root, workspace.local())) return false;
+  if (liveRun(workspace))
+    throw new Failure(
+      `A run is live on the workspace that was in ${root}. Bring that back with: rounds journal restore`,
+    );
+  setAside(workspace);
+  return true;
 }
 
 function repliesOf(folded: Folded): string[] {

@@ -40,6 +40,8 @@ export function describeInit(report: InitReport): string {
   const opening = { nothing: "Created a workspace in", workspace: "The workspace is in", reference: "Took over" };
   return [
     `${opening[report.found]} ${root}.`,
+    report.replacesDeleted &&
+      "An earlier workspace was deleted here. To have that one back instead, run this next: rounds journal restore",
     added.some(({ path }) => path.startsWith(".claude/")) && "Its skills are in the project's .claude/skills.",
     ...(report.found === "workspace" ? changes : changes.filter(({ kind }) => kind !== "add")).map(describeChange),
     ...(report.adoption ? describeAdoption(report.adoption, root) : []),

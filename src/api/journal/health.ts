@@ -10,6 +10,7 @@ import { isReceipt } from "../../store/rooms/foreign-receipts.ts";
 import { readPosted } from "../../store/rooms/rooms.ts";
 import { JOURNAL, type Workspace } from "../../store/workspace.ts";
 import { readText } from "../../system/files/files.ts";
+import { restorable } from "./lost-files.ts";
 import { type Unapplied, unappliedOf } from "./unapplied.ts";
 
 /** Every version of the journal that there is to choose from. */
@@ -28,7 +29,8 @@ export interface Summary {
 }
 
 export type JournalHealth =
-  | { kind: "sound"; journal: Summary }
+  /** `lost` are the files that only the backup still has. */
+  | { kind: "sound"; journal: Summary; lost: string[] }
   /** The journal lacks commits of this machine's. It has `diverged` if it also has others. */
   | { kind: "rewound" | "diverged"; journal: Summary; recorded: Summary }
   | { kind: "conflict"; ours: Summary; theirs: Summary; recordedHere?: "ours" | "theirs" }
@@ -48,8 +50,10 @@ export async function journalHealth(workspace: Workspace): Promise<JournalHealth
   const both = { journal: summary(journal, recorded), recorded: summary(recorded, journal) };
   if (stray) return { kind: "damaged", line: stray, ...both };
   if (!startsWith(journal, recorded)) return { kind: startsWith(recorded, journal) ? "rewound" : "diverged", ...both };
-  const foreign = liveRun(workspace) ? [] : foreignFiles(workspace, ledgerOf(commitsOf(journal)));
-  if (foreign.length === 0) return { kind: "sound", journal: summary(journal, journal) };
+  const ledger = ledgerOf(commitsOf(journal));
+  const foreign = liveRun(workspace) ? [] : foreignFiles(workspace, ledger);
+  if (foreign.length === 0)
+    return { kind: "sound", journal: summary(journal, journal), lost: restorable(workspace, ledger) };
   return { kind: "merged", journal: summary(journal, journal), unapplied: worthResending(foreign) };
 }
 

@@ -1,20 +1,22 @@
 import { existsSync } from "node:fs";
-import { changesMemory, type Event } from "../../core/board/event.ts";
+import type { Event } from "../../core/board/event.ts";
 import { Failure } from "../../core/protocol/failure.ts";
+import { keepReplaced } from "../../store/backup.ts";
+import { rewriteAfterMerge } from "../../store/journal/conflicts.ts";
 import { loadState } from "../../store/journal/history.ts";
 import { type Side, shared, sideText, startsWith } from "../../store/journal/journal-sides.ts";
-import { ledgerOf, restoreDerived } from "../../store/journal/ledger.ts";
-import { mirrorPath } from "../../store/journal/mirror.ts";
-import { writeInside, writeMemoryIndex } from "../../store/journal/outputs.ts";
+import { type Ledger, ledgerOf, restoreDerived } from "../../store/journal/ledger.ts";
+import { isMirrored, mirrorPath } from "../../store/journal/mirror.ts";
+import { writeInside } from "../../store/journal/outputs.ts";
 import { Writer } from "../../store/journal/writer.ts";
 import { takeLock } from "../../store/lock/lock.ts";
 import { JOURNAL, shownPath, type Workspace } from "../../store/workspace.ts";
-import { digest } from "../../system/files/digest.ts";
-import { readBytes, readText, replaceFile } from "../../system/files/files.ts";
+import { readText, replaceFile } from "../../system/files/files.ts";
 import { theUser } from "../caller.ts";
 import { heldBy } from "../fold.ts";
 import { describeEdit } from "./board-edit.ts";
 import { commitsOf, foreignFiles, type Versions, versionsOf, worthResending } from "./health.ts";
+import { forgetOtherMessages, restoreDeleted, restoreLost } from "./lost-files.ts";
 import { tellUser, type Unapplied } from "./unapplied.ts";
 
 /** `recorded` is this machine's mirror, and `journal` is the file as it is. */
@@ -29,6 +31,8 @@ export interface Mended {
   unapplied: Unapplied[];
   /** How many of the journal's messages are not in the rooms. */
   missing: number;
+  /** The files that came back from the backup, by their paths in the workspace. */
+  restored: string[];
   inMerge: boolean;
   notes: string[];
 }
@@ -39,10 +43,18 @@ export const SET_ASIDE =
 /** Makes one version the journal, and sets aside the messages of the others. Killed at any point, it can be run again. */
 export async function mend(workspace: Workspace, choice: Choice): Promise<Mended> {
   theUser(workspace, "choose a journal");
+  const restored = choice === "recorded" ? restoreDeleted(workspace) : [];
   const locking = await takeLock(workspace, "command");
-  if (locking.kind === "busy") throw heldBy(locking.holder);
-  const { side, ...put } = await versionsOf(workspace)
-    .then((versions) => putInPlace(workspace, versions, chosen(versions, choice)))
+  if (locking.kind === "busy" && (choice !== "recorded" || !isMirrored(workspace))) throw heldBy(locking.holder);
+  if (locking.kind === "busy") return restoreBesideRun(workspace, restored);
+  const { side, ledger, ...put } = await versionsOf(workspace)
+    .then((versions) => {
+      const side = chosen(versions, choice);
+      const ledger = ledgerOf(commitsOf(side));
+      if (choice === "recorded") restored.push(...restoreLost(workspace, ledger));
+      else forgetOtherMessages(workspace, ledger);
+      return { ...putInPlace(workspace, versions, side, ledger), ledger };
+    })
     .finally(locking.release);
 
   const notes: string[] = [];
@@ -51,7 +63,6 @@ export async function mend(workspace: Workspace, choice: Choice): Promise<Mended
   });
   if (!(writer instanceof Writer)) throw heldBy(writer);
   try {
-    const ledger = ledgerOf(commitsOf(side));
     restoreDerived(workspace, ledger);
     const foreign = foreignFiles(workspace, ledger);
     const unapplied = worthResending(foreign);
@@ -61,11 +72,19 @@ export async function mend(workspace: Workspace, choice: Choice): Promise<Mended
     const gone = [...ledger.messages.values()].filter(
       (m) => !m.refused && !existsSync(workspace.path("chatrooms", m.file)),
     );
-    const changed = put.changed || put.inMerge || foreign.length > 0;
-    return { ...put, changed, commits: side.length, unapplied, missing: gone.length, notes };
+    const changed = put.changed || put.inMerge || foreign.length + restored.length > 0;
+    return { ...put, changed, commits: side.length, unapplied, missing: gone.length, restored, notes };
   } finally {
     writer.close();
   }
+}
+
+/** The journal is as the live run has it, so only files can be missing. */
+async function restoreBesideRun(workspace: Workspace, earlier: string[]): Promise<Mended> {
+  const { recorded } = await versionsOf(workspace);
+  const restored = [...earlier, ...restoreLost(workspace, ledgerOf(commitsOf(recorded)))];
+  const nothingElse = { copies: [], unapplied: [], missing: 0, inMerge: false, notes: [] };
+  return { changed: restored.length > 0, commits: recorded.length, restored, ...nothingElse };
 }
 
 function chosen({ sides, recorded, merge }: Versions, choice: Choice): Side {
@@ -88,14 +107,11 @@ function chosen({ sides, recorded, merge }: Versions, choice: Choice): Side {
   return newest(merge[choice]);
 }
 
-function putInPlace(workspace: Workspace, { sides, stray, recorded, merge }: Versions, side: Side) {
+function putInPlace(workspace: Workspace, { sides, stray, recorded, merge }: Versions, side: Side, ledger: Ledger) {
   const copies: string[] = [];
   const keepCopy = (path: string, name: string): void => {
-    const bytes = readBytes(path);
-    if (!bytes?.length) return;
-    const copy = workspace.local("replaced", `${digest(bytes).slice(0, 8)}-${name}`);
-    replaceFile(copy, bytes);
-    copies.push(shownPath(workspace, copy));
+    const copy = keepReplaced(workspace, path, name);
+    if (copy) copies.push(copy);
   };
   const [journal, mirror] = [workspace.path(JOURNAL), mirrorPath(workspace)];
   const replaced = side !== sides[0] || sides.length > 1 || stray !== undefined;
@@ -103,16 +119,23 @@ function putInPlace(workspace: Workspace, { sides, stray, recorded, merge }: Ver
   const forgets = !startsWith(side, recorded);
   if (forgets) keepCopy(mirror, "journal.jsonl");
 
-  // Git rewound memory and checkpoints along with the journal. A merge is the user's to settle.
+  // Git rewound memory and checkpoints along with the journal.
   const regained = merge ? [] : commitsOf(side.slice(shared(side, sides[0]))).flatMap(({ events }) => events);
   const files = new Map(regained.flatMap((event) => (event.kind === "file-written" ? [[event.path, event.text]] : [])));
   for (const [path, text] of files) {
     if (readText(workspace.path(path)) === text) continue;
-    keepCopy(workspace.path(path), path.replaceAll("/", "-"));
+    keepCopy(workspace.path(path), path);
     writeInside(workspace, path, text);
   }
   if (replaced) replaceFile(journal, sideText(side));
   replaceFile(mirror, sideText(side));
-  if (regained.some(changesMemory)) writeMemoryIndex(workspace, loadState(workspace).state);
-  return { side, copies: [...new Set(copies)], changed: replaced || forgets, inMerge: merge !== undefined };
+  const other = merge && ledgerOf(commitsOf(startsWith(side, merge.ours) ? merge.theirs : merge.ours));
+  const rewritten = rewriteAfterMerge(workspace, ledger, loadState(workspace).state, other);
+  const kept = new Set([...copies, ...rewritten.flatMap(({ copy }) => copy ?? [])]);
+  return {
+    side,
+    copies: [...kept].map((copy) => shownPath(workspace, copy)),
+    changed: replaced || forgets || rewritten.length > 0,
+    inMerge: merge !== undefined,
+  };
 }

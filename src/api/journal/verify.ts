@@ -6,6 +6,7 @@ import { emptyState, type State } from "../../core/board/state.ts";
 import { cleanLineEnds } from "../../core/protocol/text/plain-text.ts";
 import { boardText, writeBoard } from "../../store/journal/board-file.ts";
 import { openCache, type Snapshot, writeCache } from "../../store/journal/cache.ts";
+import { rewriteAfterMerge } from "../../store/journal/conflicts.ts";
 import { readJournal, START } from "../../store/journal/journal.ts";
 import { type Ledger, ledgerOf, restoreDerived } from "../../store/journal/ledger.ts";
 import { refuseRewound } from "../../store/journal/mirror.ts";
@@ -30,7 +31,7 @@ export interface Verified {
   changed: string[];
   /** Folded messages that are gone. */
   missing: string[];
-  /** Receipts and archives that were gone, and have been written again. */
+  /** What was gone, or had the conflict markers of a merge, and has been written again. */
   restored: string[];
   /** All but `same` and `unchecked` have been written again. The board is not checked while a run is writing it. */
   board: "same" | "missing" | "stale" | "edited" | "unchecked";
@@ -49,9 +50,10 @@ export async function verify(workspace: Workspace): Promise<Verified> {
     refuseRewound(workspace);
     refuseForeign(workspace, new Arrivals(workspace).scan(state).posted);
 
-    const { changed, missing } = compareFiles(workspace, ledger, state);
     const mends = locking.kind === "taken";
-    const restored = mends ? restoreDerived(workspace, ledger) : [];
+    const rewritten = mends ? rewriteAfterMerge(workspace, ledger, state).map(({ path }) => path) : [];
+    const { changed, missing } = compareFiles(workspace, ledger, state);
+    const restored = mends ? [...rewritten.filter((path) => path !== BOARD), ...restoreDerived(workspace, ledger)] : [];
     const board = mends ? mendBoard(workspace, state) : { board: "unchecked" as const };
     if (cache === "wrong") rmSync(workspace.local("round-start.json"), { force: true });
     if (mends || cache === "wrong") writeCache(workspace, snapshot);

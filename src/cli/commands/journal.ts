@@ -3,7 +3,7 @@ import { journalHealth } from "../../api/journal/health.ts";
 import { type Choice, mend } from "../../api/journal/mend.ts";
 import { resend } from "../../api/journal/unapplied.ts";
 import { EXIT } from "../../core/protocol/failure.ts";
-import { findWorkspace } from "../../store/workspace.ts";
+import { findEvenIfDeleted, findWorkspace } from "../../store/workspace.ts";
 import { collect, JSON_FLAG } from "../options.ts";
 import { printActed } from "../show/acted.ts";
 import { showMended, showStanding } from "../show/journal.ts";
@@ -41,7 +41,7 @@ export function register(program: Command): void {
 }
 
 async function choose(choice: Choice): Promise<void> {
-  const mended = await mend(findWorkspace(), choice);
+  const mended = await mend(choice === "recorded" ? findEvenIfDeleted() : findWorkspace(), choice);
   warn(mended.notes);
   print(showMended(mended));
 }

@@ -31,7 +31,7 @@ function show(found: Verified): Lines {
     found.cache === "wrong" && "The cache did not match the journal, and was built again.",
     board === "unchecked" && "A run is live and is writing the board, so that was not compared.",
     changed.length + missing.length > 0 &&
-      "The board stands: it follows the journal. Get a message back from git. Delete a changed receipt or archive, and this command writes it again.",
+      "The board stands: it follows the journal. Get a missing message back with `rounds journal restore`, or a changed one from git. Delete a changed receipt or archive, and this command writes it again.",
     found.ok ? `All agrees with the journal: ${counts}.` : `The journal is sound: ${counts}.`,
   ];
 }

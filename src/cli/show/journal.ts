@@ -14,7 +14,11 @@ const RESTORE = "  rounds journal restore   puts back what was recorded here";
 export function showStanding(health: JournalHealth): Lines {
   switch (health.kind) {
     case "sound":
-      return [`${JOURNAL} is in order: ${extent(health.journal)}.`];
+      return [
+        `${JOURNAL} is in order: ${extent(health.journal)}.`,
+        health.lost.length > 0 && `Gone from the workspace, as after a git clean: ${someFiles(health.lost)}.`,
+        health.lost.length > 0 && RESTORE,
+      ];
     case "rewound":
     case "diverged":
       return [
@@ -57,16 +61,20 @@ export function showStanding(health: JournalHealth): Lines {
   }
 }
 
-export function showMended({ changed, commits, copies, unapplied, missing, inMerge }: Mended): Lines {
+export function showMended({ changed, commits, copies, unapplied, missing, restored, inMerge }: Mended): Lines {
   if (!changed) return [`${JOURNAL} is in order, and stays as it is.`];
   return [
     `The team goes on from a journal of ${counted(commits, "commit")}.`,
+    restored.length > 0 && `Brought back from this machine's backup: ${someFiles(restored)}.`,
     ...copies.map((copy) => `What gave way is kept in ${copy}.`),
     missing > 0 && `The rooms lack ${counted(missing, "message")} that it has folded. See which with: rounds verify`,
     ...(unapplied.length > 0 ? [SET_ASIDE, ...listUnapplied(unapplied), HOW_TO_RESEND] : []),
     inMerge && "Now `git add` the workspace's folder, and finish the merge.",
   ];
 }
+
+/** Roles and settings first: they are what the user would miss. */
+const someFiles = (paths: string[]): string => firstFew(paths.toSorted(), 8, (path) => oneLine(path)).join(", ");
 
 const extent = ({ commits, lastAt }: Summary): string =>
   `${counted(commits, "commit")}${lastAt ? `, the last at ${formatTime(lastAt)}` : ""}`;

@@ -8,14 +8,19 @@ import { outputsOf, writeInside } from "./outputs.ts";
 export interface Ledger {
   /** The last folding of each message, by `<room>/<name>`. */
   messages: Map<string, EventOf<"message-folded">>;
-  /** The texts of receipts and archives, by their paths in the workspace. Memory is not here: people may edit that. */
+  /** The texts of receipts and archives, by their paths in the workspace. */
   derived: Map<string, string>;
+  /** The last text of each memory entry, checkpoint and role that the bot wrote. People may edit these. */
+  written: Map<string, string>;
 }
 
 export function ledgerOf(commits: Iterable<Commit>): Ledger {
-  const ledger: Ledger = { messages: new Map(), derived: new Map() };
+  const ledger: Ledger = { messages: new Map(), derived: new Map(), written: new Map() };
   for (const commit of commits) {
-    for (const event of commit.events) if (event.kind === "message-folded") ledger.messages.set(event.file, event);
+    for (const event of commit.events) {
+      if (event.kind === "message-folded") ledger.messages.set(event.file, event);
+      if (event.kind === "file-written") ledger.written.set(event.path, event.text);
+    }
     const events = commit.events.filter(({ kind }) => kind !== "file-written");
     for (const [path, text] of outputsOf({ ...commit, events })) ledger.derived.set(path, text);
   }

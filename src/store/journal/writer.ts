@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { archiveOld } from "../../core/board/archive.ts";
 import { type Commit, changesBoard, changesMemory, type Event } from "../../core/board/event.ts";
 import { evolveCommit } from "../../core/board/evolve.ts";
@@ -5,8 +6,9 @@ import { extend, type Fold } from "../../core/board/fold.ts";
 import { fork, type State } from "../../core/board/state.ts";
 import { Failure } from "../../core/protocol/failure.ts";
 import { readFrom } from "../../system/files/files.ts";
+import { backUp, backUpMessage, refreshBackup } from "../backup.ts";
 import { type Holder, takeLock } from "../lock/lock.ts";
-import { JOURNAL, type Workspace } from "../workspace.ts";
+import { deletedWorkspace, JOURNAL, type Workspace } from "../workspace.ts";
 import { type EditedBoard, writeBoard } from "./board-file.ts";
 import { type CacheMark, refreshCache } from "./cache.ts";
 import { loadState } from "./history.ts";
@@ -54,7 +56,9 @@ export class Writer {
     private readonly listener: WriterListener,
   ) {
     ({ state: this.state, position: this.position, mark: this.mark } = loadState(workspace));
-    if (checkMirror(workspace, this.position)) return;
+    const isMirrored = checkMirror(workspace, this.position);
+    refreshBackup(workspace);
+    if (isMirrored) return;
     // The mirror is written last, so a crash may have come before the last commit's files.
     let last: Commit | undefined;
     for (const [commit] of readJournal(workspace.path(JOURNAL))) last = commit;
@@ -92,6 +96,7 @@ export class Writer {
     this.finish();
     const { workspace, position } = this;
     const path = workspace.path(JOURNAL);
+    if (!existsSync(path)) throw deletedWorkspace(workspace);
     if (!holds(path, position) || readFrom(path, position.offset).includes('"sum":"')) {
       throw new Failure(
         `${JOURNAL} was changed while rounds was using it, perhaps by git. Nothing is lost. See: rounds journal`,
@@ -127,7 +132,14 @@ export class Writer {
   }
 
   private writeOutputs(commit: Commit): void {
-    for (const [path, text] of outputsOf(commit)) writeInside(this.workspace, path, text);
+    for (const [path, text] of outputsOf(commit)) {
+      writeInside(this.workspace, path, text);
+      if (!path.startsWith("tasks/")) backUp(this.workspace, path);
+    }
+    for (const event of commit.events) if (event.kind === "message-folded") backUpMessage(this.workspace, event.file);
+    // Roles and the config may be edited while a run is live.
+    if (commit.events.some(({ kind }) => kind === "team-changed" || kind === "turn-ended"))
+      refreshBackup(this.workspace);
     if (commit.events.some(changesMemory)) writeMemoryIndex(this.workspace, this.state);
   }
 

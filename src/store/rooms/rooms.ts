@@ -9,6 +9,7 @@ import { writeMessage } from "../../core/protocol/message/write-message.ts";
 import { isName, nameFault, roomFault } from "../../core/protocol/names.ts";
 import { textDigest } from "../../system/files/digest.ts";
 import { createFile, hasCode, ifThere, listFolder } from "../../system/files/files.ts";
+import { backUpMessage } from "../backup.ts";
 import { escapeFault, folderInside } from "../inside.ts";
 import { refuseRewound } from "../journal/mirror.ts";
 import type { Workspace } from "../workspace.ts";
@@ -106,7 +107,9 @@ export function postAt(
   const file = `${room}/${messageFileName(at, message.from)}`;
   const timed = { ...message, time: formatTime(at) };
   const text = writeMessage(signed ? sign(file, timed) : timed);
-  return createFile(workspace.path("chatrooms", file), text, { sync: true }) ? file : undefined;
+  if (!createFile(workspace.path("chatrooms", file), text, { sync: true })) return undefined;
+  backUpMessage(workspace, file);
+  return file;
 }
 
 function withoutLinkedAttachments(workspace: Workspace, room: string, reading: Reading): Reading {

@@ -107,3 +107,21 @@ test("in a rebase, where git swaps the sides, it says which was recorded here", 
   await p.ok("bot");
   expect(await p.tasks()).toMatchObject(OURS);
 });
+
+test("memory and checkpoints are written again from the side that is kept, with both sides' own notes", async () => {
+  const p = await teamInGit();
+  await p.git("clone", "-q", ".", "../other");
+  for (const [side, folder] of Object.entries({ ours: ".", theirs: "../other" })) {
+    const rounds = (...args) => p.start(args, { cwd: p.at(folder) });
+    p.write(`${folder}/system-agents/memory/MEMORY.md`, `A note of ${side}\n`);
+    await rounds("send", "--as", "alice", "--type", "memory", "--set", "topic=checkpoint", "--subject", `At ${side}`);
+    await rounds("memory", "add", `Entry of ${side}`);
+    await p.git("-C", folder, "add", "-A");
+    await p.git("-C", folder, "commit", "-qm", side);
+  }
+  await p.exec("git", ["pull", "--no-rebase", "../other", "main"]);
+  await p.ok("journal", "keep", "theirs");
+  expect(p.read("system-agents/agents/alice/checkpoint.md")).toBe("At theirs\n");
+  const index = p.read("system-agents/memory/MEMORY.md");
+  expect(index.match(/(note|Entry) of \w+|^[<=>]{7}/gm)).toEqual(["note of ours", "note of theirs", "Entry of theirs"]);
+});

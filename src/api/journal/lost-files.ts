@@ -1,0 +1,49 @@
+import { existsSync, renameSync, rmSync } from "node:fs";
+import { backedUp, discardBackup, isInRooms, lastSetAside, lostFiles, restoreFile } from "../../store/backup.ts";
+import { loadState } from "../../store/journal/history.ts";
+import type { Ledger } from "../../store/journal/ledger.ts";
+import { isMirrored, mirrorPath } from "../../store/journal/mirror.ts";
+import { liveRun } from "../../store/lock/lock.ts";
+import { JOURNAL, type Workspace } from "../../store/workspace.ts";
+import { createFile, readBytes } from "../../system/files/files.ts";
+
+const inRoom = (path: string): string => path.replace(/^chatrooms\//, "");
+
+/** What the backup could give back. A refused message changed nothing, and the user may delete it. */
+export const restorable = (workspace: Workspace, { messages }: Ledger): string[] =>
+  lostFiles(workspace).filter((path) => messages.get(inRoom(path))?.refused === undefined);
+
+export function restoreLost(workspace: Workspace, ledger: Ledger): string[] {
+  const paths = restorable(workspace, ledger);
+  for (const path of paths) restoreFile(workspace, path);
+  return paths;
+}
+
+/** The messages of a history that the user has given up must not come back with a later restore. */
+export function forgetOtherMessages(workspace: Workspace, { messages }: Ledger): void {
+  for (const path of lostFiles(workspace).filter(isInRooms))
+    if (!messages.has(inRoom(path)) && !path.includes("/attachments/")) discardBackup(workspace, path);
+}
+
+/** Brings back a workspace that was deleted whole, and gives the paths. It needs no lock, so a live run can go on. */
+export function restoreDeleted(workspace: Workspace): string[] {
+  const paths = takeUpEarlier(workspace)
+    ? backedUp(workspace)
+    : existsSync(workspace.path(JOURNAL))
+      ? []
+      : lostFiles(workspace);
+  for (const path of paths) restoreFile(workspace, path);
+  const journal = readBytes(mirrorPath(workspace));
+  return journal && createFile(workspace.path(JOURNAL), journal, { sync: true }) ? [...paths, JOURNAL] : paths;
+}
+
+/** `rounds init` may have made a new workspace in its place. That gives way if nothing has been said in it. */
+function takeUpEarlier(workspace: Workspace): boolean {
+  const earlier = lastSetAside(workspace);
+  if (!earlier || !isMirrored(workspace) || liveRun(workspace) || loadState(workspace).state.seen.size > 0)
+    return false;
+  rmSync(workspace.local(), { recursive: true });
+  renameSync(earlier, workspace.local());
+  rmSync(workspace.path(JOURNAL));
+  return true;
+}
