@@ -1,4 +1,5 @@
-// A scratch project with a workspace, driven through the built `rounds` command as a user would drive it.
+// A scratch project with a workspace, driven by `rounds` command lines as a user would drive it. `ok` and `rounds` run a
+// short command in this process, and `start` always starts the built one.
 //
 //   const p = await project({ agents: { alice: script('echo hi > a.txt; rounds send …') }, config: "parallel: 2" });
 //   await p.ok("task", "add", "Greet", "--assignee", "alice");   // throws unless it exits with 0; gives stdout
@@ -8,6 +9,7 @@
 //
 // In a git project the config says `isolate: false`, unless it names `isolate` itself or `inPlace` is false.
 // An agent is its front matter, with its role under `text`. With `model`, Claude Code is on the PATH and talks to it.
+
 import {
   mkdirSync,
   mkdtempSync,
@@ -24,6 +26,7 @@ import { execa } from "execa";
 import { expect, onTestFinished } from "vitest";
 import { parse, stringify } from "yaml";
 import { openWorkspace } from "../../src/store/workspace.ts";
+import { canRunInProcess, runInProcess } from "./in-process.ts";
 import { scrubbedEnv } from "./scrubbed-env.ts";
 
 export const ROUNDS = join(import.meta.dirname, "../../dist/rounds.cjs");
@@ -96,8 +99,8 @@ export async function project({
       writeFileSync(resolve(path, file), text);
     },
     start: (args, options = {}) => exec(process.execPath, [ROUNDS, ...args], options),
-    rounds: (...args) => p.start(args),
-    ok: (...args) => succeeding(p.start(args)),
+    rounds: (...args) => (canRunInProcess(args) ? runInProcess(args, { cwd: path, env }) : p.start(args)),
+    ok: (...args) => succeeding(p.rounds(...args)),
     git: (...args) => succeeding(exec("git", args)),
     json: async (...args) => JSON.parse(await p.ok(...args, "--json")),
     tasks: async () => (await p.json("board", "--all")).tasks,
