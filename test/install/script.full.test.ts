@@ -32,16 +32,16 @@ test("from a checkout it installs in the home folder and says so; --force touche
 
   await run(rounds, ["task", "add", "Keep me", "--assignee", "user"]);
   await run(rounds, ["cancel", "T-001"]);
-  for (const file of ["skills/report/SKILL.md", "agents/recruiter/role.md"])
+  for (const file of ["../.claude/skills/report/SKILL.md", "agents/recruiter/role.md"])
     appendFileSync(p.at("the team", file), "Mine.\n");
   const live = () =>
     [...readTree(p.at("the team"))].filter(([path]) => /^(agents|chatrooms|tasks|bot\/journal)/.test(path));
   const before = live();
   await install("--force", "--dest=the team");
   expect(live()).toEqual(before);
-  expect(
-    ["SKILL.md", "SKILL.md.bak"].map((name) => p.read(`the team/skills/report/${name}`).includes("Mine.")),
-  ).toEqual([false, true]);
+  expect(["SKILL.md", "SKILL.md.bak"].map((name) => p.read(`.claude/skills/report/${name}`).includes("Mine."))).toEqual(
+    [false, true],
+  );
   expect(readdirSync(join(p.home, "tmp")).filter((name) => name.startsWith("rounds-install"))).toEqual([]);
 
   rmSync(p.at("the team"), { recursive: true });

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { project, REPORT, script } from "../support/project.ts";
 
-test("the template's editor agent stalls no run, and takes a turn by the commands of its skill once woken", async () => {
+test("the editor's agent joins when it is woken, and takes a turn by the commands of its skill", async () => {
   const p = await project({ agents: { alice: script(REPORT) } });
   await p.ok("task", "add", "Check the page", "--assignee", "alice");
   await p.ok("run");
@@ -13,7 +13,7 @@ test("the template's editor agent stalls no run, and takes a turn by the command
     expect(exitCode, all).toBe(0);
     return all;
   };
-  expect(await follow("agent list")).toMatch(/antigravity +benched +manual/);
+  expect(await follow("agent list")).not.toContain("antigravity");
   await follow("agent wake");
   await p.ok("task", "add", "Check it in a browser", "--assignee", "antigravity");
   expect(await p.rounds("run")).toMatchObject({ exitCode: 3, all: expect.stringContaining("brief --as antigravity") });

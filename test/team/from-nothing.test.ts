@@ -43,7 +43,6 @@ test("Claude Code goes from no team through a proposal that is sent back to a bu
     "researcher T-004",
   ]);
   expect((await p.json("agent", "list")).agents.map(({ name }) => name)).toEqual([
-    "antigravity",
     "engineer",
     "recruiter",
     "researcher",

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { setRoleValue } from "../../src/core/protocol/settings/edit-settings.ts";
 import { project } from "../support/project.ts";
 
+const PACKAGE = join(import.meta.dirname, "../..");
 const ACTOR = join(import.meta.dirname, "actor.js");
 
 /** A project in which every preset is the scripted agent of `actor.js`, following `play`. */
@@ -11,12 +12,15 @@ export async function staged(play, options = {}) {
   const [playFile, log] = [join(p.folder, "play.json"), join(p.folder, "turns.jsonl")];
   writeFileSync(playFile, JSON.stringify(play));
   const command = [process.execPath, ACTOR, playFile, log].map((word) => `"${word}"`).join(" ");
-  const presets = readdirSync(join(p.workspace, "agents/_presets")).map((name) => `_presets/${name}`);
-  for (const file of [...presets, "recruiter/role.md"].map((path) => `system-agents/agents/${path}`)) {
+  const presets = readdirSync(join(PACKAGE, "agents/_presets")).map((name) => `_presets/${name}`);
+  for (const file of [...presets, "recruiter/role.md"]) {
     const settings = Object.entries({ provider: "command", command, permissions: undefined });
     p.write(
-      file,
-      settings.reduce((text, [key, value]) => setRoleValue(text, key, value), p.read(file)),
+      `system-agents/agents/${file}`,
+      settings.reduce(
+        (text, [key, value]) => setRoleValue(text, key, value),
+        readFileSync(join(PACKAGE, "agents", file), "utf8"),
+      ),
     );
   }
   const turns = () => (existsSync(log) ? readFileSync(log, "utf8").trim().split("\n").map(JSON.parse) : []);

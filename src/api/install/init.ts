@@ -1,6 +1,9 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { RECRUITER } from "../../core/board/team.ts";
 import { Failure } from "../../core/protocol/failure.ts";
+import { GENERAL } from "../../core/protocol/message/message.ts";
+
 import { markMadeHere } from "../../engine/start/trust.ts";
 import { packageRoot, version } from "../../installation.ts";
 import { setAside } from "../../store/backup.ts";
@@ -14,11 +17,12 @@ import { type Folded, fold } from "../fold.ts";
 import { applyChanges, type Change, planChanges } from "./changes.ts";
 import { type Destination, destinationOf } from "./destination.ts";
 import { ensureLines } from "./ensure-lines.ts";
+import { ignoreInProject } from "./lint-exemptions.ts";
 import { readGlobalSkills, readManifest, writeGlobalSkills, writeManifest } from "./manifest.ts";
 import { detectSetup } from "./project-setup.ts";
 import { type ProposalOutcome, propose } from "./proposals.ts";
 import { type GlobalMode, planGlobalSkills, planProjectSkills, skillsAfter } from "./skills.ts";
-import { isAgentFile, templateFiles } from "./template.ts";
+import { isAgentFile, templateFiles, UNTRACKED } from "./template.ts";
 
 export interface InitOptions {
   cwd: string;
@@ -30,6 +34,8 @@ export interface InitOptions {
   /** Puts edited template files and skills back, keeping a copy of each. */
   force?: boolean;
   skillsGlobal?: GlobalMode;
+  /** For a new workspace whose team is already chosen. */
+  noRecruiter?: boolean;
   /** Without this or `yes`, proposals are written as comments. */
   confirm?(question: string): Promise<boolean>;
 }
@@ -104,16 +110,29 @@ function copyTemplate(root: string, found: Destination["found"], options: InitOp
     replaces: (path) => found === "reference" || (options.force === true && !isAgentFile(path)),
   });
   const skills = planProjectSkills(root, skillsAfter(root, template.changes), manifest.skills, {
-    private: isPrivate,
     restores: () => true,
     replaces: () => options.force === true,
   });
-  const changes = [...template.changes, ...skills.changes];
+  // Its hashes are recorded all the same, so that no update brings it back.
+  const isLeftOut = ({ path }: Change): boolean => !!options.noRecruiter && path.startsWith(`agents/${RECRUITER}/`);
+  const changes = [...template.changes.filter((change) => !isLeftOut(change)), ...skills.changes];
   applyChanges(changes);
   writeManifest(root, { ...manifest, version, private: isPrivate, files: template.hashes, skills: skills.hashes });
 
   if (!existsSync(join(root, CONFIG))) replaceFile(join(root, CONFIG), readFileSync(join(packageRoot, CONFIG)));
-  ensureLines(join(root, ".gitignore"), [".local/", ".*.tmp", ".env", "node_modules/", ...(isPrivate ? ["*"] : [])]);
+  ensureLines(join(root, ".gitignore"), [
+    ".local/",
+    ".*.tmp",
+    ".env",
+    "node_modules/",
+    ...UNTRACKED,
+    ...(isPrivate ? ["*"] : []),
+  ]);
+  mkdirSync(join(root, "chatrooms", GENERAL), { recursive: true });
+  const skillFolders = Object.keys(skills.hashes).flatMap((path) =>
+    path.endsWith("/SKILL.md") ? [dirname(path)] : [],
+  );
+  ignoreInProject(dirname(root), [basename(root), ...skillFolders]);
   // Two histories cannot be interleaved line by line, so git must report a conflict instead of trying.
   ensureLines(join(root, ".gitattributes"), [`${JOURNAL} -text -merge`, `${BOARD} -text -merge`]);
   return changes;

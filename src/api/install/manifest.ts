@@ -4,16 +4,20 @@ import { Failure } from "../../core/protocol/failure.ts";
 import { openWorkspace } from "../../store/workspace.ts";
 import { readBytes, replaceFile } from "../../system/files/files.ts";
 import type { Hashes } from "./changes.ts";
+import { UNTRACKED } from "./template.ts";
 
 export const MANIFEST = "bot/manifest.json";
 /** What went into one person's home folder is not the team's business. */
 const globalSkillsPath = (root: string): string => openWorkspace(root).local("global-skills.json");
+const copiesPath = (root: string): string => openWorkspace(root).local("installed.json");
 
 /** A manifest may come with a clone, and the files that it names get removed, so each must be in its own place. */
 const hashesBelow = (place: RegExp) =>
   z.record(z.string().check(z.refine((path) => place.test(path) && !path.split(/[\\/]/).includes(".."))), z.string());
 
-const workspaceFiles = hashesBelow(/^(agents|chatrooms|tasks|skills|bot|plugins)\//);
+const workspaceFiles = hashesBelow(
+  /^((agents|chatrooms|tasks|skills|bot|plugins)\/|(\.prettierrc\.yaml|\.markdownlint\.yaml|biome\.json)$)/,
+);
 
 const manifestSchema = z.object({
   version: z.string(),
@@ -30,10 +34,24 @@ const manifestSchema = z.object({
 
 export type Manifest = z.infer<typeof manifestSchema>;
 
-export const readManifest = (root: string): Manifest =>
-  read(join(root, MANIFEST), manifestSchema) ?? { version: "", private: false, files: {}, skills: {}, plugins: {} };
+const copiesSchema = z.pick(manifestSchema, { files: true, skills: true });
 
-export const writeManifest = (root: string, manifest: Manifest): void => write(join(root, MANIFEST), manifest);
+export function readManifest(root: string): Manifest {
+  const empty = { version: "", private: false, files: {}, skills: {}, plugins: {} };
+  const shared = read(join(root, MANIFEST), manifestSchema) ?? empty;
+  const own = read(copiesPath(root), copiesSchema);
+  return { ...shared, files: { ...shared.files, ...own?.files }, skills: { ...shared.skills, ...own?.skills } };
+}
+
+/** The copies that git ignores differ from clone to clone, so their hashes are kept in the local state. */
+export function writeManifest(root: string, { files, skills, ...rest }: Manifest): void {
+  const part = (untracked: boolean): Hashes =>
+    Object.fromEntries(
+      Object.entries(files).filter(([path]) => UNTRACKED.some((folder) => path.startsWith(folder)) === untracked),
+    );
+  write(copiesPath(root), { files: part(true), skills });
+  write(join(root, MANIFEST), { ...rest, files: part(false), skills: {} });
+}
 
 export const readGlobalSkills = (root: string): Hashes | undefined =>
   read(globalSkillsPath(root), z.nullable(hashesBelow(/^skills\//))) ?? undefined;

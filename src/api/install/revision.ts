@@ -29,7 +29,7 @@ export function planWorkspaceFiles(root: string, wanted: Files, installed: Hashe
 /** Adds what it takes for the installed skills to follow these changes. Writes nothing. */
 export function withSkills(root: string, changes: Change[], manifest: Manifest): Revision {
   const skills = skillsAfter(root, changes);
-  const project = planProjectSkills(root, skills, manifest.skills, { private: manifest.private });
+  const project = planProjectSkills(root, skills, manifest.skills);
   const atHome = readGlobalSkills(root);
   const global = atHome && planGlobalSkills(skills, atHome, "off");
   return {

@@ -1,18 +1,20 @@
 import { realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
+import { packageRoot } from "../../installation.ts";
 import { textDigest } from "../../system/files/digest.ts";
 import { type Files, readTree } from "../../system/files/file-tree.ts";
 import { readBytes } from "../../system/files/files.ts";
 import { claudeFolder, isInside } from "../../system/files/folders.ts";
 import { type Change, type Hashes, isSideCopy, type Plan, type Policy, planChanges } from "./changes.ts";
+import { lintExemptions } from "./lint-exemptions.ts";
 
 /** The one skill that is written for editors other than Claude Code. */
 const EDITOR_SKILL = "rounds-turn";
 
 export type GlobalMode = "backup" | "overwrite" | "skip-existing" | "off";
 
-/** The workspace's skills as they will be after `changes`, by their path below `skills/`. */
+/** The package's skills and the workspace's own as they will be after `changes`, by their path below `skills/`. */
 export function skillsAfter(root: string, changes: Change[]): Files {
   const skills = readTree(join(root, "skills"));
   for (const change of changes) {
@@ -21,23 +23,22 @@ export function skillsAfter(root: string, changes: Change[]): Files {
     if (change.kind === "remove") skills.delete(path);
     else skills.set(path, change.after);
   }
-  return new Map([...skills].filter(([path]) => skills.has(`${nameOf(path)}/SKILL.md`) && !isSideCopy(path)));
+  const isOwn = (path: string): boolean => skills.has(`${nameOf(path)}/SKILL.md`);
+  const builtIn = [...readTree(join(packageRoot, "skills"))].filter(([path]) => !isOwn(path));
+  return new Map([...builtIn, ...[...skills].filter(([path]) => isOwn(path) && !isSideCopy(path))]);
 }
 
-export function planProjectSkills(
-  root: string,
-  skills: Files,
-  installed: Hashes,
-  options: Policy & { private: boolean },
-): Plan {
+/** The copies are made from the package and the workspace, so git, formatters and linters are told to ignore them. */
+export function planProjectSkills(root: string, skills: Files, installed: Hashes, policy: Policy = {}): Plan {
   const wanted: Files = new Map();
   // A project that is the home folder would make its skills everyone's, which takes --skills-global.
   for (const [path, content] of dirname(root) === homedir() ? [] : skills) {
     const folder = nameOf(path) === EDITOR_SKILL ? ".agents/skills" : ".claude/skills";
-    wanted.set(`${folder}/${path}`, content);
-    if (options.private) wanted.set(`${folder}/${nameOf(path)}/.gitignore`, { data: Buffer.from("*\n") });
+    const own = `${folder}/${nameOf(path)}/`;
+    wanted.set(`${folder}/${path}`, content).set(`${own}.gitignore`, { data: Buffer.from("*\n") });
+    for (const entry of lintExemptions(own)) wanted.set(...entry);
   }
-  return planAroundOthers(dirname(root), wanted, installed, options);
+  return planAroundOthers(dirname(root), wanted, installed, policy);
 }
 
 /** Paths are below Claude Code's own folder, and start with `skills/`. */
@@ -56,8 +57,9 @@ export function planGlobalSkills(skills: Files, installed: Hashes, mode: GlobalM
 
 /** Where the user has put a link in place of the installed copies, removing a copy would remove the original. */
 export function sparingOriginals(root: string, changes: Change[]): Change[] {
-  const originals = join(realpathSync(root), "skills");
-  const isOriginal = ({ base, path }: Change): boolean => isInside(originals, realpathSync(dirname(join(base, path))));
+  const originals = [join(realpathSync(root), "skills"), join(packageRoot, "skills")];
+  const isOriginal = ({ base, path }: Change): boolean =>
+    originals.some((folder) => isInside(folder, realpathSync(dirname(join(base, path)))));
   return changes.filter((change) => change.kind !== "remove" || !isOriginal(change));
 }
 

@@ -49,7 +49,7 @@ async function remove(workspace: Workspace, dryRun: boolean): Promise<Omit<Unins
 
 function withoutSkills(root: string): Revision {
   const manifest = readManifest(root);
-  const project = planProjectSkills(root, new Map(), manifest.skills, { private: false });
+  const project = planProjectSkills(root, new Map(), manifest.skills);
   const atHome = readGlobalSkills(root);
   const global = planGlobalSkills(new Map(), atHome ?? {}, "off");
   const changes = sparingOriginals(root, [...project.changes, ...global.changes]);

@@ -13,6 +13,7 @@ import type { Change } from "../install/changes.ts";
 import { ensureLines } from "../install/ensure-lines.ts";
 import { type Manifest, readManifest } from "../install/manifest.ts";
 import { applyRevision, planWorkspaceFiles, type Revision, withSkills } from "../install/revision.ts";
+import { builtInFiles } from "../install/template.ts";
 import { BUILT_IN, type PluginCandidate } from "./candidate.ts";
 
 export interface Addition {
@@ -69,7 +70,7 @@ function clash(
 ): string | undefined {
   const others = Object.entries(manifest.plugins).filter(([other]) => other !== name);
   const owners = new Map([
-    ...Object.keys(manifest.files).map((path) => [unitOf(path), "rounds itself"] as const),
+    ...[...builtInFiles().keys()].map((path) => [unitOf(path), "rounds itself"] as const),
     ...others.flatMap(([other, { files }]) =>
       Object.keys(files).map((path) => [unitOf(path), `the plugin ${other}`] as const),
     ),

@@ -1,5 +1,5 @@
 import { liveTurns, type Phase, type Question, type State, workOf } from "../../core/board/state.ts";
-import { findAgent, taskOfTemp } from "../../core/board/team.ts";
+import { findAgent, RECRUITER, staffOf, taskOfTemp } from "../../core/board/team.ts";
 import { addSpend, NO_SPEND, type Spend } from "../../core/protocol/outcome.ts";
 import { STATUSES, type Status as TaskStatus } from "../../core/protocol/task.ts";
 import { agendaOf } from "../../core/schedule/agenda.ts";
@@ -40,7 +40,13 @@ export function teamStatus({ workspace, settings, state, preview }: View): Statu
   const agenda = agendaOf(preview.state);
   const atWork = live ? liveTurns(state).filter(({ agent }) => taskOfTemp(state.team, agent)) : [];
   const copies = atWork.flatMap(({ agent }) => findAgent(settings.agents, agent) ?? []);
-  const agents = [...settings.agents, ...copies].map((agent): AgentStatus => {
+  // The recruiter comes with the workspace. Beside a team, it is shown only once it has been called on.
+  const isShown = (agent: Agent): boolean =>
+    agent.name !== RECRUITER ||
+    staffOf(state.team).length === 0 ||
+    !!state.agents.get(RECRUITER)?.spend.turns ||
+    agenda.plans.some((turn) => turn.agent === RECRUITER);
+  const agents = [...settings.agents.filter(isShown), ...copies].map((agent): AgentStatus => {
     const { name, provider, model, effort } = agent;
     const activity = activityOf(agent, preview.state, agenda, live);
     const progress = live?.progress[activity.turn ?? ""];

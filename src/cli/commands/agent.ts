@@ -1,6 +1,7 @@
 import { relative } from "node:path";
 import { type Command, Option } from "commander";
 import { memberNamed } from "../../api/team/agents.ts";
+import { addBuiltInAgent } from "../../api/team/built-in-agents.ts";
 import { cloneAgent, forkAgent, resetAgent, setStanding } from "../../api/team/lifecycle.ts";
 import { looseRoleNotes } from "../../api/team/loose-roles.ts";
 import { type Home, removeAgent } from "../../api/team/remove-agent.ts";
@@ -35,6 +36,7 @@ export function register(program: Command): void {
     .action(presets);
   verb("bench", "give an agent no turns for now").action(bench);
   verb("wake", "bring back an agent that was benched or removed").action((name: string) => {
+    if (addBuiltInAgent(findWorkspace(), name)) return print(`${name} has joined the team.`);
     const was = setStanding(findWorkspace(), name, "active");
     print(was.status === "active" ? `${was.name} is active already.` : `${was.name} is back.`);
   });

@@ -95,14 +95,14 @@ test("--force restores the template with a copy, and spares agents, state and th
   await init(project);
   const spared = ["agents/recruiter/role.md", "agents/alice/role.md", "bot/config.yaml"];
   for (const file of [...spared, "tasks/PROTOCOL.md"]) project.write(`system-agents/${file}`, "# mine\n");
-  rmSync(project.at("system-agents/agents/antigravity"), { recursive: true });
+  rmSync(project.at("system-agents/agents/recruiter/CLAUDE.md"));
 
   await init(project, { force: true });
   for (const file of [...spared, "tasks/PROTOCOL.md.bak"])
     expect(project.read(`system-agents/${file}`)).toMatch(/^# mine\n/);
   expect(project.read("system-agents/tasks/PROTOCOL.md")).toContain("# Tasks");
   expect(project.read(".claude/skills/report/SKILL.md")).toBe("my own report");
-  expect(existsSync(project.at("system-agents/agents/antigravity"))).toBe(false);
+  expect(existsSync(project.at("system-agents/agents/recruiter/CLAUDE.md"))).toBe(false);
 });
 
 test("a workspace of the reference keeps a copy of each page that is replaced", async () => {

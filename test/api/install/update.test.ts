@@ -1,6 +1,7 @@
 import { appendFileSync, cpSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { textDigest } from "../../../src/system/files/digest.ts";
 import { readTree } from "../../../src/system/files/file-tree.ts";
 import { project, REPORT, ROUNDS, script, until } from "../../support/project.ts";
 import { scratch } from "../../support/scratch.ts";
@@ -24,20 +25,22 @@ test("an update over an edited skill, a new upstream file and a live board loses
   const p = await project({ agents: { alice }, config: "limits: {turns: 7}\n" });
   await p.ok("init", "--skills-global", "backup");
   await p.ok("task", "add", "Work", "--assignee", "alice");
-  appendFileSync(p.at("system-agents/skills/report/SKILL.md"), "My rule.\n");
+  p.write("system-agents/skills/report/SKILL.md", "My rule.\n");
+  appendFileSync(p.at("system-agents/tasks/PROTOCOL.md"), "My page.\n");
   appendFileSync(p.at(".claude/skills/recruit/SKILL.md"), "My other rule.\n");
-  rmSync(p.at("system-agents/agents/antigravity"), { recursive: true });
+  rmSync(p.at("system-agents/agents/recruiter"), { recursive: true });
   const running = p.start(["run"]);
   await until(() => existsSync(join(p.home, "began")));
 
   const next = release(p);
   for (const skill of ["report", "recruit", "sync"]) next.append(`skills/${skill}/SKILL.md`, `Upstream ${skill}.\n`);
   next.write("skills/fresh/SKILL.md", "---\nname: fresh\ndescription: New.\n---\n");
-  next.write("agents/antigravity/extra.md", "For an agent that the user removed.\n");
+  next.write("agents/recruiter/extra.md", "For an agent that the user removed.\n");
   next.write("agents/alice/role.md", "An upstream agent with the name of the user's.\n");
   next.write("agents/alice/CLAUDE.md", "Its rules.\n");
   next.write("bot/config.yaml", "parallel: 9\n");
-  for (const gone of ["skills/checkpoint", "agents/recruiter"]) rmSync(next.at(gone), { recursive: true });
+  next.append("tasks/PROTOCOL.md", "Upstream page.\n");
+  rmSync(next.at("skills/checkpoint"), { recursive: true });
 
   const before = outsideLocal(p);
   const preview = await next.rounds("update");
@@ -47,15 +50,15 @@ test("an update over an edited skill, a new upstream file and a live board loses
 
   expect((await next.rounds("update", "--apply")).exitCode).toBe(0);
   expect(p.read("system-agents/skills/report/SKILL.md")).toContain("My rule.");
-  expect(p.read("system-agents/skills/report/SKILL.md.new")).toContain("Upstream report.");
+  expect(p.read("system-agents/tasks/PROTOCOL.md.new")).toContain("Upstream page.");
   expect(p.read(".claude/skills/recruit/SKILL.md")).toContain("My other rule.");
   expect(p.read(".claude/skills/recruit/SKILL.md.new")).toContain("Upstream recruit.");
-  for (const skills of [p.at(".claude/skills"), join(p.home, ".claude/skills"), p.at("system-agents/skills")]) {
+  for (const skills of [p.at(".claude/skills"), join(p.home, ".claude/skills")]) {
     expect(readFileSync(join(skills, "report/SKILL.md"), "utf8")).toContain("My rule.");
     expect(readFileSync(join(skills, "sync/SKILL.md"), "utf8")).toContain("Upstream sync.");
     expect(["fresh", "checkpoint"].map((name) => existsSync(join(skills, name)))).toEqual([true, false]);
   }
-  const theUsers = (files) => [...files].filter(([path]) => !/skills\/|manifest\.json$/.test(path));
+  const theUsers = (files) => [...files].filter(([path]) => !/skills\/|manifest\.json$|\.new$/.test(path));
   expect(theUsers(outsideLocal(p))).toEqual(theUsers(before));
   expect(p.read("system-agents/bot/manifest.json")).not.toMatch(/board\.yaml|journal|config\.yaml|general\/\d/);
   expect((await next.rounds("update")).stdout).toContain("up to date");
@@ -88,4 +91,19 @@ test("Windows line ends are no edit, and an older rounds does not take a workspa
   const manifest = "system-agents/bot/manifest.json";
   p.write(manifest, JSON.stringify({ ...JSON.parse(p.read(manifest)), version: "99.0.0" }));
   expect((await p.rounds("update", "--apply")).stderr).toContain("Install the newer rounds first.");
+});
+
+test("an update takes away the copies that hide the package's own, and keeps those that were edited", async () => {
+  const p = await project();
+  const copies = ["agents/_presets/engineer.md", "bot/workflows/bugfix.yaml", "skills/sync/SKILL.md"];
+  const manifest = JSON.parse(p.read("system-agents/bot/manifest.json"));
+  for (const path of copies) {
+    p.write(`system-agents/${path}`, "old");
+    manifest.files[path] = textDigest(Buffer.from("old"));
+  }
+  p.write("system-agents/bot/manifest.json", JSON.stringify({ ...manifest, version: "0.1.0" }));
+  p.write(`system-agents/${copies[0]}`, "mine");
+  await p.ok("update", "--apply");
+  expect(copies.map((path) => existsSync(p.at("system-agents", path)))).toEqual([true, false, false]);
+  expect(p.read(".claude/skills/sync/SKILL.md")).toContain("rounds brief");
 });

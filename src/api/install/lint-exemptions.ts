@@ -1,0 +1,39 @@
+import { join } from "node:path";
+import type { Files } from "../../system/files/file-tree.ts";
+import { readOrEmpty } from "../../system/files/files.ts";
+import { ensureLines } from "./ensure-lines.ts";
+
+const WHY = "rounds writes this folder, so the project's style does not apply here.";
+
+/** Settings that make a tool leave their own folder alone. Messages are never edited, so they could not be reformatted. */
+const NESTED = {
+  // Prettier finds a pragma in every JSON file, unless it is told to read that as something else.
+  ".prettierrc.yaml": `# ${WHY}\nrequirePragma: true\nparser: markdown\n`,
+  ".markdownlint.yaml": `# ${WHY}\ndefault: false\n`,
+  "biome.json": '{ "root": false, "files": { "includes": ["!**"] } }\n',
+};
+
+/** Tools that read no settings below the project's top, each by how a project names it. */
+const IGNORE_FILES = {
+  ".markdownlintignore": /markdownlint-cli(?!2)/,
+  ".prettierignore": /\bprettier\b[^"\n]*--config\b/,
+};
+
+export const IGNORE_FILE_NAMES = Object.keys(IGNORE_FILES);
+
+/** The files that exempt a folder from the project's formatters and linters, with `prefix` before each name. */
+export function lintExemptions(prefix: string): Files {
+  return new Map(Object.entries(NESTED).map(([name, text]) => [prefix + name, { data: Buffer.from(text) }]));
+}
+
+/** The project's own ignore files that have to name the workspace. */
+export function ignoreFilesIn(project: string): string[] {
+  const tools = ["package.json", ".pre-commit-config.yaml"].map((file) => readOrEmpty(join(project, file))).join("\n");
+  return Object.entries(IGNORE_FILES).flatMap(([file, used]) => (used.test(tools) ? [file] : []));
+}
+
+/** `folders` are from the project. */
+export function ignoreInProject(project: string, folders: string[]): void {
+  const lines = folders.map((folder) => `/${folder}/`);
+  for (const file of ignoreFilesIn(project)) ensureLines(join(project, file), lines);
+}
