@@ -61,9 +61,9 @@ const claude = {
     yield { type: "message_delta", delta: { stop_reason }, usage: { output_tokens: usage.output } };
     yield { type: "message_stop" };
   },
-  error: ({ status, message }) => ({
+  error: ({ status, message, fields }) => ({
     type: "error",
-    error: { type: CLAUDE_ERRORS[status] ?? "invalid_request_error", message },
+    error: { type: CLAUDE_ERRORS[status] ?? "invalid_request_error", message, ...fields },
   }),
 };
 
@@ -107,7 +107,7 @@ const codex = {
     const counts = { input_tokens: usage.input, output_tokens: usage.output, total_tokens: usage.input + usage.output };
     yield { type: "response.completed", response: { id: `resp_${id}`, usage: counts } };
   },
-  error: ({ message }) => ({ error: { message } }),
+  error: ({ message, fields }) => ({ error: { message, ...fields } }),
 };
 
 const gemini = {

@@ -51,12 +51,16 @@ export const mcp = (name, input = {}, server = "rounds") => ({ kind: "mcp", serv
 export const endTurn = (input = { summary: "done" }) => mcp("end_turn", input);
 /** A tool by the name that this CLI gives it. */
 export const tool = (name, input) => ({ kind: "tool", name, input });
-export const httpError = (status, message = "scripted failure", headers = {}) => ({
+/** `fields` go into the error beside its message. */
+export const httpError = (status, message = "scripted failure", headers = {}, fields = {}) => ({
   kind: "error",
   status,
   message,
   headers,
+  fields,
 });
+/** A reply whose response carries these headers. */
+export const withHeaders = (headers, reply) => ({ ...reply, headers });
 /** Never answers. */
 export const hang = () => ({ kind: "hang" });
 
@@ -92,7 +96,7 @@ export async function scriptedModel(script: (asked: Asked) => unknown) {
       response.writeHead(first.status, { "content-type": "application/json", ...first.headers });
       return response.end(JSON.stringify(dialect.error(first)));
     }
-    response.writeHead(200, { "content-type": "text/event-stream" });
+    response.writeHead(200, { "content-type": "text/event-stream", ...first.headers });
     for (const event of dialect.respond(replies, {
       id: crypto.randomUUID().slice(0, 8),
       body: asked.body,
