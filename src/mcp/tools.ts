@@ -45,7 +45,7 @@ const message = z.looseObject({
   ...{ body: text, room: text, to: text, ref: text, reply_to: text, key: text },
   ...{ assignee, priority, acceptance, depends_on, parent, gates },
   status: z.optional(z.enum(STATUSES)),
-  ...{ concerns: text, result: data, proposal: data },
+  ...{ concerns: text, decisions: text, result: data, proposal: data },
   verdict: z.optional(z.enum(["approve", "changes"])),
   topic: z.optional(z.enum(MEMORY_TOPICS)),
 });

@@ -19,6 +19,8 @@ export interface KeptSession {
   task?: string;
   cwd: string;
   at: number;
+  /** The user has asked for a revision of its task, so it is resumed even when the provider no longer has it cached. */
+  revised?: boolean;
 }
 
 const sessionPath = (workspace: Workspace, agent: string): string => workspace.local("sessions", `${agent}.json`);
@@ -62,7 +64,7 @@ export function withSession(workspace: Workspace, launch: Launch, policy = launc
       ? resumed
       : { ...resumed, prompt: `${launch.prompt}\n## Your instructions have changed\n${launch.instructions}\n` };
   }
-  const warm = Date.now() - kept.at < CACHE_LIFE_MS;
+  const warm = kept.revised || Date.now() - kept.at < CACHE_LIFE_MS;
   const sameTask = !!kept.task && kept.task === launch.env.ROUNDS_TASK;
   const limit = RESUME_BELOW[!sameTask ? "otherTask" : warm ? "warm" : "cold"];
   return sameRole && kept.session.bytes < limit ? resumed : launch;

@@ -15,6 +15,11 @@ const REDUCERS: Reducers = {
     summary: summary ?? null,
   }),
   "report-withdrawn": () => ({ report: null }),
+  "decisions-recorded": (work, { decisions }) => ({ decisions: including(work.decisions, decisions) }),
+  "task-revised": ({ revisions = [], flow }, { revision }) => ({
+    revisions: [...revisions, revision],
+    flow: flow && null,
+  }),
   "gate-judged": ({ report }, { gate, verdict, tree }) => ({
     report: report && {
       ...report,
@@ -37,6 +42,7 @@ const REDUCERS: Reducers = {
     landed: null,
     changed: null,
     failedBefore: null,
+    decisions: null,
     summary: null,
   }),
   "baseline-failed": ({ failedBefore }, { checks }) => ({ failedBefore: including(failedBefore, ...checks) }),

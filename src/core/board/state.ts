@@ -93,6 +93,10 @@ export interface Work {
   passedOver?: string[];
   /** The body of its last report. */
   summary?: string;
+  /** What its authors decided without asking, from all its reports. */
+  decisions?: string[];
+  /** The changes that were asked for after it was first reported, oldest first. */
+  revisions?: Revision[];
   spend?: Spend;
   /** In place of the config's limit. */
   attemptLimit?: number;
@@ -108,6 +112,12 @@ export interface Work {
   batch?: string[];
   /** On a stage: the bot has acted on its result, by asking the user or making tasks. */
   followedUp?: boolean;
+}
+
+export interface Revision {
+  subject: string;
+  /** The comments and failed checks on GitHub that it answers, so that none is acted on twice. */
+  sources?: string[];
 }
 
 /** A workflow as it was when it started. Editing its file changes nothing that is under way. */

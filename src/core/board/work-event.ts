@@ -1,5 +1,5 @@
 import type { BlockReason } from "./block-reason.ts";
-import type { Feedback, Flow, Work } from "./state.ts";
+import type { Feedback, Flow, Revision, Work } from "./state.ts";
 
 export type Verdict = "passed" | "flaky" | "cached" | "failed";
 
@@ -11,6 +11,8 @@ export type WorkEvent = { id: string } & (
   | /** `report` is the file of the `task-done`. `tree` is the state of the files that it reports on. */
   { kind: "task-reported"; report: string; by: string; changed: boolean; tree?: string; summary?: string }
   | { kind: "report-withdrawn" }
+  | { kind: "decisions-recorded"; decisions: string }
+  | { kind: "task-revised"; revision: Revision }
   /** A verdict holds for one report and one tree. `tree` is unset where there is no git, and in format 1. */
   | {
       kind: "gate-judged";

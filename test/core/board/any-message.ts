@@ -82,7 +82,7 @@ export const anyMessage = record({
       of("request", { ref: sometimes(ref), proposal: sometimes(data) }),
       of("answer", {
         ref: fc.oneof(ref, mostly("R-001", "R-002")),
-        verdict: fc.constantFrom("approve", "reject", undefined),
+        verdict: fc.constantFrom("approve", "reject", "revise", undefined),
       }),
       of("memory", { topic: sometimes(fc.constantFrom(...MEMORY_TOPICS)) }),
     )

@@ -6,6 +6,7 @@ import type { State } from "../state.ts";
 import { accept, type Decision, type Origin, refuse, taskOf } from "./decision.ts";
 import { resolveRequest } from "./resolve-request.ts";
 import { isStale, judged, staleVerdict } from "./review.ts";
+import { revise } from "./revise.ts";
 
 type Answer = MessageOf<"answer">;
 
@@ -13,6 +14,10 @@ type Answer = MessageOf<"answer">;
 export function answer(state: State, message: Answer, origin: Origin): Decision {
   const { from, ref, verdict, body } = message;
   if (from !== USER) return refuse("only the user answers or approves. To reply to an agent, send a message");
+  if (verdict === "revise") {
+    const task = taskOf(state, message);
+    return typeof task === "string" ? refuse(task) : revise(state, task, message);
+  }
   const asked = [...state.requests.values()].find(({ id, task }) => id === ref || task === ref);
   if (asked) return resolveRequest(state, asked, message, origin.at);
   if (!isTaskId(ref)) return refuse(`there is no open request ${ref}`);
@@ -27,6 +32,10 @@ export function answer(state: State, message: Answer, origin: Origin): Decision 
     const events = judged(state, task, gate, USER, verdict === "approve", "the user rejected it", body);
     return accept(...events, confirm(USER, `${id} ${verdict === "approve" ? "approved" : "sent back"}.`));
   }
+  if (task.status === "done")
+    return refuse(
+      `${id} is done. To have it changed: rounds revise ${id} "what to change". To take it back: rounds undo ${id}`,
+    );
   if (task.status !== "blocked")
     return refuse(`${id} is not waiting for you: it is ${gate ? `at ${gate.name}` : task.status}`);
   if (verdict)

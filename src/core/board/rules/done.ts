@@ -7,7 +7,7 @@ import { type State, workOf } from "../state.ts";
 import { describeWait, waitsIn } from "../waits.ts";
 import { accept, type Decision, type Origin, refuse, taskOf } from "./decision.ts";
 
-type ReportMessage = Pick<MessageOf<"task-done">, "from" | "subject" | "body" | "concerns" | "result"> & {
+type ReportMessage = Pick<MessageOf<"task-done">, "from" | "subject" | "body" | "concerns" | "decisions" | "result"> & {
   type: string;
 };
 
@@ -51,6 +51,7 @@ export function report(state: State, task: Task, message: ReportMessage, origin:
       tree: turn?.end?.span?.after,
       summary: body || (message.type === "task-done" && message.subject) || undefined,
     },
+    ...(message.decisions ? [{ kind: "decisions-recorded", id, decisions: message.decisions } as const] : []),
   );
 }
 

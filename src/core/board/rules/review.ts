@@ -1,10 +1,10 @@
 import type { Gate } from "../../protocol/gate.ts";
 import { reviewGate } from "../../protocol/gate.ts";
-import type { MessageOf } from "../../protocol/message/message.ts";
+import { type MessageOf, USER } from "../../protocol/message/message.ts";
 import type { Task } from "../../protocol/task.ts";
 import { confirm, type Event } from "../event.ts";
-import { nextGate, sendBack } from "../gates.ts";
-import { liveTurnOf, type State, workOf } from "../state.ts";
+import { giveBack, nextGate, sendBack } from "../gates.ts";
+import { type Feedback, liveTurnOf, type State, workOf } from "../state.ts";
 import { memberOf } from "../team.ts";
 import { describeWait, waitsIn } from "../waits.ts";
 import { accept, type Decision, type Origin, refuse, taskOf } from "./decision.ts";
@@ -46,7 +46,10 @@ export function judged(
   const { id: report, tree } = workOf(state, task.id).report ?? {};
   const verdict = passed ? "passed" : "failed";
   const event: Event = { kind: "gate-judged", id: task.id, gate, by, verdict, evidence, report, tree };
-  return passed ? [event] : [event, ...sendBack(state, task, { cause, evidence, source: { kind: "gate", gate } })];
+  if (passed) return [event];
+  const feedback: Feedback = { cause, evidence, source: { kind: "gate", gate } };
+  // Attempts limit what agents try by themselves, so the user's own feedback costs none.
+  return [event, ...(by === USER ? giveBack(task, feedback) : sendBack(state, task, feedback))];
 }
 
 /** Whether a verdict names, in its `reply_to`, another report than the one that the task has now. */

@@ -48,8 +48,8 @@ const review = choice(
   }),
 );
 const decision = choice(
-  ["approve", "reject"],
-  vocabulary(["approve", "reject"], { approve: APPROVALS, reject: "rejected deny denied no" }),
+  ["approve", "reject", "revise"],
+  vocabulary(["approve", "reject", "revise"], { approve: APPROVALS, reject: "rejected deny denied no" }),
 );
 
 const READERS: Record<string, Reader> = {
@@ -67,6 +67,7 @@ const READERS: Record<string, Reader> = {
   with: optional,
   signature: optional,
   read: tokens,
+  sources: tokens,
   attachments: paths,
   inputs: paths,
   outputs: paths,

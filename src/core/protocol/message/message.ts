@@ -59,6 +59,8 @@ export const messageSchema = z.discriminatedUnion("type", [
     type: z.literal("task-done"),
     ...about,
     concerns: text,
+    /** The choices that the agent made without asking, and that the user might have made otherwise. */
+    decisions: text,
     result: z.optional(z.unknown()),
     /** Why the task removed, skipped or changed existing tests, or how they are run. */
     tests_changed: text,
@@ -74,7 +76,13 @@ export const messageSchema = z.discriminatedUnion("type", [
   }),
   z.object({ type: z.literal("task-review"), ...about, verdict: z.enum(["approve", "changes"]), concerns: text }),
   z.object({ type: z.literal("request"), ...envelope, proposal: z.optional(z.record(z.string(), z.unknown())) }),
-  z.object({ type: z.literal("answer"), ...about, verdict: z.optional(z.enum(["approve", "reject"])) }),
+  z.object({
+    type: z.literal("answer"),
+    ...about,
+    verdict: z.optional(z.enum(["approve", "reject", "revise"])),
+    /** With `revise`: the comments and failed checks on GitHub that it comes from. */
+    sources: list,
+  }),
   z.object({ type: z.literal("memory"), ...envelope, topic: z.optional(z.enum(MEMORY_TOPICS)) }),
 ]);
 
