@@ -14,6 +14,7 @@ import type { Workspace } from "../store/workspace.ts";
 import type { Repo } from "../system/git/repo.ts";
 import { guardKeys, keyReferences } from "./keys.ts";
 import type { Remote } from "./remote.ts";
+import { RunState } from "./run-state.ts";
 
 /** What a run tells whoever is watching it. */
 export type RunEvent =
@@ -32,6 +33,7 @@ export type RunEvent =
 export class Context {
   readonly workspace: Workspace;
   readonly arrivals: Arrivals;
+  readonly run = new RunState();
   /** When a file that was still being written is worth another look. */
   unsettledUntil?: number;
   /** Throws a `Failure` for a changed set-up that must not be used. */

@@ -1,4 +1,8 @@
 import { InvalidArgumentError } from "commander";
+import { addDays } from "date-fns/addDays";
+import { isValid } from "date-fns/isValid";
+import { parse } from "date-fns/parse";
+import { parseISO } from "date-fns/parseISO";
 import { readDuration } from "../../core/protocol/text/dates.ts";
 
 /** A length of time from now, the next time that the local clock shows this, or a date with its time. */
@@ -13,13 +17,13 @@ export function readUntil(given: string): number {
   return until;
 }
 
+const CLOCK_FORMATS = ["H:mm", "h:mma", "ha"];
+
 function clockTime(text: string, now: number): number | undefined {
-  const [, hour, minute, half] = /^(\d{1,2})(?:[:.]([0-5]\d))? ?(?:([ap])\.?m\.?)?$/.exec(text) ?? [];
-  if ((!minute && !half) || Number(hour) > (half ? 12 : 23)) return undefined;
-  const time = new Date(now);
-  time.setHours(half ? (Number(hour) % 12) + (half === "p" ? 12 : 0) : Number(hour), Number(minute ?? 0), 0, 0);
-  return time.getTime() > now ? time.getTime() : time.setDate(time.getDate() + 1);
+  const plain = text.replace(/(?<=\d)\.(?=\d)/, ":").replace(/[ .]/g, "");
+  const time = CLOCK_FORMATS.map((pattern) => parse(plain, pattern, now)).find(isValid);
+  return time && (time.getTime() > now ? time : addDays(time, 1)).getTime();
 }
 
 const dateTime = (text: string): number | undefined =>
-  (/^\d{4}-\d\d-\d\d[ t]\d\d:\d\d/.test(text) && Date.parse(text.toUpperCase())) || undefined;
+  (/[ t]\d\d:\d\d/.test(text) && parseISO(text.toUpperCase()).getTime()) || undefined;

@@ -1,4 +1,10 @@
-const MONTHS = "january february march april may june july august september october november december".split(" ");
+import { isExists } from "date-fns/isExists";
+import { isValid } from "date-fns/isValid";
+import { lightFormat } from "date-fns/lightFormat";
+import { parse } from "date-fns/parse";
+
+/** `MMMM` takes a month's name, whole or short. A text that two of these read differently is ambiguous. */
+const DAY_FORMATS = ["y M d", "y MMMM d", "M d y", "d M y", "MMMM d y", "d MMMM y"];
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /;
 const CLOCK = /(?:t|,? (?:at )?)\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[ap]m)? ?(?:z|[a-z]{3,4}|[+-]\d\d:?(?:\d\d)?)?$/;
 const UNITS: [RegExp, number][] = [
@@ -32,31 +38,17 @@ export function readDuration(text: string): number | undefined {
 }
 
 function possibleDays(text: string): string[] {
-  const date = text.normalize("NFKC").trim().toLowerCase().replace(/\s+/g, " ").replace(WEEKDAY, "").replace(CLOCK, "");
-  const days = orders(date).map(([year, month, day]) => calendarDay(Number(year), monthNumber(month), Number(day)));
-  return [...new Set(days)].filter((day) => day !== undefined);
-}
-
-/** Each way to take the text as year, month and day. */
-function orders(date: string): string[][] {
-  const compact = /^(\d{4})(\d\d)(\d\d)$/.exec(date);
-  if (compact) return [compact.slice(1)];
-  const parts = date.replace(/(?<=\d)(?:st|nd|rd|th)\b|\bof\b/g, "").split(/[ ,./\-–년월일年月日]+/);
-  const [a = "", b = "", c = "", ...more] = parts.filter(Boolean);
-  if (more.length > 0) return [];
-  if (/^\d{4}$/.test(a)) return [[a, b, c]];
-  if (!/^\d{4}$/.test(c)) return [];
-  return [
-    [c, a, b],
-    [c, b, a],
-  ];
-}
-
-const monthNumber = (month = ""): number =>
-  /^[a-z]{3,}$/.test(month) ? MONTHS.findIndex((name) => name.startsWith(month)) + 1 : Number(month);
-
-function calendarDay(year: number, month: number, day: number): string | undefined {
-  const date = new Date(Date.UTC(year, month - 1, day));
-  const exists = date.getUTCFullYear() === year && date.getUTCMonth() === month - 1 && date.getUTCDate() === day;
-  return exists ? date.toISOString().slice(0, 10) : undefined;
+  // Nearly every date is written this way, and spares a command the loading of the parser.
+  const [, year, month, day] = /^(\d{4})-(\d\d)-(\d\d)$/.exec(text)?.map(Number) ?? [];
+  if (year && month && day && isExists(year, month - 1, day)) return [text];
+  const bare = text.normalize("NFKC").trim().toLowerCase().replace(/\s+/g, " ").replace(WEEKDAY, "").replace(CLOCK, "");
+  const words = bare
+    .replace(/^(\d{4})(\d\d)(\d\d)$/, "$1 $2 $3")
+    .replace(/(?<=\d)(?:st|nd|rd|th)\b|\bof\b|(?<=\bsep)t\b/g, "")
+    .replace(/[ ,./\-–년월일年月日]+/g, " ")
+    .trim();
+  const days = DAY_FORMATS.map((pattern) => parse(words, pattern, 0));
+  // A year of fewer than four digits could be the day.
+  const real = days.filter((date) => isValid(date) && String(date.getFullYear()).length === 4);
+  return [...new Set(real.map((date) => lightFormat(date, "yyyy-MM-dd")))];
 }

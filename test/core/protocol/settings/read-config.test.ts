@@ -12,6 +12,11 @@ test.each([
   ["checks: {test: true, lint: 'a, b'} # both", { checks: { test: "true", lint: "a, b" } }],
   ["checks:\n  Test:unit: echo a: b # why", { checks: { "test:unit": "echo a: b" } }],
   ['checks:\n  test: grep "a # b" c#d #4', { checks: { test: 'grep "a # b" c#d #4' } }],
+  ["allow:\n- Bash(npm test) #why\n- Bash(make all) #1 reason", { allow: ["Bash(npm test)", "Bash(make all)"] }],
+  [
+    "setup: npm ci --silent #for the lockfile\ncopy: [a b #one\n , c]",
+    { setup: "npm ci --silent", copy: ["a b", "c"] },
+  ],
   ['checks:\n  test: "echo # a" # why', { checks: { test: "echo # a" } }],
   ['checks:\n  test: "./my tool" --all', { checks: { test: '"./my tool" --all' } }],
   ["checks:\n  test: [ -f a ] && [ -f b ]", { checks: { test: "[ -f a ] && [ -f b ]" } }],
