@@ -13,6 +13,7 @@ stages:
     instructions: |
       Find the data that the goal is about, and split it into as few shards as one analyst each can handle. If it is in files already, name those. Otherwise write the parts under {{artifacts}}/input/.
       In your result's `shards`, give each an `id`, its `files`, and a `brief` with what to compute and the definitions to use. An analyst sees nothing else.
+    default_gates: false
     result_schema:
       type: object
       required: [shards]
@@ -36,9 +37,10 @@ stages:
     instructions: |
       {{item.brief}}
 
-      Write your method and findings to {{artifacts}}/shard-{{item.id}}/report.md, and give the findings in your result too.
+      Only the folder {{artifacts}}/shard-{{item.id}} is kept. Put there your script, the findings.json that it writes, and a report.md with your method, findings and anomalies.
+      Give the findings and anomalies in your result too.
     inputs: ["{{item.files}}"]
-    outputs: ["{{artifacts}}/shard-{{item.id}}/report.md"]
+    outputs: ["{{artifacts}}/shard-{{item.id}}"]
     default_gates: false
     result_schema:
       type: object
@@ -53,23 +55,46 @@ stages:
             properties:
               name: { type: string }
               value: { type: [number, string] }
-        tool_gaps: { type: array, items: { type: string } }
+        anomalies:
+          type: array
+          items:
+            {
+              type: string,
+              description: "Duplicates, gaps or odd values: how many, an example, and how far they move the result.",
+            }
+        tool_gaps:
+          type: array
+          items: { type: string, description: "A tool that you lacked, and what it must take and give." }
 
   - id: report
     title: Write the report
     role: accountant
     instructions: |
       Add up the analysts' findings, and write {{artifacts}}/report.md. Its first line is the one most important number and what it means. Next, name any shard that failed, with its task's id, and what the number therefore leaves out.
-      In your result, give that `number` and its `meaning`. Put in `recurring_tool_gaps` each tool that two or more analysts lacked: those become tasks for the development lead.
+      Go on with the breakdown, the anomalies and the definitions. Keep your own script in {{artifacts}} too.
+      In your result, give that `number` and its `meaning`, and in your report's body the other figures and faults that the user must know.
+      Put in `recurring_tool_gaps` each tool that two or more analysts lacked: those become tasks for the development lead.
     document: "{{artifacts}}/report.md"
+    default_gates: false
     result_schema:
       type: object
       required: [number, meaning]
       properties:
         number: { type: [number, string] }
         meaning: { type: string, minLength: 1 }
-        recurring_tool_gaps: { type: array, maxItems: 5, items: { type: string } }
+        recurring_tool_gaps:
+          type: array
+          maxItems: 5
+          items:
+            type: object
+            required: [tool, must, example]
+            properties:
+              tool: { type: string, minLength: 1, description: Its name in a few words. }
+              must: { type: string, minLength: 1, description: What it must take and give. }
+              example: { type: string, minLength: 1, description: "An input, and the output that shows that it works." }
     follow_up:
       each: recurring_tool_gaps
-      title: "Tool gap: {{item}}"
+      title: "Tool gap: {{item.tool}}"
+      instructions: "Several analysts lacked this tool. What it must do: {{item.must}}"
+      acceptance: "{{item.example}}"
       role: lead

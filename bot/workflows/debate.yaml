@@ -8,6 +8,7 @@ stages:
     title: Frame the question
     role: moderator
     instructions: Change no file. In your result, give the `options` to choose from, each in a few words, and the `perspectives` to argue from. Three is usually enough.
+    default_gates: false
     result_schema:
       type: object
       required: [options, perspectives]
@@ -47,3 +48,4 @@ stages:
     after: [revisions, vote]
     instructions: |
       Write {{artifacts}}/{{slug}}.md: the decision, the vote, the reasons, and each dissent. Keep the decision in the team's memory too, under decisions.
+    documents_only: true

@@ -11,26 +11,28 @@ stages:
     instructions: |
       Write {{artifacts}}/{{slug}}.md: the approach, the exact interfaces, and the files for the implementer and for the tester.
       The user approves it, so give its main choices in your report.
+    writes: "{{artifacts}}/{{slug}}.md"
+    documents_only: true
     gates: [approval]
 
   - id: implement
     title: Write the code
     role: implementer
-    instructions: Build {{artifacts}}/{{slug}}.md. The tester is writing the tests meanwhile, so leave the tester's files alone.
+    instructions: Build the design. The tester is writing the tests meanwhile, so leave the tester's files alone.
     default_gates: false
 
   - id: test
     title: Write the tests
     role: tester
     after: [design]
-    instructions: Write the tests for {{artifacts}}/{{slug}}.md. The implementer is writing the code meanwhile, so they cannot pass yet.
+    instructions: Write the tests for the design. The implementer is writing the code meanwhile, so they cannot pass yet.
     default_gates: false
 
   - id: integrate
     title: Bring the code and the tests together
     role: implementer
     after: [implement, test]
-    instructions: Your folder has both the code and the tests. Run the checks, and mend whichever departs from {{artifacts}}/{{slug}}.md.
+    instructions: Your folder has both the code and the tests. Run the checks, and mend whichever departs from the design. The review of the whole change follows.
     acceptance: The code and the tests together meet the design, and no test was weakened.
     gates: [checks, review:reviewer]
     # The first try and two fixes.
@@ -40,20 +42,24 @@ stages:
   - id: critique
     title: Judge it against the user's words
     role: critic
-    instructions: Decide from first principles whether what is in your folder is what the user's goal asks for.
+    instructions: Use what is in your folder as its user would, and decide whether it is what their goal asks for. Its docs come in the next stage.
+    documents_only: true
     back_to: integrate
 
   - id: document
     title: Document it
     role: documenter
     instructions: Bring the users' documentation up to date with what was built. Novices will try it with nothing else to go on.
+    documents_only: true
+    gates: [checks]
 
   - id: set-trials
     title: Set the novices' tasks
     role: instructor
     instructions: |
-      Set 3 to 6 tasks in your result's `trials`. For each, `files` lists the paths that its novice is given: the docs and the built program, and no source.
-      The bot runs the check named `build`, if there is one, before it copies them.
+      Set 3 to 6 tasks in your result's `trials`. For each, `files` lists the paths that its novice is given: the docs, and all that the program needs in order to run.
+      That includes its source if it runs from there. The bot runs the check named `build`, if there is one, before it copies them.
+    documents_only: true
     result_schema:
       type: object
       required: [trials]
@@ -70,7 +76,10 @@ stages:
               files:
                 type: array
                 minItems: 1
-                items: { type: string, not: { pattern: "^([.]/)*([.]|src|tests?|)(/|$)" } }
+                items:
+                  type: string
+                  description: Name a doc, or a file or folder that the program runs from. Leave out the tests and the project's root.
+                  not: { pattern: "^([.]/)*([.]|tests?|)(/|$)" }
 
   - id: trials
     title: "Try: {{item.task}}"
@@ -87,4 +96,4 @@ stages:
     title: Deliver the branch
     role: architect
     instructions: Change nothing. Tell the user in five lines at most what the branch holds, where it departs from the design, and what the novices found.
-    gates: [checks]
+    documents_only: true

@@ -10,6 +10,8 @@ stages:
     instructions: |
       Write {{artifacts}}/specs/{{slug}}.md: what the user will see, as numbered requirements, and what is left out.
     acceptance: The spec covers the user's goal and nothing more, and each requirement can be tested.
+    writes: "{{artifacts}}/specs/{{slug}}.md"
+    documents_only: true
     gates: [review:reviewer]
     attempts: 3
 
@@ -17,9 +19,11 @@ stages:
     title: Write the plan
     role: planner
     instructions: |
-      From {{artifacts}}/specs/{{slug}}.md, write {{artifacts}}/plans/{{slug}}.md: the files to change, the order, and the test for each requirement.
+      From the spec, write {{artifacts}}/plans/{{slug}}.md: the steps in order, each with its files and its test.
       Put in your result's `questions` whatever must be found out before the code is written. Usually nothing must, and the list is empty.
     acceptance: Every requirement of the spec has a step and a test, and the steps fit the code that is there.
+    writes: "{{artifacts}}/plans/{{slug}}.md"
+    documents_only: true
     result_schema:
       type: object
       required: [questions]
@@ -33,14 +37,24 @@ stages:
     role: researcher
     for_each: plan.questions
     instructions: |
-      The plan, {{artifacts}}/plans/{{slug}}.md, needs an answer to this: {{item}}
+      The plan needs an answer to this: {{item}}
       Write it, with the evidence, to {{artifacts}}/research/{{slug}}-{{n}}.md, and give it in short in your report.
+    documents_only: true
+
+  - id: revise
+    title: Revise the plan
+    role: planner
+    only_if: plan.questions
+    instructions: |
+      Bring the plan in line with what the research found. Say in your report which steps changed, and give the findings that the engineer needs.
+    acceptance: No step rests on an open question, or on an assumption that the research overturned.
+    documents_only: true
 
   - id: tests
     title: Write the failing tests
     role: engineer
     instructions: |
-      Write the tests for the goal, and no product code. Follow {{artifacts}}/plans/{{slug}}.md if it is there.
+      Write the tests for the spec's requirements, as the plan lays them out, and no product code.
       Run them, and say in your report how each fails.
     acceptance: Each requirement has a test that fails only because the feature is missing.
     default_gates: false
@@ -48,19 +62,21 @@ stages:
   - id: implement
     title: Make the tests pass
     role: engineer
-    instructions: |
-      Write the code for the goal. Its spec is {{artifacts}}/specs/{{slug}}.md and its plan is {{artifacts}}/plans/{{slug}}.md, if they are there.
+    instructions: Write the code, step by step as the plan lays it out, and try it as its user would. The docs come in the next stage.
     acceptance: Every requirement is met, and the tests pass without having been weakened.
-    gates: [checks, review:spec-qa, review:quality-qa]
+    gates: [checks]
     attempts: 3
 
   - id: clean-up
-    title: Clean up
+    title: Clean up and document
     role: engineer
     instructions: |
-      Remove what this work left behind: debugging output, dead code, stray files and stale comments. Change no behaviour.
-      If there is nothing, report that.
-    gates: [checks]
+      Read the goal's whole change. Remove what it left behind: debugging output, dead code, stray files and stale comments. Bring the users' docs up to date.
+      The reviews of the whole change follow this stage, and what they find anywhere in the code or the tests is yours to mend here.
+    acceptance: The whole change meets the spec, is documented, and is fit to merge.
+    gates: [checks, review:spec-qa, review:quality-qa]
+    # The first try, a fix for each reviewer, and one to spare.
+    attempts: 4
 
   - id: status
     title: Write the status note
@@ -68,3 +84,4 @@ stages:
     instructions: |
       Write {{artifacts}}/status/{{slug}}.md: what was built, how it was verified, where it departs from the spec, and what is open.
       Your report goes to the user: say the same in five lines at most.
+    documents_only: true

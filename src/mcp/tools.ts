@@ -42,7 +42,7 @@ const message = z.looseObject({
     "memory",
   ]),
   subject: z.string(),
-  ...{ body: text, room: text, to: text, ref: text, reply_to: text, key: text },
+  ...{ body: text, room: text, to: text, ref: text, reply_to: text, key: text, back_to: text },
   ...{ assignee, priority, acceptance, depends_on, parent, gates },
   status: z.optional(z.enum(STATUSES)),
   ...{ concerns: text, decisions: text, result: data, proposal: data },

@@ -6,6 +6,7 @@ import { memberOf } from "../core/board/team.ts";
 import { ALL, GENERAL, isReport } from "../core/protocol/message/message.ts";
 import { oneLine } from "../core/protocol/text/plain-text.ts";
 import { post } from "../store/rooms/rooms.ts";
+import { redact } from "../system/secrets/redact.ts";
 import type { Context } from "./context.ts";
 import type { Conversation } from "./conversation.ts";
 import { collectFolder, forgetFolder } from "./folders/work-folder.ts";
@@ -50,6 +51,11 @@ export async function closeTurn(
       files: [...new Set([...(earlier?.files ?? []), ...files])].slice(0, 100),
     };
   } else if (heard.length > 0) events.push({ kind: "mail-read", by: turn.agent, ids: heard });
+
+  if (turn.task && turn.kind === "execute" && resultOf(end) === "finished" && !sent.some(isReport)) {
+    const summary = (sent.find(({ type }) => type === "turn-end")?.body ?? lastWords).trim().slice(-2000);
+    events.push({ kind: "task-left-unfinished", id: turn.task, summary: redact(summary), files: files.slice(0, 100) });
+  }
 
   if (outcome.kind === "exited" && !posted) {
     const subject = ended ? `${turn.agent} ends the turn` : `${turn.agent} stopped without end_turn`;

@@ -9,6 +9,7 @@ import { readRoomMessage } from "../store/rooms/rooms.ts";
 import { agentNamed, type Settings } from "../store/settings.ts";
 import type { Workspace } from "../store/workspace.ts";
 import { listFolder } from "../system/files/files.ts";
+import { namedDocuments } from "./named-documents.ts";
 
 /** Reads the files that a briefing draws on. */
 export function gatherMaterial(
@@ -26,13 +27,12 @@ export function gatherMaterial(
     return agent && readInside(workspace, `agents/${agent.folder}/checkpoint.md`)?.trim();
   };
   const messages = new Map<string, Message | undefined>();
-  const { handoff } = workOf(state, turn.task ?? "");
   return {
     state,
     turn,
     via: provider === "command" || provider === "manual" ? "commands" : "tools",
     checkpoint: checkpointOf(turn.agent),
-    giversCheckpoint: handoff && checkpointOf(handoff.from),
+    named: namedDocuments(workspace.project, state, turn.task),
     knowhow: notes.filter((name) => !name.startsWith(".")),
     memory: readInside(workspace, MEMORY_INDEX),
     onOffer: turn.agent === RECRUITER ? onOffer(workspace) : undefined,

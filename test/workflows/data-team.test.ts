@@ -4,12 +4,21 @@ import { staged } from "./stage.ts";
 
 const ids = ["a", "b", "c"];
 const analysed = (id, more) => ({
-  write: { [`data-team-output/shard-${id}/report.md`]: `Shard ${id}` },
+  write: {
+    [`data-team-output/shard-${id}/report.md`]: `Shard ${id}`,
+    [`data-team-output/shard-${id}/sum.py`]: "print(21)",
+  },
   result: { records: 2, findings: [{ name: "total", value: 21 }], tool_gaps: ["parquet"] },
   ...more,
 });
 const [REPORT, PARTIAL] = ["data-team-output/report.md", "Shard c (T-007) failed."];
-const result = { number: 42, meaning: "orders in all", recurring_tool_gaps: ["A parquet reader"] };
+const result = {
+  number: 42,
+  meaning: "orders in all",
+  recurring_tool_gaps: [
+    { tool: "A parquet reader", must: "Turn a parquet file into rows", example: "a.parquet gives 2 rows" },
+  ],
+};
 
 test.each([
   ["with git", true],
@@ -39,13 +48,19 @@ test.each([
   expect([...ids.map((id) => count(`Analyse shard ${id}`)), count("Write the report")]).toEqual([1, 2, 3, 2]);
   expect(p.turns().find(({ title }) => title === "Analyse shard a").files).toEqual(["data", "data/a.csv"]);
   expect(p.read("data-team-output/shard-b/report.md")).toBe("Shard b");
+  expect(p.read("data-team-output/shard-b/sum.py")).toBe("print(21)");
   expect(p.briefings("Write the report")[0]).toMatch(/"value":21.*Analyse shard c.*\n> FAILED: gave up after 3/s);
 
   const tasks = await p.tasks();
   expect(tasks[0].status).toBe("done");
   expect(tasks[0].notes).toMatch(/^42: orders in all\nanalyse is partial: Failed: Analyse shard c \(T-007\)/);
   expect(output).toContain("42: orders in all");
-  expect(tasks.at(-1)).toMatchObject({ title: "Tool gap: A parquet reader", assignee: "lead" });
+  expect(tasks.at(-1)).toMatchObject({
+    title: "Tool gap: A parquet reader",
+    assignee: "lead",
+    notes: expect.stringContaining("Turn a parquet file into rows"),
+    acceptance: "a.parquet gives 2 rows",
+  });
   expect((await p.json("agent", "list")).agents.map(({ name }) => name)).not.toContain("analyst-t5");
 });
 

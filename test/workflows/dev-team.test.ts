@@ -51,6 +51,9 @@ test("dev-team runs to its end, with a rejection at each gate and verdict, and d
     "architect: Deliver the branch",
   ]);
   expect(p.briefings("plan", "architect")[0]).toContain("The user asked for a greeting");
+  expect(p.briefings("plan", "architect")[0]).toContain("> Untidy");
+  expect(p.turns().find(({ title }) => title === "plan").files).toContain("src/greet.sh");
+  expect(p.briefings("Document it")[0]).toContain("> Simpler, please");
   expect(p.briefings("Bring the code").at(-1)).toContain("Try: Shout: No page says how");
 
   const novices = p.turns().filter(({ agent }) => agent.startsWith("novice"));

@@ -18,14 +18,17 @@ test("team-up runs to its end from no team, with a rejection at each gate, and w
         reviewer: REJECT_ONCE("No test"),
       },
       "Find out": { work: [{ write: { "notes/research/theme.md": "theme.txt" }, body: "It is in theme.txt" }] },
+      "Revise the plan": { work: [{ body: "Step 2 now edits theme.txt" }] },
       "Write the failing tests": { work: [FAILING_TEST] },
-      "Make the tests pass": {
-        work: [{ write: { "theme.txt": "light" } }, { write: { "theme.txt": "dark" } }],
+      "Make the tests pass": { work: [{ write: { "theme.txt": "light" } }, { write: { "theme.txt": "dark" } }] },
+      "Clean up": {
+        work: [{ write: { "theme.txt": "dark\n" } }],
         "spec-qa": REJECT_ONCE("Number 1 is unmet"),
         "quality-qa": REJECT_ONCE("It repeats itself"),
       },
-      "Clean up": { work: [{ write: { "theme.txt": "" } }, { write: { "theme.txt": "dark\n" } }] },
-      "Write the status note": { work: [{ body: "Dark mode is built." }] },
+      "Write the status note": {
+        work: [{ write: { "test.sh": "true\n" } }, { ...FAILING_TEST, body: "Dark mode is built." }],
+      },
     },
     { config: CHECKS },
   );
@@ -33,26 +36,25 @@ test("team-up runs to its end from no team, with a rejection at each gate, and w
   expect(proposal).toMatch(/New agent planner.*New agent quality-qa.*Workflow team-up.*rounds approve R-001/s);
   expect(p.turns()).toEqual([]);
 
-  // Three rejections use up the attempts, so the stage comes to the user.
-  expect((await p.rounds("run")).exitCode).toBe(3);
-  expect((await p.json("task", "show", "T-006")).task).toMatchObject({ stage: "implement", status: "blocked" });
-  await p.ok("answer", "T-006", "Try once more");
   await p.ok("run");
 
   const twice = (...turns) => [...turns, ...turns];
-  const [work, spec, quality] = ["engineer", "spec-qa", "quality-qa"].map((name) => `${name}: Make the tests pass`);
+  const [work, spec, quality] = ["engineer", "spec-qa", "quality-qa"].map((name) => `${name}: Clean up and document`);
   expect(p.story()).toEqual([
     ...twice("planner: Write the spec", "reviewer: Write the spec"),
     ...twice("planner: Write the plan", "reviewer: Write the plan"),
     "researcher: Find out: Where is the theme?",
+    "planner: Revise the plan",
     "engineer: Write the failing tests",
-    ...[work, work, spec, work, spec, quality, work, spec, quality],
-    ...twice("engineer: Clean up"),
-    "planner: Write the status note",
+    ...twice("engineer: Make the tests pass"),
+    ...[work, spec, work, spec, quality, work, spec, quality],
+    ...twice("planner: Write the status note"),
   ]);
   expect(p.briefings("Write the spec")[0]).toContain("notes/specs/t-001-add-dark-mode.md");
   expect(p.briefings("Write the spec")[1]).toContain("> Number 2 is missing");
-  expect(p.briefings("Write the failing tests")[0]).toContain("> It is in theme.txt");
+  expect(p.briefings("Revise the plan")[0]).toContain("> It is in theme.txt");
+  expect(p.briefings("Write the failing tests")[0]).toContain("> Step 2 now edits theme.txt");
+  expect(p.briefings("Write the status note")[1]).toMatch(/nothing but documents.*\n> test.sh/);
   expect((await p.tasks()).every(({ status }) => status === "done")).toBe(true);
   expect((await p.json("task", "show", "T-001")).task.notes).toContain("Dark mode is built.");
 

@@ -4,25 +4,36 @@ import { isFinished } from "../protocol/task.ts";
 import { answer } from "./rules/answer.ts";
 import { claim } from "./rules/claim.ts";
 import { create } from "./rules/create.ts";
-import { accept, type Decision, type Origin, refuse } from "./rules/decision.ts";
+import { accept, type Decision, type Origin, refuse, turnOf } from "./rules/decision.ts";
 import { done } from "./rules/done.ts";
 import { remember } from "./rules/memory.ts";
 import { trackQuestions } from "./rules/questions.ts";
 import { request } from "./rules/request.ts";
 import { review } from "./rules/review.ts";
+import { trackRulings } from "./rules/rulings.ts";
 import { endTurn } from "./rules/turn-end.ts";
 import { update } from "./rules/update.ts";
 import type { State } from "./state.ts";
 import { taskOfTemp, unknownAgent } from "./team.ts";
 import { stageReportFault } from "./workflow/guard.ts";
+import { isReturn, returnToStage, staleReport } from "./workflow/return.ts";
 
 export function decide(state: State, message: Message, origin: Origin): Decision {
-  const fault =
-    senderFault(state, message, origin) ?? addressFault(state, message) ?? stageReportFault(state, message, origin);
+  const fault = senderFault(state, message, origin) ?? addressFault(state, message);
   if (fault) return refuse(fault);
-  const decision = byType(state, message, origin);
+  const decision = inWorkflow(state, message, origin) ?? byType(state, message, origin);
   if (decision.kind === "refused") return decision;
-  return { ...decision, events: [...decision.events, ...trackQuestions(state, message, origin.file)] };
+  const tracked = [...trackQuestions(state, message, origin.file), ...trackRulings(state, message)];
+  return { ...decision, events: [...decision.events, ...tracked] };
+}
+
+/** The decisions that a workflow makes in place of the usual rules. */
+function inWorkflow(state: State, message: Message, origin: Origin): Decision | undefined {
+  if (isReturn(message)) return returnToStage(state, message, origin);
+  const stale = staleReport(state, message, origin);
+  if (stale) return accept(...stale);
+  const fault = stageReportFault(state, message, origin);
+  return fault ? refuse(fault) : undefined;
 }
 
 function byType(state: State, message: Message, origin: Origin): Decision {
@@ -46,7 +57,7 @@ function byType(state: State, message: Message, origin: Origin): Decision {
     case "answer":
       return answer(state, message, origin);
     case "memory":
-      return remember(state, message);
+      return remember(state, message, turnOf(state, message.from, origin));
   }
 }
 

@@ -1,6 +1,6 @@
 import type { Task } from "../protocol/task.ts";
 import type { Patch } from "./patch.ts";
-import type { Mail, Memory, Pause, Phase, Question, Request, Turn, TurnEnd, Work } from "./state.ts";
+import type { Checkpoint, Mail, Memory, Pause, Phase, Question, Request, Turn, TurnEnd, Work } from "./state.ts";
 import type { Team } from "./team.ts";
 import type { WorkEvent } from "./work-event.ts";
 
@@ -27,6 +27,7 @@ export type Event =
   | { kind: "request-settled"; id: string }
   | { kind: "question-asked"; question: Question }
   | { kind: "question-answered"; id: string }
+  | { kind: "checkpoint-noted"; agent: string; checkpoint: Checkpoint }
   | { kind: "memory-kept"; memory: Memory }
   | { kind: "memory-dropped"; id: string }
   /** `path` is relative to the workspace. */

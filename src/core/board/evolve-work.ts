@@ -4,6 +4,10 @@ import { including, type Patch, patchWork } from "./patch.ts";
 import { type State, type Work, workOf } from "./state.ts";
 import type { WorkEvent } from "./work-event.ts";
 
+const FINDINGS_KEPT = 6;
+const FINDING_LENGTH = 2000;
+const FILES_KEPT = 100;
+
 type Reducers = {
   [K in WorkEvent["kind"]]: (work: Work, event: Extract<WorkEvent, { kind: K }>) => Patch<Work>;
 };
@@ -13,6 +17,8 @@ const REDUCERS: Reducers = {
     report: { id: report, by, changed, tree, passed: [] },
     authors: by === BOT ? authors : including(authors, by),
     summary: summary ?? null,
+    unfinished: null,
+    redo: null,
   }),
   "report-withdrawn": () => ({ report: null }),
   "decisions-recorded": (work, { decisions }) => ({ decisions: including(work.decisions, decisions) }),
@@ -47,7 +53,12 @@ const REDUCERS: Reducers = {
   }),
   "baseline-failed": ({ failedBefore }, { checks }) => ({ failedBefore: including(failedBefore, ...checks) }),
   "failure-excused": ({ excused = 0 }) => ({ excused: excused + 1 }),
-  "feedback-given": (_, { feedback }) => ({ feedback }),
+  "feedback-given": ({ findings = [] }, { feedback }) => ({
+    feedback,
+    findings: [...findings, { cause: feedback.cause, evidence: feedback.evidence.slice(0, FINDING_LENGTH) }].slice(
+      -FINDINGS_KEPT,
+    ),
+  }),
   "feedback-cleared": () => ({ feedback: null }),
   "task-blocked": (_, { reason, raisedTo, count }) => ({ blockReason: reason, raisedTo, blocks: count }),
   "block-lifted": ({ blocks = 1 }) => ({ blockReason: null, raisedTo: null, blocks: blocks - 1 }),
@@ -58,7 +69,14 @@ const REDUCERS: Reducers = {
     raisedTo: null,
     blocks: byUser ? null : undefined,
   }),
-  "task-handed-over": (_, { from, note }) => ({ handoff: { from, note } }),
+  "task-handed-over": (_, { from, note, turn, checkpoint }) => ({ handoff: { from, note, turn, checkpoint } }),
+  "task-left-unfinished": ({ unfinished }, { summary, files }) => ({
+    unfinished: {
+      summary: summary || (unfinished?.summary ?? ""),
+      files: including(unfinished?.files, ...files).slice(0, FILES_KEPT),
+    },
+  }),
+  "ruling-made": ({ rulings = [] }, { about, text }) => ({ rulings: [...rulings, { about, text }] }),
   "branch-assigned": (_, { branch, goal }) => ({ branch: { name: branch, goal } }),
   "branch-released": () => ({ branch: null }),
   "task-landed": ({ landed }, { commit }) => ({ landed: including(landed, commit) }),
@@ -73,7 +91,15 @@ const REDUCERS: Reducers = {
   "stage-fanned-out": (_, { tasks }) => ({ batch: tasks }),
   "stage-followed-up": () => ({ followedUp: true }),
   "vote-decided": (_, { choice }) => ({ summary: choice }),
-  "stage-reset": ({ batch }) => ({ report: null, batch: null, followedUp: batch && null }),
+  "stage-reset": ({ batch }, { after, at }) => ({
+    report: null,
+    batch: null,
+    followedUp: batch && null,
+    blockReason: null,
+    raisedTo: null,
+    redo: after ? { after, at } : undefined,
+  }),
+  "stage-returned": ({ returns = 0 }) => ({ returns: returns + 1 }),
   "dependency-met": () => ({}),
 };
 

@@ -93,6 +93,9 @@ export function evolve(state: State, event: Event, at: number): void {
     case "question-answered":
       state.questions.delete(event.id);
       return;
+    case "checkpoint-noted":
+      state.checkpoints.set(event.agent, event.checkpoint);
+      return;
     case "memory-kept":
       state.memory.set(event.memory.id, event.memory);
       state.nextMemory = Math.max(state.nextMemory, idNumber(event.memory.id) + 1);

@@ -78,6 +78,8 @@ export function describeStage(stage: Stage, cast: Casting["cast"] = {}): string 
     after && (after.length > 0 ? `after ${after.join(" and ")}` : "at the start"),
     played.length > 0 && `gates ${played.join(", ")}`,
     stage.default_gates === false && "without the config's gates",
+    stage.documents_only && "changes only documents",
+    stage.only_if && `only if there are ${stage.only_if}`,
     stage.inputs && "sees only its inputs",
     stage.partial && "goes on without any that fail",
     stage.vote && "a vote, and a split goes to you",

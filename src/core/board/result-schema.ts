@@ -1,6 +1,8 @@
 import { Ajv, type ErrorObject, type ValidateFunction } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 
+import { oneLine } from "../protocol/text/plain-text.ts";
+
 type Schema = Record<string, unknown>;
 
 export function schemaFault(schema: Schema): string | undefined {
@@ -9,7 +11,8 @@ export function schemaFault(schema: Schema): string | undefined {
 }
 
 export function resultFault(schema: Schema, result: unknown): string | undefined {
-  if (result === undefined) return "it needs a `result` that meets the task's result_schema";
+  if (result === undefined)
+    return `it needs a \`result\` that meets the task's result_schema: ${oneLine(JSON.stringify(schema), 600)}`;
   const validate = compile(schema);
   if (typeof validate === "string") return validate;
   if (validate(result)) return undefined;
@@ -17,16 +20,32 @@ export function resultFault(schema: Schema, result: unknown): string | undefined
   return `its result does not meet the task's result_schema: ${faults.join("; ")}`;
 }
 
-/** Ajv's words leave out which property is extra and which values are allowed. */
-function describe({ instancePath, message, params }: ErrorObject): string {
+/** Ajv's words leave out the value, which property is extra, what is allowed, and the schema's own `description`. */
+function describe(error: ErrorObject): string {
+  const { instancePath, keyword, data, parentSchema } = error;
+  const hint =
+    typeof parentSchema?.description === "string" && keyword !== "required"
+      ? `. ${oneLine(parentSchema.description, 300).replace(/\.$/, "")}`
+      : "";
+  const value = keyword === "not" || keyword === "pattern" ? ` (${oneLine(JSON.stringify(data), 80)})` : "";
+  return `result${instancePath}${value} ${demandOf(error, hint !== "")}${hint}`;
+}
+
+function demandOf({ keyword, message, params, schema }: ErrorObject, explained: boolean): string {
+  const rule = oneLine(JSON.stringify(schema), 200);
+  if (keyword === "not")
+    return explained ? "is not allowed" : `is not allowed. Give a value that does not match ${rule}`;
+  if (keyword === "false schema") return "is not allowed. Leave it out";
+  if (keyword === "oneOf" || keyword === "anyOf")
+    return `must match ${keyword === "oneOf" ? "exactly " : ""}one of ${rule}`;
   const detail = params.additionalProperty ?? params.unevaluatedProperty ?? params.allowedValues ?? params.allowedValue;
-  return `result${instancePath} ${message}${detail === undefined ? "" : ` (${JSON.stringify(detail)})`}`;
+  return `${message}${detail === undefined ? "" : ` (${JSON.stringify(detail)})`}`;
 }
 
 function compile({ $schema, $async: _async, ...schema }: Schema): ValidateFunction | string {
   const Dialect = /draft-0\d/.test(String($schema)) ? Ajv : Ajv2020;
   try {
-    return new Dialect({ allErrors: true, strict: false, logger: false }).compile(schema);
+    return new Dialect({ allErrors: true, verbose: true, strict: false, logger: false }).compile(schema);
   } catch (error) {
     return `result_schema is not a JSON Schema: ${(error as Error).message}`;
   }

@@ -50,6 +50,8 @@ export interface State {
   /** By task, or by agent for a plan turn. */
   cutOff: Map<string, CutOff>;
   agents: Map<string, AgentRecord>;
+  /** Each agent's last checkpoint. */
+  checkpoints: Map<string, Checkpoint>;
   /** The run that is live, or was interrupted. */
   run: Run | null;
   pauses: Map<string, Pause>;
@@ -79,6 +81,12 @@ export interface Work {
   report?: Report;
   /** Why it last came back. */
   feedback?: Feedback;
+  /** Why it came back each time, oldest first. Only the last few are kept. */
+  findings?: Feedback[];
+  /** What the turns since its last report said and changed. */
+  unfinished?: { summary: string; files: string[] };
+  /** On a goal: what the user has said about its tasks, oldest first. */
+  rulings?: { about: string; text: string }[];
   waived?: string[];
   /** The checks that failed before its first turn. */
   failedBefore?: string[];
@@ -102,8 +110,8 @@ export interface Work {
   attemptLimit?: number;
   /** Whom its first block goes up to, in place of the assignee's lead. */
   escalateTo?: string;
-  /** Who last gave it to its assignee, and what they said. */
-  handoff?: { from: string; note: string };
+  /** Who last gave it to its assignee, what they said, and their checkpoint from that turn. */
+  handoff?: { from: string; note: string; turn?: string; checkpoint?: string };
   /** A temp has no folder, so its checkpoint stays with its task. */
   checkpoint?: string;
   /** On a goal: the workflow that carries it out. */
@@ -112,6 +120,17 @@ export interface Work {
   batch?: string[];
   /** On a stage: the bot has acted on its result, by asking the user or making tasks. */
   followedUp?: boolean;
+  /** On a stage: how often later stages have sent it back. */
+  returns?: number;
+  /** On a stage: it is to be done again, because the task `after` is. */
+  redo?: { after: string; at?: number };
+}
+
+export interface Checkpoint {
+  text: string;
+  /** Its turn's task, and those that it names. */
+  tasks: string[];
+  turn?: string;
 }
 
 export interface Revision {
@@ -291,6 +310,7 @@ export function emptyState(): State {
     asleep: new Map(),
     cutOff: new Map(),
     agents: new Map(),
+    checkpoints: new Map(),
     run: null,
     pauses: new Map(),
     spendByRound: new Map(),

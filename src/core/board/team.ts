@@ -28,6 +28,9 @@ export const asMember = ({ name, description, provider, status, reports_to }: Ro
 
 export const memberOf = (team: Team, name: string): Member | undefined => findAgent(team.members, name);
 
+/** The folder of an agent, or of the one that a temp copies, from the workspace. */
+export const agentPath = (team: Team, name: string): string => `agents/${memberOf(team, name)?.folder ?? name}`;
+
 /** A temp is a copy of an agent that exists for one task. It has no folder: its name says whose copy it is. */
 export const tempName = (agent: string, task: string): string => `${agent}-t${idNumber(task)}`;
 

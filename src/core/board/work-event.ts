@@ -40,7 +40,11 @@ export type WorkEvent = { id: string } & (
   /** The block was not the task's fault, so it is not counted. */
   | { kind: "block-lifted" }
   | { kind: "task-reopened"; byUser: boolean }
-  | { kind: "task-handed-over"; from: string; note: string }
+  | { kind: "task-handed-over"; from: string; note: string; turn?: string; checkpoint?: string }
+  /** A turn ended well, and did not report it. */
+  | { kind: "task-left-unfinished"; summary: string; files: string[] }
+  /** On a goal: the user has said something about one of its tasks. */
+  | { kind: "ruling-made"; about: string; text: string }
   | { kind: "branch-assigned"; branch: string; goal: string }
   | { kind: "branch-released" }
   | { kind: "task-landed"; commit: string }
@@ -56,7 +60,10 @@ export type WorkEvent = { id: string } & (
   | { kind: "stage-followed-up" }
   /** The user has settled a split vote. */
   | { kind: "vote-decided"; choice: string }
-  | { kind: "stage-reset" }
+  /** `after` is the task that is being done again. A turn that began before `at` no longer counts. */
+  | { kind: "stage-reset"; after?: string; at?: number }
+  /** A later stage has sent it back. */
+  | { kind: "stage-returned" }
   /** A task of another workflow that it waited for is done. */
   | { kind: "dependency-met" }
 );

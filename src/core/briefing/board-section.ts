@@ -1,4 +1,5 @@
-import { flowOf, workOf } from "../board/state.ts";
+import { consultedOn } from "../board/consulted.ts";
+import { flowOf, type State, workOf } from "../board/state.ts";
 import { memberOf, RECRUITER, reportsOf, teamRoom } from "../board/team.ts";
 import { describeWait, type Waits } from "../board/waits.ts";
 import { isFinished, type Task } from "../protocol/task.ts";
@@ -6,6 +7,7 @@ import { oneLine } from "../protocol/text/plain-text.ts";
 import { byUrgency } from "../schedule/agenda.ts";
 import { fetching, type Material } from "./material.ts";
 import { clipped, section, shortList, taskLine } from "./quote.ts";
+import { returnable } from "./workflow-section.ts";
 
 /** The part of the board that concerns this agent. */
 export function boardSections(material: Material, waits: Waits): string[] {
@@ -25,29 +27,46 @@ export function boardSections(material: Material, waits: Waits): string[] {
   const offered = turn.offered.flatMap((id) => state.tasks.get(id) ?? []);
   const raised = open.filter(({ id, status }) => status === "blocked" && workOf(state, id).raisedTo === agent);
   const own = open.filter((task) => task.assignee === agent).sort(byUrgency);
-  const listed = new Set([...offered, ...raised, ...own]);
+  // The goal is printed in full above, and so are the tasks that this agent is asked about.
+  const goal = state.tasks.get(workOf(state, turn.task ?? "").root ?? "");
+  const listed = new Set([...offered, ...raised, ...own, goal, ...consultedOn(state, agent)]);
   // The briefing of a stage has the whole workflow in one line.
-  const ownFlow = flowOf(state, turn.task ?? "");
+  const ownFlow = flowOf(state, turn.task ?? consultedOn(state, agent)[0]?.id ?? "");
   const inOwnFlow = (task: Task): boolean => !!task.workflow && flowOf(state, task.id) === ownFlow;
   const others = open.filter((task) => !listed.has(task) && task.parent !== (turn.task ?? "") && !inOwnFlow(task));
   others.sort((a, b) => Number(b.created_by === agent) - Number(a.created_by === agent) || byUrgency(a, b));
 
   const offer = withText((task) => [task.title.length > 80 ? task.title : "", task.notes], 2400 / offered.length - 100);
-  const trouble = withText((task) => [task.blocked, workOf(state, task.id).feedback?.evidence], 1000);
+  const why = withText((task) => [task.blocked], 3000);
+  const trouble = (task: Task): string => `${why(task)}\n${remedies(state, task)}`;
   return [
     section(
       agent === RECRUITER ? "Work with no team to do it" : "Tasks that you could claim",
       shortList(offered, offered.length, offer, rest),
     ),
+    section("Blocked, and raised to you", shortList(raised, 5, trouble, rest)),
     section(
-      "Blocked, and raised to you",
-      shortList(raised, 5, trouble, rest),
-      raised.length > 0 &&
-        "Set one to `pending` with advice in the body, give it another assignee, cancel it, or ask the user.",
+      "Your other tasks",
+      shortList(
+        own.filter((task) => task !== goal),
+        5,
+        line,
+        rest,
+      ),
     ),
-    section("Your other tasks", shortList(own, 5, line, rest)),
     section("Other open tasks", shortList(others, turn.kind === "plan" ? 10 : 5, line, rest)),
   ];
+}
+
+/** Only what the bot will take: no agent can reassign or cancel a stage. */
+function remedies(state: State, task: Task): string {
+  const stages = returnable(state, task);
+  const updates = [
+    "`status` pending and your advice in `body`",
+    stages && `\`back_to\` a stage whose work is wrong (${stages}) and the evidence in \`body\``,
+    ...(task.workflow ? [] : ["another `assignee`", "`status` cancelled"]),
+  ];
+  return `Send a \`task-update\` for ${task.id} with ${updates.filter(Boolean).join(", or with ")}. Or ask the user with a \`request\` for it.`;
 }
 
 export function teamSection({ state: { team }, turn: { agent } }: Material): string {

@@ -1,13 +1,16 @@
+import { isSpent } from "../board/rules/checkpoint.ts";
 import { type CutOff, workOf } from "../board/state.ts";
 import { memberOf, taskOfTemp } from "../board/team.ts";
-import { waitsIn } from "../board/waits.ts";
+import { type Waits, waitsIn } from "../board/waits.ts";
+import type { Task } from "../protocol/task.ts";
 import { oneLine } from "../protocol/text/plain-text.ts";
 import { boardSections, teamSection } from "./board-section.ts";
 import { dutySection } from "./duty-section.ts";
+import { consultationSections, findingsSection, rulingsSection } from "./goal-sections.ts";
 import { mailSection } from "./mail-section.ts";
 import type { Material } from "./material.ts";
 import { memorySection } from "./memory-section.ts";
-import { handoffSection, questionsSection } from "./open-threads.ts";
+import { handoffSection, questionsSection, unfinishedSection } from "./open-threads.ts";
 import { clipped, quote, section, shortList } from "./quote.ts";
 import { recruitingSection } from "./recruiting-section.ts";
 import { taskSections } from "./task-section.ts";
@@ -32,7 +35,10 @@ export function briefing(material: Material): Briefing {
 
   const parts = [
     heading(turn),
-    section("Your checkpoint", checkpoint && clipped(checkpoint, 3000, `${home}/checkpoint.md`)),
+    section(
+      "Your checkpoint",
+      checkpoint && !isSpent(state, agent, checkpoint) && clipped(checkpoint, 3000, `${home}/checkpoint.md`),
+    ),
     [
       `You are ${agent}${member?.description ? `: ${oneLine(member.description, 200)}` : "."}`,
       material.via === "commands" && `Your role is in ${home}/role.md. Lines that start with > were written by others.`,
@@ -40,11 +46,11 @@ export function briefing(material: Material): Briefing {
     ]
       .filter(Boolean)
       .join("\n"),
-    ...(task ? [...taskSections(material, task, waits), ...workflowSections(material, task)] : []),
-    task && handoffSection(material, task),
+    ...(task ? aboutTask(material, task, waits, mail.text) : []),
     cutOff && cutOffSection(cutOff, task && workOf(state, task.id).handoff ? "The last turn on it" : "Your last turn"),
     mail.text,
     questionsSection(material),
+    ...consultationSections(material),
     // A temp has one task, and what it is not told may be the point of it.
     ...(taskOfTemp(state.team, agent) ? [] : [...boardSections(material, waits), teamSection(material)]),
     memorySection(material),
@@ -56,6 +62,19 @@ export function briefing(material: Material): Briefing {
     dutySection(material, waits),
   ];
   return { text: `${parts.filter(Boolean).join("\n\n")}\n`, shown: mail.shown };
+}
+
+function aboutTask(material: Material, task: Task, waits: Waits, mail: string): string[] {
+  const own = taskSections(material, task, waits);
+  return [
+    ...own,
+    rulingsSection(material, task, [...own, mail].join("\n")),
+    ...workflowSections(material, task),
+    // A temp judges or counts for itself.
+    taskOfTemp(material.state.team, material.turn.agent) ? "" : findingsSection(material, task, task.id),
+    handoffSection(material, task),
+    unfinishedSection(material, task),
+  ];
 }
 
 const heading = ({ round, kind, agent, task }: Material["turn"]): string =>

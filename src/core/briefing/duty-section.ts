@@ -35,7 +35,7 @@ function duty({ state, turn }: Material, waits: Waits): string {
     return `The subtasks of ${task} have come back. Add subtasks for whatever is missing or failed. If nothing is, end the turn with a \`task-done\` for ${task} that says briefly what was delivered and what was not.`;
   }
   if (state.tasks.get(task)?.workflow) {
-    return `Do ${task} yourself, and only this stage. End the turn in one of four ways. Done: \`task-done\`. Done with concerns: add \`concerns\`. Needs context: a \`request\` to the user, or a \`message\` to whoever knows. Blocked: \`task-update\` with \`status\` blocked and the reason.`;
+    return `Do ${task} yourself, and only this stage. Unless you send an earlier one back, end the turn in one of these ways. Done: \`task-done\`. Done with concerns: add \`concerns\`. Needs context: a \`request\` to the user, or a \`message\` to whoever knows. Blocked: \`task-update\` with \`status\` blocked and the reason.`;
   }
   if (leads) {
     const gates =

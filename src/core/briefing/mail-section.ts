@@ -20,7 +20,13 @@ export function mailSection(material: Reader, agent: string): { text: string; sh
   const ranked = (rank: Mail["rank"]): Mail[] => unread.filter((mail) => mail.rank === rank);
   const direct = fit(ranked("direct"), ROOM_FOR.direct, (mail) => letter(material, mail, LETTER_LIMIT));
   const broadcast = fit(ranked("broadcast").reverse(), ROOM_FOR.broadcast, (mail) => letter(material, mail, 1200));
-  const routine = fit(ranked("routine").reverse(), ROOM_FOR.routine, (mail) => summary(material, mail));
+  const routine = fit(
+    ranked("routine")
+      .filter(({ text }) => text !== undefined)
+      .reverse(),
+    ROOM_FOR.routine,
+    summary,
+  );
 
   const older = material.via === "tools" ? "look_up room=general" : "rounds inbox --room general";
   const text = [
@@ -63,13 +69,8 @@ function letter(material: Reader, { id, from, text }: Mail, limit: number): stri
   return message ? messageText(id, message, limit, material) : `From ${from}: ${oneLine(id)} can no longer be read.`;
 }
 
-function summary(material: Reader, { id, from, text }: Mail): string {
-  const message = text === undefined ? material.read(id) : undefined;
-  const words = message?.body || message?.subject;
-  // The subject that every `turn-end` has says nothing.
-  if (text === undefined && (!words || words === `${from} ends the turn`)) return "";
-  return quote(oneLine(text ?? `${from} ended a turn: ${words}`, 200));
-}
+/** Only the bot's notices are shown. That a colleague ended a turn tells an agent nothing that the board does not. */
+const summary = ({ text = "" }: Mail): string => quote(oneLine(text, 200));
 
 function fit(mail: Mail[], room: number, render: (mail: Mail) => string): { texts: string[]; left: Mail[] } {
   const texts: string[] = [];

@@ -14,8 +14,8 @@ export interface Material {
   knowhow: string[];
   /** The text of `MEMORY.md`, for the lines that the user typed into it. */
   memory?: string;
-  /** After a handoff: the checkpoint of the agent that had the task. */
-  giversCheckpoint?: string;
+  /** In a workflow that began at a later stage: the documents that the user's goal names. */
+  named?: { path: string; text: string }[];
   /** For the recruiter: what it can propose. */
   onOffer?: Record<"presets" | "workflows", { name: string; description: string }[]>;
   /** For a review: the task's change. */

@@ -11,6 +11,16 @@ export function clipped(text: string, limit: number, rest: string): string {
   return `${quote(text.slice(0, limit))}\n(${text.length - limit} more characters: ${rest})`;
 }
 
+/** A task's title and notes. A goal's notes often begin with its title, or with the line that the title was cut from. */
+export function taskText({ title, notes }: Task): string {
+  const repeats =
+    notes &&
+    oneLine(notes)
+      .replace(/^#+ /, "")
+      .startsWith(oneLine(title).replace(/(…|\.\.\.)$/, ""));
+  return repeats ? notes : [title, notes].filter(Boolean).join("\n\n");
+}
+
 export const taskLine = ({ id, status, assignee, title }: Task): string =>
   `${id} (${status}, ${assignee || "unassigned"}) ${JSON.stringify(oneLine(title, 80))}`;
 

@@ -4,8 +4,9 @@ import { describeWait, type Waits } from "../board/waits.ts";
 import { parseGate } from "../protocol/gate.ts";
 import type { Task } from "../protocol/task.ts";
 import { oneLine } from "../protocol/text/plain-text.ts";
+import { goalText } from "./goal-sections.ts";
 import { fetching, type Material } from "./material.ts";
-import { clipped, quote, section, shortList, taskLine } from "./quote.ts";
+import { clipped, quote, section, shortList, taskLine, taskText } from "./quote.ts";
 
 const DIFF_LIMIT = 40_000;
 const RESULTS_LIMIT = 24_000;
@@ -14,14 +15,13 @@ const RESULTS_LIMIT = 24_000;
 export function taskSections(material: Material, task: Task, waits: Waits): string[] {
   const { state, turn, diff, conflicts = [] } = material;
   const { id } = task;
-  const { feedback, root, report } = workOf(state, id);
+  const { feedback, report } = workOf(state, id);
   const reviews = turn.kind === "review";
   const mended =
     reviews &&
     feedback?.source?.kind === "gate" &&
     parseGate(feedback.source.gate)?.kind === "check" &&
     report?.passed.includes(feedback.source.gate);
-  const goal = root !== id ? state.tasks.get(root ?? "") : undefined;
   const gates = gatesOf(state, task).map((gate) => {
     const line = gate.kind === "check" && material.checks[gate.check];
     return line ? `${gate.name} (\`${line}\`)` : gate.name;
@@ -39,13 +39,12 @@ export function taskSections(material: Material, task: Task, waits: Waits): stri
     section(
       reviews ? `${id}, by ${task.assignee}` : `Your task: ${id}`,
       `${facts.filter(Boolean).join(", ")}.`,
-      quote([task.title, task.notes].filter(Boolean).join("\n\n")),
+      quote(taskText(task)),
       task.acceptance && `Acceptance:\n${quote(task.acceptance)}`,
       task.concerns &&
         `${reviews ? "Its author's concerns" : "The concerns of its last report"}:\n${quote(task.concerns)}`,
       reviews && task.result !== undefined && `Its result:\n${quote(JSON.stringify(task.result))}`,
-      goal &&
-        `It serves the user's goal ${goal.id}:\n${clipped([goal.title, goal.notes].filter(Boolean).join("\n"), 2000, fetching(material, "task", goal.id))}`,
+      goalText(material, task),
       gates.length > 0 && `Gates: ${gates.join(", ")}.`,
       task.result_schema &&
         `Your report needs a \`result\` that meets this JSON Schema:\n${quote(JSON.stringify(task.result_schema))}`,

@@ -3,7 +3,7 @@ import type { Commit } from "../../core/board/event.ts";
 import { MEMORY_INDEX, renderIndex, withOwnNotes } from "../../core/board/memory-index.ts";
 import { receipt, receiptFile, receiptRooms } from "../../core/board/receipt.ts";
 import { renderTasks } from "../../core/board/render.ts";
-import { keepCheckpoint } from "../../core/board/rules/memory.ts";
+import { keepCheckpoint } from "../../core/board/rules/checkpoint.ts";
 import type { State } from "../../core/board/state.ts";
 import type { Team } from "../../core/board/team.ts";
 import { writeMessage } from "../../core/protocol/message/write-message.ts";

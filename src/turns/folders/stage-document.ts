@@ -1,8 +1,12 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { type Feedback, flowOf, type State } from "../../core/board/state.ts";
+import { type Feedback, flowOf, type State, workOf } from "../../core/board/state.ts";
 import { failedBefore, stageOf } from "../../core/board/workflow/guard.ts";
 import { fill } from "../../core/board/workflow/template.ts";
+import { isDocument } from "../../core/protocol/documents.ts";
+import { heads } from "../../system/git/branches.ts";
+import { items, tryGit } from "../../system/git/run.ts";
+import type { Context } from "../context.ts";
 
 /** Why a stage's `document` will not do. People read it long after the board's own warning has gone by. */
 export function documentFault(state: State, id: string, folder: string): Feedback | undefined {
@@ -17,4 +21,18 @@ export function documentFault(state: State, id: string, folder: string): Feedbac
   if (unnamed.length === 0) return undefined;
   const evidence = unnamed.map((failed) => `${failed.id} (${failed.title})`).join("\n");
   return { cause: `the result is partial, and ${path} must name what failed, with its id`, evidence };
+}
+
+/** Why a stage that is to change only documents will not do. No check or later review would see its code. */
+export async function codeFault({ state, repo }: Context, id: string): Promise<Feedback | undefined> {
+  const task = state.tasks.get(id);
+  const { branch } = workOf(state, id);
+  // In the project's folder, the user's own edits could not be told from the stage's.
+  if (!repo || !branch || !task || !stageOf(state, task)?.documents_only) return undefined;
+  const range = `${heads(branch.goal)}...${heads(branch.name)}`;
+  const changed = items((await tryGit(repo.top, ["diff", "--name-only", "--no-renames", "-z", range, "--"])).stdout);
+  const others = changed.filter((file) => !isDocument(file));
+  if (others.length === 0) return undefined;
+  const cause = "this stage may change nothing but documents. Put these files back as they were";
+  return { cause, evidence: others.join("\n") };
 }

@@ -5,9 +5,10 @@ import { handTurns } from "../../core/board/state.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { readJson, writeJson } from "../../system/files/files.ts";
 import type { Context } from "../context.ts";
+import { consultationFolder } from "./consultation.ts";
 import { inPlace } from "./in-place.ts";
 import { scratch } from "./scratch.ts";
-import { documentFault } from "./stage-document.ts";
+import { codeFault, documentFault } from "./stage-document.ts";
 import { taskDiff } from "./task-diff.ts";
 import { worktree } from "./worktree.ts";
 
@@ -46,7 +47,7 @@ export async function prepareFolder(
 ): Promise<WorkFolder & { diff?: string }> {
   const { workspace, repo } = context;
   const { task } = turn;
-  if (!task) return { cwd: workspace.project };
+  if (!task) return { cwd: (await consultationFolder(context, turn, signal)) ?? workspace.project };
   const workFolder = await KINDS[turn.place].prepare(context, { ...turn, task }, signal);
   writeJson(recordPath(workspace, turn.id), workFolder);
   return turn.kind === "review"
@@ -63,7 +64,8 @@ export async function collectFolder(context: Context, turn: Turn, reported: bool
   const taken = status === "in-review" || status === "done";
   const collected = await KINDS[turn.place].collect(context, { ...turn, task }, workFolder, reported || taken);
   if (collected.span) excludeFromHandTurns(context, turn, collected.span.after);
-  if (reported || taken) collected.fault ??= documentFault(context.state, task, workFolder.cwd);
+  if (reported || taken)
+    collected.fault ??= documentFault(context.state, task, workFolder.cwd) ?? (await codeFault(context, task));
   if (!collected.fault || reported || !taken) return collected;
   context.fold();
   const now = context.state.tasks.get(task);

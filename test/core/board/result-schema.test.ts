@@ -12,6 +12,8 @@ test.each([
   [{ additionalProperties: false }, { extra: 1 }, /"extra"/],
   [{ prefixItems: [{ type: "string" }] }, [1], /result\/0 must be string/],
   [{ $schema: DRAFT_7, items: [{ type: "string" }] }, [1], /result\/0 must be string/],
+  [{ not: { const: "src" } }, "src", /result \("src"\) is not allowed. Give a value that does not match/],
+  [{ properties: { a: false } }, { a: 1 }, /result\/a is not allowed. Leave it out/],
   [{ $async: true, type: "string" }, 1, /must be string/],
 ])("%j with the result %j", (schema, result, fault) => {
   expect(resultFault(schema, result)).toEqual(fault && expect.stringMatching(fault));

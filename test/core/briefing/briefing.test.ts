@@ -56,3 +56,35 @@ test("a reviewer is not shown the failure of a check that has passed since", () 
   };
   expect([shown([]), shown(["check:test"])]).toEqual([true, false]);
 });
+
+test("a goal is printed once, and a colleague's turn not at all", () => {
+  const w = world().create("user", { subject: "Ship it…", goal: "Ship it…", body: "Ship it today", assignee: "lead" });
+  w.create("lead", { parent: "T-001", assignee: "bob" }).must("alice", { type: "turn-end", body: "Had a look" });
+  for (const [agent, task] of [
+    ["lead", "T-001"],
+    ["bob", "T-002"],
+  ])
+    expect(w.brief(agent, { task }).match(/Ship it|Had a look/g)).toEqual(["Ship it"]);
+});
+
+test("a checkpoint opens briefings until the tasks that it is about are finished", () => {
+  const checkpoint = "T-001 is half done";
+  const w = world().create("user", { assignee: "bob" }).must("bob", { type: "turn-end", checkpoint });
+  const opens = (text) => w.brief("bob", {}, { checkpoint: text }).includes("Your checkpoint");
+  expect(opens(checkpoint)).toBe(true);
+  w.done("T-001");
+  expect([opens(checkpoint), opens("Edited by hand")]).toEqual([false, true]);
+});
+
+test("a handoff has the giver's checkpoint from that turn, and no earlier or later one", () => {
+  const w = world().create("user", { assignee: "alice" });
+  const inTurn = (id, ...messages) => {
+    w.apply({ kind: "turn-started", turn: { id, agent: "alice", kind: "plan" }, pinned: [] });
+    for (const fields of messages) w.must("alice", { turn: id, ...fields });
+  };
+  const leave = (checkpoint) => ({ type: "turn-end", checkpoint });
+  inTurn("1", { type: "task-update", ref: "T-001", status: "in-progress" }, leave("Before"));
+  inTurn("2", { type: "task-update", ref: "T-001", assignee: "bob" }, leave("During"));
+  inTurn("3", leave("After"));
+  expect(w.brief("bob", { task: "T-001" }).match(/Before|During|After/g)).toEqual(["During"]);
+});

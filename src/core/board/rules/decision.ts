@@ -1,6 +1,6 @@
 import { isTaskId, type Task } from "../../protocol/task.ts";
 import type { Event } from "../event.ts";
-import type { State, Turn } from "../state.ts";
+import { liveTurnOf, type State, type Turn } from "../state.ts";
 import { statusOf } from "../waits.ts";
 
 /** Where a message came from. */
@@ -17,6 +17,10 @@ export type Decision = { kind: "accepted"; events: Event[]; warnings: string[] }
 
 export const accept = (...events: Event[]): Decision => ({ kind: "accepted", events, warnings: [] });
 export const refuse = (reason: string): Decision => ({ kind: "refused", reason });
+
+/** The turn that a message was sent in. One from a turn by hand does not carry its id. */
+export const turnOf = (state: State, sender: string, { turn }: Origin): Turn | undefined =>
+  turn ?? liveTurnOf(state, sender);
 
 /** The id that a ref means: itself, or the task that the sender gave that key. */
 export const idOf = (state: State, ref: string, sender: string): string =>

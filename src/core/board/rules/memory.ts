@@ -1,17 +1,18 @@
 import { type MessageOf, USER } from "../../protocol/message/message.ts";
 import { oneLine } from "../../protocol/text/plain-text.ts";
 import { slug } from "../../protocol/text/slug.ts";
-import { confirm, type Event, type EventOf } from "../event.ts";
+import { confirm, type Event } from "../event.ts";
 import { isUsers } from "../memory-index.ts";
-import type { Memory, State } from "../state.ts";
-import { memberOf, type Team, taskOfTemp } from "../team.ts";
+import type { Memory, State, Turn } from "../state.ts";
+import { agentPath } from "../team.ts";
+import { noteCheckpoint } from "./checkpoint.ts";
 import { accept, type Decision, refuse } from "./decision.ts";
 
 type Note = MessageOf<"memory">;
 
 const SUBJECT_LENGTH = 240;
 
-export function remember(state: State, message: Note): Decision {
+export function remember(state: State, message: Note, turn?: Turn): Decision {
   const { from, subject, body, ref } = message;
   const replaced = state.memory.get(memoryId(ref ?? ""));
   if (!replaced && /^m-?\d+$/i.test(ref ?? "")) return refuse(`there is no entry ${ref}. See them with: rounds memory`);
@@ -19,7 +20,7 @@ export function remember(state: State, message: Note): Decision {
   if (topic !== "knowhow" && topic !== "checkpoint") return share(state, message, topic, replaced);
 
   if (from === USER) return refuse(`${topic} belongs to an agent. Name it with --as`);
-  if (topic === "checkpoint") return accept(keepCheckpoint(state.team, from, body || subject));
+  if (topic === "checkpoint") return accept(...noteCheckpoint(state, from, body || subject, turn));
   const path = `${agentPath(state.team, from)}/knowhow/${slug(subject, "note")}.md`;
   return accept({ kind: "file-written", path, text: `# ${subject}\n\n${body}\n` }, confirm(from, `Kept in ${path}.`));
 }
@@ -27,17 +28,6 @@ export function remember(state: State, message: Note): Decision {
 /** An entry's id in its one spelling. */
 export const memoryId = (ref: string): string =>
   ref.trim().replace(/^m-?0*(\d+)$/i, (_all, number: string) => `M-${number.padStart(3, "0")}`);
-
-export function keepCheckpoint(team: Team, agent: string, text: string): Event {
-  const task = taskOfTemp(team, agent);
-  return task ? { kind: "checkpoint-kept", id: task, text: text.trim() } : writeCheckpoint(team, agent, text);
-}
-
-const writeCheckpoint = (team: Team, agent: string, text: string): EventOf<"file-written"> => ({
-  kind: "file-written",
-  path: `${agentPath(team, agent)}/checkpoint.md`,
-  text: `${text.trim()}\n`,
-});
 
 /** Each entry has a file that is written once, so no edit to one is ever lost. With no text, `replaced` only goes. */
 function share(state: State, { from, subject, body }: Note, topic: string, replaced?: Memory): Decision {
@@ -59,5 +49,3 @@ function share(state: State, { from, subject, body }: Note, topic: string, repla
   }
   return accept(...events, confirm(from, line ? `Kept as ${id}, under ${topic}.` : `${replaced?.id} is forgotten.`));
 }
-
-const agentPath = (team: Team, name: string): string => `agents/${memberOf(team, name)?.folder ?? name}`;

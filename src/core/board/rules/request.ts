@@ -6,7 +6,7 @@ import { confirm, type Event } from "../event.ts";
 import { nextGate } from "../gates.ts";
 import { enact, isTaken, readProposal } from "../proposal.ts";
 import { describeProposal } from "../proposal-text.ts";
-import type { Request, State } from "../state.ts";
+import { type Request, type State, workOf } from "../state.ts";
 import { RECRUITER } from "../team.ts";
 import { toTask } from "./create.ts";
 import { accept, type Decision, type Origin, refuse, taskOf } from "./decision.ts";
@@ -23,7 +23,8 @@ export function request(state: State, message: Asking, origin: Origin): Decision
   const task = ref === undefined ? undefined : taskOf(state, { ref, from });
   if (typeof task === "string") return refuse(task);
   const held = task && canHold(state, task, from) ? task : undefined;
-  if (held?.assignee && ![held.assignee, held.created_by, USER].includes(from) && turn?.task !== held.id) {
+  const mayAsk = [held?.assignee, held?.created_by, USER, workOf(state, held?.id ?? "").raisedTo];
+  if (held?.assignee && !mayAsk.includes(from) && turn?.task !== held.id) {
     return refuse(`${held.id} belongs to ${held.assignee}, so your question cannot hold it. Leave out ref`);
   }
   if (proposes) return propose(state, message, task, origin.at);

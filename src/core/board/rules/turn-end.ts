@@ -4,14 +4,14 @@ import { day } from "../gates.ts";
 import type { State } from "../state.ts";
 import { liveTurnOf } from "../state.ts";
 import { waitsIn } from "../waits.ts";
-import { accept, type Decision, type Origin, refuse } from "./decision.ts";
-import { keepCheckpoint } from "./memory.ts";
+import { noteCheckpoint } from "./checkpoint.ts";
+import { accept, type Decision, type Origin, refuse, turnOf } from "./decision.ts";
 
 /** A headless turn is over when its process has gone. Any other `turn-end` hands in a turn that was taken by hand. */
 export function endTurn(state: State, message: MessageOf<"turn-end">, origin: Origin): Decision {
   const { from, checkpoint, read = [], ref } = message;
   if (from === USER) return refuse("the user takes no turns. Name the agent with --as");
-  const events: Event[] = checkpoint ? [keepCheckpoint(state.team, from, checkpoint)] : [];
+  const events = checkpoint ? noteCheckpoint(state, from, checkpoint, turnOf(state, from, origin)) : [];
   if (read.length > 0) events.push({ kind: "mail-read", by: from, ids: read });
 
   if (message.turn) return accept(...events);

@@ -8,7 +8,8 @@ import { including, patched } from "../patch.ts";
 import { type State, workOf } from "../state.ts";
 import { statusOf } from "../waits.ts";
 import { authorityFault } from "./authority.ts";
-import { accept, type Decision, idOf, type Origin, refuse, taskOf } from "./decision.ts";
+import { checkpointOn } from "./checkpoint.ts";
+import { accept, type Decision, idOf, type Origin, refuse, taskOf, turnOf } from "./decision.ts";
 import { fieldFault, selfReviewFault } from "./fields.ts";
 import { changeStatus } from "./status.ts";
 
@@ -37,7 +38,9 @@ export function update(state: State, message: Update, origin: Origin): Decision 
   if (body || Object.keys(set).length > 0)
     events.push({ kind: "task-changed", id, by: from, set, note: body || undefined });
   if (set.assignee && task.assignee && task.start) {
-    events.push({ kind: "task-handed-over", id, from: task.assignee, note: body || message.subject });
+    const turn = turnOf(state, from, origin)?.id;
+    const checkpoint = checkpointOn(state, task.assignee, id, turn);
+    events.push({ kind: "task-handed-over", id, from: task.assignee, note: body || message.subject, turn, checkpoint });
   }
   events.push(
     ...waiver(state, task, waive),

@@ -1,15 +1,15 @@
 import { BOT, USER } from "../../protocol/message/message.ts";
-import { ancestorsOf } from "../../protocol/settings/workflow.ts";
-import { isFinished, type Task, taskId } from "../../protocol/task.ts";
+import { type Task, taskId } from "../../protocol/task.ts";
 import { oneLine } from "../../protocol/text/plain-text.ts";
 import type { Event } from "../event.ts";
-import { giveBack, sendBack } from "../gates.ts";
+import { day, giveBack } from "../gates.ts";
 import { toTask } from "../rules/create.ts";
 import { isOpen, type State, workOf } from "../state.ts";
 import { isActive, topLeads } from "../team.ts";
 import { statusOf } from "../waits.ts";
-import { batchOf, fanOut, join } from "./fan-out.ts";
-import { closeByBot, type FlowStage, type Running, resultsOf } from "./stage-task.ts";
+import { fanOut, join } from "./fan-out.ts";
+import { goBack, resetStage, resetStagesAfter } from "./go-back.ts";
+import { closeByBot, type FlowStage, type Running, resultAt, resultsOf } from "./stage-task.ts";
 import { asText, fill, valueAt } from "./template.ts";
 
 /**
@@ -52,12 +52,15 @@ function moveAt(running: Running, stage: FlowStage, at: number): Event[] {
   if (!task) return [];
   const { batch, followedUp } = workOf(state, task.id);
   if (task.status === "done") {
-    if (stage.back_to && valueAt(task.result, "passed") === false) return goBack(running, stage, task);
+    if (stage.back_to && valueAt(task.result, "passed") === false) return failVerdict(running, stage, task);
     return stage.follow_up && !followedUp ? followUp(running, stage.follow_up, task) : [];
   }
   // Its temps were made from a result that is being done again, as after an undo.
   const redone = task.depends_on?.find((id) => isOpen(state, id));
-  if (batch && redone && task.status !== "cancelled") return reset(state, task, `${redone} is being done again`);
+  if (batch && redone && task.status !== "cancelled")
+    return resetStage(state, task, `${redone} is being done again`, { after: redone });
+  if (isUnneeded(running, stage, task))
+    return [{ kind: "task-changed", id: task.id, by: BOT, set: { status: "done", done: day(at) }, why: "not needed" }];
   if (!stage.for_each || !isBotsToMove(state, task)) return [];
   return batch ? join(running, stage, task, at) : fanOut(running, stage, task, at);
 }
@@ -68,34 +71,20 @@ const isBotsToMove = (state: State, { id, assignee, status, depends_on = [] }: T
   depends_on.every((needed) => statusOf(state, needed) === "done") &&
   ![...state.requests.values()].some(({ task }) => task === id);
 
-/** A failed verdict costs the earlier stage an attempt, and all that was built on that stage is done again. */
-function goBack({ state, flow }: Running, verdict: FlowStage, { id, result }: Task): Event[] {
+function failVerdict({ state, flow }: Running, verdict: FlowStage, { id, result }: Task): Event[] {
   const target = state.tasks.get(flow.stages.find((stage) => stage.id === verdict.back_to)?.task ?? "");
   if (!target || target.status === "cancelled") return [];
   const cause = `the stage ${verdict.id} (${id}) found faults`;
-  const again = flow.stages
-    .filter((stage) => ancestorsOf(flow, stage).has(verdict.back_to ?? ""))
-    .flatMap(({ task }) => state.tasks.get(task) ?? [])
-    .filter(({ status }) => status !== "cancelled")
-    .flatMap((task) => reset(state, task, cause));
-  const set = { status: "in-progress", done: null } as const;
-  return [
-    ...again,
-    { kind: "task-changed", id: target.id, by: BOT, set, why: cause },
-    { kind: "report-withdrawn", id: target.id },
-    ...sendBack(state, { ...target, ...set }, { cause, evidence: asText(valueAt(result, "findings")) }),
-  ];
+  return goBack(state, flow, target, { cause, evidence: asText(valueAt(result, "findings")) });
 }
 
-function reset(state: State, task: Task, why: string): Event[] {
-  const { id } = task;
-  const { batch } = workOf(state, id);
-  if (task.status === "pending" && !batch) return [];
-  const stopped = batchOf(state, id)
-    .filter(({ status }) => !isFinished(status))
-    .map((share): Event => ({ kind: "task-changed", id: share.id, by: BOT, set: { status: "cancelled" }, why }));
-  const set = { status: "pending", done: null, result: null, concerns: null, blocked: null } as const;
-  return [...stopped, { kind: "task-changed", id, by: BOT, set, why }, { kind: "stage-reset", id }];
+/** Whether the stage is next, and the value that its `only_if` names is empty. One that was sent back is always needed. */
+function isUnneeded(running: Running, { only_if }: FlowStage, task: Task): boolean {
+  const { state } = running;
+  if (!only_if || task.status !== "pending" || workOf(state, task.id).feedback) return false;
+  if (task.depends_on?.some((id) => statusOf(state, id) !== "done")) return false;
+  const value = resultAt(running, only_if);
+  return Array.isArray(value) ? value.length === 0 : !value;
 }
 
 function followUp({ state, flow }: Running, rule: NonNullable<FlowStage["follow_up"]>, from: Task): Event[] {
@@ -104,22 +93,31 @@ function followUp({ state, flow }: Running, rule: NonNullable<FlowStage["follow_
   const [lead, ...otherLeads] = topLeads(team);
   const assignee = rule.role && isActive(team, rule.role) ? rule.role : lead && otherLeads.length === 0 ? lead : USER;
   const tasks = (Array.isArray(items) ? items : []).map((item, n): Event => {
-    const title = oneLine(fill(rule.title, { ...flow.values, item }), 120);
-    const notes = `${asText(item)}\n\nFound in ${from.id}, of the workflow ${flow.name}.`;
-    const fields = { title, notes, assignee, priority: "low", task_type: "improvement" } as const;
+    const filled = (text = ""): string => fill(text, { ...flow.values, item }).trim();
+    const title = oneLine(filled(rule.title), 120);
+    const notes = `${filled(rule.instructions) || asText(item)}\n\nFound in ${from.id}, of the workflow ${flow.name}.`;
+    const acceptance = filled(rule.acceptance);
+    const fields = { title, notes, acceptance, assignee, priority: "low", task_type: "improvement" } as const;
     return { kind: "task-created", task: toTask({ ...fields, id: taskId(state.nextTask + n) }, BOT) };
   });
   return [...tasks, { kind: "stage-followed-up", id: from.id }];
 }
 
-/** When the goal fails a gate of its own, the bot has nothing to mend, so the last agent to work on it gets the findings. */
+/** When the goal fails a gate of its own, the findings go to the last stage that may change code. Those after it are done again. */
 function passOn({ state, goal, flow }: Running): Event[] | undefined {
   const { feedback } = workOf(state, goal.id);
-  const tasks = flow.stages.flatMap(({ task }) => state.tasks.get(task) ?? []);
-  const last = tasks.findLast(({ assignee, status }) => assignee !== BOT && status === "done");
+  const lastOf = (stages: FlowStage[]): Task | undefined =>
+    stages
+      .flatMap(({ task }) => state.tasks.get(task) ?? [])
+      .findLast(({ assignee, status }) => assignee !== BOT && status === "done");
+  const last = lastOf(flow.stages.filter(({ documents_only }) => !documents_only)) ?? lastOf(flow.stages);
   if (!feedback || !last || !goal.depends_on?.includes(last.id)) return undefined;
   const cause = `the goal ${goal.id} came back: ${feedback.cause}`;
-  return [{ kind: "feedback-cleared", id: goal.id }, ...giveBack(last, { ...feedback, cause })];
+  return [
+    { kind: "feedback-cleared", id: goal.id },
+    ...giveBack(last, { ...feedback, cause }),
+    ...resetStagesAfter(state, flow, last, cause),
+  ];
 }
 
 /** The closing report is the bot's, so no agent can leave a failure or a dissent out of it. */

@@ -1,4 +1,5 @@
 import { BOT, USER } from "../../protocol/message/message.ts";
+import { hasDefaultGates } from "../../protocol/settings/workflow.ts";
 import type { NewTask, Task } from "../../protocol/task.ts";
 import { oneLine } from "../../protocol/text/plain-text.ts";
 import type { Event } from "../event.ts";
@@ -57,7 +58,7 @@ export function stageTask(
   const task = { ...made, ...(fields.inputs && { inputs: fields.inputs }), workflow: flow.name, stage: stage.id };
   const created: Event = { kind: "task-created", task, root: goal.id };
   if (task.assignee === BOT) return [created];
-  const waived = stage.default_gates === false ? team.gates.filter((gate) => !stage.gates?.includes(gate)) : [];
+  const waived = !hasDefaultGates(stage) ? team.gates.filter((gate) => !stage.gates?.includes(gate)) : [];
   return [
     created,
     { kind: "stage-configured", id: task.id, attempts: stage.attempts, escalateTo: stage.escalate_to, without: waived },

@@ -96,8 +96,10 @@ function skippedStages({ name, stages, from }: Flow): FlowStage[] | string {
   const ids = stages.map(({ id }) => id);
   if (!ids.includes(from)) return `the workflow ${name} has no stage "${from}".${wayOut(from, ids)}`;
   const skipped = stages.slice(0, ids.indexOf(from));
-  for (const { id, for_each, vote } of stages.slice(skipped.length)) {
-    const source = skipped.find((earlier) => [for_each, vote].some((path) => path?.startsWith(`${earlier.id}.`)));
+  for (const { id, for_each, vote, only_if } of stages.slice(skipped.length)) {
+    const source = skipped.find((earlier) =>
+      [for_each, vote, only_if].some((path) => path?.startsWith(`${earlier.id}.`)),
+    );
     if (source)
       return `the workflow ${name} cannot start at ${from}, as ${id} needs the result of ${source.id}. Start there`;
   }

@@ -63,6 +63,7 @@ const READERS: Record<string, Reader> = {
   depends_on: (value) => unique(tokens(value).flatMap(splitIds).map(readRef)),
   key,
   reply_to: optional,
+  back_to: optional,
   turn: optional,
   with: optional,
   signature: optional,

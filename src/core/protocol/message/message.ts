@@ -54,6 +54,8 @@ export const messageSchema = z.discriminatedUnion("type", [
     status: z.optional(z.enum(STATUSES)),
     /** Gates that the user lets this task go without. */
     waive: list,
+    /** An earlier stage of the task's workflow, whose work is wrong and is to be done again. */
+    back_to: text,
   }),
   z.object({
     type: z.literal("task-done"),
@@ -74,7 +76,13 @@ export const messageSchema = z.discriminatedUnion("type", [
     /** The messages that a turn taken by hand was shown, as `<room>/<file>`. */
     read: list,
   }),
-  z.object({ type: z.literal("task-review"), ...about, verdict: z.enum(["approve", "changes"]), concerns: text }),
+  z.object({
+    type: z.literal("task-review"),
+    ...about,
+    verdict: z.enum(["approve", "changes"]),
+    concerns: text,
+    back_to: text,
+  }),
   z.object({ type: z.literal("request"), ...envelope, proposal: z.optional(z.record(z.string(), z.unknown())) }),
   z.object({
     type: z.literal("answer"),

@@ -48,6 +48,7 @@ function spelled(stage: Stage, refuse: RefuseKey): Stage {
     back_to: back_to && readName(back_to),
     for_each: source(stage.for_each),
     vote: source(stage.vote),
+    only_if: source(stage.only_if),
     follow_up: follow_up && { ...follow_up, role: follow_up.role && named("follow_up", follow_up.role) },
     gates: stage.gates?.map((gate) => {
       const read = readName(gate) === ALL_CHECKS ? ALL_CHECKS : readGate(gate);
@@ -66,7 +67,7 @@ function checkLinks(stages: Stage[], stage: Stage, refuse: RefuseKey): void {
     refuse("after", `there is no stage ${cite(missing)} above it.${above.length > 0 ? wayOut(missing, above) : ""}`);
 
   const ancestors = [...ancestorsOf({ stages }, stage)];
-  for (const key of ["for_each", "vote", "back_to"] as const) {
+  for (const key of ["for_each", "vote", "only_if", "back_to"] as const) {
     if (stage[key] === undefined) continue;
     const [id = "", ...path] = stage[key].split(".");
     if (path.length !== (key === "back_to" ? 0 : 1))
@@ -84,7 +85,7 @@ function checkLinks(stages: Stage[], stage: Stage, refuse: RefuseKey): void {
 function checkKind(stage: Stage, refuse: RefuseKey): void {
   for (const key of ["vote", "partial"] as const)
     if (stage[key] && !stage.for_each) refuse(key, `${key} needs for_each.`);
-  for (const key of ["follow_up", "document"] as const)
+  for (const key of ["follow_up", "document", "writes", "only_if"] as const)
     if (stage[key] && stage.for_each) refuse(key, `${key} cannot go with for_each.`);
   if (stage.vote && stage.back_to) refuse("vote", "a stage is a vote or a verdict. Remove vote or back_to.");
   if (stage.partial && stage.back_to) refuse("partial", "a verdict needs every temp. Remove partial or back_to.");
@@ -96,14 +97,14 @@ function checkKind(stage: Stage, refuse: RefuseKey): void {
 
 function checkTexts(stage: Stage, { artifacts }: Workflow, refuse: RefuseKey): void {
   const known = ["goal", "slug", ...(artifacts ? ["artifacts"] : []), ...(stage.for_each ? ["item", "n"] : [])];
-  for (const key of ["title", "instructions", "acceptance", "inputs", "outputs", "document"] as const) {
+  for (const key of ["title", "instructions", "acceptance", "inputs", "outputs", "document", "writes"] as const) {
     const unknown = [stage[key]]
       .flat()
       .flatMap(namesIn)
       .find((name) => !known.includes(name));
     if (unknown !== undefined) refuse(key, `{{${unknown}}} has no value here.${wayOut(unknown, known)}`);
   }
-  for (const key of ["inputs", "outputs", "document"] as const) {
+  for (const key of ["inputs", "outputs", "document", "writes"] as const) {
     const outside = [stage[key] ?? []].flat().find(leavesFolder);
     if (outside) refuse(key, `${cite(outside)} is not a path inside the project.`);
   }

@@ -20,6 +20,12 @@ const stageSchema = z.strictObject({
   gates: list,
   /** False: the config's gates do not hold here, as for tests that are written before the code. */
   default_gates: z.optional(z.boolean()),
+  /** It may change nothing but documents, so the config's gates do not hold it. */
+  documents_only: z.optional(z.boolean()),
+  /** The document that later stages are pointed to. */
+  writes: text,
+  /** `<stage>.<key>`: it is skipped if that value of an earlier result is empty or false. */
+  only_if: text,
   attempts: count,
   /** The role that it goes up to when it is blocked. */
   escalate_to: text,
@@ -37,7 +43,9 @@ const stageSchema = z.strictObject({
   /** Makes the stage a verdict. If that is not passed, the work returns to this earlier stage. */
   back_to: text,
   /** Each item of the list `each` in this stage's result becomes a task outside the workflow. */
-  follow_up: z.optional(z.strictObject({ each: words, title: words, role: text })),
+  follow_up: z.optional(
+    z.strictObject({ each: words, title: words, instructions: text, acceptance: text, role: text }),
+  ),
 });
 
 /** A file in `bot/workflows`. */
@@ -57,6 +65,9 @@ export const workflowSchema = z.strictObject({
 
 export type Workflow = z.infer<typeof workflowSchema>;
 export type Stage = z.infer<typeof stageSchema>;
+
+/** Whether the config's gates hold a stage that does not name them. */
+export const hasDefaultGates = ({ default_gates, documents_only }: Stage): boolean => default_gates ?? !documents_only;
 
 export const PLACEHOLDER = /\{\{\s*([^{}]*?)\s*\}\}/g;
 

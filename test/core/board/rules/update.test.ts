@@ -41,7 +41,8 @@ test("a handoff gives the new assignee the note, the giver's checkpoint and the 
   w.apply({ kind: "change-detected", id: "T-001" });
   w.update("alice", "T-001", { assignee: "solo", body: "State: half done" });
   expect(w.task("T-001")).toMatchObject({ assignee: "solo", status: "pending" });
-  expect(w.brief("solo", { task: "T-001" }, { giversCheckpoint: "I chose SQLite" })).toMatch(
+  w.must("alice", { type: "turn-end", checkpoint: "I chose SQLite" });
+  expect(w.brief("solo", { task: "T-001" })).toMatch(
     /## Handed over from alice\n> State: half done\nalice's checkpoint:\n> I chose SQLite\n.*look_up diff=T-001/,
   );
 });
