@@ -5,7 +5,7 @@ import { plainText } from "../core/protocol/text/plain-text.ts";
 export const onTerminal = (): boolean => !!process.stdin.isTTY && !!process.stdout.isTTY;
 
 /** Ctrl-C and Ctrl-D at a question end the command. */
-async function ask(question: string): Promise<string> {
+export async function ask(question: string): Promise<string> {
   const terminal = createInterface({ input: process.stdin, output: process.stdout });
   const closed = new AbortController();
   terminal.on("SIGINT", () => terminal.close()).on("close", () => closed.abort());

@@ -19,6 +19,8 @@ export interface Workspace {
   local(...parts: string[]): string;
 }
 
+export class NoWorkspace extends Failure {}
+
 export function openWorkspace(folder: string): Workspace {
   const root = join(realpathSync(dirname(resolve(folder))), resolve(folder).slice(dirname(resolve(folder)).length));
   const withLocal = (local: () => string): Workspace => ({
@@ -72,7 +74,9 @@ export function findEvenIfDeleted(): Workspace {
     nearest(folders) ??
     knownWorkspaces(cwd).find((known) => folders.includes(dirname(known)) && hasMirror(known));
   if (root) return openWorkspace(root);
-  throw new Failure("There is no workspace here or in any folder above. Make one in your project with: rounds init");
+  throw new NoWorkspace(
+    'There is no workspace here or in any folder above. In your project, start with: rounds run "your goal", or: rounds init',
+  );
 }
 
 /** The package's own workflows and plugins can be read about before there is a workspace. */

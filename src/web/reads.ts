@@ -9,8 +9,8 @@ import { planLanding } from "../api/land/land.ts";
 import { mailMessages, roomMessages } from "../api/messages/mail.ts";
 import { teamStatus } from "../api/queries/status.ts";
 import { diffOfTask, listTasks, taskDetail, taskHistory, withTask } from "../api/queries/tasks.ts";
-import { planRun } from "../api/run/before-run.ts";
 import { describeEnd } from "../api/run/last-run.ts";
+import { limitsOf, parallelOf } from "../api/run/plan.ts";
 import { unreadMail } from "../core/board/mail.ts";
 import { emptyState, workOf } from "../core/board/state.ts";
 import { staffOf, topLeads } from "../core/board/team.ts";
@@ -43,7 +43,7 @@ export function readsOf(workspace: Workspace) {
     status() {
       const view = readView(workspace);
       const { settings, state, preview } = view;
-      const { limits, parallel } = planRun(settings, state, {}, false);
+      const [limits, parallel] = [limitsOf(settings.config), parallelOf(settings.config, state)];
       const status = teamStatus(view);
       return {
         ...status,

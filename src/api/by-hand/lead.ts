@@ -11,8 +11,8 @@ import { readView } from "../../store/view.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { launchFor } from "../../turns/launch.ts";
 import { keptSession, storeSession } from "../../turns/sessions.ts";
+import { refuseUnconfirmed } from "../run/consent.ts";
 import { memberNamed } from "../team/agents.ts";
-import { refuseUnconfirmed } from "./confirmed.ts";
 
 /** What the session runs without asking. Whatever starts new spending or loses something is left to the CLI's prompt. */
 const UNASKED = [

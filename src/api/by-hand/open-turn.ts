@@ -7,9 +7,9 @@ import type { HandMode } from "../../turns/by-hand.ts";
 import { beginByHand, prepareByHand } from "../../turns/by-hand.ts";
 import { Context } from "../../turns/context.ts";
 import { catchUpOnTurns, openContext } from "../fold.ts";
-import { planRun, worktreesFor } from "../run/before-run.ts";
+import { refuseUnconfirmed } from "../run/consent.ts";
 import { leftWaiting } from "../run/left-waiting.ts";
-import { refuseUnconfirmed } from "./confirmed.ts";
+import { planRun } from "../run/plan.ts";
 
 /** Has an agent's turn by hand begun and its folder made ready, by the live run or else by this process. */
 export async function openTurn(workspace: Workspace, agent: string, mode: HandMode): Promise<void> {
@@ -32,8 +32,7 @@ async function openHere(context: Context, agent: string, mode: HandMode): Promis
   const left = leftWaiting(workspace, state);
   const due = dueByHand(state, agent, left.task ? [left.task] : []);
   const request = left.task && !agendaOf(state, [left.task]).open.some(({ id }) => id === due?.task) ? {} : left;
-  const worktrees = await worktreesFor(context, { ...request, byHand: true });
-  const plan = { ...planRun(settings, state, request, true), worktrees };
+  const plan = await planRun({ settings, state, repo: context.repo }, { ...request, byHand: true }, true);
   // A worktree runs the config's `setup`.
   if (due?.task && placeOf(state, due.task, plan) !== "in-place") await refuseUnconfirmed(workspace, settings);
   const begun = await beginByHand(context, { agent, mode, plan, projectInUse: false });

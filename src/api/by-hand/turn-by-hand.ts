@@ -14,8 +14,8 @@ import { launchFor } from "../../turns/launch.ts";
 import { keepSession, keptSession, withSession } from "../../turns/sessions.ts";
 import { theUser } from "../caller.ts";
 import { foldAnywhere } from "../fold.ts";
+import { refuseUnconfirmed } from "../run/consent.ts";
 import { brief } from "./brief.ts";
-import { refuseUnconfirmed } from "./confirmed.ts";
 import { openTurn } from "./open-turn.ts";
 import { noteShown } from "./shown.ts";
 

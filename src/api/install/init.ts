@@ -52,8 +52,20 @@ export interface InitReport extends Destination, ProposalOutcome {
   folded: string[];
 }
 
-/** Makes a workspace, or completes one. */
+/** Makes a workspace, or completes one, and proposes the settings that the project suggests. */
 export async function initWorkspace(options: InitOptions): Promise<InitReport> {
+  const made = createWorkspace(options);
+  const workspace = openWorkspace(made.root);
+  const setup = await detectSetup(workspace);
+  const accepts = async (question: string) => options.yes || ((await options.confirm?.(question)) ?? false);
+  const outcome = await propose(workspace.path(CONFIG), setup, accepts);
+  return { ...made, ...outcome, unreadable: setup.unreadable, folded: repliesOf(await fold(workspace)) };
+}
+
+/** The files alone. */
+export function createWorkspace(
+  options: InitOptions,
+): Omit<InitReport, keyof ProposalOutcome | "unreadable" | "folded"> {
   const { root, found } = destinationOf(options.cwd, options.dest, options.force ?? false);
   const adopts = found === "reference";
   if (adopts) checkAdoptable(openWorkspace(root));
@@ -64,23 +76,8 @@ export async function initWorkspace(options: InitOptions): Promise<InitReport> {
   const workspace = openWorkspace(root);
   const adoption = adopts ? adopt(workspace) : undefined;
   if (found === "nothing") writeFileSync(join(root, JOURNAL), "", { flag: "wx" });
-
-  const setup = detectSetup(dirname(root), readManifest(root).skills);
-  const accepts = async (question: string) => options.yes || ((await options.confirm?.(question)) ?? false);
-  const outcome = await propose(join(root, CONFIG), setup, ({ question }) => accepts(question));
   if (found === "nothing") markMadeHere(workspace);
-  const folded = repliesOf(await fold(workspace));
-  return {
-    root,
-    found,
-    replacesDeleted,
-    changes,
-    globalChanges,
-    unreadable: setup.unreadable,
-    adoption,
-    folded,
-    ...outcome,
-  };
+  return { root, found, replacesDeleted, changes, globalChanges, adoption };
 }
 
 /** With its config still there, only the journal was lost, and the first fold offers to put that back. */

@@ -1,5 +1,4 @@
 import { join, relative } from "node:path";
-import { stringify } from "yaml";
 import { counted } from "../../core/protocol/text/amounts.ts";
 import { CONFIG } from "../../store/workspace.ts";
 import { isInside } from "../../system/files/folders.ts";
@@ -7,10 +6,11 @@ import { type Adoption, DROPPED } from "../adopt/adopt.ts";
 import { HOW_TO_RESEND, listUnapplied } from "../journal/unapplied.ts";
 import type { Change } from "./changes.ts";
 import type { InitReport } from "./init.ts";
+import { type Proposed, settingsText } from "./proposals.ts";
 
 const NEXT = `
 Next:
-  rounds run "your goal"     the recruiter proposes a team for it, and you approve
+  rounds run "your goal"     shows how it would start, with an engineer and a reviewer
 Or pick the team yourself first:
   rounds agent add alice --description "Builds the front end"`;
 
@@ -36,7 +36,7 @@ export function describeInit(report: InitReport): string {
   const root = shortPath(report.root);
   const config = join(root, CONFIG);
   const added = changes.filter(({ kind }) => kind === "add");
-  const settings = (values: object) => stringify(values, { lineWidth: 0 }).trimEnd().replaceAll(/^/gm, "  ");
+  const settings = (values: Proposed) => settingsText(values).trimEnd().replaceAll(/^/gm, "  ");
   const opening = { nothing: "Created a workspace in", workspace: "The workspace is in", reference: "Took over" };
   return [
     `${opening[report.found]} ${root}.`,

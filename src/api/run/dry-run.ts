@@ -19,8 +19,8 @@ import { withSession } from "../../turns/sessions.ts";
 import { repoOf } from "../fold.ts";
 import { vet } from "../messages/send.ts";
 import { activityOf } from "../queries/activity.ts";
-import { planRun, worktreesFor } from "./before-run.ts";
 import { type FileReading, type Goal, goalOf } from "./goal.ts";
+import { planRun } from "./plan.ts";
 import type { RunRequest } from "./run.ts";
 
 export interface DryRun {
@@ -48,12 +48,11 @@ export async function dryRun(workspace: Workspace, request: RunRequest, goal?: G
     extend({ events: [], state }, judge(state, { ...posted, reading: { kind: "message", message, warnings: [] } }), at);
   }
 
-  const plan = planRun(settings, state, { ...request, task }, false);
-  const { limits, scope } = plan;
   const repo = await repoOf(workspace);
-  const worktrees = await worktreesFor({ repo, settings, state, workspace, note() {} }, request);
+  const plan = await planRun({ settings, state, repo }, { ...request, task });
+  const { limits, scope } = plan;
   const folderOf = (agent: string, task = ""): string => {
-    const place = task && placeOf(state, task, { ...plan, worktrees });
+    const place = task && placeOf(state, task, plan);
     if (place === "scratch") return join(scratchFolders(workspace), task);
     return place === "worktree" && repo ? resolve(worktreesFolder(repo), agent, repo.prefix) : workspace.project;
   };

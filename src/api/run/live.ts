@@ -13,6 +13,9 @@ const WRITE_EVERY_MS = 200;
 export interface Live {
   pid: number;
   limits?: Limits;
+  /** Whether new goals go to branches, and what those do about uncommitted changes. */
+  isolated?: boolean;
+  changes?: "take" | "leave";
   /** Whether dollars are what the API would have cost, and not what is paid. */
   subscription?: boolean;
   /** By turn. */

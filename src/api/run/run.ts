@@ -17,12 +17,13 @@ import type { OpenRemote } from "../../turns/remote.ts";
 import { openContext } from "../fold.ts";
 import { type Need, needsOf } from "../queries/needs.ts";
 import { looseRoleNotes } from "../team/loose-roles.ts";
-import { changesPolicy, confirmPowers, planRun, trackUnlanded, worktreesFor } from "./before-run.ts";
+import { changesPolicy, confirmPowers } from "./consent.ts";
 import { keepAwake } from "./keep-awake.ts";
 import { keepLastRun, type LastRun, readLastRun, reasonOf } from "./last-run.ts";
 import { leaveWaiting } from "./left-waiting.ts";
 import { type Live, trackLive } from "./live.ts";
 import { Notifier } from "./notify.ts";
+import { isolates, planRun, trackUnlanded } from "./plan.ts";
 import { type RunTally, type Summary, summarize, updateTally } from "./summary.ts";
 
 export interface RunRequest {
@@ -40,7 +41,7 @@ export interface RunRequest {
   until?: number;
   /** When the run sleeps for a message instead of ending. */
   lingerOn?: EngineOptions["lingerOn"];
-  /** Confirms a cloned workspace's commands. */
+  /** Answers the start's questions, but never whether something may run outside the sandbox. */
   yes?: boolean;
   /** What isolated work does about uncommitted changes. */
   changes?: "take" | "leave";
@@ -84,12 +85,12 @@ export async function run(workspace: Workspace, request: RunRequest, observer: R
   const start = context.state;
   const last = readLastRun(workspace);
   const budget = request.budget ?? (resumes(start, request.task ? [request.task] : []) ? last?.budget : undefined);
-  const plan = planRun(
-    context.settings,
-    start,
-    { ...request, budget },
-    !!observer.confirm || !!request.lingerOn?.length,
-  );
+  const attended = !!observer.confirm || !!request.lingerOn?.length;
+  const plan = await planRun(context, { ...request, budget }, attended).catch((error) => {
+    context.writer.close();
+    throw error;
+  });
+  Object.assign(live, { isolated: isolates(plan), changes: request.changes });
   const terms = (): Omit<LastRun, "pid"> => ({
     budget,
     limits: plan.limits,
@@ -116,7 +117,8 @@ export async function run(workspace: Workspace, request: RunRequest, observer: R
       plan.parallel = room;
       sendControl(workspace, { kind: "refresh" });
     });
-    plan.worktrees = await worktreesFor(context, request);
+    if (!context.repo && (request.parallel ?? context.settings.config.parallel) > 1)
+      context.note("This is not a git repository, so tasks that work in the project's folder take turns.");
     const engine = new Engine(context, {
       plan,
       signal: observer.signal,

@@ -48,7 +48,7 @@ export function recruitFor(
 }
 
 /** Makes all of them or none, and announces them. */
-export function addAgents(workspace: Workspace, recruits: Recruit[]): Agent[] {
+export function addAgents(workspace: Workspace, recruits: Recruit[], { announce = true } = {}): Agent[] {
   manager(workspace, "add an agent");
   const made = inOrder(
     workspace,
@@ -68,7 +68,7 @@ export function addAgents(workspace: Workspace, recruits: Recruit[]): Agent[] {
     renameSync(draft, workspace.path("agents", name));
   }
   const agents = made.map(({ role }) => ({ ...role, folder: role.name }));
-  announceJoining(workspace, agents);
+  if (announce) announceJoining(workspace, agents);
   return agents;
 }
 

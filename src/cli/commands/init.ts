@@ -10,7 +10,7 @@ export function register(program: Command): void {
     .description("create a workspace in this project, or complete the one that is there")
     .option("--dest <folder>", "the workspace's folder (default: system-agents)")
     .option("--private", "keep the workspace and its skills out of git")
-    .option("-y, --yes", "accept the proposed check and permissions")
+    .option("-y, --yes", "accept the proposed checks, setup and permissions")
     .option("--force", "put edited template files and skills back, keeping a copy of each")
     .addOption(
       new Option("--skills-global <mode>", "also install the skills in your home folder").choices([

@@ -38,7 +38,7 @@ function destinationOf({ branch, squash = false, pr = false }: Flags): Destinati
   return { kind: "merge" };
 }
 
-function showPlan({ goal, target, commits, stat, done, open }: LandingPlan, to: Destination): Lines {
+export function showPlan({ goal, target, commits, stat, done, open }: LandingPlan, to: Destination): Lines {
   const where =
     to.kind === "merge"
       ? `merge into ${target}`
@@ -54,7 +54,11 @@ function showPlan({ goal, target, commits, stat, done, open }: LandingPlan, to: 
   ];
 }
 
-function showLanded({ goal, target }: LandingPlan, to: Destination, { commit, pullRequest, cleanUp }: Landed): Lines {
+export function showLanded(
+  { goal, target }: LandingPlan,
+  to: Destination,
+  { commit, pullRequest, cleanUp }: Landed,
+): Lines {
   const id = commit.slice(0, 7);
   return [
     toned("good", to.kind === "merge" ? `Merged into ${target} (${id}).` : `The work is on ${to.name} (${id}).`),

@@ -3,19 +3,23 @@ import { detach } from "../../api/run/detach.ts";
 import { dryRun } from "../../api/run/dry-run.ts";
 import { goalTask } from "../../api/run/goal.ts";
 import type { RunRequest } from "../../api/run/run.ts";
+import { planStart } from "../../api/start/plan-start.ts";
 import { EXIT, Failure } from "../../core/protocol/failure.ts";
 import { findWorkspace } from "../../store/workspace.ts";
-import { count, dollars, TRUST_FLAG } from "../options.ts";
+import { count, dollars } from "../options.ts";
 import { confirm, onTerminal } from "../prompt.ts";
 import { onQueue, queueOption } from "../queue.ts";
 import { runInBackground } from "../run/background.ts";
 import { alreadyLive, runHere } from "../run/foreground.ts";
 import { type GoalFlags, readGoal, withGoalOptions } from "../run/goal.ts";
-import { joinRun, refuseOwnLimits } from "../run/join.ts";
+import { joinRun } from "../run/join.ts";
+import { offerLanding } from "../run/offer-landing.ts";
+import { presetChoices, settleStart, showsScreen, workspaceFor } from "../run/start.ts";
 import { readUntil } from "../run/until.ts";
 import { showDetached } from "../show/detached.ts";
 import { showDryRun } from "../show/dry-run.ts";
 import { showFileReading } from "../show/goal-file.ts";
+import { showStart } from "../show/start.ts";
 import { showSummary } from "../show/summary.ts";
 import { print, report } from "../terminal.ts";
 
@@ -53,7 +57,7 @@ export function register(program: Command): void {
     .option("--retry-now", "try a provider that is paused for its usage limit")
     .option("--dry-run", "show who would be started, why and how, and start nothing")
     .addOption(new Option("--json", "with --dry-run: print JSON").implies({ dryRun: true }))
-    .option(...TRUST_FLAG)
+    .option("-y, --yes", "say yes to the start screen, and ask nothing")
     .option("--take-changes", "isolated work starts with your uncommitted changes")
     .addOption(new Option("--leave-changes", "isolated work starts without them").conflicts("takeChanges"))
     .addOption(queueOption("hand execute turns and checks to the workers on this Redis"))
@@ -66,16 +70,21 @@ export function register(program: Command): void {
 }
 
 export async function runCommand(words: string[], flags: RunFlags, remote?: RunRequest["remote"]): Promise<void> {
-  const workspace = findWorkspace();
   if (flags.background) {
-    process.exitCode = await runInBackground(workspace, flags.background, remote);
+    process.exitCode = await runInBackground(findWorkspace(), flags.background, remote);
     return;
   }
   const goal = readGoal(words, flags);
-  const request = requestOf(flags);
+  const workspace = await workspaceFor(goal);
+  let request = requestOf(flags);
+  const start = goal && (await planStart(workspace, request, goal));
+  if (start && showsScreen(start, request)) {
+    if (!flags.dryRun) request = await settleStart(start, request);
+    else if (start.newWorkspace || start.team.kind === "new")
+      return report(flags, { start }, () => showStart(start, presetChoices(request)));
+  }
   if (flags.dryRun) return report(flags, await dryRun(workspace, request, goal), showDryRun);
 
-  if (goal) refuseOwnLimits(workspace, flags);
   const task = goal && (await goalTask(workspace, goal, (reading) => print(showFileReading(reading))));
   if (task) print(`Goal: ${task}`);
   if (flags.detach) {
@@ -93,6 +102,7 @@ export async function runCommand(words: string[], flags: RunFlags, remote?: RunR
   print(showSummary(ran.ending, ran.summary));
   if (ran.ending.kind === "failed") throw ran.ending.error;
   process.exitCode = ran.exitCode;
+  if (ran.ending.kind === "finished" && onTerminal() && !flags.yes) await offerLanding(workspace, ran.summary);
 }
 
 function requestOf(flags: RunFlags): RunRequest {

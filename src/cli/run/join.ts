@@ -1,25 +1,13 @@
-import type { RunRequest } from "../../api/run/run.ts";
 import { LogFormatter } from "../../api/text/log-formatter.ts";
 import type { State } from "../../core/board/state.ts";
 import { statusOf } from "../../core/board/waits.ts";
-import { EXIT, Failure } from "../../core/protocol/failure.ts";
+import { EXIT } from "../../core/protocol/failure.ts";
 import { isFinished } from "../../core/protocol/task.ts";
 import { loadState } from "../../store/journal/history.ts";
-import { type Holder, liveRun } from "../../store/lock/lock.ts";
+import type { Holder } from "../../store/lock/lock.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { print } from "../terminal.ts";
 import { attach } from "./attach.ts";
-
-/** A goal that joins a live run comes under that run's limits, so its own would not hold. */
-export function refuseOwnLimits(workspace: Workspace, flags: Pick<RunRequest, "budget" | "until">): void {
-  const given = (["budget", "until"] as const).find((key) => flags[key] !== undefined);
-  const live = given && liveRun(workspace);
-  if (!live) return;
-  throw new Failure(
-    `A run is live (process ${live.pid}) with its own limits, so --${given} would not hold. Leave it out to join that run, or end the run first with: rounds stop`,
-    EXIT.usage,
-  );
-}
 
 /** Shows the live run that a goal has joined, until the goal is finished or the run has ended. */
 export async function joinRun(workspace: Workspace, { pid }: Holder, task: string): Promise<number> {

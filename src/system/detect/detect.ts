@@ -24,6 +24,8 @@ export interface Detected {
 
 type Package = Toolchain & { /** From the project; empty at its top. */ at: string };
 
+const ECOSYSTEMS = [node, python, cargo, go];
+
 /** Folders whose manifests are not the project's own packages. */
 const NOT_PACKAGES =
   /(^|\/)(\.[^/]*|_[^/]*|examples?|samples?|demos?|docs?|website|tests?|e2e|fixtures?|testdata|templates?|vendor|third[-_]party|bench(marks?)?|fuzz|scripts|tools|system-agents|agent-system)(\/|$)/;
@@ -41,7 +43,7 @@ const LOCAL_SETTINGS = [
 export async function detectProject(path: string): Promise<Detected> {
   const unreadable = new Set<string>();
   const top = new Folder(path, await projectFiles(path), (file) => unreadable.add(relative(path, file)));
-  const packages = [node, python, cargo, go].flatMap((ecosystem) => packagesOf(top, ecosystem));
+  const packages = ECOSYSTEMS.flatMap((ecosystem) => packagesOf(top, ecosystem));
   // A Makefile mostly wraps one of the others, whose own command says more about its tests.
   if (!packages.some(({ checks }) => checks.test)) packages.push(...packagesOf(top, make));
   packages.sort((a, b) => a.at.localeCompare(b.at));
@@ -59,6 +61,9 @@ export async function detectProject(path: string): Promise<Detected> {
     unreadable: [...unreadable],
   };
 }
+
+export const isPackageFolder = (path: string): boolean =>
+  ECOSYSTEMS.some(({ manifests }) => manifests.some((file) => existsSync(join(path, file))));
 
 /** The top's own package. Unless that tests everything, also those one or two folders down. */
 function packagesOf(top: Folder, ecosystem: Ecosystem): Package[] {

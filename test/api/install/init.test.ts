@@ -3,7 +3,6 @@ import { existsSync, readdirSync, rmSync } from "node:fs";
 import { afterEach, expect, test, vi } from "vitest";
 import { parse } from "yaml";
 import { initWorkspace } from "../../../src/api/install/init.ts";
-import { detectSetup } from "../../../src/api/install/project-setup.ts";
 import { configSchema } from "../../../src/core/protocol/settings/config.ts";
 import { readConfig } from "../../../src/core/protocol/settings/read-config.ts";
 import { readTree } from "../../../src/system/files/file-tree.ts";
@@ -55,39 +54,25 @@ test("proposals are comments until they are accepted", async () => {
   });
   await init(project);
   expect(parse(project.read(CONFIG))).toBeNull();
-  expect(project.read(CONFIG)).toContain("#   - Bash(npm run lint *)");
+  expect(project.read(CONFIG)).toContain("#   lint: npm run lint");
 
   await init(project, { yes: true });
   expect(project.read(CONFIG)).not.toContain("Found in this project");
   expect(parse(project.read(CONFIG))).toEqual({
-    checks: { test: "npm test" },
-    gates: ["check:test"],
-    allow: ["Bash(npm test *)", "Bash(npm run lint *)", "Bash(ls *)"],
+    checks: { test: "npm test", lint: "npm run lint" },
+    allow: ["Bash(ls *)"],
     uses: ["skills", "mcp:db"],
   });
 });
 
-test("each answer counts by itself, and keys that are set are left alone", async () => {
+test("a yes on the terminal accepts them, and keys that are set are left alone", async () => {
   const project = scratch(NODE);
-  await init(project, { confirm: async (question) => question.startsWith("Let agents") });
-  expect(Object.keys(parse(project.read(CONFIG)))).toEqual(["allow"]);
+  await init(project, { confirm: async (question) => question.includes("test: npm test") });
+  expect(Object.keys(parse(project.read(CONFIG)))).toEqual(["checks"]);
 
   project.write(CONFIG, "checks: {unit: make unit}\nallow: []\n");
   await init(project, { yes: true });
   expect(project.read(CONFIG)).toBe("checks: {unit: make unit}\nallow: []\n");
-});
-
-test.each([
-  [{ ...NODE, "pnpm-lock.yaml": "" }, "pnpm test"],
-  [{ "package.json": '{"packageManager": "yarn@4.0.0", "scripts": {"test": "jest"}}' }, "yarn test"],
-  [{ "package.json": '{"scripts": {"test": "echo \\"Error: no test specified\\" && exit 1"}}' }, undefined],
-  [{ "package.json": "{", "Cargo.toml": "" }, "cargo test"],
-  [{ "go.mod": "" }, "go test ./..."],
-  [{ "pyproject.toml": "[tool.pytest.ini_options]" }, "pytest"],
-  [{ Makefile: "build:\r\ntest: build\r\n" }, "make test"],
-  [{ Makefile: "test := 1\n" }, undefined],
-])("the test command of %j is %s", (files, command) => {
-  expect(detectSetup(scratch(files).path, {}).test).toBe(command);
 });
 
 test("--force restores the template with a copy, and spares agents, state and the user's own skills", async () => {

@@ -1,0 +1,59 @@
+import type { Goal } from "../../api/run/goal.ts";
+import type { RunRequest } from "../../api/run/run.ts";
+import { applyStart } from "../../api/start/apply-start.ts";
+import { hasChoices, needsYes, newWorkspaceAt, type StartPlan } from "../../api/start/plan-start.ts";
+import { EXIT, Failure } from "../../core/protocol/failure.ts";
+import { findWorkspace, NoWorkspace, type Workspace } from "../../store/workspace.ts";
+import { ask, onTerminal } from "../prompt.ts";
+import { type StartChoices, showStart } from "../show/start.ts";
+import { print } from "../terminal.ts";
+
+/** The workspace that is there. With a goal, else the one that a yes would make. */
+export async function workspaceFor(goal: Goal | undefined): Promise<Workspace> {
+  try {
+    return findWorkspace();
+  } catch (error) {
+    if (!goal || !(error instanceof NoWorkspace)) throw error;
+    return newWorkspaceAt(process.cwd());
+  }
+}
+
+export const presetChoices = ({ changes }: RunRequest): StartChoices => ({
+  team: "default",
+  changes: changes ?? "leave",
+});
+
+/** Whether the start screen is shown. A script without `--yes` goes on as far as it can with what is decided. */
+export const showsScreen = (plan: StartPlan, request: RunRequest): boolean =>
+  needsYes(plan) || (hasChoices(plan, request) && (!!request.yes || onTerminal()));
+
+/** Shows the start screen, and after a yes carries it out. Gives the request as the user settled it. */
+export async function settleStart(plan: StartPlan, request: RunRequest): Promise<RunRequest> {
+  const choices = presetChoices(request);
+  print(showStart(plan, choices));
+  if (!request.yes && !onTerminal())
+    throw new Failure("Nothing was changed or run. To start like this, run it again with --yes.", EXIT.waiting);
+  if (!request.yes) await askUntilYes(plan, choices);
+  await applyStart(plan, choices.team);
+  return plan.changes.length > 0 ? { ...request, changes: choices.changes } : request;
+}
+
+async function askUntilYes(plan: StartPlan, choices: StartChoices): Promise<void> {
+  const [canRecruit, hasChanges] = [plan.team.kind === "new", plan.changes.length > 0];
+  for (;;) {
+    const others = [
+      canRecruit && `r: ${choices.team === "default" ? "have the recruiter propose a team" : "take the default team"}`,
+      hasChanges && `t: ${choices.changes === "leave" ? "take your changes along" : "leave your changes behind"}`,
+    ].filter(Boolean);
+    // Commands from elsewhere are not confirmed by a stray Enter.
+    const preset = plan.powers.length > 0 ? "n" : "y";
+    const question = `Start? ${preset === "y" ? "[Y/n]" : "[y/N]"}${others.length > 0 ? ` (${others.join("; ")})` : ""}`;
+    const answer = (await ask(question)).toLowerCase() || preset;
+    if (/^y(es)?$/.test(answer)) return;
+    if (/^(no?|q(uit)?)$/.test(answer)) throw new Failure("Nothing was changed or run.", EXIT.waiting);
+    if (canRecruit && answer === "r") choices.team = choices.team === "default" ? "recruiter" : "default";
+    else if (hasChanges && answer === "t") choices.changes = choices.changes === "leave" ? "take" : "leave";
+    else continue;
+    print(showStart(plan, choices));
+  }
+}
