@@ -100,6 +100,7 @@ await Promise.all([
     entryPoints: {
       rounds: "src/cli/launcher.ts",
       watchdog: "src/system/process/watchdog-main.ts",
+      sandbox: "src/system/sandbox/sandbox-main.ts",
       "command-hook": "src/providers/access/command-hook.ts",
       "protect-hook": "src/providers/access/protect-hook.ts",
     },

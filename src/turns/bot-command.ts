@@ -1,11 +1,26 @@
+import { randomUUID } from "node:crypto";
 import { EXIT, Failure } from "../core/protocol/failure.ts";
+import { NO_GRANTS, sandboxGrants } from "../core/protocol/settings/sandbox.ts";
 import { digest } from "../system/files/digest.ts";
-import { runShell, type ShellResult } from "../system/process/supervise.ts";
+import { folderEnvironment } from "../system/git/folder-environment.ts";
+import { runShell } from "../system/process/supervise.ts";
 import { endTree } from "../system/process/tree.ts";
+import { sandboxPolicy } from "../system/sandbox/policy.ts";
+import { runSandboxed, type SandboxedResult } from "../system/sandbox/run-sandboxed.ts";
 import type { Context } from "./context.ts";
+import { hasSandbox, protectedFolders } from "./permissions.ts";
 
 /** Thrown through whatever was waiting for a command when the run is stopped. */
 export class Stopped extends Failure {}
+
+export interface BotCommandOptions {
+  /** Its name in `sandbox.outside`: `check:<name>`, `setup` or `hooks`. */
+  as?: string;
+  /** More folders that it may write, such as one for test results. */
+  write?: string[];
+  /** Runs it with the user's rights. Only the user may decide that. */
+  outside?: boolean;
+}
 
 const BOT_MARK = "ROUNDS_BOT_MARK";
 const markOf = ({ workspace }: Context): string => digest(workspace.root);
@@ -13,18 +28,33 @@ const markOf = ({ workspace }: Context): string => digest(workspace.root);
 /** Only the holder of a workspace's lock runs its commands, so any that the next holder finds are a killed run's. */
 export const endBotCommands = (context: Context): Promise<void> => endTree({ mark: `${BOT_MARK}=${markOf(context)}` });
 
+/** Runs a check, `setup` or a commit hook. They run agents' code, so they get the agents' sandbox. */
 export async function runBotCommand(
   context: Context,
   label: string,
   line: string,
   cwd: string,
   signal: AbortSignal,
-  env?: Record<string, string>,
-): Promise<ShellResult> {
+  extraEnv?: Record<string, string>,
+  { as = "", write, outside }: BotCommandOptions = {},
+): Promise<SandboxedResult> {
+  const { workspace } = context;
+  const { config } = context.settings;
+  const grants = sandboxGrants(config) ?? NO_GRANTS;
+  const env = { ...folderEnvironment(cwd, "check"), ...extraEnv };
+  const mark = { [BOT_MARK]: markOf(context) };
+  const options = { cwd, signal, timeoutMs: config.limits.turn_timeout };
+
+  const run = async (): Promise<SandboxedResult> => {
+    if (outside || grants.outside.includes(as) || !hasSandbox(config))
+      return { ...(await runShell(line, { ...options, env: { ...env, ...mark } })), refused: [] };
+    const where = { cwd, project: workspace.project, protect: protectedFolders(workspace, cwd) };
+    const policy = sandboxPolicy({ ...where, grants, owner: randomUUID(), writesFolder: true, write, env });
+    return runSandboxed(line, policy, { ...options, env: mark });
+  };
+
   context.emit({ kind: "bot-busy", label, busy: true });
-  const timeoutMs = context.settings.config.limits.turn_timeout;
-  const result = await runShell(line, { cwd, env: { ...env, [BOT_MARK]: markOf(context) }, signal, timeoutMs });
-  context.emit({ kind: "bot-busy", label, busy: false });
+  const result = await run().finally(() => context.emit({ kind: "bot-busy", label, busy: false }));
   if (result.kind === "interrupted") throw new Stopped(`${label} was stopped.`, EXIT.interrupted);
   return result;
 }

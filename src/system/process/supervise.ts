@@ -7,7 +7,8 @@ import { endTree } from "./tree.ts";
 
 export interface ShellOptions {
   cwd: string;
-  env?: Record<string, string>;
+  /** An undefined value removes the variable. */
+  env?: NodeJS.ProcessEnv;
   timeoutMs: number;
   signal?: AbortSignal;
   input?: string;

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { isOnPath } from "./programs.ts";
 
 export type SandboxSupport =
   | { kind: "works" }
@@ -8,7 +8,7 @@ export type SandboxSupport =
   | { kind: "unavailable"; reason: string; fix?: string };
 
 const TRIAL_TIMEOUT_MS = 10_000;
-const LINUX_PACKAGES = { bwrap: "bubblewrap", socat: "socat" };
+const LINUX_PACKAGES = { bwrap: "bubblewrap", socat: "socat", bash: "bash" };
 const INSTALLERS = {
   "apt-get": "apt-get install",
   dnf: "dnf install",
@@ -33,8 +33,7 @@ function trial(path: string): SandboxSupport {
     return attempt("/usr/bin/sandbox-exec", ["-p", "(version 1)(allow default)", "/usr/bin/true"], path);
   if (process.platform !== "linux") return { kind: "unavailable", reason: `there is none for ${process.platform}` };
 
-  const isInstalled = (program: string): boolean =>
-    path.split(delimiter).some((folder) => existsSync(join(folder, program)));
+  const isInstalled = (program: string): boolean => isOnPath(program, path);
   const missing = Object.entries(LINUX_PACKAGES).flatMap(([program, name]) => (isInstalled(program) ? [] : [name]));
   if (missing.length > 0) {
     const [, install = INSTALLERS["apt-get"]] = Object.entries(INSTALLERS).find(([name]) => isInstalled(name)) ?? [];

@@ -18,8 +18,16 @@ export const sandboxSchema = z.optional(z.union([grants, z.boolean()]));
 
 export type SandboxGrants = z.infer<typeof grants>;
 
+/** One more entry for one of the lists. */
+export interface SandboxGrant {
+  key: keyof SandboxGrants;
+  value: string;
+}
+
+export const NO_GRANTS: SandboxGrants = { domains: [], write: [], env: [], outside: [] };
+
 /** What the config opens in the sandbox. Undefined if it turns the sandbox off. */
 export function sandboxGrants({ sandbox }: { sandbox?: SandboxGrants | boolean }): SandboxGrants | undefined {
   if (sandbox === false) return undefined;
-  return typeof sandbox === "object" ? sandbox : { domains: [], write: [], env: [], outside: [] };
+  return typeof sandbox === "object" ? sandbox : NO_GRANTS;
 }

@@ -1,0 +1,87 @@
+import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { homedir, tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import type { SandboxGrants } from "../../core/protocol/settings/sandbox.ts";
+import { digest } from "../files/digest.ts";
+import { ifPossible } from "../files/files.ts";
+import { isInside, realPath } from "../files/folders.ts";
+import { packageCaches } from "./caches.ts";
+import { credentialFiles } from "./credentials.ts";
+import { registryHosts } from "./registries.ts";
+import { hostSockets } from "./sockets.ts";
+import { type WorkArea, workArea } from "./work-area.ts";
+
+/** What sandboxed code may do. A provider's sandbox and the one for the bot's commands are both set from it. */
+export interface SandboxPolicy {
+  area: WorkArea;
+  /** The private `TMPDIR`. */
+  tmp: string;
+  /** Every folder that may be written. */
+  write: string[];
+  /** Exceptions to `write`. */
+  readOnly: string[];
+  /** Credentials, which can be neither read nor written. */
+  hidden: string[];
+  /** The Unix sockets of this machine's services, which are hidden too. */
+  sockets: string[];
+  /** The hosts that may be reached, each with an optional port. */
+  hosts: string[];
+  /** Secret-looking variables to let in. */
+  passEnv: string[];
+  /** Set inside the sandbox only, since a `PATH` into the work folder must not choose the programs that start it. */
+  env: Record<string, string>;
+}
+
+export interface PolicyRequest {
+  cwd: string;
+  /** The user's own project folder, whose settings name the registries. */
+  project: string;
+  grants: SandboxGrants;
+  /** Folders of rounds' own that nothing sandboxed may write. */
+  protect: string[];
+  /** Names the private `TMPDIR`. Sandboxes that run at the same time need different ones. */
+  owner: string;
+  /** False for a turn that only looks. */
+  writesFolder: boolean;
+  write?: string[];
+  env?: Record<string, string>;
+}
+
+export const TMP_PREFIX = "rounds-box-";
+
+/** It only reads. `openFolders` makes what the policy names. */
+export function sandboxPolicy(request: PolicyRequest): SandboxPolicy {
+  const { project, grants, writesFolder } = request;
+  const area = workArea(request.cwd, project);
+  const tmp = join(realPath(tmpdir()), TMP_PREFIX + digest(request.owner).slice(0, 10));
+  const granted = grants.write.map((path) => realPath(resolve(project, path.replace(/^~(?=\/|$)/, homedir()))));
+  const extra = (request.write ?? []).map(realPath);
+  const write = [tmp, ...extra, ...(writesFolder ? [area.top, ...packageCaches(), ...granted] : [])];
+  const readOnly = [...area.readOnly, ...request.protect.map(realPath), ...(writesFolder ? [] : [area.top])];
+  const isOwn = (socket: string): boolean =>
+    socket.includes(`/${TMP_PREFIX}`) || (!area.inPlace && isInside(area.top, socket));
+  return {
+    area,
+    tmp,
+    write,
+    // The sandbox would put a placeholder where a read-only path is missing.
+    readOnly: [...new Set(readOnly)].filter(existsSync),
+    hidden: credentialFiles().filter((path) => !granted.includes(path)),
+    sockets: hostSockets().filter((socket) => !isOwn(socket)),
+    hosts: [...new Set([...registryHosts(project), ...grants.domains])],
+    passEnv: grants.env,
+    env: request.env ?? {},
+  };
+}
+
+/** Empties the private `TMPDIR`, and makes the other writable folders: on Linux only one that exists can be opened. */
+export function openFolders(policy: SandboxPolicy): void {
+  removeTmp(policy);
+  // Not recursive, so that it fails if another user has taken the name.
+  mkdirSync(policy.tmp, { mode: 0o700 });
+  for (const folder of policy.write) ifPossible(() => mkdirSync(folder, { recursive: true }));
+}
+
+export function removeTmp({ tmp }: Pick<SandboxPolicy, "tmp">): void {
+  ifPossible(() => rmSync(tmp, { recursive: true, force: true }));
+}

@@ -1,0 +1,29 @@
+import { shellWords } from "../../core/protocol/text/shell-words.ts";
+import type { SandboxPolicy } from "./policy.ts";
+
+const LOOPBACK = /^(localhost|127\.0\.0\.1):(\d+)$/;
+const PRIVATE_ADDRESS = /^(10|172|192)(\.\d+){3}(:\d+)?$/;
+
+/** Shell lines that run inside the sandbox, before each command. */
+export function preludeOf({ env, hosts }: SandboxPolicy): string {
+  const exports = Object.entries(env).map(([name, value]) => shellWords(["export", `${name}=${value}`]));
+  // The sandbox tells tools to reach private addresses without its proxy, which is the only way out.
+  const direct = "localhost,127.0.0.1,::1";
+  if (hosts.some((host) => PRIVATE_ADDRESS.test(host))) exports.push(`export NO_PROXY=${direct} no_proxy=${direct}`);
+  return [...exports, ...(process.platform === "linux" ? forwardLoopback(hosts) : []), ""].join("\n");
+}
+
+/** On Linux the sandbox has a loopback of its own, so each allowed port of the machine's is relayed through the proxy. */
+function forwardLoopback(hosts: string[]): string[] {
+  const byPort = new Map(hosts.flatMap((host) => (LOOPBACK.test(host) ? [[Number(host.split(":")[1]), host]] : [])));
+  return [...byPort].map(([port, host]) => {
+    const proxy = `PROXY:127.0.0.1:${host},proxyport=3128,proxyauth=$login`;
+    const listening = (number: number): string =>
+      `grep -qs ':${number.toString(16).toUpperCase().padStart(4, "0")} 0*:0000 0A' /proc/net/tcp /proc/net/tcp6`;
+    return `[ -z "\${SANDBOX_RUNTIME-}" ] || (
+  login=\${HTTP_PROXY#*://}; login=$(printf %s "\${login%@*}" | sed 's/%3D/=/g; s/%2B/+/g; s,%2F,/,g')
+  socat TCP-LISTEN:${port},bind=127.0.0.1,fork,reuseaddr "${proxy}" </dev/null >/dev/null 2>&1 &
+  while kill -0 $! 2>/dev/null && ! { ${listening(port)} && ${listening(3128)}; }; do sleep 0.01; done
+)`;
+  });
+}

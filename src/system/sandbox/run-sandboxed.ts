@@ -1,0 +1,53 @@
+import { mkdtempSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { shellWords } from "../../core/protocol/text/shell-words.ts";
+import { packageRoot } from "../../installation.ts";
+import { runShell, type ShellOptions, type ShellResult } from "../process/supervise.ts";
+import { shellEnvironment } from "../secrets/environment.ts";
+import { withheldVariables } from "./credentials.ts";
+import { openFolders, removeTmp, type SandboxPolicy } from "./policy.ts";
+import { preludeOf } from "./prelude.ts";
+import { type Refusal, refusalsIn } from "./refusal.ts";
+import { runtimeConfig } from "./runtime-config.ts";
+
+/** What `sandbox-main.ts` is given. */
+export interface SandboxJob {
+  config: ReturnType<typeof runtimeConfig>;
+  script: string;
+  cwd: string;
+}
+
+export interface SandboxedResult extends ShellResult {
+  /** What the sandbox refused a command that then failed. */
+  refused: Refusal[];
+}
+
+/** `runShell` in the sandbox. `options.env` is for the process that starts it, and `policy.env` for the line alone. */
+export async function runSandboxed(
+  line: string,
+  policy: SandboxPolicy,
+  options: ShellOptions,
+): Promise<SandboxedResult> {
+  openFolders(policy);
+  // Beside the TMPDIR, where the line cannot write.
+  const own = mkdtempSync(`${policy.tmp}-`);
+  try {
+    const script = `${preludeOf(policy)}exec ${shellWords(["/bin/sh", "-c", line])}`;
+    const job: SandboxJob = { config: runtimeConfig(policy), script, cwd: options.cwd };
+    writeFileSync(join(own, "job.json"), JSON.stringify(job));
+    const withheld = withheldVariables(shellEnvironment(), policy.passEnv);
+    const env = {
+      ...Object.fromEntries(withheld.map((name) => [name, undefined])),
+      ...Object.fromEntries(policy.passEnv.map((name) => [name, process.env[name]])),
+      ...options.env,
+      TMPDIR: own,
+      // The library sets the line's TMPDIR to this.
+      CLAUDE_CODE_TMPDIR: policy.tmp,
+    };
+    const start = shellWords(["exec", process.execPath, join(packageRoot, "dist", "sandbox.cjs")]);
+    const result = await runShell(start, { ...options, cwd: own, env });
+    return { ...result, refused: result.kind === "passed" ? [] : refusalsIn(result.output, policy) };
+  } finally {
+    for (const tmp of [own, policy.tmp]) removeTmp({ tmp });
+  }
+}
