@@ -4,6 +4,7 @@ import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { buildPlugins } from "./build-plugins.js";
 import { buildQueue } from "./build-queue.js";
+import { buildSandbox } from "./build-sandbox.js";
 import { buildWeb } from "./build-web.js";
 import { removeCodeCaches, writeCodeCache } from "./code-cache.js";
 import { rawText } from "./raw-text.js";
@@ -92,6 +93,7 @@ removeCodeCaches(dist);
 await Promise.all([
   buildWeb(common),
   buildQueue(common),
+  buildSandbox(common),
   buildPlugins(common),
   build({ ...common, entryPoints: ON_DEMAND.filter((n) => !isBuiltIn(n)).map((n) => ({ in: n, out: chunk(n) })) }),
   buildMain(),
@@ -100,7 +102,6 @@ await Promise.all([
     entryPoints: {
       rounds: "src/cli/launcher.ts",
       watchdog: "src/system/process/watchdog-main.ts",
-      sandbox: "src/system/sandbox/sandbox-main.ts",
       "command-hook": "src/providers/access/command-hook.ts",
       "protect-hook": "src/providers/access/protect-hook.ts",
     },

@@ -1,6 +1,7 @@
 import type { Denial, Outcome, Spend } from "../core/protocol/outcome.ts";
 import type { ProviderSettings } from "../core/protocol/settings/config.ts";
 import type { Permissions, Role } from "../core/protocol/settings/role.ts";
+import type { SandboxPolicy } from "../system/sandbox/policy.ts";
 
 /** All that a provider needs to start one process of a turn. */
 export interface Launch {
@@ -8,14 +9,22 @@ export interface Launch {
   settings: ProviderSettings;
   /** The project, or the agent's worktree. */
   cwd: string;
+  /** The user's own project folder. Unset: `cwd`. */
+  project?: string;
   /** Folders that the agent may read and no file tool may write: the workspace, and its checked-out copy. */
   protect: string[];
   /** `agents/<folder>`, which holds the agent's own `.claude/skills`. */
   agentFolder: string;
   /** A private folder for files that the provider must be given. It lasts across the agent's turns. */
   scratch: string;
-  /** `read-only` for plan and review turns, whatever the role says. */
+  /** The role's level holds for execute turns only. */
   permissions: Permissions;
+  /** Set if its shell commands run in the sandbox. */
+  sandbox?: SandboxPolicy;
+  /** `Bash(…)` rules for the commands that run outside that sandbox. */
+  outside?: string[];
+  /** The hosts that the user has opened. */
+  domains?: string[];
   /** Tool rules beyond `permissions`. Empty in plan and review turns. */
   allow: string[];
   /** The shell lines of the configured checks, which it may run even when read-only. Empty in a plan turn. */

@@ -1,4 +1,5 @@
 import type { Denial, Outcome, Spend } from "../core/protocol/outcome.ts";
+import type { SandboxPolicy } from "../system/sandbox/policy.ts";
 import type { Launch, Payer, Session } from "./launch.ts";
 import type { Extras } from "./start/extras.ts";
 
@@ -43,6 +44,8 @@ export interface Command {
   files: Record<string, string>;
   /** Symbolic links, made like the files. */
   links?: Record<string, string>;
+  /** Its folders are made before the process starts, and its `TMPDIR` is removed afterwards. */
+  sandbox?: SandboxPolicy;
   /** The session's id, where rounds chooses it. */
   session?: string;
 }

@@ -4,6 +4,7 @@ import { oneLine } from "../core/protocol/text/plain-text.ts";
 import { splitLines } from "../system/process/lines.ts";
 import { type Ending, runProcess } from "../system/process/run-process.ts";
 import { Tail } from "../system/process/tail.ts";
+import { removeTmp } from "../system/sandbox/policy.ts";
 import type { Launch, LaunchResult, Supervision } from "./launch.ts";
 import { Tally } from "./output/tally.ts";
 import type { ProviderEvent } from "./provider.ts";
@@ -80,6 +81,7 @@ async function follow(
     },
   });
   supervision.signal.removeEventListener("abort", interrupt);
+  if (invocation.sandbox) removeTmp(invocation.sandbox);
   lines.stdout.flush();
   lines.stderr.flush();
   take(() => reader.end(ending.kind === "exit" ? ending.code : null, errors.read(mask)));

@@ -1,10 +1,12 @@
-import { join, relative } from "node:path";
+import { delimiter, join } from "node:path";
 import type { Turn } from "../core/board/state.ts";
 import { instructions } from "../core/briefing/instructions.ts";
 import type { Launch } from "../providers/launch.ts";
 import { agentNamed, type Settings } from "../store/settings.ts";
 import type { Workspace } from "../store/workspace.ts";
 import { readText } from "../system/files/files.ts";
+import { folderEnvironment } from "../system/git/folder-environment.ts";
+import { accessFor } from "./access.ts";
 import { providerSettings } from "./provider-settings.ts";
 
 /** A turn outside a run has no id, and no share of a budget. */
@@ -21,21 +23,31 @@ export function launchFor(
   const { config } = settings;
   const role = agentNamed(settings, turn.agent);
   const agentFolder = workspace.path("agents", role.folder);
-  const executes = turn.kind === "execute";
+  const scratch = workspace.local("agents", role.name);
+  const { PATH, ...folderEnv } = folderEnvironment(cwd, "agent");
+  const path: Record<string, string> = PATH ? { PATH } : {};
+  const access = accessFor(
+    workspace,
+    config,
+    role,
+    turn.kind,
+    cwd,
+    PATH ? { PATH: join(scratch, "bin") + delimiter + PATH } : {},
+  );
   return {
     role,
     settings: providerSettings(workspace, config, role.provider),
     cwd,
-    protect: [...new Set([workspace.root, join(cwd, relative(workspace.project, workspace.root))])],
+    project: workspace.project,
+    ...access,
     agentFolder,
-    scratch: workspace.local("agents", role.name),
-    permissions: executes ? (role.permissions ?? "edit") : "read-only",
-    allow: executes ? [...config.allow, ...role.allow] : [],
-    checks: turn.kind === "plan" ? [] : Object.values(config.checks),
+    scratch,
     uses: [...new Set([...config.uses, ...role.uses])],
     instructions: instructions(role, readText(join(agentFolder, "CLAUDE.md")) ?? ""),
     prompt,
     env: {
+      ...folderEnv,
+      ...(!access.sandbox && path),
       ROUNDS_AGENT: role.name,
       ROUNDS_PHASE: turn.kind === "plan" ? "plan" : "execute",
       ROUNDS_TASK: turn.task ?? "",

@@ -65,6 +65,8 @@ export function leadSession(workspace: Workspace, host: Agent, resume: boolean):
       scratch: workspace.local("agents", key),
       instructions: `# You are ${host.name}, and you run the team for the user\n${leadInstructions}`,
       allow: UNASKED,
+      // Its `rounds` commands write the workspace and look for the run's process.
+      sandbox: undefined,
       resume: kept?.session,
     });
     const { provider } = host;

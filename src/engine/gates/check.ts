@@ -72,7 +72,7 @@ async function checkHere(
 ): Promise<Checked> {
   const { cwd, base = "" } = await open();
   const run = (): Promise<ShellResult> =>
-    runBotCommand(context, `check ${name}`, line, cwd, signal, { ROUNDS_BASE: base });
+    runBotCommand(context, `check ${name}`, line, cwd, signal, { ROUNDS_BASE: base }, { as: `check:${name}` });
   const first = await run();
   const last = first.kind === "failed" ? await run() : first;
   if (last.kind === "passed")

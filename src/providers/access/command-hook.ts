@@ -6,7 +6,7 @@ import type { Permitted } from "./shell-rules.ts";
 const SINGLE = /^([^;&|<>$`()\n'"\\]|'[^']*'|"[^"$`\\]*")+( 2>&1)?$/;
 const GIT_READS = /^git (diff|log|show|status|blame|ls-files)(?!.*--(ou|ext))( [\w @%+=:,./~^-]*)?$/;
 
-const { lines, patterns }: Permitted = JSON.parse(process.argv[2] ?? "");
+const { lines, patterns, anyExcept }: Permitted = JSON.parse(process.argv[2] ?? "");
 const call = JSON.parse(readFileSync(0, "utf8"));
 const command = String((call.tool_input ?? call.toolInput)?.command).trim();
 
@@ -16,7 +16,17 @@ const matches = (pattern: string) => {
   return new RegExp(`^${start}${/[ :]\*$/.test(pattern) ? "( .*)?" : ""}$`).test(command);
 };
 
-if (lines.includes(command) || GIT_READS.test(command) || (SINGLE.test(command) && patterns.some(matches))) {
+/** Claude Code does not say whether the line would run in the sandbox, so one that names an excepted command may not. */
+const names = (pattern: string): boolean =>
+  pattern.split(/[\s:*]+/).every((word) => command.replace(/['"\\]/g, "").includes(word));
+const isSandboxed = !!call.tool_input?.command && !!anyExcept && !anyExcept.some(names);
+
+if (
+  isSandboxed ||
+  lines.includes(command) ||
+  GIT_READS.test(command) ||
+  (SINGLE.test(command) && patterns.some(matches))
+) {
   const decision = { behavior: "allow" };
   const forClaude = { hookSpecificOutput: { hookEventName: "PermissionRequest", decision } };
   console.log(JSON.stringify(call.tool_input ? forClaude : decision));

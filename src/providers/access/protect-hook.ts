@@ -1,7 +1,7 @@
 // Run by Gemini CLI and Copilot before a file tool. It denies a write into any of the folders that it is given.
-import { existsSync, readFileSync, realpathSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
-import { isInside } from "../../system/files/folders.ts";
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { isInside, realPathSoFar as real } from "../../system/files/folders.ts";
 
 const { cwd, tool_input, toolArgs } = JSON.parse(readFileSync(0, "utf8"));
 const given = tool_input ?? toolArgs;
@@ -9,9 +9,6 @@ const input = typeof given === "string" && given.startsWith("{") ? JSON.parse(gi
 const patch = String(input.input ?? input.patch ?? input);
 const patched = [...patch.matchAll(/^\*\*\* (?:\w+ File|Move to): (.+)/gm)].map((match) => match[1]?.trim());
 const targets = [input.file_path, input.path, ...patched].filter((path) => typeof path === "string");
-
-const real = (path: string): string =>
-  existsSync(path) ? realpathSync.native(path) : join(real(dirname(path)), basename(path));
 
 if (targets.some((path) => process.argv.slice(2).some((folder) => isInside(real(folder), real(resolve(cwd, path)))))) {
   const reason = "Denied: only rounds writes the workspace. Send a message instead.";

@@ -8,6 +8,13 @@ import type { Mode } from "../provider.ts";
 export interface Permitted {
   lines: string[];
   patterns: string[];
+  /** If set, any line may run, since the sandbox holds it, but for these patterns, which would run outside. */
+  anyExcept?: string[];
+}
+
+/** Whether the sandbox alone keeps a launch's shell within its level. */
+export function runsAnyCommand({ sandbox, permissions }: Launch): boolean {
+  return !!sandbox && (permissions === "sandbox" || !sandbox.write.includes(sandbox.area.top));
 }
 
 export function permittedCommands({ checks, allow }: Launch): Permitted {

@@ -1,9 +1,14 @@
 import type { Permissions } from "../../core/protocol/settings/role.ts";
+import { shellWords } from "../../core/protocol/text/shell-words.ts";
+import { realPath } from "../../system/files/folders.ts";
 import { hookCommand } from "../access/hook-command.ts";
 import { protectedPaths } from "../access/protected-paths.ts";
-import { type Permitted, permittedCommands } from "../access/shell-rules.ts";
+import { type Permitted, permittedCommands, runsAnyCommand } from "../access/shell-rules.ts";
 import type { Launch } from "../launch.ts";
-import { commandRule, pathRule, toolOf } from "./rules.ts";
+import { EDIT_TOOLS, type FileAccess, READ_TOOLS } from "./file-access.ts";
+import type { OwnSettings } from "./own-settings.ts";
+import { commandOf, commandRule, pathRule } from "./rules.ts";
+import { sandboxSettings } from "./sandbox.ts";
 
 /** By the names that Claude Code reports. Nobody answers a headless turn's questions, so what would ask is denied. */
 export const MODES: Record<Permissions, string> = {
@@ -14,52 +19,92 @@ export const MODES: Record<Permissions, string> = {
   bypass: "bypassPermissions",
 };
 
-const WEB_TOOLS = ["WebFetch", "WebSearch"];
+const SHELL_TOOLS = ["Bash", "Monitor"];
+
+/** The same for every turn, so that all share the prompt cache. Those that schedule or message are left to rounds. */
+export const TOOLS = [
+  ...[...SHELL_TOOLS, ...READ_TOOLS, ...EDIT_TOOLS],
+  ...["Agent", "TaskStop", "Skill", "ToolSearch", "WebFetch", "WebSearch"],
+];
+
+export type Hooks = Record<string, object[]>;
 
 export interface Access {
-  tools: string[];
-  permissions: { allow: string[]; deny: string[]; ask?: string[] };
-  sandbox?: object;
-  hooks: object;
+  permissions: { allow: string[]; deny: string[]; ask: string[] };
+  sandbox: object;
+  hooks: Hooks;
 }
 
-/** The tools that exist in a launch, and the settings that bound them. */
-export function accessOf(launch: Launch): Access {
+/** The settings that bound a launch's tools. `env` is the environment of its process. */
+export function accessOf(launch: Launch, own: OwnSettings, env: NodeJS.ProcessEnv): Access {
+  const { sandbox } = launch;
+  const readOnly = launch.permissions === "read-only";
   const paths = protectedPaths(launch);
-  const web = launch.uses.includes("web") ? WEB_TOOLS : [];
-  const webTools = WEB_TOOLS.filter((tool) => [...web, ...launch.allow.map(toolOf)].includes(tool));
-  const allow = ["mcp__rounds", ...web, ...paths.map((path) => pathRule("Read", path, "/**")), ...launch.allow];
-  const deny = paths.map((path) => pathRule("Edit", path, "/**"));
   const { lines, patterns } = permittedCommands(launch);
-  if (launch.permissions === "read-only")
-    return {
-      tools: ["Read", "Grep", "Glob", ...(lines.length + patterns.length > 0 ? ["Bash"] : []), ...webTools],
-      // An ask rule outranks every allow rule of the user's, and leaves the hook as the only way to a yes.
-      permissions: { allow, deny: [...deny, "Edit", "Write", "NotebookEdit"], ask: ["Bash"] },
-      sandbox: { autoAllowBashIfSandboxed: false },
-      hooks: commandHook({ lines, patterns }),
-    };
+  const outside = launch.outside ?? [];
+  const anyCommand = runsAnyCommand(launch);
+
+  const allow = [
+    ...["mcp__rounds", "Skill", "WebSearch", ...fetchRules(launch)],
+    ...paths.map((path) => pathRule("Read", path, "/**")),
+    ...[...launch.allow, ...outside],
+    ...(readOnly ? [] : lines.filter((line) => !line.includes("*")).map(commandRule)),
+  ];
+  const deny = [
+    ...[...paths, ...(sandbox?.hidden ?? [])].map((path) => pathRule("Edit", path, "/**")),
+    ...(sandbox?.hidden ?? []).map((path) => pathRule("Read", path, "/**")),
+    ...own.localDeny,
+  ];
+  // No rule matches exactly a line that has a `*`, or a `cd` before another command.
+  const permitted: Permitted = { lines, patterns: readOnly ? patterns : [] };
+  if (anyCommand) permitted.anyExcept = [...own.unsandboxed, ...outside.flatMap((rule) => commandOf(rule) ?? [])];
+  const gated = readOnly && !anyCommand;
   return {
-    // The shell searches, so Grep and Glob would only add 4 KB to every request.
-    tools: ["Bash", "Read", "Edit", "Write", ...webTools],
-    permissions: { allow: [...allow, ...lines.filter((line) => !line.includes("*")).map(commandRule)], deny },
-    sandbox: launch.permissions === "sandbox" ? sandboxOf(paths) : undefined,
-    // No rule matches exactly a line that has a `*`, or a `cd` before another command.
-    hooks: lines.length > 0 ? commandHook({ lines, patterns: [] }) : {},
+    // An ask rule outranks every allow rule of the user's, and leaves the hook as the only way to a yes.
+    permissions: { allow, deny, ask: gated ? SHELL_TOOLS : [] },
+    sandbox: {
+      ...(sandbox &&
+        sandboxSettings(
+          sandbox,
+          outside.flatMap((rule) => commandOf(rule) ?? []),
+          env,
+        )),
+      ...((sandbox || readOnly) && { autoAllowBashIfSandboxed: anyCommand }),
+    },
+    hooks: {
+      PermissionRequest: [
+        hook(SHELL_TOOLS, hookCommand("command-hook", [JSON.stringify(permitted)])),
+        hook([...READ_TOOLS, ...EDIT_TOOLS], hookCommand("file-hook", [JSON.stringify(fileAccess(launch))])),
+      ],
+      // A deny rule would take the tools out of the request.
+      PreToolUse: readOnly ? [answer(EDIT_TOOLS, decided("deny", "This turn is read-only."))] : [],
+    },
   };
 }
 
-function commandHook(permitted: Permitted): object {
-  const command = hookCommand("command-hook", [JSON.stringify(permitted)]);
-  return { PermissionRequest: [{ matcher: "Bash", hooks: [{ type: "command", command }] }] };
+/** Claude Code itself allows the documentation hosts that it knows. */
+function fetchRules({ uses, domains = [] }: Launch): string[] {
+  return uses.includes("web")
+    ? ["WebFetch"]
+    : domains.flatMap((host) => (/:\d+$/.test(host) ? [] : `WebFetch(domain:${host})`));
 }
 
-function sandboxOf(denyWrite: string[]): object {
-  return {
-    enabled: true,
-    failIfUnavailable: true,
-    autoAllowBashIfSandboxed: true,
-    allowUnsandboxedCommands: false,
-    filesystem: { denyWrite },
-  };
+/** Claude Code asks before it writes `.husky/`, `.npmrc` and the like, which are files of the project like any other. */
+function fileAccess(launch: Launch): FileAccess {
+  const { sandbox, cwd, permissions } = launch;
+  const write = permissions === "read-only" ? [] : (sandbox?.write ?? [realPath(cwd)]);
+  return { write, readOnly: sandbox?.readOnly ?? protectedPaths(launch), hidden: sandbox?.hidden };
 }
+
+const hook = (tools: string[], command: string): object => ({
+  matcher: `^(${tools.join("|")})$`,
+  hooks: [{ type: "command", command }],
+});
+
+/** A hook that always gives `output` for these tools, each a regular expression. */
+export const answer = (tools: string[], output: object): object =>
+  hook(tools, shellWords(["echo", JSON.stringify(output)]));
+
+export const decided = (permissionDecision: "allow" | "deny", permissionDecisionReason?: string): object => ({
+  hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision, permissionDecisionReason },
+});

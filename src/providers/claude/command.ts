@@ -1,7 +1,9 @@
 import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { shellWords } from "../../core/protocol/text/shell-words.ts";
+import { readOrEmpty } from "../../system/files/files.ts";
 import { claudeFolder } from "../../system/files/folders.ts";
+import { agentEnvironment } from "../../system/secrets/environment.ts";
 import { userServers } from "../access/uses.ts";
 import type { Launch } from "../launch.ts";
 import type { Command, Mode } from "../provider.ts";
@@ -9,87 +11,96 @@ import type { Extras } from "../start/extras.ts";
 import { mcpServer } from "../start/mcp-server.ts";
 import { withoutFileMentions } from "../start/plain-prompt.ts";
 import { ownSkillsOf, skillsIn } from "../start/skills.ts";
-import { type Access, accessOf, MODES } from "./access.ts";
-
-/** Saves the request that would only say goodbye. A refused `end_turn` does not fire it. */
-const STOP_AFTER_END_TURN = { PostToolUse: answer("mcp__rounds__end_turn", { continue: false }) };
-
-/** No allow rule names all servers. The user's deny and ask rules outrank this answer. */
-const ALLOW_ALL_MCP = {
-  PreToolUse: answer("^mcp__", { hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "allow" } }),
-};
+import { type Access, accessOf, answer, decided, MODES, TOOLS } from "./access.ts";
+import { type OwnSettings, ownSettings } from "./own-settings.ts";
+import { shellSetUp } from "./sandbox.ts";
 
 const HEADLESS_ENV = {
-  // A background task that finished would start a second, unasked turn.
-  CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: "1",
   CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1",
   // The default of ten takes three minutes. The engine backs off instead.
   CLAUDE_CODE_MAX_RETRIES: "2",
+  CLAUDE_CODE_STARTUP_FAILURE_RESULTS: "1",
 };
 
+/** Files of instructions that git may not carry into a work folder. */
+const MEMORY_FILES = ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"];
+
 export function claudeCommand(launch: Launch, mode: Mode, extras: Extras): Command {
-  const { role, resume } = launch;
+  const { role, resume, sandbox } = launch;
   const session = resume && !resume.fork ? resume.id : randomUUID();
   const instructions = join(launch.scratch, "instructions.md");
-  const ownSkills = ownSkillsOf(launch).length > 0;
-  const access = accessOf(launch);
+  const env = { ...agentEnvironment(), ...extras.env };
+  const own = ownSettings(launch, env);
+  const access = accessOf(launch, own, env);
   const args = [
     ...(resume ? ["--resume", resume.id] : []),
     ...(resume?.fork ? ["--fork-session"] : []),
     ...(session === resume?.id ? [] : ["--session-id", session]),
-    // With the snapshot on, a resumed session would keep its first role and its first turn's tools.
+    // With the snapshot on, a resumed session would keep its first role.
     ...["--append-system-prompt-file", instructions, "--system-prompt-snapshot", "off"],
     ...["--permission-mode", MODES[launch.permissions]],
     ...["--mcp-config", JSON.stringify({ mcpServers: { rounds: { ...mcpServer(launch), alwaysLoad: true } } })],
-    ...(ownSkills ? [`--add-dir=${launch.agentFolder}`] : []),
+    ...(ownSkillsOf(launch).length > 0 ? [`--add-dir=${launch.agentFolder}`] : []),
     ...(role.model ? [`--model=${role.model}`] : []),
     ...(role.effort ? [`--effort=${role.effort}`] : []),
   ];
-  const files = { [instructions]: launch.instructions };
+  const shell = sandbox && shellSetUp(launch, sandbox);
+  const files = { ...shell?.files, [instructions]: [launch.instructions, ...missingMemory(launch)].join("\n\n") };
+  const common = { args, session, files, sandbox };
   if (mode === "interactive") {
-    const { tools: _, ...settings } = access;
-    args.push("--settings", JSON.stringify(settings), ...extras.args, "--", withoutFileMentions(launch.prompt));
-    return { args, session, files, env: {}, input: "" };
+    args.push("--settings", JSON.stringify(access), ...extras.args, "--", withoutFileMentions(launch.prompt));
+    return { ...common, env: { ...shell?.env }, input: "" };
   }
   // `client_composed` keeps `/clear` and `@file` as text.
   const message = { type: "user", client_composed: true, message: { role: "user", content: launch.prompt } };
   args.unshift("-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose");
-  args.push(...headlessArguments(launch, access, extras), ...extras.args);
-  return { args, session, files, env: HEADLESS_ENV, input: `${JSON.stringify(message)}\n` };
+  args.push(...headlessArguments(launch, access, own, env), ...extras.args);
+  return { ...common, env: { ...HEADLESS_ENV, ...shell?.env }, input: `${JSON.stringify(message)}\n` };
 }
 
-function headlessArguments(launch: Launch, { tools, ...access }: Access, extras: Extras): string[] {
-  const skills = ownSkillsOf(launch).length > 0 || launch.uses.includes("skills");
+function headlessArguments(launch: Launch, access: Access, own: OwnSettings, env: NodeJS.ProcessEnv): string[] {
   const servers = userServers(launch);
   const named = servers !== "all" && servers.length > 0;
   const serverRules = named ? servers.map((name) => `mcp__${name.replace(/[^\w-]/g, "_")}`) : [];
-  const rules = [...(skills ? ["Skill"] : []), ...serverRules];
+  // No allow rule names all servers. The user's deny and ask rules outrank this answer.
+  const allServers = servers === "all" ? [answer(["mcp__.*"], decided("allow"))] : [];
   const settings = {
     ...access,
-    permissions: { ...access.permissions, allow: [...access.permissions.allow, ...rules] },
-    hooks: { ...access.hooks, ...STOP_AFTER_END_TURN, ...(servers === "all" && ALLOW_ALL_MCP) },
+    permissions: { ...access.permissions, allow: [...access.permissions.allow, ...serverRules] },
+    hooks: {
+      ...access.hooks,
+      PreToolUse: [...(access.hooks.PreToolUse ?? []), ...allServers],
+      // Saves the request that would only say goodbye, but skips Stop hooks. A refused `end_turn` does not fire it.
+      PostToolUse: runsStopHooks(launch, own) ? [] : [answer(["mcp__rounds__end_turn"], { continue: false })],
+    },
     allowedMcpServers: named ? ["rounds", ...servers].map((serverName) => ({ serverName })) : undefined,
-    skillOverrides:
-      skills && !launch.uses.includes("skills")
-        ? hiddenUserSkills(launch, { ...process.env, ...extras.env })
-        : undefined,
+    skillOverrides: launch.uses.includes("skills") ? undefined : hiddenUserSkills(launch, env),
     disableBundledSkills: true,
     includeGitInstructions: false,
+    outputStyle: "default",
+    disableAllHooks: false,
   };
   return [
-    ...["--tools", [...tools, ...(skills ? ["Skill"] : [])].join(",")],
+    ...["--tools", TOOLS.join(",")],
     ...(servers === "all" || named ? [] : ["--strict-mcp-config"]),
     ...["--settings", JSON.stringify(settings)],
     ...(launch.budget.usd === undefined ? [] : [`--max-budget-usd=${launch.budget.usd}`]),
   ];
 }
 
-function hiddenUserSkills(launch: Launch, env: NodeJS.ProcessEnv): Record<string, string> {
-  const folder = join(claudeFolder(env), "skills");
-  const own = ownSkillsOf(launch);
-  return Object.fromEntries(skillsIn(folder).flatMap((name) => (own.includes(name) ? [] : [[name, "off"]])));
+/** A Stop hook judges or tidies the work, and a read-only turn has none. */
+export const runsStopHooks = (launch: Launch, own = ownSettings(launch, process.env)): boolean =>
+  own.hasStopHooks && launch.permissions !== "read-only";
+
+function missingMemory({ cwd, project = cwd }: Launch): string[] {
+  return MEMORY_FILES.flatMap((name) => {
+    const text = existsSync(join(cwd, name)) ? "" : readOrEmpty(join(project, name)).trim();
+    return text ? `# The user's instructions for this project, from ${join(project, name)}\n\n${text}` : [];
+  });
 }
 
-function answer(matcher: string, output: object): object[] {
-  return [{ matcher, hooks: [{ type: "command", command: shellWords(["echo", JSON.stringify(output)]) }] }];
+function hiddenUserSkills(launch: Launch, env: NodeJS.ProcessEnv): Record<string, string> {
+  const offered = [...ownSkillsOf(launch), ...skillsIn(join(launch.cwd, ".claude", "skills"))];
+  const users = skillsIn(join(claudeFolder(env), "skills"));
+  return Object.fromEntries(users.flatMap((name) => (offered.includes(name) ? [] : [[name, "off"]])));
 }

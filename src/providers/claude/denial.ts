@@ -4,6 +4,7 @@ import { isInside } from "../../system/files/folders.ts";
 import { protectedPaths } from "../access/protected-paths.ts";
 import type { Launch } from "../launch.ts";
 import { callLine } from "../output/call-line.ts";
+import { EDIT_TOOLS } from "./file-access.ts";
 import { commandRule, pathRule } from "./rules.ts";
 
 export interface Call {
@@ -11,7 +12,6 @@ export interface Call {
   input: Record<string, unknown>;
 }
 
-const EDIT_TOOLS = ["Edit", "Write", "NotebookEdit"];
 const LONGEST_RULE = 300;
 
 /** `final`: a deny rule or a safety check refused it, which no allow rule outranks. */

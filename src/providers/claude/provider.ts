@@ -23,7 +23,7 @@ export const claude: Provider = {
       --allowedTools --allowed-tools --permission-mode --permission-prompt-tool --permission-prompts --settings --setting-sources
       --dangerously-skip-permissions --allow-dangerously-skip-permissions --mcp-config --strict-mcp-config --bare --agent
       -w --worktree --bg --background
-      CLAUDE_CODE_DISABLE_BACKGROUND_TASKS CLAUDE_CODE_DISABLE_AUTO_MEMORY CLAUDE_CODE_MAX_RETRIES`.split(/\s+/),
+      CLAUDE_CODE_DISABLE_AUTO_MEMORY CLAUDE_CODE_MAX_RETRIES`.split(/\s+/),
     async payer(ask) {
       const { output } = await ask(["auth", "status"]);
       const status = parseJson<AuthStatus>(output.slice(output.indexOf("{"), output.lastIndexOf("}") + 1));

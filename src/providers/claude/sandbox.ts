@@ -1,14 +1,80 @@
 import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { Failure } from "../../core/protocol/failure.ts";
+import { join } from "node:path";
+import { shellWords } from "../../core/protocol/text/shell-words.ts";
+import { readOrEmpty } from "../../system/files/files.ts";
+import { withheldVariables } from "../../system/sandbox/credentials.ts";
+import type { SandboxPolicy } from "../../system/sandbox/policy.ts";
+import { preludeOf } from "../../system/sandbox/prelude.ts";
+import { runtimeConfig } from "../../system/sandbox/runtime-config.ts";
+import { toolFolders } from "../../system/sandbox/tool-folders.ts";
 import type { Launch } from "../launch.ts";
+import type { Command } from "../provider.ts";
 
-/** Claude Code says so only once a turn has begun, which for a workflow's last stage is after the others have been paid for. */
-export function requireSandbox({ role }: Launch, path = ""): void {
-  if (role.provider !== "claude" || role.permissions !== "sandbox" || process.platform !== "linux") return;
-  const isInstalled = (name: string): boolean => path.split(delimiter).some((folder) => existsSync(join(folder, name)));
-  if (["bwrap", "socat"].every(isInstalled)) return;
-  throw new Failure(
-    "`permissions: sandbox` needs bubblewrap and socat on Linux. Install both, or choose another `permissions` in its role.md.",
-  );
+/** Where one of these is missing, the sandbox on Linux puts a device in its place, which `git add -A` fails on. */
+const PLACEHOLDERS = [
+  ..."bash_profile bashrc gitconfig gitmodules idea mcp.json profile ripgreprc vscode zprofile zshrc"
+    .split(" ")
+    .map((name) => `.${name}`),
+  ...`agents commands hooks launch.json loop.md output-styles routines scheduled_tasks.json settings.json
+    settings.local.json skills workflows`
+    .split(/\s+/)
+    .map((name) => `.claude/${name}`),
+];
+
+/** Claude Code's `sandbox` setting. `env` is the environment that its shell would inherit. */
+export function sandboxSettings(policy: SandboxPolicy, outside: string[], env: NodeJS.ProcessEnv): object {
+  return {
+    enabled: true,
+    failIfUnavailable: true,
+    allowUnsandboxedCommands: false,
+    excludedCommands: outside,
+    ...runtimeConfig(policy),
+    credentials: { envVars: withheldVariables(env, policy.passEnv).map((name) => ({ name, mode: "deny" })) },
+  };
+}
+
+/** The script that Claude Code runs before each command, inside the sandbox, and the variables that point to it. */
+export function shellSetUp(launch: Launch, policy: SandboxPolicy): Pick<Command, "files" | "env"> {
+  const [script, config, ignore] = ["shell.sh", "gitconfig", "gitignore"].map((name) => join(launch.scratch, name)) as [
+    string,
+    string,
+    string,
+  ];
+  const { top, inPlace } = policy.area;
+  const placeholders = PLACEHOLDERS.filter((name) => !existsSync(join(launch.cwd, name))).map((name) => `**/${name}`);
+  // Only for this repository, and not for those that the project's tests make.
+  const include = `'includeIf.gitdir:${top.replace(/[*?[\\']/g, "?")}/.git.path'='${config.replaceAll("'", "'\\''")}'`;
+  const lines = [
+    readOrEmpty(process.env.CLAUDE_ENV_FILE ?? ""),
+    preludeOf(policy),
+    `export GIT_CONFIG_PARAMETERS="\${GIT_CONFIG_PARAMETERS:+$GIT_CONFIG_PARAMETERS }"${shellWords([include])}`,
+    inPlace ? privateIndex(top) : "",
+  ];
+  const files = {
+    [script]: `${lines.join("\n")}\n`,
+    // The keys that would sign a commit are hidden.
+    [config]: `[core]\nexcludesFile = ${JSON.stringify(ignore)}\n[commit]\ngpgSign = false\n[tag]\ngpgSign = false\n`,
+    [ignore]: `${usersIgnores()}\n${placeholders.join("\n")}\n`,
+  };
+  return { files, env: { CLAUDE_ENV_FILE: script, CLAUDE_CODE_TMPDIR: policy.tmp } };
+}
+
+/** Git takes one file of personal ignores, so the one that replaces the user's must hold its lines. */
+function usersIgnores(): string {
+  const { home, xdgConfig } = toolFolders();
+  const configs = [process.env.GIT_CONFIG_GLOBAL ?? join(home, ".gitconfig"), join(xdgConfig, "git/config")];
+  const named = /^\s*excludesfile\s*=\s*"?(.+?)"?\s*$/im.exec(configs.map(readOrEmpty).join("\n"))?.[1];
+  return readOrEmpty(named?.replace(/^~(?=\/)/, home) ?? join(xdgConfig, "git/ignore"));
+}
+
+/** The user's `.git` is read-only, so `git mv`, `git add` and `git restore` get an index and objects in the TMPDIR. */
+function privateIndex(top: string): string {
+  return `git() {
+  case "\${SANDBOX_RUNTIME:+$1}" in ""|init|clone|-C|--git-dir*) command git "$@"; return;; esac
+  [ "$(command git rev-parse --show-toplevel 2>/dev/null)" = ${shellWords([top])} ] || { command git "$@"; return; }
+  local own="\${CLAUDE_CODE_TMPDIR:-$TMPDIR}/git"
+  [ -d "$own" ] || { mkdir -p "$own/objects"; cp -p "$(command git rev-parse --git-path index)" "$own/index" 2>/dev/null; }
+  [ -e "$own/objects/info" ] || { mkdir "$own/objects/info"; command git rev-parse --path-format=absolute --git-path objects >"$own/objects/info/alternates"; }
+  GIT_INDEX_FILE="$own/index" GIT_OBJECT_DIRECTORY="$own/objects" command git "$@"
+}`;
 }

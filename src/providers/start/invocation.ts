@@ -4,6 +4,7 @@ import { Failure } from "../../core/protocol/failure.ts";
 import { shellWords } from "../../core/protocol/text/shell-words.ts";
 import { roundsCommand } from "../../installation.ts";
 import { readOrEmpty, replaceFile } from "../../system/files/files.ts";
+import { openFolders } from "../../system/sandbox/policy.ts";
 import { agentEnvironment } from "../../system/secrets/environment.ts";
 import { usesFault } from "../access/uses.ts";
 import type { Launch } from "../launch.ts";
@@ -48,7 +49,8 @@ function roundsScript(command: Command, extras: Extras): string {
 }
 
 /** Writes the files that the command needs, and returns its whole environment. */
-export function prepare({ files, links = {}, env }: Invocation): NodeJS.ProcessEnv {
+export function prepare({ files, links = {}, env, sandbox }: Invocation): NodeJS.ProcessEnv {
+  if (sandbox) openFolders(sandbox);
   for (const [path, text] of Object.entries(files)) {
     if (text !== "" && readOrEmpty(path) === text) continue;
     replaceFile(path, text, { mode: text.startsWith("#!") ? 0o700 : 0o600 });

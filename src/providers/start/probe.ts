@@ -5,9 +5,9 @@ import type { ProviderName, Role } from "../../core/protocol/settings/role.ts";
 import { oneLine } from "../../core/protocol/text/plain-text.ts";
 import { shellWords } from "../../core/protocol/text/shell-words.ts";
 import { runProcess } from "../../system/process/run-process.ts";
+import { describeUnavailable, sandboxSupport } from "../../system/sandbox/support.ts";
 import { agentEnvironment } from "../../system/secrets/environment.ts";
 import { redact, redactor } from "../../system/secrets/redact.ts";
-import { requireSandbox } from "../claude/sandbox.ts";
 import type { Launch, Probe } from "../launch.ts";
 import type { Cli } from "../provider.ts";
 import { providerOf } from "../registry.ts";
@@ -62,7 +62,10 @@ export function describeLaunch(launch: Launch): string {
 
 function headless(launch: Launch): Invocation {
   const invocation = invocationOf(launch, "headless");
-  requireSandbox(launch, invocation.env.PATH);
+  // The CLI says so only once a turn has begun, which for a workflow's last stage is after the others have been paid for.
+  const support = invocation.sandbox && sandboxSupport();
+  if (support?.kind === "unavailable")
+    throw new Failure(`${describeUnavailable(support)} Or remove \`permissions: sandbox\` from its role.md.`);
   return invocation;
 }
 

@@ -1,6 +1,6 @@
-import { realpathSync } from "node:fs";
+import { readlinkSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, isAbsolute, join, relative, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { ifPossible } from "./files.ts";
 
 /** Whether a path is this folder or lies below it. Links are not followed. */
@@ -17,6 +17,15 @@ export const upFrom = (folder: string): string[] => [
 
 /** The path with its links followed, or as it is if it does not exist. */
 export const realPath = (path: string): string => ifPossible(() => realpathSync(path)) ?? path;
+
+/** The same for a file that is yet to be made: the links in the part that exists are followed, a dangling one too. */
+export function realPathSoFar(path: string, hops = 40): string {
+  const real = ifPossible(() => realpathSync.native(path));
+  if (real || dirname(path) === path) return real ?? path;
+  const folder = realPathSoFar(dirname(path), hops);
+  const target = hops > 0 && ifPossible(() => readlinkSync(join(folder, basename(path))));
+  return target ? realPathSoFar(resolve(folder, target), hops - 1) : join(folder, basename(path));
+}
 
 /** The user's own settings and signing key, outside any project. */
 export const userConfigFolder = (): string => ownFolder(process.env.XDG_CONFIG_HOME, ".config");

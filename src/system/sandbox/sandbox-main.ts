@@ -3,10 +3,19 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { SandboxManager } from "@anthropic-ai/sandbox-runtime";
 import type { SandboxJob } from "./run-sandboxed.ts";
 
 const START_ATTEMPTS = 3;
+
+/** Named here, since the library would start npm to look for them. */
+const HELPERS = {
+  javaAgentJarPath: join(import.meta.dirname, "sandbox-proxy.jar"),
+  // Neither is needed: ripgrep would search the empty folder, and the filter would forbid all Unix sockets.
+  ripgrep: { command: "true" },
+  seccomp: { argv0: "true", applyPath: "true" },
+};
 
 async function main({ config, script, cwd }: SandboxJob): Promise<number> {
   await start(config);
@@ -21,8 +30,7 @@ async function main({ config, script, cwd }: SandboxJob): Promise<number> {
 /** The library gives its proxy 0.6 s to come up, which a busy machine can miss. */
 async function start(config: SandboxJob["config"], attempt = 1): Promise<void> {
   try {
-    // It wants ripgrep only to search the current folder, which is empty.
-    await SandboxManager.initialize({ ...config, ripgrep: { command: "true" } });
+    await SandboxManager.initialize({ ...config, ...HELPERS });
   } catch (error) {
     if (attempt === START_ATTEMPTS) throw error;
     await SandboxManager.reset();

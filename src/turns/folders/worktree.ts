@@ -96,10 +96,12 @@ export async function readyWorktree(
   const { path, needsSetup, setup } = await openWorktree(needRepo(context), { ...options, copy, setup: wanted });
   if (!setup || !needsSetup || !setUp) return path;
   const label = `setup for ${options.name.replace(/^_/, "")}`;
-  const { kind, output } = await runBotCommand(context, label, setup, path, signal).catch(async (error) => {
-    await markSetUp(path, false);
-    throw error;
-  });
+  const { kind, output } = await runBotCommand(context, label, setup, path, signal, {}, { as: "setup" }).catch(
+    async (error) => {
+      await markSetUp(path, false);
+      throw error;
+    },
+  );
   await markSetUp(path, kind === "passed");
   if (kind !== "passed") throw new SetupFailed(setup, path, output);
   return path;

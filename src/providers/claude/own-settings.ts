@@ -1,0 +1,36 @@
+import { join } from "node:path";
+import { readJson } from "../../system/files/files.ts";
+import { claudeFolder } from "../../system/files/folders.ts";
+import type { Launch } from "../launch.ts";
+
+interface Settings {
+  hooks?: { Stop?: unknown };
+  permissions?: { deny?: unknown };
+  sandbox?: { excludedCommands?: unknown };
+}
+
+/** What rounds has to know of the user's and the project's own Claude Code settings. */
+export interface OwnSettings {
+  hasStopHooks: boolean;
+  /** Patterns of the commands that those settings take out of the sandbox. */
+  unsandboxed: string[];
+  /** The deny rules in the checkout's `settings.local.json`, which a work folder lacks. */
+  localDeny: string[];
+}
+
+const MANAGED = ["/etc/claude-code", "/Library/Application Support/ClaudeCode"];
+
+export function ownSettings({ cwd, project = cwd }: Launch, env: NodeJS.ProcessEnv): OwnSettings {
+  const read = (...path: string[]): Settings => readJson<Settings>(join(...path)) ?? {};
+  const ofProject = ["settings.json", "settings.local.json"].map((name) => read(cwd, ".claude", name));
+  const local = read(project, ".claude", "settings.local.json");
+  const others = [read(claudeFolder(env), "settings.json"), ...MANAGED.map((at) => read(at, "managed-settings.json"))];
+  return {
+    hasStopHooks: ofProject.some(({ hooks }) => Array.isArray(hooks?.Stop) && hooks.Stop.length > 0),
+    unsandboxed: [...ofProject, local, ...others].flatMap(({ sandbox }) => texts(sandbox?.excludedCommands)),
+    localDeny: project === cwd ? [] : texts(local.permissions?.deny),
+  };
+}
+
+/** One value of a wrong type would make Claude Code drop all the settings that rounds gives it. */
+const texts = (list: unknown): string[] => (Array.isArray(list) ? list.filter((item) => typeof item === "string") : []);
