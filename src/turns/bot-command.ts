@@ -3,7 +3,7 @@ import { EXIT, Failure } from "../core/protocol/failure.ts";
 import { NO_GRANTS, sandboxGrants } from "../core/protocol/settings/sandbox.ts";
 import { digest } from "../system/files/digest.ts";
 import { folderEnvironment } from "../system/git/folder-environment.ts";
-import { runShell } from "../system/process/supervise.ts";
+import { runShell, type ShellOptions } from "../system/process/supervise.ts";
 import { endTree } from "../system/process/tree.ts";
 import { sandboxPolicy } from "../system/sandbox/policy.ts";
 import { runSandboxed, type SandboxedResult } from "../system/sandbox/run-sandboxed.ts";
@@ -20,6 +20,7 @@ export interface BotCommandOptions {
   write?: string[];
   /** Runs it with the user's rights. Only the user may decide that. */
   outside?: boolean;
+  onOutput?: ShellOptions["onOutput"];
 }
 
 const BOT_MARK = "ROUNDS_BOT_MARK";
@@ -36,14 +37,14 @@ export async function runBotCommand(
   cwd: string,
   signal: AbortSignal,
   extraEnv?: Record<string, string>,
-  { as = "", write, outside }: BotCommandOptions = {},
+  { as = "", write, outside, onOutput }: BotCommandOptions = {},
 ): Promise<SandboxedResult> {
   const { workspace } = context;
   const { config } = context.settings;
   const grants = sandboxGrants(config) ?? NO_GRANTS;
   const env = { ...folderEnvironment(cwd, "check"), ...extraEnv };
   const mark = { [BOT_MARK]: markOf(context) };
-  const options = { cwd, signal, timeoutMs: config.limits.turn_timeout };
+  const options = { cwd, signal, onOutput, timeoutMs: config.limits.turn_timeout };
 
   const run = async (): Promise<SandboxedResult> => {
     if (outside || grants.outside.includes(as) || !hasSandbox(config))

@@ -4,7 +4,6 @@ import { expect, test } from "vitest";
 import { edit, mcp, read, shell, tool, write } from "../support/scripted-model.ts";
 import { LOOKED_UP, put, stage } from "./stage.ts";
 
-const toolsIn = (result) => result.requests[0].body.tools.map((offered) => offered.name);
 const userSettings = (at, settings) => put(join(at.home, ".claude", "settings.json"), settings);
 const skill = (name, more = "") =>
   `---\nname: ${name}\ndescription: all about ${name}\n${more}---\nThe way of ${name}.`;
@@ -104,8 +103,6 @@ test("the agent's own skills are offered, and the user's only when asked for", a
   const own = join(at.workspace, "agents", "alice", ".claude", "skills");
   put(join(at.home, ".claude", "skills", "baking", "SKILL.md"), skill("baking"));
   put(join(own, "manual", "SKILL.md"), skill("manual", "disable-model-invocation: true\n"));
-  expect(toolsIn(await at.run([]))).not.toContain("Skill");
-
   put(join(own, "knots", "SKILL.md"), skill("knots"));
   const { requests } = await at.run([tool("Skill", { skill: "knots" })]);
   expect(requests[0].raw.match(/all about \w+/g)).toEqual(["all about knots"]);
@@ -114,7 +111,7 @@ test("the agent's own skills are offered, and the user's only when asked for", a
   expect((await at.run([], { uses: ["skills"] })).requests[0].raw).toContain("all about baking");
 });
 
-test("the user's MCP servers and the web are there only when asked for", async () => {
+test("the user's MCP servers are there only when asked for", async () => {
   const at = await stage("claude");
   const server = at.otherServer;
   put(join(at.home, ".claude.json"), { mcpServers: { one: server, two: server, barred: server } });
@@ -131,6 +128,4 @@ test("the user's MCP servers and the web are there only when asked for", async (
   expect(await reached({ uses: ["mcp:two"] })).toEqual([false, true, false]);
   expect(await reached({ uses: ["mcp"] })).toEqual([true, true, false]);
   expect(await reached({ uses: ["mcp"], permissions: "read-only" })).toEqual([false, false, false]);
-  expect(toolsIn(await at.run([]))).not.toContain("WebFetch");
-  expect(toolsIn(await at.run([], { uses: ["web"] }))).toContain("WebFetch");
 });

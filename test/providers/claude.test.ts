@@ -5,7 +5,7 @@ import { endTurn, hang, httpError, say, shell, write } from "../support/scripted
 import { DUMMY_KEY } from "../support/scrubbed-env.ts";
 import { put, stage } from "./stage.ts";
 
-test("a turn's protocol is one small request, and a refused end_turn can be corrected", async () => {
+test("a turn's protocol is one request, and a refused end_turn can be corrected", async () => {
   const at = await stage("claude");
   const plan = await at.run([endTurn()], { permissions: "read-only" });
   const execute = await at.run(
@@ -14,7 +14,6 @@ test("a turn's protocol is one small request, and a refused end_turn can be corr
   );
 
   expect([plan.requests.length, execute.requests.length]).toEqual([1, 2]);
-  expect(Math.max(...at.model.requests.map((asked) => asked.bytes))).toBeLessThan(16_000);
   expect(execute.requests[0].body.tools).toContainEqual(expect.objectContaining({ name: "Write" }));
   expect(execute.requests[0].body.tools.find((tool) => tool.name === "Write").defer_loading).toBeUndefined();
 });

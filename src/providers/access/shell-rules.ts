@@ -1,8 +1,9 @@
 import type { Denial } from "../../core/protocol/outcome.ts";
-import { commandOf, commandRule } from "../claude/rules.ts";
+import { commandOf } from "../claude/rules.ts";
 import type { Launch } from "../launch.ts";
 import { callLine } from "../output/call-line.ts";
 import type { Mode } from "../provider.ts";
+import { generalRule } from "./general-rule.ts";
 
 /** The shell commands that a launch may run: exact lines, and the `Bash(…)` rules that have a wildcard. */
 export interface Permitted {
@@ -54,6 +55,6 @@ function foreignRule({ role }: Launch): string | undefined {
 
 export function denialOf(launch: Launch, tool: string, input: Record<string, unknown>, edit: boolean): Denial {
   const line = !edit && launch.permissions !== "read-only" && typeof input.command === "string" ? input.command : "";
-  const rule = line && !line.includes("\n") ? commandRule(line) : undefined;
+  const rule = line ? generalRule(line, launch.allow) : undefined;
   return { call: callLine(tool, input, launch.cwd), rule, edit };
 }

@@ -5,7 +5,7 @@ import { hookCommand } from "../access/hook-command.ts";
 import { protectedPaths } from "../access/protected-paths.ts";
 import { type Permitted, permittedCommands, runsAnyCommand } from "../access/shell-rules.ts";
 import type { Launch } from "../launch.ts";
-import { EDIT_TOOLS, type FileAccess, READ_TOOLS } from "./file-access.ts";
+import { EDIT_TOOLS, type FileAccess, READ_TOOLS, SHELL_TOOLS } from "./file-access.ts";
 import type { OwnSettings } from "./own-settings.ts";
 import { commandOf, commandRule, pathRule } from "./rules.ts";
 import { sandboxSettings } from "./sandbox.ts";
@@ -18,8 +18,6 @@ export const MODES: Record<Permissions, string> = {
   sandbox: "acceptEdits",
   bypass: "bypassPermissions",
 };
-
-const SHELL_TOOLS = ["Bash", "Monitor"];
 
 /** The same for every turn, so that all share the prompt cache. Those that schedule or message are left to rounds. */
 export const TOOLS = [

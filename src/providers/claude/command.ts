@@ -19,7 +19,6 @@ const HEADLESS_ENV = {
   CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1",
   // The default of ten takes three minutes. The engine backs off instead.
   CLAUDE_CODE_MAX_RETRIES: "2",
-  CLAUDE_CODE_STARTUP_FAILURE_RESULTS: "1",
 };
 
 /** Files of instructions that git may not carry into a work folder. */

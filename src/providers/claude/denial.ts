@@ -1,18 +1,20 @@
-import { resolve } from "node:path";
+import { homedir } from "node:os";
+import { dirname, resolve } from "node:path";
 import type { Denial } from "../../core/protocol/outcome.ts";
+import { grantRule } from "../../core/protocol/settings/sandbox.ts";
 import { isInside } from "../../system/files/folders.ts";
+import { describeRefusal, grantFor, refusalsIn } from "../../system/sandbox/refusal.ts";
+import { generalRule } from "../access/general-rule.ts";
 import { protectedPaths } from "../access/protected-paths.ts";
 import type { Launch } from "../launch.ts";
 import { callLine } from "../output/call-line.ts";
-import { EDIT_TOOLS } from "./file-access.ts";
-import { commandRule, pathRule } from "./rules.ts";
+import { EDIT_TOOLS, isOwnSetting, READ_TOOLS, SHELL_TOOLS } from "./file-access.ts";
+import { pathRule } from "./rules.ts";
 
 export interface Call {
   name: string;
   input: Record<string, unknown>;
 }
-
-const LONGEST_RULE = 300;
 
 /** `final`: a deny rule or a safety check refused it, which no allow rule outranks. */
 export function denialOf(call: Call, launch: Launch, final: boolean): Denial {
@@ -23,20 +25,42 @@ export function denialOf(call: Call, launch: Launch, final: boolean): Denial {
   };
 }
 
+/** What the sandbox kept from a shell command that was let run. */
+export function sandboxDenials(call: Call | undefined, output: string, failed: boolean, launch: Launch): Denial[] {
+  const { sandbox, permissions, cwd } = launch;
+  if (!sandbox || permissions !== "sandbox" || !call || !SHELL_TOOLS.includes(call.name)) return [];
+  // A pipe hides a failure, but a variable's or a socket's name in good output is only a mention.
+  const refusals = refusalsIn(output, sandbox).filter(({ kind }) => failed || (kind !== "variable" && kind !== "socket"));
+  return refusals.map((refusal) => {
+    const outside = refusal.kind === "path" ? undefined : generalRule(String(call.input.command), []);
+    const grant = grantFor(refusal) ?? (outside && ({ key: "outside", value: outside } as const));
+    return {
+      call: `${describeRefusal(refusal)}, in ${callLine(call.name, call.input, cwd)}`,
+      rule: grant ? grantRule(grant) : undefined,
+      edit: false,
+    };
+  });
+}
+
 function ruleFor({ name, input }: Call, launch: Launch): string | undefined {
   const path = resolve(launch.cwd, String(input.file_path ?? input.notebook_path ?? input.path ?? ""));
-  if (name === "Bash") {
-    const line = String(input.command).trim();
-    return line.includes("\n") || line.length > LONGEST_RULE ? undefined : commandRule(line);
-  }
+  const within = (folders: string[] = []): boolean => folders.some((folder) => isInside(folder, path));
+  if (SHELL_TOOLS.includes(name) && input.command) return generalRule(String(input.command), launch.allow);
   if (EDIT_TOOLS.includes(name)) {
-    const barred =
-      launch.permissions === "read-only" || protectedPaths(launch).some((folder) => isInside(folder, path));
-    return barred ? undefined : pathRule("Edit", path);
+    const barred = launch.permissions === "read-only" || isOwnSetting(path) || within(protectedPaths(launch));
+    return barred || within(launch.sandbox?.readOnly) ? undefined : folderRule("Edit", path, launch);
   }
-  if (name === "Read") return pathRule("Read", path);
-  if (name === "Grep" || name === "Glob") return pathRule("Read", path, "/**");
+  // In the sandbox, all that may be read already can be.
+  if (READ_TOOLS.includes(name) && launch.sandbox) return undefined;
+  if (name === "Read") return folderRule("Read", path, launch);
+  if (READ_TOOLS.includes(name)) return pathRule("Read", path, "/**");
   if (name === "WebFetch" && URL.canParse(String(input.url)))
     return `WebFetch(domain:${new URL(String(input.url)).hostname})`;
   return name;
+}
+
+/** For the file's folder, unless that would open the home folder or the project. */
+function folderRule(tool: "Read" | "Edit", file: string, { cwd, project = cwd }: Launch): string {
+  const folder = dirname(file);
+  return [homedir(), project].some((kept) => isInside(folder, kept)) ? pathRule(tool, file) : pathRule(tool, folder, "/**");
 }

@@ -1,3 +1,4 @@
+export const SHELL_TOOLS = ["Bash", "Monitor"];
 export const READ_TOOLS = ["Read", "Grep", "Glob"];
 export const EDIT_TOOLS = ["Edit", "Write", "NotebookEdit"];
 

@@ -45,7 +45,7 @@ export function shellSetUp(launch: Launch, policy: SandboxPolicy): Pick<Command,
   // Only for this repository, and not for those that the project's tests make.
   const include = `'includeIf.gitdir:${top.replace(/[*?[\\']/g, "?")}/.git.path'='${config.replaceAll("'", "'\\''")}'`;
   const lines = [
-    readOrEmpty(process.env.CLAUDE_ENV_FILE ?? ""),
+    process.env.CLAUDE_ENV_FILE ? shellWords([".", process.env.CLAUDE_ENV_FILE]) : "",
     preludeOf(policy),
     `export GIT_CONFIG_PARAMETERS="\${GIT_CONFIG_PARAMETERS:+$GIT_CONFIG_PARAMETERS }"${shellWords([include])}`,
     inPlace ? privateIndex(top) : "",

@@ -12,6 +12,8 @@ export interface ShellOptions {
   timeoutMs: number;
   signal?: AbortSignal;
   input?: string;
+  /** Gets all the output as it comes, unmasked. */
+  onOutput?(text: string): void;
 }
 
 export interface ShellResult {
@@ -30,7 +32,10 @@ export async function runShell(line: string, options: ShellOptions): Promise<She
     file: "/bin/sh",
     args: ["-c", line],
     env: { ...shellEnvironment(), ...options.env },
-    onOutput: (text) => tail.add(text),
+    onOutput(text) {
+      tail.add(text);
+      options.onOutput?.(text);
+    },
   });
   const output = tail.read((text) => redact(stripVTControlCharacters(text)));
   switch (ending.kind) {
