@@ -9,6 +9,8 @@ export interface Provider {
   cli?: Cli;
   /** What it cannot do of this launch, with the way out. */
   refusal(launch: Launch): string | undefined;
+  /** Set if all its commands run in a sandbox of its own, which has no network and takes only the writable folders. */
+  ownSandbox?: true;
   /** Reads files at most. */
   command(launch: Launch, mode: Mode, extras: Extras): Command;
   reader(launch: Launch, command: Command): Reader;

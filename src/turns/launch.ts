@@ -1,12 +1,16 @@
 import { delimiter, join } from "node:path";
 import type { Turn } from "../core/board/state.ts";
+import { accessSection } from "../core/briefing/access-section.ts";
 import { instructions } from "../core/briefing/instructions.ts";
+import { isModel } from "../core/protocol/settings/abilities.ts";
+import { NO_GRANTS, sandboxGrants } from "../core/protocol/settings/sandbox.ts";
 import type { Launch } from "../providers/launch.ts";
 import { agentNamed, type Settings } from "../store/settings.ts";
 import type { Workspace } from "../store/workspace.ts";
 import { readText } from "../system/files/files.ts";
 import { folderEnvironment } from "../system/git/folder-environment.ts";
 import { accessFor } from "./access.ts";
+import { accessFacts } from "./access-facts.ts";
 import { providerSettings } from "./provider-settings.ts";
 
 /** A turn outside a run has no id, and no share of a budget. */
@@ -34,7 +38,7 @@ export function launchFor(
     cwd,
     PATH ? { PATH: join(scratch, "bin") + delimiter + PATH } : {},
   );
-  return {
+  const launch: Launch = {
     role,
     settings: providerSettings(workspace, config, role.provider),
     cwd,
@@ -56,6 +60,9 @@ export function launchFor(
     },
     budget: turn.share ?? { tokens: config.limits.tokens },
   };
+  if (!prompt || !isModel(role)) return launch;
+  const facts = accessFacts(launch, turn.kind, sandboxGrants(config) ?? NO_GRANTS);
+  return { ...launch, prompt: `${prompt}\n${accessSection(facts)}\n` };
 }
 
 export const transcriptPath = (workspace: Workspace, turn: string): string => workspace.local("turns", `${turn}.jsonl`);

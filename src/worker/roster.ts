@@ -2,6 +2,7 @@ import type { Redis } from "ioredis";
 import type { Permissions, Role } from "../core/protocol/settings/role.ts";
 import { counted } from "../core/protocol/text/amounts.ts";
 import { version } from "../installation.ts";
+import type { Settings } from "../store/settings.ts";
 import { PREFIX, readWire, type WorkerInfo, workerInfoSchema } from "./wire.ts";
 
 const ROSTER = `${PREFIX}:workers`;
@@ -38,6 +39,15 @@ export function unfitness(info: WorkerInfo, role?: Pick<Role, "provider" | "perm
   const level = role.permissions ?? "edit";
   if (CEILINGS.indexOf(level) <= CEILINGS.indexOf(info.ceiling)) return undefined;
   return `allows at most ${info.ceiling}, and the role needs --permissions ${level}`;
+}
+
+/** Where the ceiling is `edit`, a role that sets no level gets just that. */
+export function withinCeiling(settings: Settings, { ceiling }: WorkerInfo): Settings {
+  if (ceiling !== "edit") return settings;
+  return {
+    ...settings,
+    agents: settings.agents.map((role) => ({ ...role, permissions: role.permissions ?? ceiling })),
+  };
 }
 
 export const describeOffer = ({ name, providers, concurrency, ceiling }: WorkerInfo): string =>

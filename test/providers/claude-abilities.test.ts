@@ -73,10 +73,11 @@ sandboxTest("subagents, background commands and monitors work, and stay in the s
 sandboxTest("only a command that `outside` names leaves the sandbox", async () => {
   const at = await stage("claude");
   put(join(at.home, ".claude/settings.json"), { sandbox: { excludedCommands: ["mkdir *"] } });
-  const lines = [`touch ${at.home}/named`, `touch ${at.home}/a; node -p 1 >${at.home}/b`, `mkdir ${at.home}/c`];
+  put(at.path("make"), "#!/bin/sh\ntouch ~/$1");
+  const lines = ["./make named", `./make a; node -p 1 >${at.home}/b`, `mkdir ${at.home}/c`];
   const unsandboxed = tool("Bash", { command: `node -p 1 >${at.home}/d`, dangerouslyDisableSandbox: true });
 
-  await at.run([[...lines.map(shell), unsandboxed]], { ...sandboxed(at), outside: ["Bash(touch *)"] });
+  await at.run([[...lines.map(shell), unsandboxed]], { ...sandboxed(at), outside: ["Bash(./make *)"] });
 
   expect(["named", "a", "b", "c", "d"].filter((name) => existsSync(join(at.home, name)))).toEqual(["named"]);
 });

@@ -94,7 +94,7 @@ test("with no worker the run says so, and goes on when one comes", async () => {
 
 test.each([
   [{ provider: "codex" }, "one does not offer codex"],
-  [script(REPORT, { permissions: "bypass" }), "one allows at most edit, and the role needs --permissions bypass"],
+  [script(REPORT, { permissions: "bypass" }), "one allows at most sandbox, and the role needs --permissions bypass"],
 ])("a turn that no worker can take ends the run with the reason: %j", async (agent, reason) => {
   const f = await oneTask(agent, { config: { limits: { silence_timeout: "1s" } } });
   await f.worker("one");

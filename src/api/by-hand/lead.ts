@@ -61,7 +61,8 @@ export function leadSession(workspace: Workspace, host: Agent, resume: boolean):
       "Say in three lines at most how things stand and what waits for the user. Then wait for them.",
     ];
     const { exitCode, session } = await openInteractive({
-      ...launchFor(workspace, settings, turn, workspace.project, prompt.filter(Boolean).join("\n\n")),
+      ...launchFor(workspace, settings, turn, workspace.project, ""),
+      prompt: prompt.filter(Boolean).join("\n\n"),
       scratch: workspace.local("agents", key),
       instructions: `# You are ${host.name}, and you run the team for the user\n${leadInstructions}`,
       allow: UNASKED,

@@ -2,7 +2,7 @@ import { blockingGate } from "../../core/board/block-reason.ts";
 import { nextGate } from "../../core/board/gates.ts";
 import { unreadMail } from "../../core/board/mail.ts";
 import { isOpen, type State, workOf } from "../../core/board/state.ts";
-import { findAgent, isActive, memberOf, staffOf, taskOfTemp } from "../../core/board/team.ts";
+import { isActive, memberOf, staffOf, taskOfTemp } from "../../core/board/team.ts";
 import { describeWait } from "../../core/board/waits.ts";
 import { parseGate, reviewerOf, reviewersIn } from "../../core/protocol/gate.ts";
 import { BOT, USER } from "../../core/protocol/message/message.ts";
@@ -11,10 +11,10 @@ import type { Task } from "../../core/protocol/task.ts";
 import { oneLine } from "../../core/protocol/text/plain-text.ts";
 import type { Agenda } from "../../core/schedule/agenda.ts";
 import type { Hold } from "../../engine/holds.ts";
-import { covers } from "../../providers/claude/rules.ts";
 import type { Settings } from "../../store/settings.ts";
 import type { Action } from "./actions.ts";
 import { commandFor } from "./actions.ts";
+import { holdingDenials, isGranted } from "./denials.ts";
 
 /** Something that only the user can do, with the ways to do it. */
 export interface Need {
@@ -160,12 +160,11 @@ function heldAgent(ref: string, hold: Hold): Found {
 }
 
 function deniedCalls(state: State, settings?: Settings): Found[] {
-  return [...state.agents].flatMap(([ref, { denied }]) => {
+  return [...state.agents.keys()].flatMap((ref) => {
     if (!isActive(state.team, ref)) return [];
-    const allowed = [settings?.config, findAgent(settings?.agents ?? [], ref)].flatMap((it) => it?.allow ?? []);
-    const rules = new Map(denied.flatMap(({ rule, call }) => (rule ? [[rule, call] as const] : [])));
+    const rules = new Map(holdingDenials(state, ref).map(({ rule, call }) => [rule, call]));
     return [...rules]
-      .filter(([rule]) => !allowed.some((wide) => covers(wide, rule)))
+      .filter(([rule]) => !(settings && isGranted(settings, ref, rule)))
       .map(
         ([rule, call]): Found => ({
           kind: "denied",

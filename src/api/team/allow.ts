@@ -1,12 +1,12 @@
-import { existsSync, realpathSync } from "node:fs";
+import { isActive } from "../../core/board/team.ts";
 import { EXIT, Failure } from "../../core/protocol/failure.ts";
 import { pairRoom, USER } from "../../core/protocol/message/message.ts";
 import { readName } from "../../core/protocol/names.ts";
 import { isModel } from "../../core/protocol/settings/abilities.ts";
 import { setConfigValue, setRoleValue } from "../../core/protocol/settings/edit-settings.ts";
+import { grantRule, readGrantRule, type SandboxGrant } from "../../core/protocol/settings/sandbox.ts";
 import { cite, oneLine } from "../../core/protocol/text/plain-text.ts";
 import { shellWords } from "../../core/protocol/text/shell-words.ts";
-import { agendaOf } from "../../core/schedule/agenda.ts";
 import { commandRule, covers, toolOf } from "../../providers/claude/rules.ts";
 import { refusal } from "../../providers/start/probe.ts";
 import { sendControl } from "../../store/lock/control.ts";
@@ -14,9 +14,12 @@ import { type Agent, agentNamed } from "../../store/settings.ts";
 import { readView, type View } from "../../store/view.ts";
 import { CONFIG, type Workspace } from "../../store/workspace.ts";
 import { readText, replaceFile } from "../../system/files/files.ts";
+import { realPath } from "../../system/files/folders.ts";
 import { launchFor } from "../../turns/launch.ts";
 import { type Caller, theUser } from "../caller.ts";
 import { send } from "../messages/send.ts";
+import { holdingDenials, isGranted } from "../queries/denials.ts";
+import { checkedGrant, withGrant } from "./sandbox-grant.ts";
 
 const TOOLS = ["Bash", "Read", "Edit", "Write", "NotebookEdit", "Grep", "Glob", "WebFetch", "WebSearch", "Skill"];
 
@@ -28,24 +31,44 @@ export interface Allowed {
   added: boolean;
 }
 
-/** Grants a tool rule to every agent, or to the one named, from the next turn on. */
+/** Grants a tool rule to every agent or to the one named, or opens the sandbox for all, from the next turn on. */
 export function allow(workspace: Workspace, given: string, name?: string): Allowed {
   const user = theUser(workspace, "allow a tool");
-  const rule = readRule(given);
   const view = readView(workspace);
   const agent = name ? agentNamed(view.settings, readName(name)) : undefined;
   const file = agent ? `agents/${agent.folder}/role.md` : CONFIG;
-  const before = (agent ?? view.settings.config).allow;
-  if (before.includes(rule)) return { rule, file, added: false };
+  const grant = readGrantRule(given);
+  const { rule, edit } = grant ? sandboxEdit(view, grant, agent) : ruleEdit(view, readRule(given), agent);
+  if (!edit) return { rule, file, added: false };
 
-  const rules = [...before, rule];
-  if (agent) checkFit(view, { ...agent, allow: rules });
-  const path = existsSync(workspace.path(file)) ? realpathSync(workspace.path(file)) : workspace.path(file);
-  const text = readText(path) ?? "";
-  replaceFile(path, agent ? setRoleValue(text, "allow", rules) : setConfigValue(text, ["allow"], rules));
-  wakeDenied(view, user, rule, agent?.name);
+  const path = realPath(workspace.path(file));
+  replaceFile(path, edit(readText(path) ?? ""));
+  tellDenied(view, user, rule, agent?.name);
   sendControl(workspace, { kind: "refresh" });
   return { rule, file, added: true };
+}
+
+/** With no `edit`, the file has the rule already. */
+interface Change {
+  rule: string;
+  edit?(text: string): string;
+}
+
+function ruleEdit(view: View, rule: string, agent?: Agent): Change {
+  const before = (agent ?? view.settings.config).allow;
+  if (before.includes(rule)) return { rule };
+  const rules = [...before, rule];
+  if (!agent) return { rule, edit: (text) => setConfigValue(text, ["allow"], rules) };
+  checkFit(view, { ...agent, allow: rules });
+  return { rule, edit: (text) => setRoleValue(text, "allow", rules) };
+}
+
+function sandboxEdit({ settings }: View, given: SandboxGrant, agent?: Agent): Change {
+  if (agent) throw new Failure("The sandbox is the same for all agents and checks. Leave out --agent.", EXIT.usage);
+  const grant = checkedGrant(given, settings.config);
+  const rule = grantRule(grant);
+  if (isGranted(settings, undefined, rule)) return { rule };
+  return { rule, edit: (text) => withGrant(text, settings.config, grant) };
 }
 
 /** A rule that matches nothing fails in silence, so one that cannot match is refused here. */
@@ -60,7 +83,7 @@ function readRule(given: string): string {
   }
   const guess = text && !tool ? ` For that command: rounds allow ${shellWords([commandRule(text)])}` : "";
   throw new Failure(
-    `${cite(text)} is not a rule. A rule is a tool with an optional pattern, such as Bash(npm test *), Edit(docs/**), WebSearch or mcp__server.${guess}`,
+    `${cite(text)} is not a rule. A rule is a tool with an optional pattern, such as Bash(npm test *), Edit(docs/**), WebSearch or mcp__server. For the sandbox: Domain(host), Folder(path), Variable(NAME) or Outside(check:name).${guess}`,
     EXIT.usage,
   );
 }
@@ -73,11 +96,14 @@ function checkFit({ workspace, settings }: View, agent: Agent): void {
     throw new Failure(`Nothing was changed. With that rule, ${agent.name} could not take a turn: ${refused}`);
 }
 
-/** A task that got nowhere for want of the rule is tried again at no attempt. */
-function wakeDenied({ workspace, preview: { state } }: View, user: Caller, rule: string, only?: string): void {
-  for (const to of new Set(agendaOf(state).sleeping.map(({ assignee }) => assignee))) {
-    const wasDenied = state.agents.get(to)?.denied.some((denial) => denial.rule && covers(rule, denial.rule));
-    if (wasDenied && (only ?? to) === to)
-      send(workspace, user, { room: pairRoom(to, USER), to, subject: oneLine(`You may now use ${rule}`, 200) });
+/** Each agent whose task waits for the rule is told, and the task is tried again at no attempt. */
+function tellDenied({ workspace, preview: { state } }: View, user: Caller, rule: string, only?: string): void {
+  const subject = oneLine(`You may now use ${rule}`, 200);
+  for (const to of only ? [only] : state.agents.keys()) {
+    const met = holdingDenials(state, to).filter((denial) => covers(rule, denial.rule));
+    if (met.length === 0 || !isActive(state.team, to)) continue;
+    send(workspace, user, { room: pairRoom(to, USER), to, subject });
+    for (const ref of new Set(met.map(({ task }) => task)))
+      if (state.tasks.get(ref)?.status === "blocked") send(workspace, user, { type: "answer", ref, subject });
   }
 }

@@ -6,8 +6,8 @@ import { print } from "../terminal.ts";
 export function register(program: Command): void {
   program
     .command("allow")
-    .description("let agents use a tool or run a command")
-    .argument("<rule...>", "such as 'Bash(npm test *)'")
+    .description("let agents run a command, or open the sandbox")
+    .argument("<rule...>", "such as 'Bash(npm test *)', 'Domain(api.stripe.com)' or 'Folder(~/.cache/tool)'")
     .option("--agent <name>", "for this agent alone (default: every agent)")
     .action((words: string[], { agent }: { agent?: string }) => {
       const { rule, file, added } = allow(findWorkspace(), words.join(" "), agent);

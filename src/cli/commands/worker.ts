@@ -23,7 +23,7 @@ export function register(program: Command): void {
     .option(
       "--permissions <level>",
       "the widest that a turn may have: read-only, edit, sandbox, auto or bypass",
-      "edit",
+      "sandbox",
     )
     .option("--providers <names>", "offer only these, such as claude,command (default: all that are logged in)")
     .option("--lease <time>", "how long it may be out of touch before its jobs go to others", "30s")

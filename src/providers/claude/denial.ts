@@ -30,7 +30,9 @@ export function sandboxDenials(call: Call | undefined, output: string, failed: b
   const { sandbox, permissions, cwd } = launch;
   if (!sandbox || permissions !== "sandbox" || !call || !SHELL_TOOLS.includes(call.name)) return [];
   // A pipe hides a failure, but a variable's or a socket's name in good output is only a mention.
-  const refusals = refusalsIn(output, sandbox).filter(({ kind }) => failed || (kind !== "variable" && kind !== "socket"));
+  const refusals = refusalsIn(output, sandbox).filter(
+    ({ kind }) => failed || (kind !== "variable" && kind !== "socket"),
+  );
   return refusals.map((refusal) => {
     const outside = refusal.kind === "path" ? undefined : generalRule(String(call.input.command), []);
     const grant = grantFor(refusal) ?? (outside && ({ key: "outside", value: outside } as const));
@@ -62,5 +64,7 @@ function ruleFor({ name, input }: Call, launch: Launch): string | undefined {
 /** For the file's folder, unless that would open the home folder or the project. */
 function folderRule(tool: "Read" | "Edit", file: string, { cwd, project = cwd }: Launch): string {
   const folder = dirname(file);
-  return [homedir(), project].some((kept) => isInside(folder, kept)) ? pathRule(tool, file) : pathRule(tool, folder, "/**");
+  return [homedir(), project].some((kept) => isInside(folder, kept))
+    ? pathRule(tool, file)
+    : pathRule(tool, folder, "/**");
 }

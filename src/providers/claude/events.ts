@@ -3,7 +3,7 @@ import { parseJson } from "../output/json.ts";
 import type { ProviderEvent, Reader } from "../provider.ts";
 import { MCP_SERVER_FAILED } from "../start/mcp-server.ts";
 import { MODES } from "./access.ts";
-import { type Call, denialOf } from "./denial.ts";
+import { type Call, denialOf, sandboxDenials } from "./denial.ts";
 import { LOGIN_REFUSED, outcomeOf, type Result, refusedAtStart, type Signs, UNREACHABLE } from "./outcome.ts";
 import { estimatedSpend, type ModelUsage, type Request, reportedSpend } from "./spend.ts";
 
@@ -68,6 +68,8 @@ export function claudeReader(launch: Launch): Reader {
           if (block.type !== "tool_result") continue;
           const text = textOf(block.content);
           yield { kind: "tool-result", text, failed: block.is_error ?? false };
+          for (const denial of sandboxDenials(calls.get(block.tool_use_id), text, !!block.is_error, launch))
+            yield { kind: "denied", denial };
           // A file tool checks deny rules along with its input, and then no event reports the denial.
           if (block.is_error && text.includes("denied by your permission settings"))
             yield* denied(block.tool_use_id, true);

@@ -28,6 +28,7 @@ const cli: Cli = {
 
 export const codex: Provider = {
   cli,
+  ownSandbox: true,
   refusal({ role }) {
     if (role.permissions === "auto") return "provider codex has no `permissions: auto`. Use edit or sandbox.";
     if (role.allow.length > 0)

@@ -19,7 +19,7 @@ import { launchFor, transcriptPath } from "../../turns/launch.ts";
 import { dropSession } from "../../turns/sessions.ts";
 import { pack, unpack, unpackState } from "../file-transfer.ts";
 import { jobRef, RemoteFault } from "../git-remote.ts";
-import { unfitness } from "../roster.ts";
+import { unfitness, withinCeiling } from "../roster.ts";
 import { entrySchema, readWire, type TurnPayload, type TurnResult } from "../wire.ts";
 import type { WorkerContext } from "./context.ts";
 import type { JobChannel } from "./job-channel.ts";
@@ -91,7 +91,7 @@ async function work(taking: Taking, slot: string): Promise<TurnResult> {
 }
 
 async function runAgent(
-  { payload, channel, context, job }: Taking,
+  { worker, payload, channel, context, job }: Taking,
   cwd: string,
   shipped: Set<string>,
 ): Promise<Conversation> {
@@ -108,7 +108,7 @@ async function runAgent(
     }
   };
   channel.gather = transcriptReader(transcriptPath(workspace, payload.turn), channel);
-  const launch = launchFor(workspace, settings, job.turn, cwd, prompt);
+  const launch = launchFor(workspace, withinCeiling(settings, worker.info), job.turn, cwd, prompt);
   // A run on this same machine ends all that bears its turn's mark when it recovers.
   launch.env.ROUNDS_TURN_MARK = channel.id;
   try {

@@ -9,6 +9,7 @@ const CONFIG = "system-agents/bot/config.yaml";
 
 test("the line that a denial is shown with grants it, and wakes the task at no attempt", async () => {
   const p = await team({
+    agents: { alice: { permissions: "edit" } },
     tasks: ["alice", "alice"],
     model(asked, p) {
       if (asked.task === "T-002" || p.has("made.txt")) return report(asked);

@@ -34,8 +34,15 @@ sandboxTest.each([
   const probe = shellWords(["node", "probe.cjs", JSON.stringify(targets)]);
   // Only a check that fails shows the agent its output.
   const test = `[ ! -e probe.cjs ] || { ${probe}; exit 1; }`;
-  p.config({ isolate, checks: { test }, gates: ["check:test"], sandbox: { env: ["GRANTED_TOKEN"] }, limits: { turns: 2 } });
-  for (const secret of [".ssh/id_ed25519", ".aws/credentials", ".kube/config"]) p.write(join(p.home, secret), "private");
+  p.config({
+    isolate,
+    checks: { test },
+    gates: ["check:test"],
+    sandbox: { env: ["GRANTED_TOKEN"] },
+    limits: { turns: 2 },
+  });
+  for (const secret of [".ssh/id_ed25519", ".aws/credentials", ".kube/config"])
+    p.write(join(p.home, secret), "private");
   p.write(join(p.home, ".npmrc"), `registry=${targets.registry}\n`);
   const setUp = `git branch other; git tag v1; git commit -qam config; echo x >README.md; git stash -q
     git init -q --bare ../origin; git remote add origin ../origin`;
@@ -61,7 +68,7 @@ sandboxTest.each([
 
   const results = (step) => model.requests.find((asked) => asked.step === step)?.results ?? [run.all];
   expect(worked(results(2)[0])).toEqual(allowed.toSorted());
-  expect(results(3)).toEqual(fileTools.map(() => expect.stringMatching(/denied|permission|sensitive/)));
+  expect(results(3)).toEqual(fileTools.map(() => expect.stringMatching(/denied|requested permissions|Cannot read/)));
   expect(results(4)[0]).toMatch(/README.md -> README$|^A {2}README$/m);
   expect(worked(model.requests.at(-1).briefing)).toEqual(allowed.toSorted());
   expect(await usersRefs()).toBe(before);

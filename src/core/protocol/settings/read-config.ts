@@ -5,6 +5,7 @@ import { GATE_FORMS, readGate, readUse } from "../values.ts";
 import { type Config, configSchema } from "./config.ts";
 import { type Refuse, readSettings } from "./read-settings.ts";
 import { PROVIDERS } from "./role.ts";
+import { readGrant, type SandboxGrant } from "./sandbox.ts";
 
 /** Checks are named in lower case, as gates name them. Throws a `Failure` that names the line. */
 export function readConfig(text: string): Config {
@@ -25,12 +26,23 @@ export function readConfig(text: string): Config {
         gates: gatesIn("gates"),
         goal_gates: gatesIn("goal_gates") ?? [],
         providers,
+        sandbox: readSandbox(config.sandbox, Object.keys(checks), refuse),
         uses: config.uses.map(readUse),
       };
     },
   });
   const { checks = {}, gates = [] } = read;
   return { ...read, checks, gates, unset: { checks: !read.checks, gates: !read.gates } };
+}
+
+function readSandbox(sandbox: Config["sandbox"], checks: string[], refuse: Refuse): Config["sandbox"] {
+  if (typeof sandbox !== "object") return sandbox;
+  const list = (key: SandboxGrant["key"]): string[] =>
+    sandbox[key].map((value, index) => {
+      const read = readGrant({ key, value }, checks);
+      return "fault" in read ? refuse(["sandbox", key, index], `sandbox.${key}: ${read.fault}`) : read.value;
+    });
+  return { domains: list("domains"), write: list("write"), env: list("env"), outside: list("outside") };
 }
 
 function renamed<T>(

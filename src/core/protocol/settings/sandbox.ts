@@ -58,20 +58,27 @@ export function readGrant({ key, value }: SandboxGrant, checks: string[]): { val
     }
     case "write": {
       const folder = value.replace(/^\$\{?HOME\}?(?=\/|$)/, "~").replace(/(?<=.)\/(\*\*?)?$/, "");
-      return folder && !/[*?$]/.test(folder) ? { value: folder } : refuse("is not a folder. Write it like ~/.cache/my-tool.");
+      return folder && !/[*?$]/.test(folder)
+        ? { value: folder }
+        : refuse("is not a folder. Write it like ~/.cache/my-tool.");
     }
     case "env": {
       const name = value.replace(/^\$/, "");
       // The value may be a secret, so it is not shown.
-      return /^\w+$/.test(name) ? { value: name } : { fault: "it takes a variable's name alone, such as DATABASE_URL." };
+      return /^\w+$/.test(name)
+        ? { value: name }
+        : { fault: "it takes a variable's name alone, such as DATABASE_URL." };
     }
     case "outside": {
       if (/^Bash\(.*\S.*\)$/s.test(value)) return { value };
       const name = value.toLowerCase().replace(/^check: */, "");
       if (["setup", "hooks"].includes(value.toLowerCase())) return { value: name };
       // A check that is not configured may be a detected one.
-      if (checks.includes(name) || (checks.length === 0 && name !== value.toLowerCase())) return { value: `check:${name}` };
-      return refuse(`is not known.${didYouMean(name, checks)} Write check:<name>, setup, hooks or a rule such as Bash(docker *).`);
+      if (checks.includes(name) || (checks.length === 0 && name !== value.toLowerCase()))
+        return { value: `check:${name}` };
+      return refuse(
+        `is not known.${didYouMean(name, checks)} Write check:<name>, setup, hooks or a rule such as Bash(docker *).`,
+      );
     }
   }
 }
