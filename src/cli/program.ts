@@ -25,6 +25,7 @@ const COMMANDS: Record<string, Record<string, Load>> = {
   },
   "Look:": {
     status: () => import("./commands/status.ts"),
+    report: () => import("./commands/report.ts"),
     "board diff": () => import("./commands/board.ts"),
     log: () => import("./commands/log.ts"),
     ui: () => import("./commands/ui.ts"),

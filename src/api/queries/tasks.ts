@@ -25,8 +25,9 @@ export interface TaskDetail {
   subtasks: string[];
 }
 
-function archivedTasks(workspace: Workspace, id?: string): { task: Task; work: Work }[] {
-  return commitsAbout(workspace, id ? `archived:${id}` : "archived")
+/** The tasks of the batches in which these were archived, or of all batches. */
+export function archivedTasks(workspace: Workspace, ids?: string[]): { task: Task; work: Work }[] {
+  return commitsAbout(workspace, ids?.map((id) => `archived:${id}` as const) ?? "archived")
     .flatMap(({ events }) => events)
     .flatMap((event) =>
       event.kind === "tasks-archived" ? event.tasks.map((task, n) => ({ task, work: event.work[n] ?? {} })) : [],
@@ -49,7 +50,7 @@ export function withTask(workspace: Workspace, state: State, ref: string): { sta
   const task = state.tasks.get(id);
   if (task) return { state, task };
   const old =
-    isTaskId(id) && statusOf(state, id) && archivedTasks(workspace, id).findLast((entry) => entry.task.id === id);
+    isTaskId(id) && statusOf(state, id) && archivedTasks(workspace, [id]).findLast((entry) => entry.task.id === id);
   if (!old) throw new Failure(`There is no task ${id}. See the tasks with: rounds board --all`);
   const restored = fork(state);
   restored.tasks.set(id, old.task);

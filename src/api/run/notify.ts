@@ -7,11 +7,14 @@ import { runShell } from "../../system/process/supervise.ts";
 import { redact } from "../../system/secrets/redact.ts";
 import type { Context, RunEvent } from "../../turns/context.ts";
 import { keyOf, type Need } from "../queries/needs.ts";
+import type { ReportHead } from "../report/report.ts";
+import { headline, warningLines } from "../report/wording.ts";
 import { describeEnd, reasonOf } from "./last-run.ts";
-import type { Summary } from "./summary.ts";
+import { reportsOn, type Summary } from "./summary.ts";
 
 const TIMEOUT_MS = 30_000;
 const NEEDS_NAMED = 5;
+const GOALS_NAMED = 3;
 
 type Occasion = "needs-you" | "finished" | "stopped" | "failed";
 
@@ -36,7 +39,13 @@ export class Notifier {
     if (event.kind === "committed") this.worked ||= event.commit.events.some(({ kind }) => kind === "turn-started");
     if (event.kind !== "waiting" || event.for !== "message" || !this.worked) return;
     this.worked = false;
-    this.send("finished", "All work is done. The run waits for more.");
+    if (!this.context.settings.config.notify) return;
+    const goal = this.context.state.latestGoal;
+    const heads = reportsOn(this.context, goal ? [goal] : []).then(briefly, () => []);
+    this.send(
+      "finished",
+      heads.then((lines) => ["All work is done. The run waits for more.", ...lines].join("\n")),
+    );
   }
 
   needs(all: Need[]): void {
@@ -48,22 +57,23 @@ export class Notifier {
   }
 
   /** Comes back when every notification has gone out. */
-  ended(ending: Ending, { done, open, spend, subscription }: Summary): Promise<void> {
+  ended(ending: Ending, { done, open, spend, subscription, reports }: Summary): Promise<void> {
     const occasion = OCCASIONS[ending.kind];
     const how = describeEnd({ kind: ending.kind, reason: reasonOf(ending) });
     const counts = `${counted(done.length, "task")} done, ${open} open, ${formatSpend(spend, subscription)}.`;
-    if (occasion && (this.worked || occasion !== "finished")) this.send(occasion, `The run ${how}\n${counts}`);
+    const text = [`The run ${how}`, counts, ...briefly(reports)].join("\n");
+    if (occasion && (this.worked || occasion !== "finished")) this.send(occasion, text);
     return this.queue;
   }
 
-  private send(occasion: Occasion, text: string): void {
+  private send(occasion: Occasion, text: string | Promise<string>): void {
     const { settings, workspace } = this.context;
     const line = settings.config.notify;
     if (!line) return;
-    // Agents wrote parts of it. After the project's name, it cannot pass for an option either.
-    const message = redact(`${basename(workspace.project)}: ${text}`);
-    const env = { ROUNDS_EVENT: occasion, ROUNDS_MESSAGE: message, ROUNDS_WORKSPACE: workspace.root };
     this.queue = this.queue.then(async () => {
+      // Agents wrote parts of it. After the project's name, it cannot pass for an option either.
+      const message = redact(`${basename(workspace.project)}: ${await text}`);
+      const env = { ROUNDS_EVENT: occasion, ROUNDS_MESSAGE: message, ROUNDS_WORKSPACE: workspace.root };
       const options = { cwd: workspace.project, env, input: `${message}\n`, timeoutMs: TIMEOUT_MS };
       const { kind, output } = await runShell(line, options);
       if (kind !== "passed")
@@ -71,3 +81,11 @@ export class Notifier {
     });
   }
 }
+
+/** The head of each report, short enough for a phone. */
+const briefly = (heads: ReportHead[]): string[] =>
+  firstFew(heads, GOALS_NAMED, (head) => [
+    headline(head),
+    ...firstFew(warningLines(head), 2, (line) => oneLine(line, 200)),
+    ...head.next.slice(0, 1).map(({ command }) => `Next: ${command}`),
+  ]).flat();

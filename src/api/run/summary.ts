@@ -1,4 +1,5 @@
 import { type Run, type State, workOf } from "../../core/board/state.ts";
+import { statusOf } from "../../core/board/waits.ts";
 import { BOT, USER } from "../../core/protocol/message/message.ts";
 import { NO_SPEND, type Spend } from "../../core/protocol/outcome.ts";
 import type { Task } from "../../core/protocol/task.ts";
@@ -7,6 +8,8 @@ import { resumes } from "../../engine/start/carry-over.ts";
 import { unlandedGoals } from "../../system/git/land-goal.ts";
 import type { Context, RunEvent } from "../../turns/context.ts";
 import { type Need, needsOf } from "../queries/needs.ts";
+import { branchesBesides } from "../report/heads.ts";
+import { type GoalReport, goalReport } from "../report/report.ts";
 import type { Live } from "./live.ts";
 
 export interface Summary {
@@ -20,15 +23,15 @@ export interface Summary {
   done: string[];
   /** The user's own tasks that an agent cancelled. */
   cancelled: { id: string; by: string }[];
-  /** What the run finished that its authors had doubts about. */
-  concerns: Pick<Task, "id" | "concerns">[];
-  /** The reports on the goals that it finished, and on the task that it was asked for. */
-  reports: { id: string; text: string }[];
+  /** The report on each goal that it finished, and on the task that it was asked for. */
+  reports: GoalReport[];
+  /** What else it finished that its authors had doubts about, or that is not verified. */
+  doubts: Pick<Task, "id" | "concerns" | "proof">[];
   open: number;
   spend: Spend;
   subscription?: boolean;
   needs: Need[];
-  /** Where the work is: the goal branches that wait to be landed, and whether the project's own files changed. */
+  /** Where the work is that no report covers: the branches that wait to be landed, and whether the project's files changed. */
   branches: string[];
   inPlace: boolean;
 }
@@ -67,8 +70,11 @@ export async function summarize(
   const agenda = agendaOf(preview, scope);
   const done = [...finished].filter((id) => (state.tasks.get(id)?.status ?? "done") === "done");
   const [goal = ""] = scope;
+  const goals = [...scope, ...done.filter((id) => workOf(state, id).root === id)];
+  const reports = await reportsOn(context, goals);
+  const covered = new Set(reports.flatMap(({ id, tasks }) => [id, ...tasks.map((task) => task.id)]));
   const changedInPlace = [...state.work].some(
-    ([id, work]) => work.changed && !work.branch && work.spend !== start.work.get(id)?.spend,
+    ([id, work]) => work.changed && !work.branch && !covered.has(id) && work.spend !== start.work.get(id)?.spend,
   );
   return {
     rounds: state.round - start.round + (state.phase === 1 || state === start ? 0 : 1),
@@ -77,16 +83,26 @@ export async function summarize(
     isolate,
     done,
     cancelled: [...cancelled].map(([id, by]) => ({ id, by })),
-    concerns: done.map((id) => ({ id, concerns: state.tasks.get(id)?.concerns })).filter(({ concerns }) => concerns),
-    reports: done.flatMap((id) => {
-      const { root, summary: text } = workOf(state, id);
-      return text && (root === id || id === goal) ? [{ id, text }] : [];
-    }),
+    reports,
+    doubts: done
+      .flatMap((id) => (covered.has(id) ? [] : (state.tasks.get(id) ?? [])))
+      .filter(({ concerns, proof }) => concerns || (proof && proof !== "verified"))
+      .map(({ id, concerns, proof }) => ({ id, concerns, proof })),
     open: agenda.open.length,
     spend: (run ?? (start.run && resumes(start, scope) ? start.run : undefined))?.spend ?? NO_SPEND,
     subscription,
     needs: needsOf(preview, agenda, context.settings, holds),
-    branches: repo && state.nextTask > 1 ? await unlandedGoals(repo) : [],
+    branches: repo && state.nextTask > 1 ? branchesBesides(reports, await unlandedGoals(repo)) : [],
     inPlace: changedInPlace,
   };
+}
+
+/** One report for each goal that these tasks serve. */
+export async function reportsOn(context: Context, tasks: string[]): Promise<GoalReport[]> {
+  const { workspace, settings, state, repo } = context;
+  const view = { workspace, settings, state, preview: context.preview() };
+  const goals = new Set(tasks.filter((id) => statusOf(state, id)).map((id) => workOf(state, id).root ?? id));
+  const reports: GoalReport[] = [];
+  for (const goal of goals) reports.push(await goalReport(view, repo, goal));
+  return reports;
 }

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { hostOf, leadSession } from "../../api/by-hand/lead.ts";
 import { teamStatus } from "../../api/queries/status.ts";
+import { results } from "../../api/report/heads.ts";
 import { detach } from "../../api/run/detach.ts";
 import { manager } from "../../api/team/agents.ts";
 import { plainText } from "../../core/protocol/text/plain-text.ts";
@@ -26,7 +27,8 @@ export function register(program: Command): void {
       const talk = leadSession(workspace, host, flags.continue ?? false);
       if (flags.run) await detach(workspace, { lingerOn: ["finished", "waiting"] }, onTerminal() ? confirm : undefined);
       try {
-        process.exitCode = await talk(plainText(render(showStatus(teamStatus(readView(workspace))))));
+        const view = readView(workspace);
+        process.exitCode = await talk(plainText(render(showStatus({ ...teamStatus(view), ...(await results(view)) }))));
       } finally {
         if (liveRun(workspace)) print("The run goes on in the background. End it with: rounds stop");
       }

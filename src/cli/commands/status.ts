@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { teamStatus } from "../../api/queries/status.ts";
+import { results } from "../../api/report/heads.ts";
 import { looseRoleNotes } from "../../api/team/loose-roles.ts";
 import { readView } from "../../store/view.ts";
 import { findWorkspace } from "../../store/workspace.ts";
@@ -10,12 +11,13 @@ import { report, warn } from "../terminal.ts";
 export function register(program: Command): void {
   program
     .command("status")
-    .description("what needs you, and what each agent is doing")
+    .description("what needs you, what you have got, and what each agent is doing")
     .option("--spend", "show the spend by agent, task and round")
     .option(...JSON_FLAG)
-    .action((flags: { spend?: boolean; json?: boolean }) => {
+    .action(async (flags: { spend?: boolean; json?: boolean }) => {
       const workspace = findWorkspace();
-      report(flags, teamStatus(readView(workspace)), flags.spend ? showSpend : showStatus);
+      const view = readView(workspace);
+      report(flags, { ...teamStatus(view), ...(await results(view)) }, flags.spend ? showSpend : showStatus);
       warn(looseRoleNotes(workspace));
     });
 }

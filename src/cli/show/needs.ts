@@ -5,6 +5,7 @@ import { oneLine } from "../../core/protocol/text/plain-text.ts";
 import { indented } from "./table.ts";
 
 const NEEDS_SHOWN = 20;
+const LEFT_OVER_SHOWN = 2;
 const DETAIL_LINES = 8;
 
 export function showNeeds(needs: Need[]): Lines {
@@ -14,6 +15,20 @@ export function showNeeds(needs: Need[]): Lines {
     ...firstFew(needs, NEEDS_SHOWN, showNeed, (count) => `  and ${count} more: rounds status --json`).flat(),
   ];
 }
+
+/** Once the work is finished, what was denied along the way holds nothing up. */
+export function byUrgency(needs: Need[], isFinished: boolean): { pressing: Need[]; leftOver: Need[] } {
+  const isLeftOver = ({ kind }: Need): boolean => isFinished && kind === "denied";
+  return { pressing: needs.filter((need) => !isLeftOver(need)), leftOver: needs.filter(isLeftOver) };
+}
+
+export const showLeftOver = (needs: Need[]): Lines =>
+  firstFew(
+    needs,
+    LEFT_OVER_SHOWN,
+    ({ text, commands }) => `Along the way, ${oneLine(text, 120)}. To permit it next time: ${commands[0]}`,
+    (count) => `and ${count} more: rounds status --json`,
+  ).map((line) => toned("faint", line));
 
 function showNeed({ kind, text, detail, commands }: Need): Lines {
   const lines = detail?.trim() ? detail.trim().split("\n") : [];

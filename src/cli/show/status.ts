@@ -1,19 +1,25 @@
 import type { AgentStatus, Status } from "../../api/queries/status.ts";
+import type { Results } from "../../api/report/heads.ts";
 import { describeEnd } from "../../api/run/last-run.ts";
 import { type Lines, toned } from "../../api/text/lines.ts";
 import { counted, formatCost, formatDuration, formatSpend } from "../../core/protocol/text/amounts.ts";
 import { oneLine } from "../../core/protocol/text/plain-text.ts";
 import { limitsText } from "./limits.ts";
-import { showNeeds } from "./needs.ts";
+import { byUrgency, showLeftOver, showNeeds } from "./needs.ts";
 import { phaseText } from "./phase.ts";
+import { showBranches, showHead } from "./report.ts";
 import { table } from "./table.ts";
 
-export function showStatus(status: Status): Lines {
+export function showStatus(status: Status & Results): Lines {
   const { needs, agents, tasks, unfolded, spend, run, subscription } = status;
   const counts = Object.entries(tasks).filter(([, number]) => number > 0);
+  const isOver = counts.every(([name]) => name === "done" || name === "cancelled");
+  const { pressing, leftOver } = byUrgency(needs, isOver);
   return [
-    ...showNeeds(needs),
-    needs.length > 0 && "",
+    ...showNeeds(pressing),
+    pressing.length > 0 && "",
+    ...status.goals.flatMap((goal) => [...showHead(goal), ""]),
+    ...showBranches(status.branches),
     toned("strong", `At ${phaseText(status)}. ${runText(status)}`),
     lastRunText(status),
     ...(run?.botBusy ?? []).map((label) => `  The bot is running ${label}.`),
@@ -28,6 +34,7 @@ export function showStatus(status: Status): Lines {
     unfolded > 0 && `${counted(unfolded, "message")} to fold${run?.pid ? "" : ": rounds bot"}`,
     spend.total.turns > 0 &&
       `In all: ${counted(spend.total.turns, "turn")}, ${formatSpend(spend.total, subscription)}.`,
+    ...showLeftOver(leftOver),
   ];
 }
 

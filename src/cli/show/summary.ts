@@ -4,12 +4,13 @@ import { type Line, type Lines, toned } from "../../api/text/lines.ts";
 import { counted, formatSpend } from "../../core/protocol/text/amounts.ts";
 import { oneLine } from "../../core/protocol/text/plain-text.ts";
 import type { Ending } from "../../engine/engine.ts";
-import { showNeeds } from "./needs.ts";
+import { byUrgency, showLeftOver, showNeeds } from "./needs.ts";
 import { phaseText } from "./phase.ts";
-import { indented } from "./table.ts";
+import { showBranches, showHead, showReport } from "./report.ts";
 
 export function showSummary(ending: Ending, summary: Summary): Lines {
-  const { rounds, done, open, spend, subscription, concerns, reports, needs, branches, inPlace } = summary;
+  const { rounds, done, open, spend, subscription, doubts, reports, needs, branches, inPlace } = summary;
+  const { pressing, leftOver } = byUrgency(needs, open === 0);
   const worked = rounds > 0 || spend.turns > 0 || done.length > 0;
   const ids = done.length > 0 && done.length <= 12 ? ` (${done.join(", ")})` : "";
   const spent = spend.turns > 0 ? `, ${formatSpend(spend, subscription)}` : "";
@@ -21,26 +22,36 @@ export function showSummary(ending: Ending, summary: Summary): Lines {
     ...summary.cancelled.map(({ id, by }) =>
       toned("notable", `${by} cancelled your task ${id}. See why with: rounds inbox`),
     ),
-    ...reports.flatMap(({ id, text }) => [reports.length > 1 && `${id}:`, indented(text, "  | ")]),
-    ...concerns.map((task) =>
-      toned("notable", `${task.id} is done with concerns: ${oneLine(task.concerns ?? "", 400)}`),
-    ),
+    ...showNeeds(pressing),
+    ...reports.flatMap((report) => [
+      "",
+      ...(reports.length === 1 && report.status === "done"
+        ? showReport({ ...report, needs: [] })
+        : showHead({ ...report, next: report.status === "done" ? report.next : [] })),
+    ]),
+    ...doubts.flatMap(({ id, concerns, proof }) => [
+      proof && proof !== "verified" && toned("notable", `${id} is ${proof}. See why with: rounds report ${id}`),
+      concerns && toned("notable", `${id} is done with concerns: ${oneLine(concerns, 400)}`),
+    ]),
     inPlace && "The work is in the project's folder. Nothing was committed.",
-    ...branches.map(
-      (branch) =>
-        `Work waits on the branch ${branch}. See and merge it with: rounds land ${branch.replace(/^rounds\//, "")}`,
-    ),
-    ...showNeeds(needs),
+    ...showBranches(branches),
+    ...showLeftOver(leftOver),
   ];
 }
 
-function verdict(ending: Ending, { at, goal, isolate, cancelled }: Summary, worked: boolean): Line | undefined {
+function verdict(
+  ending: Ending,
+  { at, goal, isolate, cancelled, reports }: Summary,
+  worked: boolean,
+): Line | undefined {
   const again = runAgain({ task: goal, isolate });
   switch (ending.kind) {
     case "finished":
       if (cancelled.length > 0)
         return toned("notable", "Nothing is left to do, but not all that you asked for was done.");
-      return worked ? toned("good", "Finished.") : 'Nothing to do. Give the team a goal with: rounds run "your goal"';
+      return worked || reports.length > 0
+        ? toned("good", "Finished.")
+        : 'Nothing to do. Give the team a goal with: rounds run "your goal"';
     case "as-asked":
       return toned("strong", `Stopped as asked. Next is ${phaseText(at)}.`);
     case "waiting":

@@ -60,6 +60,7 @@ export function evolve(state: State, event: Event, at: number): void {
       state.tasks.set(task.id, task);
       state.nextTask = Math.max(state.nextTask, idNumber(task.id) + 1);
       if (root) patchWork(state, task.id, { root });
+      if (root) state.latestGoal = root;
       if (key) state.keys.set(`${task.created_by}:${key}`, task.id);
       return;
     }
@@ -179,6 +180,8 @@ function changeTask(state: State, { id, set, note }: EventOf<"task-changed">): v
   for (const key of ["start", "due", "done", "notes"] as const) task[key] ??= null;
   if (note) task.notes = task.notes ? `${task.notes}\n\n---\n\n${note}` : note;
   state.tasks.set(id, task);
+  const { root } = workOf(state, id);
+  if (set.status && root) state.latestGoal = root;
   if (workOf(state, id).passedOver) patchWork(state, id, { passedOver: null });
   if (set.status || set.assignee !== undefined || set.depends_on !== undefined) state.asleep.delete(id);
 }

@@ -23,6 +23,8 @@ export interface State {
   /** The round in which it did. A commit that begins a round still belongs to the round before. */
   updatedInRound: number;
   team: Team;
+  /** The goal whose tasks were last made or changed their status. */
+  latestGoal?: string;
   tasks: Map<string, Task>;
   work: Map<string, Work>;
   /** `<sender>:<key>` to the newest task that the sender gave that key. */

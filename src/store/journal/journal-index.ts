@@ -15,18 +15,25 @@ const TRAILER_BYTES = 512;
 export type Topic = `${"task" | "turn" | "agent" | "archived" | "goal" | "source"}:${string}` | "archived";
 
 /**
- * The commits about a topic, oldest first, or only the `last` few. It parses no others.
+ * The commits about one or more topics, oldest first, or only the `last` few. It parses no others.
  * The index has a line `<offset> <length> <topic>… ` for each commit, and ends with the place that it has reached.
  */
-export function commitsAbout(workspace: Workspace, topic: Topic, last = Number.POSITIVE_INFINITY): Commit[] {
+export function commitsAbout(workspace: Workspace, topics: Topic | Topic[], last = Number.POSITIVE_INFINITY): Commit[] {
   const index = wholeIndex(workspace);
-  const places: number[][] = [];
-  for (let at = index.indexOf(` ${topic} `); at >= 0; at = index.indexOf(` ${topic} `, at + 1)) {
-    const start = index.lastIndexOf("\n", at) + 1;
-    places.push(index.toString("latin1", start, at).split(" ", 2).map(Number));
+  const starts = new Set<number>();
+  for (const topic of [topics].flat()) {
+    for (let at = index.indexOf(` ${topic} `); at >= 0; at = index.indexOf(` ${topic} `, at + 1))
+      starts.add(index.lastIndexOf("\n", at) + 1);
   }
-  return places
+  return [...starts]
+    .sort((a, b) => a - b)
     .slice(-last)
+    .map((start) =>
+      index
+        .toString("latin1", start, start + 40)
+        .split(" ", 2)
+        .map(Number),
+    )
     .map(([offset = 0, length]) => parseCommit(readFrom(workspace.path(JOURNAL), offset, length).toString().trim()));
 }
 

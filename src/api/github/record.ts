@@ -1,0 +1,45 @@
+import type { Workspace } from "../../store/workspace.ts";
+import { listFolder, readJson, writeJson } from "../../system/files/files.ts";
+
+/** A repository on GitHub, and the git remote that leads to it. */
+export interface GitHubRepo {
+  host: string;
+  /** `owner/name`. */
+  name: string;
+  remote: string;
+}
+
+/**
+ * That the user wants a goal delivered as a pull request, and how far that has come. What has been acted on is in the
+ * journal, and what has been answered is on GitHub, so a kill between any two steps repeats nothing.
+ */
+export interface PullRecord {
+  goal: string;
+  repo: GitHubRepo;
+  /** The branch that the goal began on, and the one on GitHub that holds its work. */
+  base: string;
+  head: string;
+  issue?: number;
+  pull?: { number: number; url: string; state: "open" | "merged" | "closed" };
+  /** The last commit that was pushed, and the base's commit that its change is counted from. */
+  pushed?: string;
+  baseCommit?: string;
+  /** The user's yes to pushing changes to GitHub Actions' files. */
+  workflowsAllowed?: boolean;
+  /** Why the last try to deliver stopped, and what the user can do about it. */
+  held?: string;
+}
+
+const folder = (workspace: Workspace): string => workspace.local("pull-requests");
+
+export const readPullRecord = (workspace: Workspace, goal: string): PullRecord | undefined =>
+  readJson(`${folder(workspace)}/${goal}.json`);
+
+export const writePullRecord = (workspace: Workspace, record: PullRecord): void =>
+  writeJson(`${folder(workspace)}/${record.goal}.json`, record);
+
+export const pullRecords = (workspace: Workspace): PullRecord[] =>
+  listFolder(folder(workspace)).flatMap(({ name }) => readPullRecord(workspace, name.replace(/\.json$/, "")) ?? []);
+
+/** False once its pull request is merged or closed. */
+export const isUnderWay = ({ pull }: PullRecord): boolean => (pull?.state ?? "open") === "open";

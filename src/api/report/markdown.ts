@@ -1,0 +1,60 @@
+import { firstFew } from "../../core/protocol/text/first-few.ts";
+import { oneLine, plainText } from "../../core/protocol/text/plain-text.ts";
+import { redact } from "../../system/secrets/redact.ts";
+import type { GoalReport } from "./report.ts";
+import { describeWhere, headline, type Section, sectionsOf } from "./wording.ts";
+
+/** GitHub takes 65,536 characters. */
+const BODY_LIMIT = 60_000;
+const QUOTE_LIMIT = 6000;
+const ITEMS_LISTED = 100;
+
+/** The whole report, for a file or a chat. */
+export function reportMarkdown(report: GoalReport): string {
+  const where = describeWhere(report.where, report.status === "done");
+  const needs = report.needs.map(
+    ({ text, commands }) =>
+      `- ${inert(oneLine(text))}\n${commands.map((command) => `  - ${code(command)}`).join("\n")}`,
+  );
+  const parts = [
+    `# ${inert(headline(report))}`,
+    needs.length > 0 && `## Needs you\n\n${needs.join("\n")}`,
+    ...sectionsOf(report).map(sectionMarkdown),
+    (where || report.next.length > 0) && "## Next",
+    where && inert(where),
+    report.next.map(({ command }) => `- ${code(command)}`).join("\n"),
+  ];
+  return `${parts.filter(Boolean).join("\n\n")}\n`;
+}
+
+/** The report for other people, so without this machine's commands. `lead` and `tail` are the bot's own Markdown. */
+export function pullRequestText(report: GoalReport, { lead = "", tail = "" } = {}): { title: string; body: string } {
+  const whole = redact(sectionsOf(report).map(sectionMarkdown).join("\n\n"));
+  const cut = `${whole.slice(0, whole.lastIndexOf("\n", BODY_LIMIT))}\n\nThe rest is in ${code(`rounds report ${report.id}`)}.`;
+  const body = [lead, whole.length > BODY_LIMIT ? cut : whole, tail].filter(Boolean).join("\n\n");
+  return { title: redact(oneLine(report.title, 120)), body: `${body}\n` };
+}
+
+function sectionMarkdown({ heading, quote, items }: Section): string {
+  const list = firstFew(items, ITEMS_LISTED, (item) => inert(oneLine(item, 2000))).map((item) => `- ${item}`);
+  return [`## ${inert(heading)}`, quote && quoted(quote), list.join("\n")].filter(Boolean).join("\n\n");
+}
+
+/** Someone's paragraphs as a quotation. Lists and code spans keep their look. */
+export function quoted(text: string): string {
+  const kept = text.length > QUOTE_LIMIT ? `${text.slice(0, QUOTE_LIMIT)}…` : text;
+  const lines = plainText(kept).trim().split("\n");
+  return lines.map((line) => `> ${inert(line).replace(/^(\s*)\\\* /, "$1- ")}`.trimEnd()).join("\n");
+}
+
+const ACTIVE_WORD = /@|#\d|:\/\/|www\.|\bGH-\d/i;
+
+/** An agent's words must not mention people, close issues, link or load pictures. They read as they were written. */
+export const inert = (text: string): string =>
+  text.replace(/`[^`\n]+`(?!`)|[^\s`]+|`/g, (word) => {
+    if (word === "`") return "&#96;";
+    if (word.startsWith("`")) return word;
+    return ACTIVE_WORD.test(word) ? code(word) : word.replace(/[\\*[\]<>&~|$]|(?<![a-z\d])_|_(?![a-z\d])|^#/gi, "\\$&");
+  });
+
+const code = (text: string): string => `\`${text}\``;

@@ -1,0 +1,54 @@
+import { expect, test } from "vitest";
+import { repoOf } from "../../../src/api/fold.ts";
+import { goalReport, reportDiff } from "../../../src/api/report/report.ts";
+import { readView } from "../../../src/store/view.ts";
+import { openWorkspace } from "../../../src/store/workspace.ts";
+import { project, REPORT, script } from "../../support/project.ts";
+import { useEnv } from "../../support/use-env.ts";
+
+const SAID = `--body "Added the chart" --set concerns="Slow on big data" --set decisions="Bars, not lines"`;
+const alice = script(`echo "$ROUNDS_TASK" >> chart.txt; ${REPORT} ${SAID}`);
+
+async function look(p, ref?) {
+  useEnv(p.env);
+  const workspace = openWorkspace(p.workspace);
+  const [view, repo] = [readView(workspace), await repoOf(workspace)];
+  return { ...(await goalReport(view, repo, ref)), ...(await reportDiff(view, repo, ref)) };
+}
+
+test("the end of a run, status and report tell what a plan gave, and follow it until it is landed", async () => {
+  const files = { "todo.md": "# Add a chart\n- [ ] Axes\n- [ ] Bars\n" };
+  const p = await project({ git: true, inPlace: false, agents: { alice }, files });
+  expect(await p.ok("run", "--file", "todo.md")).toMatch(
+    /T-001 is done.*Asked.*Delivered \(2 tasks done\).*Added the chart.*Concerns.*Slow on big data.*Decided without you.*Bars, not lines.*chart.txt \(\+3 -0\).*3 turns.*rounds land T-001/s,
+  );
+  expect(await p.ok("status")).toMatch(
+    /^T-001 is done.*Added the chart.*Slow on big data.*rounds\/T-001.*rounds land T-001/s,
+  );
+  expect(await look(p, "T-003")).toMatchObject({
+    id: "T-001",
+    where: { kind: "branch", branch: "rounds/T-001" },
+    diff: expect.stringMatching(/^diff --git(?!.*diff --git).*\+T-002\n\+T-003\n\+T-001\n$/s),
+  });
+
+  await p.ok("land", "--yes");
+  expect(await look(p)).toMatchObject({
+    where: { kind: "landed" },
+    files: [{ path: "chart.txt", added: 3, removed: 0 }],
+    next: [{ kind: "revise" }],
+  });
+});
+
+test("work in place is reported without the user's own edits, and what needs the user comes first", async () => {
+  const p = await project({ git: true, agents: { alice }, config: "gates: [approval]" });
+  p.write("mine.txt", "mine\n");
+  await p.rounds("run", "Add a chart");
+  expect(await p.ok("report")).toMatch(/^T-001 is in review: Add a chart\nNeeds you\n.*rounds approve T-001/s);
+  await p.ok("approve", "T-001");
+  await p.ok("run");
+  expect(await look(p)).toMatchObject({
+    needs: [],
+    where: { kind: "in-place", uncommitted: true },
+    files: [{ path: "chart.txt" }],
+  });
+});
