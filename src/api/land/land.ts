@@ -1,10 +1,11 @@
-import { type State, workOf } from "../../core/board/state.ts";
+import { headlessTurns, type State, workOf } from "../../core/board/state.ts";
 import { EXIT, Failure } from "../../core/protocol/failure.ts";
 import { isFinished, isTaskId, type Task } from "../../core/protocol/task.ts";
 import { oneLine } from "../../core/protocol/text/plain-text.ts";
 import { readRef } from "../../core/protocol/values.ts";
 import { goalBranch, goalName, SHARED_GOAL } from "../../core/schedule/place.ts";
 import { loadState } from "../../store/journal/history.ts";
+import { asRecorded } from "../../store/journal/mirror.ts";
 import { takeLock } from "../../store/lock/lock.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import type { CleanUp } from "../../system/git/clean-up.ts";
@@ -23,6 +24,7 @@ import { theUser } from "../caller.ts";
 import { repoOf } from "../fold.ts";
 import { withTask } from "../queries/tasks.ts";
 import { describeWork } from "./pull-request-text.ts";
+import { refusal } from "./refusal.ts";
 
 /** What landing a goal would bring. */
 export interface LandingPlan extends Preview {
@@ -34,7 +36,11 @@ export interface LandingPlan extends Preview {
   done: Task[];
 }
 
-export type Destination = { kind: "merge" } | { kind: "branch"; name: string; squash: boolean; pullRequest: boolean };
+/** `message` is for the commit that the landing makes, in place of the usual one. */
+export type Destination = { message?: string } & (
+  | { kind: "merge" }
+  | { kind: "branch"; name: string; squash: boolean; pullRequest: boolean }
+);
 
 export type Landed = { commit: string; pullRequest?: string; cleanUp?: CleanUp };
 
@@ -42,15 +48,15 @@ export type Landed = { commit: string; pullRequest?: string; cleanUp?: CleanUp }
 export async function planLanding(workspace: Workspace, ref?: string): Promise<LandingPlan | undefined> {
   theUser(workspace, "land work");
   const repo = await needRepo(workspace);
-  const { state } = loadState(workspace);
-  const goal = ref === undefined ? await onlyGoal(repo) : namedGoal(workspace, state, ref);
+  const { state } = loadState(asRecorded(workspace));
+  const goal = ref === undefined ? await onlyGoal(repo) : namedGoal(asRecorded(workspace), state, ref);
   if (!goal || !(await resolveRef(repo, `refs/heads/${goal}`))) return undefined;
   const preview = await previewLanding(repo, goal);
   if (preview.commits.length === 0) return undefined;
   const open = [...state.tasks.values()].filter(
     ({ id, status }) => !isFinished(status) && (workOf(state, id).branch?.goal ?? goalBranch(state, id)) === goal,
   );
-  return { ...preview, goal, open, done: preview.tasks.map((id) => withTask(workspace, state, id).task) };
+  return { ...preview, goal, open, done: preview.tasks.map((id) => withTask(asRecorded(workspace), state, id).task) };
 }
 
 /** Delivers exactly what the plan showed, even if a live run has landed more since. */
@@ -59,8 +65,11 @@ export async function land(workspace: Workspace, plan: LandingPlan, to: Destinat
   const repo = await needRepo(workspace);
   const locking = await takeLock(workspace, "command");
   try {
-    const { state } = loadState(workspace);
-    const landed = await (to.kind === "merge" ? merge(repo, state, plan) : leave(workspace, repo, state, plan, to));
+    const { state } = loadState(asRecorded(workspace));
+    if (to.kind === "merge" && locking.kind === "busy") refuseDuringTurn(state);
+    const landed = await (to.kind === "merge"
+      ? merge(repo, plan, to.message)
+      : leave(asRecorded(workspace), repo, state, plan, to));
     // A live run is using the worktrees, and tidies up when it ends.
     return locking.kind === "taken" ? { ...landed, cleanUp: await tidy(workspace, repo, state) } : landed;
   } finally {
@@ -68,31 +77,19 @@ export async function land(workspace: Workspace, plan: LandingPlan, to: Destinat
   }
 }
 
-async function merge(repo: Repo, state: State, { goal, tip, target }: LandingPlan): Promise<Landed> {
-  const editing = [...state.turns.values()].find(
-    ({ end, kind, place }) => !end && kind === "execute" && place === "in-place",
+function refuseDuringTurn(state: State): void {
+  const editing = headlessTurns(state).find(({ kind, place }) => kind === "execute" && place === "in-place");
+  if (!editing) return;
+  throw new Failure(
+    `${editing.agent} is working on ${editing.task} in the project's folder, and the merge would change the files under it. Land when that turn has ended, or after: rounds stop`,
   );
-  if (editing) {
-    throw new Failure(
-      `${editing.agent}'s turn on ${editing.task} is open in the project's folder, and the merge would count as its work. Land when it has ended, or after: rounds stop`,
-    );
-  }
-  const landing = await landGoal(repo, goal, tip);
-  const again = `rounds land ${goalName(goal)}`;
-  switch (landing.kind) {
-    case "landed":
-      return landing;
-    case "nothing":
-      return { commit: tip };
-    case "dirty":
-      throw new Failure(
-        `Nothing was merged: it would overwrite your uncommitted changes to ${landing.files.join(", ")}. Commit or stash them, then: ${again}`,
-      );
-    case "conflict":
-      throw new Failure(
-        `Nothing was merged: ${goal} conflicts with ${target} in ${landing.files.join(", ")}. Resolve it yourself with: git merge ${goal}\nOr leave the work on a branch with: ${again} --branch NAME`,
-      );
-  }
+}
+
+async function merge(repo: Repo, plan: LandingPlan, message?: string): Promise<Landed> {
+  const landing = await landGoal(repo, plan.goal, plan.tip, message);
+  if (landing.kind === "landed") return landing;
+  if (landing.kind === "nothing") return { commit: plan.tip };
+  throw refusal(repo, plan, landing);
 }
 
 async function leave(
@@ -100,11 +97,12 @@ async function leave(
   repo: Repo,
   state: State,
   plan: LandingPlan,
-  { name, squash, pullRequest }: Extract<Destination, { kind: "branch" }>,
+  { name, squash, pullRequest, message: given }: Extract<Destination, { kind: "branch" }>,
 ): Promise<Landed> {
   const { goal, tip, open } = plan;
   const { title, body } = describeWork(workspace, state, plan);
-  const message = [title, "", ...plan.done.map((task) => `${task.id}: ${oneLine(task.title, 100)}`)].join("\n");
+  const message =
+    given ?? [title, "", ...plan.done.map((task) => `${task.id}: ${oneLine(task.title, 100)}`)].join("\n");
   const commit = await leaveBranch(repo, goal, { name, squash, message, tip });
   const address = pullRequest
     ? await openPullRequest(repo, { branch: name, title, body }).catch((error) => {

@@ -8,7 +8,7 @@ import { findWorkspace } from "../../store/workspace.ts";
 import { confirm, onTerminal } from "../prompt.ts";
 import { print } from "../terminal.ts";
 
-type Flags = { yes?: boolean; branch?: string; squash?: boolean; pr?: boolean };
+type Flags = { yes?: boolean; branch?: string; squash?: boolean; pr?: boolean; message?: string };
 
 export function register(program: Command): void {
   program
@@ -16,6 +16,7 @@ export function register(program: Command): void {
     .description("merge a goal's isolated work into your branch, or leave it on a branch of its own")
     .argument("[goal]", "its task's id, or work for the tasks that have no goal (default: the only one)")
     .option("-y, --yes", "do not ask")
+    .option("-m, --message <text>", "the message of the commit that it makes")
     .option("--branch <name>", "leave the work on this new branch, and merge nothing")
     .option("--squash", "with --branch: as one commit")
     .option("--pr", "with --branch: push it and open a draft pull request through gh")
@@ -32,13 +33,13 @@ export function register(program: Command): void {
     });
 }
 
-function destinationOf({ branch, squash = false, pr = false }: Flags): Destination {
-  if (branch !== undefined) return { kind: "branch", name: branch, squash, pullRequest: pr };
+function destinationOf({ branch, squash = false, pr = false, message }: Flags): Destination {
+  if (branch !== undefined) return { kind: "branch", name: branch, squash, pullRequest: pr, message };
   if (squash || pr) throw new Failure(`${pr ? "--pr" : "--squash"} needs a branch. Add: --branch NAME`, EXIT.usage);
-  return { kind: "merge" };
+  return { kind: "merge", message };
 }
 
-export function showPlan({ goal, target, commits, stat, done, open }: LandingPlan, to: Destination): Lines {
+export function showPlan({ goal, target, commits, stat, done, open, signs }: LandingPlan, to: Destination): Lines {
   const where =
     to.kind === "merge"
       ? `merge into ${target}`
@@ -48,6 +49,11 @@ export function showPlan({ goal, target, commits, stat, done, open }: LandingPla
     ...commits.map((commit) => `  ${commit}`),
     "",
     stat || " No file changes.",
+    signs && to.kind === "merge" && "The merge is signed with your key. The agents' commits below it are not signed.",
+    signs &&
+      to.kind === "branch" &&
+      !to.squash &&
+      "The agents' commits are not signed. With --squash, the one commit is.",
     ...done.map(({ id, concerns }) => !!concerns && toned("notable", `${id} has concerns: ${oneLine(concerns, 400)}`)),
     open.length > 0 && toned("notable", `${counted(open.length, "task")} still open, whose work is not included:`),
     ...open.map(({ id, status, title }) => `  ${id} ${oneLine(title, 80)} (${status})`),

@@ -3,11 +3,13 @@ import { join } from "node:path";
 import { Failure } from "../../core/protocol/failure.ts";
 import { heads, ownRecord, recordBranch } from "./branches.ts";
 import { landings, noGoal } from "./land-task.ts";
-import { moveCheckout } from "./move-checkout.ts";
-import { commitTree, type Merge, mergeCommits, mergeTrees } from "./objects.ts";
+import { moveCheckout, type Obstacle } from "./move-checkout.ts";
+import { type Merge, mergeCommits, mergeTrees } from "./objects.ts";
 import { fromProject } from "./paths.ts";
-import { isAncestor, listBranches, type Repo, resolveRef, status } from "./repo.ts";
+import { listBranches, type Repo, resolveRef } from "./repo.ts";
 import { git, tryGit } from "./run.ts";
+import { awaitCheckout } from "./uninterrupted.ts";
+import { commitAsUser, userSettings } from "./user-commit.ts";
 
 export interface Preview {
   tip: string;
@@ -18,55 +20,70 @@ export interface Preview {
   stat: string;
   /** The branch that it would be merged into. */
   target: string;
+  /** Whether the user's git signs commits. */
+  signs: boolean;
 }
 
 export type Landing =
-  | { kind: "landed"; commit: string }
-  | { kind: "nothing" }
-  | { kind: "conflict"; files: string[] }
-  | { kind: "dirty"; files: string[] };
+  { kind: "landed"; commit: string } | { kind: "nothing" } | { kind: "conflict"; files: string[] } | Obstacle;
 
 const UNDER_WAY = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply"];
 
 export async function previewLanding(repo: Repo, goal: string): Promise<Preview> {
   const tip = await goalTip(repo, goal);
-  const [log, stat, branch, landed] = await Promise.all([
+  if (!(await tryGit(repo.top, ["merge-base", "HEAD", tip])).stdout)
+    throw new Failure(
+      `${goal} shares no history with what is checked out. Switch to the branch that it began from, then land again.`,
+    );
+  const [log, stat, branch, landed, { signs }] = await Promise.all([
     git(repo.top, ["log", "--first-parent", "--reverse", "--format=%h %s", `HEAD..${tip}`, "--"]),
     git(repo.top, ["diff-tree", "-r", "-M", "--stat", "--merge-base", "HEAD", tip, "--"]),
     git(repo.top, ["branch", "--show-current"]),
     landings(repo, `HEAD..${tip}`),
+    userSettings(repo),
   ]);
   const verbs = new Map(landed.toReversed().map(({ task, verb }) => [task, verb]));
   const tasks = [...verbs].filter(([, verb]) => verb === "Task").map(([task]) => task);
   const commits = tip === ownRecord(repo, goal)?.base ? [] : log.split("\n").filter(Boolean);
-  return { tip, tasks, commits, stat, target: branch || "HEAD" };
+  return { tip, tasks, commits, stat, target: branch || "HEAD", signs };
 }
 
 /** Merges the goal into the user's branch. Unless it lands, the checkout is left exactly as it was. */
-export async function landGoal(repo: Repo, goal: string, upTo?: string): Promise<Landing> {
-  const [tip, { head, branch, files }] = await Promise.all([
+export async function landGoal(repo: Repo, goal: string, upTo?: string, message?: string): Promise<Landing> {
+  const [tip, { head, branch }, user] = await Promise.all([
     upTo ?? goalTip(repo, goal),
-    status(repo.top, repo.leftOut),
+    readyBranch(repo),
+    userSettings(repo),
   ]);
-  if (UNDER_WAY.some((name) => existsSync(join(repo.gitDir, name)))) {
-    throw new Failure(`${repo.top}: a merge, rebase or the like is under way. Finish or abort it, then land again.`);
-  }
-  if (!head || !branch)
-    throw new Failure(`${repo.top}: no branch with a commit is checked out. Switch to one, then land again.`);
   const record = ownRecord(repo, goal);
-  if (tip === record?.base || (await isAncestor(repo, tip, head))) return { kind: "nothing" };
+  const base = (await tryGit(repo.top, ["merge-base", head, tip])).stdout.trim();
+  if (tip === record?.base || base === tip) return { kind: "nothing" };
 
   const taken = record?.tookChanges ? record.base : undefined;
   let commit = tip;
-  if (!(await isAncestor(repo, head, tip))) {
-    const merge = await mergeGoal(repo, head, tip, taken);
+  // The bot cannot sign, so a fast-forward would leave a user who signs with an unsigned tip.
+  if (base !== head || user.signs || !user.fastForwards) {
+    const merge: Merge =
+      base === head ? { kind: "clean", tree: `${tip}^{tree}` } : await mergeGoal(repo, head, tip, taken);
     if (merge.kind === "conflict") return { kind: "conflict", files: fromProject(repo, merge.files) };
-    commit = await commitTree(repo, merge.tree, [head, tip], `Merge ${goal} into ${branch}`);
+    message ??= `Merge branch '${goal}' into ${branch}`;
+    commit = await commitAsUser(repo, { tree: merge.tree, parents: [head, tip], message });
   }
-  const blocked = await moveCheckout(repo, { from: head, to: commit, dirty: files, taken });
-  if (blocked.length > 0) return { kind: "dirty", files: fromProject(repo, blocked) };
+  const obstacle = await moveCheckout(repo, { from: head, to: commit, taken });
+  if (obstacle) return { ...obstacle, files: fromProject(repo, obstacle.files) };
   markDelivered(repo, goal, tip);
   return { kind: "landed", commit };
+}
+
+/** The user's branch and its tip, once no other git is at work. Throws a `Failure` if nothing can be landed on it. */
+export async function readyBranch(repo: Repo): Promise<{ head: string; branch: string }> {
+  await awaitCheckout(repo);
+  if (UNDER_WAY.some((name) => existsSync(join(repo.gitDir, name))))
+    throw new Failure(`${repo.top}: a merge, rebase or the like is under way. Finish or abort it, then land again.`);
+  const { code, stdout } = await tryGit(repo.top, ["rev-parse", "HEAD", "--symbolic-full-name", "HEAD"]);
+  const [head, ref] = stdout.split("\n");
+  if (code === 0 && head && ref?.startsWith(heads(""))) return { head, branch: ref.slice(heads("").length) };
+  throw new Failure(`${repo.top}: no branch with a commit is checked out. Switch to one, then land again.`);
 }
 
 /** Puts the goal's work on a new branch for the user, and returns its commit. */
@@ -91,7 +108,7 @@ export async function leaveBranch(
     const start = record?.base
       ? `${record.base}${record.tookChanges ? "^" : ""}`
       : await git(repo.top, ["merge-base", "HEAD", tip]);
-    commit = squash ? await commitTree(repo, `${tip}^{tree}`, [start], message) : tip;
+    commit = squash ? await commitAsUser(repo, { tree: `${tip}^{tree}`, parents: [start], message }) : tip;
     await git(repo.top, ["update-ref", "-m", `rounds: from ${goal}`, heads(name), commit, ""]);
   }
   return commit;

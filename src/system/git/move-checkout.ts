@@ -1,94 +1,109 @@
-import { constants, existsSync } from "node:fs";
-import { copyFile, rename, rm } from "node:fs/promises";
-import { join } from "node:path";
 import { Failure } from "../../core/protocol/failure.ts";
 import { changesBetween, inTheWay } from "./objects.ts";
 import { literal } from "./paths.ts";
 import { type IndexEnv, withIndexCopy } from "./private-index.ts";
-import type { Repo } from "./repo.ts";
-import { git } from "./run.ts";
+import { type Repo, resolveRef, status } from "./repo.ts";
+import { git, items } from "./run.ts";
+import { runUninterrupted, type Step } from "./uninterrupted.ts";
 
 export interface Move {
   from: string;
+  /** A descendant of `from`. */
   to: string;
-  /** The checkout's uncommitted files, from the top. */
-  dirty: string[];
   /** The commit in which the goal took the user's uncommitted changes along. */
   taken?: string;
 }
 
-/** Moves the user's branch, index and files to a commit. Returns the files in the way, having changed nothing, if any. */
-export async function moveCheckout(repo: Repo, { from, to, dirty, taken }: Move): Promise<string[]> {
-  const index = join(repo.gitDir, "index");
-  return withIndexLock(index, (install) =>
-    withIndexCopy(repo, index, async (env) => {
-      const { covered, ahead } = taken ? await sortTaken(repo, taken, to, dirty) : { covered: [], ahead: [] };
-      const stage = async (env: IndexEnv) => {
-        if (ahead.length > 0) await git(repo.top, ["reset", "--quiet", to, "--", ...ahead.map(literal)], { env });
-        return treeWith(repo, covered, env);
-      };
-      const start = await withIndexCopy(repo, "", async (scratch) => {
-        await git(repo.top, ["read-tree", from], { env: scratch });
-        return stage(scratch);
-      });
-      const changes = await changesBetween(repo, start, to);
-      const edited = changes.map(({ file }) => file).filter((file) => dirty.includes(file) && !covered.includes(file));
-      const blocked = [...new Set([...edited, ...inTheWay(repo, changes)])];
-      if (blocked.length > 0) return blocked;
+/** The files, from the top, that stop a move: `dirty` ones are tracked, and those `in-the-way` are not. */
+export type Obstacle = { kind: "dirty" | "in-the-way"; files: string[] };
 
-      await stage(env);
-      await git(repo.top, ["update-index", "-q", "--refresh"], { env });
-      await git(repo.top, ["read-tree", "-m", "-u", start, to], { env });
-      await git(repo.top, ["update-ref", "-m", "merge rounds: land goal", "HEAD", to, from]).catch(async (error) => {
-        await git(repo.top, ["read-tree", "-m", "-u", to, start], { env });
-        throw error;
-      });
-      await install(env.GIT_INDEX_FILE);
-      return [];
-    }),
+const REFLOG = "merge rounds: land goal";
+
+/** Moves the user's branch, index and files to a commit, whole or not at all. */
+export async function moveCheckout(repo: Repo, move: Move): Promise<Obstacle | undefined> {
+  // Git's own fast-forward refuses before it writes anything, and costs no second look at the whole checkout.
+  const args = ["merge", "--quiet", "--ff-only", "--no-squash", "--no-overwrite-ignore", move.to];
+  const env = { GIT_REFLOG_ACTION: REFLOG };
+  if (!move.taken && !(await runUninterrupted(repo, move.from, [{ args }], env))) return undefined;
+  return moveAroundChanges(repo, move);
+}
+
+/** The slow way, which takes over the uncommitted files that the commit already accounts for. */
+async function moveAroundChanges(repo: Repo, { from, to, taken }: Move): Promise<Obstacle | undefined> {
+  const { head, files } = await status(repo.top, repo.leftOut);
+  if (head === to) return undefined;
+  if (head !== from) throw new Failure("Nothing was merged: your branch moved meanwhile. Land again.");
+  const dirty = new Set(files);
+  const arriving = (await changedIn(repo, from, to)).filter((file) => dirty.has(file));
+  const sorted = taken ? await sortTaken(repo, taken, to, dirty) : { covered: [], ahead: [] };
+  // A landing that was cut off by a power failure has written some of its files already.
+  const covered = new Set([...sorted.covered, ...(await unchangedSince(repo, to, arriving))]);
+  const staging: Step[] = [
+    {
+      args: ["reset", "--quiet", to, "--pathspec-from-file=-", "--pathspec-file-nul"],
+      input: sorted.ahead.map(literal).join("\0"),
+    },
+    stage([...covered]),
+  ].filter(({ input }) => input);
+
+  const start = await withIndexCopy(repo, "", async (env) => {
+    await git(repo.top, ["read-tree", from], { env });
+    return treeAfter(repo, staging, env);
+  });
+  const changes = await changesBetween(repo, start, to);
+  const untracked = inTheWay(repo, changes);
+  const edited = changes.map(({ file }) => file).filter((file) => dirty.has(file) && !covered.has(file));
+  const obstacle = await obstacleOf(repo, [...new Set([...edited, ...untracked])]);
+  if (obstacle) return obstacle;
+
+  const refusal = await runUninterrupted(repo, from, [
+    ...staging,
+    { args: ["update-index", "-q", "--refresh"] },
+    { args: ["read-tree", "-m", "-u", start, to] },
+    { args: ["update-ref", "-m", REFLOG, "HEAD", to, from], rollBack: ["read-tree", "-m", "-u", to, start] },
+  ]);
+  if (!refusal || (await resolveRef(repo, "HEAD")) === to) return undefined;
+  throw new Failure(
+    `The merge is not complete: git could not update ${repo.top}.\n${refusal}\nMend that, and land again.`,
   );
 }
 
-/** Of the uncommitted files that the goal took along: those the user left alone, and those only the user changed since. */
-async function sortTaken(repo: Repo, taken: string, to: string, dirty: string[]) {
-  const files = (await changesBetween(repo, `${taken}^`, taken))
-    .map(({ file }) => file)
-    .filter((file) => dirty.includes(file));
-  const now = await withIndexCopy(repo, "", async (env) => {
-    await git(repo.top, ["read-tree", taken], { env });
-    return treeWith(repo, files, env);
-  });
-  const touched = (await changesBetween(repo, taken, now)).map(({ file }) => file);
-  const landing = (await changesBetween(repo, taken, to)).map(({ file }) => file);
-  return {
-    covered: files.filter((file) => !touched.includes(file)),
-    ahead: touched.filter((file) => !landing.includes(file)),
-  };
+async function obstacleOf(repo: Repo, files: string[]): Promise<Obstacle | undefined> {
+  if (files.length === 0) return undefined;
+  const tracked = new Set(items(await git(repo.top, ["ls-tree", "-r", "-z", "--name-only", "HEAD"])));
+  const untracked = files.filter((file) => !tracked.has(file));
+  return untracked.length > 0 ? { kind: "in-the-way", files: untracked } : { kind: "dirty", files };
 }
+
+/** Of the uncommitted files that the goal took along: those the user left alone, and those only the user changed since. */
+async function sortTaken(repo: Repo, taken: string, to: string, dirty: Set<string>) {
+  const files = (await changedIn(repo, `${taken}^`, taken)).filter((file) => dirty.has(file));
+  const covered = await unchangedSince(repo, taken, files);
+  const settled = new Set([...covered, ...(await changedIn(repo, taken, to))]);
+  return { covered, ahead: files.filter((file) => !settled.has(file)) };
+}
+
+/** Those of the files that are on disk just as they are in the commit. */
+async function unchangedSince(repo: Repo, commit: string, files: string[]): Promise<string[]> {
+  if (files.length === 0) return [];
+  const now = await withIndexCopy(repo, "", async (env) => {
+    await git(repo.top, ["read-tree", commit], { env });
+    return treeAfter(repo, [stage(files)], env);
+  });
+  const touched = new Set(await changedIn(repo, commit, now));
+  return files.filter((file) => !touched.has(file));
+}
+
+const changedIn = async (repo: Repo, from: string, to: string): Promise<string[]> =>
+  (await changesBetween(repo, from, to)).map(({ file }) => file);
 
 /** Stages the files as they are on disk. */
-async function treeWith(repo: Repo, files: string[], env: IndexEnv): Promise<string> {
-  await git(repo.top, ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], {
-    env,
-    input: files.join("\0"),
-  });
-  return git(repo.top, ["write-tree"], { env });
-}
+const stage = (files: string[]): Step => ({
+  args: ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"],
+  input: files.join("\0"),
+});
 
-async function withIndexLock<T>(
-  index: string,
-  work: (install: (file: string) => Promise<void>) => Promise<T>,
-): Promise<T> {
-  const lock = `${index}.lock`;
-  await copyFile(index, lock, constants.COPYFILE_EXCL).catch((error) => {
-    if (!existsSync(lock)) throw error;
-    throw new Failure(
-      `${lock}: another git command is using this checkout. Let it finish, or delete this file if none is.`,
-    );
-  });
-  try {
-    return await work((file) => rename(file, index));
-  } finally {
-    await rm(lock, { force: true });
-  }
+async function treeAfter(repo: Repo, steps: Step[], env: IndexEnv): Promise<string> {
+  for (const { args, input } of steps) await git(repo.top, args, { env, input });
+  return git(repo.top, ["write-tree"], { env });
 }

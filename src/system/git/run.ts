@@ -8,6 +8,8 @@ export interface RunOptions {
   /** A variable without a value is taken out. */
   env?: NodeJS.ProcessEnv;
   timeoutMs?: number;
+  /** It shares the terminal, so that it can ask for the passphrase of a signing key. */
+  mayPrompt?: boolean;
 }
 
 export interface GitOptions extends RunOptions {
@@ -54,8 +56,12 @@ export async function git(cwd: string, args: string[], options?: GitOptions): Pr
 }
 
 export function tryGit(cwd: string, args: string[], options: GitOptions = {}): Promise<Ran> {
-  const hooks = options.hooks ? [] : ["-c", "core.hooksPath=/dev/null"];
-  return run("git", cwd, [...SETTINGS, ...hooks, ...args], options);
+  return run("git", cwd, gitArguments(args, options), options);
+}
+
+/** A git command with the settings that make it behave alike for every user. */
+export function gitArguments(args: string[], { hooks }: GitOptions = {}): string[] {
+  return [...SETTINGS, ...(hooks ? [] : ["-c", "core.hooksPath=/dev/null"]), ...args];
 }
 
 export function gitFailure(cwd: string, args: string[], ran: Ran): Failure {
@@ -72,20 +78,20 @@ export function items(output: string): string[] {
 }
 
 export function run(program: string, cwd: string, args: string[], options: RunOptions = {}): Promise<Ran> {
-  const { input, timeoutMs = TIMEOUT_MS } = options;
+  const { input, timeoutMs = TIMEOUT_MS, mayPrompt } = options;
   const env = {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !INHERITED.test(name))),
     GIT_TERMINAL_PROMPT: "0",
     GIT_OPTIONAL_LOCKS: "0",
     GIT_EDITOR: "true",
     GCM_INTERACTIVE: "never",
-    SSH_ASKPASS_REQUIRE: "never",
+    ...(!mayPrompt && { SSH_ASKPASS_REQUIRE: "never" }),
     LANGUAGE: "en",
     ...options.env,
   };
   return new Promise((resolve, reject) => {
     // A session of its own has no terminal to prompt on, and Ctrl-C cannot cut a checkout in half.
-    const child = spawn(program, args, { cwd, env, detached: true });
+    const child = spawn(program, args, { cwd, env, detached: !mayPrompt });
     const output = { stdout: "", stderr: "" };
     for (const stream of ["stdout", "stderr"] as const) {
       child[stream].setEncoding("utf8").on("data", (text) => {
@@ -101,7 +107,8 @@ export function run(program: string, cwd: string, args: string[], options: RunOp
       timedOut = true;
       output.stderr += `\nStopped after ${timeoutMs / 1000} s without finishing.`;
       // Git removes its lock files on SIGTERM.
-      signalGroup(child.pid, "SIGTERM");
+      if (mayPrompt) child.kill();
+      else signalGroup(child.pid, "SIGTERM");
     }, timeoutMs);
     child.on("exit", () => {
       clearTimeout(timer);

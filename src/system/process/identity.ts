@@ -32,6 +32,8 @@ const namespaceHere = (): string =>
 
 export const isAlive = ({ pid, started }: ProcessIdentity): boolean => describe(pid)?.started === started;
 
+export const isRunning = (pid: number): boolean => describe(pid) !== undefined;
+
 export function descendsFrom(ancestor: number): boolean {
   for (let pid: number | undefined = process.ppid; pid && pid > 1; pid = describe(pid)?.parent) {
     if (pid === ancestor) return true;

@@ -137,3 +137,17 @@ test("a pull request is drafted from the tasks, checks and concerns, and can be 
   expect(await p.git("log", "--format=%B", "main..feature/file")).not.toContain("Closes #1");
   expect(await checkout(p)).toEqual(before);
 });
+
+test.each([
+  ["the stash that it names", (said) => /^ +(git stash push.*)$/m.exec(said)[1]],
+  ["a plain stash, which rewinds the journal", () => "git stash"],
+])("an edit in the way is set aside with %s, and comes back", async (_, stash) => {
+  const p = await finished("echo hers >> a.txt", { files: { "a.txt": "1\n2\n3\n" } });
+  p.write("a.txt", "mine\n2\n3\n");
+  const { stderr } = await p.rounds("land", "--yes");
+  await p.exec("sh", ["-c", stash(stderr)]);
+  await p.ok("land", "work", "--yes");
+  await p.git("stash", "pop");
+  expect(p.read("a.txt")).toBe("mine\n2\n3\nhers\n");
+  await p.ok("verify");
+});

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect, test, vi } from "vitest";
@@ -33,6 +34,7 @@ test("a goal merges into a branch that moved on, around the user's uncommitted w
     commits: [expect.stringMatching(/^\w+ Do T-2$/)],
     stat: expect.stringContaining("2 files changed"),
     target: "main",
+    signs: false,
   });
   expect(await landGoal(repo, GOAL)).toEqual({ kind: "landed", commit: git(top, "rev-parse", "main") });
   expect([read(top, "a.txt"), git(top, "status", "-s")]).toEqual(["new\n", before]);
@@ -43,8 +45,8 @@ test("a goal merges into a branch that moved on, around the user's uncommitted w
 test.each([
   ["conflict", "a.txt", (top) => commit(top, { "a.txt": "mine" })],
   ["dirty", "a.txt", (top) => write(top, { "a.txt": "mine" })],
-  ["dirty", "b.txt", (top) => write(top, { "b.txt": "mine" })],
-  ["dirty", "b.txt", (top) => write(top, { "b.txt": "mine", ".git/info/exclude": "b.txt" })],
+  ["in-the-way", "b.txt", (top) => write(top, { "b.txt": "mine" })],
+  ["in-the-way", "b.txt", (top) => write(top, { "b.txt": "mine", ".git/info/exclude": "b.txt" })],
 ])("%s in %s leaves the checkout as it was", async (kind, file, meddle) => {
   const { top, repo } = await finished({ "a.txt": "new", "b.txt": "new" });
   meddle(top);
@@ -108,4 +110,51 @@ test("a squashed branch is left, pushed and drafted as a pull request", async ()
   expect(await openPullRequest(repo, request)).toBe("pull/1");
   expect(git(join(root, "remote.git"), "log", "--format=%s", "feature/b")).toBe("Add b\nBegin");
   expect(read(root, "asked")).toBe("pr\ncreate\n--draft\n--head=feature/b\n--title=--web $(id)\n--body-file=-\nBody");
+});
+
+test("a user who signs gets a signed merge even where git could fast-forward, or no change at all", async () => {
+  const { root, top, repo } = await finished({ b: "" });
+  git(top, "config", "commit.gpgsign", "yes");
+  git(top, "config", "gpg.program", join(root, "gpg"));
+  const before = checkoutState(top);
+  await expect(landGoal(repo, GOAL)).rejects.toThrow(/could not sign/);
+  expect(checkoutState(top)).toEqual(before);
+
+  const signature = "-----BEGIN PGP SIGNATURE-----\\nx\\n-----END PGP SIGNATURE-----\\n";
+  write(
+    root,
+    { gpg: `#!/bin/sh\ncat >/dev/null; printf '\\n[GNUPG:] SIG_CREATED \\n' >&2; printf -- '${signature}'\n` },
+    0o755,
+  );
+  const squashed = await leaveBranch(repo, GOAL, { name: "one", squash: true, message: "Add b" });
+  await landGoal(repo, GOAL);
+  for (const commit of ["HEAD", squashed]) expect(git(top, "cat-file", "-p", commit)).toContain("gpgsig");
+});
+
+test("merge.ff, author.name and the commit-msg hook count as in git merge", async () => {
+  const { top, repo: unconfigured } = await finished({ b: "" });
+  const repo = { ...unconfigured };
+  const settings = { "merge.ff": "false", "user.name": "Ada", "user.email": "a@b.c", "author.name": "Ada L" };
+  for (const setting of Object.entries(settings)) git(top, "config", ...setting);
+  write(
+    top,
+    { ".git/hooks/commit-msg": '#!/bin/sh\ngrep -q ^PROJ "$1" && printf "\\nChange-Id: I1\\n" >> "$1"\n' },
+    0o755,
+  );
+  await expect(landGoal(repo, GOAL)).rejects.toThrow(/commit-msg hook refused.*--message/s);
+  await landGoal(repo, GOAL, undefined, "PROJ-1 Add b");
+  expect(git(top, "log", "-1", "--merges", "--format=%an|%B")).toBe("Ada L|PROJ-1 Add b\n\nChange-Id: I1");
+});
+
+test("after git itself was killed in the middle, the next landing removes its lock and completes it", async () => {
+  const { root, top, repo } = await finished({ "a.txt": "new", "b.txt": "new", "gone.txt": null });
+  const real = execFileSync("sh", ["-c", "command -v git"], { encoding: "utf8" }).trim();
+  const cut = "printf new > a.txt; rm -f gone.txt; : > .git/index.lock; kill -9 $$";
+  const path = process.env.PATH;
+  write(root, { "bin/git": `#!/bin/sh\ncase "$*" in *--ff-only*) ${cut};; esac\nexec ${real} "$@"\n` }, 0o755);
+  vi.stubEnv("PATH", `${join(root, "bin")}${delimiter}${path}`);
+  await expect(landGoal(repo, GOAL)).rejects.toThrow(/land again/);
+  vi.stubEnv("PATH", path);
+  expect(await landGoal(repo, GOAL)).toMatchObject({ kind: "landed" });
+  expect([git(top, "status", "-s"), read(top, "b.txt")]).toEqual(["", "new"]);
 });

@@ -1,0 +1,35 @@
+import { join, relative } from "node:path";
+import { Failure } from "../../core/protocol/failure.ts";
+import { firstFew } from "../../core/protocol/text/first-few.ts";
+import { shellWords } from "../../core/protocol/text/shell-words.ts";
+import { goalName } from "../../core/schedule/place.ts";
+import type { Landing } from "../../system/git/land-goal.ts";
+import type { Repo } from "../../system/git/repo.ts";
+
+/** Why a goal was not merged, with commands that work as they stand in the user's current folder. */
+export function refusal(
+  repo: Repo,
+  { goal, target }: { goal: string; target: string },
+  { kind, files }: Extract<Landing, { files: string[] }>,
+): Failure {
+  const again = `rounds land ${goalName(goal)}`;
+  const named = firstFew(files, 20, String).join(", ");
+  switch (kind) {
+    case "dirty": {
+      // A plain stash would take the journal along, and stop a live run.
+      const paths = files.map((file) => relative(process.cwd(), join(repo.project, file)));
+      const stash = shellWords(["git", "stash", "push", "--", ...paths]);
+      return new Failure(
+        `Nothing was merged: it would overwrite your uncommitted changes to ${named}. Commit them, or set them aside meanwhile:\n  ${stash}\n  ${again}\n  git stash pop`,
+      );
+    }
+    case "in-the-way":
+      return new Failure(
+        `Nothing was merged: it would overwrite files of yours that are in no commit: ${named}. Move or rename them, then: ${again}`,
+      );
+    case "conflict":
+      return new Failure(
+        `Nothing was merged: ${goal} conflicts with ${target} in ${named}. Resolve it yourself with: git merge ${goal}\nOr leave the work on a branch with: ${again} --branch NAME`,
+      );
+  }
+}
