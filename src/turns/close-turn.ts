@@ -17,6 +17,7 @@ export async function closeTurn(
   turn: Turn,
   conversation: Conversation,
   stopped?: string,
+  signal = new AbortController().signal,
 ): Promise<void> {
   const { outcome, lastWords, heard, worker } = conversation;
   // No rule widens a plan or review turn.
@@ -28,7 +29,11 @@ export async function closeTurn(
   const ended = turn.byHand
     ? outcome.kind === "exited"
     : posted || (outcome.kind === "exited" && memberOf(context.state.team, turn.agent)?.provider === "command");
-  const { files, fault = conversation.fault, ...work } = await collectFolder(context, turn, sent.some(isReport));
+  const {
+    files,
+    fault = conversation.fault,
+    ...work
+  } = await collectFolder(context, turn, sent.some(isReport), signal);
 
   const counts =
     conversation.spend.tokens > 0 || !["login", "unusable", "usage-limit", "overload"].includes(outcome.kind);

@@ -21,7 +21,7 @@ async function runToEnd(context: Context, job: TurnJob, begun: Begun): Promise<C
     if (!(error instanceof Failure)) throw error;
     return emptyResult(job.stopped ? { kind: "interrupted" } : { kind: "unusable", detail: error.message });
   });
-  await closeTurn(context, job.turn, conversation, job.stopped);
+  await closeTurn(context, job.turn, conversation, job.stopped, job.ending.signal);
   return conversation;
 }
 

@@ -13,6 +13,7 @@ import type { Material } from "../core/briefing/material.ts";
 import { isPerson } from "../core/protocol/settings/abilities.ts";
 import { goalBranch, taskBranch } from "../core/schedule/place.ts";
 import type { Step } from "../core/schedule/situation.ts";
+import { commitConvention } from "../system/git/convention.ts";
 import { redact } from "../system/secrets/redact.ts";
 import type { Context } from "./context.ts";
 import type { WorkFolder } from "./folders/work-folder.ts";
@@ -56,9 +57,13 @@ export async function prepareTurn(
   signal: AbortSignal,
 ): Promise<{ folder: WorkFolder; prompt: string }> {
   const { diff, ...folder } = await prepareFolder(context, turn, signal);
-  const { cwd, conflicts } = folder;
+  const { cwd, conflicts, setupFailure } = folder;
   const elsewhere = cwd === context.workspace.project ? undefined : cwd;
-  return { folder, prompt: briefing({ ...material, diff: diff && redact(diff), conflicts, folder: elsewhere }).text };
+  const { repo } = context;
+  const commits =
+    repo && turn.kind === "execute" && turn.place === "worktree" ? await commitConvention(repo) : undefined;
+  const found = { diff: diff && redact(diff), conflicts, setupFailure, commits, folder: elsewhere };
+  return { folder, prompt: briefing({ ...material, ...found }).text };
 }
 
 /** Whether the user may only have been reading an agent's briefing. Such a turn leaves its task as it is until it ends. */

@@ -27,6 +27,7 @@ export async function recover(context: Context): Promise<void> {
       );
     }
     const conversation = emptyResult({ kind: "interrupted" }, spend);
-    await closeTurn(context, turn, recalled[n] ?? conversation, "rounds itself was stopped");
+    // Commit hooks wait for the gates, where they can be stopped.
+    await closeTurn(context, turn, recalled[n] ?? conversation, "rounds itself was stopped", AbortSignal.abort());
   }
 }

@@ -1,4 +1,5 @@
 import type { State, Turn } from "../board/state.ts";
+import type { Convention } from "../protocol/commit-message.ts";
 import type { Message } from "../protocol/message/message.ts";
 
 /** What a briefing is made from: the state, and what the engine has read from files. */
@@ -24,6 +25,10 @@ export interface Material {
   folder?: string;
   /** Files in its folder that hold conflict markers. */
   conflicts?: string[];
+  /** The line and output of a `setup` that failed in its folder. */
+  setupFailure?: string;
+  /** If its work is committed for it: how the project words its commits. */
+  commits?: Convention;
   /** The shell lines of the configured checks, by name. */
   checks: Record<string, string>;
   workspace: string;

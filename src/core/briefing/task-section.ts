@@ -4,6 +4,7 @@ import { describeWait, type Waits } from "../board/waits.ts";
 import { parseGate } from "../protocol/gate.ts";
 import type { Task } from "../protocol/task.ts";
 import { oneLine } from "../protocol/text/plain-text.ts";
+import { branchSection } from "./branch-section.ts";
 import { goalText } from "./goal-sections.ts";
 import { fetching, type Material } from "./material.ts";
 import { clipped, quote, section, shortList, taskLine, taskText } from "./quote.ts";
@@ -64,8 +65,9 @@ export function taskSections(material: Material, task: Task, waits: Waits): stri
       "Conflicts",
       conflicts.length > 0 &&
         "Work that landed first is merged into your folder. Resolve the markers here, keeping what both sides meant:",
-      shortList(conflicts, 40, (file) => oneLine(file), "git status"),
+      shortList(conflicts, 40, (file) => oneLine(file), 'git grep -l "^<<<<<<< "'),
     ),
+    branchSection(material),
     diff === undefined
       ? ""
       : section(

@@ -13,7 +13,6 @@ import { type Feedback, workOf } from "../../core/board/state.ts";
 import { checkGate, checksIn } from "../../core/protocol/gate.ts";
 import { BOT, USER } from "../../core/protocol/message/message.ts";
 import type { Task } from "../../core/protocol/task.ts";
-import { commitWork } from "../../system/git/commit-work.ts";
 import { advanceGoal, mergeCandidate } from "../../system/git/land-task.ts";
 import { type Repo, resolveRef } from "../../system/git/repo.ts";
 import { git } from "../../system/git/run.ts";
@@ -21,7 +20,9 @@ import { releaseBranch, replaceDrafts } from "../../system/git/worktree.ts";
 import type { Context } from "../../turns/context.ts";
 import { readyGoal } from "../../turns/folders/goal-branch.ts";
 import { alreadyFails, projectTarget } from "../../turns/folders/in-place.ts";
-import { commitFault, commitMessage, isolation, readyWorktree, SetupFailed } from "../../turns/folders/worktree.ts";
+import { isolation } from "../../turns/folders/isolation.ts";
+import { commitFault, commitMessage, commitReported } from "../../turns/folders/task-commit.ts";
+import { readyWorktree, SetupFailed } from "../../turns/folders/worktree.ts";
 import { type Checked, runCheck, type Target } from "./check.ts";
 
 /** One task's run through the gates that the bot holds. `slot` names a worktree that no other such run is using. */
@@ -70,7 +71,7 @@ async function onMergedTree(run: GateRun): Promise<Event[]> {
   });
 
   for (;;) {
-    const message = commitMessage(context, task.id);
+    const message = await commitMessage(context, task.id);
     const candidate = await mergeCandidate(repo, { goal, branch: name, task: task.id, message });
     if (candidate.kind === "conflict") {
       const evidence = candidate.files.join("\n");
@@ -113,12 +114,7 @@ async function passHooks(run: GateRun): Promise<Feedback | undefined> {
   if (!tip) return undefined;
   const folder = await checkOut(run, tip).catch(asFailedCheck);
   if (typeof folder !== "string") return { cause: "its set-up failed", evidence: folder.output };
-  const commit = await commitWork(repo, folder, {
-    message: commitMessage(context, task.id),
-    author: task.assignee || BOT,
-    hooks: true,
-    timeoutMs: context.settings.config.limits.turn_timeout,
-  });
+  const commit = await commitReported(context, task.id, folder, task.assignee || BOT, run.signal);
   const fault = commitFault(commit);
   if (!fault) await replaceDrafts(repo, name, tip, folder);
   return fault;

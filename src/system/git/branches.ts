@@ -16,8 +16,10 @@ export interface BranchRecord {
   tookChanges?: boolean;
   /** On a goal: its tip when it was last landed or left as a branch. */
   delivered?: string;
-  /** On a task: its last commit that passed the hooks. */
+  /** On a task: its last commit that passed the hooks, or the one that it began at. */
   hooked?: string;
+  /** On a task: the commits from outside its goal's branch that were merged into it. */
+  merged?: string[];
 }
 
 export function heads(branch: string): string {

@@ -1,12 +1,18 @@
 import { existsSync } from "node:fs";
-import { readdir, rm } from "node:fs/promises";
-import { basename, dirname, join } from "node:path";
+import { basename, join } from "node:path";
+import { listFolder } from "../files/files.ts";
 import { heads, ownRecord } from "./branches.ts";
-import { gitWorktree, intactWorktree, isBots, listCheckouts, readWorktree, worktreesFolder } from "./places.ts";
+import { changedPaths } from "./folder/changes.ts";
+import { HELD } from "./folder/held-work.ts";
+import { hasPrivateWork } from "./folder/private-repository.ts";
+import { upgradeWorktrees } from "./folder/upgrade.ts";
+import { intactWorktree, isBots, listWorktrees, readWorktree, worktreesFolder } from "./places.ts";
+import { listRefs } from "./refs.ts";
 import { isAncestor, listBranches, type Repo, resolveRef } from "./repo.ts";
 import { git } from "./run.ts";
 import { privateRefs } from "./snapshot.ts";
 import { uncommitted } from "./uncommitted.ts";
+import { removeWorktree } from "./worktree.ts";
 
 export interface CleanUp {
   removed: string[];
@@ -25,20 +31,23 @@ export async function cleanUp(repo: Repo, { keep = [], dryRun }: CleanUpOptions 
   const report: CleanUp = { removed: [], kept: [] };
   const note = (what: string, why?: string) => (why ? report.kept.push({ what, why }) : report.removed.push(what));
   const folder = worktreesFolder(repo);
-  const checkouts = await listCheckouts(repo);
-  const listed = checkouts.map(({ top }) => top).filter((top) => dirname(top) === folder);
-  const entries = existsSync(folder) ? await readdir(folder, { withFileTypes: true }) : [];
-  const onDisk = entries.filter((entry) => entry.isDirectory()).map(({ name }) => join(folder, name));
-  for (const top of new Set([...listed, ...onDisk])) {
+  await upgradeWorktrees(repo);
+  const onDisk = listFolder(folder).flatMap((entry) => (entry.isDirectory() ? [join(folder, entry.name)] : []));
+  for (const top of new Set([...listWorktrees(repo), ...onDisk].sort())) {
     if (keep.includes(basename(top))) continue;
-    const why = await reasonToStay(repo, top, listed.includes(top));
-    if (!why && !dryRun) await removeWorktree(repo, top, listed.includes(top));
+    const why = await reasonToStay(repo, top);
+    if (!why && !dryRun) await removeWorktree(top);
     note(top, why);
   }
 
-  const held = checkouts.filter(({ top }) => !report.removed.includes(top)).map(({ branch }) => branch);
-  const idle = checkouts.filter(({ top }) => keep.includes(basename(top))).map(({ branch }) => branch);
-  const branches = await listBranches(repo, heads("rounds"));
+  const refs = await listRefs(repo, heads("rounds"));
+  const branches = [...refs.keys()].map((ref) => ref.slice(heads("").length));
+  const staying = listWorktrees(repo).filter((top) => !report.removed.includes(top));
+  const held = [
+    ...staying.map((top) => readWorktree(top)?.branch),
+    ...branches.filter((branch) => refs.get(heads(branch))?.checkout),
+  ];
+  const idle = staying.filter((top) => keep.includes(basename(top))).map((top) => readWorktree(top)?.branch);
   const own = branches.filter((branch) => ownRecord(repo, branch) || branch.startsWith("rounds/saved/"));
   const goals = own.filter((branch) => ownRecord(repo, branch)?.base);
   const homes = [...((await resolveRef(repo, "HEAD")) ? ["HEAD"] : []), ...goals.map(heads)];
@@ -64,20 +73,14 @@ export async function removePrivateRefs(repo: Repo, { dryRun = false } = {}): Pr
   return refs;
 }
 
-async function reasonToStay(repo: Repo, top: string, listed: boolean): Promise<string | undefined> {
+async function reasonToStay(repo: Repo, top: string): Promise<string | undefined> {
+  if (top.endsWith(HELD)) return "it has work in a submodule or a nested repository, which no commit holds";
   if (!existsSync(top) || isBots(top)) return undefined;
-  const record = listed && intactWorktree(top);
-  if (!record)
-    return !listed || readWorktree(top) ? "git no longer knows it, and it may hold uncommitted work" : undefined;
+  const record = intactWorktree(top);
+  if (!record) return "it is no longer a worktree, and may hold uncommitted work";
   const now = await uncommitted(repo, top, record);
-  if (now.files.length > 0) return "it has uncommitted changes";
-  const orphaned = !now.branch && (await listBranches(repo, `--contains=${now.head}`, "refs/heads")).length === 0;
-  return orphaned ? "it has commits that are on no branch" : undefined;
-}
-
-async function removeWorktree(repo: Repo, top: string, listed: boolean): Promise<void> {
-  for (const path of [`${top}.json`, top, `${top}.workspace`]) await rm(path, { recursive: true, force: true });
-  if (listed) await gitWorktree(repo, ["remove", "--force", "--force", top]);
+  if ([...changedPaths(now), ...now.nested, ...now.submodules].length > 0) return "it has uncommitted changes";
+  return hasPrivateWork(top) ? "it has a stash or a branch of its own" : undefined;
 }
 
 async function deleteRefs(repo: Repo, refs: string[]): Promise<void> {

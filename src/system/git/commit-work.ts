@@ -1,23 +1,26 @@
-import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { basename } from "node:path";
 import { queued } from "../queued.ts";
-import { shellEnvironment } from "../secrets/environment.ts";
-import { redact } from "../secrets/redact.ts";
-import { heads, recordBranch, savedBranch } from "./branches.ts";
-import { draftMessage, draftsUpTo, withTheirWords } from "./drafts.ts";
-import { commitMessage, identity } from "./objects.ts";
-import { excluding, fromProject, literal } from "./paths.ts";
-import { intactWorktree, isBots, worktreeTop } from "./places.ts";
+import { type Draft, draftMessage, draftsUpTo, unresolvedIn, withTheirWords } from "./drafts.ts";
+import { noteByProducts } from "./folder/by-products.ts";
+import { type Changes, changedPaths, stagedPrivately, withStaged } from "./folder/changes.ts";
+import { checkOut } from "./folder/check-out.ts";
+import { hasCommitHooks, type RunHooks, runCommitHooks } from "./folder/commit-hooks.ts";
+import { folderAt } from "./folder/folder-git.ts";
+import { publish, rebaseEdits } from "./folder/publish.ts";
+import { upgradeWorktrees } from "./folder/upgrade.ts";
+import { changesBetween, commitMessage } from "./objects.ts";
+import { fromProject } from "./paths.ts";
+import { type Head, intactWorktree, updateWorktree, worktreeTop } from "./places.ts";
+import { readBranch } from "./refs.ts";
 import type { Repo } from "./repo.ts";
-import { git, items, outputOf, tryGit } from "./run.ts";
+import { git, items } from "./run.ts";
 import { type Uncommitted, uncommitted } from "./uncommitted.ts";
 
 export interface CommitOptions {
   message: string;
   author: string;
-  hooks: boolean;
-  /** How long the hooks may take. */
-  timeoutMs?: number;
+  /** With it, the task's drafts become one commit that the hooks have passed. Without it, the commit is a draft. */
+  hooks: RunHooks | false;
 }
 
 export type CommitOutcome =
@@ -26,10 +29,12 @@ export type CommitOutcome =
   | { kind: "hook-failed"; output: string }
   | { kind: "unresolved"; files: string[] }
   | { kind: "nested"; folders: string[] }
+  | { kind: "submodules"; folders: string[] }
   | { kind: "gone" };
 
 /** Commits all work in a worktree. It is on the branch afterwards even if a hook failed or markers remain. */
 export async function commitWork(repo: Repo, path: string, options: CommitOptions): Promise<CommitOutcome> {
+  await upgradeWorktrees(repo);
   const top = worktreeTop(path);
   return top ? queued(top, () => commitAll(repo, top, options)) : { kind: "gone" };
 }
@@ -40,86 +45,117 @@ export function saveWork(repo: Repo, top: string): Promise<CommitOutcome> {
 }
 
 async function commitAll(repo: Repo, top: string, options: CommitOptions): Promise<CommitOutcome> {
+  if (intactWorktree(top)?.settingUp) await noteByProducts(repo, top);
   const record = intactWorktree(top);
   if (!record) return { kind: "gone" };
-  const { branch } = record;
-  // Nothing else runs here now, so a lock is from a git that was killed with its turn.
-  rmSync(join(gitDirOf(top), "index.lock"), { force: true });
-  let now = await uncommitted(repo, top, record);
-  if (branch && now.branch !== branch) {
-    // The agent switched branches. The files as it left them are still its work on the task.
-    await git(top, ["symbolic-ref", "HEAD", heads(branch)]);
-    now = await uncommitted(repo, top, record);
+  const { branch, head } = record;
+  const now = await uncommitted(repo, top, record);
+  const held = [...now.nested, ...now.submodules];
+  if (`${held}` !== `${record.held ?? []}`) updateWorktree(top, { held });
+  const edited = changedPaths(now).length > 0;
+  if (!edited && !options.hooks) return { kind: "unchanged" };
+
+  const [drafts, tip] = await Promise.all([
+    draftsUpTo(repo, head.commit, branch),
+    branch ? readBranch(repo, branch) : undefined,
+  ]);
+  if (tip && tip.commit !== head.commit) {
+    const rebased = await withStaged(folderAt(repo, top), now, (tree) =>
+      rebaseEdits(repo, top, tree, tip, options.author),
+    );
+    await checkOut(repo, top, rebased, branch);
+    return commitAll(repo, top, options);
   }
-  const mergeHead = join(gitDirOf(top), "MERGE_HEAD");
-  const merging = existsSync(mergeHead) ? readFileSync(mergeHead, "utf8").trim().split("\n") : [];
-  const edited = now.files.length > 0 || merging.length > 0;
-  if (!now.head || (!edited && !options.hooks)) return { kind: "unchanged" };
+  if (!edited && drafts.length === 0) return heldFault(repo, now) ?? { kind: "unchanged" };
 
-  const leftOut = [...repo.leftOut, ...record.copied];
-  const [drafts] = await Promise.all([draftsUpTo(repo, now.head, branch), edited && stage(top, now, leftOut)]);
-  if (!edited && drafts.length === 0) return { kind: "unchanged" };
-  const start = drafts.at(-1)?.parents[0] ?? now.head;
-  const merged = [...merging, ...drafts.flatMap(({ parents }) => parents.slice(1))];
-  const unresolved = merged.length > 0 ? fromProject(repo, await withMarkers(top, [start, ...merged])) : [];
-  const fault = faultIn(unresolved, fromProject(repo, now.files.filter(isRepository)));
-  const hooks = options.hooks && !fault;
-  if (hooks && drafts.length > 0) {
-    // Hooks look at what is staged, so the drafts go back to being staged, merges included.
-    await git(top, ["update-ref", "-m", "rounds: redo drafts", "HEAD", start]);
-    if (merged.length > 0) writeFileSync(mergeHead, `${merged.join("\n")}\n`);
-  }
-  const files = await staged(top, "HEAD");
-  if (files.length === 0 && !existsSync(mergeHead)) return fault ?? { kind: "unchanged" };
+  const parents = await parentsInPlaceOf(repo, drafts, head);
+  const runHooks = options.hooks && (await hasCommitHooks(repo, top)) && options.hooks;
+  const message = commitMessage(withTheirWords(options.message, drafts));
+  const { author } = options;
+  const saved = await withStaged(folderAt(repo, top), now, async (tree) => {
+    const unresolved = fromProject(repo, await withMarkers(repo, tree, drafts));
+    const fault: CommitOutcome | undefined =
+      unresolved.length > 0 ? { kind: "unresolved", files: unresolved } : heldFault(repo, now);
+    if (options.hooks && !runHooks && !fault)
+      return { head: await publish(repo, top, { tree, parents, message, author, final: true }, tip) };
+    if (tree === head.tree && `${unresolved}` === `${unresolvedIn(drafts[0]?.message ?? "")}`) return { head, fault };
+    const draft = { tree, parents: [head.commit], message: draftMessage(options.message, unresolved), author };
+    return { head: await publish(repo, top, draft, tip), fault };
+  });
+  if (saved.fault) return saved.fault;
 
-  const env = await identity(repo, options.author);
-  const args = ["commit", "--quiet", "--allow-empty", "--cleanup=whitespace", "--file=-"];
-  const input = commitMessage(hooks ? withTheirWords(options.message, drafts) : options.message);
-  const hooked = hooks
-    ? await tryGit(top, args, { env: { ...withheld(), ...env }, input, hooks, timeoutMs: options.timeoutMs })
-    : undefined;
-  if (hooked?.code !== 0) await git(top, args, { env, input: draftMessage(input, unresolved) });
-  const commit = await git(top, ["rev-parse", "HEAD"]);
-  if (!branch && !isBots(top)) await git(top, ["update-ref", heads(savedBranch(basename(top), commit)), commit]);
-  if (fault) return fault;
-  if (hooked && hooked.code !== 0) return { kind: "hook-failed", output: redact(outputOf(hooked)) };
-  if (hooked && branch) recordBranch(repo, branch, { hooked: commit });
-  return { kind: "committed", commit, files: fromProject(repo, files) };
+  const last = runHooks ? await passHooks(repo, top, saved.head, { parents, message, author }, runHooks) : saved.head;
+  if ("output" in last) return { kind: "hook-failed", output: last.output };
+  if (last === head) return { kind: "unchanged" };
+  const whole = options.hooks && (runHooks || drafts.length > 0);
+  const files = whole ? await filesBetween(repo, parents[0] ?? head.commit, last.tree) : changedPaths(now).sort();
+  return { kind: "committed", commit: last.commit, files: fromProject(repo, files) };
 }
 
-/** A hook runs the agents' code, so it goes without what a check goes without. */
-function withheld(): NodeJS.ProcessEnv {
-  const kept = shellEnvironment();
-  return Object.fromEntries(Object.keys(process.env).flatMap((name) => (name in kept ? [] : [[name, undefined]])));
+/** What a hook fixes in the task's files is part of the commit. A hook that fixed some and then refused gets a second try. */
+async function passHooks(
+  repo: Repo,
+  top: string,
+  draft: Head,
+  commit: { parents: string[]; message: string; author: string },
+  run: RunHooks,
+  retry = true,
+): Promise<Head | { output: string }> {
+  const { branch } = intactWorktree(top) ?? {};
+  const hooked = await runCommitHooks(repo, top, { ...commit, branch }, run);
+  const fixes = await fixesOfHooks(repo, top, commit.parents[0] ?? draft.commit);
+  const tip = branch ? await readBranch(repo, branch) : undefined;
+  if (tip && tip.commit !== draft.commit) return { output: `${branch} was moved while its commit hooks ran.` };
+  const head = await withStaged(folderAt(repo, top), fixes, async (tree) => {
+    if (hooked.kind === "passed")
+      return publish(repo, top, { ...commit, tree, message: hooked.message, final: true }, tip);
+    const fixed = { ...commit, tree, parents: [draft.commit], message: draftMessage(commit.message, []) };
+    return tree === draft.tree ? draft : publish(repo, top, fixed, tip);
+  });
+  await noteByProducts(repo, top);
+  if (hooked.kind === "passed") return head;
+  return retry && head !== draft ? passHooks(repo, top, head, commit, run, false) : hooked;
 }
 
-function faultIn(unresolved: string[], nested: string[]): CommitOutcome | undefined {
-  if (unresolved.length > 0) return { kind: "unresolved", files: unresolved };
-  return nested.length > 0 ? { kind: "nested", folders: nested } : undefined;
+async function fixesOfHooks(repo: Repo, top: string, parent: string): Promise<Changes> {
+  const record = intactWorktree(top);
+  if (!record) return { added: [], modified: [], removed: [], nested: [] };
+  const [now, staged, own] = await Promise.all([
+    uncommitted(repo, top, record),
+    stagedPrivately(folderAt(repo, top), record.head.tree),
+    filesBetween(repo, parent, record.head.tree),
+  ]);
+  const wanted = new Set([...own, ...changedPaths({ ...staged, nested: [] })]);
+  const only = (files: string[]): string[] => files.filter((file) => wanted.has(file));
+  return { added: only(now.added), modified: only(now.modified), removed: only(now.removed), nested: [] };
 }
 
-/** Git lists a repository inside another as a folder, and would commit a link to it without its files. */
-const isRepository = (file: string): boolean => file.endsWith("/");
+function heldFault(repo: Repo, { nested, submodules }: Uncommitted): CommitOutcome | undefined {
+  if (submodules.length > 0) return { kind: "submodules", folders: fromProject(repo, submodules) };
+  return nested.length > 0 ? { kind: "nested", folders: fromProject(repo, nested) } : undefined;
+}
 
-async function stage(top: string, { files, fromSetup }: Uncommitted, leftOut: string[]): Promise<void> {
-  const nested = [...files, ...fromSetup].filter(isRepository);
-  await git(top, ["add", "--all", "--", ...excluding([...leftOut, ...nested])]);
-  // The agent may have staged them itself.
-  const input = [...leftOut, ...fromSetup].map(literal).join("\0");
-  if (input) await git(top, ["reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul"], { input });
+/** Where the drafts began, and what they merged in. */
+const sidesOf = (drafts: Draft[]): string[] => [
+  ...(drafts.at(-1)?.parents.slice(0, 1) ?? []),
+  ...drafts.flatMap(({ parents }) => parents.slice(1)),
+];
+
+async function parentsInPlaceOf(repo: Repo, drafts: Draft[], head: Head): Promise<string[]> {
+  const sides = sidesOf(drafts);
+  if (sides.length < 2) return [sides[0] ?? head.commit];
+  return (await git(repo.top, ["merge-base", "--independent", ...sides])).split("\n");
 }
 
 /** Markers count only if no side of the merge had them: a project may well hold some as examples. */
-async function withMarkers(top: string, sides: string[]): Promise<string[]> {
-  const [first = [], ...rest] = await Promise.all(sides.map((side) => staged(top, side, "-G^(<{7}|>{7}) ")));
+async function withMarkers(repo: Repo, tree: string, drafts: Draft[]): Promise<string[]> {
+  const sides = sidesOf(drafts);
+  if (sides.length < 2 && unresolvedIn(drafts[0]?.message ?? "").length === 0) return [];
+  const marked = async (side: string): Promise<string[]> =>
+    items(await git(repo.top, ["diff-tree", "-r", "--name-only", "-z", "-G^(<{7}|>{7}) ", side, tree, "--"]));
+  const [first = [], ...rest] = await Promise.all(sides.map(marked));
   return first.filter((file) => rest.every((files) => files.includes(file)));
 }
 
-async function staged(top: string, since: string, ...filters: string[]): Promise<string[]> {
-  return items(await git(top, ["diff-index", "--cached", "--name-only", "-z", ...filters, since, "--"]));
-}
-
-function gitDirOf(top: string): string {
-  const link = readFileSync(join(top, ".git"), "utf8");
-  return resolve(top, link.slice("gitdir:".length).trim());
-}
+const filesBetween = async (repo: Repo, from: string, to: string): Promise<string[]> =>
+  (await changesBetween(repo, from, to)).map(({ file }) => file);

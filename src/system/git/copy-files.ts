@@ -1,8 +1,8 @@
-import { lstatSync } from "node:fs";
-import { cp } from "node:fs/promises";
-import { join, resolve } from "node:path";
+import { constants, copyFileSync, existsSync, lstatSync, readdirSync, readlinkSync, symlinkSync } from "node:fs";
+import { isAbsolute, join, relative, resolve } from "node:path";
 import { Failure } from "../../core/protocol/failure.ts";
-import { isInside } from "../files/folders.ts";
+import { isInside, realPath } from "../files/folders.ts";
+import { linkStats, makeFolderIn, vacateIn } from "../files/untrusted.ts";
 import { excluding } from "./paths.ts";
 import type { Repo } from "./repo.ts";
 import { git, items } from "./run.ts";
@@ -21,12 +21,28 @@ export async function filesToCopy(repo: Repo, copy: string[]): Promise<string[]>
   return [...folders, ...files.filter((file) => !folders.some((folder) => file.startsWith(folder)))];
 }
 
-export async function copyFiles(repo: Repo, top: string, paths: string[]): Promise<void> {
-  const options = { recursive: true, verbatimSymlinks: true, filter: isNewer };
-  for (const path of paths) await cp(join(repo.top, path), join(top, path), options);
+/**
+ * Copies files and folders from the user's checkout to the same paths in a worktree. Unless `always`, a copy that was
+ * changed after its original stays. A Python environment is passed over, as its scripts would go on running the user's.
+ */
+export function copyFiles(repo: Repo, top: string, paths: string[], { always = false } = {}): void {
+  const copy = (path: string): void => {
+    const [source, target] = [join(repo.top, path), join(top, path)];
+    const from = lstatSync(source);
+    if (from.isDirectory()) {
+      if (existsSync(join(source, "pyvenv.cfg"))) return;
+      makeFolderIn(top, path);
+      for (const name of readdirSync(source)) copy(join(path, name));
+    } else if (always || from.ctimeMs >= (linkStats(target)?.mtimeMs ?? 0)) {
+      if (from.isSymbolicLink()) symlinkSync(redirected(repo, top, readlinkSync(source)), vacateIn(top, path));
+      else if (from.isFile()) copyFileSync(source, vacateIn(top, path), constants.COPYFILE_FICLONE);
+    }
+  };
+  for (const path of paths) copy(path.replace(/\/$/, ""));
 }
 
-function isNewer(source: string, target: string): boolean {
-  const [from, to] = [lstatSync(source), lstatSync(target, { throwIfNoEntry: false })];
-  return !to || from.isDirectory() || from.ctimeMs >= to.mtimeMs;
+/** An absolute link into the checkout, as `npm link` makes, leads into the worktree instead. */
+function redirected(repo: Repo, top: string, target: string): string {
+  const real = isAbsolute(target) && realPath(target);
+  return real && isInside(repo.top, real) ? join(top, relative(repo.top, real)) : target;
 }

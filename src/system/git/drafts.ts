@@ -2,7 +2,7 @@ import { ownRecord } from "./branches.ts";
 import type { Repo } from "./repo.ts";
 import { git, items } from "./run.ts";
 
-/** A commit of a task's that the hooks have not passed: the bot's save of unfinished work, or one that an agent made. */
+/** A commit of a task's that the hooks have not passed: the bot's save of unfinished work, or one that the user made. */
 export interface Draft {
   parents: string[];
   message: string;
@@ -12,7 +12,7 @@ export interface Draft {
 const MARK = "Rounds-Draft:";
 
 export const draftMessage = (message: string, unresolved: string[]): string =>
-  `${message}\n${MARK} ${unresolved.length > 0 ? JSON.stringify(unresolved) : "hooks not run"}\n`;
+  `${message.trim()}\n\n${MARK} ${unresolved.length > 0 ? JSON.stringify(unresolved) : "hooks not run"}\n`;
 
 /** The files that a commit with this message was saved with conflict markers in. */
 export function unresolvedIn(message: string): string[] {
@@ -25,7 +25,8 @@ export async function draftsUpTo(repo: Repo, tip: string, branch?: string): Prom
   const hooked = branch && ownRecord(repo, branch)?.hooked;
   if (hooked === tip) return [];
   const goals = ["--exclude=rounds/task/*", "--exclude=rounds/saved/*", "--branches=rounds/*"];
-  const range = [tip, "--not", "HEAD", ...(hooked ? [hooked] : []), ...goals];
+  // The user may have the task's own branch checked out, so HEAD counts only where the branch's start is not known.
+  const range = [tip, "--not", hooked || "HEAD", ...goals];
   const flags = ["-z", "--ignore-missing", "--first-parent", "--min-parents=1", "--format=%P%n%B"];
   return items(await git(repo.top, ["log", ...flags, ...range, "--"])).map((entry) => {
     const end = entry.indexOf("\n");
@@ -33,10 +34,12 @@ export async function draftsUpTo(repo: Repo, tip: string, branch?: string): Prom
   });
 }
 
-/** The commit that takes the place of drafts keeps what an agent or the user wrote in theirs. */
+/** The commit that takes the place of drafts keeps what the user wrote in theirs. */
 export function withTheirWords(message: string, drafts: Draft[]): string {
   const theirs = drafts.filter((draft) => markOf(draft.message) === undefined).toReversed();
-  return [message, ...theirs.map((draft) => draft.message.trim())].join("\n\n");
+  const trailers = /\n\nRounds-Task: \S+\s*$/.exec(message)?.[0] ?? "";
+  const words = message.slice(0, message.length - trailers.length);
+  return [words, ...theirs.map((draft) => draft.message.trim())].join("\n\n") + trailers;
 }
 
 function markOf(message: string): string | undefined {

@@ -18,7 +18,7 @@ export function folderEnvironment(cwd: string, runs: "agent" | "check"): Record<
   const env: Record<string, string> = runs === "check" ? { CI: "true" } : {};
   const top = worktreeTop(cwd);
   const { checkout, port, venv } = (top && readWorktree(top)) || {};
-  if (!top || !checkout) return env;
+  if (!top || !checkout) return { ...env, ...projectsVenv(cwd) };
 
   // A repository at the home folder holds all the user's tools, which are not the project's code.
   const inCheckout = (path: string): boolean =>
@@ -39,4 +39,12 @@ export function folderEnvironment(cwd: string, runs: "agent" | "check"): Record<
     if (process.env.UV_PROJECT_ENVIRONMENT) env.UV_PROJECT_ENVIRONMENT = own;
   }
   return { ...env, PWD: cwd, ...(port && { PORT: String(port) }) };
+}
+
+/** In the project's own folder, its `.venv` is used unless the user has activated another environment. */
+function projectsVenv(cwd: string): Record<string, string> {
+  const { VIRTUAL_ENV, CONDA_DEFAULT_ENV = "base", PATH } = process.env;
+  const venv = join(cwd, ".venv");
+  if (VIRTUAL_ENV || CONDA_DEFAULT_ENV !== "base" || !existsSync(join(venv, "pyvenv.cfg"))) return {};
+  return { VIRTUAL_ENV: venv, PATH: `${join(venv, "bin")}${delimiter}${PATH}` };
 }

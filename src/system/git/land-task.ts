@@ -1,16 +1,25 @@
 import { Failure } from "../../core/protocol/failure.ts";
+import { taskBranch } from "../../core/schedule/place.ts";
 import { queued } from "../queued.ts";
-import { heads, ownRecord } from "./branches.ts";
+import { heads, ownRecord, recordBranch } from "./branches.ts";
 import { draftsUpTo, unresolvedIn } from "./drafts.ts";
+import { upgradeWorktrees } from "./folder/upgrade.ts";
 import { commitTree, mergeCommits, mergeTrees } from "./objects.ts";
 import { fromProject } from "./paths.ts";
-import { checkedOut, listCheckouts } from "./places.ts";
-import { type Repo, resolveRef } from "./repo.ts";
-import { git, gitFailure, items, tryGit } from "./run.ts";
+import { listRefs, moveBranches } from "./refs.ts";
+import { isAncestor, type Repo } from "./repo.ts";
+import { git, items } from "./run.ts";
+import { trailerOf, withTrailer } from "./trailer.ts";
 import { retireBranch } from "./worktree.ts";
 
+/** A task's branch, and the commit of it that a candidate holds. */
+interface TaskWork {
+  branch: string;
+  commit: string;
+}
+
 export type Candidate =
-  | { kind: "merged"; commit: string; tree: string; base: string }
+  | { kind: "merged"; commit: string; tree: string; base: string; work: TaskWork }
   | { kind: "conflict"; files: string[] }
   | { kind: "landed"; commit: string }
   /** The commit hooks have not passed all its work. */
@@ -20,10 +29,10 @@ export type Candidate =
 
 export type Revert = { kind: "reverted"; commit: string } | { kind: "conflict"; files: string[] };
 
-/** The last line of each commit on a goal's branch says which task it lands or takes back, and from which branch. */
-const TRAILER = /\nRounds-(Task|Undo): (\S+) (\S+)\s*$/;
-
-/** Builds the commit that would land a task on its goal's branch. No ref moves and no file changes. */
+/**
+ * Builds the one commit that would land a task on its goal's branch. No ref moves and no file changes.
+ * It has the message that the hooks passed, and `message` only if the branch has none for this task.
+ */
 export async function mergeCandidate(
   repo: Repo,
   { goal, branch, task, message }: { goal: string; branch: string; task: string; message: string },
@@ -39,28 +48,39 @@ export async function mergeCandidate(
     if (merge.kind === "conflict") return { kind: "conflict", files: fromProject(repo, merge.files) };
     if (merge.tree !== onto.tree) {
       if ((await draftsUpTo(repo, work.commit, branch)).length > 0) return { kind: "draft" };
-      const text = `${message.trim() || task}\n\nRounds-Task: ${task} ${branch}`;
-      const commit = await commitTree(repo, merge.tree, [onto.commit, work.commit], text);
-      return { kind: "merged", commit, tree: merge.tree, base: onto.commit };
+      const text = trailerOf(work.message)?.task === task ? work.message : withTrailer(message, "Task", task);
+      const parents = [onto.commit, ...(await mergedFromElsewhere(repo, branch, onto.commit))];
+      const commit = await commitTree(repo, merge.tree, parents, text);
+      return { kind: "merged", commit, tree: merge.tree, base: onto.commit, work: { branch, commit: work.commit } };
     }
   }
   const last = (await landingsOn(repo, goal)).find((landing) => landing.task === task);
   return last?.verb === "Task" ? { kind: "landed", commit: last.commit } : { kind: "empty" };
 }
 
-/** False if the goal's branch has moved since the candidate was built. */
+/** Work that came from another goal or from the user's branch stays a parent, so that git knows it when those meet again. */
+async function mergedFromElsewhere(repo: Repo, branch: string, goal: string): Promise<string[]> {
+  const { merged = [] } = ownRecord(repo, branch) ?? {};
+  const known = await Promise.all(merged.map((commit) => isAncestor(repo, commit, goal)));
+  return merged.filter((_, n) => !known[n]);
+}
+
+/** False if a branch has moved since the candidate was built. The task's branch moves too, so that more work builds on what landed. */
 export async function advanceGoal(
   repo: Repo,
   goal: string,
-  candidate: { commit: string; base: string },
+  { commit, base, work }: { commit: string; base: string; work?: TaskWork },
 ): Promise<boolean> {
-  const holder = (await listCheckouts(repo)).find(({ branch }) => branch === goal);
-  if (holder) throw checkedOut(goal, holder.top);
-  const args = ["update-ref", "-m", "rounds: land task", heads(goal), candidate.commit, candidate.base];
-  const ran = await queued(`${repo.commonDir} ${goal}`, () => tryGit(repo.top, args));
-  if (ran.code === 0) return true;
-  if ((await resolveRef(repo, heads(goal))) !== candidate.base) return false;
-  throw gitFailure(repo.top, args, ran);
+  await upgradeWorktrees(repo);
+  return queued(`${repo.commonDir} ${goal}`, async () => {
+    const expected = [{ branch: goal, commit: base }, ...(work ? [work] : [])];
+    const refs = await listRefs(repo, ...expected.map(({ branch }) => heads(branch)));
+    if (expected.some(({ branch, commit }) => refs.get(heads(branch))?.commit !== commit)) return false;
+    const moves = expected.map(({ branch }) => ({ branch, from: refs.get(heads(branch)), to: commit }));
+    if (!(await moveBranches(repo, "land task", moves))) return false;
+    if (work) recordBranch(repo, work.branch, { hooked: commit });
+    return true;
+  });
 }
 
 /** Takes back, in one new commit on the goal's branch, every landing of the task that `commit` landed. */
@@ -69,8 +89,7 @@ export async function revertLanded(repo: Repo, goal: string, commit: string): Pr
   if (!onto) throw noGoal(goal);
   const all = await landingsOn(repo, goal);
   const named = all.find((landing) => landing.commit.startsWith(commit));
-  if (!named)
-    throw new Failure(`${goal}: ${commit} did not land a task here. Take it back with: git revert -m 1 ${commit}`);
+  if (!named) throw new Failure(`${goal}: ${commit} did not land a task here. Take it back with: git revert ${commit}`);
   const own = all.filter(({ task }) => task === named.task);
   if (own[0]?.verb === "Undo") return { kind: "reverted", commit: own[0].commit };
 
@@ -82,12 +101,12 @@ export async function revertLanded(repo: Repo, goal: string, commit: string): Pr
     tree = merge.tree;
   }
   // Git counts the old branch as merged, so work built on it would land without its beginning.
-  await retireBranch(repo, named.branch);
+  await retireBranch(repo, taskBranch(named.task));
   const undo = await commitTree(
     repo,
     tree,
     [onto.commit],
-    `Undo ${named.task}\n\nRounds-Undo: ${named.task} ${named.branch}`,
+    withTrailer(`Revert "${named.subject}"\n\nThis reverts commit ${named.commit}.`, "Undo", named.task),
   );
   const advanced = await advanceGoal(repo, goal, { commit: undo, base: onto.commit });
   return advanced ? { kind: "reverted", commit: undo } : revertLanded(repo, goal, commit);
@@ -116,7 +135,8 @@ export const landingsOn = (repo: Repo, goal: string) =>
 export async function landings(repo: Repo, range: string) {
   const log = await git(repo.top, ["log", "-z", "--first-parent", "--format=%H%n%B", range, "--"]);
   return items(log).flatMap((entry) => {
-    const [, verb, task, branch] = TRAILER.exec(entry) ?? [];
-    return task && branch ? [{ commit: entry.slice(0, entry.indexOf("\n")), verb, task, branch }] : [];
+    const [commit = "", subject = ""] = entry.split("\n");
+    const trailer = trailerOf(entry);
+    return trailer ? [{ commit, subject, ...trailer }] : [];
   });
 }

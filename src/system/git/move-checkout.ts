@@ -8,7 +8,7 @@ import { runUninterrupted, type Step } from "./uninterrupted.ts";
 
 export interface Move {
   from: string;
-  /** A descendant of `from`. */
+  /** Never an ancestor of `from`. */
   to: string;
   /** The commit in which the goal took the user's uncommitted changes along. */
   taken?: string;

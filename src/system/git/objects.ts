@@ -4,7 +4,8 @@ import { Failure } from "../../core/protocol/failure.ts";
 import type { Repo } from "./repo.ts";
 import { git, gitFailure, items, tryGit } from "./run.ts";
 
-export type Merge = { kind: "clean"; tree: string } | { kind: "conflict"; files: string[] };
+/** The tree of a conflict has the markers in its files. */
+export type Merge = { kind: "clean"; tree: string } | { kind: "conflict"; tree: string; files: string[] };
 
 export interface Change {
   file: string;
@@ -29,9 +30,15 @@ export async function identity(repo: Repo, author?: string): Promise<Record<stri
   };
 }
 
-export async function commitTree(repo: Repo, tree: string, parents: string[], message: string): Promise<string> {
+export async function commitTree(
+  repo: Repo,
+  tree: string,
+  parents: string[],
+  message: string,
+  author?: string,
+): Promise<string> {
   const args = ["commit-tree", tree, ...parents.flatMap((parent) => ["-p", parent])];
-  return git(repo.top, args, { input: commitMessage(message), env: await identity(repo) });
+  return git(repo.top, args, { input: commitMessage(message), env: await identity(repo, author) });
 }
 
 export function commitMessage(text: string): string {
@@ -44,7 +51,7 @@ export async function mergeCommits(repo: Repo, ours: string, theirs: string): Pr
   const ran = await tryGit(repo.top, args);
   const [tree, ...files] = items(ran.stdout);
   if (tree && ran.code === 0) return { kind: "clean", tree };
-  if (tree && ran.code === 1) return { kind: "conflict", files };
+  if (tree && ran.code === 1) return { kind: "conflict", tree, files };
   if (ran.code !== 129) throw gitFailure(repo.top, args, ran);
   throw new Failure(`Merging needs git 2.38 or later, and this is ${await git(repo.top, ["version"])}. Upgrade git.`);
 }

@@ -1,39 +1,60 @@
 import { existsSync, mkdirSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { Failure } from "../../core/protocol/failure.ts";
 import { digest } from "../files/digest.ts";
-import { writeJson } from "../files/files.ts";
+import { listFolder, writeJson } from "../files/files.ts";
 import { userStateFolder } from "../files/folders.ts";
-import { queued } from "../queued.ts";
-import { heads } from "./branches.ts";
 import { readRecord } from "./records.ts";
 import type { Repo } from "./repo.ts";
-import { git } from "./run.ts";
 
-/** Kept beside a worktree, and written only once its checkout is complete. */
-export interface WorktreeRecord {
-  branch?: string;
-  /** The top of the user's checkout. */
-  checkout?: string;
-  /** Its `PORT`. */
-  port?: number;
-  /** In a Python project: its virtual environment, from its top. */
-  venv?: string;
-  /** Paths from the worktree's top that came from the user's checkout and are never committed. */
-  copied: string[];
-  /** Stands for the lockfiles and the `setup` line. */
-  lockfiles: string;
-  /** `lockfiles` when `setup` last passed. */
-  setUp?: string;
-  /** What `setup` left that git neither tracks nor ignores. */
-  setUpFiles?: string[];
-  /** When the newest of them last changed. */
-  setUpAt?: number;
+/** A commit, and its tree. */
+export interface Head {
+  commit: string;
+  tree: string;
 }
 
-export interface Checkout {
-  top: string;
+export interface Submodule {
+  /** The user's repository of it, if its files came from there. */
+  gitDir?: string;
+  commit: string;
+  /** Otherwise, its folder as checkout or `setup` left it. */
+  fingerprint?: string;
+}
+
+/** What the bot knows of a worktree. It is kept beside it, where no agent can write. Paths are from its top. */
+export interface WorktreeRecord {
+  /** The top of the user's checkout. Unset in a worktree that release 0.1.0 made. */
+  checkout?: string;
+  /** What its files were last checked out from or committed as. Unset while a checkout is under way. */
+  head?: Head;
   branch?: string;
+  /** Its `PORT`. */
+  port?: number;
+  /** In a Python project: its virtual environment. */
+  venv?: string;
+  /** What `copy` brought from the user's checkout. It is never committed. */
+  copied: string[];
+  /** Stands for the lockfiles and manifests of the tree `listed`. */
+  lockfiles?: string;
+  listed?: string;
+  /** Whether that tree has a Python project in it. */
+  python?: boolean;
+  submodules?: Record<string, Submodule>;
+  /** Stands for `lockfiles` and the `setup` line: as they are now, and as they were when `setup` last passed. */
+  setUpDue?: string;
+  setUp?: string;
+  /** The `setup` line that was detected, and what stood for the project's files then. */
+  found?: { key?: string; setup?: string };
+  /** `setup` or a hook has begun, and what it left is not yet recorded. */
+  settingUp?: boolean;
+  /** The untracked files and folders that `setup` or a hook left, and when the newest of them last changed. */
+  setUpFiles?: string[];
+  setUpAt?: number;
+  /** The tracked files that they changed, and agents' instructions that were brought in, each with its digest. */
+  placed?: Record<string, string>;
+  /** Nested repositories and submodules with work that no commit can hold. */
+  held?: string[];
+  /** The private repository's index as the bot wrote it. */
+  indexStamp?: string;
 }
 
 /** The folder that holds this workspace's worktrees. */
@@ -43,10 +64,18 @@ export function worktreesFolder(repo: Repo): string {
   return join(realpathSync(parent), digest(`${repo.project}\0${repo.workspace}`));
 }
 
-/** The top of the worktree that `path` is, or was, in. */
+/** The tops of this workspace's worktrees, those that were deleted by hand included. */
+export function listWorktrees(repo: Repo): string[] {
+  const folder = worktreesFolder(repo);
+  const pointers = listFolder(folder).filter(({ name }) => name.endsWith(".workspace"));
+  return pointers.map(({ name }) => join(folder, basename(name, ".workspace")));
+}
+
+/** The top of the worktree that `path` is, or was, in. An agent can put a file of any name inside one, but not beside it. */
 export function worktreeTop(path: string): string | undefined {
-  if (existsSync(`${path}.workspace`)) return path;
-  return dirname(path) === path ? undefined : worktreeTop(dirname(path));
+  if (dirname(path) === path) return undefined;
+  const inPlace = basename(dirname(dirname(path))) === "worktrees" && existsSync(`${path}.workspace`);
+  return worktreeTop(dirname(path)) ?? (inPlace ? path : undefined);
 }
 
 /** What is left in one of the bot's own worktrees is thrown away. */
@@ -56,29 +85,20 @@ export function readWorktree(top: string): WorktreeRecord | undefined {
   return readRecord(`${top}.json`);
 }
 
-export function writeWorktree(top: string, record: WorktreeRecord): void {
+export function updateWorktree(top: string, change: Partial<WorktreeRecord>): WorktreeRecord {
+  const record = { copied: [], ...readWorktree(top), ...change };
   writeJson(`${top}.json`, record);
+  return record;
 }
 
-/** The record of a worktree that is complete and still on disk. */
-export function intactWorktree(top: string): WorktreeRecord | undefined {
-  return existsSync(join(top, ".git")) ? readWorktree(top) : undefined;
+/** The record of a worktree that is checked out and still on disk. */
+export function intactWorktree(top: string): (WorktreeRecord & { head: Head }) | undefined {
+  const record = existsSync(join(top, ".git")) && existsSync(`${top}.index`) ? readWorktree(top) : undefined;
+  return record?.head && { ...record, head: record.head };
 }
 
-/** `git worktree` dies on meeting an entry that another is still writing, so these run one at a time. */
-export function gitWorktree(repo: Repo, args: string[]): Promise<string> {
-  return queued(repo.commonDir, () => git(repo.top, ["worktree", ...args]));
-}
-
-/** Every checkout of the repository, the user's included. */
-export async function listCheckouts(repo: Repo): Promise<Checkout[]> {
-  const entries = (await gitWorktree(repo, ["list", "--porcelain"])).split("\n\n");
-  return entries.map((entry) => ({
-    top: /^worktree (.*)$/m.exec(entry)?.[1] ?? "",
-    branch: new RegExp(`^branch ${heads("(.*)")}$`, "m").exec(entry)?.[1],
-  }));
-}
-
-export function checkedOut(branch: string, top: string): Failure {
-  return new Failure(`${top}: ${branch} is checked out here, and rounds has to move it. Switch to another branch.`);
+/** The commit that the worktree at `path` was last checked out from or committed as. */
+export function headOf(path: string): string | undefined {
+  const top = worktreeTop(path);
+  return top && intactWorktree(top)?.head.commit;
 }

@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { relative, resolve } from "node:path";
+import type { Convention } from "../../core/protocol/commit-message.ts";
 import { isInside } from "../files/folders.ts";
 import { excluding, fromProject } from "./paths.ts";
 import { git, gitFailure, items, NotInstalled, tryGit } from "./run.ts";
@@ -16,6 +17,8 @@ export interface Repo {
   commonDir: string;
   /** Paths from `top` that are never counted as work. */
   leftOut: string[];
+  /** Kept by `commitConvention`. */
+  convention?: Promise<Convention>;
 }
 
 export interface Status {

@@ -1,14 +1,16 @@
 import { join } from "node:path";
 import { Failure } from "../../core/protocol/failure.ts";
 import { queued } from "../queued.ts";
+import { isSecretFile } from "../secrets/secret-files.ts";
 import { heads, ownRecord, recordBranch } from "./branches.ts";
 import { filesToCopy } from "./copy-files.ts";
 import { advanceGoal } from "./land-task.ts";
 import { commitTree } from "./objects.ts";
 import { excluding, literal } from "./paths.ts";
 import { withIndexCopy } from "./private-index.ts";
+import { readBranch } from "./refs.ts";
 import { dirtyFiles, isAncestor, type Repo, resolveRef } from "./repo.ts";
-import { git } from "./run.ts";
+import { git, items } from "./run.ts";
 import { retireBranch } from "./worktree.ts";
 
 export interface GoalOptions {
@@ -26,14 +28,17 @@ export interface GoalOptions {
  */
 export function startGoal(repo: Repo, goal: string, options: GoalOptions): Promise<string> {
   return queued(`${repo.commonDir} start ${goal}`, async () => {
-    const [tip, head] = await Promise.all([resolveRef(repo, heads(goal)), resolveRef(repo, "HEAD")]);
+    const [branch, head] = await Promise.all([readBranch(repo, goal), resolveRef(repo, "HEAD")]);
+    const tip = branch?.commit;
     if (!head)
       throw new Failure(`${repo.top}: worktrees need a commit to start from, and there is none. Make one first.`);
     const record = tip ? ownRecord(repo, goal) : undefined;
     if (!tip || !record?.base) return begin(repo, goal, head, options);
 
-    const merged = await isAncestor(repo, tip, head);
-    if (!options.inUse && (merged || tip === record.base || tip === record.delivered))
+    // A user who has the goal's branch checked out is looking at its work, and has not merged it.
+    const looking = branch?.checkout === repo.top;
+    const merged = !looking && (await isAncestor(repo, tip, head));
+    if (!options.inUse && !looking && (merged || tip === record.base || tip === record.delivered))
       return begin(repo, goal, head, options);
     if (merged && (await advanceGoal(repo, goal, { commit: head, base: tip }))) {
       recordBranch(repo, goal, { base: head });
@@ -46,7 +51,7 @@ export function startGoal(repo: Repo, goal: string, options: GoalOptions): Promi
 
 async function begin(repo: Repo, goal: string, head: string, { takeChanges, copy = [] }: GoalOptions): Promise<string> {
   const copied = await filesToCopy(repo, copy);
-  const dirty = await dirtyFiles(repo, copied);
+  const dirty = takeChanges ? await dirtyFiles(repo, copied) : [];
   const takes = dirty.length > 0 && (typeof takeChanges === "boolean" ? takeChanges : await takeChanges(dirty));
   const base = takes ? await commitChanges(repo, head, [...repo.leftOut, ...copied]) : head;
   await retireBranch(repo, goal);
@@ -55,12 +60,24 @@ async function begin(repo: Repo, goal: string, head: string, { takeChanges, copy
   return base;
 }
 
-async function commitChanges(repo: Repo, head: string, leftOut: string[]): Promise<string> {
+async function commitChanges(repo: Repo, head: string, named: string[]): Promise<string> {
+  const added = await newFiles(repo, head);
+  // A repository inside the checkout would be committed as a link to nothing.
+  const leftOut = [...named, ...added.filter((file) => isSecretFile(file) || file.endsWith("/"))];
   const tree = await withIndexCopy(repo, join(repo.gitDir, "index"), async (env) => {
-    await git(repo.top, ["add", "--all", "--", ...excluding(leftOut)], { env });
+    await git(repo.top, ["add", "--all", "--sparse", "--", ...excluding(leftOut)], { env });
     if (leftOut.length > 0) await git(repo.top, ["reset", "--quiet", head, "--", ...leftOut.map(literal)], { env });
     return git(repo.top, ["write-tree"], { env });
   });
   if (tree === (await git(repo.top, ["rev-parse", `${head}^{tree}`]))) return head;
   return commitTree(repo, tree, [head], "Take along uncommitted changes");
+}
+
+/** The untracked files, and those that are staged for the first time. */
+async function newFiles({ top }: Repo, head: string): Promise<string[]> {
+  const lists = await Promise.all([
+    git(top, ["ls-files", "--others", "--exclude-standard", "-z"]),
+    git(top, ["diff-index", "--cached", "--name-only", "--diff-filter=A", "-z", head, "--"]),
+  ]);
+  return lists.flatMap(items);
 }

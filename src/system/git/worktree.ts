@@ -1,29 +1,38 @@
-import { existsSync } from "node:fs";
-import { mkdir, rename, rm, writeFile } from "node:fs/promises";
+import { existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { Failure } from "../../core/protocol/failure.ts";
 import { digest } from "../files/digest.ts";
+import { listFolder } from "../files/files.ts";
+import { makeFolderIn, vacateIn } from "../files/untrusted.ts";
 import { queued } from "../queued.ts";
 import { heads, ownRecord, recordBranch, refuseIfShared, setAside } from "./branches.ts";
 import { saveWork } from "./commit-work.ts";
 import { copyFiles, filesToCopy } from "./copy-files.ts";
-import { unresolvedIn } from "./drafts.ts";
-import { identity, PATCH } from "./objects.ts";
-import { fromProject } from "./paths.ts";
+import { noteByProducts } from "./folder/by-products.ts";
+import { checkOut, relist, showRepository, USERS_REFS } from "./folder/check-out.ts";
+import { copyGeneratedHooks } from "./folder/commit-hooks.ts";
+import { disownHeldWork, shelveHeldWork } from "./folder/held-work.ts";
+import { copyInstructions } from "./folder/instructions.ts";
+import { ALWAYS_IGNORED } from "./folder/not-work.ts";
+import { choosePort } from "./folder/port.ts";
+import { upgradeWorktrees } from "./folder/upgrade.ts";
+import { PATCH } from "./objects.ts";
 import {
-  checkedOut,
-  gitWorktree,
+  type Head,
+  headOf,
   intactWorktree,
   isBots,
-  listCheckouts,
+  listWorktrees,
   readWorktree,
+  updateWorktree,
+  type WorktreeRecord,
   worktreesFolder,
   worktreeTop,
-  writeWorktree,
 } from "./places.ts";
-import { type Repo, resolveRef, resolveRefs } from "./repo.ts";
-import { git, gitFailure, items, tryGit } from "./run.ts";
-import { changedAt } from "./uncommitted.ts";
+import { listRefs, moveBranches, moveOffBranch, type Ref, readBranch } from "./refs.ts";
+import type { Repo } from "./repo.ts";
+import { git, tryGit } from "./run.ts";
 
 export interface WorktreeOptions {
   /** An agent. A name that starts with `_` is the bot's own, and what is left in it is thrown away. */
@@ -32,8 +41,10 @@ export interface WorktreeOptions {
   branch?: string;
   from: string;
   copy: string[];
-  /** The shell line that prepares it, or a way to find that there. It is due again when it or a lockfile changes. */
+  /** The shell line that prepares it, or a way to find that there. It is due again when it, a lockfile or a manifest changes. */
   setup?: string | ((path: string) => Promise<string | undefined>);
+  /** Whether an agent will work there, and needs the project's instructions. By default, unless it is the bot's own. */
+  forAgent?: boolean;
 }
 
 export interface Worktree {
@@ -43,96 +54,60 @@ export interface Worktree {
   setup?: string;
 }
 
-const LOCKFILES = [
-  "*.lock",
-  "*.lockb",
-  "*.lockfile",
-  "*[-.]lock.*",
-  "*shrinkwrap.json",
-  "*go.sum",
-  "*requirements*.txt",
-  // Where a project keeps no lockfile, these name its dependencies.
-  "*package.json",
-  "*pyproject.toml",
-  "*setup.py",
-  "*setup.cfg",
-];
-
 export async function openWorktree(repo: Repo, options: WorktreeOptions): Promise<Worktree> {
   const { name, branch } = options;
   if (name !== basename(name) || /^\.*$/.test(name)) throw new Failure(`"${name}" cannot name a worktree.`);
   const top = join(worktreesFolder(repo), name);
-  // Git reads a starting point once for the files and once for the branch, and a goal may move in between.
-  const [checkouts, [from, tip], copied] = await Promise.all([
-    listCheckouts(repo),
-    resolveRefs(repo, [options.from, ...(branch ? [heads(branch)] : [])]),
-    filesToCopy(repo, options.copy),
-  ]);
-  if (!from) throw new Failure(`${repo.top}: the branch ${options.from} is gone. Put it back, or reopen its task.`);
-  const resumed = Boolean(branch && tip && ownRecord(repo, branch));
-  if (branch && tip && !resumed) await retireBranch(repo, branch);
-  else if (branch) {
-    const holders = checkouts.filter((checkout) => checkout.branch === branch && checkout.top !== top);
-    for (const holder of holders) await release(repo, holder.top, branch);
-  }
+  await upgradeWorktrees(repo);
+  if (branch) await release(repo, branch, top);
 
   return queued(top, async () => {
-    const listed = checkouts.find((checkout) => checkout.top === top);
-    const record = listed && intactWorktree(top);
-    if (!(record && resumed && listed.branch === branch)) {
-      if (!record) await create(repo, top, from);
-      else if (!isBots(top)) await saveWork(repo, top);
-      if (branch && !resumed) recordBranch(repo, branch);
-      const target = !branch ? ["--detach", from] : resumed ? [branch] : ["--no-track", "-B", branch, from];
-      // With this flag git does not read the other worktrees' entries, which may be half written.
-      await git(top, ["checkout", "--quiet", "--force", "--ignore-other-worktrees", ...target, "--"]);
-      if (record && isBots(top)) await git(top, ["clean", "-ffdq", ...sparing(record.setUpFiles)]);
-    }
-    const path = join(top, repo.prefix);
-    await mkdir(path, { recursive: true });
-    const setup = typeof options.setup === "function" ? await options.setup(path) : options.setup;
-    const listing = setup && (await git(top, ["ls-files", "--stage", "--", ...LOCKFILES]));
-    const lockfiles = digest(`${setup}\n${listing}`);
+    const copied = await filesToCopy(repo, options.copy);
+    await reuseOrCreate(repo, top, branch);
+    const refs = await listRefs(repo, ...USERS_REFS);
+    const head = await startOf(repo, options, refs);
+    const before = intactWorktree(top);
+    const stays = before && !isBots(top) && before.head.commit === head.commit && before.branch === branch;
+    const record = stays ? await relist(repo, top, before) : await checkOut(repo, top, head, branch);
+
+    const port = record.port ?? (await choosePort(() => listWorktrees(repo).map((other) => readWorktree(other)?.port)));
     // Recorded first, so that a copy is never taken for work.
-    writeWorktree(top, { ...record, branch, lockfiles, copied: [...new Set([...(record?.copied ?? []), ...copied])] });
-    await copyFiles(repo, top, copied);
-    return { path, setup, needsSetup: record?.setUp !== lockfiles };
+    const now = updateWorktree(top, { checkout: repo.top, port, copied: [...new Set([...record.copied, ...copied])] });
+    copyFiles(repo, top, copied);
+    if (options.forAgent ?? !isBots(top)) {
+      await copyInstructions(repo, top, now);
+      await copyGeneratedHooks(repo, top);
+    }
+    if (isBots(top)) vacateIn(top, ".git");
+    await showRepository(repo, top, { commit: head.commit, branch, refs });
+    const path = makeFolderIn(top, repo.prefix);
+    const setup = typeof options.setup === "function" ? await findSetup(top, now, path, options.setup) : options.setup;
+    const setUpDue = digest(`${setup}\n${now.lockfiles}`);
+    if (setUpDue !== now.setUpDue) updateWorktree(top, { setUpDue });
+    return { path, setup, needsSetup: now.setUp !== setUpDue };
   });
 }
 
-/** Notes what `setup` left, so that it is not taken for work, and whether it passed. */
-export async function markSetUp(path: string, passed = true): Promise<void> {
-  const top = worktreeTop(path);
-  const record = top && intactWorktree(top);
-  if (!top || !record) return;
-  const untracked = async (...flags: string[]) =>
-    items(await git(top, ["ls-files", "--others", "--exclude-standard", "-z", ...flags]));
-  const [setUpFiles, each] = await Promise.all([untracked("--directory"), untracked()]);
-  const setUpAt = each.reduce((newest, file) => Math.max(newest, changedAt(top, file) ?? 0), 0);
-  writeWorktree(top, { ...record, setUp: passed ? record.lockfiles : undefined, setUpFiles, setUpAt });
-}
-
-/** Merges a goal's branch, or one commit, into the worktree's. Conflicts stay in the files, and `commitWork` concludes the merge. */
-export async function catchUp(
-  repo: Repo,
+/** Looking takes a walk through the project, so it is done again only when a manifest changes. In Python, tests count too. */
+async function findSetup(
+  top: string,
+  { found, lockfiles, python, listed }: WorktreeRecord,
   path: string,
-  to: string | { commit: string },
-): Promise<{ conflicts: string[] }> {
-  const top = worktreeTop(path);
-  if (!top || !intactWorktree(top)) throw new Failure(`${path}: this worktree is gone. The next turn makes it again.`);
-  return queued(top, async () => {
-    await saveWork(repo, top);
-    const unresolved = unresolvedIn(await git(top, ["log", "-1", "--format=%B"]));
-    if (unresolved.length > 0) return { conflicts: unresolved };
-    // A commit may be on no goal's branch any more, and moving on to it would make its history look like drafts.
-    const source = typeof to === "string" ? ["--ff", heads(to)] : ["--no-ff", to.commit];
-    const args = ["merge", "--quiet", "--no-commit", "--strategy=ort", ...source];
-    const merge = await tryGit(top, args, { env: await identity(repo) });
-    if (merge.code === 0) return { conflicts: [] };
-    const conflicts = items(await git(top, ["diff", "--name-only", "--diff-filter=U", "-z"]));
-    if (conflicts.length === 0) throw gitFailure(top, args, merge);
-    return { conflicts: fromProject(repo, conflicts) };
-  });
+  find: (path: string) => Promise<string | undefined>,
+): Promise<string | undefined> {
+  const key = python ? listed : lockfiles;
+  if (found && found.key === key) return found.setup;
+  const setup = await find(path);
+  updateWorktree(top, { found: { key, setup } });
+  return setup;
+}
+
+/** Runs `setup`, which throws if it fails, in a worktree that was just opened. What it leaves is not taken for work. */
+export async function setUpWorktree(repo: Repo, path: string, setup: () => Promise<void>): Promise<void> {
+  const top = worktreeTop(path) ?? path;
+  const { setUpDue } = updateWorktree(top, { settingUp: true, setUp: undefined });
+  await setup().finally(() => noteByProducts(repo, top));
+  updateWorktree(top, { setUp: setUpDue });
 }
 
 /** What `branch` changed since it parted from `base`. */
@@ -143,48 +118,101 @@ export async function branchDiff(repo: Repo, base: string, branch: string): Prom
 
 /** Frees a branch's name. All that was on it, or uncommitted in its worktree, is kept under another. */
 export async function retireBranch(repo: Repo, branch: string): Promise<void> {
-  if (!(await resolveRef(repo, heads(branch)))) return;
-  const tip = await releaseBranch(repo, branch);
-  if (tip) await setAside(repo, branch, tip);
+  await upgradeWorktrees(repo);
+  await release(repo, branch);
+  const tip = await readBranch(repo, branch);
+  if (tip) await freeName(repo, branch, tip);
 }
 
 /** Takes a branch out of the worktree that has it, with what was uncommitted there, and returns its tip. */
 export async function releaseBranch(repo: Repo, branch: string): Promise<string | undefined> {
-  const holders = (await listCheckouts(repo)).filter((checkout) => checkout.branch === branch);
+  await upgradeWorktrees(repo);
   refuseIfShared(repo, branch);
-  for (const holder of holders) await release(repo, holder.top, branch);
-  return resolveRef(repo, heads(branch));
+  await release(repo, branch);
+  return (await readBranch(repo, branch))?.commit;
 }
 
-/** Puts the commit that passed the hooks in the place of a released branch's drafts. */
+/** Puts the commit that passed the hooks in the place of a released branch's drafts, unless the branch has moved. */
 export async function replaceDrafts(repo: Repo, branch: string, tip: string, path: string): Promise<void> {
-  const hooked = await git(path, ["rev-parse", "HEAD"]);
-  await git(repo.top, ["update-ref", "-m", "rounds: redo drafts", heads(branch), hooked, tip]);
-  recordBranch(repo, branch, { hooked });
+  const [hooked, from] = [headOf(path), await readBranch(repo, branch)];
+  if (hooked && from?.commit === tip && (await moveBranches(repo, "redo drafts", [{ branch, from, to: hooked }])))
+    recordBranch(repo, branch, { ...ownRecord(repo, branch), hooked });
 }
 
-async function release(repo: Repo, top: string, branch: string): Promise<void> {
-  if (!existsSync(top)) return;
-  if (dirname(top) !== worktreesFolder(repo)) throw checkedOut(branch, top);
-  await queued(top, async () => {
-    const record = intactWorktree(top);
-    if (record?.branch !== branch) return;
-    await saveWork(repo, top);
-    await git(top, ["checkout", "--quiet", "--detach"]);
-    writeWorktree(top, { ...record, branch: undefined });
-  });
+/** Removes a worktree and all that the bot keeps beside it. */
+export async function removeWorktree(top: string): Promise<void> {
+  const beside = /^\.(index(-\w+)?(\.lock)?|ignore|workspace)$/;
+  const names = listFolder(dirname(top)).map(({ name }) => join(dirname(top), name));
+  const own = names.filter((path) => path.startsWith(top) && beside.test(path.slice(top.length)));
+  for (const path of [`${top}.json`, top, ...own]) await rm(path, { recursive: true, force: true });
 }
 
-async function create(repo: Repo, top: string, from: string): Promise<void> {
-  // A worktree that git no longer knows may hold uncommitted work. One that was never finished holds none.
-  const used = readWorktree(top) && existsSync(top) && !isBots(top);
-  if (used) await rename(top, `${top}.rescued-${Date.now()}`);
-  await Promise.all([top, `${top}.json`].map((path) => rm(path, { recursive: true, force: true })));
-  await mkdir(dirname(top), { recursive: true });
-  await writeFile(`${top}.workspace`, repo.workspace);
-  await gitWorktree(repo, ["add", "--quiet", "--force", "--force", "--no-checkout", "--detach", top, from]);
+/** The commit to check out. A branch that this workspace has not made yet is made here. */
+async function startOf(repo: Repo, { branch, from }: WorktreeOptions, refs: Map<string, Ref>): Promise<Head> {
+  const tip = branch && refs.get(heads(branch));
+  if (tip && ownRecord(repo, branch)) return { commit: tip.commit, tree: tip.tree };
+  const { commit, tree } = refs.get(heads(from)) ?? (await resolveHead(repo, from));
+  if (!branch) return { commit, tree };
+  if (tip) await freeName(repo, branch, tip);
+  recordBranch(repo, branch, { hooked: commit });
+  if (await moveBranches(repo, "start task", [{ branch, to: commit }])) return { commit, tree };
+  throw new Failure(`${branch} was made by something else while rounds was making it.`);
 }
 
-function sparing(paths: string[] = []): string[] {
-  return paths.map((path) => `--exclude=/${path.replaceAll(/[*?[\\ ]/g, "\\$&")}`);
+async function resolveHead(repo: Repo, from: string): Promise<Head> {
+  const { code, stdout } = await tryGit(repo.top, ["rev-parse", `${from}^{commit}`, `${from}^{tree}`]);
+  if (code !== 0) throw new Failure(`${repo.top}: the branch ${from} is gone. Put it back, or reopen its task.`);
+  const [commit = "", tree = ""] = stdout.split("\n");
+  return { commit, tree };
 }
+
+async function freeName(repo: Repo, branch: string, tip: Ref): Promise<void> {
+  refuseIfShared(repo, branch);
+  if (tip.checkout) await moveOffBranch(tip.checkout, branch, tip.commit);
+  disownHeldWork(worktreesFolder(repo), branch);
+  await setAside(repo, branch, tip.commit);
+}
+
+/** Saves the work of any worktree but `except` that has this branch, and detaches it. */
+async function release(repo: Repo, branch: string, except?: string): Promise<void> {
+  for (const top of listWorktrees(repo).filter((top) => top !== except && readWorktree(top)?.branch === branch)) {
+    await queued(top, async () => {
+      if (readWorktree(top)?.branch !== branch) return;
+      if (!(await canSave(repo, top))) return rescue(top);
+      const record = intactWorktree(top);
+      if (record) shelveHeldWork(top, record);
+      updateWorktree(top, { branch: undefined });
+    });
+  }
+}
+
+/** Leaves a worktree that can be given `branch` without losing work. */
+async function reuseOrCreate(repo: Repo, top: string, branch?: string): Promise<void> {
+  const record = readWorktree(top);
+  // On the same branch the files stay as they are, and the agent can mend what could not be committed.
+  if (intactWorktree(top) && (isBots(top) || (await canSave(repo, top)) || (branch && record?.branch === branch)))
+    return;
+  // One whose checkout was cut off holds no work, and the next checkout mends it.
+  if (record?.checkout && !record.head && existsSync(top) && existsSync(`${top}.index`)) return;
+  await rescue(top);
+  mkdirSync(top, { recursive: true });
+  writeFileSync(`${top}.workspace`, repo.workspace);
+  writeFileSync(`${top}.ignore`, ALWAYS_IGNORED.join("\n"));
+}
+
+/** Gives a worktree up. If it may hold uncommitted work, its files are kept under another name. */
+async function rescue(top: string): Promise<void> {
+  const record = readWorktree(top);
+  if (record && (record.head || !record.checkout) && existsSync(top) && !isBots(top))
+    renameSync(top, `${top}.rescued-${Date.now()}`);
+  await removeWorktree(top);
+}
+
+const canSave = (repo: Repo, top: string): Promise<boolean> =>
+  saveWork(repo, top).then(
+    () => true,
+    (error) => {
+      if (error instanceof Failure) return false;
+      throw error;
+    },
+  );

@@ -43,12 +43,12 @@ export const scratch: FolderKind = {
     return { cwd, before: await fingerprint(cwd, workspace.root), conflicts: target?.conflicts, target };
   },
 
-  async collect(context, turn, workFolder, reported) {
+  async collect(context, turn, workFolder, reported, signal) {
     const { cwd, before, target } = workFolder;
     const { workspace } = context;
     if (!reported) return { changed: (await fingerprint(cwd, workspace.root)) !== before, files: [] };
     let collected = await deliver(context, turn.task, workFolder);
-    if (target && !collected.fault) collected = await worktree.collect(context, turn, target, true);
+    if (target && !collected.fault) collected = await worktree.collect(context, turn, target, true, signal);
     if (!collected.fault) replaceFile(cwd + DELIVERED, "");
     return collected;
   },

@@ -17,6 +17,8 @@ export interface WorkFolder {
   cwd: string;
   before?: string;
   conflicts?: string[];
+  /** The line and output of a `setup` that fails on the task's own work. */
+  setupFailure?: string;
   /** The worktree that a scratch folder's outputs go to, if its task is isolated. */
   target?: WorkFolder;
 }
@@ -29,7 +31,13 @@ export interface FolderKind {
   /** Throws a `Failure` if the folder cannot be made ready. */
   prepare(context: Context, turn: TaskTurn, signal: AbortSignal): Promise<WorkFolder>;
   /** Keeps an execute turn's work. It may be called by a later run, so it rests on `site` alone. */
-  collect(context: Context, turn: TaskTurn, workFolder: WorkFolder, reported: boolean): Promise<Collected>;
+  collect(
+    context: Context,
+    turn: TaskTurn,
+    workFolder: WorkFolder,
+    reported: boolean,
+    signal: AbortSignal,
+  ): Promise<Collected>;
 }
 
 const KINDS: Record<Place, FolderKind> = { "in-place": inPlace, worktree, scratch };
@@ -55,14 +63,19 @@ export async function prepareFolder(
     : workFolder;
 }
 
-export async function collectFolder(context: Context, turn: Turn, reported: boolean): Promise<Collected> {
+export async function collectFolder(
+  context: Context,
+  turn: Turn,
+  reported: boolean,
+  signal: AbortSignal,
+): Promise<Collected> {
   const { task } = turn;
   const workFolder = workFolderOf(context.workspace, turn.id);
   if (!task || !workFolder || turn.kind !== "execute") return { changed: false, files: [] };
   // A report in a hand-written file does not carry the turn's id, and the board may have taken it already.
   const { status } = context.preview().state.tasks.get(task) ?? {};
   const taken = status === "in-review" || status === "done";
-  const collected = await KINDS[turn.place].collect(context, { ...turn, task }, workFolder, reported || taken);
+  const collected = await KINDS[turn.place].collect(context, { ...turn, task }, workFolder, reported || taken, signal);
   if (collected.span) excludeFromHandTurns(context, turn, collected.span.after);
   if (reported || taken)
     collected.fault ??= documentFault(context.state, task, workFolder.cwd) ?? (await codeFault(context, task));

@@ -1,17 +1,22 @@
 import { alert } from "../../core/board/event.ts";
-import { type Feedback, workOf } from "../../core/board/state.ts";
+import { workOf } from "../../core/board/state.ts";
 import { Failure } from "../../core/protocol/failure.ts";
 import { oneLine } from "../../core/protocol/text/plain-text.ts";
 import { detectProject } from "../../system/detect/detect.ts";
 import { heads } from "../../system/git/branches.ts";
-import { type CommitOutcome, commitWork } from "../../system/git/commit-work.ts";
-import { type Repo, resolveRef } from "../../system/git/repo.ts";
+import { catchUp } from "../../system/git/catch-up.ts";
+import { commitWork } from "../../system/git/commit-work.ts";
+import { givePythonEnvironment } from "../../system/git/folder/python-environment.ts";
+import { headOf } from "../../system/git/places.ts";
 import { git } from "../../system/git/run.ts";
-import { catchUp, markSetUp, openWorktree, type WorktreeOptions } from "../../system/git/worktree.ts";
-import { runBotCommand } from "../bot-command.ts";
+import { openWorktree, setUpWorktree, type WorktreeOptions } from "../../system/git/worktree.ts";
+import type { Refusal } from "../../system/sandbox/refusal.ts";
+import { runBotCommand, Stopped } from "../bot-command.ts";
 import type { Context } from "../context.ts";
 import { remoteFor } from "../remote.ts";
 import { carryInPlaceWork } from "./carry-in-place.ts";
+import { isolation, needRepo } from "./isolation.ts";
+import { commitFault, commitReported } from "./task-commit.ts";
 import type { FolderKind } from "./work-folder.ts";
 
 /** The agent's own worktree, on the task's branch. */
@@ -31,48 +36,48 @@ export const worktree: FolderKind = {
     }
     // Set-up comes after the merge, which may have changed a lockfile, and cannot run over conflict markers.
     const setUp = conflicts.length === 0 && !remoteFor(context, { agent, kind, place });
-    const cwd = await readyWorktree(context, options, signal, setUp);
-    return { cwd, before: await resolveRef(repo, name), conflicts };
+    let setupFailure: string | undefined;
+    const cwd = await readyWorktree(context, options, signal, setUp).catch((error) => {
+      // The task's own work may have broken it, as a wrong lockfile does, and only its author can mend that.
+      if (!(error instanceof SetupFailed && workOf(context.state, task).changed)) throw error;
+      setupFailure = `$ ${error.line}\n${error.output}`;
+      return error.path;
+    });
+    return { cwd, before: headOf(cwd), conflicts, setupFailure };
   },
 
-  async collect(context, turn, { cwd, before }, reported) {
+  async collect(context, turn, { cwd, before }, reported, signal) {
     const { agent, task } = turn;
     const { repo, name } = isolation(context, task);
-    // A hook may have refused the message, and the subject of the report is how the author words another.
-    const refusedBefore = workOf(context.state, task).feedback?.source?.kind === "commit-hook";
-    const subject = refusedBefore && context.sentIn(turn).find(({ type }) => type === "task-done")?.subject;
-    const commit = await commitWork(repo, cwd, {
-      message: `${subject ? `${oneLine(subject, 100)}\n\n` : ""}${commitMessage(context, task)}`,
-      author: agent,
-      hooks: reported,
-      timeoutMs: context.settings.config.limits.turn_timeout,
+    const report = context.sentIn(turn).findLast(({ type }) => type === "task-done");
+    const draft = { message: draftSubject(context, task), author: agent, hooks: false } as const;
+    const commit = await (reported
+      ? commitReported(context, task, cwd, agent, signal, report)
+      : commitWork(repo, cwd, draft)
+    ).catch((error) => {
+      if (error instanceof Failure) return error;
+      throw error;
     });
+    // The work is on its branch by the time the hooks run, and meets them again before it lands.
+    if (commit instanceof Stopped) return { changed: true, files: [] };
+    if (commit instanceof Failure)
+      return {
+        changed: true,
+        files: [],
+        fault: { cause: "its files could not be committed", evidence: commit.message },
+      };
     if (commit.kind === "gone") {
       const text = `${agent}'s worktree was deleted during a turn on ${task}, with that turn's edits. Earlier turns' work is on ${name}.`;
       context.note(text);
       context.writer.commit([alert(agent, text)]);
     }
-    const changed = commit.kind === "committed" || (await resolveRef(repo, name)) !== before;
+    const changed = commit.kind === "committed" || (headOf(cwd) ?? before) !== before;
     return { changed, files: commit.kind === "committed" ? commit.files : [], fault: commitFault(commit) };
   },
 };
 
-/** Commits a reported task's work in a folder that has its branch's files, under the commit hooks. */
-export function commitReported(
-  context: Context,
-  task: string,
-  folder: string,
-  author: string,
-  _signal: AbortSignal,
-): Promise<CommitOutcome> {
-  const timeoutMs = context.settings.config.limits.turn_timeout;
-  return commitWork(needRepo(context), folder, {
-    message: commitMessage(context, task),
-    author,
-    hooks: true,
-    timeoutMs,
-  });
-}
+export const draftSubject = ({ state }: Context, task: string): string =>
+  `${task}: ${oneLine(state.tasks.get(task)?.title ?? "", 64)}`;
 
 /** The commits of the task's dependencies that its goal's branch lacks, as they landed on another goal's. */
 async function landedElsewhere(context: Context, task: string): Promise<{ commit: string }[]> {
@@ -93,65 +98,28 @@ export async function readyWorktree(
 ): Promise<string> {
   const { copy, setup: configured } = context.settings.config;
   const wanted = configured ?? (async (path: string) => (await detectProject(path)).setup);
-  const { path, needsSetup, setup } = await openWorktree(needRepo(context), { ...options, copy, setup: wanted });
-  if (!setup || !needsSetup || !setUp) return path;
-  const label = `setup for ${options.name.replace(/^_/, "")}`;
-  const { kind, output } = await runBotCommand(context, label, setup, path, signal, {}, { as: "setup" }).catch(
-    async (error) => {
-      await markSetUp(path, false);
-      throw error;
-    },
-  );
-  await markSetUp(path, kind === "passed");
-  if (kind !== "passed") throw new SetupFailed(setup, path, output);
+  const repo = needRepo(context);
+  const { path, needsSetup, setup } = await openWorktree(repo, { ...options, copy, setup: wanted });
+  const due = setUp && needsSetup ? setup : undefined;
+  await givePythonEnvironment(repo, path, due);
+  if (!due) return path;
+  await setUpWorktree(repo, path, async () => {
+    const label = `setup for ${options.name.replace(/^_/, "")}`;
+    const { kind, output, refused } = await runBotCommand(context, label, due, path, signal, {}, { as: "setup" });
+    if (kind !== "passed") throw new SetupFailed(due, path, output, refused);
+  });
+  await givePythonEnvironment(repo, path);
   return path;
 }
 
 export class SetupFailed extends Failure {
   constructor(
-    line: string,
-    path: string,
+    readonly line: string,
+    readonly path: string,
     readonly output: string,
+    /** What the sandbox kept from it. */
+    readonly refused: Refusal[] = [],
   ) {
     super(`bot/config.yaml: setup (${line}) failed in ${path}. Mend it and run again.\n${output}`.trim());
-  }
-}
-
-export function isolation(context: Context, task: string): { repo: Repo; name: string; goal: string } {
-  const { branch } = workOf(context.state, task);
-  if (!branch) throw new Error(`${task} has no branch`);
-  return { repo: needRepo(context), ...branch };
-}
-
-export const commitMessage = ({ state }: Context, task: string): string =>
-  `${task}: ${oneLine(state.tasks.get(task)?.title ?? "", 64)}`;
-
-function needRepo({ repo, workspace }: Context): Repo {
-  if (repo) return repo;
-  throw new Failure(
-    `${workspace.project} has work on branches, but is no longer a git repository. Put its .git folder back.`,
-  );
-}
-
-export function commitFault(commit: CommitOutcome): Feedback | undefined {
-  switch (commit.kind) {
-    case "hook-failed":
-      return {
-        cause: "a commit hook refused the work",
-        source: { kind: "commit-hook" },
-        evidence: `${commit.output}\n\n(The subject of your next report becomes the commit's.)`,
-      };
-    case "nested":
-      return {
-        cause: "these folders are git repositories of their own, so their files cannot be committed. Remove their .git",
-        evidence: commit.folders.join("\n"),
-      };
-    case "unresolved":
-      return { cause: "conflict markers are left", evidence: commit.files.join("\n") };
-    case "gone":
-      return { cause: "its worktree was deleted during the turn, with that turn's edits", evidence: "" };
-    case "committed":
-    case "unchanged":
-      return undefined;
   }
 }

@@ -1,16 +1,14 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { putFiles } from "../../system/git/folder/changes.ts";
+import { folderAt } from "../../system/git/folder/folder-git.ts";
 import { changesBetween } from "../../system/git/objects.ts";
 import { literal } from "../../system/git/paths.ts";
 import { intactWorktree, worktreeTop } from "../../system/git/places.ts";
 import { withIndexCopy } from "../../system/git/private-index.ts";
 import type { Repo } from "../../system/git/repo.ts";
-import { git, tryGit } from "../../system/git/run.ts";
+import { git } from "../../system/git/run.ts";
 import { queued } from "../../system/queued.ts";
 import { jobRef } from "../git-remote.ts";
 import type { Link } from "./link.ts";
-
-const COMMIT_HOOKS = ["pre-commit", "prepare-commit-msg", "commit-msg", "post-commit"];
 
 /**
  * Puts the files that a worker pushed into the agent's worktree, as if the agent had edited them there. The commit is
@@ -27,29 +25,22 @@ export async function takeWork(
   const top = worktreeTop(cwd);
   const record = top && intactWorktree(top);
   if (fetched !== commit || !top || !record) return false;
-  const tree = await without(repo, top, commit, [...repo.leftOut, ...record.copied]);
-  return queued(top, async () => (await tryGit(top, ["read-tree", "-u", "--reset", tree])).code === 0);
+  const tree = await without(repo, record.head.commit, commit, [...repo.leftOut, ...record.copied]);
+  return queued(top, () => putFiles(folderAt(repo, top), tree));
 }
 
 /** The commit's files, less its changes to these paths, to what is below them and to the folders above them. */
-async function without(repo: Repo, top: string, commit: string, paths: string[]): Promise<string> {
+async function without(repo: Repo, before: string, commit: string, paths: string[]): Promise<string> {
   const asFolder = (path: string): string => path.toLowerCase().replace(/\/?$/, "/");
   const overlap = (a: string, b: string): boolean => a.startsWith(b) || b.startsWith(a);
-  const before = await git(top, ["rev-parse", "HEAD"]);
   const barred = (await changesBetween(repo, before, commit))
     .map(({ file }) => file)
     .filter((file) => paths.some((path) => overlap(asFolder(path), asFolder(file))));
   if (barred.length === 0) return commit;
   return withIndexCopy(repo, "", async (env) => {
-    await git(top, ["read-tree", commit], { env });
+    await git(repo.top, ["read-tree", commit], { env });
     const input = barred.map(literal).join("\0");
-    await git(top, ["reset", "--quiet", before, "--pathspec-from-file=-", "--pathspec-file-nul"], { env, input });
-    return git(top, ["write-tree"], { env });
+    await git(repo.top, ["reset", "--quiet", before, "--pathspec-from-file=-", "--pathspec-file-nul"], { env, input });
+    return git(repo.top, ["write-tree"], { env });
   });
-}
-
-/** The user's hooks are on this machine, and run here. A `core.hooksPath` may name a folder that `setup` makes. */
-export async function hasCommitHooks({ top, commonDir }: Repo): Promise<boolean> {
-  if (COMMIT_HOOKS.some((hook) => existsSync(join(commonDir, "hooks", hook)))) return true;
-  return (await tryGit(top, ["config", "core.hooksPath"], { hooks: true })).code === 0;
 }

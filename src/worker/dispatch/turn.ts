@@ -9,14 +9,16 @@ import { STARTING } from "../../providers/output/tally.ts";
 import { appendTranscript, recoverFromTranscript } from "../../providers/output/transcript.ts";
 import { agentNamed } from "../../store/settings.ts";
 import { readJson, readText, replaceFile, writeJson } from "../../system/files/files.ts";
-import { commitWork } from "../../system/git/commit-work.ts";
+import { hasCommitHooks } from "../../system/git/folder/commit-hooks.ts";
+import { headOf } from "../../system/git/places.ts";
 import { git } from "../../system/git/run.ts";
 import { redact, redactor } from "../../system/secrets/redact.ts";
 import { Stopped } from "../../turns/bot-command.ts";
 import type { Conversation } from "../../turns/conversation.ts";
 import { emptyResult } from "../../turns/conversation.ts";
+import { isolation } from "../../turns/folders/isolation.ts";
 import { type WorkFolder, workFolderOf } from "../../turns/folders/work-folder.ts";
-import { commitMessage, isolation, readyWorktree, SetupFailed } from "../../turns/folders/worktree.ts";
+import { readyWorktree, SetupFailed } from "../../turns/folders/worktree.ts";
 import type { TurnJob } from "../../turns/job.ts";
 import { transcriptPath } from "../../turns/launch.ts";
 import { holderPath } from "../../turns/sessions.ts";
@@ -27,7 +29,7 @@ import { BLAME, type Ended, isToBlame, RemoteJob, type Ticket } from "./job.ts";
 import type { Link } from "./link.ts";
 import { postMail } from "./post-mail.ts";
 import { letterFiles, turnSnapshot } from "./snapshot.ts";
-import { hasCommitHooks, takeWork } from "./take-work.ts";
+import { takeWork } from "./take-work.ts";
 
 /** One turn on a worker, from the run's side. */
 export class RemoteTurn {
@@ -52,7 +54,7 @@ export class RemoteTurn {
     const { workspace } = context;
     const id = `turn-${randomBytes(8).toString("hex")}`;
     const snapshot = turnSnapshot(link, turn);
-    const code = await this.commitSite(workFolder);
+    const code = await this.codeOf(workFolder);
     const prefer = readText(holderPath(workspace, turn.agent));
     const onWait = (activity: string): void =>
       context.emit({ kind: "progress", turn, queued: true, progress: { activity, spend: NO_SPEND } });
@@ -103,13 +105,10 @@ export class RemoteTurn {
     return this.link.context.workspace.local("turns", `${this.turn.id}.ticket.json`);
   }
 
-  /** A merge with the goal's branch may be under way in the worktree, conflicts and all. */
-  private async commitSite({ cwd }: WorkFolder): Promise<Pick<TurnPayload, "commit" | "base">> {
-    const { context, repo } = this.link;
-    await commitWork(repo, cwd, { message: commitMessage(context, this.task), author: this.turn.agent, hooks: false });
-    const { goal } = isolation(context, this.task);
-    const [commit, base] = await Promise.all([git(cwd, ["rev-parse", "HEAD"]), git(cwd, ["merge-base", "HEAD", goal])]);
-    return { commit, base };
+  private async codeOf({ cwd }: WorkFolder): Promise<Pick<TurnPayload, "commit" | "base">> {
+    const { repo, name, goal } = isolation(this.link.context, this.task);
+    const commit = headOf(cwd) ?? name;
+    return { commit, base: await git(repo.top, ["merge-base", commit, goal]) };
   }
 
   private async follow(ticket: Ticket, payload?: TurnPayload): Promise<Ended<TurnResult>> {
@@ -191,7 +190,7 @@ export class RemoteTurn {
   /** A hook that misses what `setup` failed to make says so itself. */
   private async readyHooks(): Promise<void> {
     const { context, repo } = this.link;
-    if (!context.settings.config.setup || !(await hasCommitHooks(repo))) return;
+    if (!(await hasCommitHooks(repo))) return;
     const { name, goal } = isolation(context, this.task);
     const worktree = { name: this.turn.agent, branch: name, from: goal };
     await readyWorktree(context, worktree, new AbortController().signal).catch((error) => {

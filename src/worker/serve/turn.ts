@@ -10,10 +10,12 @@ import { readTree } from "../../system/files/file-tree.ts";
 import { ifThere, readFrom, replaceFile } from "../../system/files/files.ts";
 import { heads } from "../../system/git/branches.ts";
 import { commitWork } from "../../system/git/commit-work.ts";
+import { headOf } from "../../system/git/places.ts";
 import { git } from "../../system/git/run.ts";
 import type { Context, RunEvent } from "../../turns/context.ts";
 import { type Conversation, converse, emptyResult } from "../../turns/conversation.ts";
-import { commitFault, readyWorktree } from "../../turns/folders/worktree.ts";
+import { commitFault } from "../../turns/folders/task-commit.ts";
+import { readyWorktree } from "../../turns/folders/worktree.ts";
 import { TurnJob } from "../../turns/job.ts";
 import { launchFor, transcriptPath } from "../../turns/launch.ts";
 import { dropSession } from "../../turns/sessions.ts";
@@ -68,7 +70,12 @@ async function work(taking: Taking, slot: string): Promise<TurnResult> {
   if (!payload.resume) dropSession(workspace, payload.agent);
   let cwd: string;
   try {
-    const worktree = readyWorktree(context, { name: slot, from: payload.commit }, channel.signal, !payload.conflicts);
+    const worktree = readyWorktree(
+      context,
+      { name: slot, from: payload.commit, forAgent: true },
+      channel.signal,
+      !payload.conflicts,
+    );
     [cwd] = await Promise.all([worktree, showBranches(taking)]);
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
@@ -78,7 +85,7 @@ async function work(taking: Taking, slot: string): Promise<TurnResult> {
   const shipped = new Set(payload.files.map(({ path }) => path));
   const conversation = await runAgent(taking, cwd, shipped);
   const kept = await commitWork(repo, cwd, { message: `Turn ${payload.turn}`, author: payload.agent, hooks: false });
-  const head = kept.kind === "gone" ? payload.commit : await git(cwd, ["rev-parse", "HEAD"]);
+  const head = headOf(cwd) ?? payload.commit;
   if (head !== payload.commit) await handIn(taking, head);
   const sent = [...readTree(workspace.path("chatrooms"), "chatrooms/")].filter(([path]) => !shipped.has(path));
   return {

@@ -32,7 +32,7 @@ test("it shows what it would merge, needs a yes, and leaves nothing behind", asy
   const p = await finished();
   const before = await checkout(p);
   const { exitCode, all } = await p.rounds("land");
-  expect([exitCode, all]).toEqual([3, expect.stringMatching(/merge into main.*T-001: Add a file.*T-001\.txt.*--yes/s)]);
+  expect([exitCode, all]).toEqual([3, expect.stringMatching(/merge into main.*Add a file.*T-001\.txt.*--yes/s)]);
   expect(await checkout(p)).toEqual(before);
   await p.ok("land", "work", "--yes");
   expect([p.read("T-001.txt"), await ownBranches(p)]).toEqual(["alice\n", ""]);

@@ -6,6 +6,7 @@ import { commitWork } from "../../../src/system/git/commit-work.ts";
 import { advanceGoal, mergeCandidate } from "../../../src/system/git/land-task.ts";
 import { findRepo } from "../../../src/system/git/repo.ts";
 import { openWorktree } from "../../../src/system/git/worktree.ts";
+import { runShell } from "../../../src/system/process/supervise.ts";
 import { scratchFolder } from "../../support/scratch.ts";
 
 export const GOAL = "rounds/T-001";
@@ -22,7 +23,7 @@ export function write(folder, files, mode?) {
   for (const [name, text] of Object.entries(files)) {
     const path = join(folder, name);
     mkdirSync(dirname(path), { recursive: true });
-    if (text === null) rmSync(path);
+    if (text === null) rmSync(path, { recursive: true });
     else writeFileSync(path, text, { mode });
   }
 }
@@ -65,8 +66,13 @@ export async function project(files = {}, { folder = "", committed = true } = {}
 export const open = (repo, name, task, copy = []) =>
   openWorktree(repo, { name, branch: `rounds/task/${task}`, from: GOAL, copy });
 
+export const runHooks =
+  (timeoutMs = 60_000) =>
+  (line, cwd, env) =>
+    runShell(line, { cwd, env, timeoutMs });
+
 export const save = (repo, path, options = {}) =>
-  commitWork(repo, path, { message: "Work", author: "bob", hooks: true, ...options });
+  commitWork(repo, path, { message: "Work", author: "bob", hooks: runHooks(), ...options });
 
 export const candidateFor = (repo, task) =>
   mergeCandidate(repo, { goal: GOAL, branch: `rounds/task/${task}`, task, message: `Do ${task}` });

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { advanceGoal, revertLanded } from "../../../src/system/git/land-task.ts";
 import { startGoal } from "../../../src/system/git/start-goal.ts";
-import { candidateFor, checkoutState, GOAL, git, land, open, project, work, write } from "./fixture.ts";
+import { candidateFor, checkoutState, GOAL, git, land, open, project, read, work, write } from "./fixture.ts";
 
 test("a goal starts once, with the user's changes if asked, and needs a commit", async () => {
   const { top, repo } = await project();
@@ -33,10 +33,8 @@ test("a task lands once, and again only with new work", async () => {
   expect(await candidateFor(repo, "T-2")).toEqual({ kind: "landed", commit: first });
   await work(repo, "bob", "T-2", { b: "2" });
   git(top, "switch", "-q", GOAL);
-  await expect(land(repo, "T-2")).rejects.toThrow(/is checked out here/);
-  git(top, "switch", "-q", "main");
   await land(repo, "T-2");
-  expect(git(top, "show", `${GOAL}:b`)).toBe("2");
+  expect([git(top, "show", `${GOAL}:b`), read(top, "b"), git(top, "status", "-sb")]).toEqual(["2", "2", `## ${GOAL}`]);
 });
 
 test("an undone task loses all its landings and starts afresh, unless others built on it", async () => {

@@ -1,11 +1,25 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { catchUp } from "../../../src/system/git/catch-up.ts";
 import { cleanUp } from "../../../src/system/git/clean-up.ts";
 import { findRepo } from "../../../src/system/git/repo.ts";
 import { startGoal } from "../../../src/system/git/start-goal.ts";
-import { branchDiff, catchUp, markSetUp, openWorktree } from "../../../src/system/git/worktree.ts";
-import { candidateFor, checkoutState, GOAL, git, land, open, project, read, save, work, write } from "./fixture.ts";
+import { branchDiff, openWorktree, setUpWorktree } from "../../../src/system/git/worktree.ts";
+import {
+  candidateFor,
+  checkoutState,
+  GOAL,
+  git,
+  land,
+  open,
+  project,
+  read,
+  runHooks,
+  save,
+  work,
+  write,
+} from "./fixture.ts";
 
 async function started(...args) {
   const made = await project(...args);
@@ -41,10 +55,10 @@ test("a task's files match its branch even if the goal moves while it is checked
 test("a deleted or broken worktree is made again with its committed work, and stray files are kept", async () => {
   const { repo } = await started();
   const path = await work(repo, "bob", "T-2", { b: "b" });
-  await markSetUp(path);
+  await setUpWorktree(repo, path, async () => {});
   rmSync(path, { recursive: true });
   expect(await save(repo, path)).toEqual({ kind: "gone" });
-  expect(await open(repo, "bob", "T-2")).toEqual({ path, needsSetup: true });
+  expect(await open(repo, "bob", "T-2")).toMatchObject({ path, needsSetup: true });
   write(path, { ".git": null, c: "unsaved" });
   await open(repo, "bob", "T-2");
   expect(read(path, "b")).toBe("b");
@@ -100,8 +114,7 @@ test("setup is due until it passes and when a lockfile changes; checks start cle
   const checks = (from) => openWorktree(repo, { name: "_checks-1", from, copy: [], setup: "npm ci" });
   const { path } = await checks(GOAL);
   expect((await checks(GOAL)).needsSetup).toBe(true);
-  write(path, { "deps/lib": "" });
-  await markSetUp(path);
+  await setUpWorktree(repo, path, async () => write(path, { "deps/lib": "" }));
   write(path, { coverage: "", "a.txt": "mangled" });
   expect((await checks(await land(repo, "T-2", { b: "" }))).needsSetup).toBe(false);
   expect(git(path, "status", "-s")).toBe("?? deps/");
@@ -133,7 +146,7 @@ test.each(["sleep 600", "trap '' TERM; sleep 600"])("a hook that hangs is stoppe
   hook(top, script);
   const { path } = await open(repo, "bob", "T-2");
   write(path, { b: "b" });
-  expect((await save(repo, path, { timeoutMs: 300 })).output).toContain("Stopped after");
+  expect((await save(repo, path, { hooks: runHooks(300) })).output).toContain("timed out");
   expect(git(top, "show", "rounds/task/T-2:b")).toBe("b");
 });
 
@@ -168,7 +181,7 @@ test("clean-up removes only what is merged and committed", async () => {
   const { removed, kept } = await cleanUp(repo);
   expect(removed).toEqual([join(path, "../bob"), "rounds/task/T-2"]);
   expect(kept.map(({ what }) => what)).toEqual([path, GOAL, "rounds/task/T-3", "rounds/task/T-4"]);
-  expect(git(top, "worktree", "list").split("\n")).toHaveLength(2);
+  expect(git(top, "worktree", "list").split("\n")).toHaveLength(1);
 });
 
 test("branches from an earlier life of the workspace are set aside, and another workspace's are left alone", async () => {

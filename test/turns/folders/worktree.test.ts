@@ -21,7 +21,7 @@ import {
 import { project, REPORT, script } from "../../support/project.ts";
 
 const GOAL = "rounds/work";
-const AFTER_FIRST_LANDING = `until git log --format=%s ${GOAL} | grep -q T-001; do sleep 0.05; done`;
+const AFTER_FIRST_LANDING = `until git -C "$ROUNDS_WORKSPACE" log --format=%B ${GOAL} | grep -q T-001; do sleep 0.05; done`;
 const AFTER_BOB_BEGAN = 'until [ -e "$HOME/briefings-bob" ]; do sleep 0.05; done';
 const landings = async (p) => (await p.git("rev-list", "--first-parent", "--reverse", `main..${GOAL}`)).split("\n");
 
@@ -185,8 +185,8 @@ test("an author can word the message that a hook refused, and is told of a repos
   await add(p, "Work", "alice");
   await p.ok("run", "--isolate");
   expect(briefings(p, "alice")[1]).toMatch(/repositories of their own.*app/s);
-  expect([await p.git("log", "-1", "--format=%an %s", `${GOAL}^2`), await filesOn(p, GOAL)]).toEqual([
-    "alice feat: add the app",
+  expect([await p.git("log", "-1", "--format=%s", GOAL), await filesOn(p, GOAL)]).toEqual([
+    "feat: add the app",
     ["app/main"],
   ]);
 });

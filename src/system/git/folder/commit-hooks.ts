@@ -1,0 +1,68 @@
+import { accessSync, constants, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { isAbsolute, join, relative, resolve } from "node:path";
+import { ifPossible } from "../../files/files.ts";
+import { isInside } from "../../files/folders.ts";
+import { readIn, vacateIn } from "../../files/untrusted.ts";
+import type { ShellResult } from "../../process/supervise.ts";
+import { gitConfig } from "../config.ts";
+import { copyFiles } from "../copy-files.ts";
+import { identity } from "../objects.ts";
+import { literal } from "../paths.ts";
+import { readWorktree, updateWorktree } from "../places.ts";
+import type { Repo } from "../repo.ts";
+import { git, items } from "../run.ts";
+import { showRepository } from "./check-out.ts";
+
+/** Runs a shell line that runs agents' code, as a check is run. */
+export type RunHooks = (line: string, cwd: string, env: Record<string, string>) => Promise<ShellResult>;
+
+export type Hooked = { kind: "passed"; message: string } | { kind: "refused"; output: string };
+
+const COMMIT_HOOKS = ["pre-commit", "prepare-commit-msg", "commit-msg"];
+const MESSAGE = ".git/ROUNDS_MESSAGE";
+
+/** Whether a commit would run a hook, in the user's checkout or, if the hooks are among the project's files, at `top`. */
+export async function hasCommitHooks(repo: Repo, top = repo.top): Promise<boolean> {
+  const path = await hooksPath(repo);
+  const files = [repo.top, top].flatMap((folder) => COMMIT_HOOKS.map((hook) => resolve(folder, path, hook)));
+  return files.some((file) => ifPossible(() => accessSync(file, constants.X_OK) ?? true));
+}
+
+/** Copies in the hooks that a tool generated and git does not track, as husky's `.husky/_`. Returns their paths. */
+export async function copyGeneratedHooks(repo: Repo, top: string): Promise<string[]> {
+  const path = await hooksPath(repo);
+  const folder = relative(repo.top, resolve(repo.top, path));
+  if (isAbsolute(path) || !folder || !isInside(repo.top, resolve(repo.top, path))) return [];
+  const files = items(await git(repo.top, ["ls-files", "--others", "-z", "--", literal(folder)]));
+  updateWorktree(top, { copied: [...new Set([...(readWorktree(top)?.copied ?? []), ...files])] });
+  // An agent's edit to one of these would show in no diff.
+  copyFiles(repo, top, files, { always: true });
+  return files;
+}
+
+/**
+ * Has the worktree's own repository commit what the bot's index holds, so that the user's hooks see an ordinary commit.
+ * Only the verdict and the message are taken from it.
+ */
+export async function runCommitHooks(
+  repo: Repo,
+  top: string,
+  commit: { parents: string[]; branch?: string; message: string },
+  run: RunHooks,
+): Promise<Hooked> {
+  const [parent = "", ...merging] = commit.parents;
+  await copyGeneratedHooks(repo, top);
+  await showRepository(repo, top, { commit: parent, branch: commit.branch, merging });
+  writeFileSync(vacateIn(top, MESSAGE), commit.message);
+  const line = `git commit --quiet --allow-empty --cleanup=whitespace --file=${MESSAGE} && git log -1 --no-show-signature --format=%B >${MESSAGE}`;
+  updateWorktree(top, { settingUp: true });
+  const { kind, output } = await run(line, top, await identity(repo));
+  if (kind === "passed") return { kind, message: `${readIn(top, MESSAGE) ?? commit.message}` };
+  return { kind: "refused", output: kind === "timed-out" ? `${output}\n(The hook timed out.)`.trim() : output };
+}
+
+async function hooksPath(repo: Repo): Promise<string> {
+  const path = (await gitConfig(repo)).get("core.hookspath") ?? join(repo.commonDir, "hooks");
+  return path.replace(/^~(?=\/)/, homedir);
+}

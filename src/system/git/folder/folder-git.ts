@@ -1,0 +1,38 @@
+import { gitConfig, type Source } from "../config.ts";
+import { type GitOptions, gitFailure, type Ran, tryGit } from "../run.ts";
+
+/** A folder that agents write, as the bot's git sees it: through the user's repository and an index of the bot's. */
+export interface Folder {
+  source: Source;
+  top: string;
+  index: string;
+}
+
+export const folderAt = (source: Source, top: string): Folder => ({ source, top, index: `${top}.index` });
+
+const SETTINGS = ["core.fsmonitor=false", "core.ignoreStat=false", "index.sparse=false", "core.untrackedCache=false"];
+
+/**
+ * Runs git on a folder's files without reading the folder's own `.git`, whose config an agent could make run a program.
+ * Only plumbing is safe here: `status`, `add` and `diff` start git inside any repository that is nested in the folder,
+ * and HEAD is the user's.
+ */
+export async function tryIn({ source, top, index }: Folder, args: string[], options: GitOptions = {}): Promise<Ran> {
+  const env = { GIT_DIR: source.gitDir, GIT_WORK_TREE: top, GIT_INDEX_FILE: index, ROUNDS_CHECKOUT: source.top };
+  const settings = [...SETTINGS, ...filtersFromCheckout(await gitConfig(source))];
+  const before = [...settings.flatMap((setting) => ["-c", setting]), "-C", top];
+  return tryGit(source.top, [...before, ...args], { ...options, env: { ...env, ...options.env } });
+}
+
+export async function gitIn(folder: Folder, args: string[], options?: GitOptions): Promise<string> {
+  const ran = await tryIn(folder, args, options);
+  if (ran.code !== 0) throw gitFailure(folder.top, args, ran);
+  return ran.stdout.replace(/\n$/, "");
+}
+
+/** A filter such as `python tools/strip.py` must run the user's copy of that script, and not the agent's. */
+function filtersFromCheckout(config: Map<string, string>): string[] {
+  return [...config]
+    .filter(([name, line]) => /^filter\..+\.(clean|smudge|process)$/.test(name) && line && !/^git[- ]lfs /.test(line))
+    .map(([name, line]) => `${name}=cd "$ROUNDS_CHECKOUT" && ${line.replaceAll("%f", '"$GIT_WORK_TREE"/%f')}`);
+}

@@ -1,0 +1,55 @@
+import { readlinkSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { digest } from "../../files/digest.ts";
+import { isInside, realPath } from "../../files/folders.ts";
+import { linkStats, readIn } from "../../files/untrusted.ts";
+import type { WorktreeRecord } from "../places.ts";
+import type { Repo } from "../repo.ts";
+
+/** Ignored in every worktree, whether or not the project says so. Its own `!` patterns and `git add -f` still win. */
+export const ALWAYS_IGNORED = [
+  "node_modules",
+  ".venv",
+  "__pycache__/",
+  "*.egg-info/",
+  "CLAUDE.local.md",
+  "**/.claude/settings.local.json",
+];
+
+/** On Linux the sandbox protects these names by mounting over them, which leaves an empty file if it is killed. */
+export const SANDBOX_PLACEHOLDERS =
+  `.bashrc .bash_profile .zshrc .zprofile .profile .gitconfig .gitmodules .ripgreprc .mcp.json
+  .vscode .idea .claude`.split(/\s+/);
+
+export const isBelow = (file: string, path: string): boolean =>
+  file === path || file.startsWith(path.endsWith("/") ? path : `${path}/`);
+
+/** Stands for a file's content, or for its absence. */
+export const contentOf = (top: string, file: string): string => digest(readIn(top, file) ?? "\0");
+
+/** The paths of a worktree that never reach a commit, whatever is done to them. */
+export const neverCommitted = (repo: Repo, { copied }: WorktreeRecord): string[] => [...repo.leftOut, ...copied];
+
+/** Whether a file that differs from the worktree's commit is someone's work, and not something that a tool left. */
+export function isWork(repo: Repo, top: string, record: WorktreeRecord, file: string, isNew: boolean): boolean {
+  const { setUpFiles = [], setUpAt = 0, placed = {} } = record;
+  if (neverCommitted(repo, record).some((path) => isBelow(file, path))) return false;
+  if (Object.hasOwn(placed, file) && placed[file] === contentOf(top, file)) return false;
+  const stats = isNew && linkStats(join(top, file));
+  if (!stats) return true;
+  if (stats.ctimeMs <= setUpAt && setUpFiles.some((path) => isBelow(file, path))) return false;
+  if (stats.isSymbolicLink()) return !linksToThisMachine(repo, top, file);
+  return !(stats.isFile() && stats.size === 0 && isPlaceholder(file));
+}
+
+const isPlaceholder = (file: string): boolean =>
+  SANDBOX_PLACEHOLDERS.includes(basename(file)) || basename(dirname(file)) === ".claude";
+
+/** A link to the user's checkout or to another worktree is a shortcut to their dependencies, and means nothing elsewhere. */
+function linksToThisMachine(repo: Repo, top: string, file: string): boolean {
+  const target = resolve(top, dirname(file), readlinkSync(join(top, file)));
+  return !isInside(top, target) && [repo.top, dirname(top)].some((folder) => isInside(folder, realPath(target)));
+}
+
+/** An ignore pattern that matches exactly this path from the top. */
+export const patternFor = (path: string): string => `/${path.replaceAll(/[*?[\\ ]/g, "\\$&")}`;

@@ -1,0 +1,58 @@
+import { existsSync, renameSync, writeFileSync } from "node:fs";
+import { join, relative } from "node:path";
+import { isInside, realPath } from "../../files/folders.ts";
+import { statsIn, vacateIn } from "../../files/untrusted.ts";
+import { createVenv } from "../../python/interpreter.ts";
+import { overlay } from "../../python/overlay.ts";
+import { readWorktree, updateWorktree, worktreeTop } from "../places.ts";
+import type { Repo } from "../repo.ts";
+
+const USUAL_NAMES = [".venv", "venv", "env"];
+
+/** These make an environment themselves. Any other `setup`, such as `pip install -e .`, needs one to install into. */
+const MAKES_ITS_OWN = /-m ?venv\b|\b(virtualenv|uv (sync|venv|run)|poetry|pdm|pipenv)\b/;
+
+const isVenv = (folder: string): boolean => existsSync(join(folder, "pyvenv.cfg"));
+
+/**
+ * Sees that a Python project's worktree has a virtual environment of its own, in which the project's code is the
+ * worktree's. `setupToCome` is the `setup` line that is about to run there, if any.
+ */
+export async function givePythonEnvironment(repo: Repo, path: string, setupToCome?: string): Promise<void> {
+  const top = worktreeTop(path);
+  const record = top && readWorktree(top);
+  if (!record) return;
+  const usual = [...new Set([repo.prefix, ""])].flatMap((folder) => USUAL_NAMES.map((name) => join(folder, name)));
+  const active = process.env.VIRTUAL_ENV && realPath(process.env.VIRTUAL_ENV);
+  const activeHere = active && isInside(repo.top, active) ? [relative(repo.top, active)] : [];
+  const copied = record.copied.map((path) => path.replace(/\/$/, ""));
+  const users = [...new Set([...activeHere, ...usual, ...copied])].filter((name) => isVenv(join(repo.top, name)));
+  // A link would be to the user's own.
+  const has = (name: string): boolean => !!statsIn(top, join(name, "pyvenv.cfg"));
+  const [first = usual[0] ?? ""] = users;
+  if (!record.python && users.length === 0 && !usual.some(has)) return;
+
+  if (!MAKES_ITS_OWN.test(setupToCome ?? "")) {
+    const wanted = [...(usual.some(has) ? [] : [first]), ...users.filter((name) => copied.includes(name))];
+    for (const name of wanted) {
+      const base = users.includes(name) ? join(repo.top, name) : active;
+      if (!has(name)) await makeOverlay(repo, top, name, base && isVenv(base) ? join(base, "bin/python") : "python3");
+    }
+  }
+  const venv = [...usual, first].find(has) ?? usual[0];
+  if (venv !== record.venv) updateWorktree(top, { venv });
+}
+
+async function makeOverlay(repo: Repo, top: string, name: string, python: string): Promise<void> {
+  const venv = vacateIn(top, name);
+  // Recorded first, so that it is never taken for work.
+  updateWorktree(top, { copied: [...new Set([...(readWorktree(top)?.copied ?? []), `${name}/`])] });
+  const user = await createVenv(python, repo.project, venv);
+  if (!user) return;
+  // Without this file it is no environment, so one that a kill left half made is made again.
+  const [config, aside] = [join(venv, "pyvenv.cfg"), join(venv, "pyvenv.cfg.new")];
+  renameSync(config, aside);
+  writeFileSync(join(venv, ".gitignore"), "*\n");
+  overlay(venv, user, { from: repo.top, to: top });
+  renameSync(aside, config);
+}

@@ -1,0 +1,17 @@
+/** Says which task a commit on a goal's branch lands or takes back. Release 0.1.0 put the task's branch after its id. */
+const TRAILER = /^Rounds-(Task|Undo): (\S+)/gm;
+
+export type Verb = "Task" | "Undo";
+
+export function withTrailer(message: string, verb: Verb, task: string): string {
+  // The words are an agent's, and must not pass for a trailer of the bot's.
+  const words = message.replaceAll(/^Rounds-\w+:.*\n?/gm, "").trim() || task;
+  const endsInTrailers = /\n\n(?:[\w-]+-by: .+\n?)+$/i.test(words);
+  return `${words}${endsInTrailers ? "\n" : "\n\n"}Rounds-${verb}: ${task}`;
+}
+
+/** A hook may have added trailers of its own after it. */
+export function trailerOf(message: string): { verb: Verb; task: string } | undefined {
+  const [, verb, task] = [...message.matchAll(TRAILER)].at(-1) ?? [];
+  return task ? { verb: verb as Verb, task } : undefined;
+}
