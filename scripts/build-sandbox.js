@@ -11,6 +11,8 @@ export async function buildSandbox(options) {
   await build({
     ...options,
     entryPoints: { sandbox: "src/system/sandbox/sandbox-main.ts", "file-hook": "src/providers/claude/file-hook.ts" },
-    define: { "import.meta.dirname": "__dirname" },
+    // The library looks for its own folder as it loads.
+    define: { "import.meta.dirname": "__dirname", "import.meta.url": "ownUrl" },
+    banner: { js: 'const ownUrl = require("node:url").pathToFileURL(__filename).href;' },
   });
 }

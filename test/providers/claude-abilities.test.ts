@@ -2,20 +2,9 @@ import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { NO_GRANTS } from "../../src/core/protocol/settings/sandbox.ts";
-import { sandboxPolicy } from "../../src/system/sandbox/policy.ts";
 import { endTurn, read, say, shell, steps, tool, write } from "../support/scripted-model.ts";
-import { sandboxTest, serve } from "../system/sandbox/support.ts";
+import { sandboxed, sandboxTest, serve } from "../system/sandbox/support.ts";
 import { put, stage } from "./stage.ts";
-
-const sandboxed = (at, permissions = "sandbox", grants = {}) => ({
-  permissions,
-  sandbox: sandboxPolicy({
-    ...{ cwd: at.project, project: at.project, protect: [at.workspace], owner: at.root },
-    grants: { ...NO_GRANTS, ...grants },
-    writesFolder: permissions === "sandbox",
-  }),
-});
 
 sandboxTest("in the sandbox any line runs, and project files that Claude Code guards can be written", async () => {
   const at = await stage("claude");

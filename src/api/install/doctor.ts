@@ -9,6 +9,7 @@ import { findWorkspace } from "../../store/workspace.ts";
 import { repoOf } from "../fold.ts";
 import { looseRoleNotes } from "../team/loose-roles.ts";
 import { providerFindings } from "./provider-findings.ts";
+import { sandboxFinding } from "./sandbox-finding.ts";
 
 export interface Finding {
   subject: string;
@@ -58,6 +59,7 @@ export async function doctor(): Promise<Finding[]> {
   for (const text of looseRoleNotes(workspace)) findings.push({ subject: "team", verdict: "note", text });
   if (!settings) return findings;
 
+  findings.push(sandboxFinding(settings.config));
   const trusted = !(await untrustedPowers(workspace, settings, repo));
   if (!trusted)
     findings.push({

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { relative } from "node:path";
 import { digest } from "../../system/files/digest.ts";
 import { isInside } from "../../system/files/folders.ts";
+import { withheldVariables } from "../../system/sandbox/credentials.ts";
 import { protectedPaths } from "../access/protected-paths.ts";
 import { userServers } from "../access/uses.ts";
 import type { Launch } from "../launch.ts";
@@ -42,6 +43,7 @@ export function codexCommand(launch: Launch, mode: Mode, extras: Extras): Comman
       allow_login_shell: false,
       mcp_servers: { ...(headless && theirServers(launch, extras)), rounds },
       ...sandboxOf(launch),
+      ...shellVariables(launch, extras),
     }),
     ...extras.args,
   ];
@@ -71,14 +73,29 @@ function sandboxOf(launch: Launch): Record<string, unknown> {
   const outside = paths.filter(
     (path) => !isInside(launch.cwd, path) && (launch.permissions === "bypass" || !/[*?[\]]/.test(path)),
   );
-  const readOnly = (list: string[]) => Object.fromEntries(list.map((path) => [path, "read"]));
-  const filesystem = { ...readOnly(outside), ...(inside.length > 0 && { ":workspace_roots": readOnly(inside) }) };
+  const { write = [], hidden = [], tmp, area } = launch.sandbox ?? {};
+  const plain = (list: string[]): string[] => list.filter((path) => existsSync(path) && !/[*?[\]]/.test(path));
+  const each = (list: string[], access: string) => Object.fromEntries(list.map((path) => [path, access]));
+  const filesystem = {
+    ...each(plain(write.filter((path) => path !== tmp && path !== area?.top)), "write"),
+    ...each(plain(hidden), "deny"),
+    ...each(outside, "read"),
+    ...(inside.length > 0 && { ":workspace_roots": each(inside, "read") }),
+  };
   // Only the sandbox keeps Codex's file tool out of the workspace, so even `bypass` has one, with all else open.
   const profile =
     launch.permissions === "bypass"
       ? { filesystem: { ":root": "write", ...filesystem }, network: { enabled: true } }
       : { extends: ":workspace", filesystem };
   return { default_permissions: "rounds", "permissions.rounds": profile };
+}
+
+function shellVariables({ sandbox }: Launch, extras: Extras): Record<string, unknown> {
+  if (!sandbox) return {};
+  return {
+    "shell_environment_policy.exclude": withheldVariables({ ...process.env, ...extras.env }, sandbox.passEnv),
+    "shell_environment_policy.set.PATH": sandbox.env.PATH,
+  };
 }
 
 function theirServers(launch: Launch, extras: Extras): Record<string, object> {

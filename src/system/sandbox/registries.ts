@@ -57,7 +57,8 @@ function userFiles(): string[] {
 function hostsInFiles(files: string[]): string[] {
   return files.flatMap((file) => {
     const text = readOrEmpty(file)
-      .replace(/^\s*[#;].*|\s#.*|\r|\ufeff/gm, "")
+      .replace("\ufeff", "")
+      .replace(/^\s*[#;].*|\s#.*|\r/gm, "")
       .replace(/\$\{(\w+)(?::?-([^}]*))?\}/g, (_, name: string, fallback = "") => process.env[name] ?? fallback);
     return [...(text.match(REGISTRY_SETTING) ?? []), ...(text.match(REGISTRY_TABLE) ?? [])].flatMap(hostsIn);
   });

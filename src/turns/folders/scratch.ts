@@ -123,7 +123,8 @@ async function fromGoalBranch(
   const build = isolated ? settings.config.checks.build : undefined;
   return queued(`inputs ${repo.workspace}`, async () => {
     const folder = await readyWorktree(context, { name: "_inputs", from: goal }, signal, build !== undefined);
-    const built = build && (await runBotCommand(context, `build for ${task}`, build, folder, signal));
+    const built =
+      build && (await runBotCommand(context, `build for ${task}`, build, folder, signal, {}, { as: "check:build" }));
     if (built && built.kind !== "passed")
       throw new Failure(
         `bot/config.yaml: the check build fails on ${goal}, and ${task} needs what it makes.\n${built.output}`,

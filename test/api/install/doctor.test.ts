@@ -31,7 +31,7 @@ test("each provider of the team is reported, and an agent's own key counts as it
       /^ok claude \(alice\): [\d.]+ \(the tested version\), logged in, an API key pays/,
       /^fault claude \(bob\): Claude Code is not logged in/,
       /^note codex: 0\.1\.2 \(rounds was tested with [\d.]+\)/,
-      /^note codex: .*runs any command, inside its sandbox/,
+      /^note codex: .*runs any command inside its own sandbox/,
       /^fault gemini: `gemini` was not found.*npm install -g @google\/gemini-cli/,
       /^fault dave: provider gemini has no `permissions: sandbox`/,
     ].map((pattern) => expect.stringMatching(pattern)),

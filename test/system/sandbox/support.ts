@@ -1,6 +1,8 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { onTestFinished, test } from "vitest";
+import { NO_GRANTS } from "../../../src/core/protocol/settings/sandbox.ts";
+import { sandboxPolicy } from "../../../src/system/sandbox/policy.ts";
 import { sandboxSupport } from "../../../src/system/sandbox/support.ts";
 
 /** Skipped on a machine that has no sandbox, unless `.ci/run` has asked that none be skipped. */
@@ -13,3 +15,13 @@ export async function serve(text, socket?) {
   onTestFinished(() => void server.close().closeAllConnections());
   return server.address().port;
 }
+
+/** The changes that put a launch of `stage` in the sandbox. */
+export const sandboxed = (at, permissions = "sandbox", grants = {}) => ({
+  permissions,
+  sandbox: sandboxPolicy({
+    ...{ cwd: at.project, project: at.project, protect: [at.workspace], owner: at.root },
+    grants: { ...NO_GRANTS, ...grants },
+    writesFolder: permissions === "sandbox",
+  }),
+});

@@ -127,6 +127,8 @@ function firstFit(value: Written, options: readonly z.core.$ZodType[], path: Pat
   let refusal: unknown;
   for (const option of options.toSorted((a, b) => isText(a) - isText(b))) {
     if (option._zod.def.type === "array" && options.some(isText) && !itemsOf(value)) continue;
+    // One word is no map, and the error of another form says more.
+    if (option._zod.def.type === "object" && /^[\w-]+$/.test(token(value))) continue;
     try {
       const read = settingValue(value, option, path, walk);
       if ((option as z.ZodMiniType).safeParse(read).success) return read;

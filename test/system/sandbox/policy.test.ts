@@ -1,0 +1,158 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { readConfig } from "../../../src/core/protocol/settings/read-config.ts";
+import { NO_GRANTS } from "../../../src/core/protocol/settings/sandbox.ts";
+import { withheldVariables } from "../../../src/system/sandbox/credentials.ts";
+import { sandboxPolicy } from "../../../src/system/sandbox/policy.ts";
+import { grantFor, refusalsIn, remedyFor } from "../../../src/system/sandbox/refusal.ts";
+import { registryHosts } from "../../../src/system/sandbox/registries.ts";
+import { runSandboxed } from "../../../src/system/sandbox/run-sandboxed.ts";
+import { sandboxSupport } from "../../../src/system/sandbox/support.ts";
+import { put } from "../../providers/stage.ts";
+import { scratchFolder } from "../../support/scratch.ts";
+import { scrubbedEnv } from "../../support/scrubbed-env.ts";
+import { useEnv } from "../../support/use-env.ts";
+import { sandboxTest, serve } from "./support.ts";
+
+const onLinux = process.platform === "linux";
+
+function machine(env = {}) {
+  const root = scratchFolder("rounds-sandbox-");
+  const [home, project, cwd] = ["home", "project", "work"].map((name) => join(root, name));
+  useEnv({ ...scrubbedEnv(home, { clis: [] }), ...env });
+  for (const folder of [join(project, ".git"), cwd]) mkdirSync(folder, { recursive: true });
+  const policy = (grants = {}, more = {}) =>
+    sandboxPolicy({
+      cwd,
+      project,
+      protect: [],
+      owner: root,
+      writesFolder: true,
+      grants: { ...NO_GRANTS, ...grants },
+      ...more,
+    });
+  const run = (line, grants?, more?) => runSandboxed(line, policy(grants, more), { cwd, timeoutMs: 60_000 });
+  return { root, home, project, cwd, policy, run };
+}
+
+test.each([
+  [
+    "home/.npmrc",
+    "\ufeffregistry=https://a.test/npm/\r\n@corp:registry = https://b.test:8443\r\n; registry=https://no.test",
+  ],
+  [
+    "home/.yarnrc.yml",
+    'npmRegistryServer: "https://a.test"\nnpmScopes:\n  corp:\n    npmRegistryServer: https://b.test:8443',
+  ],
+  [
+    "home/.config/pip/pip.conf",
+    "[global]\nindex-url = https://me:pw@a.test/simple\nextra-index-url =\n  https://b.test:8443/",
+  ],
+  [
+    "home/.cargo/config.toml",
+    '[source.mirror]\nregistry = "sparse+https://a.test/"\n[registries.corp]\nindex = "https://b.test:8443"',
+  ],
+  [
+    "project/bunfig.toml",
+    '[install]\nregistry = "https://a.test"\n[install.scopes]\ncorp = { url = "https://b.test:8443" }',
+  ],
+  [
+    "project/requirements.txt",
+    "-i https://a.test/simple\n--extra-index-url https://b.test:8443\nflask # see https://no.test",
+  ],
+  [
+    "project/pyproject.toml",
+    `[project]\ndescription = "A registry, see https://no.test"\n[project.urls]\nHome = "https://no.test"
+[[tool.uv.index]]\nname = "a"\nurl = "https://a.test"\n[[tool.poetry.source]]\nurl = "https://b.test:8443"`,
+  ],
+])("registries are learnt from %s", (file, text) => {
+  const { root, project } = machine();
+  put(join(root, file), text);
+  expect(registryHosts(project).filter((host) => host.includes(".test"))).toEqual(["a.test", "b.test:8443"]);
+});
+
+test("registries are learnt from variables, and a project's file is read only once", () => {
+  const { project } = machine({
+    GOPROXY: "https://a.test,direct",
+    UV_INDEX: "corp=https://b.test",
+    SITE: "https://no.test",
+  });
+  const before = registryHosts(project);
+  put(join(project, ".npmrc"), "registry=https://later.test");
+  expect(before.filter((host) => host.endsWith(".test"))).toEqual(["a.test", "b.test"]);
+  expect(registryHosts(project)).toEqual(before);
+});
+
+test("secret-looking variables are withheld, by name or by a password in the value", () => {
+  const secret = { STRIPE_KEY: "x", PGPASSWORD: "x", DATABASE_URL: "x", SENTRY_DSN: "x", CACHE: "redis://:pw@host" };
+  const plain = { PWD: "/", TOKENIZERS_PARALLELISM: "1", API_URL: "https://host", PIP_INDEX_URL: "https://a:b@host" };
+  expect(withheldVariables({ ...secret, ...plain, NPM_TOKEN: "x" }, ["NPM_TOKEN"])).toEqual(Object.keys(secret));
+});
+
+test.each([
+  ["sandbox: false", false],
+  ["sandbox: off", false],
+  ["sandbox:", undefined],
+  ["sandbox:\n  domains: https://API.stripe.com/v1", { ...NO_GRANTS, domains: ["api.stripe.com"] }],
+  ["sandbox: {write: [$HOME/x/**], env: [$DB]}", { ...NO_GRANTS, write: ["~/x"], env: ["DB"] }],
+  ["checks: {e2e: x}\nsandbox: {outside: [E2E, setup]}", { ...NO_GRANTS, outside: ["check:e2e", "setup"] }],
+])("the config %j is read", (text, sandbox) => expect(readConfig(text).sandbox).toEqual(sandbox));
+
+test.each([
+  ["sandbox:\n  domain: [a.test]", /:2: .*Did you mean "domains"/],
+  ["sandbox:\n  domains: ['*']", /:2: .*is not a host/],
+  ["sandbox:\n  domains: [localhost]", /:2: .*needs its port/],
+  ["sandbox:\n  env: [KEY=hunter2]", /:2: sandbox.env: it takes a variable's name alone/],
+  ["checks: {e2e: x}\nsandbox:\n  outside: [check:e2ee]", /:3: .*Did you mean "e2e"/],
+  ["sandbox: strict", /:1: .*true.*false/],
+])("the config %j is refused", (text, fault) => expect(() => readConfig(text)).toThrow(fault));
+
+test.runIf(onLinux).each([
+  ["Error: EROFS: read-only file system, mkdir 'HOME/.cache/ms-playwright/x'", "write", "~/.cache/ms-playwright"],
+  ["OSError: [Errno 30] Read-only file system: 'HOME/.gradle/caches/a b'", "write", "~/.gradle"],
+  ["/bin/sh: 1: cannot create /srv/out/log: Read-only file system", "write", "/srv/out"],
+  ["touch: cannot touch 'HOME/.bashrc': Read-only file system", "outside", "check:e2e"],
+  ["touch: cannot touch 'PROJECT/src/a': Read-only file system", "outside", "check:e2e"],
+  ["deny network-outbound api.stripe.com:443 (host is not on the allow list)", "domains", "api.stripe.com"],
+  ["Cannot connect to the Docker daemon at unix:///nowhere. Is it running?", "outside", "check:e2e"],
+  ["KeyError: 'DATABASE_URL'", "env", "DATABASE_URL"],
+  ["npm error code E401", "env", "NPM_TOKEN"],
+])("%s is mended by %s", (output, key, value) => {
+  const { home, project, policy } = machine({ DATABASE_URL: "x", NPM_TOKEN: "x" });
+  const refusals = refusalsIn(output.replace("HOME", home).replace("PROJECT", project), policy());
+  expect(refusals.map((refusal) => remedyFor(refusal, "check:e2e"))).toEqual([{ key, value }]);
+});
+
+test.runIf(onLinux)("a machine without the programs is told how to install them", () => {
+  const bin = join(put(join(scratchFolder("rounds-bin-"), "dnf"), ""), "..");
+  put(join(bin, "bash"), "");
+  expect(sandboxSupport(bin)).toMatchObject({ kind: "unavailable", fix: "sudo dnf install bubblewrap socat" });
+});
+
+sandboxTest(
+  "a command keeps its exit status, sees no placeholder, and gets its own variables and folders",
+  async () => {
+    const { root, cwd, run } = machine();
+    // Outside the sandbox, this would stand in for the program that starts it.
+    put(join(cwd, "bin/bwrap"), "#!/bin/sh\necho escaped");
+    const more = { write: [join(root, "results")], env: { PATH: `${cwd}/bin:/usr/bin:/bin`, WORDS: "it's $here" } };
+    expect(await run('ls -A; echo "$WORDS" | tee ../results/a', {}, more)).toEqual({
+      kind: "passed",
+      output: expect.stringMatching(/^bin\nit's \$here\n?$/),
+      refused: [],
+    });
+    expect(await run("exit 3")).toMatchObject({ kind: "failed", refused: [] });
+  },
+);
+
+sandboxTest("a failed command says what was refused, and the narrow grant opens it", async () => {
+  const { run } = machine();
+  const port = await serve("database");
+  const direct = `node -e 'net.connect(${port}, "127.0.0.1", () => process.exit())'`;
+
+  const viaProxy = await run(`curl -sf --noproxy '' http://127.0.0.1:${port}`);
+  expect(viaProxy.refused).toEqual([{ kind: "host", host: `127.0.0.1:${port}` }]);
+  if (onLinux) expect((await run(direct)).refused).toEqual([{ kind: "loopback", port }]);
+  expect((await run(direct, { domains: [grantFor({ kind: "loopback", port }).value] })).kind).toBe("passed");
+});
