@@ -34,11 +34,11 @@ export function dollars(text: string): number {
 export const textOrInput = (text?: string): string | undefined => (text === "-" ? readUserText("-") : text);
 
 /** The fields of `--set`. A key that is given twice makes a list. */
-export function fieldsSet(pairs: string[] = []): Record<string, unknown> {
+export function fieldsSet(pairs: string[] = [], label = "--set"): Record<string, unknown> {
   const fields = new Map<string, string | string[]>();
   for (const pair of pairs) {
     const [, key, value = ""] = /^\s*([^=\s][^=]*?)\s*=(.*)$/s.exec(pair) ?? [];
-    if (!key) throw new Failure(`--set ${cite(pair)} is not of the form KEY=VALUE.`, EXIT.usage);
+    if (!key) throw new Failure(`${label} ${cite(pair)} is not of the form KEY=VALUE.`, EXIT.usage);
     if (/^from$/i.test(key)) throw new Failure("--set cannot name the sender. Use --as NAME.", EXIT.usage);
     const earlier = fields.get(key);
     fields.set(key, earlier === undefined ? value : [earlier, value].flat());

@@ -11,6 +11,7 @@ const COMMANDS: Record<string, Record<string, Load>> = {
     init: () => import("./commands/init.ts"),
     demo: () => import("./commands/demo.ts"),
     doctor: () => import("./commands/doctor.ts"),
+    config: () => import("./commands/config.ts"),
     agent: () => import("./commands/agent.ts"),
     workflow: () => import("./commands/workflow.ts"),
     plugin: () => import("./commands/plugin.ts"),

@@ -17,7 +17,7 @@ import { memberNamed } from "../team/agents.ts";
 /** What the session runs without asking. Whatever starts new spending or loses something is left to the CLI's prompt. */
 const UNASKED = [
   ...["status", "board", "log", "inbox", "task show", "workflow", "memory list", "memory show", "agent list"],
-  ...["agent presets", "agent add", "agent bench", "agent wake", "stop"],
+  ...["agent presets", "config set", "agent add", "agent bench", "agent wake", "stop"],
 ].flatMap((command) => [`Bash(rounds ${command})`, `Bash(rounds ${command} *)`]);
 
 /** The agent that the user talks to: the one named, the one top-level lead, or else the recruiter. */

@@ -9,12 +9,11 @@ import { cite, oneLine } from "../../core/protocol/text/plain-text.ts";
 import { shellWords } from "../../core/protocol/text/shell-words.ts";
 import { commandRule, covers, toolOf } from "../../providers/claude/rules.ts";
 import { refusal } from "../../providers/start/probe.ts";
+import { editSettingsFile } from "../../store/edit-settings-file.ts";
 import { sendControl } from "../../store/lock/control.ts";
 import { type Agent, agentNamed } from "../../store/settings.ts";
 import { readView, type View } from "../../store/view.ts";
 import { CONFIG, type Workspace } from "../../store/workspace.ts";
-import { readText, replaceFile } from "../../system/files/files.ts";
-import { realPath } from "../../system/files/folders.ts";
 import { launchFor } from "../../turns/launch.ts";
 import { type Caller, theUser } from "../caller.ts";
 import { send } from "../messages/send.ts";
@@ -41,8 +40,7 @@ export function allow(workspace: Workspace, given: string, name?: string): Allow
   const { rule, edit } = grant ? sandboxEdit(view, grant, agent) : ruleEdit(view, readRule(given), agent);
   if (!edit) return { rule, file, added: false };
 
-  const path = realPath(workspace.path(file));
-  replaceFile(path, edit(readText(path) ?? ""));
+  editSettingsFile(workspace, file, edit);
   tellDenied(view, user, rule, agent?.name);
   sendControl(workspace, { kind: "refresh" });
   return { rule, file, added: true };

@@ -15,6 +15,7 @@ import { entriesOf, entryNamed, isInGit, roleIn, workflowIn } from "../../store/
 import { loadSettings } from "../../store/settings.ts";
 import { readView } from "../../store/view.ts";
 import type { Workspace } from "../../store/workspace.ts";
+import { checkedChanges } from "./config-proposal.ts";
 import { roleFile } from "./role-file.ts";
 
 const text = z.optional(z.string());
@@ -22,6 +23,7 @@ const text = z.optional(z.string());
 /** A proposal as someone writes it: presets and the workflow by name. */
 const sketchSchema = z.strictObject({
   agents: z._default(z.array(z.union([z.string(), z.looseObject({ name: z.string(), preset: text, role: text })])), []),
+  config: z.optional(z.record(z.string(), z.unknown())),
   workflow: z.nullish(z.string()),
   cast: z._default(z.record(z.string(), z.string()), {}),
   from: text,
@@ -31,7 +33,7 @@ const sketchSchema = z.strictObject({
 type Sketch = z.infer<typeof sketchSchema>;
 
 const FORM =
-  '{"agents": [{"name", "preset"?, "description"?, "role"?, "reports_to"?}], "workflow"?: "<name>", "cast"?}';
+  '{"agents": [{"name", "preset"?, "description"?, "role"?, "reports_to"?}], "workflow"?: "<name>", "cast"?, "config"?: {"checks.test": "<command>"}}';
 
 /** Fills in the presets and the workflow that a proposal names, and adds an agent for each role that has none. */
 export function completeProposal(workspace: Workspace, given: Record<string, unknown>): Record<string, unknown> {
@@ -45,7 +47,8 @@ export function completeProposal(workspace: Workspace, given: Record<string, unk
   const { team } = loadSettings(workspace);
   const agents = sketch.data.agents.map((agent) => recruit(workspace, team, agent));
   const workflow = castingOf(workspace, sketch.data);
-  if (!workflow) return { agents };
+  const config = sketch.data.config && checkedChanges(workspace, sketch.data.config);
+  if (!workflow) return { agents, ...(config && { config }) };
 
   for (const role of rolesOf(workflow.definition)) {
     const name = playerOf(workflow.cast, role);
@@ -58,7 +61,7 @@ export function completeProposal(workspace: Workspace, given: Record<string, unk
     }
     agents.push(recruit(workspace, team, role));
   }
-  return { agents, workflow } satisfies Proposal;
+  return { agents, workflow, ...(config && { config }) } satisfies Proposal;
 }
 
 function recruit(workspace: Workspace, team: Team, given: Sketch["agents"][number]): Proposal["agents"][number] {

@@ -32,6 +32,8 @@ export type Event =
   | { kind: "memory-dropped"; id: string }
   /** `path` is relative to the workspace. */
   | { kind: "file-written"; path: string; text: string }
+  /** The user has approved these values. They are set in the config as it is by then. */
+  | { kind: "config-changed"; changes: Record<string, unknown> }
   | { kind: "phase-began"; round: number; phase: Phase }
   | { kind: "turn-started"; turn: Turn; pinned: string[]; woken: boolean }
   | { kind: "turn-ended"; id: string; end: TurnEnd; result: TurnResult }

@@ -105,6 +105,7 @@ export function evolve(state: State, event: Event, at: number): void {
       state.memory.delete(event.id);
       return;
     case "file-written":
+    case "config-changed":
       return;
     case "phase-began":
       if (state.run && event.round > state.round) {

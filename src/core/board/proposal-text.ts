@@ -2,7 +2,7 @@ import type { Casting } from "../protocol/proposal.ts";
 import type { Permissions, Role } from "../protocol/settings/role.ts";
 import { ALL_CHECKS, type Stage } from "../protocol/settings/workflow.ts";
 import { oneLine, plainText } from "../protocol/text/plain-text.ts";
-import type { CheckedProposal } from "./proposal.ts";
+import { type CheckedProposal, configured } from "./proposal.ts";
 import type { Team } from "./team.ts";
 import { castGate, playerOf } from "./workflow/start.ts";
 
@@ -15,7 +15,7 @@ const MEANING: Record<Permissions, string> = {
 };
 
 /** What approving would do. It comes from the proposal itself, and the proposer's words follow as a quotation. */
-export function describeProposal({ agents, workflow }: CheckedProposal, team: Team, reasons = ""): string {
+export function describeProposal({ agents, workflow, config = {} }: CheckedProposal, team: Team, reasons = ""): string {
   const quoted = (text: string, margin: string): string => plainText(text).trim().replaceAll(/^/gm, `${margin}> `);
   const lines = agents.flatMap(({ role, preset }) => [
     `New agent ${role.name}${role.description && `: ${oneLine(role.description, 160)}`}`,
@@ -24,8 +24,10 @@ export function describeProposal({ agents, workflow }: CheckedProposal, team: Te
   ]);
   return [
     ...lines,
+    ...Object.entries(config).map(([key, value]) => `Setting ${oneLine(key)}: ${JSON.stringify(value)}`),
     ...(workflow ? describeCasting(workflow) : []),
-    workflow?.definition.stages.some(({ gates }) => gates?.includes(ALL_CHECKS)) && describeChecks(team.checks),
+    workflow?.definition.stages.some(({ gates }) => gates?.includes(ALL_CHECKS)) &&
+      describeChecks(configured(team, config).checks),
     reasons && quoted(reasons, ""),
   ]
     .filter(Boolean)

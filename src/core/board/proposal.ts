@@ -1,14 +1,17 @@
 import exampleSettings from "../../../agents/_example/.claude/settings.json" with { type: "json" };
 import exampleRules from "../../../agents/_example/CLAUDE.md?raw";
 import { Failure } from "../protocol/failure.ts";
+import { reviewersIn } from "../protocol/gate.ts";
 import { USER } from "../protocol/message/message.ts";
 import { nameFault, readName } from "../protocol/names.ts";
 import { type Proposal, proposalSchema } from "../protocol/proposal.ts";
+import { pathOfKey, withChanges } from "../protocol/settings/config-changes.ts";
 import { readRole } from "../protocol/settings/read-role.ts";
 import { checkWorkflow } from "../protocol/settings/read-workflow.ts";
 import type { Role } from "../protocol/settings/role.ts";
 import type { Task } from "../protocol/task.ts";
 import { confirm, type Event } from "./event.ts";
+import { including } from "./patch.ts";
 import type { State } from "./state.ts";
 import { asMember, leadsOf, staffOf, type Team, topLeads, unknownAgent } from "./team.ts";
 import { startWorkflow } from "./workflow/start.ts";
@@ -17,6 +20,7 @@ import { startWorkflow } from "./workflow/start.ts";
 export interface CheckedProposal {
   agents: (Proposal["agents"][number] & { role: Role })[];
   workflow?: Proposal["workflow"];
+  config?: Proposal["config"];
 }
 
 /** A string says what is wrong with it. */
@@ -26,11 +30,13 @@ export function readProposal(given: unknown): CheckedProposal | string {
     const path = ["proposal", ...(parsed.error.issues[0]?.path ?? [])].join(".");
     return `${path} is not valid. Send it with the tools or rounds send, which fill in presets and workflows`;
   }
-  const { agents, workflow } = parsed.data;
+  const { agents, workflow, config } = parsed.data;
   const refuse = (_path: unknown, fault: string): never => {
     throw new Failure(fault);
   };
   try {
+    // A proposal in a hand-written file has not been tried, and must not fail once it is in the journal.
+    withChanges("", config ?? {});
     const read = agents.map((agent, n) => {
       const name = readName(agent.name);
       const twice = agents.findIndex((other) => readName(other.name) === name) < n;
@@ -39,6 +45,7 @@ export function readProposal(given: unknown): CheckedProposal | string {
     });
     return {
       agents: read,
+      config,
       workflow: workflow && { ...workflow, definition: checkWorkflow(workflow.definition, refuse) },
     };
   } catch (error) {
@@ -50,8 +57,8 @@ export function readProposal(given: unknown): CheckedProposal | string {
 /** What approving does: the new agents' files, and the start of the goal. An agent that is there by now stays as it is. */
 export function enact(state: State, offer: CheckedProposal, goal: Task | undefined, at: number): Event[] | string {
   const agents = offer.agents.filter(({ name }) => !isTaken(state.team, name));
-  const team = joinedBy(state.team, agents);
-  const fault = agents.map(({ role }) => leadFault(team, role)).find(Boolean);
+  const team = configured(joinedBy(state.team, agents), offer.config);
+  const fault = agents.map(({ role }) => leadFault(team, role)).find(Boolean) ?? reviewerFault(team, offer.config);
   if (fault) return fault;
   const joined = agents.flatMap(({ name, file }): Event[] => [
     { kind: "file-written", path: `agents/${name}/CLAUDE.md`, text: exampleRules },
@@ -63,7 +70,13 @@ export function enact(state: State, offer: CheckedProposal, goal: Task | undefin
     { kind: "file-written", path: `agents/${name}/role.md`, text: file },
   ]);
   if (agents.length > 0) joined.push(confirm(USER, `New on the team: ${agents.map(({ name }) => name).join(", ")}.`));
-  if (!offer.workflow) return [...joined, ...(goal && !goal.assignee ? giveGoal(team, goal) : [])];
+  if (offer.config)
+    joined.push(
+      { kind: "config-changed", changes: offer.config },
+      confirm(USER, `Set in bot/config.yaml: ${Object.keys(offer.config).join(", ")}.`),
+    );
+  if (!offer.workflow)
+    return [...joined, ...(goal && !goal.assignee ? giveGoal(team, goal, gateReviewers(offer.config)) : [])];
 
   if (!goal) return "a workflow needs a goal. Name that task with ref";
   const started = startWorkflow({ ...state, team }, goal, offer.workflow, at);
@@ -78,6 +91,25 @@ function joinedBy(team: Team, agents: CheckedProposal["agents"]): Team {
   return { ...team, members: [...team.members, ...members] };
 }
 
+/** The team with the checks and gates that a proposal brings, which its workflow must start with. */
+export function configured(team: Team, config: Proposal["config"] = {}): Team {
+  const added = Object.keys(config).flatMap((key) => (key.startsWith("checks.") ? pathOfKey(key).slice(1) : []));
+  return { ...team, checks: including(team.checks, ...added), gates: gatesAt(config, "gates") ?? team.gates };
+}
+
+const gatesAt = (config: Proposal["config"], key: string): string[] | undefined =>
+  Array.isArray(config?.[key]) ? config[key].map(String) : undefined;
+
+const gateReviewers = (config: Proposal["config"]): string[] =>
+  reviewersIn(["gates", "goal_gates"].flatMap((key) => gatesAt(config, key) ?? []));
+
+function reviewerFault(team: Team, config: Proposal["config"]): string | undefined {
+  const fault = gateReviewers(config)
+    .map((name) => unknownAgent(team, name))
+    .find(Boolean);
+  return fault && `a gate names a reviewer, but ${fault}`;
+}
+
 function leadFault(team: Team, { name, reports_to: lead }: Role): string | undefined {
   if (!lead) return undefined;
   if (!isTaken(team, lead)) return `${name} reports to ${lead}, but ${unknownAgent(team, lead) ?? "that is a temp"}`;
@@ -85,8 +117,10 @@ function leadFault(team: Team, { name, reports_to: lead }: Role): string | undef
 }
 
 /** To the one lead or the one agent. Otherwise it stays for whoever claims it. */
-function giveGoal(team: Team, { id }: Task): Event[] {
-  const [assignee] = [topLeads(team), staffOf(team)].find((names) => names.length === 1) ?? [];
+function giveGoal(team: Team, { id }: Task, reviewers: string[]): Event[] {
+  const [assignee] =
+    [topLeads(team), staffOf(team).filter((name) => !reviewers.includes(name))].find((names) => names.length === 1) ??
+    [];
   if (!assignee) return [];
   return [{ kind: "task-changed", id, by: USER, set: { assignee } }, confirm(USER, `${id} goes to ${assignee}.`)];
 }

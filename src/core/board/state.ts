@@ -198,6 +198,8 @@ export interface Request {
   subject: string;
   body: string;
   proposal?: Record<string, unknown>;
+  /** An agent's own words for its proposal of a team. */
+  reasons?: string;
 }
 
 export interface Mail {

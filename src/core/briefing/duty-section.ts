@@ -57,7 +57,7 @@ function commands({ turn: { agent, kind, task } }: Material): string {
   const lines = [
     ...own[kind],
     `${send} --type task-create --subject TITLE --body NOTES --set assignee=NAME [--set parent=ID] [--set acceptance=TEXT] [--set gates=review:NAME] [--set key=WORD] [--set depends_on=IDS_OR_KEYS]`,
-    `${send} --type task-update --ref ID --subject TEXT --body NOTE [--set status=blocked] [--set assignee=NAME]`,
+    `${send} --type task-update --ref ID --subject TEXT --body NOTE [--set status=blocked] [--set assignee=NAME] [--set back_to=STAGE]`,
     `${send} --to NAME --subject TEXT --body TEXT [--set reply_to=FILE]`,
     `${send} --type request${task ? ` --ref ${task}` : ""} --subject "A question for the user"${agent === RECRUITER ? " [--ref ID --set proposal=JSON]" : ""}`,
     `rounds end-turn --as ${agent} --summary TEXT [--checkpoint TEXT]    # always, and last`,

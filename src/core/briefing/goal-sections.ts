@@ -25,7 +25,8 @@ export function rulingsSection({ state }: Material, task: Task, shown: string): 
   const fresh = rulings.filter(({ text }) => text.length < 20 || !plain.includes(text.trim()));
   return section(
     "The user's rulings",
-    fresh.length > 0 && "Oldest first. They outrank the goal's words and any spec, plan or design.",
+    fresh.length > 0 &&
+      "What the user has said or approved since they gave the goal, oldest first. Their own words outrank any spec, plan or design.",
     ...fresh.map(({ about, text }) => `- ${JSON.stringify(about)}\n${quote(text)}`),
   );
 }

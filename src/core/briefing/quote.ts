@@ -13,11 +13,9 @@ export function clipped(text: string, limit: number, rest: string): string {
 
 /** A task's title and notes. A goal's notes often begin with its title, or with the line that the title was cut from. */
 export function taskText({ title, notes }: Task): string {
-  const repeats =
-    notes &&
-    oneLine(notes)
-      .replace(/^#+ /, "")
-      .startsWith(oneLine(title).replace(/(…|\.\.\.)$/, ""));
+  const start = oneLine(title).replace(/…$/, "");
+  const first = oneLine(notes?.trim().split("\n")[0] ?? "").replace(/^#+ /, "");
+  const repeats = notes && (first === start || (title.endsWith("…") && oneLine(notes).startsWith(start)));
   return repeats ? notes : [title, notes].filter(Boolean).join("\n\n");
 }
 

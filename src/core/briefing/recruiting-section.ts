@@ -13,11 +13,12 @@ export function recruitingSection({ onOffer, checks }: Material): string {
     '    {"agents": [{"name": "dev", "preset": "engineer"}]}',
     '    {"agents": [{"name": "lead"}, {"name": "api", "description": "One line", "role": "You own…", "reports_to": "lead"}]}',
     '    {"workflow": "NAME"}',
+    'Any of them may also have `config`, such as {"checks.test": "npm test", "goal_gates": ["review:reviewer"]}.',
     "An agent with no `preset` or `role` is the preset of its name. A workflow brings the agents that it lacks. The bot shows the user every permission, and on approval it makes the agents and starts the task.",
     `Presets:\n${list(onOffer.presets)}`,
     onOffer.workflows.length > 0 && `Workflows:\n${list(onOffer.workflows)}`,
     named.length > 0
       ? `The bot can run these checks: ${named.join(", ")}.`
-      : "No checks are configured, so the bot can verify nothing. Tell the user which command to put under `checks` in bot/config.yaml.",
+      : "No checks are configured. If the project has a test command, propose it.",
   );
 }

@@ -7,6 +7,8 @@ const text = z.optional(z.string());
 export const proposalSchema = z.strictObject({
   /** `file` is the new agent's `role.md`. */
   agents: z._default(z.array(z.strictObject({ name: z.string(), preset: text, file: z.string() })), []),
+  /** New values for the config, by keys such as `checks.test`. */
+  config: z.optional(z.record(z.string(), z.unknown())),
   workflow: z.optional(
     z.strictObject({
       name: z.string(),
@@ -22,5 +24,6 @@ export const proposalSchema = z.strictObject({
 export type Proposal = z.infer<typeof proposalSchema>;
 export type Casting = NonNullable<Proposal["workflow"]>;
 
-/** Whether it is about the team or a workflow. Any other proposal is only put to the user. */
-export const isTeamProposal = (proposal: object): boolean => "agents" in proposal || "workflow" in proposal;
+/** Whether it is about the team, a workflow or the config. Any other proposal is only put to the user. */
+export const isTeamProposal = (proposal: object): boolean =>
+  ["agents", "workflow", "config"].some((key) => key in proposal);

@@ -5,10 +5,12 @@ import { evolveCommit } from "../../core/board/evolve.ts";
 import { extend, type Fold } from "../../core/board/fold.ts";
 import { fork, type State } from "../../core/board/state.ts";
 import { Failure } from "../../core/protocol/failure.ts";
+import { withChanges } from "../../core/protocol/settings/config-changes.ts";
 import { readFrom } from "../../system/files/files.ts";
 import { backUp, backUpMessage, refreshBackup } from "../backup.ts";
+import { editSettingsFile } from "../edit-settings-file.ts";
 import { type Holder, takeLock } from "../lock/lock.ts";
-import { deletedWorkspace, JOURNAL, type Workspace } from "../workspace.ts";
+import { CONFIG, deletedWorkspace, JOURNAL, type Workspace } from "../workspace.ts";
 import { type EditedBoard, writeBoard } from "./board-file.ts";
 import { type CacheMark, refreshCache } from "./cache.ts";
 import { loadState } from "./history.ts";
@@ -136,7 +138,11 @@ export class Writer {
       writeInside(this.workspace, path, text);
       if (!path.startsWith("tasks/")) backUp(this.workspace, path);
     }
-    for (const event of commit.events) if (event.kind === "message-folded") backUpMessage(this.workspace, event.file);
+    for (const event of commit.events) {
+      if (event.kind === "message-folded") backUpMessage(this.workspace, event.file);
+      if (event.kind === "config-changed")
+        editSettingsFile(this.workspace, CONFIG, (text) => withChanges(text, event.changes));
+    }
     // Roles and the config may be edited while a run is live.
     if (commit.events.some(({ kind }) => kind === "team-changed" || kind === "turn-ended"))
       refreshBackup(this.workspace);

@@ -44,8 +44,9 @@ function propose(
 ): Decision {
   const offer = readProposal(proposal);
   if (typeof offer === "string") return refuse(offer);
-  const { agents, workflow } = offer;
-  if (agents.length === 0 && !workflow) return refuse("the proposal names no agent and no workflow");
+  const { agents, workflow, config } = offer;
+  if (agents.length === 0 && !workflow && Object.keys(config ?? {}).length === 0)
+    return refuse("the proposal names no agent, no workflow and no setting");
   const taken = agents.find(({ name }) => isTaken(state.team, name));
   if (taken) return refuse(`there is an agent ${taken.name} already. Leave it out, or choose another name`);
   if (workflow?.from && from !== USER) return refuse("only the user starts a workflow at a later stage");
@@ -56,12 +57,12 @@ function propose(
   const first: Event[] = made ? [{ kind: "task-created", task: made, root: made.id }] : [];
   const events = enact({ ...state, nextTask: state.nextTask + first.length }, offer, goal, at);
   if (typeof events === "string") return refuse(events);
-  if (from === USER && agents.length === 0) return accept(...first, ...events);
+  if (from === USER && agents.length === 0 && !config) return accept(...first, ...events);
 
   const asked =
-    from === USER
+    from === USER && agents.length > 0
       ? { subject: `The agents that ${workflow?.name ?? "the work"} needs`, body: describeProposal(offer, state.team) }
-      : { subject, body: describeProposal(offer, state.team, body) };
+      : { subject, body: describeProposal(offer, state.team, body), reasons: from === RECRUITER ? body : undefined };
   const held = goal && !isFinished(goal.status) ? goal.id : undefined;
   return accept(...first, ...open(state, { from, task: held, proposal, ...asked }));
 }

@@ -3,9 +3,10 @@ import { isTeamProposal } from "../../protocol/proposal.ts";
 import { alert, confirm, type Event } from "../event.ts";
 import { day } from "../gates.ts";
 import { enact, readProposal } from "../proposal.ts";
-import type { Request, State } from "../state.ts";
+import { type Request, type State, workOf } from "../state.ts";
 import { RECRUITER } from "../team.ts";
 import { accept, type Decision, refuse } from "./decision.ts";
+import { remember } from "./memory.ts";
 
 export function resolveRequest(
   state: State,
@@ -25,6 +26,7 @@ export function resolveRequest(
   const events: Event[] = [{ kind: "request-settled", id }, confirm(USER, `${id} ${verb}.`), ...effects];
   if (task)
     events.push({ kind: "task-changed", id: task, by: USER, set: {}, note: enacted && !body ? undefined : text });
+  if (enacted) events.push(...passOnReasons(state, asked));
   if (task && from === BOT) events.push({ kind: "vote-decided", id: task, choice: body });
   if (from !== USER && from !== BOT) events.push((enacted && from === RECRUITER ? confirm : alert)(from, text));
   // The goal was to be done by a workflow, so it must not fall to whoever claims it, without the workflow's gates.
@@ -33,6 +35,23 @@ export function resolveRequest(
     events.push({ kind: "task-changed", id: task, by: USER, set }, confirm(USER, `${task} is cancelled with it.`));
   }
   return accept(...events);
+}
+
+/** The recruiter's reasons say how the team is meant to work. They stay with the goal, or else in the team's memory. */
+function passOnReasons(state: State, { from, task, subject, reasons }: Request): Event[] {
+  if (!reasons) return [];
+  const goal = workOf(state, task ?? "").root;
+  if (goal)
+    return [{ kind: "ruling-made", id: goal, about: `Approving ${from}'s reasons for the team`, text: reasons }];
+  const kept = remember(state, {
+    type: "memory",
+    topic: "decisions",
+    from,
+    to: [],
+    subject: "",
+    body: `${subject}: ${reasons}`,
+  });
+  return kept.kind === "accepted" ? kept.events : [];
 }
 
 function approved(state: State, { proposal, task }: Request, at: number): Event[] | string {

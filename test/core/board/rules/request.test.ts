@@ -34,7 +34,7 @@ test.each([
 });
 
 test.each([
-  [{ agents: [] }, "names no agent and no workflow"],
+  [{ agents: [] }, "names no agent, no workflow"],
   [{ agents: [agent("../../x")] }, "cannot be a name"],
   [{ agents: [agent("user")] }, "reserved"],
   [{ agents: [agent("Recruiter", "permissions: bypass")] }, "there is an agent recruiter already"],
@@ -42,7 +42,7 @@ test.each([
   [{ agents: [agent("a", "reports_to: ghost")] }, "reports to ghost"],
   [{ agents: [agent("a", "reports_to: b"), agent("b", "reports_to: a")] }, "goes in a circle"],
   [{ agents: [agent("a", "permissions: root")] }, "is not known"],
-  [{ agents: [agent("a")], config: { allow: ["Bash"] } }, "is not valid"],
+  [{ agents: [agent("a")], allow: ["Bash"] }, "is not valid"],
   [
     { workflow: { name: "w", from: "b", definition: { stages: [{ id: "b", title: "B", role: "a" }] } } },
     "only the user starts",
