@@ -45,7 +45,7 @@ stages:
   - id: record
     title: Record the decision
     role: moderator
-    after: [revisions, vote]
+    after: [positions, challenges, revisions, vote]
     instructions: |
       Write {{artifacts}}/{{slug}}.md: the decision, the vote, the reasons, and each dissent. Keep the decision in the team's memory too, under decisions.
     documents_only: true
