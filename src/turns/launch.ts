@@ -9,6 +9,7 @@ import { agentNamed, type Settings } from "../store/settings.ts";
 import type { Workspace } from "../store/workspace.ts";
 import { readText } from "../system/files/files.ts";
 import { folderEnvironment } from "../system/git/folder-environment.ts";
+import { AGENTS_GIT } from "../system/git/others-changes.ts";
 import { accessFor } from "./access.ts";
 import { accessFacts } from "./access-facts.ts";
 import { providerSettings } from "./provider-settings.ts";
@@ -52,6 +53,7 @@ export function launchFor(
     env: {
       ...folderEnv,
       ...(!access.sandbox && path),
+      ...(cwd === workspace.project && AGENTS_GIT),
       ROUNDS_AGENT: role.name,
       ROUNDS_PHASE: turn.kind === "plan" ? "plan" : "execute",
       ROUNDS_TASK: turn.task ?? "",

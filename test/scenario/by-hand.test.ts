@@ -25,7 +25,7 @@ test("with no run live, a turn's change reaches its reviewer and can be undone",
   const review = await p.ok("brief", "ben");
   expect(review).toMatch(/> \+hello.*> \+world/s);
   expect(review).not.toMatch(/mine\.txt|ends the turn/);
-  await p.ok("undo", "T-001");
+  await p.ok("undo", "T-001", "--yes");
   expect(["a.txt", "b.txt", "mine.txt"].filter((file) => existsSync(p.at(file)))).toEqual(["mine.txt"]);
   await p.ok("verify");
 });

@@ -78,7 +78,7 @@ describe.runIf(hasHistory)("a workspace of format 1", () => {
     await p.ok("land", "--yes");
     expect(["T-001.txt", "T-002.txt", "bad"].map((file) => existsSync(p.at(file)))).toEqual([true, true, false]);
     expect(p.read("system-agents/bot/journal.jsonl").startsWith(journal)).toBe(true);
-    await p.ok("undo", "T-001");
+    await p.ok("undo", "T-001", "--yes");
     expect(existsSync(p.at("T-001.txt"))).toBe(false);
   });
 });

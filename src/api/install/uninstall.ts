@@ -3,7 +3,8 @@ import { Failure } from "../../core/protocol/failure.ts";
 import { loadState } from "../../store/journal/history.ts";
 import { liveRun, takeLock } from "../../store/lock/lock.ts";
 import type { Workspace } from "../../store/workspace.ts";
-import { type CleanUp, cleanUp, removePrivateRefs } from "../../system/git/clean-up.ts";
+import { type CleanUp, cleanUp } from "../../system/git/clean-up.ts";
+import { keptSnapshots, moveSnapshotsOutOfRefs, releaseSnapshots } from "../../system/git/kept-snapshots.ts";
 import { theUser } from "../caller.ts";
 import { fold, repoOf } from "../fold.ts";
 import { stop } from "../messages/verbs.ts";
@@ -42,7 +43,9 @@ async function remove(workspace: Workspace, dryRun: boolean): Promise<Omit<Unins
   const revision = withoutSkills(workspace.root);
   const repo = await repoOf(workspace);
   const cleaned = repo ? await cleanUp(repo, { dryRun }) : { removed: [], kept: [] };
-  const refs = repo ? await removePrivateRefs(repo, { dryRun }) : [];
+  if (repo && !dryRun) await moveSnapshotsOutOfRefs(repo);
+  const refs = repo ? keptSnapshots(repo) : [];
+  if (repo && !dryRun) releaseSnapshots(repo);
   if (!dryRun) applyRevision(revision);
   return { ...cleaned, refs, skills: revision.changes };
 }

@@ -1,15 +1,17 @@
+import { existsSync } from "node:fs";
 import type { Event } from "../../core/board/event.ts";
 import { type State, workOf } from "../../core/board/state.ts";
 import { builtOn, undone, withTheirWorkflows } from "../../core/board/undo.ts";
 import { waitsIn } from "../../core/board/waits.ts";
 import { Failure } from "../../core/protocol/failure.ts";
 import type { Task } from "../../core/protocol/task.ts";
-import type { Workspace } from "../../store/workspace.ts";
+import { shownPath, type Workspace } from "../../store/workspace.ts";
 import { heads } from "../../system/git/branches.ts";
 import { unlandedGoals } from "../../system/git/land-goal.ts";
 import { landingsOn, revertLanded } from "../../system/git/land-task.ts";
 import { isAncestor, type Repo, resolveRef } from "../../system/git/repo.ts";
-import { undoSpans } from "../../system/git/snapshot.ts";
+import { knownSpans } from "../../system/git/snapshot.ts";
+import { type UndoOptions, undoSpans } from "../../system/git/undo-spans.ts";
 import { retireBranch } from "../../system/git/worktree.ts";
 import { Context } from "../../turns/context.ts";
 import { openBranches } from "../../turns/folders/goal-branch.ts";
@@ -28,10 +30,24 @@ export interface Undone {
   goal?: string;
   /** The tasks that were reopened because they built on it. */
   reopened: string[];
+  /** The folder that has those files as they were, from the project. */
+  copies?: string;
 }
 
+export interface UndoRequest {
+  /** For the task's author. */
+  why?: string;
+  /** Files and folders to leave as they are, as full paths. */
+  keep?: string[];
+  /** The user's yes: to anything, or to taking back these files. */
+  confirmed?: true | string[];
+}
+
+/** Nothing tells an agent's edit in the project's folder from one that the user made meanwhile, so that takes a yes. */
+export type UndoResult = ({ kind: "undone" } & Undone) | { kind: "unconfirmed"; task: Task; files: string[] };
+
 /** Takes a task's change back, keeps every other edit, and reopens the task and what built on it. */
-export async function undo(workspace: Workspace, ref: string, why = ""): Promise<Undone> {
+export async function undo(workspace: Workspace, ref: string, request: UndoRequest = {}): Promise<UndoResult> {
   theUser(workspace, "undo a task");
   const context = await openContext(workspace, "command", () => {});
   if (!(context instanceof Context))
@@ -47,7 +63,13 @@ export async function undo(workspace: Workspace, ref: string, why = ""): Promise
       throw new Failure(
         `A task's change is only recorded in a git project, and ${workspace.project} is not one. To have it redone: rounds task update ${task.id} --status pending`,
       );
-    const where = await takeBack(repo, state, task);
+    const { why = "", keep, confirmed = [] } = request;
+    const plan = await planUndo(repo, state, task, keep);
+    if (confirmed !== true && plan.inPlace && plan.files.some((file) => !confirmed.includes(file)))
+      return { kind: "unconfirmed", task, files: plan.files };
+    const copyTo = workspace.local("replaced", `undo-${task.id}-${Date.now()}`);
+    const where = await takeBack(repo, task, plan, { keep, copyTo });
+    const copies = existsSync(copyTo) ? shownPath(workspace, copyTo) : undefined;
     removeScratch(workspace, task.id);
     const all = listTasks(workspace, context.state, true);
     const dependents = builtOn(all, task.id);
@@ -56,14 +78,14 @@ export async function undo(workspace: Workspace, ref: string, why = ""): Promise
     );
     const rejoined = where.goal ? [] : await backInFolder(workspace, repo, context.state, dependents);
     context.writer.commit([...restored, ...rejoined, ...undone(state, task, dependents, why)]);
-    return { task, ...where, reopened: dependents.map(({ id }) => id) };
+    return { kind: "undone", task, ...where, copies, reopened: dependents.map(({ id }) => id) };
   } finally {
     context.writer.close();
   }
 }
 
-/** Each step finds nothing left to do if it is repeated, so an undo that was cut off can be run again. */
-async function takeBack(repo: Repo, state: State, { id }: Task): Promise<Pick<Undone, "files" | "goal">> {
+/** Where a task's change is, and the files of the project's folder that would change. */
+async function planUndo(repo: Repo, state: State, { id }: Task, keep?: string[]) {
   const { spans = [], branch, landed = [], changed } = workOf(state, id);
   if (spans.length === 0 && landed.length === 0 && !(branch && changed)) throw noChange(state, id);
 
@@ -75,10 +97,26 @@ async function takeBack(repo: Repo, state: State, { id }: Task): Promise<Pick<Un
     throw new Failure(
       `${id}'s work is neither in your checkout nor on a goal's branch. Switch to the branch that has it, or take it back there with: git revert -m 1 ${last}`,
     );
+  if ((await knownSpans(repo, spans)).length < spans.length)
+    throw new Failure(
+      `${id} was done in the project's folder of another clone, or over 30 days ago, so its change is not on record here. Take it back with git, and then: rounds task update ${id} --status pending`,
+    );
+  const inFolder = [...spans, ...merged.map(spanOfLanding)];
+  const trial = await undoSpans(repo, inFolder, { keep });
+  if (trial.kind === "conflict") throw entangled(id, trial.files, "edits in the project's folder");
+  return { goal, last, branch, inFolder, files: trial.files, inPlace: spans.length > 0 };
+}
 
+/** Each step finds nothing left to do if it is repeated, so an undo that was cut off can be run again. */
+async function takeBack(
+  repo: Repo,
+  { id }: Task,
+  { goal, last, branch, ...plan }: Awaited<ReturnType<typeof planUndo>>,
+  options: UndoOptions,
+): Promise<Pick<Undone, "files" | "goal">> {
   const reverted = goal && last && (await revertLanded(repo, goal, last));
   if (reverted && reverted.kind === "conflict") throw entangled(id, reverted.files, `work on ${goal}`);
-  const inFolder = await undoSpans(repo, [...spans, ...merged.map(spanOfLanding)]);
+  const inFolder = await undoSpans(repo, plan.inFolder, options);
   if (inFolder.kind === "conflict") throw entangled(id, inFolder.files, "edits in the project's folder", goal);
   if (branch) await retireBranch(repo, branch.name);
   return { files: inFolder.files, goal };

@@ -30,7 +30,7 @@ function show({ run, skills, removed, refs, kept }: Uninstalled, root: string, d
     run !== undefined && `  stop    the run (process ${run})`,
     ...showChanges(skills),
     ...removed.map((what) => `  remove  ${what}`),
-    refs.length > 0 && `  remove  ${counted(refs.length, "snapshot")} in refs/rounds, which rounds undo needs`,
+    refs.length > 0 && `  remove  ${counted(refs.length, "snapshot")}, which rounds undo needs`,
     ...kept.map(({ what, why }) => `  keep    ${what} (${why})`),
     `  keep    ${shortPath(root)} (the team, its messages, the board and the journal)`,
     dryRun ? "Nothing was changed. To do this: rounds uninstall" : "Done. `rounds init` puts the skills back.",

@@ -20,7 +20,8 @@ ${REPORT}`);
   await until(() => existsSync(join(p.home, "began")));
 
   const refs = await p.git("for-each-ref");
-  expect(refs).toContain("refs/rounds/");
+  const keptPacks = () => readdirSync(p.at(".git/objects/pack")).filter((name) => name.endsWith(".keep"));
+  expect(keptPacks()).not.toEqual([]);
   expect(await p.ok("uninstall", "--dry-run")).toMatch(
     /stop +the run.*remove +\.claude\/skills\/sync.*Nothing was changed/s,
   );
@@ -31,7 +32,7 @@ ${REPORT}`);
   expect((await running).exitCode).toBe(130);
   expect(readdirSync(p.at(".claude/skills"))).toEqual(["own", "report"]);
   expect([p.at(".agents"), join(p.home, ".claude/skills")].filter(existsSync)).toEqual([]);
-  expect(await p.git("for-each-ref")).not.toContain("refs/rounds/");
+  expect(keptPacks()).toEqual([]);
   expect((await p.git("worktree", "list")).split("\n")).toHaveLength(1);
   expect(done.kept).toEqual([{ what: expect.stringContaining("T-002"), why: "it has work that is not merged" }]);
   expect(await p.git("show", `${done.kept[0].what}:T-002.txt`)).toBe("work");

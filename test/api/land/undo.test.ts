@@ -22,10 +22,10 @@ test.each([
   ["after its goal was landed", ["--isolate"]],
 ])("%s: the user's edits stay, dependents reopen and the author is told", async (_, flags) => {
   const p = await threeTasks(...flags);
-  await p.ok("land", "--yes");
+  if (flags.length > 0) await p.ok("land", "--yes");
   const head = await p.git("rev-parse", "HEAD");
   p.write("a.txt", p.read("a.txt").replace("7", "mine"));
-  expect(await p.ok("undo", "T-001", "Wrong line")).toMatch(/T-001 is undone.*a\.txt.*Reopened.*T-002/s);
+  expect(await p.ok("undo", "T-001", "Wrong line", "--yes")).toMatch(/T-001 is undone.*a\.txt.*Reopened.*T-002/s);
   expect([p.read("a.txt"), existsSync(p.at("T-001.txt")), p.read("T-002.txt")]).toEqual([
     LINES.replace("7", "mine"),
     false,
@@ -65,7 +65,7 @@ test("it waits for a live run, and a cancelled task stays cancelled", async () =
   expect((await p.rounds("undo", "T-001")).stderr).toContain("rounds stop");
   await p.ok("cancel", "T-001");
   await run;
-  await p.ok("undo", "T-001");
+  await p.ok("undo", "T-001", "--yes");
   expect([await statuses(p), existsSync(p.at("T-001.txt"))]).toEqual([["cancelled"], false]);
 });
 
@@ -76,9 +76,26 @@ test("an archived task comes back to the board", async () => {
   await p.ok("send", "--type", "task-create", "--subject", "Parts", "--set", `tasks=${JSON.stringify(tasks)}`);
   await p.ok("cancel", "T-004");
   expect((await p.json("task", "show", "T-002")).archived).toBe(true);
-  await p.ok("undo", "T-001");
+  await p.ok("undo", "T-001", "--yes");
   expect((await statuses(p)).slice(0, 4)).toEqual(["pending", "pending", "done", "cancelled"]);
   await p.ok("run");
   await p.ok("verify");
   expect(p.read("T-001.txt")).toBe("alice\n");
+});
+
+test("in place it asks first, as the user may have written some of it, and names the copies", async () => {
+  const p = await project({ git: true, agents: { alice: author(`${ADD_FILE}; ${pauseAt("turn")}`) } });
+  await add(p, "Add", "alice");
+  const run = p.start(["run"]);
+  const goOn = await paused(p, "turn");
+  p.write("mine.md", "my afternoon");
+  goOn();
+  await run;
+  expect(await p.rounds("undo", "T-001")).toMatchObject({
+    exitCode: 3,
+    all: expect.stringMatching(/mine\.md.*--yes/s),
+  });
+  expect(await statuses(p)).toEqual(["done"]);
+  const copies = /kept as it was in (.*)/.exec(await p.ok("undo", "T-001", "--yes"))[1];
+  expect([existsSync(p.at("mine.md")), p.read(`${copies}/mine.md`)]).toEqual([false, "my afternoon"]);
 });

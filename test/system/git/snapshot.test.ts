@@ -1,15 +1,25 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
-import { removePrivateRefs } from "../../../src/system/git/clean-up.ts";
-import { changedFiles, keepSpan, snapshot, spansDiff, undoSpans } from "../../../src/system/git/snapshot.ts";
-import { checkoutState, git, LINES, project, read, write } from "./fixture.ts";
+import { expect, test, vi } from "vitest";
+import {
+  keepSnapshots,
+  keptSnapshots,
+  moveSnapshotsOutOfRefs,
+  pruneSnapshots,
+} from "../../../src/system/git/kept-snapshots.ts";
+import { AGENTS_GIT, withoutOthers } from "../../../src/system/git/others-changes.ts";
+import { changedFiles, knownSpans, snapshot, spansDiff } from "../../../src/system/git/snapshot.ts";
+import { LARGEST_UNTRACKED } from "../../../src/system/git/snapshot-index.ts";
+import { undoSpans } from "../../../src/system/git/undo-spans.ts";
+import { checkoutState, commit, git, LINES, project, read, write } from "./fixture.ts";
 
 async function turn(repo, files) {
   const before = await snapshot(repo);
   write(repo.project, files);
   return { before, after: await snapshot(repo) };
 }
+
+const undo = (repo, spans, keep = []) => undoSpans(repo, spans, { keep, copyTo: join(repo.gitDir, "copies") });
 
 const edit = (repo, from, to) => turn(repo, { "a.txt": read(repo.project, "a.txt").replace(from, to) });
 
@@ -30,7 +40,7 @@ test("a subfolder of a repository with no commit can be diffed and undone", asyn
   const span = await turn(repo, { "a.txt": null, "lib/ü.txt": "new\n", "../other": "", "system-agents/x": "" });
   expect(await changedFiles(repo, span)).toEqual(["a.txt", "lib/ü.txt"]);
   expect(await spansDiff(repo, [span])).toContain("+++ b/lib/ü.txt");
-  expect(await undoSpans(repo, [span])).toEqual({ kind: "undone", files: ["a.txt", "lib/ü.txt"] });
+  expect(await undo(repo, [span])).toEqual({ kind: "undone", files: ["a.txt", "lib/ü.txt"] });
   expect(read(dir, "a.txt")).toBe(LINES);
   expect(["lib", "../other", "system-agents/x"].map((name) => existsSync(join(dir, name)))).toEqual([
     false,
@@ -39,17 +49,76 @@ test("a subfolder of a repository with no commit can be diffed and undone", asyn
   ]);
 });
 
-test("kept spans outlive gc until the private refs are removed, and snapshots go on after it", async () => {
+test("kept snapshots are in no ref, outlive gc, and go when they are old and not needed", async () => {
   const { top, repo } = await project();
-  const span = await edit(repo, "1", "one");
-  await keepSpan(repo, "T-001/turn 1", span);
+  const spans = [await edit(repo, "1", "one"), await edit(repo, "5", "five")];
+  for (const { before, after } of spans) await keepSnapshots(repo, [before, after]);
   await edit(repo, "9", "nine");
   git(top, "gc", "-q", "--prune=now");
-  expect(await spansDiff(repo, [span])).toContain("+one");
+  expect(await spansDiff(repo, spans)).toMatch(/\+one.*\+five/s);
   expect(git(top, "show", `${await snapshot(repo)}:a.txt`)).toContain("nine");
-  expect(git(top, "log", "--all", "--format=%s")).toBe("Begin");
-  await removePrivateRefs(repo);
-  expect(git(top, "for-each-ref", "refs/rounds")).toBe("");
+  expect(git(top, "for-each-ref", "--format=%(refname)")).toBe("refs/heads/main");
+
+  await pruneSnapshots(repo, Object.values(spans[1]), Date.now() + 31 * 24 * 3600_000);
+  git(top, "gc", "-q", "--prune=now");
+  expect(await knownSpans(repo, spans)).toEqual([spans[1]]);
+  expect(await spansDiff(repo, spans)).toMatch(/cannot be shown.*\+five/s);
+  expect(git(top, "fsck", "--no-dangling")).toBe("");
+});
+
+test("the snapshot refs of release 0.1.0 are moved into a pack", async () => {
+  const { top, repo } = await project();
+  const { after } = await edit(repo, "1", "one");
+  git(top, "update-ref", `refs/rounds/0123abcd/T-001/${after}`, after);
+  await moveSnapshotsOutOfRefs(repo);
+  git(top, "gc", "-q", "--prune=now");
+  expect([git(top, "for-each-ref", "refs/rounds"), keptSnapshots(repo)]).toEqual(["", [after]]);
+  expect(git(top, "show", `${after}:a.txt`)).toContain("one");
+});
+
+test("untracked files that are secret, large or newly ignored are in no snapshot, and tracked ones are", async () => {
+  const { top, repo } = await project({ "test.key": "old", "big.bin": "" });
+  const big = "x".repeat(LARGEST_UNTRACKED + 1);
+  write(top, {
+    ".env": "A=1",
+    "web/.env.local": "A=1",
+    ".env.example": "A=",
+    "dump[1].bin": big,
+    "notes.txt": "first",
+  });
+  await snapshot(repo);
+  const span = await turn(repo, {
+    ".gitignore": "notes.txt",
+    "notes.txt": "second",
+    "test.key": "new",
+    "big.bin": big,
+  });
+  expect(await changedFiles(repo, span)).toEqual([".gitignore", "big.bin", "test.key"]);
+  const files = git(top, "ls-tree", "-r", "--name-only", await snapshot(repo, { forgetIgnored: true }));
+  expect(files.split("\n")).toEqual([".env.example", ".gitignore", "a.txt", "big.bin", "test.key"]);
+});
+
+test("the user's commits during a turn, and their edits after a crash, are not the turn's", async () => {
+  const { top, repo } = await project({ "old.txt": "" });
+  const [head, before] = [git(top, "rev-parse", "HEAD"), await snapshot(repo)];
+  commit(top, { "users.txt": "", "old.txt": null, "a.txt": LINES.replace("1", "user") });
+  vi.stubEnv("GIT_REFLOG_ACTION", AGENTS_GIT.GIT_REFLOG_ACTION);
+  commit(top, { "agents.txt": "" });
+  await edit(repo, "9", "agent");
+  const goneAt = Date.now();
+  await new Promise((resolve) => setTimeout(resolve, 30));
+  write(top, { "later.txt": "" });
+  const span = await withoutOthers(repo, { before, after: await snapshot(repo) }, { head, goneAt });
+  expect(await changedFiles(repo, span)).toEqual(["a.txt", "agents.txt"]);
+  expect((await spansDiff(repo, [span])).match(/^[-+]\w+/gm)).toEqual(["-9", "+agent"]);
+});
+
+test("undo spares the files to keep, and copies the others first", async () => {
+  const { top, repo } = await project();
+  const span = await turn(repo, { "a.txt": "agent", "notes/mine.md": "mine", "b.txt": "b" });
+  expect(await undo(repo, [span], [join(top, "notes")])).toEqual({ kind: "undone", files: ["a.txt", "b.txt"] });
+  const files = ["a.txt", "notes/mine.md", ".git/copies/a.txt", ".git/copies/b.txt"];
+  expect(files.map((file) => read(top, file))).toEqual([LINES, "mine", "agent", "b"]);
 });
 
 test("a task's diff and undo pass over what others did between its turns", async () => {
@@ -61,7 +130,7 @@ test("a task's diff and undo pass over what others did between its turns", async
   const spans = [first, await edit(repo, "draft", "one"), await edit(repo, "9", "nine")];
   const diff = await spansDiff(repo, spans);
   expect(diff.match(/^(diff|[-+]\w+)/gm)).toEqual(["diff", "-1", "+one", "-9", "+nine"]);
-  expect(await undoSpans(repo, spans)).toEqual({ kind: "undone", files: ["a.txt"] });
+  expect(await undo(repo, spans)).toEqual({ kind: "undone", files: ["a.txt"] });
   expect(read(top, "a.txt")).toBe(LINES.replace("5", "user"));
   expect(git(top, "diff", "--cached")).toBe(staged);
 });
@@ -73,18 +142,18 @@ test("turns that build on another's edit are shown one after the other, and undo
   const spans = [first, await turn(repo, { "a.txt": LINES.replace("1", "last"), "b.txt": "" })];
   expect((await spansDiff(repo, spans)).match(/^[-+]\w+/gm)).toEqual(["-1", "+one", "-user", "+last"]);
   const before = checkoutState(top);
-  expect(await undoSpans(repo, spans)).toEqual({ kind: "conflict", files: ["a.txt"] });
+  expect(await undo(repo, spans)).toEqual({ kind: "conflict", files: ["a.txt"] });
   expect(checkoutState(top)).toEqual(before);
 });
 
 test("undo neither deletes nor overwrites the user's ignored files", async () => {
-  const { top, repo } = await project({ ".gitignore": ".env\n", ".env": "secret" });
+  const { top, repo } = await project({ ".gitignore": "private\n", private: "secret" });
   const unhiding = await turn(repo, { ".gitignore": "", "b.txt": "" });
-  expect(await undoSpans(repo, [unhiding])).toEqual({ kind: "undone", files: [".gitignore", "b.txt"] });
-  expect(read(top, ".env")).toBe("secret");
+  expect(await undo(repo, [unhiding])).toEqual({ kind: "undone", files: [".gitignore", "b.txt"] });
+  expect(read(top, "private")).toBe("secret");
 
   const deleting = await turn(repo, { "a.txt": null });
   write(top, { ".gitignore": "a.txt\n", "a.txt": "mine" });
-  expect(await undoSpans(repo, [deleting])).toEqual({ kind: "conflict", files: ["a.txt"] });
+  expect(await undo(repo, [deleting])).toEqual({ kind: "conflict", files: ["a.txt"] });
   expect(read(top, "a.txt")).toBe("mine");
 });

@@ -1,0 +1,69 @@
+// The user goes on working while a turn runs in the project's folder. What is known to be theirs is not the turn's.
+import { lstatSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { ifPossible } from "../files/files.ts";
+import { withIndexCopy } from "./private-index.ts";
+import { type Repo, resolveRef } from "./repo.ts";
+import { git, tryGit } from "./run.ts";
+import type { Span } from "./snapshot.ts";
+
+/** In an agent's environment, this makes git mark each move of HEAD as the agent's in the reflog. */
+export const AGENTS_GIT = { GIT_REFLOG_ACTION: "rounds agent" };
+
+export interface Circumstances {
+  /** The user's commit when the turn began. */
+  head?: string;
+  /** A person took the turn, so a plain commit is part of it. */
+  byHand?: boolean;
+  /** When its processes had all gone, if that was long before it was collected. */
+  goneAt?: number;
+}
+
+/** The span with others' changes moved into its `before`, so that only the turn's own lie between the two trees. */
+export async function withoutOthers(repo: Repo, span: Span, { head, byHand, goneAt }: Circumstances): Promise<Span> {
+  const moves = head ? await othersMoves(repo, head, byHand) : [];
+  if (moves.length === 0 && goneAt === undefined) return span;
+  const own = await entriesBetween(repo, span.before, span.after);
+  const theirs = new Map<string, string>();
+  for (const { before, after } of moves)
+    for (const [file, entry] of await entriesBetween(repo, before, after)) if (own.has(file)) theirs.set(file, entry);
+  for (const [file, entry] of own)
+    if (goneAt !== undefined && changedAt(join(repo.top, file)) > goneAt) theirs.set(file, entry);
+  if (theirs.size === 0) return span;
+
+  const before = await withIndexCopy(repo, "", async (env) => {
+    await git(repo.top, ["read-tree", span.before], { env });
+    const input = [...theirs].map(([file, entry]) => `${entry}\t${file}\0`).join("");
+    await git(repo.top, ["update-index", "--replace", "-z", "--index-info"], { env, input });
+    return git(repo.top, ["write-tree"], { env });
+  });
+  return { before, after: span.after };
+}
+
+/** The pulls, commits, switches and resets since `head` that the agent did not make, oldest first. */
+async function othersMoves(repo: Repo, head: string, byHand = false): Promise<Span[]> {
+  if ((await resolveRef(repo, "HEAD")) === head) return [];
+  const { stdout } = await tryGit(repo.top, ["log", "--walk-reflogs", "-1000", "--format=%H %gs", "HEAD", "--"]);
+  const entries = [...stdout.matchAll(/^(\w+) (.*)$/gm)].map(([, commit = "", action = ""]) => ({ commit, action }));
+  const since = entries.slice(
+    0,
+    Math.max(
+      0,
+      entries.findIndex(({ commit }) => commit === head),
+    ),
+  );
+  return since
+    .map(({ commit, action }, n) => ({ before: entries[n + 1]?.commit ?? head, after: commit, action }))
+    .filter(({ action }) => !action.startsWith(byHand ? "commit" : AGENTS_GIT.GIT_REFLOG_ACTION))
+    .reverse();
+}
+
+/** The mode and object that `to` has for each file that differs. Mode 0 stands for a deleted one. */
+async function entriesBetween(repo: Repo, from: string, to: string): Promise<Map<string, string>> {
+  const output = await git(repo.top, ["diff-tree", "-r", "-z", from, to, "--"]);
+  const changes = [...output.matchAll(/:\d+ (\d+) \w+ (\w+) \w+\0([^\0]+)\0/g)];
+  return new Map(changes.map(([, mode, object, file = ""]) => [file, `${mode} ${object}`]));
+}
+
+/** A file that is gone has left its mark on the nearest folder that is still there. */
+const changedAt = (path: string): number => ifPossible(() => lstatSync(path).ctimeMs) ?? changedAt(dirname(path));

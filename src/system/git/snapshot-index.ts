@@ -1,0 +1,58 @@
+import { existsSync, lstatSync } from "node:fs";
+import { join } from "node:path";
+import { digest } from "../files/digest.ts";
+import { isSecretFile } from "../secrets/secret-files.ts";
+import { excluding, literal } from "./paths.ts";
+import type { IndexEnv } from "./private-index.ts";
+import type { Repo } from "./repo.ts";
+import { git, gitFailure, items, tryGit } from "./run.ts";
+
+/** An untracked file that is larger is data or a build product, and would stay in `.git` for weeks. */
+export const LARGEST_UNTRACKED = 5 * 2 ** 20;
+
+/** The index that snapshots are made from. It spares them reading the files that have not changed. */
+export const snapshotIndex = (repo: Repo): string =>
+  join(repo.gitDir, "rounds", `snapshot-index-${digest([repo.prefix, ...repo.leftOut].join("\0"))}`);
+
+export const scopeOf = (repo: Repo): string[] => [literal(repo.prefix), ...excluding(repo.leftOut)];
+
+/**
+ * Brings the index up to date with the working files, but for untracked ones that are ignored, large or secret.
+ * One that has become so keeps its last entry, or it would seem to have been deleted, until `forgetIgnored` drops that.
+ */
+export async function updateIndex(repo: Repo, env: IndexEnv, forgetIgnored = false): Promise<void> {
+  const list = async (flags: string[], indexEnv?: IndexEnv): Promise<string[]> =>
+    items(
+      await git(repo.top, ["ls-files", "-z", "--exclude-standard", ...flags, "--", ...scopeOf(repo)], {
+        env: indexEnv,
+      }),
+    );
+  const isNew = !existsSync(env.GIT_INDEX_FILE);
+  if (isNew) {
+    // Starting from the user's list keeps files that are tracked although a pattern ignores them.
+    const input = (await list(["--stage"])).map((entry) => `${entry}\0`).join("");
+    await git(repo.top, ["read-tree", "--empty"], { env });
+    await git(repo.top, ["update-index", "-z", "--index-info"], { env, input });
+  }
+  const [changed, ignored] = await Promise.all([
+    list(isNew ? ["--others"] : ["--others", "--modified"], env),
+    isNew ? ([] as string[]) : list(["--cached", "--ignored"], env),
+  ]);
+  const isIgnored = new Set(ignored);
+  const suspects = changed.filter((file) => isIgnored.has(file) || isSecretFile(file) || isLarge(join(repo.top, file)));
+  const stale = forgetIgnored ? ignored : [];
+  const tracked = new Set(suspects.length + stale.length > 0 ? await list(["--cached"]) : []);
+  const forgotten = stale.filter((file) => !tracked.has(file));
+  if (forgotten.length > 0)
+    await git(repo.top, ["update-index", "--force-remove", "-z", "--stdin"], { env, input: forgotten.join("\0") });
+
+  const skipped = new Set(suspects.filter((file) => !tracked.has(file)));
+  if (!isNew && changed.every((file) => skipped.has(file))) return;
+  const args = ["add", "--all", "--sparse", "--ignore-errors", "--pathspec-from-file=-", "--pathspec-file-nul"];
+  const added = await tryGit(repo.top, args, { env, input: [...scopeOf(repo), ...excluding([...skipped])].join("\0") });
+  // 1 means that something git cannot hold was passed over, such as a nested repository without a commit.
+  if (added.code !== 0 && added.code !== 1) throw gitFailure(repo.top, args, added);
+}
+
+export const isLarge = (path: string): boolean =>
+  existsSync(path) && (lstatSync(path, { throwIfNoEntry: false })?.size ?? 0) > LARGEST_UNTRACKED;

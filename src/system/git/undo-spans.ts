@@ -1,0 +1,87 @@
+import { cpSync, lstatSync, mkdirSync } from "node:fs";
+import { rename, rm } from "node:fs/promises";
+import { dirname, join, relative, resolve } from "node:path";
+import { ifPossible } from "../files/files.ts";
+import { isInside } from "../files/folders.ts";
+import { type Change, changesBetween, inTheWay, mergeTrees } from "./objects.ts";
+import { fromProject, literal } from "./paths.ts";
+import { withIndexCopy } from "./private-index.ts";
+import type { Repo } from "./repo.ts";
+import { git, items, tryGit } from "./run.ts";
+import { type Span, snapshot } from "./snapshot.ts";
+import { snapshotIndex } from "./snapshot-index.ts";
+
+export type Undo = { kind: "undone"; files: string[] } | { kind: "conflict"; files: string[] };
+
+export interface UndoOptions {
+  /** Files and folders to leave as they are, as full paths. */
+  keep?: string[];
+  /** The folder that gets a copy of each file before it is changed. Without one nothing is changed, and the answer is the same. */
+  copyTo?: string;
+}
+
+/** Takes the spans' changes back out of the working files, all or nothing, and keeps every other edit. */
+export async function undoSpans(repo: Repo, spans: Span[], { keep = [], copyTo }: UndoOptions = {}): Promise<Undo> {
+  if (spans.length === 0) return { kind: "undone", files: [] };
+  const now = await snapshot(repo);
+  return withIndexCopy(repo, snapshotIndex(repo), async (env) => {
+    let tree = now;
+    for (const span of spans.toReversed().filter(({ before, after }) => before !== after)) {
+      const merge = await mergeTrees(repo, span.after, tree, await withKept(repo, span, keep));
+      if (merge.kind === "conflict") return { kind: "conflict", files: fromProject(repo, merge.files) };
+      tree = merge.tree;
+    }
+    const changes = await changesBetween(repo, now, tree);
+    const blocked = inTheWay(repo, changes);
+    if (blocked.length > 0) return { kind: "conflict", files: fromProject(repo, blocked) };
+    const spared = await ignoredAgain(repo, tree, changes);
+    const files = changes.map(({ file }) => file).filter((file) => !spared.includes(file));
+    if (!copyTo) return { kind: "undone", files: fromProject(repo, files) };
+
+    for (const file of files)
+      keepCopy(join(repo.top, file), resolve(copyTo, relative(repo.prefix, file).replace(/^(\.\.\/)+/, "")));
+    if (spared.length > 0)
+      await git(repo.top, ["update-index", "--force-remove", "-z", "--stdin"], { env, input: spared.join("\0") });
+    await git(repo.top, ["update-index", "-q", "--refresh"], { env });
+    await git(repo.top, ["read-tree", "-m", "-u", await git(repo.top, ["write-tree"], { env }), tree], { env });
+    await rename(env.GIT_INDEX_FILE, snapshotIndex(repo));
+    return { kind: "undone", files: fromProject(repo, files) };
+  });
+}
+
+/** The span's first tree, with the kept files as its last has them. */
+async function withKept(repo: Repo, { before, after }: Span, keep: string[]): Promise<string> {
+  const paths = keep.filter((path) => isInside(repo.top, path)).map((path) => literal(relative(repo.top, path)));
+  if (paths.length === 0) return before;
+  return withIndexCopy(repo, "", async (env) => {
+    await git(repo.top, ["read-tree", before], { env });
+    await git(repo.top, ["reset", "--quiet", after, "--", ...paths], { env });
+    return git(repo.top, ["write-tree"], { env });
+  });
+}
+
+function keepCopy(file: string, copy: string): void {
+  if (ifPossible(() => lstatSync(file).isDirectory()) !== false) return;
+  mkdirSync(dirname(copy), { recursive: true });
+  cpSync(file, copy, { verbatimSymlinks: true, preserveTimestamps: true });
+}
+
+/** A task that dropped an ignore rule seems to have added the files that the rule hid. They are the user's. */
+async function ignoredAgain(repo: Repo, tree: string, changes: Change[]): Promise<string[]> {
+  const deleted = changes.filter(({ how }) => how === "deleted").map(({ file }) => file);
+  if (deleted.length === 0 || !changes.some(({ file }) => file.endsWith(".gitignore"))) return [];
+  return withIndexCopy(repo, "", async (env) => {
+    const rules = `${env.GIT_INDEX_FILE}.rules`;
+    const files = items(await git(repo.top, ["ls-tree", "-r", "-z", "--name-only", tree]));
+    const input = files.filter((file) => file.endsWith(".gitignore")).join("\0");
+    if (!input) return [];
+    await git(repo.top, ["read-tree", tree], { env });
+    await git(repo.top, ["checkout-index", `--prefix=${rules}/`, "-z", "--stdin"], { env, input });
+    const ignored = await tryGit(rules, ["check-ignore", "--no-index", "-z", "--stdin"], {
+      env: { ...env, GIT_DIR: repo.gitDir, GIT_WORK_TREE: rules },
+      input: deleted.join("\0"),
+    });
+    await rm(rules, { recursive: true });
+    return items(ignored.stdout);
+  });
+}

@@ -1,0 +1,49 @@
+import { rmSync, statSync, utimesSync } from "node:fs";
+import type { Turn } from "../../core/board/state.ts";
+import type { Workspace } from "../../store/workspace.ts";
+import { ifPossible, readJson, writeJson } from "../../system/files/files.ts";
+import { keepSnapshots } from "../../system/git/kept-snapshots.ts";
+import type { Circumstances } from "../../system/git/others-changes.ts";
+import { type Repo, resolveRef } from "../../system/git/repo.ts";
+import { snapshot } from "../../system/git/snapshot.ts";
+import { isSameProcess, ownIdentity, type ProcessIdentity } from "../../system/process/identity.ts";
+
+const HEARTBEAT_MS = 500;
+/** When a run is killed, its watchdog has ended the agents within this time. */
+const WATCHDOG_MS = 2000;
+
+interface Watch {
+  head?: string;
+  run: ProcessIdentity;
+}
+
+const watchPath = (workspace: Workspace, turn: Turn): string => workspace.local("turns", `${turn.id}.watch.json`);
+
+/** Takes the snapshot that a turn in the project's folder starts from, and notes what tells its edits from the user's. */
+export async function beginWatch(workspace: Workspace, repo: Repo, turn: Turn): Promise<string> {
+  const [tree, head] = await Promise.all([snapshot(repo, { forgetIgnored: true }), resolveRef(repo, "HEAD")]);
+  await keepSnapshots(repo, [tree]);
+  const path = watchPath(workspace, turn);
+  writeJson(path, { head, run: ownIdentity() } satisfies Watch);
+  if (turn.byHand) return tree;
+  // After a crash, the file's time says until when the agent can have been at work.
+  const heartbeat = setInterval(() => {
+    if (!ifPossible(() => utimesSync(path, new Date(), new Date()) ?? true)) clearInterval(heartbeat);
+  }, HEARTBEAT_MS).unref();
+  return tree;
+}
+
+/** Gives `collect` what the watch has learnt, and ends the watch once that is through. */
+export async function endWatch<T>(
+  workspace: Workspace,
+  turn: Turn,
+  collect: (known: Circumstances) => Promise<T>,
+): Promise<T> {
+  const path = watchPath(workspace, turn);
+  const watch = readJson<Watch>(path);
+  const crashed = watch && !turn.byHand && !isSameProcess(watch.run, ownIdentity());
+  const goneAt = crashed ? statSync(path).mtimeMs + HEARTBEAT_MS + WATCHDOG_MS : undefined;
+  const collected = await collect({ head: watch?.head, byHand: !!turn.byHand, goneAt });
+  rmSync(path, { force: true });
+  return collected;
+}
