@@ -49,7 +49,7 @@ export function backUp(workspace: Workspace, path: string): void {
 export function backUpMessage(workspace: Workspace, file: string): void {
   if (!hasBackup(workspace)) return;
   const [room, name = ""] = file.split("/");
-  const attachments = filesBelow(workspace.root, [], `${ROOMS}/${room}/attachments/${name.slice(0, -3)}`);
+  const attachments = filesBelow(workspace.root, [], `${ROOMS}/${room}/attachments/${name.replace(/\.md$/, "")}`);
   for (const path of [`${ROOMS}/${file}`, ...attachments]) backUp(workspace, path);
 }
 

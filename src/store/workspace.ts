@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { Failure } from "../core/protocol/failure.ts";
 import { isInside, upFrom } from "../system/files/folders.ts";
+import { guardProject } from "../system/secrets/redact.ts";
 import { IN_WORKSPACE, knownWorkspaces, localFolder } from "./local-folder.ts";
 import { liveRun } from "./lock/lock.ts";
 
@@ -23,6 +24,7 @@ export class NoWorkspace extends Failure {}
 
 export function openWorkspace(folder: string): Workspace {
   const root = join(realpathSync(dirname(resolve(folder))), resolve(folder).slice(dirname(resolve(folder)).length));
+  guardProject(dirname(root));
   const withLocal = (local: () => string): Workspace => ({
     root,
     project: dirname(root),

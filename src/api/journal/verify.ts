@@ -14,6 +14,7 @@ import { takeLock } from "../../store/lock/lock.ts";
 import { Arrivals } from "../../store/rooms/arrivals.ts";
 import { refuseForeign } from "../../store/rooms/foreign-receipts.ts";
 import { readPosted } from "../../store/rooms/rooms.ts";
+import { type Stray, strayFiles } from "../../store/rooms/stray-files.ts";
 import { BOARD, JOURNAL, type Workspace } from "../../store/workspace.ts";
 import { textDigest } from "../../system/files/digest.ts";
 import { readBytes, readText } from "../../system/files/files.ts";
@@ -31,6 +32,8 @@ export interface Verified {
   changed: string[];
   /** Folded messages that are gone. */
   missing: string[];
+  /** Files among the rooms that no fold reads. */
+  stray: Stray[];
   /** What was gone, or had the conflict markers of a merge, and has been written again. */
   restored: string[];
   /** All but `same` and `unchecked` have been written again. The board is not checked while a run is writing it. */
@@ -59,7 +62,7 @@ export async function verify(workspace: Workspace): Promise<Verified> {
     if (mends || cache === "wrong") writeCache(workspace, snapshot);
     const ok = changed.length + missing.length === 0 && board.board !== "edited" && cache !== "wrong";
     const counts = { commits: position.seq, messages: ledger.messages.size, tasks: state.tasks.size };
-    return { ok, ...counts, changed, missing, restored, ...board, cache };
+    return { ok, ...counts, changed, missing, restored, stray: strayFiles(workspace), ...board, cache };
   } finally {
     if (locking.kind === "taken") locking.release();
   }

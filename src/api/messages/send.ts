@@ -1,4 +1,5 @@
-import { copyFileSync, mkdirSync, statSync } from "node:fs";
+import { isUtf8 } from "node:buffer";
+import { copyFileSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { Failure } from "../../core/protocol/failure.ts";
 import { messageFileName } from "../../core/protocol/message/file-name.ts";
@@ -9,7 +10,8 @@ import { folderInside } from "../../store/inside.ts";
 import { sendControl } from "../../store/lock/control.ts";
 import { nextStamp, post, postAt } from "../../store/rooms/rooms.ts";
 import type { Workspace } from "../../store/workspace.ts";
-import { redactor } from "../../system/secrets/redact.ts";
+import { MASK, redact, redactData } from "../../system/secrets/redact.ts";
+import { isSecretFile } from "../../system/secrets/secret-files.ts";
 import type { Caller } from "../caller.ts";
 import { completeProposal } from "../team/proposal.ts";
 import { roomFor } from "./room-name.ts";
@@ -47,7 +49,9 @@ export function send(
   return { file, warnings: draft.warnings };
 }
 
-export type Vetted = Draft & { warnings: string[] };
+export type Vetted = Draft & { warnings: string[]; redacted?: boolean };
+
+const REDACTED = `A secret in it was replaced with ${MASK}, as messages are committed with the project. Name its variable instead.`;
 
 /** Reads and tries messages, and throws one `Failure` that names every fault. */
 export function vet(workspace: Workspace, caller: Caller, list: Fields[], whole = false): Vetted[] {
@@ -68,7 +72,7 @@ export function vet(workspace: Workspace, caller: Caller, list: Fields[], whole 
     warnings: [...draft.warnings, ...(trials[n]?.warnings ?? [])],
   }));
   refuseAny(vetted.map(({ warnings }, n) => trials[n]?.refused ?? (whole ? warnings.join("; ") : undefined)));
-  return vetted;
+  return vetted.map((draft) => (draft.redacted ? { ...draft, warnings: [...draft.warnings, REDACTED] } : draft));
 }
 
 /** A live run that is waiting on its turns would not notice a message from outside them. */
@@ -81,22 +85,31 @@ function draftOf(workspace: Workspace, caller: Caller, { room: named, ...fields 
   const own = Object.entries(fields).filter(
     ([key, value]) => value !== undefined && !/^(from|turn|with|signature)$/i.test(key.trim()),
   );
-  const redact = redactor();
-  const masked = JSON.parse(JSON.stringify(Object.fromEntries(own)), (_key, value) =>
-    typeof value === "string" ? redact(value) : value,
-  );
+  const masked = redactData(Object.fromEntries(own));
+  const redacted = JSON.stringify(masked) !== JSON.stringify(Object.fromEntries(own));
   const reading = readFields({ ...masked, from: caller.name });
   if (reading.kind === "fault") return reading.reason;
   const message: Message = { ...reading.message, turn: caller.turn };
   if (message.type === "request" && message.proposal) message.proposal = completeProposal(workspace, message.proposal);
   const needsProof =
     message.type === "task-review" || (message.from === USER && !["message", "task-create"].includes(message.type));
-  return roomFault(room) ?? { room, message, signed: caller.vouched && needsProof, warnings: reading.warnings };
+  return (
+    roomFault(room) ?? { room, message, signed: caller.vouched && needsProof, warnings: reading.warnings, redacted }
+  );
 }
 
-function postWithAttachments(workspace: Workspace, { room, message, signed }: Draft, files: string[]): string {
+function postWithAttachments(
+  workspace: Workspace,
+  { room, message, signed, warnings }: Vetted,
+  files: string[],
+): string {
   const missing = files.find((file) => !statSync(file, { throwIfNoEntry: false })?.isFile());
   if (missing) throw new Failure(`Nothing was posted. ${missing} is not a file.`);
+  const secret = files.find(isSecretFile);
+  if (secret)
+    throw new Failure(
+      `Nothing was posted. ${secret} is a file of secrets, and attachments are committed with the project. Name its path instead.`,
+    );
   const names = files.map((file) => basename(file));
   if (new Set(names).size < names.length)
     throw new Failure("Nothing was posted. Two attachments have the same name: rename one.");
@@ -105,9 +118,21 @@ function postWithAttachments(workspace: Workspace, { room, message, signed }: Dr
     const folder = `attachments/${messageFileName(at, message.from).slice(0, -3)}`;
     mkdirSync(folderInside(workspace, `chatrooms/${room}/attachments`), { recursive: true });
     if (!mkdirSync(workspace.path("chatrooms", room, folder), { recursive: true })) continue;
-    for (const file of files) copyFileSync(file, workspace.path("chatrooms", room, folder, basename(file)));
+    for (const file of files)
+      if (copyRedacted(file, workspace.path("chatrooms", room, folder, basename(file))))
+        warnings.push(`A secret in ${basename(file)} was replaced with ${MASK} in the attached copy.`);
     const attachments = [...(message.attachments ?? []), ...names.map((name) => `${folder}/${name}`)];
     const posted = postAt(workspace, room, { ...message, attachments }, at, signed);
     if (posted) return posted;
   }
+}
+
+/** True if the copy differs. A file that is not text, or too large to hold as one string, is copied as it is. */
+function copyRedacted(from: string, to: string): boolean {
+  const bytes = statSync(from).size < 2 ** 28 ? readFileSync(from) : undefined;
+  const text = bytes && isUtf8(bytes) ? bytes.toString() : "";
+  const masked = redact(text);
+  if (masked === text) copyFileSync(from, to);
+  else writeFileSync(to, masked);
+  return masked !== text;
 }

@@ -3,6 +3,7 @@ import { type Folded, fold } from "../../api/fold.ts";
 import { LogFormatter } from "../../api/text/log-formatter.ts";
 import { counted } from "../../core/protocol/text/amounts.ts";
 import { sendControl } from "../../store/lock/control.ts";
+import { describeStray, strayFiles } from "../../store/rooms/stray-files.ts";
 import { findWorkspace, type Workspace } from "../../store/workspace.ts";
 import { print, warn } from "../terminal.ts";
 
@@ -13,6 +14,7 @@ export function register(program: Command): void {
     .option("--watch", "go on folding as messages arrive")
     .action(async ({ watch }: { watch?: boolean }) => {
       const workspace = findWorkspace();
+      warn(strayFiles(workspace).map(describeStray));
       if (watch) return watchCommand(workspace);
       const folded = await fold(workspace);
       if (folded.kind === "folded") return printFold(folded, "No new messages.");

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { teamStatus } from "../../api/queries/status.ts";
 import { results } from "../../api/report/heads.ts";
 import { looseRoleNotes } from "../../api/team/loose-roles.ts";
+import { describeStray, filesWithoutRoom } from "../../store/rooms/stray-files.ts";
 import { readView } from "../../store/view.ts";
 import { findWorkspace } from "../../store/workspace.ts";
 import { JSON_FLAG } from "../options.ts";
@@ -18,6 +19,6 @@ export function register(program: Command): void {
       const workspace = findWorkspace();
       const view = readView(workspace);
       report(flags, { ...teamStatus(view), ...(await results(view)) }, flags.spend ? showSpend : showStatus);
-      warn(looseRoleNotes(workspace));
+      warn([...looseRoleNotes(workspace), ...filesWithoutRoom(workspace).map(describeStray)]);
     });
 }

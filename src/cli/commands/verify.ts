@@ -3,6 +3,7 @@ import { type Verified, verify } from "../../api/journal/verify.ts";
 import type { Lines } from "../../api/text/lines.ts";
 import { EXIT } from "../../core/protocol/failure.ts";
 import { counted } from "../../core/protocol/text/amounts.ts";
+import { describeStray } from "../../store/rooms/stray-files.ts";
 import { BOARD, findWorkspace } from "../../store/workspace.ts";
 import { JSON_FLAG } from "../options.ts";
 import { table } from "../show/table.ts";
@@ -27,6 +28,7 @@ function show(found: Verified): Lines {
   const counts = `${counted(found.commits, "commit")}, ${counted(found.messages, "message")}, ${counted(found.tasks, "task")} on the board`;
   return [
     ...table(rows),
+    ...found.stray.map(describeStray),
     found.edit,
     found.cache === "wrong" && "The cache did not match the journal, and was built again.",
     board === "unchecked" && "A run is live and is writing the board, so that was not compared.",

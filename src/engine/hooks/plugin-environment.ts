@@ -8,7 +8,8 @@ import { PLUGINS, type Plugin } from "../../store/plugins.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { digest } from "../../system/files/digest.ts";
 import { createFile, readText } from "../../system/files/files.ts";
-import { isSecretName, keepSecret } from "../../system/secrets/redact.ts";
+import { keepSecret } from "../../system/secrets/redact.ts";
+import { isSecretName } from "../../system/secrets/secret-values.ts";
 
 /** What a plugin's hooks and commands get on top of a check's environment. */
 export function pluginEnvironment(workspace: Workspace, { name, folder }: Plugin): Record<string, string> {

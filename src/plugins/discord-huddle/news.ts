@@ -1,12 +1,12 @@
 import { teamStatus } from "../../api/queries/status.ts";
 import { memberOf } from "../../core/board/team.ts";
 import { statusOf } from "../../core/board/waits.ts";
-import { readFileName } from "../../core/protocol/message/file-name.ts";
+import { isMessageName, readFileName } from "../../core/protocol/message/file-name.ts";
 import { addSpend, NO_SPEND } from "../../core/protocol/outcome.ts";
 import { idNumber, isFinished } from "../../core/protocol/task.ts";
 import { formatSpend } from "../../core/protocol/text/amounts.ts";
 import { oneLine } from "../../core/protocol/text/plain-text.ts";
-import { isMessageName, listRoom, readRoomMessage } from "../../store/rooms/rooms.ts";
+import { listRoom, readRoomMessage } from "../../store/rooms/rooms.ts";
 import { digest } from "../../system/files/digest.ts";
 import { bold, literal } from "./discord-text.ts";
 import { type Huddle, SENDER } from "./huddle.ts";

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Commit, EventOf } from "../../core/board/event.ts";
-import { isMessageName, listRoom, listRooms } from "../rooms/rooms.ts";
+import { isMessageName } from "../../core/protocol/message/file-name.ts";
+import { listRoom, listRooms } from "../rooms/rooms.ts";
 import type { Workspace } from "../workspace.ts";
 import { outputsOf, writeInside } from "./outputs.ts";
 

@@ -7,6 +7,7 @@ import { fork, type State } from "../../core/board/state.ts";
 import { Failure } from "../../core/protocol/failure.ts";
 import { withChanges } from "../../core/protocol/settings/config-changes.ts";
 import { readFrom } from "../../system/files/files.ts";
+import { redactData } from "../../system/secrets/redact.ts";
 import { backUp, backUpMessage, refreshBackup } from "../backup.ts";
 import { editSettingsFile } from "../edit-settings-file.ts";
 import { type Holder, takeLock } from "../lock/lock.ts";
@@ -104,7 +105,12 @@ export class Writer {
         `${JOURNAL} was changed while rounds was using it, perhaps by git. Nothing is lost. See: rounds journal`,
       );
     }
-    const commit: Commit = { seq: position.seq + 1, at: Math.max(Date.now(), position.at + 1), events };
+    // The journal is committed with the project. This also covers a message that was written by hand.
+    const commit: Commit = {
+      seq: position.seq + 1,
+      at: Math.max(Date.now(), position.at + 1),
+      events: redactData(events),
+    };
     const { line, sum } = journalLine(commit, position.sum);
     // Nothing outside the journal rests on a change of phase, and the next commit syncs it too.
     const offset = appendLine(

@@ -1,12 +1,14 @@
 // What readers have learnt from listing a large room, kept for as long as its folder stays the same.
 // A fold uses none of it and lists every room, so no file system's idea of time can cost a message.
+
 import { statSync } from "node:fs";
+import { isMessageName } from "../../core/protocol/message/file-name.ts";
 import { version } from "../../installation.ts";
 import { readJson, replaceCache } from "../../system/files/files.ts";
 import type { Snapshot } from "../journal/cache.ts";
 import { holds, type Position } from "../journal/journal.ts";
 import { JOURNAL, type Workspace } from "../workspace.ts";
-import { isMessageName, listRoom, listRooms, unseenIn } from "./rooms.ts";
+import { listRoom, listRooms, unseenIn } from "./rooms.ts";
 
 /** A folder's times move in steps, so a file may be added within the same step and leave them as they were. */
 const STEP_MS = { fine: 100, wholeSeconds: 3000 };

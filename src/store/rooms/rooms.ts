@@ -2,7 +2,7 @@ import { closeSync, constants, fstatSync, lstatSync, opendirSync, openSync, read
 import type { Posted } from "../../core/board/fold.ts";
 import { Failure } from "../../core/protocol/failure.ts";
 import { MAX_MESSAGE_BYTES } from "../../core/protocol/limits.ts";
-import { formatTime, messageFileName, readFileName } from "../../core/protocol/message/file-name.ts";
+import { formatTime, isMessageName, messageFileName, readFileName } from "../../core/protocol/message/file-name.ts";
 import { GENERAL, type Message, type Reading } from "../../core/protocol/message/message.ts";
 import { readMessage } from "../../core/protocol/message/read-message.ts";
 import { writeMessage } from "../../core/protocol/message/write-message.ts";
@@ -31,8 +31,6 @@ export function listRooms(workspace: Workspace): string[] {
 /** Everything in a room's folder, in no order. `isMessageName` says which are messages. */
 export const listRoom = (workspace: Workspace, room: string): string[] =>
   ifThere(() => readdirSync(workspace.path("chatrooms", room))) ?? [];
-
-export const isMessageName = (name: string): boolean => /^[^.].*\.md$/is.test(name);
 
 /** The names of a room's messages, but for those seen. This takes half the time of `listRoom`, which sorts. */
 export function unseenIn(workspace: Workspace, room: string, seen: Set<string>): string[] {

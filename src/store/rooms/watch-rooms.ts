@@ -1,7 +1,8 @@
 import { type FSWatcher, mkdirSync, watch } from "node:fs";
+import { isMessageName } from "../../core/protocol/message/file-name.ts";
 import { pollFolders } from "../../system/files/poll.ts";
 import type { Workspace } from "../workspace.ts";
-import { isMessageName, listRooms } from "./rooms.ts";
+import { listRooms } from "./rooms.ts";
 
 /**
  * Calls back when a message arrives or changes, and once at the start for any that came meanwhile.

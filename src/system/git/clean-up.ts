@@ -10,7 +10,6 @@ import { intactWorktree, isBots, listWorktrees, readWorktree, worktreesFolder } 
 import { listRefs } from "./refs.ts";
 import { isAncestor, listBranches, type Repo, resolveRef } from "./repo.ts";
 import { git } from "./run.ts";
-import { privateRefs } from "./snapshot.ts";
 import { uncommitted } from "./uncommitted.ts";
 import { removeWorktree } from "./worktree.ts";
 
@@ -63,14 +62,6 @@ export async function cleanUp(repo: Repo, { keep = [], dryRun }: CleanUpOptions 
   }
   if (!dryRun) await deleteRefs(repo, spent);
   return report;
-}
-
-/** Forgets this workspace's snapshots. Its tasks that ran in place can then no longer be shown or undone. */
-export async function removePrivateRefs(repo: Repo, { dryRun = false } = {}): Promise<string[]> {
-  const listing = await git(repo.top, ["for-each-ref", "--format=%(refname)", privateRefs(repo)]);
-  const refs = listing.split("\n").filter(Boolean);
-  if (!dryRun) await deleteRefs(repo, refs);
-  return refs;
 }
 
 async function reasonToStay(repo: Repo, top: string): Promise<string | undefined> {

@@ -1,10 +1,8 @@
-import { readFileSync } from "node:fs";
 import { rename, rm } from "node:fs/promises";
-import { digest } from "../files/digest.ts";
 import { keepSnapshots } from "./kept-snapshots.ts";
 import { changesBetween, commitTree, mergeTrees, PATCH } from "./objects.ts";
 import { fromProject } from "./paths.ts";
-import { type IndexEnv, withIndexCopy } from "./private-index.ts";
+import { withIndexCopy } from "./private-index.ts";
 import { type Repo, resolveRef } from "./repo.ts";
 import { git } from "./run.ts";
 import { scopeOf, snapshotIndex, updateIndex } from "./snapshot-index.ts";
@@ -21,7 +19,7 @@ export function snapshot(repo: Repo, { forgetIgnored = false } = {}): Promise<st
   const take = () =>
     withIndexCopy(repo, index, async (env) => {
       await updateIndex(repo, env, forgetIgnored);
-      const tree = await treeOfIndex(repo, env);
+      const tree = await git(repo.top, ["write-tree"], { env });
       await rename(env.GIT_INDEX_FILE, index);
       return tree;
     });
@@ -73,18 +71,5 @@ export async function spansDiff(repo: Repo, spans: Span[]): Promise<string> {
   return (known.length < spans.length ? NOT_HERE : "") + diffs.map((diff) => diff && `${diff}\n`).join("");
 }
 
-/** One turn's last snapshot is nearly always the next one's first. It is not kept long, as gc may prune its tree. */
-let recent: { index: string; tree: string; until: number } | undefined;
-
-async function treeOfIndex(repo: Repo, env: IndexEnv): Promise<string> {
-  const index = (): string => `${repo.gitDir} ${digest(readFileSync(env.GIT_INDEX_FILE))}`;
-  if (recent && Date.now() < recent.until && recent.index === index()) return recent.tree;
-  const tree = await git(repo.top, ["write-tree"], { env });
-  recent = { index: index(), tree, until: Date.now() + 1000 };
-  return tree;
-}
-
 export const keepSpan = (repo: Repo, _task: string, { before, after }: Span): Promise<void> =>
   keepSnapshots(repo, [before, after]);
-
-export const privateRefs = (repo: Repo): string => `refs/rounds/${digest(repo.workspace)}`;

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
 import { claudeFolder, realPath, userConfigFolder } from "../files/folders.ts";
-import { isSecretName } from "../secrets/redact.ts";
+import { isSecretName } from "../secrets/secret-values.ts";
 import { isRegistryVariable } from "./registries.ts";
 import { toolFolders } from "./tool-folders.ts";
 

@@ -1,4 +1,5 @@
-import { isSecretName, keepSecret } from "./redact.ts";
+import { keepSecret } from "./redact.ts";
+import { isSecretName } from "./secret-values.ts";
 
 /** What an enclosing turn or agent session sets. Inherited, they would speak for another agent or change the CLI's mode. */
 const SESSION_VARIABLES = new RegExp(

@@ -1,39 +1,91 @@
-const MASK = "[redacted]";
+import { type EnvVariable, findEnvFiles, readEnvFile } from "./env-files.ts";
+import { isCredentialName, looksRandom, looksSecret, secretsIn } from "./secret-values.ts";
 
-const SECRET_NAME = /(^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?|PAT|CUSTOM_HEADERS)(_|$)/i;
-/** Such variables say where a secret is, or which one is meant. */
-const POINTER_NAME = /_(FILE|PATH|DIR|URL|ID|NAME|HELPER|TTL_MS)$|^GIT_CONFIG_KEY_/i;
-const KEY_SHAPES =
-  /\b(sk-(ant|proj|svcacct|or)-[\w-]{16,}|sk-[A-Za-z0-9]{32,}|AIza[\w-]{35}|gh[opusr]_[A-Za-z0-9]{30,}|github_pat_\w{30,}|ya29\.[\w-]{30,})/g;
-/** Anything shorter would match ordinary words. */
-const SHORTEST_SECRET = 8;
+export const MASK = "[redacted]";
 
-const referenced = new Set<string>();
+const KEY_SHAPES = new RegExp(
+  `\\b(${[
+    "sk-(ant|proj|svcacct|or)-[\\w-]{16,}|sk-[A-Za-z0-9]{32,}",
+    "AIza[\\w-]{35}|ya29\\.[\\w-]{30,}|GOCSPX-[\\w-]{24,}",
+    "gh[opusr]_[A-Za-z0-9]{30,}|github_pat_\\w{30,}|glpat-[\\w-]{20,}",
+    "(AKIA|ASIA)(?![A-Z0-9]{9}EXAMPLE)[A-Z0-9]{16}\\b",
+    "[sr]k_(live|test)_[A-Za-z0-9]{16,}|whsec_[A-Za-z0-9+/]{24,}",
+    "xox[abeprs]-\\d[\\w-]{16,}|xapp-\\d-[\\w-]{16,}|hooks\\.slack\\.com/services/T\\w+/B\\w+/\\w{16,}",
+    "discord(app)?\\.com/api/webhooks/\\d+/[\\w-]{30,}",
+    "npm_[A-Za-z0-9]{36}|pypi-AgE[\\w-]{30,}|hf_[A-Za-z0-9]{30,}|SG\\.[\\w-]{20,24}\\.[\\w-]{39,}",
+    "eyJ[\\w-]{10,2000}\\.eyJ[\\w-]{10,8000}\\.[\\w-]{20,}",
+  ].join("|")})`,
+  "g",
+);
+/** The key may be cut short, or stand in JSON with its line ends escaped. */
+const PRIVATE_KEY = /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY( BLOCK)?-----)((\s|\\[rn]){1,40}[A-Za-z0-9+/=]{16,})+/g;
+const URL_PASSWORD = /(:\/\/[^\s:/@]{0,200}:)([^\s/@]{8,200})(?=@)/g;
+const SEARCH_AGAIN_MS = 2000;
 
-/** Masks the values of secret-looking environment variables, and anything shaped like a provider's key. */
+/** What this process must never write. A secret stays in here after its file has changed, as it may still be valid. */
+const guarded = {
+  values: new Set<string>(),
+  /** A weak password is a secret only where it stands as one: each such text, and what replaces it. */
+  inContext: new Map<string, string>(),
+  project: undefined as { folder: string; files: string[]; searchedAt: number } | undefined,
+};
+
+/** Masks the values of secret variables, from the environment and the project's env files, and well-known kinds of key. */
 export function redact(text: string): string {
   return redactor()(text);
 }
 
-/** `redact` for many texts: it reads the environment once. */
+/** `redact` for many texts: it reads the environment and the files once. */
 export function redactor(): (text: string) => string {
-  const named = Object.keys(process.env)
-    .filter(isSecretName)
-    .map((name) => process.env[name] ?? "");
-  const secrets = [...named, ...referenced].filter(looksSecret).sort((a, b) => b.length - a.length);
-  return (text) => secrets.reduce((masked, secret) => masked.replaceAll(secret, MASK), text).replace(KEY_SHAPES, MASK);
+  for (const variable of projectVariables()) guardVariable(variable);
+  const inEnvironment = Object.entries(process.env).flatMap(([name, value = ""]) => secretsIn(name, value));
+  const secrets = [...inEnvironment, ...guarded.values].sort((a, b) => b.length - a.length);
+  const replacements = [...secrets.map((secret) => [secret, MASK] as const), ...guarded.inContext];
+  return (text) =>
+    replacements
+      .reduce((masked, [secret, mask]) => masked.replaceAll(secret, () => mask), text)
+      .replace(KEY_SHAPES, MASK)
+      .replace(PRIVATE_KEY, `$1${MASK}`)
+      .replace(URL_PASSWORD, (whole, start, password) => (looksRandom(password) ? start + MASK : whole));
 }
 
-export function isSecretName(name: string): boolean {
-  return SECRET_NAME.test(name) && !POINTER_NAME.test(name);
-}
-
-/** Not a path or a plain word, which would be masked wherever they stand. */
-export function looksSecret(value: string): boolean {
-  return value.length >= SHORTEST_SECRET && !/^(~?\/[^+=]*|[a-z]{1,12})$/.test(value);
+/** `value`, which is JSON, with every text in it redacted. */
+export function redactData<T>(value: T, mask = redactor()): T {
+  return JSON.parse(JSON.stringify(value), (_key, part) => (typeof part === "string" ? mask(part) : part));
 }
 
 /** Masks this value from now on, whatever the variable that it came from is called. */
 export function keepSecret(value: string): void {
-  referenced.add(value);
+  if (looksSecret(value)) guarded.values.add(value);
 }
+
+/** Masks the secrets in this project's env files from now on. They are read when there is a text to mask. */
+export function guardProject(folder: string): void {
+  if (guarded.project?.folder !== folder) guarded.project = { folder, files: [], searchedAt: 0 };
+}
+
+export function projectVariables(): EnvVariable[] {
+  const { project } = guarded;
+  if (!project) return [];
+  if (Date.now() - project.searchedAt > SEARCH_AGAIN_MS) {
+    // In a sandbox, only the work folder's copies of the files may be readable.
+    const folders = new Set([project.folder, process.env.ROUNDS_TURN ? process.cwd() : project.folder]);
+    project.files = [...folders].flatMap(findEnvFiles);
+    project.searchedAt = Date.now();
+  }
+  return project.files.flatMap(readEnvFile);
+}
+
+function guardVariable({ name, value }: EnvVariable): void {
+  const secrets = secretsIn(name, value, true);
+  // Output that is read line by line never holds a value of several lines whole.
+  for (const secret of secrets)
+    for (const part of [secret, ...secret.split("\n").filter((line) => looksRandom(line))]) keepSecret(part);
+  if (secrets.length > 0 || value.length < 4) return;
+  if (isCredentialName(name) && !/^(true|false|[/$~].*)$/.test(value))
+    for (const quote of ["", '"', "'"]) guarded.inContext.set(`${name}=${quote}${value}`, `${name}=${quote}${MASK}`);
+  const [login, user] = /(:\/\/[^\s:/@]*:)[^\s/]+@/.exec(value) ?? [];
+  if (login) guarded.inContext.set(login, `${user}${MASK}@`);
+}
+
+export { isSecretName, looksSecret } from "./secret-values.ts";

@@ -1,14 +1,14 @@
 import { alert, type Event } from "../../core/board/event.ts";
 import type { Turn } from "../../core/board/state.ts";
 import { MAX_MESSAGE_BYTES, TOO_LARGE } from "../../core/protocol/limits.ts";
-import { messageFileName } from "../../core/protocol/message/file-name.ts";
+import { isMessageName, messageFileName } from "../../core/protocol/message/file-name.ts";
 import { GENERAL, type Message } from "../../core/protocol/message/message.ts";
 import { readMessage } from "../../core/protocol/message/read-message.ts";
 import { roomFault } from "../../core/protocol/names.ts";
 import { oneLine } from "../../core/protocol/text/plain-text.ts";
 import { faultOf } from "../../providers/start/probe.ts";
 import { keepCheckpointNow } from "../../store/journal/outputs.ts";
-import { isMessageName, nextStamp, post, postAt } from "../../store/rooms/rooms.ts";
+import { nextStamp, post, postAt } from "../../store/rooms/rooms.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import type { Context } from "../../turns/context.ts";
 import { bytesOf, unpack } from "../file-transfer.ts";

@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
-import { redact } from "../../../src/system/secrets/redact.ts";
+import { guardProject, redact } from "../../../src/system/secrets/redact.ts";
+import { project, script } from "../../support/project.ts";
+import { scratch } from "../../support/scratch.ts";
 import { useEnv } from "../../support/use-env.ts";
 
 test.each([
@@ -13,7 +15,67 @@ test.each([
   ["POSTGRES_PASSWORD", "postgres", false],
   ["KEYBOARD_LAYOUT", "us-international", false],
   ["USE_TOKEN", "1", false],
+  ["SORT_KEY", "created_at", false],
+  ["CACHE_KEY", "userProfile-v2", false],
+  ["TOKEN_EXPIRY", "86400000", false],
+  ["PASSWORD_FIELD", "password_hash", false],
+  ["DB_PASSWORD", "correct-horse-battery", true],
+  ["PGPASSWORD", "12345678", true],
+  ["MAPS_KEY", "9f8e7d6c5b4a", true],
+  ["UNRELATED", `sk_live_${"x".repeat(24)}`, true],
+  ["UNRELATED", `AKIA${"X".repeat(16)}`, true],
+  ["UNRELATED", `xoxb-1${"x".repeat(30)}`, true],
+  ["UNRELATED", `eyJ${"x".repeat(20)}.eyJ${"x".repeat(20)}.${"x".repeat(30)}`, true],
 ])("%s=%s is masked: %s", (name, value, masked) => {
   useEnv({ [name]: value });
   expect(redact(`<${value}> ${value}`)).toBe(masked ? "<[redacted]> [redacted]" : `<${value}> ${value}`);
+});
+
+test.each([
+  [".env", "\ufeffexport API_TOKEN='tok-first-value' # mine\r\n", "got tok-first-value", "got [redacted]"],
+  ["apps/web/.env.local", "DB=postgres://app:Pass%2Fword1@db/app", "Pass/word1 Pass%2Fword1", "[redacted] [redacted]"],
+  [
+    ".envrc",
+    "use nix\nexport DSN=https://0a1b2c3d4e5f6a7b8c9d0e1f@logs.test/1",
+    "https://0a1b2c3d4e5f6a7b8c9d0e1f@logs.test/1",
+    "[redacted]",
+  ],
+  [
+    ".env",
+    "DB_PASS=sunshine\nDB=pg://me:sunshine@db",
+    "sunshine DB_PASS=sunshine pg://me:sunshine@db",
+    "sunshine DB_PASS=[redacted] pg://me:[redacted]@db",
+  ],
+  [".env", "NODE_ENV=development\nSORT_KEY=created_at", "development by created_at", "development by created_at"],
+  [".env.example", "API_TOKEN=your-token-here", "your-token-here", "your-token-here"],
+  [
+    "none",
+    "",
+    "redis://:x9Kq2mPz7w@cache pg://user:password@localhost",
+    "redis://:[redacted]@cache pg://user:password@localhost",
+  ],
+  [
+    "none",
+    "",
+    `-----BEGIN RSA PRIVATE KEY-----\n${"MIIx".repeat(16)}\n${"abcd".repeat(5)}\nnext`,
+    "-----BEGIN RSA PRIVATE KEY-----[redacted]\nnext",
+  ],
+])("with %s holding %j, %j is written as %j", (file, content, text, masked) => {
+  guardProject(scratch({ [file]: content }).path);
+  expect(redact(text)).toBe(masked);
+});
+
+test("a value of .env reaches nothing that is committed, and the user is told of a redaction", async () => {
+  const p = await project({
+    files: { ".env": "PAY_SECRET=pay-9f8e7d6c\n", log: "sent pay-9f8e7d6c" },
+    agents: { alice: script("cat .env") },
+  });
+  expect((await p.rounds("task", "add", "Use pay-9f8e7d6c", "--assignee", "alice")).all).toContain(
+    "A secret in it was replaced",
+  );
+  await p.ok("send", "--subject", "Log", "--attach", "log");
+  expect((await p.rounds("send", "--subject", "Env", "--attach", ".env")).stderr).toContain("file of secrets");
+  await p.rounds("run", "--rounds", "1");
+  expect(p.events("turn-ended")).not.toEqual([]);
+  expect((await p.exec("grep", ["-rl", "pay-9f8e7d6c", "system-agents"])).stdout).toBe("");
 });

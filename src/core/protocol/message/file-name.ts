@@ -3,6 +3,13 @@ import { readName } from "../names.ts";
 const STAMPED = /^(\d{4}-\d\d-\d\d)[_T -](\d\d)[-:]?(\d\d)(?:[-:]?(\d\d))?(?:[_-](\d+)(?=_))?(?:[_-](.+))?\.md$/i;
 const DATED = /^(\d{4}-\d\d-\d\d)(?:_\d{1,3})?(?:_(\D.*))?\.md$/i;
 
+/** Notepad and TextEdit add `.txt` unasked. */
+const ENDING = /(\.md|\.markdown)?(\.txt)?$/i;
+
+/** A Markdown file, or a text file or one with no ending whose name starts with a date as a message's does. */
+export const isMessageName = (name: string): boolean =>
+  /^[^.].*\.(md|markdown)(\.txt)?$|^\d{4}-\d\d-\d\d[\p{L}\p{N}_: -]*(\.txt)?$/isu.test(name);
+
 export function messageFileName(at: number, sender: string): string {
   const iso = new Date(at).toISOString();
   return `${iso.slice(0, 10)}_${iso.slice(11, 19).replaceAll(":", "")}_${iso.slice(20, 23)}_${sender}.md`;
@@ -12,7 +19,8 @@ export function messageFileName(at: number, sender: string): string {
  * What a message's name says. The counter in a name of the reference counts as milliseconds, which keeps its order.
  * A name with a day and no time of day is stamped at the start of that day.
  */
-export function readFileName(name: string): { at?: number; sender?: string } {
+export function readFileName(saved: string): { at?: number; sender?: string } {
+  const name = `${saved.replace(ENDING, "")}.md`;
   const stamped = STAMPED.exec(name);
   if (stamped) {
     const [, day = "", hour, minute, second = "00", count, sender] = stamped;

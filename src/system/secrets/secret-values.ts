@@ -1,0 +1,41 @@
+// Which variables hold a secret. A name alone does not tell: SORT_KEY=created_at and TOKEN_EXPIRY=86400000 are none.
+import { ifPossible } from "../files/files.ts";
+
+const SECRET_NAME = /(^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?|PAT|CUSTOM_HEADERS)(_|$)/i;
+/** Such variables say where a secret is, or which one is meant. */
+const POINTER_NAME = /_(FILE|PATH|DIR|URL|ID|NAME|HELPER|TTL_MS)$|^GIT_CONFIG_KEY_/i;
+const KINDS_OF_KEY =
+  "API|SECRET|PRIVATE|ACCESS|DEPLOY|SIGNING|ENCRYPTION|MASTER|AUTH|LICENSE|APP|SERVICE|ROLE|ADMIN|CLIENT";
+/** A name that says outright that its value is a credential. */
+const CREDENTIAL_NAME = new RegExp(
+  `(TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|(^|_)(PASS|PWD|PAT|CREDENTIALS?|CUSTOM_HEADERS|(${KINDS_OF_KEY})_?KEY))(_(\\d+|BASE|VALUE|PROD|PRODUCTION|STAGING|LIVE|TEST|DEV))?$`,
+  "i",
+);
+/** Anything shorter would match ordinary words. */
+const SHORTEST_SECRET = 8;
+/** A word, a number, or the two together as in `v2` and `sha256`. */
+const WORD = /^([a-z]{0,20}|[A-Z]{1,20}|[a-z]{0,20}([A-Z][a-z]{2,20})+)\d{0,4}$|^\d+[a-z]{0,2}$/;
+const URL_PASSWORD = /:\/\/[^\s:/@]*:([^\s/]+)@/;
+
+export const isSecretName = (name: string): boolean => SECRET_NAME.test(name) && !POINTER_NAME.test(name);
+
+export const isCredentialName = (name: string): boolean => CREDENTIAL_NAME.test(name) && !/^(OLD)?PWD$/.test(name);
+
+/** Not a path or a plain word, which would be masked wherever they stand. */
+export const looksSecret = (value: string): boolean =>
+  value.length >= SHORTEST_SECRET && !/^(~?\/[^+=]*|[a-z]{1,12}|\$\{?[A-Z_]+\}?)$/.test(value);
+
+/** Whether it is more than words and numbers with punctuation between them. */
+export const looksRandom = (value: string, shortest = SHORTEST_SECRET): boolean =>
+  value.split(/[^A-Za-z0-9]+/).some((part) => part.length >= shortest && !WORD.test(part));
+
+/** The parts of a variable's value to mask wherever they stand. In an env file, a random value is one under any name. */
+export function secretsIn(name: string, value: string, inEnvFile = false): string[] {
+  const password = URL_PASSWORD.exec(value)?.[1];
+  if (password) return [password, ifPossible(() => decodeURIComponent(password)) ?? ""].filter(looksSecret);
+  const isSecret =
+    isCredentialName(name) ||
+    (isSecretName(name) && looksRandom(value)) ||
+    (inEnvFile && !/_(ID|FILE|PATH|DIR|HOST|SHA|VERSION)$/i.test(name) && looksRandom(value, 20));
+  return isSecret && looksSecret(value) ? [value] : [];
+}
