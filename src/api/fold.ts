@@ -1,5 +1,7 @@
 import type { Commit, Event } from "../core/board/event.ts";
-import { handTurns, headlessTurns, liveTurns, type State } from "../core/board/state.ts";
+import { finish, nextGate } from "../core/board/gates.ts";
+import { goalBranchOf } from "../core/board/parts.ts";
+import { handTurns, headlessTurns, liveTurns, openTasks, type State, workOf } from "../core/board/state.ts";
 import { Failure } from "../core/protocol/failure.ts";
 import { Writer } from "../store/journal/writer.ts";
 import { askRun } from "../store/lock/control.ts";
@@ -26,11 +28,25 @@ export async function fold(workspace: Workspace, ...more: Event[]): Promise<Fold
   try {
     await catchUpOnTurns(context);
     context.fold(...more);
+    await finishUnchanged(context);
     context.writer.refreshBoard();
     return { kind: "folded", commits, notes, state: context.state };
   } finally {
     context.writer.close();
   }
+}
+
+/** Work in place that has its last verdict is done at once if its files are as they were. If not, a run checks it again. */
+async function finishUnchanged(context: Context): Promise<void> {
+  const { state, workspace } = context;
+  const approved = openTasks(state).filter(
+    (task) => task.status === "in-review" && !nextGate(state, task) && !goalBranchOf(state, task.id),
+  );
+  if (approved.length === 0) return;
+  const { projectTree } = await import("../turns/folders/in-place.ts");
+  const tree = await projectTree({ workspace, repo: await repoOf(workspace) });
+  for (const task of approved)
+    if (workOf(state, task.id).report?.tree === tree) context.writer.commit(finish(context.state, task, Date.now()));
 }
 
 /** Reads the rooms, and closes the turns that a killed run left open and those that people have finished. */

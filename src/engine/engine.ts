@@ -18,6 +18,7 @@ import { botPhase, nextPhase } from "./bot-phase.ts";
 import type { Controlled } from "./control.ts";
 import { handleControl } from "./control.ts";
 import { Holds } from "./holds.ts";
+import { takeBaseline } from "./proof/before-work.ts";
 import { leaveBehind } from "./start/carry-over.ts";
 import { Preflight } from "./start/preflight.ts";
 
@@ -59,6 +60,7 @@ export class Engine {
     private readonly options: EngineOptions,
   ) {
     this.preflight = new Preflight(context, options.plan, options.takesChanges);
+    context.beforeWork = (turn, folder, signal) => takeBaseline(context, turn, folder, signal);
     this.holds = new Holds(context);
     this.jobs = new ActiveJobs(context, {
       turnEnded: (agent, conversation) => this.afterTurn(agent, conversation),

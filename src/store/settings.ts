@@ -89,7 +89,13 @@ function checkRoster(agents: Agent[], config: Config): void {
   }
 }
 
-function teamOf(agents: Agent[], { checks, gates, limits }: Config): Team {
+function teamOf(agents: Agent[], { checks, gates, goal_gates, limits }: Config): Team {
   const members = agents.map((agent) => asMember(agent, agent.folder));
-  return { members, checks: Object.keys(checks), gates, attempts: limits.attempts };
+  return {
+    members,
+    checks: Object.keys(checks),
+    gates,
+    goalGates: goal_gates.length > 0 ? goal_gates : undefined,
+    attempts: limits.attempts,
+  };
 }

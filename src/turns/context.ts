@@ -39,6 +39,8 @@ export class Context {
   /** Throws a `Failure` for a changed set-up that must not be used. */
   vet?: (changed: Settings) => Promise<void>;
   remote?: Remote;
+  /** A run does this before a turn edits anything. `folder` has the files that the turn starts from. */
+  beforeWork?: (turn: Turn, folder: string, signal: AbortSignal) => Promise<void>;
   /** A fold has written a role since the last look. */
   outdated = false;
   private posted: Posted[] = [];

@@ -30,7 +30,9 @@ export async function converse(context: Context, job: TurnJob, fresh: Launch): P
   const { workspace } = context;
   const { agent } = job.turn;
   const total = emptyResult({ kind: "interrupted" });
-  let launch = withSession(workspace, fresh);
+  // A reviewer judges what is in front of it, and not what it remembers.
+  const reviews = job.turn.kind === "review";
+  let launch = withSession(workspace, fresh, reviews ? "fresh" : undefined);
   let reminded = fresh.role.provider === "command";
   let fellBack = false;
 
@@ -46,7 +48,7 @@ export async function converse(context: Context, job: TurnJob, fresh: Launch): P
     });
     // A process that ended before its first answer may have left no session to go on with.
     const session = answered || launch.resume ? result.session : undefined;
-    if (session) keepSession(workspace, fresh, session);
+    if (session && !(reviews && fresh.role.session === "preserve")) keepSession(workspace, fresh, session);
     await context.refresh();
     if (job.stopped || context.hasEnded(job.turn)) return total;
 

@@ -62,7 +62,8 @@ export async function prepareTurn(
   const { repo } = context;
   const commits =
     repo && turn.kind === "execute" && turn.place === "worktree" ? await commitConvention(repo) : undefined;
-  const found = { diff: diff && redact(diff), conflicts, setupFailure, commits, folder: elsewhere };
+  const { baseline } = workOf(context.state, turn.task ?? "");
+  const found = { baseline, diff: diff && redact(diff), conflicts, setupFailure, commits, folder: elsewhere };
   return { folder, prompt: briefing({ ...material, ...found }).text };
 }
 

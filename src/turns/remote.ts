@@ -1,5 +1,5 @@
 import type { Turn } from "../core/board/state.ts";
-import type { Checked } from "../engine/gates/check.ts";
+import type { Check, CheckOutput, Selection } from "../core/proof/test-result.ts";
 import type { Payer } from "../providers/launch.ts";
 import { agentNamed } from "../store/settings.ts";
 import type { Context } from "./context.ts";
@@ -16,7 +16,12 @@ export interface Remote {
   converse(job: TurnJob, workFolder: WorkFolder, prompt: string): Promise<Conversation>;
   /** The same for a turn that a killed run left there, which it stops. Nothing if the turn was not there. */
   recall(turn: Turn): Promise<Conversation | undefined>;
-  check(name: string, code: { commit: string; base: string }, signal: AbortSignal): Promise<Checked>;
+  /** Runs a check once. */
+  check(
+    check: Check,
+    code: { commit: string; base: string; selection?: Selection },
+    signal: AbortSignal,
+  ): Promise<CheckOutput>;
   close(): Promise<void>;
 }
 

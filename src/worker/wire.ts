@@ -70,7 +70,11 @@ export const turnJobSchema = z.object({
   resume: z.boolean(),
 });
 
-export const checkJobSchema = z.object({ ...common, check: z.string() });
+export const checkJobSchema = z.object({
+  ...common,
+  check: z.string(),
+  selection: z.optional(z.object({ only: z.array(z.string()), others: z.array(z.string()) })),
+});
 
 export const controlSchema = z.object({
   stop: z.boolean(),
@@ -120,7 +124,17 @@ export const turnResultSchema = z.object({
 });
 
 export const checkResultSchema = z.union([
-  z.object({ verdict: kind("passed", "flaky", "failed"), output: passage }),
+  z.object({
+    verdict: kind("ran"),
+    run: z.object({
+      kind: kind("passed", "flaky", "failed", "timed-out"),
+      startedAt: amount,
+      durationMs: amount,
+      output: passage,
+      tests: z.array(z.object({ file: passage, name: passage, status: kind("passed", "failed", "skipped") })),
+      failureLines: z.array(passage),
+    }),
+  }),
   z.object({ verdict: kind("setup-failed"), output: passage }),
   z.object({ verdict: kind("stopped") }),
 ]);

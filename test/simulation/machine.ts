@@ -129,7 +129,7 @@ export class Machine {
     const task = this.state.tasks.get(id);
     if (task?.status !== "in-review") return;
     const [gate] = gatesLeft(this.state, task);
-    if (!gate) return this.commit(finish(task, this.now));
+    if (!gate) return this.commit(finish(this.state, task, this.now));
     if (gate.kind !== "check") return;
     const judged = {
       kind: "gate-judged",

@@ -4,7 +4,7 @@ import type { Material } from "../../core/briefing/material.ts";
 import { dueByHand } from "../../core/schedule/due-by-hand.ts";
 import type { View } from "../../store/view.ts";
 import { findRepo } from "../../system/git/repo.ts";
-import { taskDiff } from "../../turns/folders/task-diff.ts";
+import { reviewDiff } from "../../turns/folders/task-diff.ts";
 import { workFolderOf } from "../../turns/folders/work-folder.ts";
 import { gatherMaterial } from "../../turns/material.ts";
 import { leftWaiting } from "../run/left-waiting.ts";
@@ -31,7 +31,8 @@ export async function brief(view: View, agent: string, overrides: Partial<Materi
   const material = gatherMaterial(workspace, settings, preview.state, turn);
   const reviewed =
     turn.kind === "review" && turn.task && workOf(preview.state, turn.task).report ? turn.task : undefined;
-  const diff = reviewed && (await taskDiff(await findRepo(workspace.project, workspace.root), preview.state, reviewed));
+  const diff =
+    reviewed && (await reviewDiff(await findRepo(workspace.project, workspace.root), preview.state, reviewed));
   const onBranch = turn.kind === "execute" && workOf(preview.state, turn.task ?? "").branch;
   const folder = workFolder?.cwd ?? (onBranch ? `the worktree that \`rounds turn ${agent}\` opens` : workspace.project);
   const { kind, task, round, offered } = turn;
@@ -39,7 +40,8 @@ export async function brief(view: View, agent: string, overrides: Partial<Materi
     ...material,
     via: "commands",
     diff,
-    folder,
+    // A review that has a folder of its own has a throwaway copy.
+    folder: reviewed && folder === workspace.project ? undefined : folder,
     conflicts: workFolder?.conflicts,
     unowed: !owed,
     ...overrides,

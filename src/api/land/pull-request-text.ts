@@ -59,7 +59,14 @@ function verdicts(workspace: Workspace, id: string): string[] {
   return [...last].map(([gate, words]) => `${gate} ${words}`);
 }
 
-const WORDS = { passed: "passed", cached: "passed", flaky: "passed on its second run (flaky)", failed: "failed" };
+const WORDS = {
+  passed: "passed",
+  cached: "passed",
+  flaky: "passed on its second run (flaky)",
+  failed: "failed",
+  "still-failing": "still fails as before",
+  "no-tests": "found no tests",
+};
 
 const item = ({ id, title }: Task): string => `- ${id} ${literal(title, 200)}`;
 

@@ -1,12 +1,16 @@
 import { diffBoards } from "../../core/board/diff.ts";
 import type { Commit, Event } from "../../core/board/event.ts";
-import { gatesLeft, gatesOf } from "../../core/board/gates.ts";
+import { evidenceOf } from "../../core/board/evidence.ts";
+import { gatesOf, nextGate } from "../../core/board/gates.ts";
+import { including } from "../../core/board/patch.ts";
 import { boardEntry } from "../../core/board/render.ts";
 import { fork, type State, type Work, workOf } from "../../core/board/state.ts";
 import { describeWait, statusOf, waitsIn } from "../../core/board/waits.ts";
+import type { Evidence, Flag } from "../../core/proof/evidence.ts";
+import { flagsOf } from "../../core/proof/proof.ts";
 import { Failure } from "../../core/protocol/failure.ts";
 import type { Spend } from "../../core/protocol/outcome.ts";
-import { idNumber, isTaskId, type Task } from "../../core/protocol/task.ts";
+import { idNumber, isFinished, isTaskId, type Task } from "../../core/protocol/task.ts";
 import { readRef } from "../../core/protocol/values.ts";
 import { commitsAbout } from "../../store/journal/journal-index.ts";
 import { acrossRound } from "../../store/journal/past-rounds.ts";
@@ -18,7 +22,9 @@ export interface TaskDetail {
   archived: boolean;
   /** What holds it, as a sentence that reads on from its id. */
   waits?: string;
-  gates: { gate: string; state: "passed" | "next" | "ahead" }[];
+  gates: { gate: string; state: "passed" | "waived" | "next" | "ahead" }[];
+  evidence: Evidence;
+  flags: Flag[];
   feedback?: Work["feedback"];
   branch?: Work["branch"];
   spend?: Spend;
@@ -60,26 +66,35 @@ export function withTask(workspace: Workspace, state: State, ref: string): { sta
 
 export function taskDetail(workspace: Workspace, current: State, ref: string): TaskDetail {
   const { state, task } = withTask(workspace, current, ref);
-  const { feedback, branch, spend, changed } = workOf(state, task.id);
+  const { feedback, branch, spend } = workOf(state, task.id);
   const waits = waitsIn(state);
   const wait = task.status === "done" || task.status === "cancelled" ? undefined : waits.of(task);
-  const left = gatesLeft(state, task).map(({ name }) => name);
-  const through = task.status === "done" || task.status === "in-review";
-  const all =
-    task.status === "done" && changed === false ? (task.gates ?? []) : gatesOf(state, task).map(({ name }) => name);
+  const evidence = evidenceOf(state, task.id);
   return {
     task: boardEntry(task),
     archived: !current.tasks.has(task.id),
     waits: wait && describeWait(wait),
-    gates: all.map((gate) => ({
-      gate,
-      state: gate === left[0] ? "next" : through && !left.includes(gate) ? "passed" : "ahead",
-    })),
+    gates: gateStates(state, task),
+    evidence,
+    flags: flagsOf(evidence),
     feedback,
     branch,
     spend,
     subtasks: waits.subtasks(task.id).map(({ id }) => id),
   };
+}
+
+/** A finished task shows the gates that it went through, whatever today's config would ask. */
+function gateStates(state: State, task: Task): TaskDetail["gates"] {
+  const { report, gatesPassed = [] } = workOf(state, task.id);
+  const passed = isFinished(task.status) ? gatesPassed : (report?.passed ?? []);
+  const next = nextGate(state, task)?.name;
+  const names = isFinished(task.status) ? passed : gatesOf(state, task).map(({ name }) => name);
+  const waived = evidenceOf(state, task.id).waivers.map(({ gate }) => gate);
+  return including(names, ...waived).map((gate) => ({
+    gate,
+    state: waived.includes(gate) ? "waived" : passed.includes(gate) ? "passed" : gate === next ? "next" : "ahead",
+  }));
 }
 
 /** The commits that touched a task, each cut down to its events about that task. */

@@ -1,3 +1,4 @@
+import { evidenceOf } from "../../core/board/evidence.ts";
 import { type Revision, workOf } from "../../core/board/state.ts";
 import type { Evidence, Flag } from "../../core/proof/evidence.ts";
 import { acceptedChanges, type CheckChange, flagsOf } from "../../core/proof/proof.ts";
@@ -16,7 +17,6 @@ import { type Need, needsOf } from "../queries/needs.ts";
 import { readLastRun } from "../run/last-run.ts";
 import { readLive } from "../run/live.ts";
 import { type ChangedFile, changedFiles, goalDiff } from "./change.ts";
-import { evidenceOf } from "./evidence.ts";
 import { type GoalTasks, goalTasks, latestGoal } from "./goal-tasks.ts";
 import { type NextStep, nextSteps } from "./next.ts";
 import { type Whereabouts, whereabouts } from "./whereabouts.ts";

@@ -113,6 +113,8 @@ function oneChangeEach(events: Event[]): Event[] {
 const VERDICTS = {
   passed: "passed",
   cached: "passed (on the same files before)",
+  "still-failing": "still fails as before, with no new failure",
+  "no-tests": "found no tests to run",
   flaky: "passed on its second run: flaky",
   failed: "failed",
 };

@@ -3,6 +3,7 @@ import { type Line, type Lines, toned } from "../../api/text/lines.ts";
 import { isFinished, STATUSES, type Task } from "../../core/protocol/task.ts";
 import { counted, formatSpend } from "../../core/protocol/text/amounts.ts";
 import { oneLine } from "../../core/protocol/text/plain-text.ts";
+import { showEvidence } from "./evidence.ts";
 import { indented, table } from "./table.ts";
 
 const LONG_FIELDS = ["notes", "acceptance", "concerns", "result", "result_schema"];
@@ -23,7 +24,17 @@ export function showBoard(tasks: Task[]): Lines {
   return [toned("strong", heading), ...lines.map(tone)];
 }
 
-export function showTask({ task, archived, waits, gates, feedback, branch, spend, subtasks }: TaskDetail): Lines {
+export function showTask({
+  task,
+  archived,
+  waits,
+  gates,
+  evidence,
+  feedback,
+  branch,
+  spend,
+  subtasks,
+}: TaskDetail): Lines {
   const { id, title, gates: _own, ...fields } = task;
   const text = (value: unknown): string =>
     typeof value === "string"
@@ -51,5 +62,6 @@ export function showTask({ task, archived, waits, gates, feedback, branch, spend
       "  ",
     ),
     ...long.flatMap(([key = "", value]) => (value ? ["", toned("strong", key), indented(value)] : [])),
+    ...showEvidence(evidence),
   ];
 }

@@ -15,9 +15,11 @@ export function archiveOld(state: State): Event[] {
     for (const id of [task.id, task.parent, workOf(state, task.id).root, ...(task.depends_on ?? [])]) needed.add(id);
   }
 
-  // A workflow's later stages read the results of its earlier ones.
+  // A workflow's later stages read the results of its earlier ones, and a goal is judged by all its changes.
   const inUse = ({ id, parent, workflow }: Task): boolean =>
-    needed.has(id) || isOpen(state, parent) || (!!workflow && isOpen(state, workOf(state, id).root));
+    needed.has(id) ||
+    isOpen(state, parent) ||
+    ((!!workflow || !!workOf(state, id).changed) && isOpen(state, workOf(state, id).root));
   const spare = all.filter((task) => isFinished(task.status) && !inUse(task));
   if (spare.length <= ARCHIVE_ABOVE) return [];
 

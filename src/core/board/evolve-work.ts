@@ -1,4 +1,5 @@
-import { BOT } from "../protocol/message/message.ts";
+import { NO_EVIDENCE } from "../proof/evidence.ts";
+import { BOT, USER } from "../protocol/message/message.ts";
 import type { Event } from "./event.ts";
 import { including, type Patch, patchWork } from "./patch.ts";
 import { type State, type Work, workOf } from "./state.ts";
@@ -9,11 +10,18 @@ const FINDING_LENGTH = 2000;
 const FILES_KEPT = 100;
 
 type Reducers = {
-  [K in WorkEvent["kind"]]: (work: Work, event: Extract<WorkEvent, { kind: K }>) => Patch<Work>;
+  [K in WorkEvent["kind"]]: (work: Work, event: Extract<WorkEvent, { kind: K }>, at: number) => Patch<Work>;
 };
 
 const REDUCERS: Reducers = {
-  "task-reported": ({ authors }, { report, by, changed, tree, summary }) => ({
+  "task-reported": (
+    { authors, evidence = NO_EVIDENCE, ...work },
+    { report, by, changed, tree, summary, testsChanged = work.testsChanged, alreadyFailing },
+  ) => ({
+    // The changes that an earlier report explained are still in the work, so its reason stands.
+    testsChanged,
+    gatesPassed: null,
+    evidence: { ...evidence, report, changed, checks: [], testFiles: [], testsChanged, alreadyFailing },
     report: { id: report, by, changed, tree, passed: [] },
     authors: by === BOT ? authors : including(authors, by),
     summary: summary ?? null,
@@ -26,15 +34,49 @@ const REDUCERS: Reducers = {
     revisions: [...revisions, revision],
     flow: flow && null,
   }),
-  "gate-judged": ({ report }, { gate, verdict, tree }) => ({
+  "gate-judged": (
+    { report, evidence = NO_EVIDENCE },
+    { gate, by, verdict, tree, concerns, evidence: findings = "" },
+    at,
+  ) => ({
     report: report && {
       ...report,
       tree: tree ?? report.tree,
-      passed: verdict === "failed" ? [] : [...report.passed, gate],
+      passed: verdict === "failed" ? [] : including(report.passed, gate),
       misses: 0,
     },
+    gatesPassed: verdict === "failed" ? null : including(report?.passed, gate),
+    evidence:
+      by === BOT
+        ? undefined
+        : {
+            ...evidence,
+            verdicts: [
+              ...evidence.verdicts,
+              { gate, by, approved: verdict !== "failed", findings, concerns, report: report?.id ?? "", at },
+            ],
+          },
   }),
-  "gates-waived": ({ waived }, { gates }) => ({ waived: including(waived, ...gates) }),
+  "checks-run": ({ evidence = NO_EVIDENCE }, { changed, checks, testFiles, testsChanged }) => ({
+    evidence: { ...evidence, changed, checks, testFiles, testsChanged },
+  }),
+  "verdicts-expired": ({ report }, { tree }) => ({ report: report && { ...report, tree, passed: [] } }),
+  "gates-waived": ({ waived, evidence = NO_EVIDENCE }, { gates, reason }, at) => ({
+    waived: including(waived, ...gates),
+    evidence: {
+      ...evidence,
+      waivers: [
+        ...evidence.waivers,
+        ...gates.filter((gate) => !waived?.includes(gate)).map((gate) => ({ gate, by: USER, at, reason })),
+      ],
+    },
+  }),
+  "gates-kept": ({ keptGates }, { gates, goalGates }) => ({
+    keptGates: {
+      gates: including(keptGates?.gates, ...gates),
+      goalGates: including(keptGates?.goalGates, ...goalGates),
+    },
+  }),
   "review-missed": ({ report }) => ({ report: report && { ...report, misses: (report.misses ?? 0) + 1 } }),
   "change-detected": (work, { span, authors }) => ({
     changed: true,
@@ -47,12 +89,14 @@ const REDUCERS: Reducers = {
     branch: null,
     landed: null,
     changed: null,
-    failedBefore: null,
+    baseline: null,
+    doubt: null,
+    testsChanged: null,
+    evidence: null,
     decisions: null,
     summary: null,
   }),
-  "baseline-failed": ({ failedBefore }, { checks }) => ({ failedBefore: including(failedBefore, ...checks) }),
-  "failure-excused": ({ excused = 0 }) => ({ excused: excused + 1 }),
+  "baseline-taken": (_, { baseline }) => ({ baseline }),
   "feedback-given": ({ findings = [] }, { feedback }) => ({
     feedback,
     findings: [...findings, { cause: feedback.cause, evidence: feedback.evidence.slice(0, FINDING_LENGTH) }].slice(
@@ -64,7 +108,6 @@ const REDUCERS: Reducers = {
   "block-lifted": ({ blocks = 1 }) => ({ blockReason: null, raisedTo: null, blocks: blocks - 1 }),
   "task-reopened": (_, { byUser }) => ({
     report: null,
-    excused: null,
     blockReason: null,
     raisedTo: null,
     blocks: byUser ? null : undefined,
@@ -105,7 +148,7 @@ const REDUCERS: Reducers = {
 
 export const isWorkEvent = (event: Event): event is WorkEvent => Object.hasOwn(REDUCERS, event.kind);
 
-export function evolveWork(state: State, event: WorkEvent): void {
-  const reduce = REDUCERS[event.kind] as (work: Work, event: WorkEvent) => Patch<Work>;
-  patchWork(state, event.id, reduce(workOf(state, event.id), event));
+export function evolveWork(state: State, event: WorkEvent, at: number): void {
+  const reduce = REDUCERS[event.kind] as (work: Work, event: WorkEvent, at: number) => Patch<Work>;
+  patchWork(state, event.id, reduce(workOf(state, event.id), event, at));
 }

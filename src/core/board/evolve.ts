@@ -26,7 +26,7 @@ export function evolve(state: State, event: Event, at: number): void {
   if (changesBoard(event)) state.updatedAt = at;
   if (isProgress(event) || (event.kind === "gate-judged" && event.verdict !== "failed")) noteProgress(state);
   if (isWorkEvent(event)) {
-    evolveWork(state, event);
+    evolveWork(state, event, at);
     return;
   }
   switch (event.kind) {
@@ -177,7 +177,8 @@ function markSeen(state: State, file: string): void {
 function changeTask(state: State, { id, set, note }: EventOf<"task-changed">): void {
   const before = state.tasks.get(id);
   if (!before) return;
-  const task = patched(before, set);
+  // Only finished work has a proof.
+  const task = patched(before, set.status && set.status !== "done" ? { ...set, proof: null } : set);
   for (const key of ["start", "due", "done", "notes"] as const) task[key] ??= null;
   if (note) task.notes = task.notes ? `${task.notes}\n\n---\n\n${note}` : note;
   state.tasks.set(id, task);

@@ -7,6 +7,7 @@ import { alert, type Event, isProgress } from "./event.ts";
 import { evolve } from "./evolve.ts";
 import { isWorkEvent } from "./evolve-work.ts";
 import { advanceGates } from "./gates.ts";
+import { keepDroppedGates } from "./kept-gates.ts";
 import { fork, type State } from "./state.ts";
 import { isActive, type Team } from "./team.ts";
 import { advanceWorkflow } from "./workflow/advance.ts";
@@ -35,7 +36,8 @@ export interface Fold {
 /** What the bot makes of these files now. Committed, this is a fold; otherwise it is a preview. */
 export function planFold(before: State, team: Team, posted: Posted[], at: number): Fold {
   const fold: Fold = { events: [], state: fork(before), files: inOrder(before, posted) };
-  if (JSON.stringify(team) !== JSON.stringify(before.team)) extend(fold, [{ kind: "team-changed", team }], at);
+  if (JSON.stringify(team) !== JSON.stringify(before.team))
+    extend(fold, [...keepDroppedGates(before, team), { kind: "team-changed", team }], at);
   for (const file of fold.files) extend(fold, judge(fold.state, file), at);
 
   const turns = [...before.turns.values()].filter((turn) => turn.end).map((turn) => turn.id);

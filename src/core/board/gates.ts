@@ -1,21 +1,46 @@
+import type { Evidence } from "../proof/evidence.ts";
+import { proofOf } from "../proof/proof.ts";
 import type { Gate } from "../protocol/gate.ts";
-import { checkGate, parseGates } from "../protocol/gate.ts";
+import { checkGate, checksIn, parseGates } from "../protocol/gate.ts";
 import { BOT, USER } from "../protocol/message/message.ts";
 import type { Task } from "../protocol/task.ts";
 import type { BlockReason } from "./block-reason.ts";
 import { describeBlock } from "./block-reason.ts";
 import { alert, confirm, type Event } from "./event.ts";
+import { changedAnything, evidenceOf } from "./evidence.ts";
+import { authorsOf, changedParts, isGoal, takesDefaultGates } from "./parts.ts";
 import { including } from "./patch.ts";
 import { type Feedback, type State, workOf } from "./state.ts";
 import { isActive, superiorOf } from "./team.ts";
 
 export const day = (at: number): string => new Date(at).toISOString().slice(0, 10);
 
-/** A task's gates in order: the config's if it changed files, then its own, less those that the user waived. */
+/** The name of the check that the bot detects where the config has no `checks`. */
+export const DETECTED_CHECK = "test";
+
+/** A task's gates in order: the config's, its own and then a goal's, less those that the user waived. */
 export function gatesOf(state: State, task: Task): Gate[] {
-  const { report, waived = [] } = workOf(state, task.id);
-  const defaults = report?.changed === false ? [] : state.team.gates;
-  return parseGates(including(defaults, ...(task.gates ?? [])).filter((name) => !waived.includes(name)));
+  const { id } = task;
+  const { report, waived = [], keptGates } = workOf(state, id);
+  const changed = !report || changedAnything(state, id);
+  const goals = isGoal(state, id) && changed ? including(keptGates?.goalGates, ...(state.team.goalGates ?? [])) : [];
+  const all = including(defaultGates(state, task, changed), ...(task.gates ?? []), ...goals);
+  return parseGates(all.filter((name) => !waived.includes(name)));
+}
+
+/** All the config's gates if the task changed files. Its checks alone for a goal, and for a change that is in doubt. */
+function defaultGates(state: State, task: Task, changed: boolean): string[] {
+  const { id } = task;
+  const { report, keptGates, doubt } = workOf(state, id);
+  if (!takesDefaultGates(state, task)) return [];
+  const configured = including(keptGates?.gates, ...state.team.gates);
+  const judged = isGoal(state, id) && report ? [id, ...changedParts(state, id).map((part) => part.id)] : [id];
+  const detects = judged.some((each) => workOf(state, each).baseline?.detects);
+  const gates = detects ? including([checkGate(DETECTED_CHECK).name], ...configured) : configured;
+  if (report?.changed !== false) return gates;
+  // The bot closes a workflow's goal, and cannot say why it is right that nothing changed.
+  const isChecked = doubt || (isGoal(state, id) && (changed || task.assignee !== BOT));
+  return isChecked ? checksIn(parseGates(gates)).map((check) => checkGate(check).name) : [];
 }
 
 /** The gates that a reported task has yet to pass. */
@@ -34,7 +59,7 @@ export function advanceGates(state: State, task: Task, at: number): Event[] {
   if (task.status === "blocked") return work.blockReason?.kind === "gate-unavailable" ? resume(state, task) : [];
   if (task.status !== "in-review") return [];
   const gate = nextGate(state, task);
-  if (!gate) return work.branch ? [] : finish(task, at);
+  if (!gate) return awaitsDelivery(state, task) ? [] : finish(state, task, at);
 
   const obstacle = obstacleTo(state, task, gate);
   if (obstacle) return block(state, task, { kind: "gate-unavailable", gate: gate.name, obstacle });
@@ -43,12 +68,20 @@ export function advanceGates(state: State, task: Task, at: number): Event[] {
   return block(state, task, { kind: "no-verdict", gate: gate.name, reviewer: gate.reviewer, turns });
 }
 
-function obstacleTo(state: State, { id }: Task, gate: Gate): string | undefined {
+/** Whether a task that has passed its gates still needs the bot: to land it, or to see that nothing changed since a verdict. */
+export function awaitsDelivery(state: State, { id }: Task): boolean {
+  const { branch, report } = workOf(state, id);
+  return !!branch || (!!report?.tree && parseGates(report.passed).some(({ kind }) => kind !== "check"));
+}
+
+function obstacleTo(state: State, { id, gates }: Task, gate: Gate): string | undefined {
   switch (gate.kind) {
     case "check":
-      return state.team.checks.includes(gate.check) ? undefined : "it is not in the config";
+      return state.team.checks.includes(gate.check) || !gates?.includes(gate.name)
+        ? undefined
+        : "it is not in the config";
     case "review":
-      if (workOf(state, id).authors?.includes(gate.reviewer)) return `${gate.reviewer} worked on it`;
+      if (authorsOf(state, id).includes(gate.reviewer)) return `${gate.reviewer} worked on it`;
       return isActive(state.team, gate.reviewer) ? undefined : `${gate.reviewer} is not active`;
     case "approval":
       return undefined;
@@ -67,11 +100,19 @@ function resume(state: State, task: Task): Event[] {
   ];
 }
 
-export function finish(task: Task, at: number, commit?: string): Event[] {
+/** `evidence` is newer than the state's if checks have just run. */
+export function finish(
+  state: State,
+  task: Task,
+  at: number,
+  latest: { commit?: string; evidence?: Evidence } = {},
+): Event[] {
   const { id } = task;
+  const { commit, evidence = evidenceOf(state, id) } = latest;
+  const proof = proofOf(evidence.checks.length > 0 ? evidence : { ...evidence, changed: changedAnything(state, id) });
   const told = including([task.created_by], task.assignee).filter(Boolean);
   return [
-    { kind: "task-changed", id, by: BOT, set: { status: "done", done: day(at), commit } },
+    { kind: "task-changed", id, by: BOT, set: { status: "done", done: day(at), commit, proof } },
     { kind: "report-withdrawn", id },
     { kind: "feedback-cleared", id },
     ...told.map((name) => confirm(name, `${id} is done.`)),

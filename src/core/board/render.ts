@@ -6,7 +6,7 @@ import type { State } from "./state.ts";
 const KEY_ORDER = [
   ...["id", "title", "goal", "phase", "type", "priority", "created_by", "assignee", "start", "due", "done", "status"],
   ...["notes", "depends_on", "parent", "acceptance", "gates", "result_schema", "inputs", "outputs", "workflow"],
-  ...["stage", "attempts", "blocked", "concerns", "result", "commit"],
+  ...["stage", "attempts", "blocked", "concerns", "result", "commit", "proof"],
 ] as const satisfies (keyof Task)[];
 
 const rendered = new WeakMap<Task, string>();

@@ -1,3 +1,4 @@
+import type { Evidence, Names } from "../proof/evidence.ts";
 import type { Denial, Outcome, Spend } from "../protocol/outcome.ts";
 import type { Stage } from "../protocol/settings/workflow.ts";
 import type { Task } from "../protocol/task.ts";
@@ -90,10 +91,16 @@ export interface Work {
   /** On a goal: what the user has said about its tasks, oldest first. */
   rulings?: { about: string; text: string }[];
   waived?: string[];
-  /** The checks that failed before its first turn. */
-  failedBefore?: string[];
-  /** How often it came back for one of those, at no attempt. */
-  excused?: number;
+  /** Gates that the config dropped while it was open. */
+  keptGates?: { gates: string[]; goalGates: string[] };
+  /** In place: a turn touched files that no snapshot records, so the checks run although no change was seen. */
+  doubt?: boolean;
+  baseline?: Baseline;
+  /** The last `tests_changed` that a report of its own gave. */
+  testsChanged?: string;
+  /** The gates that its latest report passed. Unlike the report, they stay once it is done. */
+  gatesPassed?: string[];
+  evidence?: Evidence;
   /** How often it has been blocked since the user last stepped in. */
   blocks?: number;
   /** Why it is blocked, while it is. */
@@ -184,6 +191,15 @@ export interface Report {
   misses?: number;
 }
 
+/** How the checks stood before a task's first turn. */
+export interface Baseline {
+  /** In place: the project's files then. */
+  tree?: string;
+  failing: { check: string; failures: Names }[];
+  /** The config names no checks, so the bot looks for one. */
+  detects?: boolean;
+}
+
 export interface Feedback {
   cause: string;
   evidence: string;
@@ -246,6 +262,8 @@ export interface TurnEnd {
   ended: boolean;
   spend: Spend;
   changed: boolean;
+  /** See `Work.doubt`. */
+  doubt?: boolean;
   span?: { before: string; after: string };
   denied: Denial[];
   /** Why its work could not be kept as it stands: a commit hook, or a conflict left in a file. */

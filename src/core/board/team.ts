@@ -14,6 +14,7 @@ export interface Team {
   members: Member[];
   checks: string[];
   gates: string[];
+  goalGates?: string[];
   attempts: number;
 }
 

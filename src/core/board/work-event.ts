@@ -1,7 +1,9 @@
+import type { Evidence } from "../proof/evidence.ts";
 import type { BlockReason } from "./block-reason.ts";
-import type { Feedback, Flow, Revision, Work } from "./state.ts";
+import type { Baseline, Feedback, Flow, Revision, Work } from "./state.ts";
 
-export type Verdict = "passed" | "flaky" | "cached" | "failed";
+/** Only `failed` holds a task back. `no-tests`: there was no check to detect. */
+export type Verdict = "passed" | "flaky" | "cached" | "still-failing" | "no-tests" | "failed";
 
 /**
  * Something that happened to the work on the task `id`. These shapes are the journal's format: a kind or a field may
@@ -9,7 +11,16 @@ export type Verdict = "passed" | "flaky" | "cached" | "failed";
  */
 export type WorkEvent = { id: string } & (
   | /** `report` is the file of the `task-done`. `tree` is the state of the files that it reports on. */
-  { kind: "task-reported"; report: string; by: string; changed: boolean; tree?: string; summary?: string }
+  {
+      kind: "task-reported";
+      report: string;
+      by: string;
+      changed: boolean;
+      tree?: string;
+      summary?: string;
+      testsChanged?: string;
+      alreadyFailing?: string;
+    }
   | { kind: "report-withdrawn" }
   | { kind: "decisions-recorded"; decisions: string }
   | { kind: "task-revised"; revision: Revision }
@@ -22,17 +33,21 @@ export type WorkEvent = { id: string } & (
       evidence?: string;
       report?: string;
       tree?: string;
+      concerns?: string;
     }
-  | { kind: "gates-waived"; gates: string[] }
+  /** The records of all the checks that have run on the task's report. */
+  | ({ kind: "checks-run" } & Pick<Evidence, "changed" | "checks" | "testFiles" | "testsChanged">)
+  /** The work is now `tree`, which its reviewers have not seen. */
+  | { kind: "verdicts-expired"; tree: string }
+  | { kind: "gates-waived"; gates: string[]; reason?: string }
+  /** The config has dropped these gates while the task was open. */
+  | { kind: "gates-kept"; gates: string[]; goalGates: string[] }
   /** A review turn ended without a verdict. */
   | { kind: "review-missed" }
   /** The task has changed files outside any turn. */
   | { kind: "change-detected"; span?: { before: string; after: string }; authors?: string[] }
   | { kind: "change-undone" }
-  /** These checks fail without the task's work. */
-  | { kind: "baseline-failed"; checks: string[] }
-  /** It came back for such a check, which costs no attempt. */
-  | { kind: "failure-excused" }
+  | { kind: "baseline-taken"; baseline: Baseline }
   | { kind: "feedback-given"; feedback: Feedback }
   | { kind: "feedback-cleared" }
   /** `count` is how often it has been blocked since the user last stepped in. */

@@ -1,8 +1,8 @@
-import { workOf } from "../board/state.ts";
 import { RECRUITER, reportsOf } from "../board/team.ts";
 import type { Waits } from "../board/waits.ts";
 import type { Material } from "./material.ts";
 import { section } from "./quote.ts";
+import { reviewDuty } from "./review-section.ts";
 
 /** What the agent is to do with this turn. */
 export function dutySection(material: Material, waits: Waits): string {
@@ -14,14 +14,11 @@ export function dutySection(material: Material, waits: Waits): string {
   );
 }
 
-function duty({ state, turn }: Material, waits: Waits): string {
+function duty(material: Material, waits: Waits): string {
+  const { state, turn } = material;
   const { agent, kind, task = "" } = turn;
   const leads = reportsOf(state.team, agent).length > 0;
-  if (kind === "review") {
-    const passed = workOf(state, task).report?.passed ?? [];
-    const known = passed.length > 0 ? `It has passed ${passed.join(", ")}.` : "No check has been run on it.";
-    return `Review ${task}; change nothing. ${known} Judge the change against the task and its acceptance. End the turn with a \`task-review\` (\`ref\` ${task}, \`verdict\` approve or changes). For changes, the body says exactly what to mend.`;
-  }
+  if (kind === "review") return reviewDuty(material);
   if (kind === "plan") {
     if (agent === RECRUITER) {
       const [goal] = turn.offered;
@@ -50,9 +47,11 @@ function commands({ turn: { agent, kind, task } }: Material): string {
   const own = {
     plan: [`${send} --type task-claim --ref ID --subject TEXT`],
     execute: [
-      `${send} --type task-done --ref ${task ?? "ID"} --subject TEXT --body TEXT [--set concerns=TEXT] [--set result=JSON]`,
+      `${send} --type task-done --ref ${task ?? "ID"} --subject TEXT --body TEXT [--set concerns=TEXT] [--set result=JSON] [--set tests_changed=WHY] [--set already_failing=WHY]`,
     ],
-    review: [`${send} --type task-review --ref ${task} --subject TEXT --body TEXT --set verdict=approve|changes`],
+    review: [
+      `${send} --type task-review --ref ${task} --subject TEXT --body TEXT --set verdict=approve|changes [--set concerns=TEXT]`,
+    ],
   };
   const lines = [
     ...own[kind],

@@ -1,4 +1,4 @@
-import type { State, Turn } from "../board/state.ts";
+import type { Baseline, State, Turn } from "../board/state.ts";
 import type { Convention } from "../protocol/commit-message.ts";
 import type { Message } from "../protocol/message/message.ts";
 
@@ -21,6 +21,8 @@ export interface Material {
   onOffer?: Record<"presets" | "workflows", { name: string; description: string }[]>;
   /** For a review: the task's change. */
   diff?: string;
+  /** How the checks stood before its task, if that has only just been found out. */
+  baseline?: Baseline;
   /** Its folder, when that is not the project. */
   folder?: string;
   /** Files in its folder that hold conflict markers. */

@@ -1,6 +1,7 @@
 import { attemptLimit, gatesOf } from "../board/gates.ts";
 import { type State, workOf } from "../board/state.ts";
 import { describeWait, type Waits } from "../board/waits.ts";
+import { listNames } from "../proof/describe.ts";
 import { parseGate } from "../protocol/gate.ts";
 import type { Task } from "../protocol/task.ts";
 import { oneLine } from "../protocol/text/plain-text.ts";
@@ -8,13 +9,13 @@ import { branchSection } from "./branch-section.ts";
 import { goalText } from "./goal-sections.ts";
 import { fetching, type Material } from "./material.ts";
 import { clipped, quote, section, shortList, taskLine, taskText } from "./quote.ts";
+import { reviewersConcerns, reviewSections } from "./review-section.ts";
 
-const DIFF_LIMIT = 40_000;
 const RESULTS_LIMIT = 24_000;
 
 /** The turn's task in full, with all that bears on it. */
 export function taskSections(material: Material, task: Task, waits: Waits): string[] {
-  const { state, turn, diff, conflicts = [] } = material;
+  const { state, turn, conflicts = [] } = material;
   const { id } = task;
   const { feedback, report } = workOf(state, id);
   const reviews = turn.kind === "review";
@@ -44,6 +45,7 @@ export function taskSections(material: Material, task: Task, waits: Waits): stri
       task.acceptance && `Acceptance:\n${quote(task.acceptance)}`,
       task.concerns &&
         `${reviews ? "Its author's concerns" : "The concerns of its last report"}:\n${quote(task.concerns)}`,
+      ...reviewersConcerns(state, id).map((concerns) => clipped(concerns, 2000, fetching(material, "task", id))),
       reviews && task.result !== undefined && `Its result:\n${quote(JSON.stringify(task.result))}`,
       goalText(material, task),
       gates.length > 0 && `Gates: ${gates.join(", ")}.`,
@@ -68,13 +70,20 @@ export function taskSections(material: Material, task: Task, waits: Waits): stri
       shortList(conflicts, 40, (file) => oneLine(file), 'git grep -l "^<<<<<<< "'),
     ),
     branchSection(material),
-    diff === undefined
-      ? ""
-      : section(
-          "The change",
-          diff ? clipped(diff, DIFF_LIMIT, fetching(material, "diff", id)) : "No changed file is on record.",
-        ),
+    ...(reviews ? reviewSections(material, task) : [baselineSection(material, task)]),
   ];
+}
+
+function baselineSection({ state, baseline }: Material, { id }: Task): string {
+  const { failing = [] } = baseline ?? workOf(state, id).baseline ?? {};
+  return section(
+    "What failed before your task",
+    ...failing.map(
+      ({ check, failures }) => `check:${check}${failures.total > 0 ? `\n${quote(listNames(failures, 10))}` : ""}`,
+    ),
+    failing.length > 0 &&
+      "Only new failures send the task back. Fix these if your task asks for that, and otherwise leave them.",
+  );
 }
 
 function outcomes(material: Material, title: string, tasks: Task[], waits: Waits): string {
@@ -94,5 +103,6 @@ export const reportOn = (state: State, { id, concerns, result }: Task): string[]
   [
     workOf(state, id).summary,
     concerns && `Concerns: ${concerns}`,
+    ...reviewersConcerns(state, id),
     result !== undefined && `Result: ${JSON.stringify(result)}`,
   ].flatMap((line) => line || []);

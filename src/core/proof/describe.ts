@@ -1,4 +1,5 @@
-import { counted } from "../protocol/text/amounts.ts";
+import { formatTime } from "../protocol/message/file-name.ts";
+import { counted, formatDuration } from "../protocol/text/amounts.ts";
 import type { CheckRecord, ExtraRun, Flag, Names, TestCounts } from "./evidence.ts";
 
 export function listNames({ first, total }: Names, limit = 5): string {
@@ -42,6 +43,9 @@ export function describeCheck({ name, command, outcome, detected, counts, baseli
   const before = counts && baseline ? `; before: ${describeCounts(baseline)}` : "";
   return `check:${name} (${command}${detected ? ", detected" : ""}) ${OUTCOMES[outcome]}${now}${before}`;
 }
+
+export const describeRun = ({ tree, startedAt, durationMs, cached }: CheckRecord): string =>
+  `Ran on tree ${tree.slice(0, 10)} at ${formatTime(startedAt)}, for ${formatDuration(durationMs)}${cached ? " (an earlier run on the same files)" : ""}.`;
 
 /** A sentence for each extra run that was made. */
 export const describeExtraRuns = ({ oldTests, newTests }: CheckRecord): string[] => [

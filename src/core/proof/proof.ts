@@ -37,3 +37,9 @@ export function proofOf(evidence: Evidence): Proof | undefined {
 function provesSomething({ outcome, detected, counts }: CheckRecord): boolean {
   return outcome !== "failed" && (!detected || (counts?.passed ?? 0) > 0);
 }
+
+/** Each reviewer's latest concerns. They stay when a later verdict has none. */
+export function concernsIn({ verdicts }: Evidence): { by: string; concerns: string }[] {
+  const latest = new Map(verdicts.flatMap(({ by, concerns }) => (concerns ? [[by, concerns]] : [])));
+  return [...latest].map(([by, concerns]) => ({ by, concerns }));
+}

@@ -1,5 +1,5 @@
-import { nextGate } from "../board/gates.ts";
-import { liveTurns, type State, workOf } from "../board/state.ts";
+import { awaitsDelivery, nextGate } from "../board/gates.ts";
+import { liveTurns, type State } from "../board/state.ts";
 import { judgeOf } from "../protocol/gate.ts";
 import type { Task } from "../protocol/task.ts";
 import { type Agenda, agendaOf } from "./agenda.ts";
@@ -43,7 +43,7 @@ export function next(situation: Situation): Step {
 export function needsBot(state: State, task: Task): boolean {
   if (task.status !== "in-review") return false;
   const gate = nextGate(state, task);
-  return gate ? judgeOf(gate) === "bot" : workOf(state, task.id).branch !== undefined;
+  return gate ? judgeOf(gate) === "bot" : awaitsDelivery(state, task);
 }
 
 /** Checks run straight after the turn that reported, before anyone else edits, so the bot folds early for them. */

@@ -1,81 +1,114 @@
-import type { Verdict } from "../../core/board/work-event.ts";
-import { digest } from "../../system/files/digest.ts";
-import { readJson, writeJson } from "../../system/files/files.ts";
-import type { ShellResult } from "../../system/process/supervise.ts";
-import { queued } from "../../system/queued.ts";
-import { runBotCommand } from "../../turns/bot-command.ts";
-import type { Context } from "../../turns/context.ts";
+import { changedAnything, evidenceOf, reasonsForTests } from "../../core/board/evidence.ts";
+import { DETECTED_CHECK, mustMend } from "../../core/board/gates.ts";
+import { changedParts, isGoal } from "../../core/board/parts.ts";
+import { including } from "../../core/board/patch.ts";
+import { isOpen, type State, workOf } from "../../core/board/state.ts";
+import type { CheckRecord, Evidence } from "../../core/proof/evidence.ts";
+import { type Rejection, rejectionOf } from "../../core/proof/rejection.ts";
+import type { Check } from "../../core/proof/test-result.ts";
+import { checkGate } from "../../core/protocol/gate.ts";
+import { USER } from "../../core/protocol/message/message.ts";
+import type { Task } from "../../core/protocol/task.ts";
+import { type Opening, whenFree } from "../../turns/folders/subject.ts";
+import type { Target } from "../../turns/folders/target.ts";
+import { SetupFailed } from "../../turns/folders/worktree.ts";
+import { hasSandbox } from "../../turns/permissions.ts";
+import { detectedCheck } from "../proof/detected.ts";
+import { type Proving, proveCheck } from "../proof/prove-check.ts";
+import { commandsOf, detectedBefore, testGlobsOf } from "../proof/terms.ts";
 
-/** What a check looks at. */
-export interface Target {
-  tree: string;
-  /** What the change is measured against. Unset if there is no change. */
-  since?: string;
-  /** Set if it is a commit, which another machine can check. */
-  code?: { commit: string; base: string };
-  /** Only called if the check really has to run. `base` is `since` as a commit, which it gets as `ROUNDS_BASE`. */
-  open(): Promise<{ cwd: string; base?: string }>;
-}
+const TEST_FILES_KEPT = 200;
 
 export interface Checked {
-  verdict: Verdict;
-  output: string;
+  evidence: Evidence;
+  /** The checks that it got to. */
+  names: string[];
+  rejection?: Rejection;
 }
 
-/** A baseline's failure is remembered for the run, so that a broken project is not checked again before every task. */
-const failedBaselines = new WeakMap<Context, Map<string, Checked>>();
+/** Runs a task's checks in order, up to the first that fails. */
+export async function runChecks(opening: Opening, task: Task, target: Target, names: string[]): Promise<Checked> {
+  const { context } = opening;
+  const { state } = context;
+  const { id } = task;
+  const earlier = evidenceOf(state, id);
+  const evidence: Evidence = {
+    ...earlier,
+    changed: hasChanged(state, id, target),
+    testsChanged: reasonsForTests(state, id),
+    checks: earlier.checks.filter(({ name }) => !names.includes(name)),
+  };
+  const { root, report } = workOf(state, id);
+  const proving: Proving = {
+    ...opening,
+    target,
+    globs: testGlobsOf(context, id),
+    whole: root === id || !isOpen(state, root),
+    explained: { tests: !!evidence.testsChanged, failing: !!evidence.alreadyFailing },
+  };
 
-interface CheckOptions {
-  signal: AbortSignal;
-  baseline?: boolean;
+  const reached: string[] = [];
+  for (const name of names) {
+    if (evidence.checks.some(({ outcome }) => outcome === "failed")) break;
+    reached.push(name);
+    try {
+      for (const { check, isNew } of await checksFor(proving, id, name)) {
+        const { record, files } = await proveCheck(
+          isNew ? { ...proving, target: { ...target, before: undefined } } : proving,
+          check,
+        );
+        evidence.checks.push(record);
+        evidence.testFiles = including(evidence.testFiles, ...files).slice(0, TEST_FILES_KEPT);
+      }
+    } catch (error) {
+      evidence.checks.push(await brokenSetup(proving, name, error));
+    }
+  }
+  const rejection = rejectionOf(evidence, {
+    mustPass: names.filter((name) => mustMend(task, name)),
+    needReason: names.filter((name) => root === id || task.gates?.includes(checkGate(name).name)),
+    byUser: report?.by === USER,
+  });
+  return { evidence, names: reached, rejection };
 }
 
-/** Runs a configured check, unless it has passed on this very tree. One that fails gets a second run. */
-export function runCheck(context: Context, name: string, target: Target, options: CheckOptions): Promise<Checked> {
-  const run = (): Promise<Checked> => check(context, name, target, options);
-  // The scheduler holds gates to the limit, but a baseline runs as part of a turn.
-  return context.settings.config.parallel_checks === 1 ? queued(`checks ${context.workspace.root}`, run) : run();
+/** The trees know better than the turns did, except for what no snapshot holds, such as a submodule's files. */
+function hasChanged(state: State, id: string, { before, work }: Target): boolean {
+  const { changed, spans, branch } = workOf(state, id);
+  if (!before) return changedAnything(state, id);
+  if (before.tree !== work.tree || (changed && !spans && !branch)) return true;
+  return isGoal(state, id) && changedParts(state, id).length > 0;
 }
 
-async function check(
-  context: Context,
+/** `isNew`: the task brought the project's first tests, so there is no baseline. */
+async function checksFor(
+  { context, target }: Proving,
+  id: string,
   name: string,
-  { open, tree, since, code }: Target,
-  { signal, baseline = false }: CheckOptions,
-): Promise<Checked> {
-  const line = context.settings.config.checks[name];
-  if (line === undefined) return { verdict: "failed", output: `The check ${name} is no longer in bot/config.yaml.` };
-  const key = digest(`${tree}\n${line}`);
-  // A check may test only what changed since its base, so a pass vouches for no change from another base.
-  const pass = context.workspace.local("passes", key);
-  const passedSince = readJson<string[]>(pass);
-  if (passedSince && (!since || passedSince.includes(since))) return { verdict: "cached", output: "" };
-  const failures = failedBaselines.get(context) ?? new Map<string, Checked>();
-  const known = baseline && failures.get(key);
-  if (known) return known;
-
-  const { remote } = context;
-  const checked = await (remote && code
-    ? remote.check(name, code, signal)
-    : checkHere(context, name, line, open, signal));
-  if (checked.verdict === "failed") failedBaselines.set(context, failures.set(key, checked));
-  else writeJson(pass, [...(passedSince ?? []), since ?? tree]);
-  return checked;
+): Promise<{ check: Check; isNew?: boolean }[]> {
+  const commands = commandsOf(context, id, name);
+  if (commands.length > 0 || name !== DETECTED_CHECK) return commands.map((command) => ({ check: { name, command } }));
+  if (!hasSandbox(context.settings.config)) return [];
+  // What was there first comes first, so that a task cannot get out of its check by deleting the script.
+  const known = detectedBefore(context, id);
+  if (known) return [{ check: { name, command: known, detected: true } }];
+  const check = await whenFree(context, target.work, async () => detectedCheck((await target.work.open()).cwd));
+  return check ? [{ check, isNew: true }] : [];
 }
 
-async function checkHere(
-  context: Context,
-  name: string,
-  line: string,
-  open: Target["open"],
-  signal: AbortSignal,
-): Promise<Checked> {
-  const { cwd, base = "" } = await open();
-  const run = (): Promise<ShellResult> =>
-    runBotCommand(context, `check ${name}`, line, cwd, signal, { ROUNDS_BASE: base }, { as: `check:${name}` });
-  const first = await run();
-  const last = first.kind === "failed" ? await run() : first;
-  if (last.kind === "passed")
-    return first === last ? { verdict: "passed", output: "" } : { verdict: "flaky", output: first.output };
-  return { verdict: "failed", output: `$ ${line}\n${last.output}${last.kind === "timed-out" ? "\n(timed out)" : ""}` };
+/** The work itself can break the set-up, as a wrong lockfile does. One that fails without the work is the user's to mend. */
+async function brokenSetup({ context, target }: Proving, name: string, error: unknown): Promise<CheckRecord> {
+  if (!(error instanceof SetupFailed)) throw error;
+  const { before, work } = target;
+  if (before) await whenFree(context, before, () => before.open());
+  return {
+    name,
+    command: error.line,
+    tree: work.tree,
+    startedAt: Date.now(),
+    durationMs: 0,
+    outcome: "failed",
+    output: `The set-up failed on this work.\n${error.output}`,
+    changes: [],
+  };
 }

@@ -10,7 +10,7 @@ import { BOT } from "../../core/protocol/message/message.ts";
 interface WorkChanged {
   kind: "work-changed";
   id: string;
-  set: Patch<Work>;
+  set: Patch<Work & { excused: number }>;
 }
 
 export type Format1Event = Event | WorkChanged;
@@ -55,8 +55,6 @@ function fromPatch({ id, set }: WorkChanged, previous?: Format1Event): Event[] {
     set.feedback && { kind: "feedback-given", id, feedback: withSource(set.feedback) },
     set.branch && { kind: "branch-assigned", id, branch: set.branch.name, goal: set.branch.goal },
     ...(set.landed ?? []).map((commit): Event => ({ kind: "task-landed", id, commit })),
-    set.failedBefore && { kind: "baseline-failed", id, checks: set.failedBefore },
-    set.excused && { kind: "failure-excused", id },
     set.waived && { kind: "gates-waived", id, gates: set.waived },
     set.handoff && { kind: "task-handed-over", id, ...set.handoff },
     typeof set.checkpoint === "string" && { kind: "checkpoint-kept", id, text: set.checkpoint },

@@ -16,7 +16,7 @@ import { queued } from "../../system/queued.ts";
 import { runBotCommand } from "../bot-command.ts";
 import type { Context } from "../context.ts";
 import { Exchange, THEIRS } from "./exchange.ts";
-import { changesSince, noteFailingChecks, projectTree } from "./in-place.ts";
+import { changesSince, projectTree } from "./in-place.ts";
 import type { Collected, FolderKind, WorkFolder } from "./work-folder.ts";
 import { readyWorktree, worktree } from "./worktree.ts";
 
@@ -30,7 +30,6 @@ export const scratch: FolderKind = {
     const cwd = join(scratchFolders(workspace), task);
     const { inputs = [], outputs = [] } = state.tasks.get(task) ?? {};
     const target = workOf(state, task).branch && (await worktree.prepare(context, turn, signal));
-    if (outputs.length > 0 && !target) await noteFailingChecks(context, task, signal);
     rmSync(cwd + DELIVERED, { force: true });
     mkdirSync(cwd, { recursive: true });
     const exchange = exchangeFor(workspace, cwd);

@@ -7,15 +7,18 @@ import { readJson, writeJson } from "../../system/files/files.ts";
 import type { Context } from "../context.ts";
 import { consultationFolder } from "./consultation.ts";
 import { inPlace } from "./in-place.ts";
+import { reviewCopy } from "./review-copy.ts";
 import { scratch } from "./scratch.ts";
 import { codeFault, documentFault } from "./stage-document.ts";
-import { taskDiff } from "./task-diff.ts";
+import { reviewDiff } from "./task-diff.ts";
 import { worktree } from "./worktree.ts";
 
 /** A turn's folder, ready for it. `before` is how it stood, in whatever form its kind of site compares. */
 export interface WorkFolder {
   cwd: string;
   before?: string;
+  /** In place: when that was. */
+  since?: number;
   conflicts?: string[];
   /** The line and output of a `setup` that fails on the task's own work. */
   setupFailure?: string;
@@ -23,7 +26,7 @@ export interface WorkFolder {
   target?: WorkFolder;
 }
 
-export type Collected = Pick<TurnEnd, "changed" | "span" | "fault"> & { files: string[] };
+export type Collected = Pick<TurnEnd, "changed" | "doubt" | "span" | "fault"> & { files: string[] };
 
 export type TaskTurn = Turn & { task: string };
 
@@ -56,11 +59,24 @@ export async function prepareFolder(
   const { workspace, repo } = context;
   const { task } = turn;
   if (!task) return { cwd: (await consultationFolder(context, turn, signal)) ?? workspace.project };
-  const workFolder = await KINDS[turn.place].prepare(context, { ...turn, task }, signal);
+  const own = { ...turn, task };
+  const workFolder =
+    turn.kind === "review"
+      ? { cwd: await reviewCopy(context, own, signal) }
+      : await prepareForWork(context, own, signal);
   writeJson(recordPath(workspace, turn.id), workFolder);
   return turn.kind === "review"
-    ? { ...workFolder, diff: await taskDiff(repo, context.preview().state, task) }
+    ? { ...workFolder, diff: await reviewDiff(repo, context.preview().state, task) }
     : workFolder;
+}
+
+/** What `beforeWork` runs in the project's folder may write files, and those must not count as the turn's. */
+async function prepareForWork(context: Context, turn: TaskTurn, signal: AbortSignal): Promise<WorkFolder> {
+  const isolated = turn.place === "worktree";
+  if (!isolated) await context.beforeWork?.(turn, context.workspace.project, signal);
+  const workFolder = await KINDS[turn.place].prepare(context, turn, signal);
+  if (isolated) await context.beforeWork?.(turn, workFolder.cwd, signal);
+  return workFolder;
 }
 
 export async function collectFolder(

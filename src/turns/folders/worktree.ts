@@ -23,8 +23,6 @@ import type { FolderKind } from "./work-folder.ts";
 export const worktree: FolderKind = {
   async prepare(context, { agent, kind, task, place }, signal) {
     const { repo, name, goal } = isolation(context, task);
-    if (kind === "review") return { cwd: await readyWorktree(context, { name: agent, from: name }, signal) };
-
     const resumed = workOf(context.state, task).changed !== undefined;
     const carried = await carryInPlaceWork(context, task, goal);
     const needed = [...(resumed ? [goal] : []), ...carried, ...(await landedElsewhere(context, task))];

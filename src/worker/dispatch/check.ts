@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import type { Checked } from "../../engine/gates/check.ts";
+import type { Check, CheckOutput } from "../../core/proof/test-result.ts";
 import { SetupFailed } from "../../turns/folders/worktree.ts";
 import { jobRef } from "../git-remote.ts";
 import { type CheckPayload, checkResultSchema, type WorkerInfo } from "../wire.ts";
@@ -11,12 +11,12 @@ import { checkSnapshot } from "./snapshot.ts";
 /** Has a worker run a check, and another if that one is lost. A check changes nothing, so it can be repeated. */
 export async function checkRemotely(
   link: Link,
-  check: string,
-  code: Pick<CheckPayload, "commit" | "base">,
+  { name: check, command }: Check,
+  code: Pick<CheckPayload, "commit" | "base" | "selection">,
   signal: AbortSignal,
-): Promise<Checked> {
+): Promise<CheckOutput> {
   const { context, pool, outages, remote, source } = link;
-  const payload: CheckPayload = { ...checkSnapshot(link), ...code, check };
+  const payload: CheckPayload = { ...checkSnapshot(link, { [check]: command }), ...code, check };
   const runOn = async (worker: WorkerInfo, job: string) => {
     const label = `check ${check} on ${worker.name}`;
     const remoteJob = new RemoteJob(
@@ -37,12 +37,20 @@ export async function checkRemotely(
       .then(() => pool.withWorker({ signal }, (worker) => runOn(worker, job)))
       .finally(() => link.forget(job));
     refuseStopped(signal);
-    if (isToBlame(link, `check:${check}`, ended)) return { verdict: "failed", output: `${BLAME}.` };
+    if (isToBlame(link, `check:${check}`, ended))
+      return {
+        kind: "timed-out",
+        output: `${BLAME}.`,
+        startedAt: Date.now(),
+        durationMs: 0,
+        tests: [],
+        failureLines: [],
+      };
     const result = ended.kind === "done" ? ended.result : undefined;
     if (result?.verdict === "setup-failed")
       throw new SetupFailed(context.settings.config.setup ?? "", `the clone of worker ${worker.name}`, result.output);
-    if (result && result.verdict !== "stopped")
-      return { ...result, output: result.output && `${result.output.trimEnd()}\n(on worker ${worker.name})` };
+    if (result?.verdict === "ran")
+      return { ...result.run, output: `${result.run.output.trimEnd()}\n(on worker ${worker.name})` };
     const why = ended.kind === "lost" ? ended.why : `worker ${worker.name} stopped it`;
     context.note(`The check ${check} goes back on the queue: ${why}.`);
   }

@@ -44,7 +44,7 @@ export const workersAt =
         return payers.length > 0 && !payers.includes("api-key") ? (payers[0] ?? "none") : "api-key";
       },
       converse: (job, workFolder, prompt) => new RemoteTurn(link, job).take(workFolder, prompt),
-      check: (name, code, signal) => checkRemotely(link, name, code, signal),
+      check: (check, code, signal) => checkRemotely(link, check, code, signal),
       recall(turn) {
         const job = new TurnJob(turn);
         job.stop("rounds itself was stopped");

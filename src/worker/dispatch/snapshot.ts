@@ -20,8 +20,8 @@ import type { Link } from "./link.ts";
 type File = [path: string, content: Content];
 type Layout = Pick<CheckPayload, "source" | "prefix" | "folder" | "files" | "keys">;
 
-export function checkSnapshot(link: Link): Layout {
-  const { checks, setup, copy, limits } = link.context.settings.config;
+export function checkSnapshot(link: Link, checks: Record<string, string>): Layout {
+  const { setup, copy, limits } = link.context.settings.config;
   return layout(link, [[CONFIG, settings(CONFIG, { checks, setup, copy, limits: limitsOf(limits) })]]);
 }
 

@@ -36,7 +36,7 @@ test("at the attempt limit a task goes to the lead, its dependents say why they 
 });
 
 test.each([[], ["--isolate"]])(
-  "a check that failed before the task is the user's news, at no attempt %s",
+  "a check that failed before the task costs no turn, and flags the task %s",
   async (...flags) => {
     const p = await project({
       git: true,
@@ -45,20 +45,19 @@ test.each([[], ["--isolate"]])(
       agents: { alice: author(ADD_FILE) },
     });
     await add(p, "Something else", "alice");
-    const { exitCode, stdout } = await p.rounds("run", ...flags);
-    expect([exitCode, stdout]).toEqual([3, expect.stringContaining("already fails without any work on T-001")]);
+    expect(await p.ok("run", ...flags)).toContain("check:test still fails as before");
     const [task] = await p.tasks();
-    expect([task.status, task.attempts]).toEqual(["blocked", undefined]);
+    expect([task.status, task.proof, task.attempts]).toEqual(["done", "flagged", undefined]);
   },
 );
 
-test("a check that passes on its second run is flaky, and a pass is not run again on the same files", async () => {
+test("a check that passes on its second run is flaky, and a pass is not run again on the same commit", async () => {
   const flaky = 'echo run >> "$HOME/runs"; [ ! -e T-001.txt ] || ! mkdir "$HOME/failed-once"';
   const alice = author(`[ $ROUNDS_TASK = T-002 ] || ${ADD_FILE}`);
   const p = await project({ git: true, config: { checks: { test: flaky } }, agents: { alice } });
   await add(p, "Change", "alice", "--gate", "check:test");
   await add(p, "Only look", "alice", "--gate", "check:test");
-  await p.ok("run");
+  await p.ok("run", "--isolate");
   expect(verdicts(p)).toEqual(["T-001 check:test flaky", "T-002 check:test cached"]);
   expect([noted(p, "runs"), (await p.tasks())[0].attempts]).toEqual(["run\nrun\nrun\n", undefined]);
 });

@@ -7,7 +7,10 @@ import { type State, workOf } from "../state.ts";
 import { describeWait, waitsIn } from "../waits.ts";
 import { accept, type Decision, type Origin, refuse, taskOf } from "./decision.ts";
 
-type ReportMessage = Pick<MessageOf<"task-done">, "from" | "subject" | "body" | "concerns" | "decisions" | "result"> & {
+type ReportMessage = Pick<
+  MessageOf<"task-done">,
+  "from" | "subject" | "body" | "concerns" | "decisions" | "result" | "tests_changed" | "already_failing"
+> & {
   type: string;
 };
 
@@ -50,10 +53,18 @@ export function report(state: State, task: Task, message: ReportMessage, origin:
       changed,
       tree: turn?.end?.span?.after,
       summary: body || (message.type === "task-done" && message.subject) || undefined,
+      testsChanged: reasonIn(message.tests_changed),
+      alreadyFailing: reasonIn(message.already_failing),
     },
     ...(message.decisions ? [{ kind: "decisions-recorded", id, decisions: message.decisions } as const] : []),
   );
 }
+
+/** A model fills in every field that it is shown, so "no" or "true" is no reason. */
+const reasonIn = (text = ""): string | undefined =>
+  /^\P{L}*(|no|none|n\/a|nothing|false|true|yes|null|no (tests? )?(were )?change[sd]?)\P{L}*$/iu.test(text)
+    ? undefined
+    : text;
 
 /** Whether a subtask that failed or was dropped left edits in the project's folder. No gate has passed those. */
 function hasLooseEdits(state: State, id: string): boolean {

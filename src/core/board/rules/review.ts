@@ -4,6 +4,7 @@ import { type MessageOf, USER } from "../../protocol/message/message.ts";
 import type { Task } from "../../protocol/task.ts";
 import { confirm, type Event } from "../event.ts";
 import { giveBack, nextGate, sendBack } from "../gates.ts";
+import { authorsOf } from "../parts.ts";
 import { type Feedback, liveTurnOf, type State, workOf } from "../state.ts";
 import { memberOf } from "../team.ts";
 import { describeWait, waitsIn } from "../waits.ts";
@@ -16,8 +17,7 @@ export function review(state: State, message: Review, origin: Origin): Decision 
   const task = taskOf(state, message);
   if (typeof task === "string") return refuse(task);
   const gate = reviewGate(from);
-  if (workOf(state, task.id).authors?.includes(from))
-    return refuse(`you worked on ${task.id}, so you cannot review it`);
+  if (authorsOf(state, task.id).includes(from)) return refuse(`you worked on ${task.id}, so you cannot review it`);
   const next = nextGate(state, task);
   if (next?.name !== gate.name)
     return refuse(`${task.id} is not waiting for your review: it ${next ? `is at ${next.name}` : `is ${task.status}`}`);
@@ -28,7 +28,7 @@ export function review(state: State, message: Review, origin: Origin): Decision 
 
   const findings = body || subject;
   return accept(
-    ...judged(state, task, gate, from, verdict === "approve", `${from} asked for changes`, findings),
+    ...judged(state, task, gate, from, verdict === "approve", `${from} asked for changes`, findings, message.concerns),
     confirm(from, `Your verdict on ${task.id} is recorded.`),
   );
 }
@@ -42,10 +42,11 @@ export function judged(
   passed: boolean,
   cause: string,
   evidence: string,
+  concerns?: string,
 ): Event[] {
   const { id: report, tree } = workOf(state, task.id).report ?? {};
   const verdict = passed ? "passed" : "failed";
-  const event: Event = { kind: "gate-judged", id: task.id, gate, by, verdict, evidence, report, tree };
+  const event: Event = { kind: "gate-judged", id: task.id, gate, by, verdict, evidence, concerns, report, tree };
   if (passed) return [event];
   const feedback: Feedback = { cause, evidence, source: { kind: "gate", gate } };
   // Attempts limit what agents try by themselves, so the user's own feedback costs none.

@@ -43,7 +43,7 @@ export function update(state: State, message: Update, origin: Origin): Decision 
     events.push({ kind: "task-handed-over", id, from: task.assignee, note: body || message.subject, turn, checkpoint });
   }
   events.push(
-    ...waiver(state, task, waive),
+    ...waiver(state, task, waive, body),
     ...moved.events,
     confirm(from, `${id} ${status === "cancelled" ? "is cancelled" : "updated"}.`),
   );
@@ -94,12 +94,12 @@ function waiverFault(state: State, task: Task, waive: string[]): string | undefi
 }
 
 /** A task that was blocked at a gate goes on with the report that it has. */
-function waiver(state: State, { id, status }: Task, waive: string[]): Event[] {
+function waiver(state: State, { id, status }: Task, waive: string[], reason: string): Event[] {
   if (waive.length === 0) return [];
   const work = workOf(state, id);
   const set = status === "blocked" && work.report ? ({ status: "in-review", blocked: null } as const) : {};
   return [
-    { kind: "gates-waived", id, gates: waive },
+    { kind: "gates-waived", id, gates: waive, reason: reason || undefined },
     { kind: "task-changed", id, by: USER, set, why: `waived ${waive.join(", ")}` },
   ];
 }

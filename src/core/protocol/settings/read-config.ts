@@ -1,3 +1,4 @@
+import { checkGate } from "../gate.ts";
 import { cite } from "../text/plain-text.ts";
 import { didYouMean, wayOut } from "../text/suggest.ts";
 import { vocabulary } from "../text/words.ts";
@@ -31,7 +32,7 @@ export function readConfig(text: string): Config {
       };
     },
   });
-  const { checks = {}, gates = [] } = read;
+  const { checks = {}, gates = Object.keys(checks).map((check) => checkGate(check).name) } = read;
   return { ...read, checks, gates, unset: { checks: !read.checks, gates: !read.gates } };
 }
 

@@ -1,0 +1,64 @@
+import { alert } from "../../core/board/event.ts";
+import { gatesOf } from "../../core/board/gates.ts";
+import { takesDefaultGates } from "../../core/board/parts.ts";
+import { type Baseline, type Turn, workOf } from "../../core/board/state.ts";
+import { namesOf } from "../../core/proof/evidence.ts";
+import { type Check, failedIn, hasPassed, labelOf } from "../../core/proof/test-result.ts";
+import { checksIn } from "../../core/protocol/gate.ts";
+import { USER } from "../../core/protocol/message/message.ts";
+import { heads } from "../../system/git/branches.ts";
+import type { Context } from "../../turns/context.ts";
+import { projectTree } from "../../turns/folders/in-place.ts";
+import { commitSubject } from "../../turns/folders/subject.ts";
+import { hasSandbox } from "../../turns/permissions.ts";
+import { baselineOf } from "./baseline.ts";
+import { detectedCheck } from "./detected.ts";
+import { rememberedResult } from "./result-cache.ts";
+import { commandsOf, keepTerms } from "./terms.ts";
+
+/**
+ * Before a task's first turn, notes what its checks ask and which of them fail already. In the project's folder they
+ * have to run now, while it is untouched. A branch's can run later, so there only what is already known is used.
+ */
+export async function takeBaseline(
+  context: Context,
+  { task: id = "", kind, place }: Turn,
+  folder: string,
+  signal: AbortSignal,
+): Promise<void> {
+  const { state, settings } = context;
+  const { config } = settings;
+  const task = state.tasks.get(id);
+  const { baseline: taken, changed, branch } = workOf(state, id);
+  if (!task || kind !== "execute" || taken || changed) return;
+  const detects = config.unset.checks && config.unset.gates && takesDefaultGates(state, task) && hasSandbox(config);
+  const names = checksIn(gatesOf(state, task));
+  if (names.length === 0 && !detects) return;
+
+  const detected = detects ? await detectedCheck(folder) : undefined;
+  keepTerms(context, id, detected?.command);
+  const checks: Check[] = names.flatMap((name) => commandsOf(context, id, name).map((command) => ({ name, command })));
+  if (detected) checks.push(detected);
+
+  const inPlace = place === "in-place" || (!branch && !!task.outputs);
+  const start = branch && (await commitSubject({ context, slot: 1, signal }, heads(branch.goal)));
+  const failing: Baseline["failing"] = [];
+  for (const check of checks) {
+    const result = inPlace
+      ? await baselineOf(context, check, "project", signal)
+      : start && rememberedResult(context, check, start);
+    if (!result || hasPassed(result)) continue;
+    const tests = failedIn(result.tests).map(labelOf);
+    failing.push({ check: check.name, failures: namesOf(tests.length > 0 ? tests : result.failureLines) });
+  }
+
+  const known = [...state.work.values()].flatMap(({ baseline }) => baseline?.failing.map(({ check }) => check) ?? []);
+  const news = failing.filter(({ check }) => !known.includes(check));
+  const baseline = { tree: inPlace ? await projectTree(context) : undefined, failing, detects: detects || undefined };
+  context.writer.commit([
+    { kind: "baseline-taken", id, baseline },
+    ...news.map(({ check }) =>
+      alert(USER, `The check ${check} already fails without any work on ${id}, so only new failures hold a task back.`),
+    ),
+  ]);
+}

@@ -1,0 +1,93 @@
+import type { CheckFile } from "../../core/proof/check-files.ts";
+import { type ExtraRun, namesOf } from "../../core/proof/evidence.ts";
+import { judgeExtraRun } from "../../core/proof/judge.ts";
+import { type Check, runRecord, type Selection, type TestResult } from "../../core/proof/test-result.ts";
+import { treeWith } from "../../system/git/trees.ts";
+import { needRepo } from "../../turns/folders/isolation.ts";
+import { type Opening, type Subject, whenFree } from "../../turns/folders/subject.ts";
+import { SetupFailed } from "../../turns/folders/worktree.ts";
+import type { Inspection } from "./inspect.ts";
+import { type CheckResult, runCheck } from "./run-check.ts";
+
+/** A check that has run on a task's work, and what it takes to run it on a mix of the old files and the new. */
+export interface Crossing extends Opening {
+  check: Check;
+  inspection: Inspection;
+  trees: Record<"before" | "after", string>;
+  copyOf(tree: string): Promise<Subject>;
+  run: CheckResult;
+  baseline?: CheckResult;
+}
+
+type Crossed = Omit<ExtraRun, "failures"> & { failures: string[] };
+
+/** They go with the new tests, which may need a new library. That also spares installing the old ones again. */
+const DEPENDENCY_FILES =
+  /(^|\/)(package\.json|pyproject\.toml|requirements[\w-]*\.txt|Gemfile|go\.(mod|sum)|[^/]*(\.lockb?|[-.]lock\.\w+))$/;
+
+/**
+ * Runs the check on the new code, with the files that define it as they were. A failure that would send the task back
+ * is confirmed first: it may be flaky, or the copy may lack something that the project's own folder has.
+ */
+export async function oldTestsOnNewCode(crossing: Crossing, confirm: boolean): Promise<Crossed> {
+  const { context, inspection, trees, baseline } = crossing;
+  const { files } = inspection;
+  const restored = files.map(({ path, spliced }) => ({ path, text: spliced?.oldTests }));
+  const tree = await treeWith(needRepo(context), trees.after, trees.before, restored);
+  const existing = files.filter(({ how, shared }) => how !== "added" || shared);
+  const selection = selectionOf(existing, baseline?.tests ?? []);
+  const first = await cross(crossing, tree, files, selection);
+  if (first.outcome !== "failed" || !confirm) return first;
+  const second = await cross(crossing, tree, files, selection);
+  if (second.outcome !== "failed" || (await crossing.copyOf(tree)).code) return second;
+  const control = await cross(crossing, trees.after, files, selection);
+  const failures = second.failures.filter((name) => !control.failures.includes(name));
+  return control.outcome === "passed" || failures.length > 0
+    ? { ...second, failures }
+    : { ...control, outcome: "not-run" };
+}
+
+/** Runs the new and changed tests on the old code. Nothing if there are none, or if nothing else changed. */
+export async function newTestsOnOldCode(crossing: Crossing): Promise<Crossed | undefined> {
+  const { context, inspection, trees, run } = crossing;
+  const { files, changes } = inspection;
+  const tests = files.filter(({ role, how }) => role === "test" && how !== "deleted");
+  if (tests.length === 0) return undefined;
+  const carried = [
+    ...files.map(({ path, spliced }) => ({ path, text: spliced?.newTests })),
+    ...changes.filter(({ path }) => DEPENDENCY_FILES.test(path)),
+  ];
+  const tree = await treeWith(needRepo(context), trees.before, trees.after, carried);
+  if (tree === trees.after) return undefined;
+  const own = tests.filter((file) => selectionOf([file], run.tests));
+  return cross(crossing, tree, tests, selectionOf(own, run.tests));
+}
+
+async function cross(crossing: Crossing, tree: string, files: CheckFile[], selection?: Selection): Promise<Crossed> {
+  const { context, check, signal, run } = crossing;
+  const subject = await crossing.copyOf(tree);
+  const paths = namesOf(files.map(({ path }) => path));
+  try {
+    const extra = await whenFree(context, subject, () => runCheck(context, check, subject, { signal, selection }));
+    return { ...runRecord(extra), ...judgeExtraRun(extra, run, !!selection), files: paths };
+  } catch (error) {
+    if (!(error instanceof SetupFailed)) throw error;
+    return {
+      tree,
+      startedAt: Date.now(),
+      durationMs: 0,
+      output: error.output,
+      outcome: "not-run",
+      failures: [],
+      files: paths,
+    };
+  }
+}
+
+/** These files alone, if each is a test file that the check runs, or the snapshots of one. A helper may bear on any test. */
+function selectionOf(files: CheckFile[], known: TestResult[]): Selection | undefined {
+  const all = new Set(known.map(({ file }) => file));
+  const only = new Set(files.map(({ path }) => path.replace(/__snapshots__\/(.*)\.snap$/, "$1")));
+  if (only.size === 0 || [...only].some((file) => !all.has(file))) return undefined;
+  return { only: [...only], others: [...all].filter((file) => !only.has(file)) };
+}

@@ -1,0 +1,126 @@
+import { type Comparison, compareTests } from "../../core/proof/compare.ts";
+import { type CheckRecord, namesOf } from "../../core/proof/evidence.ts";
+import { changesIn, judgeRun } from "../../core/proof/judge.ts";
+import { type Check, countsOf, runRecord } from "../../core/proof/test-result.ts";
+import { type Opening, whenFree } from "../../turns/folders/subject.ts";
+import type { Target } from "../../turns/folders/target.ts";
+import { SetupFailed } from "../../turns/folders/worktree.ts";
+import { baselineOn } from "./baseline.ts";
+import { newTestsOnOldCode, oldTestsOnNewCode } from "./extra-runs.ts";
+import { type Inspection, inspect, NOTHING_SEEN } from "./inspect.ts";
+import { rememberedPass, rememberedResult, rememberResult } from "./result-cache.ts";
+import { afterRetry, type CheckResult, runCheck } from "./run-check.ts";
+
+export interface Proving extends Opening {
+  target: Target;
+  /** The config's `tests`. */
+  globs: string[];
+  /** Whether this is a whole change, for which the two extra runs are made. */
+  whole: boolean;
+  /** Whether the report has `tests_changed`, and whether it has `already_failing`. */
+  explained: { tests: boolean; failing: boolean };
+}
+
+export interface Proved {
+  record: CheckRecord;
+  /** The changed files that define the check. */
+  files: string[];
+}
+
+/** Runs one check on a task's work, and compares it with the check as it was before. */
+export async function proveCheck(proving: Proving, check: Check): Promise<Proved> {
+  const { context, target, globs } = proving;
+  const trees = target.before && { before: target.before.tree, after: target.work.tree };
+  const inspection = context.repo && trees ? await inspect(context.repo, check, trees, globs) : NOTHING_SEEN;
+  const files = inspection.files.map(({ path }) => path);
+  const { run, baseline, cached } = await runOnWork(proving, check, inspection);
+  const { outcome, failures } = judgeRun(run, baseline, inspection.isRenamed);
+  const record: CheckRecord = {
+    ...check,
+    ...runRecord(run, outcome === "failed"),
+    outcome,
+    cached: cached || undefined,
+    baseline: baseline && countsOf(baseline.tests),
+    failures: failures.length > 0 ? namesOf(failures) : undefined,
+    changes: [],
+  };
+  if (outcome === "failed") return { record, files };
+  // This is the next task's baseline.
+  if (!cached) rememberResult(context, check, await target.afterChecks(), run);
+
+  const comparison = compare(inspection, run, baseline);
+  const { copyOf } = target;
+  const crossing = proving.whole && trees && copyOf && { ...proving, check, inspection, trees, copyOf, run, baseline };
+  // A new test file can mend an old test only by reaching into it.
+  const touchesOldTests = inspection.files.some(
+    ({ how, shared }) => how !== "added" || shared || comparison.fixed.length > 0,
+  );
+  const isClear = changesIn({ run, baseline, comparison, ...inspection }).length > 0;
+  const oldTests =
+    crossing && touchesOldTests ? await oldTestsOnNewCode(crossing, !proving.explained.tests && !isClear) : undefined;
+  const changes = changesIn({ run, baseline, comparison, ...inspection, oldTests });
+  const goesOn = changes.length === 0 || proving.explained.tests;
+  const newTests = crossing && goesOn ? await newTestsOnOldCode(crossing) : undefined;
+  const kept = (extra: typeof oldTests) => extra && { ...extra, failures: namesOf(extra.failures) };
+  return { record: { ...record, changes, oldTests: kept(oldTests), newTests: kept(newTests) }, files };
+}
+
+/** One run, and a second only if the first has a failure that the baseline lacks. */
+async function runOnWork(
+  proving: Proving,
+  check: Check,
+  { files, isRenamed }: Inspection,
+): Promise<{ run: CheckResult; baseline?: CheckResult; cached: boolean }> {
+  const { context, target, signal } = proving;
+  const { work, before } = target;
+  // An unchanged commit is its own baseline.
+  if (work.code && before?.tree === work.tree) {
+    const cached = !!rememberedResult(context, check, before);
+    const run = await baselineOn(
+      context,
+      check,
+      before,
+      signal,
+      (kept) => kept.kind !== "failed" || kept.startedAt >= performance.timeOrigin,
+    );
+    return { run, baseline: run, cached };
+  }
+  const once = () => whenFree(context, work, () => runCheck(context, check, work, { signal }));
+  const pass = rememberedPass(context, check, work);
+  const first = pass ?? (await once());
+  const worthComparing = first.kind !== "passed" || first.tests.length > 0 || files.length > 0;
+  const baseline = await baselineFor(proving, check, first, worthComparing);
+  const retries = first.kind === "failed" && judgeRun(first, baseline, isRenamed).outcome === "failed";
+  return { run: retries ? afterRetry(first, await once()) : first, baseline, cached: !!pass };
+}
+
+async function baselineFor(
+  proving: Proving,
+  check: Check,
+  run: CheckResult,
+  worthRunning: boolean,
+): Promise<CheckResult | undefined> {
+  const { context, target, signal } = proving;
+  const { before, work, copyOf } = target;
+  const known = before && rememberedResult(context, check, before);
+  if (known || !before || !copyOf || !worthRunning) return known;
+  // A copy of unchanged files would borrow whatever the task did to the ignored ones.
+  if (before.tree === work.tree) return proving.explained.failing ? run : undefined;
+  return baselineOn(context, check, before, signal).catch((error) => {
+    // A new project has nothing to install before its first task.
+    if (error instanceof SetupFailed) return undefined;
+    throw error;
+  });
+}
+
+function compare(
+  { declared, isRenamed, selective, files }: Inspection,
+  run: CheckResult,
+  baseline?: CheckResult,
+): Comparison {
+  if (!baseline?.tests.length) return compareTests(declared.before, declared.after, isRenamed);
+  const comparison = compareTests(baseline.tests, run.tests, isRenamed);
+  if (!selective) return comparison;
+  const inScope = new Set([...run.tests.map(({ file }) => file), ...files.map(({ path }) => path)]);
+  return { ...comparison, lost: comparison.lost.filter(({ file }) => inScope.has(file)) };
+}

@@ -1,0 +1,47 @@
+import { rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { type Check, hasPassed } from "../../core/proof/test-result.ts";
+import { digest } from "../../system/files/digest.ts";
+import { ifPossible, listFolder, readJson, replaceCache } from "../../system/files/files.ts";
+import type { Context } from "../../turns/context.ts";
+import type { Subject } from "../../turns/folders/subject.ts";
+import type { CheckResult } from "./run-check.ts";
+
+const RESULTS_KEPT = 200;
+
+/** `bases` are the commits that it had as `ROUNDS_BASE`. */
+type Kept = CheckResult & { bases: string[] };
+
+/** A result from the project's folder also rests on ignored files, so it is kept apart from a commit's. */
+function pathOf(
+  { workspace, settings }: Context,
+  { command }: Check,
+  { tree, code }: Pick<Subject, "tree" | "code">,
+): string {
+  const { setup, copy } = settings.config;
+  const stamps = code && copy.map((path) => [path, ifPossible(() => statSync(join(workspace.project, path)).mtimeMs)]);
+  return workspace.local("results", digest(JSON.stringify([tree, command, code && [setup, stamps]])));
+}
+
+/** The last result on these files, to compare with. It is no proof: see `rememberedPass`. */
+export const rememberedResult = (context: Context, check: Check, subject: Subject): Kept | undefined =>
+  readJson(pathOf(context, check, subject));
+
+/** A check may test only what changed since its base, so a pass vouches for no change from another base. */
+export function rememberedPass(context: Context, check: Check, subject: Subject): CheckResult | undefined {
+  const { code } = subject;
+  const kept = code && rememberedResult(context, check, subject);
+  return kept && hasPassed(kept) && (code.base === code.commit || kept.bases.includes(code.base)) ? kept : undefined;
+}
+
+export function rememberResult(context: Context, check: Check, subject: Subject, result: CheckResult): void {
+  const earlier = rememberedResult(context, check, subject);
+  const bases = [...(earlier && hasPassed(earlier) ? earlier.bases : []), ...(subject.code ? [subject.code.base] : [])];
+  replaceCache(pathOf(context, check, subject), JSON.stringify({ ...result, bases }));
+
+  const folder = context.workspace.local("results");
+  const paths = listFolder(folder).map(({ name }) => join(folder, name));
+  if (paths.length < 2 * RESULTS_KEPT) return;
+  const newestFirst = paths.map((path) => ({ path, at: statSync(path).mtimeMs })).sort((a, b) => b.at - a.at);
+  for (const { path } of newestFirst.slice(RESULTS_KEPT)) rmSync(path, { force: true });
+}

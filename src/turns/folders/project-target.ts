@@ -1,0 +1,46 @@
+import { changedParts, isGoal } from "../../core/board/parts.ts";
+import { type State, workOf } from "../../core/board/state.ts";
+import type { Task } from "../../core/protocol/task.ts";
+import { changedFiles, type Span } from "../../system/git/snapshot.ts";
+import { joinSpans, treeWithout } from "../../system/git/trees.ts";
+import { projectTree } from "./in-place.ts";
+import { type Opening, projectSubject, snapshotSubject } from "./subject.ts";
+import type { Target } from "./target.ts";
+
+/** Work in the project's own folder. */
+export async function projectTarget(opening: Opening, { id }: Task): Promise<Target> {
+  const { context } = opening;
+  const { repo, state } = context;
+  const spans = spansToJudge(state, id);
+  const tree = await projectTree(context);
+  // Without git there are no spans, and all that is known of the earlier files is their hash.
+  const before = repo && spans.length > 0 ? await treeWithout(repo, tree, spans) : firstTree(state, id, !repo, tree);
+  return {
+    kind: "ready",
+    work: projectSubject(context, tree, before),
+    before: before === undefined ? undefined : snapshotSubject(opening, before),
+    copyOf: repo && (async (other) => snapshotSubject(opening, other, before)),
+    afterChecks: async () => projectSubject(context, await projectTree(context), before),
+    async editedSince(seen) {
+      if (!repo || before === undefined) return false;
+      const others = [...state.work].flatMap(([other, work]) => (other !== id && work.spans) || []);
+      const [{ after: explained } = { after: seen }] = joinSpans([{ before: "", after: seen }, ...others]);
+      const own = new Set(await changedFiles(repo, { before, after: tree }));
+      for (const span of spans) for (const file of await changedFiles(repo, span)) own.add(file);
+      return (await changedFiles(repo, { before: explained, after: tree })).some((file) => own.has(file));
+    },
+    deliver: async () => ({}),
+  };
+}
+
+/** A goal answers for all its tasks. Any other parent answers for the subtasks whose edits passed no gate. */
+function spansToJudge(state: State, id: string): Span[] {
+  const parts = changedParts(state, id).filter(({ status }) => status !== "done" || isGoal(state, id));
+  return [...parts.map((part) => part.id), id].flatMap((each) => workOf(state, each).spans ?? []);
+}
+
+/** With git, a task whose watched turns left no span changed nothing, whatever others did meanwhile. */
+function firstTree(state: State, id: string, noGit: boolean, now: string): string | undefined {
+  const { baseline, changed } = workOf(state, id);
+  return !noGit && (changed === false || state.tasks.get(id)?.workflow) ? now : baseline?.tree;
+}

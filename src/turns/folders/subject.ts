@@ -1,0 +1,65 @@
+import { git } from "../../system/git/run.ts";
+import { snapshotCommit } from "../../system/git/snapshot.ts";
+import { queued } from "../../system/queued.ts";
+import type { Context } from "../context.ts";
+import { needRepo } from "./isolation.ts";
+import { openThrowaway } from "./throwaway.ts";
+import { readyWorktree } from "./worktree.ts";
+
+/** Files that a check can run on. */
+export interface Subject {
+  /** A git tree or, without git, a hash of the files. */
+  tree: string;
+  /** Set for a commit in a clean folder that the bot makes. Only there is a pass remembered, or a worker used. */
+  code?: { commit: string; base: string };
+  /** Names the folder, in which one command runs at a time. */
+  folder: string;
+  /** Only called if something has to run. `base` is the commit that a check gets as `ROUNDS_BASE`. */
+  open(): Promise<{ cwd: string; base?: string }>;
+}
+
+/** `slot` picks a folder that no other task's gates are using. */
+export interface Opening {
+  context: Context;
+  slot: number;
+  signal: AbortSignal;
+}
+
+export async function commitSubject(
+  { context, slot, signal }: Opening,
+  ref: string,
+  base?: string,
+): Promise<Required<Subject>> {
+  const repo = needRepo(context);
+  const [commit = ref, tree = ""] = (await git(repo.top, ["rev-parse", `${ref}^{commit}`, `${ref}^{tree}`])).split(
+    "\n",
+  );
+  const code = { commit, base: base ?? commit };
+  const folder = `_checks-${slot}`;
+  const open = async () => ({
+    cwd: await readyWorktree(context, { name: folder, from: commit }, signal),
+    base: code.base,
+  });
+  return { tree, code, folder, open };
+}
+
+/** The project's own folder as it is now, which is `tree`. `before` is the snapshot that the task began from. */
+export function projectSubject({ repo, workspace }: Context, tree: string, before?: string): Subject {
+  const open = async () => ({ cwd: workspace.project, base: repo && (await snapshotCommit(repo, before ?? tree)) });
+  return { tree, folder: "project", open };
+}
+
+/** A snapshot of the project's folder, in a throwaway copy. */
+export function snapshotSubject({ context, slot, signal }: Opening, tree: string, before = tree): Subject {
+  const folder = `_copy-${slot}`;
+  const open = async () => ({
+    cwd: await openThrowaway(context, { name: folder }, tree, signal),
+    base: await snapshotCommit(needRepo(context), before),
+  });
+  return { tree, folder, open };
+}
+
+/** Checks may share a port or a database, so they take turns unless the config allows more. A folder always has one. */
+export function whenFree<T>({ workspace, settings }: Context, { folder }: Subject, work: () => Promise<T>): Promise<T> {
+  return queued(`checks ${workspace.root} ${settings.config.parallel_checks === 1 ? "" : folder}`, work);
+}
