@@ -19,6 +19,7 @@ const ON_DEMAND = [
   "ajv",
   "ajv/dist/2020.js",
   "chokidar",
+  "date-fns/parse",
   "diff",
   "execa",
   "log-update",

@@ -1,4 +1,5 @@
 // Runs a short `rounds` command inside the test's own process. Starting Node is most of such a command's time.
+import { setImmediate } from "node:timers/promises";
 import { runCli } from "../../src/cli/run-cli.ts";
 import { swapEnv } from "./use-env.ts";
 
@@ -17,6 +18,8 @@ export const canRunInProcess = (args) =>
 /** Gives what `execa` would. */
 export async function runInProcess(args, { cwd, env }) {
   busy = true;
+  // A command may never wait for anything, and a loop of them would keep the test from hearing of its other processes.
+  await setImmediate();
   const output = { stdout: "", stderr: "", all: "" };
   const restores = [swapEnv(env), enter(cwd), capture("stdout", output), capture("stderr", output)];
   try {
