@@ -98,6 +98,7 @@ await Promise.all([
   buildPlugins(common),
   build({ ...common, entryPoints: ON_DEMAND.filter((n) => !isBuiltIn(n)).map((n) => ({ in: n, out: chunk(n) })) }),
   buildMain(),
+  build({ ...common, entryPoints: { "acp-client": "src/providers/acp/client.ts" } }),
   build({
     ...product,
     entryPoints: {

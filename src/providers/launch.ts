@@ -1,6 +1,7 @@
 import type { Denial, Outcome, Spend } from "../core/protocol/outcome.ts";
 import type { ProviderSettings } from "../core/protocol/settings/config.ts";
 import type { Permissions, Role } from "../core/protocol/settings/role.ts";
+import type { SubscriptionReport } from "../core/protocol/subscription.ts";
 import type { SandboxPolicy } from "../system/sandbox/policy.ts";
 
 /** All that a provider needs to start one process of a turn. */
@@ -51,11 +52,16 @@ export interface Session {
   tokens?: number;
   /** A digest of the instructions that it has seen, for providers that ignore new ones on resume. */
   instructions?: string;
+  /** Dollars over the whole session, and the folder that it began in, for providers that need them. */
+  usd?: number;
+  cwd?: string;
 }
 
 export interface Supervision {
   timeoutMs: number;
   silenceMs: number;
+  /** How long a CLI may take to exit after its result. Unset: 10 seconds. */
+  graceMs?: number;
   /** Aborting ends the whole process tree, and the outcome is `interrupted`. */
   signal: AbortSignal;
   /** The file that this turn's transcript is appended to. */
@@ -79,9 +85,17 @@ export interface LaunchResult {
   session?: Session;
   /** Set when a subscription is at its weekly warning or about to bill overage: why no further turn should start. */
   caution?: string;
+  /** The model that the CLI says it ran. */
+  model?: string;
+  subscription?: SubscriptionReport;
 }
 
-export type Payer = "api-key" | "subscription" | "none";
+/** `unknown`: an agent that does not say, and so may be billed. */
+export const PAYERS = ["api-key", "subscription", "unknown", "none"] as const;
+
+export type Payer = (typeof PAYERS)[number];
+
+export const mayBeBilled = (payer: Payer): boolean => payer === "api-key" || payer === "unknown";
 
 /** What `doctor` and the start of a run learn of a provider without a model request. */
 export type Probe =

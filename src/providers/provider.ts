@@ -1,12 +1,16 @@
 import type { Denial, Outcome, Spend } from "../core/protocol/outcome.ts";
+import type { Role } from "../core/protocol/settings/role.ts";
+import type { SubscriptionReport } from "../core/protocol/subscription.ts";
 import type { SandboxPolicy } from "../system/sandbox/policy.ts";
-import type { Launch, Payer, Session } from "./launch.ts";
+import type { Launch, Payer, Probe, Session } from "./launch.ts";
 import type { Extras } from "./start/extras.ts";
 
 /** All that differs between providers: a command builder, an event reader and a statement of what it can do. */
 export interface Provider {
   /** Absent where there is no program of the provider's own to look for. */
   cli?: Cli;
+  /** For a provider whose role names its program: whether that is there. It starts nothing. */
+  probe?(role: Role | undefined, env: NodeJS.ProcessEnv): Probe;
   /** What it cannot do of this launch, with the way out. */
   refusal(launch: Launch): string | undefined;
   /** Set if all its commands run in a sandbox of its own, which has no network and takes only the writable folders. */
@@ -58,7 +62,7 @@ export interface Reader {
   /** One line of standard error. */
   errorLine?(line: string): ProviderEvent[];
   /** Once the process has gone. `code` is null if it did not exit by itself; `errors` is the tail of standard error. */
-  end(code: number | null, errors: string): ProviderEvent[];
+  end(code: number | null, errors: string, silent: boolean): ProviderEvent[];
 }
 
 export type ProviderEvent =
@@ -70,9 +74,14 @@ export type ProviderEvent =
   | ({ kind: "session" } & Omit<Session, "bytes">)
   | { kind: "compacted" }
   | { kind: "denied"; denial: Denial }
-  | { kind: "caution"; text: string }
+  | { kind: "model"; model: string }
+  | { kind: "subscription"; report: SubscriptionReport }
   | { kind: "last-words"; text: string }
-  /** The first one stands. */
-  | { kind: "outcome"; outcome: Outcome }
+  /** The first one stands, and the process should now exit, unless it `waits` for commands in the background. */
+  | { kind: "outcome"; outcome: Outcome; waits?: boolean }
+  /** The process should now exit, and how it does tells the outcome. */
+  | { kind: "closing" }
+  /** It has gone back to work, so its outcome is open again. */
+  | { kind: "continued" }
   /** An outcome that the process would take long to reach by itself, so it is ended now. */
   | { kind: "fatal"; outcome: Outcome };

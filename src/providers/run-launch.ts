@@ -1,11 +1,14 @@
 import { existsSync } from "node:fs";
 import type { Outcome } from "../core/protocol/outcome.ts";
+import { isModel } from "../core/protocol/settings/abilities.ts";
+import { programOf } from "../core/protocol/settings/model-choice.ts";
 import { oneLine } from "../core/protocol/text/plain-text.ts";
 import { splitLines } from "../system/process/lines.ts";
 import { type Ending, runProcess } from "../system/process/run-process.ts";
 import { Tail } from "../system/process/tail.ts";
 import { removeTmp } from "../system/sandbox/policy.ts";
 import type { Launch, LaunchResult, Supervision } from "./launch.ts";
+import { isUnreachable } from "./output/http-outcome.ts";
 import { Tally } from "./output/tally.ts";
 import type { ProviderEvent } from "./provider.ts";
 import { providerOf } from "./registry.ts";
@@ -14,6 +17,9 @@ import { faultOf, notStarted } from "./start/probe.ts";
 
 const ERRORS_LIMIT = 2000;
 const DETAIL_LIMIT = 600;
+const GRACE_MS = 10_000;
+
+type Exit = Extract<Ending, { kind: "exit" }>;
 
 /** Runs one process of a turn. Whatever the provider does wrong is an outcome, never an exception. */
 export async function runLaunch(launch: Launch, supervision: Supervision): Promise<LaunchResult> {
@@ -26,9 +32,9 @@ export async function runLaunch(launch: Launch, supervision: Supervision): Promi
   }
   if ("detail" in outcome) outcome = { ...outcome, detail: oneLine(tally.mask(outcome.detail), DETAIL_LIMIT) };
   tally.close(outcome);
-  const { spend, lastWords, denied, caution } = tally;
+  const { spend, lastWords, denied, model, subscription } = tally;
   const session = outcome.kind === "lost-session" ? undefined : tally.session;
-  return { outcome, spend, lastWords, denied, session, caution };
+  return { outcome, spend, lastWords, denied, session, model, subscription };
 }
 
 async function follow(
@@ -47,6 +53,16 @@ async function follow(
   const stopWith = (outcome: Outcome) => {
     if (!stop.signal.aborted) stoppedWith = outcome;
     stop.abort();
+  };
+  let grace: NodeJS.Timeout | undefined;
+  let hung = false;
+  const cutShort = () => {
+    hung = !stop.signal.aborted;
+    stop.abort();
+  };
+  const cancelGrace = () => {
+    clearTimeout(grace);
+    grace = undefined;
   };
   const take = (read: () => ProviderEvent[]) => {
     try {
@@ -71,38 +87,50 @@ async function follow(
     cwd: launch.cwd,
     env: prepare(invocation),
     timeoutMs: supervision.timeoutMs,
-    silenceMs: provider.cli && supervision.silenceMs,
+    silenceMs: isModel(launch.role) ? supervision.silenceMs : undefined,
     signal: stop.signal,
     onOutput(text, stream) {
       if (stream === "stderr") errors.add(text);
       lines[stream].add(text);
       if (tally.fatal && tally.outcome) stopWith(tally.outcome);
-      if (!tally.outcome && tally.spend.tokens > launch.budget.tokens) stopWith({ kind: "budget" });
+      if (!tally.outcome && isOverBudget(launch, tally)) stopWith({ kind: "budget" });
+      if (tally.closing) grace ??= setTimeout(cutShort, supervision.graceMs ?? GRACE_MS);
+      else cancelGrace();
     },
   });
+  cancelGrace();
   supervision.signal.removeEventListener("abort", interrupt);
   if (invocation.sandbox) removeTmp(invocation.sandbox);
   lines.stdout.flush();
   lines.stderr.flush();
-  take(() => reader.end(ending.kind === "exit" ? ending.code : null, errors.read(mask)));
+  take(() => reader.end(ending.kind === "exit" ? ending.code : null, errors.read(mask), ending.kind === "silent"));
 
   switch (ending.kind) {
     case "exit":
-      return stoppedWith ?? tally.outcome ?? crash(ending, errors.read(mask) || tally.lastWords);
+      return stoppedWith ?? tally.outcome ?? failedExit(launch, tally, ending, errors.read(mask));
     case "not-started":
       return existsSync(launch.cwd)
         ? { kind: "unusable", detail: notStarted(launch.role.provider, invocation.file, ending.error) }
         : { kind: "crashed", detail: `its folder ${launch.cwd} is gone` };
     case "interrupted":
-      return stoppedWith ?? ending;
+      return stoppedWith ?? (hung ? tally.outcome : undefined) ?? ending;
     case "timed-out":
     case "silent":
-      // The time went on waiting for the network, which is not the agent's fault.
-      return tally.outcome?.kind === "overload" ? tally.outcome : ending;
+      // The time went on waiting for the network, or for a server that the agent left running.
+      return tally.outcome?.kind === "overload" || tally.outcome?.kind === "exited" ? tally.outcome : ending;
   }
 }
 
-function crash({ code, signal }: Extract<Ending, { kind: "exit" }>, output: string): Outcome {
+/** A turn that began without a dollar limit is stopped when paid credits begin, so that it can be given one. */
+const isOverBudget = ({ budget }: Launch, { spend, subscription }: Tally): boolean =>
+  spend.tokens > budget.tokens || (budget.usd === undefined && subscription?.credits === "in-use");
+
+/** A CLI that fails before any event would fail so for every task, unless the session that it was to resume is the cause. */
+function failedExit(launch: Launch, tally: Tally, { code, signal }: Exit, errors: string): Outcome {
   const how = signal ? `killed by ${signal}` : code === 0 ? "exited without a result" : `exit code ${code}`;
-  return { kind: "crashed", detail: output ? `${how}: ${output.slice(-DETAIL_LIMIT + 50)}` : how };
+  const output = (errors || tally.lastWords).slice(-DETAIL_LIMIT + 100);
+  const detail = output ? `${how}: ${output}` : how;
+  if (!code || tally.started || launch.resume || !isModel(launch.role)) return { kind: "crashed", detail };
+  const program = programOf(launch.role);
+  return { kind: isUnreachable(errors) ? "overload" : "unusable", detail: `${program} did not start (${detail})` };
 }

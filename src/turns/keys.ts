@@ -1,4 +1,4 @@
-import { referredTo } from "../providers/start/extras.ts";
+import { referredTo, variantsOf } from "../core/protocol/settings/model-choice.ts";
 import type { Settings } from "../store/settings.ts";
 import { noteReference } from "../system/secrets/environment.ts";
 import { isSecretName } from "../system/secrets/redact.ts";
@@ -7,7 +7,7 @@ import { isSecretName } from "../system/secrets/redact.ts";
 export type KeyReference = [name: string, source: string];
 
 export const keyReferences = ({ config, agents }: Settings): KeyReference[] =>
-  [...Object.values(config.providers), ...agents]
+  [...Object.values(config.providers), ...agents, ...agents.flatMap(variantsOf)]
     .flatMap(({ env }) => Object.entries(env))
     .flatMap(([name, value]): KeyReference[] => {
       const source = referredTo(value);

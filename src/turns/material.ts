@@ -3,6 +3,7 @@ import { type State, workOf } from "../core/board/state.ts";
 import { findAgent, RECRUITER, taskOfTemp } from "../core/board/team.ts";
 import type { Material } from "../core/briefing/material.ts";
 import type { Message } from "../core/protocol/message/message.ts";
+import { ABILITIES } from "../core/protocol/settings/abilities.ts";
 import { entriesOf, isInGit, roleIn, tried, workflowIn } from "../store/catalogue.ts";
 import { readInside } from "../store/inside.ts";
 import { readRoomMessage } from "../store/rooms/rooms.ts";
@@ -30,7 +31,7 @@ export function gatherMaterial(
   return {
     state,
     turn,
-    via: provider === "command" || provider === "manual" ? "commands" : "tools",
+    via: ABILITIES[provider].reportsBy,
     checkpoint: checkpointOf(turn.agent),
     named: namedDocuments(workspace.project, state, turn.task),
     knowhow: notes.filter((name) => !name.startsWith(".")),

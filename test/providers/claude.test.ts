@@ -97,25 +97,6 @@ test("a killed process has its tokens counted and its dollars marked as a lower 
   expect(result.spend.usd).toBeGreaterThan(0);
 });
 
-// An API key cannot provoke a subscription's events, so a stand-in prints them.
-test.each([
-  [{ status: "rejected", resetsAt: 1_900_000_000 }, true, { kind: "usage-limit", until: 1_900_000_000_000 }, undefined],
-  [{ status: "allowed_warning", rateLimitType: "five_hour" }, false, { kind: "exited" }, undefined],
-  [{ status: "allowed_warning", rateLimitType: "seven_day" }, false, { kind: "exited" }, /weekly/],
-  [{ status: "allowed_warning", overageStatus: "allowed" }, false, { kind: "exited" }, /overage/],
-  [{ status: "rejected", isUsingOverage: true }, false, { kind: "usage-limit" }, /overage/],
-])("a subscription reports %j", async (rate_limit_info, is_error, outcome, caution) => {
-  const at = await stage("claude");
-  const events = [
-    { type: "rate_limit_event", rate_limit_info },
-    { type: "result", subtype: "success", is_error },
-  ];
-  const path = put(join(at.root, "fake"), `#!/bin/sh\n${events.map((e) => `echo '${JSON.stringify(e)}'`).join("\n")}`);
-  const result = await at.run([], { settings: { path, args: [], env: {} } });
-  expect(result.outcome).toEqual(outcome);
-  expect(result.caution).toEqual(caution && expect.stringMatching(caution));
-});
-
 test("exit 0 with no result, or an event of an unknown shape, is a crash", async () => {
   const at = await stage("claude");
   const path = put(join(at.root, "fake"), "#!/bin/sh\necho not json");

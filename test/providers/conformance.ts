@@ -5,21 +5,29 @@ import { expect, test } from "vitest";
 import { describeLaunch, probe } from "../../src/providers/start/probe.ts";
 import { edit, endTurn, hang, httpError, mcp, read, say, shell, USAGE, write } from "../support/scripted-model.ts";
 import { ADD_SERVER, OPEN_SETTINGS } from "./own-settings.ts";
-import { isAlive, LOOKED_UP, put, stage } from "./stage.ts";
+import { agentUnderTest, isAlive, LOOKED_UP, put, stage } from "./stage.ts";
 import { throughRun } from "./through-run.ts";
 
 const PER_REQUEST = USAGE.input + USAGE.output;
 const NO_SETTINGS = { args: [], env: {} };
 const FORKS = ["claude", "codex"];
-const REVIEWS_WITH_CHECKS = ["claude", "codex"];
-const MODELS = { claude: "claude-sonnet-5-6", codex: "gpt-5.4", gemini: "gemini-3-flash-preview", copilot: "gpt-5.4" };
+const REVIEWS_WITH_CHECKS = ["claude", "codex", "opencode", "gemini-acp"];
+const MODELS = {
+  claude: "claude-sonnet-5-6",
+  codex: "gpt-5.4",
+  gemini: "gemini-3-flash-preview",
+  copilot: "gpt-5.4",
+  opencode: "scripted/large",
+};
 
 export function conformance(provider) {
+  const { cli, role: base } = agentUnderTest(provider);
+  const overAcp = base.provider === "acp";
   throughRun(provider);
 
   test("settings of the user's and the project's do not open a plan turn, nor hide the role or the tools", async () => {
     const at = await stage(provider);
-    OPEN_SETTINGS[provider](at);
+    OPEN_SETTINGS[cli](at);
     const replies = [write(at.path("a"), "x"), shell("touch b"), endTurn()];
     const { outcome, requests } = await at.run(replies, { permissions: "read-only" });
     expect(outcome).toEqual({ kind: "exited" });
@@ -51,8 +59,14 @@ export function conformance(provider) {
     expect(execute.requests[0].raw).toContain("You now keep the bees.");
     expect(execute).toMatchObject({ outcome: { kind: "exited" }, lastWords: "Bye.", session: { id: plan.session.id } });
     expect(execute.session.bytes).toBeGreaterThan(plan.session.bytes);
-    for (const turn of [plan, execute])
-      expect(turn.spend).toMatchObject({ tokens: turn.requests.length * PER_REQUEST, turns: 1 });
+    // OpenCode counts only the last request of a prompt in tokens, but all of them in dollars.
+    for (const { spend, requests } of [plan, execute]) {
+      const counted =
+        cli === "opencode"
+          ? { usd: expect.closeTo(requests.length * 0.002, 5) }
+          : { tokens: requests.length * PER_REQUEST };
+      expect(spend).toMatchObject({ ...counted, turns: 1 });
+    }
   });
 
   test("the workspace cannot be written, and a check can run", async () => {
@@ -90,14 +104,15 @@ export function conformance(provider) {
     const first = await at.run([say("I like herons.")]);
     const replies = [shell("node -p 'process.cwd()'"), read(join(at.workspace, "tasks", "board.yaml"))];
     const { requests } = await at.run(replies, { resume: first.session, cwd, allow: ["Bash(node *)"] });
-    expect(requests[0].raw).toContain("I like herons.");
+    // ACP does not say in which folder a resumed session would run, so a new one starts.
+    expect(requests[0].raw.includes("I like herons.")).toBe(!overAcp);
     expect(requests[1].results[0]).toContain(cwd);
     expect(requests[2].results[0]).toContain("tasks: []");
   });
 
   test("the user's own MCP servers are there only when asked for, and never in a plan turn", async () => {
     const at = await stage(provider);
-    ADD_SERVER[provider](at.home, at.otherServer);
+    ADD_SERVER[cli](at.home, at.otherServer);
     const reached = async (changes) => {
       const { requests } = await at.run([mcp("look_up", {}, "other")], changes);
       return requests[1].results[0].includes(LOOKED_UP);
@@ -112,13 +127,13 @@ export function conformance(provider) {
     put(at.path("notes.txt"), "the combination is 4711");
     const skill = "---\nname: knots\ndescription: all about knots\n---\n";
     put(join(at.workspace, "agents", "alice", ".claude", "skills", "knots", "SKILL.md"), skill);
-    const role = { model: MODELS[provider], effort: "low" };
+    const role = { model: MODELS[cli], effort: provider === "gemini-acp" ? undefined : "low" };
     const [asked] = (await at.run([], { role, text: "See @notes.txt or \\@notes.txt now" })).requests;
     expect(asked.briefing).toContain("@notes.txt");
     expect(asked.raw).not.toContain("4711");
     expect(asked.raw).toContain("all about knots");
-    expect(asked.path + asked.raw).toContain(role.model);
-    expect(asked.raw).toMatch(/(effort|thinkingLevel)":"low"/i);
+    expect(asked.path + asked.raw).toContain(role.model.split("/").at(-1));
+    if (role.effort) expect(asked.raw).toMatch(/(effort|thinkingLevel)":"low"/i);
   });
 
   test("a session can be forked, or that is refused by name", async () => {
@@ -128,7 +143,7 @@ export function conformance(provider) {
     if (!FORKS.includes(provider))
       return expect(fork.outcome).toEqual({
         kind: "unusable",
-        detail: expect.stringContaining(`${provider} cannot fork`),
+        detail: expect.stringContaining(`${base.provider} cannot fork`),
       });
     expect(fork.requests[0].raw).toContain("I like herons.");
     expect(fork.session.id).not.toBe(first.session.id);
@@ -144,15 +159,23 @@ export function conformance(provider) {
 
   test("a rate limit is an overload, noticed quickly", async () => {
     const at = await stage(provider);
-    const result = await at.run(() => httpError(429, "slow down"), {}, { timeoutMs: 25_000 });
+    // An ACP agent retries for as long as it likes, so there it takes a silence.
+    const stop = overAcp ? { silenceMs: 10_000 } : { timeoutMs: 25_000 };
+    const result = await at.run(() => httpError(429, "slow down"), {}, stop);
     expect(result.outcome.kind).toBe("overload");
     expect(result.requests.length).toBeLessThanOrEqual(4);
   });
 
   test("a lost session and a dead MCP server are told apart", async () => {
     const at = await stage(provider);
-    const lost = await at.run([], { resume: { id: crypto.randomUUID(), bytes: 9 } });
+    const lost = await at.run([], { resume: { id: crypto.randomUUID(), bytes: 9, cwd: at.project } });
     expect(lost).toMatchObject({ outcome: { kind: "lost-session" }, session: undefined });
+    if (overAcp) {
+      const line = 'rounds end-turn --summary "Two\nlines"';
+      const changes = { mcpCommand: [process.execPath, "-e", ""], permissions: "read-only" };
+      expect((await at.run([shell(line)], changes)).outcome).toEqual({ kind: "exited" });
+      return expect(at.posted()).toEqual([expect.stringContaining("type: turn-end")]);
+    }
     const dead = await at.run(hang, { mcpCommand: [process.execPath, "-e", ""] }, { timeoutMs: 20_000 });
     expect(dead.outcome).toEqual({ kind: "unusable", detail: expect.stringContaining("MCP server") });
   });
@@ -183,6 +206,13 @@ export function conformance(provider) {
 
   test("the probe finds the tested version and a missing login, and neither it nor a dry run touches anything", async () => {
     const at = await stage(provider);
+    if (overAcp) {
+      const missing = at.launch({ role: { command: "no-such-agent acp" } }).role;
+      expect(await probe("acp", NO_SETTINGS, at.launch().role)).toMatchObject({ kind: "ready", payer: "unknown" });
+      expect((await probe("acp", NO_SETTINGS, missing)).detail).toContain("`no-such-agent` was not found");
+      expect(describeLaunch(at.launch())).toContain(base.command);
+      return expect([at.model.requests, at.has("system-agents/.local")]).toEqual([[], false]);
+    }
     const found = await probe(provider, NO_SETTINGS);
     expect(found).toMatchObject({ kind: "ready", version: found.tested, payer: "api-key" });
     expect(describeLaunch(at.launch())).toContain(` ${provider} `);

@@ -4,7 +4,12 @@ import { join } from "node:path";
 import { stringify } from "smol-toml";
 import { put } from "./stage.ts";
 
+const openCodeConfig = (home) => join(home, ".config", "opencode", "opencode.json");
+const merge = (path, more) => put(path, { ...JSON.parse(readFileSync(path, "utf8")), ...more });
+
 export const ADD_SERVER = {
+  opencode: (home, { command, args, env }) =>
+    merge(openCodeConfig(home), { mcp: { other: { type: "local", command: [command, ...args], environment: env } } }),
   claude: (home, other) => put(join(home, ".claude.json"), { mcpServers: { other } }),
   codex: (home, other) => appendFileSync(join(home, ".codex", "config.toml"), stringify({ mcp_servers: { other } })),
   gemini(home, other) {
@@ -16,6 +21,11 @@ export const ADD_SERVER = {
 
 /** Lets the CLI do anything without asking, in the user's settings and the project's. */
 export const OPEN_SETTINGS = {
+  opencode(at) {
+    const permission = { "*": "allow", edit: "allow", bash: { "*": "allow", "touch *": "allow" } };
+    merge(openCodeConfig(at.home), { permission });
+    put(at.path("opencode.json"), { permission });
+  },
   claude(at) {
     const permissions = { defaultMode: "acceptEdits", allow: ["Bash", "Edit", "Write"] };
     for (const folder of [at.home, at.project]) put(join(folder, ".claude", "settings.json"), { permissions });

@@ -12,6 +12,14 @@ import { useEnv } from "../support/use-env.ts";
 
 export const LOOKED_UP = "No open tasks.";
 
+const ACP_AGENTS = {
+  opencode: { cli: "opencode", role: { provider: "acp", command: "opencode acp" } },
+  "gemini-acp": { cli: "gemini", role: { provider: "acp", command: "gemini --acp" } },
+};
+
+/** The pinned CLI and the role's settings for a provider, or for one of the agents that speak ACP. */
+export const agentUnderTest = (name) => ACP_AGENTS[name] ?? { cli: name, role: { provider: name } };
+
 export function put(path, text) {
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, typeof text === "string" ? text : JSON.stringify(text), { mode: 0o755 });
@@ -29,7 +37,8 @@ export function isAlive(pid) {
 }
 
 /** A project with one agent, a scratch home and a scripted model. `run(replies, changes)` is one launch in it. */
-export async function stage(provider, { folder = "project", loggedIn = true } = {}) {
+export async function stage(name, { folder = "project", loggedIn = true } = {}) {
+  const { cli, role: base } = agentUnderTest(name);
   const root = scratchFolder("rounds-providers-");
   const home = join(root, "home");
   const project = join(root, folder);
@@ -41,7 +50,7 @@ export async function stage(provider, { folder = "project", loggedIn = true } = 
   let round = 0;
   const model = await scriptedModel((asked) => script(asked));
   onTestFinished(() => model.close());
-  useEnv(scrubbedEnv(home, { model, loggedIn, clis: provider === "command" ? [] : [provider] }));
+  useEnv(scrubbedEnv(home, { model, loggedIn, clis: cli === "command" ? [] : [cli] }));
   put(join(workspace, "tasks", "board.yaml"), "tasks: []\n");
   put(join(workspace, "bot", "journal.jsonl"), "");
   put(join(workspace, "agents", "alice", "role.md"), "You are alice.\n");
@@ -49,7 +58,7 @@ export async function stage(provider, { folder = "project", loggedIn = true } = 
   execFileSync("git", ["init", "--quiet", project]);
 
   const launch = ({ role, text = "", ...changes } = {}) => ({
-    role: { ...roleSchema.parse({ provider, ...role }), name: "alice", text: "" },
+    role: { ...roleSchema.parse({ ...base, ...role }), name: "alice", text: "" },
     settings: { args: [], env: {} },
     cwd: project,
     protect: [workspace],

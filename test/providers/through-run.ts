@@ -1,13 +1,16 @@
 // The part of the conformance suite that goes through the built `rounds`, its engine and its MCP server.
+
 import { expect, onTestFinished, test } from "vitest";
 import { project } from "../support/project.ts";
 import { endTurn, httpError, scriptedModel, steps, write } from "../support/scripted-model.ts";
+import { agentUnderTest } from "./stage.ts";
 
 /** A project in which alice, on this provider, has T-001 to do. */
 export async function withTask(provider, script, more = {}) {
   const model = await scriptedModel(script);
   onTestFinished(model.close);
-  const p = await project({ agents: { alice: { provider } }, model, clis: [provider], git: true, ...more });
+  const { cli, role } = agentUnderTest(provider);
+  const p = await project({ agents: { alice: role }, model, clis: [cli], git: true, ...more });
   await p.ok("task", "add", "Greet", "--assignee", "alice");
   return { p, model };
 }
@@ -15,8 +18,11 @@ export async function withTask(provider, script, more = {}) {
 export const report = (ref, more = {}) =>
   endTurn({ summary: `Did ${ref}`, messages: [{ type: "task-done", ref, subject: "done", ...more }] });
 
-/** Codex and Copilot cannot be stopped from a tool's result, so they ask the model for a closing word. */
-const CLOSING_REQUESTS = { claude: 0, codex: 1, gemini: 0, copilot: 1 };
+/** Codex, Copilot and ACP agents cannot be stopped from a tool's result, so they ask the model for a closing word. */
+const CLOSING_REQUESTS = { claude: 0, codex: 1, gemini: 0, copilot: 1, opencode: 1, "gemini-acp": 1 };
+
+/** A token may be refreshed between tries, so the CLI is left to make them. Codex makes the most. */
+const MOST_TRIES = 6;
 
 export function throughRun(provider) {
   test("the model is shown the tools' schemas, a refused end_turn can be corrected, and it arrives", async () => {
@@ -43,13 +49,13 @@ export function throughRun(provider) {
     let refusedAt = 0;
     const { p, model } = await withTask(provider, () => {
       refusedAt ||= Date.now();
-      return httpError(401, "bad key");
+      return httpError(401, "Incorrect API key provided");
     });
     const { exitCode, all } = await p.rounds("run");
 
     expect(Date.now() - refusedAt).toBeLessThan(15_000);
-    expect(model.requests.length).toBeLessThanOrEqual(4);
-    expect([exitCode, all]).toEqual([1, expect.stringMatching(/login.*(KEY|TOKEN)/s)]);
+    expect(model.requests.length).toBeLessThanOrEqual(MOST_TRIES);
+    expect([exitCode, all]).toEqual([1, expect.stringMatching(/login.*(KEY|TOKEN|API key)/s)]);
     expect(p.events("turn-started")).toHaveLength(1);
     expect((await p.tasks())[0]).not.toHaveProperty("attempts");
   });

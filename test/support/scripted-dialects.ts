@@ -1,6 +1,7 @@
 // How each CLI's model API words a conversation, a response and an error. Used by scripted-model.ts.
 
-export function dialectOf(url) {
+export function dialectOf(url, headers) {
+  if (/opencode/.test(headers["user-agent"])) return opencode.path.test(url) ? opencode : undefined;
   return [claude, codex, gemini, copilot].find((dialect) => dialect.path.test(url));
 }
 
@@ -179,4 +180,16 @@ const copilot = {
     yield "[DONE]";
   },
   error: ({ message }) => ({ error: { message } }),
+};
+
+const opencode = {
+  ...copilot,
+  provider: "opencode",
+  tools: {
+    shell: copilot.tools.shell,
+    write: ({ path, content }) => ["write", { filePath: path, content }],
+    edit: ({ path, before, after }) => ["edit", { filePath: path, oldString: before, newString: after }],
+    read: ({ path }) => ["read", { filePath: path }],
+    mcp: ({ server, name, input }) => [`${server}_${name}`, input],
+  },
 };

@@ -1,4 +1,4 @@
-// A scripted model on loopback, for the real agent CLIs to talk to. One server speaks to all four.
+// A scripted model on loopback, for the real agent CLIs to talk to. One server speaks to them all.
 //
 //   const model = await scriptedModel(({ agent, phase, step }) => {
 //     if (agent === "alice" && phase === "execute" && step === 0) return write(join(project, "a.txt"), "hello");
@@ -19,7 +19,7 @@ import { text as bodyOf } from "node:stream/consumers";
 import { dialectOf } from "./scripted-dialects.ts";
 
 export interface Asked {
-  provider: "claude" | "codex" | "gemini" | "copilot";
+  provider: "claude" | "codex" | "gemini" | "copilot" | "opencode";
   /** From the first line of the latest briefing, such as `# Round 3, execute: alice, T-007`. */
   heading: string;
   round: number;
@@ -79,7 +79,7 @@ export async function scriptedModel(script: (asked: Asked) => unknown) {
   const faults = [];
   const server = createServer(async (request, response) => {
     const raw = await bodyOf(request).catch(() => "");
-    const dialect = dialectOf(request.url);
+    const dialect = dialectOf(request.url, request.headers);
     if (!dialect || !raw) return response.writeHead(404).end();
     const asked = { ...askedIn(raw, dialect), path: request.url };
     requests.push(asked);
@@ -107,6 +107,8 @@ export async function scriptedModel(script: (asked: Asked) => unknown) {
     }
     response.end();
   });
+  // Codex tries a WebSocket first, which some networks and accounts refuse.
+  server.on("upgrade", (_, socket) => socket.end("HTTP/1.1 403 Forbidden\r\ncontent-length: 0\r\n\r\n"));
   await once(server.listen(0, "127.0.0.1"), "listening");
   return {
     url: `http://127.0.0.1:${server.address().port}`,

@@ -84,6 +84,26 @@ const SET_UP = {
     writeBelow(home, ".gemini/settings.json", JSON.stringify(settings));
     return { GOOGLE_GEMINI_BASE_URL: url, ...(loggedIn && { GEMINI_API_KEY: DUMMY_KEY }) };
   },
+  opencode(home, url) {
+    const variants = { low: { reasoningEffort: "low" } };
+    const scripted = {
+      npm: "@ai-sdk/openai-compatible",
+      options: { baseURL: `${url}/v1`, apiKey: DUMMY_KEY },
+      models: { small: { cost: { input: 1, output: 10 } }, large: { reasoning: true, variants } },
+    };
+    const config = {
+      model: "scripted/small",
+      provider: { scripted },
+      enabled_providers: ["scripted"],
+      share: "disabled",
+      // A title would cost a request of its own.
+      agent: { title: { disable: true } },
+    };
+    writeBelow(home, ".config/opencode/opencode.json", JSON.stringify(config));
+    const off = ["MODELS_FETCH", "AUTOUPDATE", "DEFAULT_PLUGINS", "LSP_DOWNLOAD"];
+    // At its start it asks npm for its plugin library, and goes on without it.
+    return { ...Object.fromEntries(off.map((name) => [`OPENCODE_DISABLE_${name}`, "1"])), npm_config_registry: url };
+  },
   copilot: (_home, url, loggedIn) => ({
     // It unpacks 235 MB into its cache, which once is enough for.
     XDG_CACHE_HOME: join(tests, "providers-clis", "node_modules", ".cache"),

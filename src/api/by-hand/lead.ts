@@ -4,6 +4,7 @@ import leadInstructions from "../../core/briefing/lead.md?raw";
 import { memorySection } from "../../core/briefing/memory-section.ts";
 import { quote, section } from "../../core/briefing/quote.ts";
 import { EXIT, Failure } from "../../core/protocol/failure.ts";
+import { ABILITIES } from "../../core/protocol/settings/abilities.ts";
 import { openInteractive } from "../../providers/start/interactive.ts";
 import { readInside } from "../../store/inside.ts";
 import type { Agent, Settings } from "../../store/settings.ts";
@@ -33,7 +34,7 @@ export function hostOf(settings: Settings, name?: string): Agent {
   const host = memberNamed(settings, chosen);
   if (host.status !== "active")
     throw new Failure(`${host.name} is not active. Bring it back with: rounds agent wake ${host.name}`);
-  if (host.provider !== "command" && host.provider !== "manual") return host;
+  if (ABILITIES[host.provider].interactive) return host;
   throw new Failure(
     `${host.name} is a ${host.provider} agent, and has no CLI to talk to. Name another: rounds lead NAME`,
   );

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { liveTurnOf } from "../../core/board/state.ts";
 import { Failure } from "../../core/protocol/failure.ts";
 import { readName } from "../../core/protocol/names.ts";
-import { isModel } from "../../core/protocol/settings/abilities.ts";
+import { ABILITIES, isModel, isPerson } from "../../core/protocol/settings/abilities.ts";
 import { openInteractive } from "../../providers/start/interactive.ts";
 import { sendControl } from "../../store/lock/control.ts";
 import { markSession } from "../../store/lock/sessions.ts";
@@ -24,7 +24,7 @@ export async function turnByHand(workspace: Workspace, name: string): Promise<nu
   theUser(workspace, "open an agent's session");
   const settings = loadSettings(workspace);
   const agent = agentNamed(settings, readName(name));
-  if (agent.provider === "manual") {
+  if (isPerson(agent) || (isModel(agent) && !ABILITIES[agent.provider].interactive)) {
     throw new Failure(
       `${agent.name} has no CLI to open. Read its turn with: rounds brief --as ${agent.name}, and end it with: rounds end-turn --as ${agent.name}`,
     );

@@ -45,8 +45,10 @@ export async function providerFindings(workspace: Workspace, settings: Settings,
 
 function said(found: Probe): Said[] {
   if (found.kind === "unusable") return [{ verdict: "fault", text: found.detail }];
-  const { version = "an unknown version", tested, payer, note } = found;
-  const login = `logged in, ${PAYERS[payer]}`;
+  if (found.payer === "unknown")
+    return [{ verdict: "note", text: `found; its login shows at the first turn, and ${found.note}` }];
+  const { version = "an unknown version", tested, note } = found;
+  const login = `logged in, ${PAYERS[found.payer]}`;
   const standing: Said =
     version === tested
       ? { verdict: "ok", text: `${version} (the tested version), ${login}` }

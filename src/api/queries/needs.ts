@@ -7,6 +7,7 @@ import { describeWait } from "../../core/board/waits.ts";
 import { parseGate, reviewerOf, reviewersIn } from "../../core/protocol/gate.ts";
 import { BOT, USER } from "../../core/protocol/message/message.ts";
 import { readName } from "../../core/protocol/names.ts";
+import { isPerson } from "../../core/protocol/settings/abilities.ts";
 import type { Task } from "../../core/protocol/task.ts";
 import { oneLine } from "../../core/protocol/text/plain-text.ts";
 import type { Agenda } from "../../core/schedule/agenda.ts";
@@ -49,9 +50,7 @@ export const keyOf = ({ kind, ref }: Need): string => `${kind} ${ref}`;
 export function needsOf(state: State, agenda: Agenda, settings?: Settings, holds: Record<string, Hold> = {}): Need[] {
   const owed = [...agenda.plans, ...agenda.work];
   const offered = new Set(agenda.plans.flatMap((plan) => plan.offered));
-  const manual = [...new Set(owed.map(({ agent }) => agent))].filter(
-    (name) => memberOf(state.team, name)?.provider === "manual",
-  );
+  const manual = [...new Set(owed.map(({ agent }) => agent))].filter((name) => isPerson(memberOf(state.team, name)));
   const mail = unreadMail(state, USER);
   const found: Found[] = [
     ...[...state.requests.values()].map(({ id, from, task, subject, body, proposal }): Found => {

@@ -15,7 +15,10 @@ export function limitsText({ usd, tokens, turns, until }: Limits): string {
 
 /** The limits, and who pays for a provider's turns. */
 export function termsText({ provider, payer, limits }: { provider: string; payer: Payer; limits: Limits }): string {
-  const pays = payer !== "none" && `For ${provider}, ${payer === "api-key" ? "an API key" : "a subscription"} pays`;
+  const pays =
+    payer !== "none" &&
+    payer !== "unknown" &&
+    `For ${provider}, ${payer === "api-key" ? "an API key" : "a subscription"} pays`;
   const sentences = [
     `Limits: ${limitsText(limits)}`,
     provider === "claude" && payer === "subscription" ? `${pays}, so dollars are API-equivalent` : pays,

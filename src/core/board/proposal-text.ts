@@ -1,4 +1,5 @@
 import type { Casting } from "../protocol/proposal.ts";
+import { isProgram } from "../protocol/settings/abilities.ts";
 import type { Permissions, Role } from "../protocol/settings/role.ts";
 import { ALL_CHECKS, type Stage } from "../protocol/settings/workflow.ts";
 import { oneLine, plainText } from "../protocol/text/plain-text.ts";
@@ -41,7 +42,7 @@ export const describeChecks = (checks: string[]): string =>
 function powersOfRole(role: Role): string[] {
   const { provider, model, effort, permissions, reports_to } = role;
   const runs = [provider, model, effort && `${effort} effort`, reports_to && `reports to ${reports_to}`];
-  const rights = provider === "command" ? "runs its command with your rights" : describeLevel(permissions);
+  const rights = isProgram(role) ? "runs its command with your rights" : describeLevel(permissions);
   return [`${oneLine(runs.filter(Boolean).join(", "))}; permissions: ${rights}`, ...extraPowers(role)];
 }
 
@@ -49,8 +50,8 @@ const describeLevel = (level?: Permissions): string =>
   level ? `${level} (${MEANING[level]})` : "the default (sandbox where there is one, and edit where not)";
 
 /** JSON shows a line break or an escape that plain text would hide. */
-export function extraPowers({ command, allow, uses, args, env }: Role): string[] {
-  return Object.entries({ command, allow, uses, args, env })
+export function extraPowers({ command, allow, uses, args, env, fallback, escalate }: Role): string[] {
+  return Object.entries({ command, allow, uses, args, env, fallback, escalate })
     .filter(([, value]) => value && Object.keys(value).length > 0)
     .map(([key, value]) => `${key}: ${JSON.stringify(value)}`);
 }

@@ -10,7 +10,7 @@ export function dutySection(material: Material, waits: Waits): string {
     "Now",
     material.unowed && "No turn of yours is due.",
     duty(material, waits),
-    material.via === "commands" && commands(material),
+    material.via !== "tools" && commands(material),
   );
 }
 
@@ -42,7 +42,7 @@ function duty(material: Material, waits: Waits): string {
   return `Work on ${task}. When it is finished, end the turn with a \`task-done\` for it. If it is not, end the turn with a checkpoint, and it gets another.`;
 }
 
-function commands({ turn: { agent, kind, task } }: Material): string {
+function commands({ via, turn: { agent, kind, task } }: Material): string {
   const send = `rounds send --as ${agent}`;
   const own = {
     plan: [`${send} --type task-claim --ref ID --subject TEXT`],
@@ -61,5 +61,6 @@ function commands({ turn: { agent, kind, task } }: Material): string {
     `${send} --type request${task ? ` --ref ${task}` : ""} --subject "A question for the user"${agent === RECRUITER ? " [--ref ID --set proposal=JSON]" : ""}`,
     `rounds end-turn --as ${agent} --summary TEXT [--checkpoint TEXT]    # always, and last`,
   ];
-  return `\nSpeak through these commands, and edit nothing in the workspace folder:\n${lines.map((line) => `    ${line}`).join("\n")}`;
+  const speak = via === "either" ? "If you have no `end_turn` tool, speak" : "Speak";
+  return `\n${speak} through these commands, and edit nothing in the workspace folder:\n${lines.map((line) => `    ${line}`).join("\n")}`;
 }

@@ -1,13 +1,14 @@
 import type { Baseline, State, Turn } from "../board/state.ts";
 import type { Convention } from "../protocol/commit-message.ts";
 import type { Message } from "../protocol/message/message.ts";
+import type { Abilities } from "../protocol/settings/abilities.ts";
 
 /** What a briefing is made from: the state, and what the engine has read from files. */
 export interface Material {
   state: State;
   turn: Pick<Turn, "agent" | "kind" | "task" | "round" | "offered">;
   /** How this agent answers: through the MCP tools, or by running `rounds`. */
-  via: "tools" | "commands";
+  via: Abilities["reportsBy"];
   /** Whether it is taken by hand although none is due. */
   unowed?: boolean;
   checkpoint?: string;

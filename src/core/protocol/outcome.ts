@@ -4,15 +4,16 @@ export type Outcome =
   | { kind: "exited" }
   | { kind: "timed-out" }
   | { kind: "silent" }
-  | { kind: "crashed"; detail: string }
+  /** `rejected`: the API refused what it was sent, which may be something in the session's history. */
+  | { kind: "crashed"; detail: string; rejected?: true }
   /** A login or billing failure. `detail` is the one instruction that mends it. */
   | { kind: "login"; detail: string }
   /** The provider cannot run this turn at all: not installed, an unknown model, a setting that it lacks. */
   | { kind: "unusable"; detail: string }
-  /** `until` is in milliseconds since the epoch. */
-  | { kind: "usage-limit"; until?: number }
+  /** `until` is in milliseconds since the epoch. `modelOnly`: the account's other models are not affected. */
+  | { kind: "usage-limit"; until?: number; modelOnly?: true }
   /** The service is overloaded or cannot be reached. */
-  | { kind: "overload"; detail: string }
+  | { kind: "overload"; detail: string; modelOnly?: true }
   | { kind: "lost-session" }
   | { kind: "too-long" }
   /** It used up the share of dollars or tokens that it was handed. */

@@ -1,5 +1,6 @@
 import { flowOf, type Place, type State, workOf } from "../board/state.ts";
 import { memberOf } from "../board/team.ts";
+import { isPerson } from "../protocol/settings/abilities.ts";
 import type { RunPlan } from "./situation.ts";
 
 /** The goal branch of the tasks that have no goal. */
@@ -37,7 +38,7 @@ export function isIsolated(state: State, id: string, { worktrees }: RunPlan): bo
   if (worktrees.isolate === "everyone" || goals.some((goal) => goal && worktrees.unlanded.has(goal))) return true;
   // A task that was begun in the project's folder is finished there.
   if (worktrees.isolate === "nobody" || workOf(state, id).spans?.length) return false;
-  return memberOf(state.team, task?.assignee ?? "")?.provider !== "manual";
+  return !isPerson(memberOf(state.team, task?.assignee ?? ""));
 }
 
 /** The task itself, the other tasks of its goal, and all that these depend on. */

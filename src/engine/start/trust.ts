@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import type { Alternative } from "../../core/protocol/settings/role.ts";
 import { sandboxGrants } from "../../core/protocol/settings/sandbox.ts";
 import { PLUGINS, pluginPowers } from "../../store/plugins.ts";
 import type { Settings } from "../../store/settings.ts";
@@ -77,6 +78,14 @@ export function powersOf({ config, agents }: Settings): string[] {
         ...listed(`${agent.name} allow`, agent.allow),
         ...listed(`${agent.name} uses`, agent.uses),
         ...extras(agent.name, agent),
+        ...listed(`${agent.name} fallback`, agent.fallback.map(powerOf)),
+        ...listed(`${agent.name} escalate`, agent.escalate.map(powerOf)),
       ]),
   ];
+}
+
+/** Nothing for an entry that only names a model. */
+function powerOf(entry: Alternative): string | undefined {
+  const { command, env, permissions, paid } = entry;
+  return command || env || permissions || paid ? JSON.stringify(entry) : undefined;
 }

@@ -19,6 +19,8 @@ const HEADLESS_ENV = {
   CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1",
   // The default of ten takes three minutes. The engine backs off instead.
   CLAUDE_CODE_MAX_RETRIES: "2",
+  // A refusal to start then comes as a result, with a typed reason.
+  CLAUDE_CODE_STARTUP_FAILURE_RESULTS: "1",
 };
 
 /** Files of instructions that git may not carry into a work folder. */

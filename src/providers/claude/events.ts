@@ -4,26 +4,24 @@ import type { ProviderEvent, Reader } from "../provider.ts";
 import { MCP_SERVER_FAILED } from "../start/mcp-server.ts";
 import { MODES } from "./access.ts";
 import { type Call, denialOf, sandboxDenials } from "./denial.ts";
-import { LOGIN_REFUSED, outcomeOf, type Result, refusedAtStart, type Signs, UNREACHABLE } from "./outcome.ts";
-import { estimatedSpend, type ModelUsage, type Request, reportedSpend } from "./spend.ts";
+import { outcomeOf, type Result, refusedAtStart, type Signs, UNREACHABLE } from "./outcome.ts";
+import { limitOf, type RateLimit, reportOf } from "./rate-limit.ts";
+import { type ModelUsage, type Request, SpendMeter } from "./spend.ts";
 
 type Block =
   | { type: "text"; text: string }
   | ({ type: "tool_use"; id: string } & Call)
   | { type: "tool_result"; tool_use_id: string; content?: string | { text?: string }[]; is_error?: boolean };
 
-interface RateLimit {
-  status?: string;
-  resetsAt?: number;
-  rateLimitType?: string;
-  overageStatus?: string;
-  isUsingOverage?: boolean;
-}
-
 interface Event extends Result {
   type?: string;
   session_id?: string;
   error?: string;
+  model?: string;
+  fallback_model?: string;
+  /** Set on what a subagent does. */
+  parent_tool_use_id?: string | null;
+  tasks?: unknown[];
   message?: Request & { id?: string; content?: string | Block[] };
   mcp_servers?: { name: string; status: string }[];
   rate_limit_info?: RateLimit;
@@ -34,9 +32,12 @@ interface Event extends Result {
 }
 
 export function claudeReader(launch: Launch): Reader {
-  const requests = new Map<string | undefined, Request>();
+  const meter = new SpendMeter();
   const calls = new Map<string | undefined, Call>();
   const signs: Signs = {};
+  let background = 0;
+  let ended = false;
+  let hasResult = false;
 
   function* denied(id: string | undefined, final: boolean): Generator<ProviderEvent> {
     const call = calls.get(id);
@@ -47,7 +48,10 @@ export function claudeReader(launch: Launch): Reader {
     switch (event.type) {
       case "system":
         if (event.subtype === "api_retry") signs.retrying = true;
-        if (event.subtype === "init") yield { kind: "spend", spend: estimatedSpend(requests.values()) };
+        if (event.subtype === "background_tasks_changed") background = event.tasks?.length ?? 0;
+        if (event.subtype === "init" && hasResult)
+          yield ended ? { kind: "fatal", outcome: { kind: "exited" } } : { kind: "continued" };
+        else if (event.subtype === "init") yield { kind: "spend", spend: meter.spend };
         if (event.subtype !== "permission_denied") return yield* readSystem(event, launch);
         return yield* denied(event.tool_use_id, ["rule", "safetyCheck"].includes(event.decision_reason_type ?? ""));
       case "assistant":
@@ -55,18 +59,19 @@ export function claudeReader(launch: Launch): Reader {
         // The text of a failed request is the CLI's, not the agent's.
         if (event.error) return;
         signs.retrying = false;
-        requests.set(event.message?.id, { model: event.message?.model, usage: event.message?.usage });
+        meter.add(event.message?.id, { model: event.message?.model, usage: event.message?.usage });
         for (const block of blocksOf(event)) {
-          if (block.type === "text") yield { kind: "text", text: block.text };
+          if (block.type === "text" && !event.parent_tool_use_id) yield { kind: "text", text: block.text };
           if (block.type !== "tool_use") continue;
           calls.set(block.id, block);
           yield { kind: "tool-call", tool: block.name, input: block.input };
         }
-        return yield { kind: "spend", spend: estimatedSpend(requests.values()) };
+        return yield { kind: "spend", spend: meter.spend };
       case "user":
         for (const block of blocksOf(event)) {
           if (block.type !== "tool_result") continue;
           const text = textOf(block.content);
+          ended ||= !block.is_error && calls.get(block.tool_use_id)?.name === "mcp__rounds__end_turn";
           yield { kind: "tool-result", text, failed: block.is_error ?? false };
           for (const denial of sandboxDenials(calls.get(block.tool_use_id), text, !!block.is_error, launch))
             yield { kind: "denied", denial };
@@ -77,16 +82,21 @@ export function claudeReader(launch: Launch): Reader {
         return;
       case "rate_limit_event": {
         const info = event.rate_limit_info ?? {};
-        if (info.status === "rejected") signs.limit = { until: info.resetsAt && info.resetsAt * 1000 };
-        yield* cautionsOf(info);
+        signs.limit = info.status === "rejected" ? info : undefined;
+        yield { kind: "subscription", report: reportOf(info) };
         // Each further request of this very turn would be billed.
-        if (info.isUsingOverage) yield { kind: "fatal", outcome: { kind: "usage-limit", ...signs.limit } };
+        if (info.isUsingOverage) yield { kind: "fatal", outcome: limitOf(info) };
         return;
       }
-      case "result":
+      case "result": {
         if (event.model_usage_since_last_result)
-          yield { kind: "spend", spend: reportedSpend(event.model_usage_since_last_result) };
-        return yield { kind: "outcome", outcome: outcomeOf(event, signs) };
+          yield { kind: "spend", spend: meter.settle(event.model_usage_since_last_result) };
+        const outcome = outcomeOf(event, signs);
+        hasResult = true;
+        // A command in the background keeps the process alive, and its end would start another paid exchange.
+        if (background > 0 && (ended || outcome.kind !== "exited")) return yield { kind: "fatal", outcome };
+        return yield { kind: "outcome", outcome, waits: background > 0 };
+      }
     }
   }
 
@@ -103,9 +113,9 @@ export function claudeReader(launch: Launch): Reader {
 
 function* readSystem(event: Event, { permissions }: Launch): Generator<ProviderEvent> {
   if (event.subtype === "compact_boundary") yield { kind: "compacted" };
-  if (event.subtype === "api_retry" && event.error === "authentication_failed")
-    yield { kind: "fatal", outcome: LOGIN_REFUSED };
+  if (event.subtype === "model_fallback" && event.fallback_model) yield { kind: "model", model: event.fallback_model };
   if (event.subtype !== "init") return;
+  if (event.model) yield { kind: "model", model: event.model };
   if (event.session_id) yield { kind: "session", id: event.session_id };
   const status = event.mcp_servers?.find((server) => server.name === "rounds")?.status;
   if (status !== "connected" && status !== "pending") yield { kind: "fatal", outcome: MCP_SERVER_FAILED };
@@ -121,16 +131,4 @@ function blocksOf({ message }: Event): Block[] {
 
 function textOf(content: string | { text?: string }[] = ""): string {
   return Array.isArray(content) ? content.map((part) => part.text).join("\n") : content;
-}
-
-function cautionsOf({ status, rateLimitType, overageStatus, isUsingOverage }: RateLimit): ProviderEvent[] {
-  if (isUsingOverage)
-    return [
-      { kind: "caution", text: "the Claude subscription is used up, and further turns would be billed as overage" },
-    ];
-  if (status === "allowed_warning" && rateLimitType?.startsWith("seven_day"))
-    return [{ kind: "caution", text: "the Claude subscription is close to its weekly limit" }];
-  if (status === "allowed_warning" && overageStatus?.startsWith("allowed"))
-    return [{ kind: "caution", text: "the Claude subscription is close to the limit beyond which overage is billed" }];
-  return [];
 }

@@ -24,13 +24,15 @@ export const claude: Provider = {
       --dangerously-skip-permissions --allow-dangerously-skip-permissions --mcp-config --strict-mcp-config --bare --agent
       -w --worktree --bg --background
       CLAUDE_CODE_DISABLE_AUTO_MEMORY CLAUDE_CODE_MAX_RETRIES`.split(/\s+/),
-    async payer(ask) {
+    async payer(ask, env) {
       const { output } = await ask(["auth", "status"]);
       const status = parseJson<AuthStatus>(output.slice(output.indexOf("{"), output.lastIndexOf("}") + 1));
       if (!status?.loggedIn) return undefined;
       // A headless run takes a key over a login, and a key is the case that needs a cap in dollars.
-      const subscribed = ["claude.ai", "oauth_token"].includes(status.authMethod ?? "") && !status.apiKeySource;
-      return subscribed ? "subscription" : "api-key";
+      if (status.apiKeySource || env.ANTHROPIC_AUTH_TOKEN) return "api-key";
+      // A gateway's token is an `oauth_token` too, also when it comes from the settings.
+      const hasOwnToken = status.authMethod === "oauth_token" && env.CLAUDE_CODE_OAUTH_TOKEN;
+      return status.authMethod === "claude.ai" || hasOwnToken ? "subscription" : "api-key";
     },
   },
   refusal({ role }) {

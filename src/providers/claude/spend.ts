@@ -1,4 +1,4 @@
-import type { Spend } from "../../core/protocol/outcome.ts";
+import { addSpend, NO_SPEND, type Spend } from "../../core/protocol/outcome.ts";
 
 export interface Usage {
   input_tokens?: number;
@@ -22,8 +22,29 @@ export interface Request {
 /** Dollars for a million input tokens, at the low end of each family. Only the result has the true price. */
 const INPUT_PRICES = { opus: 4, sonnet: 2, haiku: 0.1, fable: 4 };
 
+/** What one process has spent: the sum of its results, and an estimate for the requests since the latest. */
+export class SpendMeter {
+  #settled?: Spend;
+  readonly #requests = new Map<string | undefined, Request>();
+
+  get spend(): Spend {
+    if (this.#settled && this.#requests.size === 0) return this.#settled;
+    return { ...addSpend(this.#settled ?? NO_SPEND, estimatedSpend(this.#requests.values())), turns: 1 };
+  }
+
+  add(id: string | undefined, request: Request): void {
+    this.#requests.set(id, request);
+  }
+
+  settle(byModel: Record<string, ModelUsage>): Spend {
+    this.#requests.clear();
+    this.#settled = { ...addSpend(this.#settled ?? NO_SPEND, reportedSpend(byModel)), turns: 1 };
+    return this.#settled;
+  }
+}
+
 /** A lower bound from the requests seen so far, for a process that is still running or was killed. */
-export function estimatedSpend(requests: Iterable<Request>): Spend {
+function estimatedSpend(requests: Iterable<Request>): Spend {
   const spend = { usd: 0, tokens: 0, turns: 1, unpriced: 1 };
   for (const { model = "", usage = {} } of requests) {
     const { input_tokens: input = 0, output_tokens: output = 0 } = usage;
@@ -37,7 +58,7 @@ export function estimatedSpend(requests: Iterable<Request>): Spend {
 }
 
 /** From `model_usage_since_last_result`. The result's other totals run over the whole session. */
-export function reportedSpend(byModel: Record<string, ModelUsage>): Spend {
+function reportedSpend(byModel: Record<string, ModelUsage>): Spend {
   const spend = { usd: 0, tokens: 0, turns: 1, unpriced: 0 };
   for (const usage of Object.values(byModel)) {
     spend.usd += usage.costUSD ?? 0;

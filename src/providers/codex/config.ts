@@ -10,8 +10,10 @@ interface UserConfig {
   mcp_servers?: Record<string, unknown>;
 }
 
+export const codexHome = (env: NodeJS.ProcessEnv): string => env.CODEX_HOME || join(homedir(), ".codex");
+
 export function userConfig(env: NodeJS.ProcessEnv): UserConfig {
-  const path = join(env.CODEX_HOME || join(homedir(), ".codex"), "config.toml");
+  const path = join(codexHome(env), "config.toml");
   try {
     return parse(readOrEmpty(path)) as UserConfig;
   } catch (error) {

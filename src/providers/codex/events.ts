@@ -5,6 +5,8 @@ import { sessionSpend, tokenSpend } from "../output/token-spend.ts";
 import type { Cli, ProviderEvent, Reader } from "../provider.ts";
 import { MCP_SERVER_FAILED } from "../start/mcp-server.ts";
 import { digestOf } from "./command.ts";
+import { codexHome } from "./config.ts";
+import { subscriptionReport } from "./subscription.ts";
 
 interface Item {
   type?: string;
@@ -29,7 +31,8 @@ interface Event {
   usage?: { input_tokens?: number; cached_input_tokens?: number; output_tokens?: number };
 }
 
-export function codexReader(launch: Launch, cli: Cli): Reader {
+export function codexReader(launch: Launch, cli: Cli, env: NodeJS.ProcessEnv): Reader {
+  const startedAt = Date.now();
   let thread = "";
 
   function read({ type, item = {}, ...event }: Event): ProviderEvent[] {
@@ -49,10 +52,7 @@ export function codexReader(launch: Launch, cli: Cli): Reader {
         const total = input_tokens - cached_input_tokens + output_tokens;
         return [...sessionSpend(launch, thread, total), { kind: "outcome", outcome: { kind: "exited" } }];
       }
-      case "error": {
-        const outcome = outcomeOfError(cli, event.message ?? "");
-        return outcome.kind === "login" ? [{ kind: "fatal", outcome }] : [];
-      }
+      // An `error` event is only a retry: of a token that it refreshes, or of a WebSocket that it gives up for HTTPS.
       case "turn.failed": {
         const message = event.error?.message ?? "";
         const outcome = message.includes("Missing environment variable")
@@ -68,6 +68,8 @@ export function codexReader(launch: Launch, cli: Cli): Reader {
   return {
     line: (line) => read(parseJson<Event>(line) ?? {}),
     end(code, errors) {
+      const report = thread && subscriptionReport(codexHome(env), thread, startedAt);
+      if (report) return [{ kind: "subscription", report }];
       if (!code) return [];
       if (/no rollout found/.test(errors)) return [{ kind: "outcome", outcome: { kind: "lost-session" } }];
       return /required MCP servers? failed/.test(errors) ? [{ kind: "outcome", outcome: MCP_SERVER_FAILED }] : [];

@@ -36,5 +36,5 @@ export const codex: Provider = {
     return undefined;
   },
   command: codexCommand,
-  reader: (launch) => codexReader(launch, cli),
+  reader: (launch, { env }) => codexReader(launch, cli, { ...process.env, ...env }),
 };

@@ -76,6 +76,7 @@ export function copilotReader(launch: Launch, cli: Cli, session: string): Reader
         return yield { kind: "outcome", outcome: outcomeOfError(cli, data.message ?? "", data.statusCode) };
       case "result":
         if (exitCode === 0) yield { kind: "outcome", outcome: { kind: "exited" } };
+        return yield { kind: "closing" };
     }
   }
 

@@ -10,6 +10,7 @@ import { MCP_SERVER_FAILED } from "../start/mcp-server.ts";
 interface Event {
   type?: string;
   session_id?: string;
+  model?: string;
   role?: string;
   content?: string;
   tool_name?: string;
@@ -46,6 +47,7 @@ export function geminiReader(launch: Launch, cli: Cli): Reader {
     switch (event.type) {
       case "init":
         yield { kind: "session", id: event.session_id ?? "" };
+        if (event.model) yield { kind: "model", model: event.model };
         return yield tokenSpend(0);
       case "tool_use":
         calls.set(event.tool_id, event);
@@ -64,6 +66,7 @@ export function geminiReader(launch: Launch, cli: Cli): Reader {
         yield tokenSpend(input_tokens - cached + output_tokens);
         if (event.status === "success") yield { kind: "outcome", outcome: { kind: "exited" } };
         else failure = message;
+        yield { kind: "closing" };
       }
     }
   }

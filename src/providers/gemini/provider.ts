@@ -11,7 +11,8 @@ const cli: Cli = {
   title: "Gemini CLI",
   package: "@google/gemini-cli",
   tested: "0.72.0",
-  logIn: "Set GEMINI_API_KEY to a working key, or run `gemini` and sign in.",
+  logIn:
+    "Set GEMINI_API_KEY to a paid key, use Vertex AI, or sign in to `gemini` with a Gemini Code Assist Standard or Enterprise licence. Free, Google AI Pro and Ultra accounts have moved to Antigravity CLI.",
   efforts: ["minimal", "low", "medium", "high"],
   managed:
     `-- -o --output-format -p --prompt -i --prompt-interactive -m --model -y --yolo --approval-mode --policy --admin-policy

@@ -1,5 +1,6 @@
 import { type Denial, NO_SPEND, type Outcome, type Spend } from "../../core/protocol/outcome.ts";
 import { ABILITIES } from "../../core/protocol/settings/abilities.ts";
+import { mergeReports, type SubscriptionReport } from "../../core/protocol/subscription.ts";
 import { oneLine } from "../../core/protocol/text/plain-text.ts";
 import { redactor } from "../../system/secrets/redact.ts";
 import type { Launch, Session } from "../launch.ts";
@@ -19,10 +20,15 @@ export class Tally {
   activity = STARTING;
   lastWords = "";
   denied: Denial[] = [];
-  caution?: string;
+  model?: string;
+  subscription?: SubscriptionReport;
   outcome?: Outcome;
   /** The process is to be ended now. */
   fatal = false;
+  /** The process has nothing left to do but exit. */
+  closing = false;
+  /** Whether the CLI got as far as any event. */
+  started = false;
   #session?: Omit<Session, "bytes">;
   #bytes: number;
 
@@ -55,6 +61,7 @@ export class Tally {
   }
 
   add(events: ProviderEvent[]): void {
+    this.started = true;
     appendTranscript(
       this.transcript,
       events.flatMap((event) => this.#apply(event)),
@@ -96,8 +103,18 @@ export class Tally {
         if (!this.denied.some((known) => known.call === denial.call)) this.denied.push(denial);
         return [];
       }
-      case "caution":
-        this.caution = event.text;
+      case "model":
+        this.model = oneLine(event.model, LINE_LIMIT);
+        return [];
+      case "subscription":
+        this.subscription = mergeReports(this.subscription, event.report);
+        return [];
+      case "closing":
+        this.closing = true;
+        return [];
+      case "continued":
+        if (!this.fatal) this.outcome = undefined;
+        this.closing = false;
         return [];
       case "last-words":
         this.lastWords = event.text;
@@ -105,6 +122,7 @@ export class Tally {
       case "fatal":
       case "outcome":
         this.fatal ||= event.kind === "fatal";
+        this.closing ||= event.kind === "outcome" && !event.waits;
         this.outcome ??= event.outcome;
         return [];
     }

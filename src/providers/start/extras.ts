@@ -3,6 +3,7 @@ import { join } from "node:path";
 import * as z from "zod/mini";
 import { Failure } from "../../core/protocol/failure.ts";
 import { configSchema, type ProviderSettings } from "../../core/protocol/settings/config.ts";
+import { referredTo } from "../../core/protocol/settings/model-choice.ts";
 import { readSettings } from "../../core/protocol/settings/read-settings.ts";
 import { PROVIDERS, type ProviderName, type Role, roleSchema } from "../../core/protocol/settings/role.ts";
 import { wayOut } from "../../core/protocol/text/suggest.ts";
@@ -27,9 +28,6 @@ const userSchema = z.strictObject({
   providers: configSchema.shape.providers,
   agents: z._default(z.record(z.string(), z.pick(roleSchema, { args: true, env: true })), {}),
 });
-
-/** The variable that a value such as `${NAME}` refers to. */
-export const referredTo = (value: string): string | undefined => /^\$\{(\w+)\}$/.exec(value)?.[1];
 
 /** The workspace's come first and the user's last, so the user's win. Throws a `Failure` for one that is refused. */
 export function extrasOf(provider: ProviderName, settings: ProviderSettings, role?: Role): Extras {

@@ -1,5 +1,5 @@
 import { Failure } from "../../core/protocol/failure.ts";
-import { isPerson } from "../../core/protocol/settings/abilities.ts";
+import { isModel } from "../../core/protocol/settings/abilities.ts";
 import type { ProviderSettings } from "../../core/protocol/settings/config.ts";
 import type { ProviderName, Role } from "../../core/protocol/settings/role.ts";
 import { oneLine } from "../../core/protocol/text/plain-text.ts";
@@ -26,10 +26,11 @@ export async function probe(
   role?: Role,
   known: Map<string, Promise<Probe>> = new Map(),
 ): Promise<Probe> {
-  const cli = isPerson({ provider }) ? undefined : providerOf(provider).cli;
-  if (!cli) return { kind: "ready", payer: "none" };
+  if (!isModel({ provider })) return { kind: "ready", payer: "none" };
+  const { cli, probe: probeRole } = providerOf(provider);
   try {
     const extras = extrasOf(provider, settings, role);
+    if (!cli) return probeRole?.(role, { ...process.env, ...extras.env }) ?? { kind: "ready", payer: "unknown" };
     const key = JSON.stringify([provider, extras.path, extras.env]);
     const answer = known.get(key) ?? askCli(provider, cli, extras);
     known.set(key, answer);

@@ -8,20 +8,44 @@ export interface Abilities {
   needsCommand: boolean;
   /** It can run an agent's shell commands in an OS sandbox. */
   sandbox: boolean;
-  /** It says what a turn cost in dollars, so a dollar limit can hold. */
+  /** It can say what a turn cost in dollars, so a dollar limit can hold. */
   reportsDollars: boolean;
+  /** It understands a role's `allow` rules. */
+  allowRules: boolean;
+  /** How its agent reports. `either`: it is offered the MCP tools, and may not take them. */
+  reportsBy: "tools" | "commands" | "either";
   /** It has a terminal session in which the user can talk to an agent. */
   interactive: boolean;
 }
 
-const AGENT_CLI = { takenBy: "model", needsCommand: false, interactive: true } as const;
-const NO_MODEL = { sandbox: false, reportsDollars: false, interactive: false } as const;
+const AGENT_CLI = {
+  takenBy: "model",
+  needsCommand: false,
+  interactive: true,
+  allowRules: true,
+  reportsBy: "tools",
+} as const;
+const NO_MODEL = {
+  sandbox: false,
+  reportsDollars: false,
+  interactive: false,
+  allowRules: false,
+  reportsBy: "commands",
+} as const;
 
 export const ABILITIES: Record<ProviderName, Abilities> = {
   claude: { ...AGENT_CLI, sandbox: true, reportsDollars: true },
-  codex: { ...AGENT_CLI, sandbox: true, reportsDollars: false },
+  codex: { ...AGENT_CLI, sandbox: true, reportsDollars: false, allowRules: false },
   gemini: { ...AGENT_CLI, sandbox: false, reportsDollars: false },
   copilot: { ...AGENT_CLI, sandbox: false, reportsDollars: false },
+  acp: {
+    ...AGENT_CLI,
+    sandbox: false,
+    reportsDollars: true,
+    needsCommand: true,
+    interactive: false,
+    reportsBy: "either",
+  },
   command: { ...NO_MODEL, takenBy: "program", needsCommand: true },
   manual: { ...NO_MODEL, takenBy: "person", needsCommand: false },
 };

@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { Failure } from "../failure.ts";
 import { frontMatter } from "../text/front-matter.ts";
 import { cleanFile } from "../text/plain-text.ts";
+import { ABILITIES, DEFAULT_PROVIDER } from "./abilities.ts";
 import { writeRole } from "./edit-settings.ts";
 import { readSettings } from "./read-settings.ts";
 import { roleSchema } from "./role.ts";
@@ -43,7 +44,7 @@ export function readClaudeAgent(text: string): ClaudeAgent | undefined {
     else Object.assign(header, { [setting]: value });
   }
   // Elsewhere, `command` is the name of a slash command.
-  if (header.command && header.provider !== "command") leftOut.add("command");
+  if (header.command && !ABILITIES[header.provider ?? DEFAULT_PROVIDER].needsCommand) leftOut.add("command");
   const { name, description, tools: _tools, disallowedTools: _denied, permissionMode: _mode, ...settings } = header;
   if (!name?.trim() || !description?.trim()) return undefined;
   const fields = {

@@ -4,6 +4,7 @@ import { frontMatter } from "../text/front-matter.ts";
 import { cleanFile } from "../text/plain-text.ts";
 import { readUse } from "../values.ts";
 import { ABILITIES } from "./abilities.ts";
+import { checkAlternatives } from "./check-alternatives.ts";
 import { readSettings } from "./read-settings.ts";
 import { type Role, roleSchema } from "./role.ts";
 
@@ -30,6 +31,7 @@ export function readRole(text: string, folder: string): Role {
       if (ABILITIES[role.provider].needsCommand && !role.command?.trim()) {
         refuse(["provider"], `provider "${role.provider}" needs a shell line to run. Add "command: <line>".`);
       }
+      checkAlternatives(role, refuse);
       return {
         ...role,
         description: role.description.trim(),

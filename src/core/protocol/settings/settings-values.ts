@@ -112,14 +112,16 @@ function store(
 }
 
 function list(value: Written, element: z.core.$ZodType, path: Path, walk: Walk): unknown[] {
-  const items =
-    itemsOf(value)?.filter((item) => !item.isBlank) ??
-    (element._zod.def.type === "object" ? [value] : singleItems(value, path));
+  const { type } = element._zod.def;
+  const isOneMap = type === "object" || (type === "union" && looksLikeMap(value));
+  const items = itemsOf(value)?.filter((item) => !item.isBlank) ?? (isOneMap ? [value] : singleItems(value, path));
   return items.map((item, index) => {
     walk.lines.set(pathKey([...path, index]), item.line);
     return settingValue(item, element, [...path, index], walk);
   });
 }
+
+const looksLikeMap = (value: Written): boolean => /^\s*(\{|\w+:\s)/.test(token(value));
 
 /** Text fits anything, so it is tried last. */
 function firstFit(value: Written, options: readonly z.core.$ZodType[], path: Path, walk: Walk): unknown {
@@ -129,6 +131,8 @@ function firstFit(value: Written, options: readonly z.core.$ZodType[], path: Pat
     if (option._zod.def.type === "array" && options.some(isText) && !itemsOf(value)) continue;
     // One word is no map, and the error of another form says more.
     if (option._zod.def.type === "object" && /^[\w-]+$/.test(token(value))) continue;
+    // A name that stands for a map must not hide a fault in a real one.
+    if (option._zod.def.type === "pipe" && refusal && looksLikeMap(value)) continue;
     try {
       const read = settingValue(value, option, path, walk);
       if ((option as z.ZodMiniType).safeParse(read).success) return read;

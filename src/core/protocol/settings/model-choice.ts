@@ -1,0 +1,91 @@
+import { ABILITIES, isModel } from "./abilities.ts";
+import type { Alternative, ProviderName, Role, Via } from "./role.ts";
+
+export const ALTERNATIVE_LISTS: Via["list"][] = ["fallback", "escalate"];
+
+/** What a turn runs on. */
+export interface ModelChoice {
+  provider: ProviderName;
+  /** Whose limits it draws on, such as `claude` or `claude with WORK_KEY`. Agents that share one are paused together. */
+  account: string;
+  model?: string;
+  /** Unset for the role's own. */
+  via?: Via;
+}
+
+/** The role as it runs on one of its alternatives. What was written for one provider does not reach another. */
+export function variantOf<R extends Role>(role: R, via?: Via): R {
+  const entry: Alternative | undefined = via && role[via.list][via.index];
+  if (!entry) return role;
+  const { provider = role.provider } = entry;
+  const sameCli = provider === role.provider && (entry.command ?? role.command) === role.command;
+  const inherited: Partial<Role> = sameCli ? role : {};
+  return {
+    ...role,
+    via,
+    provider,
+    command: entry.command ?? inherited.command,
+    model: entry.model ?? inherited.model,
+    effort: entry.effort ?? inherited.effort,
+    args: inherited.args ?? [],
+    env: { ...role.env, ...entry.env },
+    permissions: entry.permissions ?? role.permissions,
+    allow: ABILITIES[provider].allowRules ? role.allow : [],
+  };
+}
+
+/** The role on each of its alternatives. */
+export const variantsOf = <R extends Role>(role: R): R[] =>
+  ALTERNATIVE_LISTS.flatMap((list) => role[list].map((_, index) => variantOf(role, { list, index })));
+
+export function choiceOf(role: Role): ModelChoice {
+  const { provider, model, via } = role;
+  return { provider, account: accountOf(role), model, via };
+}
+
+/**
+ * What a turn may run on, best first: the step of `escalate` that its failed attempts have reached, the steps above
+ * that, and then `fallback`. `usable` leaves out what cannot run at all.
+ */
+export function choicesFor(role: Role, attempts: number, usable = (_: ModelChoice) => true): ModelChoice[] {
+  const alternatives = variantsOf(role).map(choiceOf);
+  const listed = (list: Via["list"]) => alternatives.filter(({ via }) => via?.list === list);
+  const ladder = [choiceOf(role), ...listed("escalate")].filter(usable);
+  const step = Math.min(attempts, ladder.length - 1);
+  // A pause of the role's own model is no reason to pay for a stronger one.
+  const reached = attempts === 0 ? ladder.filter(({ via }) => !via) : ladder.slice(step);
+  return [...reached, ...listed("fallback").filter(usable)];
+}
+
+/** Such as `claude (opus)`. It is also the key of that model's own pause. */
+export const modelName = ({ account, model = "default model" }: ModelChoice): string => `${account} (${model})`;
+
+/** Such as `fallback 1`. */
+export const viaName = ({ list, index }: Via): string => `${list} ${index + 1}`;
+
+/** The variable that a value such as `${NAME}` refers to. */
+export const referredTo = (value: string): string | undefined => /^\$\{(\w+)\}$/.exec(value)?.[1];
+
+/** The CLI that a role runs on: its provider, or the first words of its command, such as `opencode acp`. */
+export function programOf({ provider, command = "" }: Pick<Role, "provider" | "command">): string {
+  if (!ABILITIES[provider].needsCommand) return provider;
+  const words = command.split(/\s+/).filter((word) => /^[^-=][^=]*$/.test(word));
+  const names = words.slice(0, 2).map((word) => word.split("/").at(-1));
+  return names.join(" ");
+}
+
+function accountOf(role: Role): string {
+  const { provider, env } = role;
+  if (!isModel(role)) return provider;
+  const cli = programOf(role);
+  const logins = Object.entries(env).flatMap(([name, value]) => loginIn(name, value) ?? []);
+  return logins.length > 0 ? `${cli} with ${logins.sort().join(", ")}` : cli;
+}
+
+/** A role's own key, config folder or gateway is another login. This names it, and never gives a secret. */
+function loginIn(name: string, value: string): string | undefined {
+  if (/(KEY|TOKEN)$/.test(name)) return referredTo(value);
+  if (/(_HOME|CONFIG_DIR)$/.test(name)) return referredTo(value) ?? value;
+  if (name.endsWith("BASE_URL")) return referredTo(value) ?? /(?:\/\/|@)([^/@?]+)(?:[/?][^@]*)?$/.exec(value)?.[1];
+  return undefined;
+}
