@@ -21,7 +21,6 @@ const ON_DEMAND = [
   "chokidar",
   "date-fns/parse",
   "diff",
-  "execa",
   "log-update",
   "markdown-it",
   "smol-toml",

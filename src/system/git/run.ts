@@ -1,7 +1,6 @@
-import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { Failure } from "../../core/protocol/failure.ts";
-import { ifPossible } from "../files/files.ts";
+import { runProcess } from "../process/run-process.ts";
 
 export interface RunOptions {
   input?: string;
@@ -24,6 +23,8 @@ export interface Ran {
 }
 
 export class NotInstalled extends Failure {}
+
+export class GitFailed extends Failure {}
 
 const TIMEOUT_MS = 10 * 60_000;
 
@@ -65,7 +66,7 @@ export function gitArguments(args: string[], { hooks }: GitOptions = {}): string
 }
 
 export function gitFailure(cwd: string, args: string[], ran: Ran): Failure {
-  return new Failure(`${cwd}: git ${args[0]} failed.\n${outputOf(ran)}`);
+  return new GitFailed(`${cwd}: git ${args[0]} failed.\n${outputOf(ran)}`);
 }
 
 export function outputOf(ran: Ran): string {
@@ -77,7 +78,8 @@ export function items(output: string): string[] {
   return output.split("\0").filter(Boolean);
 }
 
-export function run(program: string, cwd: string, args: string[], options: RunOptions = {}): Promise<Ran> {
+/** Runs git or another tool of the user's, and collects its output. */
+export async function run(program: string, cwd: string, args: string[], options: RunOptions = {}): Promise<Ran> {
   const { input, timeoutMs = TIMEOUT_MS, mayPrompt } = options;
   const env = {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !INHERITED.test(name))),
@@ -89,49 +91,20 @@ export function run(program: string, cwd: string, args: string[], options: RunOp
     LANGUAGE: "en",
     ...options.env,
   };
-  return new Promise((resolve, reject) => {
-    // A session of its own has no terminal to prompt on, and Ctrl-C cannot cut a checkout in half.
-    const child = spawn(program, args, { cwd, env, detached: !mayPrompt });
-    const output = { stdout: "", stderr: "" };
-    for (const stream of ["stdout", "stderr"] as const) {
-      child[stream].setEncoding("utf8").on("data", (text) => {
-        output[stream] += text;
-      });
-    }
-    const stopReading = () => {
-      child.stdout.destroy();
-      child.stderr.destroy();
+  const output = { stdout: "", stderr: "" };
+  const onOutput = (text: string, stream: keyof typeof output): void => {
+    output[stream] += text;
+  };
+  const kind = mayPrompt ? "prompting" : "tool";
+  const ending = await runProcess({ file: program, args, cwd, env, input, timeoutMs, kind, onOutput });
+  if (ending.kind === "exit") return { code: ending.code, ...output };
+  if (ending.kind !== "not-started")
+    return {
+      ...output,
+      code: null,
+      stderr: `${output.stderr}\nStopped after ${timeoutMs / 1000} s without finishing.`,
     };
-    let timedOut = false;
-    let timer = setTimeout(() => {
-      timedOut = true;
-      output.stderr += `\nStopped after ${timeoutMs / 1000} s without finishing.`;
-      // Git removes its lock files on SIGTERM.
-      if (mayPrompt) child.kill();
-      else signalGroup(child.pid, "SIGTERM");
-    }, timeoutMs);
-    child.on("exit", () => {
-      clearTimeout(timer);
-      // A process that a hook left behind would hold the pipes open.
-      timer = setTimeout(() => setImmediate(stopReading), 2000);
-    });
-    child.on("close", (code) => {
-      clearTimeout(timer);
-      if (timedOut) signalGroup(child.pid, "SIGKILL");
-      resolve({ code, ...output });
-    });
-    child.on("error", (error: NodeJS.ErrnoException) => {
-      clearTimeout(timer);
-      if (error.code !== "ENOENT") reject(error);
-      else if (!existsSync(cwd)) reject(new Failure(`${cwd}: this folder is gone.`));
-      else reject(new NotInstalled(`${program} is not on the PATH. Install it and try again.`));
-    });
-    // The exit code tells why a program stopped reading.
-    child.stdin.on("error", () => {}).end(input);
-  });
-}
-
-function signalGroup(pid: number | undefined, signal: NodeJS.Signals): void {
-  // The whole group may have ended already.
-  if (pid) ifPossible(() => process.kill(-pid, signal));
+  if (ending.error.code !== "ENOENT") throw ending.error;
+  if (!existsSync(cwd)) throw new Failure(`${cwd}: this folder is gone.`);
+  throw new NotInstalled(`${program} is not on the PATH. Install it and try again.`);
 }

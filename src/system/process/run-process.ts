@@ -1,5 +1,4 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
-import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { awakeTimer } from "./awake-timer.ts";
 import { listPids } from "./table.ts";
@@ -15,6 +14,11 @@ export interface ProcessOptions {
   timeoutMs: number;
   silenceMs?: number;
   signal?: AbortSignal;
+  /**
+   * `tool` is for a short program of the bot's own choosing, such as git. It runs to its end even if `rounds` is killed,
+   * so that no checkout is cut in half, and nothing is looked for after it. `prompting` is a tool that keeps the terminal.
+   */
+  kind?: "supervised" | "tool" | "prompting";
   onOutput(text: string, stream: "stdout" | "stderr"): void;
 }
 
@@ -30,38 +34,47 @@ const PIDS_STAY_MS = 1000;
 /** A process that escaped the tree may hold the pipes open for ever. */
 const DRAIN_MS = 1000;
 
-/** Runs a process to its end. When this returns, nothing that it started is left. */
+/** Runs a process to its end. When this returns, nothing that a supervised one started is left. */
 export async function runProcess(options: ProcessOptions): Promise<Ending> {
+  const { file, args, cwd, kind = "supervised" } = options;
   if (options.signal?.aborted) return { kind: "interrupted" };
   // The mark is in the name, so that the processes of a nested rounds keep the outer mark too.
-  const name = `ROUNDS_TREE_${randomUUID().replaceAll("-", "")}`;
+  const name = `ROUNDS_TREE_${process.pid}_${Math.random().toString(36).slice(2)}`;
   const tree: Tree = { mark: `${name}=1` };
-  const strangers = listPids();
+  const supervised = kind === "supervised";
+  const strangers = supervised ? listPids() : undefined;
   const startedAt = performance.now();
-  watch(tree);
-  let child: ChildProcessWithoutNullStreams;
+  if (supervised) watch(tree);
   try {
-    child = spawn(options.file, options.args, {
-      cwd: options.cwd,
-      env: { ...options.env, [name]: "1" },
-      detached: true,
-    });
-    if (child.pid === undefined) await once(child, "spawn");
-  } catch (error) {
-    unwatch(tree);
-    return { kind: "not-started", error: error as NodeJS.ErrnoException };
+    let child: ChildProcessWithoutNullStreams;
+    try {
+      // A session of its own has no terminal to prompt on, and gets no Ctrl-C from it.
+      child = spawn(file, args, { cwd, env: { ...options.env, [name]: "1" }, detached: kind !== "prompting" });
+      if (child.pid === undefined) await once(child, "spawn");
+    } catch (error) {
+      return { kind: "not-started", error: error as NodeJS.ErrnoException };
+    }
+    tree.leader = child.pid;
+    if (supervised) watch(tree);
+    const closed = new Promise((resolve) => child.once("close", resolve));
+    const ending = await waitForEnding(child, options);
+    if (ending.kind !== "exit" && kind === "prompting") child.kill();
+    if (ending.kind !== "exit" || supervised)
+      await endTree(performance.now() - startedAt < PIDS_STAY_MS ? { ...tree, strangers } : tree);
+    await drain(child, closed);
+    return ending;
+  } finally {
+    if (supervised) unwatch(tree);
   }
-  tree.leader = child.pid;
-  watch(tree);
-  const closed = new Promise((resolve) => child.once("close", resolve));
-  const ending = await waitForEnding(child, options);
-  await endTree(performance.now() - startedAt < PIDS_STAY_MS ? { ...tree, strangers } : tree);
-  unwatch(tree);
-  let drain: NodeJS.Timeout | undefined;
-  await Promise.race([closed, new Promise((resolve) => (drain = setTimeout(resolve, DRAIN_MS)))]);
-  clearTimeout(drain);
+}
+
+async function drain(child: ChildProcessWithoutNullStreams, closed: Promise<unknown>): Promise<void> {
+  let timer: NodeJS.Timeout | undefined;
+  // Timers run before reads, so after a busy spell the output that is waiting needs one more turn of the loop.
+  const overdue = new Promise((resolve) => (timer = setTimeout(() => setImmediate(resolve), DRAIN_MS)));
+  await Promise.race([closed, overdue]);
+  clearTimeout(timer);
   for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
-  return ending;
 }
 
 function waitForEnding(child: ChildProcessWithoutNullStreams, options: ProcessOptions): Promise<Ending> {
