@@ -6,6 +6,7 @@ import { Stopped } from "../turns/bot-command.ts";
 import { closeByHand, ENDED_BY_USER, handTurnsOver, prepareByHand } from "../turns/by-hand.ts";
 import type { Context } from "../turns/context.ts";
 import type { Conversation } from "../turns/conversation.ts";
+import { blockForFault, isTaskFault } from "../turns/folders/task-fault.ts";
 import { startTurn } from "../turns/headless.ts";
 import type { TurnJob } from "../turns/job.ts";
 import type { Begun, TurnStep } from "../turns/lifecycle.ts";
@@ -84,7 +85,11 @@ export class ActiveJobs {
     const gate = { slot: 1, stop: new AbortController() };
     while (used.includes(gate.slot)) gate.slot++;
     this.gates.set(task, gate);
-    this.follow(runGates(this.context, task, gate.slot, gate.stop.signal), () => this.gates.delete(task));
+    const gated = runGates(this.context, task, gate.slot, gate.stop.signal).catch((error: unknown) => {
+      if (!isTaskFault(error)) throw error;
+      blockForFault(this.context, task, error);
+    });
+    this.follow(gated, () => this.gates.delete(task));
   }
 
   stopAll(why: string): void {

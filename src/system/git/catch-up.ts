@@ -1,5 +1,4 @@
 import { basename } from "node:path";
-import { Failure } from "../../core/protocol/failure.ts";
 import { queued } from "../queued.ts";
 import { heads, ownRecord, recordBranch } from "./branches.ts";
 import { saveWork } from "./commit-work.ts";
@@ -11,7 +10,7 @@ import { fromProject } from "./paths.ts";
 import { intactWorktree, worktreeTop } from "./places.ts";
 import { moveBranches, readBranch } from "./refs.ts";
 import type { Repo } from "./repo.ts";
-import { git, tryGit } from "./run.ts";
+import { GitFailed, git, tryGit } from "./run.ts";
 
 /**
  * Merges a goal's branch, or one commit, into the worktree's branch, as a draft. Conflicts stay in the files.
@@ -23,7 +22,7 @@ export async function catchUp(
   to: string | { commit: string },
 ): Promise<{ conflicts: string[] }> {
   const top = worktreeTop(path);
-  const gone = new Failure(`${path}: this worktree is gone. The next turn makes it again.`);
+  const gone = new GitFailed(`${path}: this worktree is gone. The next turn makes it again.`);
   if (!top) throw gone;
   return queued(top, async () => {
     await saveWork(repo, top);

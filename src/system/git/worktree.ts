@@ -32,7 +32,7 @@ import {
 } from "./places.ts";
 import { listRefs, moveBranches, moveOffBranch, type Ref, readBranch } from "./refs.ts";
 import type { Repo } from "./repo.ts";
-import { git, tryGit } from "./run.ts";
+import { GitFailed, git, tryGit } from "./run.ts";
 
 export interface WorktreeOptions {
   /** An agent. A name that starts with `_` is the bot's own, and what is left in it is thrown away. */
@@ -156,12 +156,12 @@ async function startOf(repo: Repo, { branch, from }: WorktreeOptions, refs: Map<
   if (tip) await freeName(repo, branch, tip);
   recordBranch(repo, branch, { hooked: commit });
   if (await moveBranches(repo, "start task", [{ branch, to: commit }])) return { commit, tree };
-  throw new Failure(`${branch} was made by something else while rounds was making it.`);
+  throw new GitFailed(`${branch} was made by something else while rounds was making it.`);
 }
 
 async function resolveHead(repo: Repo, from: string): Promise<Head> {
   const { code, stdout } = await tryGit(repo.top, ["rev-parse", `${from}^{commit}`, `${from}^{tree}`]);
-  if (code !== 0) throw new Failure(`${repo.top}: the branch ${from} is gone. Put it back, or reopen its task.`);
+  if (code !== 0) throw new GitFailed(`${repo.top}: the branch ${from} is gone. Put it back, or reopen its task.`);
   const [commit = "", tree = ""] = stdout.split("\n");
   return { commit, tree };
 }
@@ -212,7 +212,7 @@ const canSave = (repo: Repo, top: string): Promise<boolean> =>
   saveWork(repo, top).then(
     () => true,
     (error) => {
-      if (error instanceof Failure) return false;
+      if (error instanceof Failure || "syscall" in error) return false;
       throw error;
     },
   );

@@ -3,7 +3,7 @@ import { workOf } from "../../core/board/state.ts";
 import { Failure } from "../../core/protocol/failure.ts";
 import { oneLine } from "../../core/protocol/text/plain-text.ts";
 import { detectProject } from "../../system/detect/detect.ts";
-import { heads } from "../../system/git/branches.ts";
+import { heads, ownRecord } from "../../system/git/branches.ts";
 import { catchUp } from "../../system/git/catch-up.ts";
 import { commitWork } from "../../system/git/commit-work.ts";
 import { givePythonEnvironment } from "../../system/git/folder/python-environment.ts";
@@ -11,12 +11,14 @@ import { headOf } from "../../system/git/places.ts";
 import { git } from "../../system/git/run.ts";
 import { openWorktree, setUpWorktree, type WorktreeOptions } from "../../system/git/worktree.ts";
 import type { Refusal } from "../../system/sandbox/refusal.ts";
+import { redact } from "../../system/secrets/redact.ts";
 import { runBotCommand, Stopped } from "../bot-command.ts";
 import type { Context } from "../context.ts";
 import { remoteFor } from "../remote.ts";
 import { carryInPlaceWork } from "./carry-in-place.ts";
 import { isolation, needRepo } from "./isolation.ts";
 import { commitFault, commitReported } from "./task-commit.ts";
+import { isTaskFault, TaskFault } from "./task-fault.ts";
 import type { FolderKind } from "./work-folder.ts";
 
 /** The agent's own worktree, on the task's branch. */
@@ -36,8 +38,12 @@ export const worktree: FolderKind = {
     const setUp = conflicts.length === 0 && !remoteFor(context, { agent, kind, place });
     let setupFailure: string | undefined;
     const cwd = await readyWorktree(context, options, signal, setUp).catch((error) => {
+      if (!(error instanceof SetupFailed)) throw error;
       // The task's own work may have broken it, as a wrong lockfile does, and only its author can mend that.
-      if (!(error instanceof SetupFailed && workOf(context.state, task).changed)) throw error;
+      if (!workOf(context.state, task).changed) {
+        // On the user's own commit it would fail for every task, so that ends the run.
+        throw headOf(error.path) === ownRecord(repo, goal)?.base ? error : new TaskFault(error.message);
+      }
       setupFailure = `$ ${error.line}\n${error.output}`;
       return error.path;
     });
@@ -53,16 +59,16 @@ export const worktree: FolderKind = {
       ? commitReported(context, task, cwd, agent, signal, report)
       : commitWork(repo, cwd, draft)
     ).catch((error) => {
-      if (error instanceof Failure) return error;
+      if (error instanceof Failure || isTaskFault(error)) return error;
       throw error;
     });
     // The work is on its branch by the time the hooks run, and meets them again before it lands.
     if (commit instanceof Stopped) return { changed: true, files: [] };
-    if (commit instanceof Failure)
+    if (commit instanceof Error)
       return {
         changed: true,
         files: [],
-        fault: { cause: "its files could not be committed", evidence: commit.message },
+        fault: { cause: "its files could not be committed", evidence: redact(commit.message) },
       };
     if (commit.kind === "gone") {
       const text = `${agent}'s worktree was deleted during a turn on ${task}, with that turn's edits. Earlier turns' work is on ${name}.`;
@@ -74,7 +80,7 @@ export const worktree: FolderKind = {
   },
 };
 
-export const draftSubject = ({ state }: Context, task: string): string =>
+const draftSubject = ({ state }: Context, task: string): string =>
   `${task}: ${oneLine(state.tasks.get(task)?.title ?? "", 64)}`;
 
 /** The commits of the task's dependencies that its goal's branch lacks, as they landed on another goal's. */

@@ -1,5 +1,4 @@
 import { basename } from "node:path";
-import { Failure } from "../../../core/protocol/failure.ts";
 import { heads, ownRecord, recordBranch, savedBranch } from "../branches.ts";
 import { draftMessage } from "../drafts.ts";
 import { commitTree, mergeTrees } from "../objects.ts";
@@ -7,7 +6,7 @@ import { fromProject } from "../paths.ts";
 import { type Head, intactWorktree, isBots, readWorktree, updateWorktree } from "../places.ts";
 import { moveBranches, type Ref } from "../refs.ts";
 import type { Repo } from "../repo.ts";
-import { git } from "../run.ts";
+import { GitFailed, git } from "../run.ts";
 import { indexStamp } from "./private-repository.ts";
 
 export interface NewCommit {
@@ -33,7 +32,7 @@ export async function commitOnto(repo: Repo, branch: string | undefined, made: N
   const commit = await commitTree(repo, made.tree, made.parents, made.message, made.author);
   if (!branch) return commit;
   if (!(await moveBranches(repo, "commit", [{ branch, from: tip, to: commit }])))
-    throw new Failure(`${branch} was moved while rounds was committing to it. The work is still in its worktree.`);
+    throw new GitFailed(`${branch} was moved while rounds was committing to it. The work is still in its worktree.`);
   if (made.final) recordBranch(repo, branch, { ...ownRecord(repo, branch), hooked: commit });
   return commit;
 }
