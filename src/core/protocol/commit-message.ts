@@ -53,23 +53,20 @@ export function commitMessageFor(
 ): string {
   const stated = withoutStatus(oneLine(report?.subject ?? ""), task.id);
   const full = worded(SAYS_NOTHING.test(stated) ? oneLine(task.title) : stated, task.type, convention);
-  const subject =
-    full.length > WIDTH
-      ? (/^(.{20,72})[.;,](?= )/.exec(full)?.[1] ?? /^.{20,72}(?= )/.exec(full)?.[0] ?? oneLine(full, WIDTH))
-      : full;
+  const subject = shortened(full);
   const body = plainText(report?.body ?? "").trim();
   const paragraphs = [subject === full ? "" : full.replace(TYPED, ""), body === report?.subject ? "" : body];
   return [subject, ...paragraphs.filter(Boolean).map(wrapped)].join("\n\n");
 }
 
-const withoutStatus = (subject: string, id: string): string =>
-  subject
-    .replace(
-      new RegExp(`^(\\w+ )?\\[?${id}\\b\\]?( is)?( (done|finished|completed?)\\b)?[\\s:–—-]*| \\(${id}\\)$`, "gi"),
-      "",
-    )
-    .replace(/^(done|finished|completed): /i, "")
-    .replace(/[.!]$/, "");
+/** Takes off what only tells the board that the task is over: `T-004: `, `Done: `, `T-004 is done - `. */
+function withoutStatus(subject: string, id: string): string {
+  const over = "(done|finished|completed?|implemented)";
+  const status = `(${over} )?\\[?${id}\\]?(( is)? ${over})?|${over}(?=:)`;
+  return subject
+    .replace(/[.!]$/, "")
+    .replace(new RegExp(`^(${status})(:? [–—-] |: |$|(?<=\\]) )| \\(${id}\\)$`, "gi"), "");
+}
 
 function worded(subject: string, type: string, { conventional, capital }: Convention): string {
   const given = (conventional ? TYPED : PREFIX).exec(subject)?.[0] ?? "";
@@ -82,15 +79,22 @@ function worded(subject: string, type: string, { conventional, capital }: Conven
   return prefix + summary.replace(/^./u, (letter) => (capital ? letter.toUpperCase() : letter.toLowerCase()));
 }
 
+/** Ends a subject that is too long at a clause or, failing that, at a word. */
+function shortened(subject: string): string {
+  if (subject.length <= WIDTH) return subject;
+  return /^.{20,72}(?=[.;,] )/.exec(subject)?.[0] ?? /^.{20,72}(?= )/.exec(subject)?.[0] ?? oneLine(subject, WIDTH);
+}
+
 /** Breaks long lines of prose. Indented and fenced code stays as it is. */
 function wrapped(text: string): string {
   let fenced = false;
   const lines = text.split("\n").map((line) => {
     if (line.startsWith("```")) fenced = !fenced;
     if (fenced || line.length <= WIDTH || /^( {4}|\t|\|)/.test(line)) return line;
-    const indent = " ".repeat(/^\s*([-*]|\d+\.) /.exec(line)?.[0].length ?? 0);
-    const pieces = line.match(new RegExp(`\\S.{0,${WIDTH - indent.length - 1}}(?=\\s|$)|\\S+`, "g")) ?? [];
-    return (/^ */.exec(line)?.[0] ?? "") + pieces.map((piece) => piece.trimEnd()).join(`\n${indent}`);
+    const bullet = /^\s*([-*] |\d+\. )?/.exec(line)?.[0] ?? "";
+    const pieces =
+      line.slice(bullet.length).match(new RegExp(`\\S.{0,${WIDTH - bullet.length - 1}}(?=\\s|$)|\\S+`, "g")) ?? [];
+    return bullet + pieces.map((piece) => piece.trimEnd()).join(`\n${" ".repeat(bullet.length)}`);
   });
   return lines.join("\n");
 }

@@ -6,8 +6,9 @@ import { detectProject } from "../../system/detect/detect.ts";
 import { heads, ownRecord } from "../../system/git/branches.ts";
 import { catchUp } from "../../system/git/catch-up.ts";
 import { commitWork } from "../../system/git/commit-work.ts";
-import { givePythonEnvironment } from "../../system/git/folder/python-environment.ts";
+import { givePythonEnvironment, usersEnvironmentSuffices } from "../../system/git/folder/python-environment.ts";
 import { headOf } from "../../system/git/places.ts";
+import type { Repo } from "../../system/git/repo.ts";
 import { git } from "../../system/git/run.ts";
 import { openWorktree, setUpWorktree, type WorktreeOptions } from "../../system/git/worktree.ts";
 import type { Refusal } from "../../system/sandbox/refusal.ts";
@@ -101,8 +102,8 @@ export async function readyWorktree(
   setUp = true,
 ): Promise<string> {
   const { copy, setup: configured } = context.settings.config;
-  const wanted = configured ?? (async (path: string) => (await detectProject(path)).setup);
   const repo = needRepo(context);
+  const wanted = configured ?? ((path: string) => detectSetup(repo, path));
   const { path, needsSetup, setup } = await openWorktree(repo, { ...options, copy, setup: wanted });
   const due = setUp && needsSetup ? setup : undefined;
   await givePythonEnvironment(repo, path, due);
@@ -114,6 +115,12 @@ export async function readyWorktree(
   });
   await givePythonEnvironment(repo, path);
   return path;
+}
+
+/** With pip, the user's own environment has all that their commit needs, and lending it takes no network and no time. */
+async function detectSetup(repo: Repo, path: string): Promise<string | undefined> {
+  const { setup, tools } = await detectProject(path);
+  return `${tools}` === "pip" && (await usersEnvironmentSuffices(repo, path)) ? undefined : setup;
 }
 
 export class SetupFailed extends Failure {

@@ -5,6 +5,7 @@ import { onTestFinished, vi } from "vitest";
 import { commitWork } from "../../../src/system/git/commit-work.ts";
 import { advanceGoal, mergeCandidate } from "../../../src/system/git/land-task.ts";
 import { findRepo } from "../../../src/system/git/repo.ts";
+import { startGoal } from "../../../src/system/git/start-goal.ts";
 import { openWorktree } from "../../../src/system/git/worktree.ts";
 import { runShell } from "../../../src/system/process/supervise.ts";
 import { scratchFolder } from "../../support/scratch.ts";
@@ -62,6 +63,15 @@ export async function project(files = {}, { folder = "", committed = true } = {}
   if (committed) commit(top, {}, "Begin");
   return { root, top, dir, repo: await findRepo(dir, join(dir, "system-agents")) };
 }
+
+export async function started(...args) {
+  const made = await project(...args);
+  await startGoal(made.repo, GOAL, { takeChanges: false });
+  return made;
+}
+
+export const hook = (top, script, name = "pre-commit") =>
+  write(top, { [`.git/hooks/${name}`]: `#!/bin/sh\n${script}\n` }, 0o755);
 
 export const open = (repo, name, task, copy = []) =>
   openWorktree(repo, { name, branch: `rounds/task/${task}`, from: GOAL, copy });

@@ -11,23 +11,16 @@ import {
   checkoutState,
   GOAL,
   git,
+  hook,
   land,
   open,
-  project,
   read,
   runHooks,
   save,
+  started,
   work,
   write,
 } from "./fixture.ts";
-
-async function started(...args) {
-  const made = await project(...args);
-  await startGoal(made.repo, GOAL, { takeChanges: false });
-  return made;
-}
-
-const hook = (top, script) => write(top, { ".git/hooks/pre-commit": `#!/bin/sh\n${script}\n` }, 0o755);
 
 test("16 agents open, commit and land at once, away from the user's checkout", async () => {
   const { root, top, dir, repo } = await started({}, { folder: "app" });

@@ -35,7 +35,7 @@ function stubbornTree(cwd, { stay }) {
 /** Another process that calls `runShell`, as rounds would. */
 function supervisor(cwd, line, timeoutMs) {
   const call = `runShell(${JSON.stringify(line)}, ${JSON.stringify({ cwd, timeoutMs })})`;
-  const contents = `import { runShell } from "./src/providers/process/supervise.ts"; ${call}.then((result) => console.log(result.kind));`;
+  const contents = `import { runShell } from "./src/system/process/supervise.ts"; ${call}.then((result) => console.log(result.kind));`;
   const outfile = join(cwd, "supervisor.cjs");
   const define = { "import.meta.dirname": JSON.stringify(join(packageRoot, "dist")) };
   buildSync({ stdin: { contents, resolveDir: packageRoot }, bundle: true, platform: "node", outfile, define });

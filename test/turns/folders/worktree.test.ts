@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { isRunning } from "../../../src/system/process/identity.ts";
 import {
   ADD_FILE,
   add,
@@ -18,7 +19,7 @@ import {
   statuses,
   verdicts,
 } from "../../engine/work.ts";
-import { project, REPORT, script } from "../../support/project.ts";
+import { project, REPORT, script, until } from "../../support/project.ts";
 
 const GOAL = "rounds/work";
 const AFTER_FIRST_LANDING = `until git -C "$ROUNDS_WORKSPACE" log --format=%B ${GOAL} | grep -q T-001; do sleep 0.05; done`;
@@ -201,3 +202,50 @@ test("a task whose branch is deleted before it lands is done again, not taken as
   expect(briefings(p, "alice")[1]).toContain("was deleted");
   expect(await filesOn(p, GOAL)).toEqual(["T-001.txt"]);
 });
+
+test("the user gets one commit for a task, in the report's words and the project's convention", async () => {
+  const report = 'rounds send --type task-done --ref T-001 --subject "Add the note" --body "People asked for it."';
+  const alice = script(`cat > "$HOME/briefings-alice"; ${ADD_FILE}; git add -A; git commit -qm wip; ${report}`);
+  const p = await project({ git: true, agents: { alice } });
+  for (const subject of ["feat: begin", "fix(cli): go on"]) await p.git("commit", "--allow-empty", "-m", subject);
+  await add(p, "Work", "alice");
+  await p.ok("run", "--isolate");
+  expect(briefings(p, "alice")[0]).toMatch(/Conventional Commit.*fix\(cli\): go on/s);
+  expect(await p.git("log", "--format=%B", `main..${GOAL}`)).toBe(
+    "feat: add the note\n\nPeople asked for it.\n\nRounds-Task: T-001\n",
+  );
+});
+
+test("a task whose branch cannot be made is blocked with git's reason, and the others finish", async () => {
+  const p = await project({ git: true, agents: { alice: author(ADD_FILE) } });
+  await p.git("branch", "rounds/task/T-001/mine");
+  await add(p, "First", "alice");
+  await add(p, "Second", "alice");
+  expect((await p.rounds("run", "--isolate")).exitCode).toBe(3);
+  expect([await statuses(p), (await p.tasks())[0].blocked]).toEqual([
+    ["blocked", "done"],
+    expect.stringContaining("T-001/mine"),
+  ]);
+  await p.git("branch", "-D", "rounds/task/T-001/mine");
+  await p.ok("task", "update", "T-001", "--status", "pending");
+  await p.ok("run");
+  expect(await filesOn(p, GOAL)).toEqual(["T-001.txt", "T-002.txt"]);
+});
+
+test.each(["SIGTERM", "SIGKILL"])(
+  "a commit hook ends with its run on %s, and runs again before the work lands",
+  async (signal) => {
+    const p = await project({ git: true, agents: { alice: author(ADD_FILE) } });
+    hook(p, "pre-commit", `echo $$ >> "$HOME/hooks"; ${pauseAt("hook")}`);
+    await add(p, "Work", "alice");
+    const run = p.start(["run", "--isolate"]);
+    const goOn = await paused(p, "hook");
+    run.kill(signal);
+    await run;
+    await until(() => !isRunning(Number(noted(p, "hooks"))));
+    goOn();
+    await p.ok("run");
+    expect([await filesOn(p, GOAL), briefings(p, "alice").length]).toEqual([["T-001.txt"], 1]);
+    expect(noted(p, "hooks").trim().split("\n")).toHaveLength(2);
+  },
+);

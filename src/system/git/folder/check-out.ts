@@ -12,7 +12,7 @@ import { type View, writePrivateRepository } from "./private-repository.ts";
 import { checkOutSubmodules, submodulesIn } from "./submodules.ts";
 
 export const LOCKFILE = /(\.lock(b|file)?|[-.]lock\.\w+|shrinkwrap\.json|go\.sum)$/;
-const PYTHON_MANIFEST =
+export const PYTHON_MANIFEST =
   /(^|\/)(pyproject\.toml|setup\.(py|cfg)|Pipfile|requirements[^/]*\.txt|requirements\/[^/]+\.txt)$/;
 const MANIFEST = /(^|\/)(package\.json|Cargo\.toml|go\.mod|Gemfile|composer\.json|Makefile|\.gitmodules)$/;
 const DEPENDENCY_FILE = new RegExp([LOCKFILE, PYTHON_MANIFEST, MANIFEST].map(({ source }) => source).join("|"));

@@ -4,8 +4,10 @@ import { isInside, realPath } from "../../files/folders.ts";
 import { statsIn, vacateIn } from "../../files/untrusted.ts";
 import { createVenv } from "../../python/interpreter.ts";
 import { overlay } from "../../python/overlay.ts";
-import { readWorktree, updateWorktree, worktreeTop } from "../places.ts";
+import { changesBetween } from "../objects.ts";
+import { headOf, readWorktree, updateWorktree, worktreeTop } from "../places.ts";
 import type { Repo } from "../repo.ts";
+import { PYTHON_MANIFEST } from "./check-out.ts";
 
 const USUAL_NAMES = [".venv", "venv", "env"];
 
@@ -41,6 +43,14 @@ export async function givePythonEnvironment(repo: Repo, path: string, setupToCom
   }
   const venv = [...usual, first].find(has) ?? usual[0];
   if (venv !== record.venv) updateWorktree(top, { venv });
+}
+
+/** Whether the user has a virtual environment, and the worktree at `path` declares the same dependencies as their commit. */
+export async function usersEnvironmentSuffices(repo: Repo, path: string): Promise<boolean> {
+  const [head, active] = [headOf(path), process.env.VIRTUAL_ENV];
+  const folders = [...USUAL_NAMES.map((name) => join(repo.project, name)), ...(active ? [active] : [])];
+  if (!head || !folders.some(isVenv)) return false;
+  return !(await changesBetween(repo, "HEAD", head)).some(({ file }) => PYTHON_MANIFEST.test(file));
 }
 
 async function makeOverlay(repo: Repo, top: string, name: string, python: string): Promise<void> {
