@@ -1,8 +1,11 @@
 // All that crosses the queue. Each side reads what it gets through these schemas.
+
 import * as z from "zod/mini";
 import { isName, leavesFolder } from "../core/protocol/names.ts";
 import { PERMISSIONS, PROVIDERS } from "../core/protocol/settings/role.ts";
+import { WINDOWS } from "../core/protocol/subscription.ts";
 import { oneLine, plainText } from "../core/protocol/text/plain-text.ts";
+import { PAYERS } from "../providers/launch.ts";
 import { parseJson } from "../providers/output/json.ts";
 
 export const PREFIX = "rounds";
@@ -36,7 +39,7 @@ export const workerInfoSchema = z.object({
   leaseMs: z.int().check(z.gte(1000)),
   ceiling: z.enum(PERMISSIONS),
   /** Who pays, for each provider that it has. */
-  providers: z.partialRecord(z.enum(PROVIDERS), z.enum(["api-key", "subscription", "none"])),
+  providers: z.partialRecord(z.enum(PROVIDERS), z.enum(PAYERS)),
 });
 
 const fileBundle = z.array(z.object({ path: inside, base64: z.string(), executable: z.boolean() }));
@@ -84,10 +87,16 @@ export const controlSchema = z.object({
 
 const spend = z.object({ usd: amount, tokens: count, turns: count, unpriced: count });
 
+const flag = z.optional(z.literal(true));
+const usage = z.partialRecord(z.enum(WINDOWS), z.object({ percent: amount, resetsAt: amount }));
+const subscription = z.object({ first: usage, last: usage, credits: z.optional(z.enum(["near", "in-use"])) });
+
 const outcome = z.union([
   z.object({ kind: kind("exited", "timed-out", "silent", "lost-session", "too-long", "budget", "interrupted") }),
-  z.object({ kind: kind("crashed", "login", "unusable", "overload"), detail: passage }),
-  z.object({ kind: kind("usage-limit"), until: z.optional(amount) }),
+  z.object({ kind: kind("login", "unusable"), detail: passage }),
+  z.object({ kind: kind("crashed"), detail: passage, rejected: flag }),
+  z.object({ kind: kind("overload"), detail: passage, modelOnly: flag }),
+  z.object({ kind: kind("usage-limit"), until: z.optional(amount), modelOnly: flag }),
 ]);
 
 /** A session stays on its worker, so those entries are not among them. */
@@ -113,7 +122,8 @@ export const turnResultSchema = z.object({
     spend,
     lastWords: passage,
     denied: z.array(z.object({ call: line(160), rule: z.optional(line(2000)), edit: z.boolean() })),
-    caution: z.optional(line(400)),
+    model: z.optional(line(160)),
+    subscription: z.optional(subscription),
     heard: z.array(z.string()),
     fault: z.optional(z.object({ cause: line(400), evidence: passage })),
   }),

@@ -98,16 +98,25 @@ const limitsOf = (limits: Settings["config"]["limits"]): object => ({
   silence_timeout: `${limits.silence_timeout}ms`,
 });
 
+/** A turn on one of these stays on this machine. */
+const NO_ALTERNATIVES = { fallback: [], escalate: [] };
+
 /** All that a teammate may know of an agent. */
 function outline({ name, folder, description, provider, status, reports_to }: Agent): Agent {
   const command = ABILITIES[provider].needsCommand ? "false" : undefined;
-  return { ...roleSchema.parse({ description, provider, status, reports_to, command }), name, folder, text: "" };
+  return {
+    ...roleSchema.parse({ description, provider, status, reports_to, command }),
+    ...NO_ALTERNATIVES,
+    name,
+    folder,
+    text: "",
+  };
 }
 
 function roleFile({ name: _, folder, text, description, ...fields }: Agent): File {
   const path = `agents/${folder}/role.md`;
   refuseSecrets(path, fields.env);
-  const header = settings(path, { description: redact(description), ...fields }).data;
+  const header = settings(path, { description: redact(description), ...fields, ...NO_ALTERNATIVES }).data;
   return [path, { data: Buffer.from(`---\n${header}---\n${text}\n`) }];
 }
 

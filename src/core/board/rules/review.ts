@@ -1,6 +1,7 @@
 import type { Gate } from "../../protocol/gate.ts";
 import { reviewGate } from "../../protocol/gate.ts";
 import { type MessageOf, USER } from "../../protocol/message/message.ts";
+import { isPerson } from "../../protocol/settings/abilities.ts";
 import type { Task } from "../../protocol/task.ts";
 import { confirm, type Event } from "../event.ts";
 import { giveBack, nextGate, sendBack } from "../gates.ts";
@@ -76,6 +77,6 @@ function sightFault(state: State, task: Task, message: Review, origin: Origin): 
     ({ agent, startedAt, end }) =>
       authors.includes(agent) && modifiedAt >= startedAt && modifiedAt <= (end?.at ?? modifiedAt),
   );
-  if (memberOf(state.team, message.from)?.provider === "manual" && !inAuthorsTurn) return undefined;
+  if (isPerson(memberOf(state.team, message.from)) && !inAuthorsTurn) return undefined;
   return `nothing shows that ${message.from} wrote it. Give the verdict in a review turn, or with rounds send`;
 }
