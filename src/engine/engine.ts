@@ -5,7 +5,7 @@ import { taskOfTemp } from "../core/board/team.ts";
 import { Failure } from "../core/protocol/failure.ts";
 import { next } from "../core/schedule/next.ts";
 import { placeOf } from "../core/schedule/place.ts";
-import type { RunPlan, Situation, Step, Stop } from "../core/schedule/situation.ts";
+import type { Situation, Step, Stop } from "../core/schedule/situation.ts";
 import { takeControlRequests } from "../store/lock/control.ts";
 import { agentsInSession } from "../store/lock/sessions.ts";
 import { closeByHand, ENDED_BY_USER, handTurnsOvertaken } from "../turns/by-hand.ts";
@@ -20,21 +20,18 @@ import { handleControl } from "./control.ts";
 import { Holds } from "./holds.ts";
 import { takeBaseline } from "./proof/before-work.ts";
 import { leaveBehind } from "./start/carry-over.ts";
-import { Preflight } from "./start/preflight.ts";
+import { Preflight, type PreflightOptions } from "./start/preflight.ts";
 
 /** A provider that stays out of reach through this many ever longer pauses, about an hour, ends a run that does not linger. */
 const MOST_STRIKES = 8;
 
 export type Ending = Stop | { kind: "interrupted" } | { kind: "failed"; error: unknown };
 
-export interface EngineOptions {
-  plan: RunPlan;
+export interface EngineOptions extends PreflightOptions {
   /** Aborts on Ctrl-C. */
   signal: AbortSignal;
   /** The stops at which the run sleeps until a message arrives, instead of ending. */
   lingerOn: Stop["kind"][];
-  /** Whether new goal branches take these uncommitted files along. */
-  takesChanges(files: string[]): Promise<boolean>;
   /** Called before the engine sleeps or stops. True while the user is being asked something. */
   atRest(): boolean;
   /** Whether to lift the pauses for usage limits. */
@@ -59,7 +56,7 @@ export class Engine {
     private readonly context: Context,
     private readonly options: EngineOptions,
   ) {
-    this.preflight = new Preflight(context, options.plan, options.takesChanges);
+    this.preflight = new Preflight(context, options, this.wakeup.notify);
     context.beforeWork = (turn, folder, signal) => takeBaseline(context, turn, folder, signal);
     this.holds = new Holds(context);
     this.jobs = new ActiveJobs(context, {
@@ -84,6 +81,7 @@ export class Engine {
         if (this.jobs.busy) await this.wakeup.sleep();
       });
     }
+    await this.preflight.close();
     await Promise.all([...this.watches.values()].map((watch) => watch.close()));
     return this.finish(this.ending);
   }
@@ -118,9 +116,11 @@ export class Engine {
         return botPhase(context);
       case "advance":
         return context.writer.commit([nextPhase(context.state)]);
-      case "turn":
-        if (await this.preflight.clears(step)) this.jobs.startTurn(step);
-        return;
+      case "turn": {
+        const clearance = await this.preflight.clears(step);
+        if (clearance === "clear") this.jobs.startTurn(step);
+        return clearance === "wait" ? this.wait() : undefined;
+      }
       case "gate":
         this.stale = true;
         return this.jobs.startGates(step.task);
@@ -217,6 +217,7 @@ export class Engine {
       this.ending ??= error ? { kind: "failed", error } : stop;
       return;
     }
+    if (!asking) this.preflight.noteIdle();
     context.emit({ kind: "waiting", for: stop.kind === "waiting" ? "user" : "message" });
     await this.wait(until);
   }

@@ -25,6 +25,9 @@ export type RunEvent =
   | { kind: "progress"; turn: Turn; progress: Progress; worker?: string; queued?: boolean }
   /** The bot began or ended a check or a set-up. */
   | { kind: "bot-busy"; label: string; busy: boolean }
+  /** `setup` and the checks on the untouched code. `late` has outlasted its minute, and `held` has blocked a task. */
+  | { kind: "preflight"; stage: "began"; checks: string[] }
+  | { kind: "preflight"; stage: "passed" | "late" | "held" }
   | { kind: "waiting"; for: "user" | "message" | "provider"; until?: number }
   | { kind: "held"; holds: Record<string, Hold> }
   | { kind: "note"; text: string };

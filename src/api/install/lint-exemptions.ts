@@ -21,9 +21,9 @@ const IGNORE_FILES = {
 
 export const IGNORE_FILE_NAMES = Object.keys(IGNORE_FILES);
 
-/** The files that exempt a folder from the project's formatters and linters, with `prefix` before each name. */
-export function lintExemptions(prefix: string): Files {
-  return new Map(Object.entries(NESTED).map(([name, text]) => [prefix + name, { data: Buffer.from(text) }]));
+/** The files that exempt a folder from the project's formatters and linters. */
+export function lintExemptions(): Files {
+  return new Map(Object.entries(NESTED).map(([name, text]) => [name, { data: Buffer.from(text) }]));
 }
 
 /** The project's own ignore files that have to name the workspace. */

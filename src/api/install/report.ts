@@ -7,6 +7,7 @@ import { HOW_TO_RESEND, listUnapplied } from "../journal/unapplied.ts";
 import type { Change } from "./changes.ts";
 import type { InitReport } from "./init.ts";
 import { type Proposed, settingsText } from "./proposals.ts";
+import { isSkillsOwnSetting } from "./skills.ts";
 
 const NEXT = `
 Next:
@@ -17,7 +18,11 @@ Or pick the team yourself first:
 export const shortPath = (file: string): string =>
   isInside(process.cwd(), file) ? relative(process.cwd(), file) || "." : file;
 
-export function describeChange(change: Change): string {
+/** A line for each, but for the settings that lie beside every installed skill. */
+export const describeChanges = (changes: Change[]): string[] =>
+  changes.filter(({ path }) => !isSkillsOwnSetting(path)).map(describeChange);
+
+function describeChange(change: Change): string {
   const line = (verb: string, note = "") => `${verb.padEnd(8)}${shortPath(join(change.base, change.path))}${note}`;
   switch (change.kind) {
     case "replace":
@@ -43,11 +48,11 @@ export function describeInit(report: InitReport): string {
     report.replacesDeleted &&
       "An earlier workspace was deleted here. To have that one back instead, run this next: rounds journal restore",
     added.some(({ path }) => path.startsWith(".claude/")) && "Its skills are in the project's .claude/skills.",
-    ...(report.found === "workspace" ? changes : changes.filter(({ kind }) => kind !== "add")).map(describeChange),
+    ...describeChanges(report.found === "workspace" ? changes : changes.filter(({ kind }) => kind !== "add")),
     ...(report.adoption ? describeAdoption(report.adoption, root) : []),
     report.folded.length > 0 && `\n${report.folded.join("\n")}`,
     globalChanges[0] && `Skills for all your projects, in your home folder (${globalChanges[0].base}):`,
-    ...globalChanges.map(describeChange),
+    ...describeChanges(globalChanges),
     ...report.unreadable.map((file) => `${file} could not be read, so nothing was taken from it.`),
     Object.keys(enabled).length > 0 && `\nSet in ${config}:\n${settings(enabled)}`,
     Object.keys(suggested).length > 0 &&

@@ -34,12 +34,16 @@ export function planProjectSkills(root: string, skills: Files, installed: Hashes
   // A project that is the home folder would make its skills everyone's, which takes --skills-global.
   for (const [path, content] of dirname(root) === homedir() ? [] : skills) {
     const folder = nameOf(path) === EDITOR_SKILL ? ".agents/skills" : ".claude/skills";
-    const own = `${folder}/${nameOf(path)}/`;
-    wanted.set(`${folder}/${path}`, content).set(`${own}.gitignore`, { data: Buffer.from("*\n") });
-    for (const entry of lintExemptions(own)) wanted.set(...entry);
+    wanted.set(`${folder}/${path}`, content);
+    for (const [name, setting] of ignoreSettings()) wanted.set(`${folder}/${nameOf(path)}/${name}`, setting);
   }
   return planAroundOthers(dirname(root), wanted, installed, policy);
 }
+
+const ignoreSettings = (): Files => lintExemptions().set(".gitignore", { data: Buffer.from("*\n") });
+
+export const isSkillsOwnSetting = (path: string): boolean =>
+  ignoreSettings().has(/^\.\w+\/skills\/[^/]+\/(.*)/.exec(path)?.[1] ?? "");
 
 /** Paths are below Claude Code's own folder, and start with `skills/`. */
 export function planGlobalSkills(skills: Files, installed: Hashes, mode: GlobalMode): Plan {

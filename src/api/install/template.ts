@@ -18,7 +18,7 @@ export const builtInFiles = (): Files =>
 /** What is copied into a workspace, and kept up to date there. */
 export function templateFiles(): Files {
   const copied = [...builtInFiles()].filter(([path]) => !NOT_COPIED.test(path));
-  return new Map([...copied, ...readTree(join(packageRoot, "dist", "schemas"), "bot/schemas/"), ...lintExemptions("")]);
+  return new Map([...copied, ...readTree(join(packageRoot, "dist", "schemas"), "bot/schemas/"), ...lintExemptions()]);
 }
 
 /** An agent is the user's, even one that came with the template. */

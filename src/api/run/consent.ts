@@ -1,5 +1,7 @@
 import { EXIT, Failure } from "../../core/protocol/failure.ts";
+import { grantRule } from "../../core/protocol/settings/sandbox.ts";
 import { firstFew } from "../../core/protocol/text/first-few.ts";
+import type { PreflightOptions } from "../../engine/start/preflight.ts";
 import { powersOf, untrustedPowers } from "../../engine/start/trust.ts";
 import type { Settings } from "../../store/settings.ts";
 import type { Workspace } from "../../store/workspace.ts";
@@ -7,6 +9,7 @@ import type { Context } from "../../turns/context.ts";
 import { repoOf } from "../fold.ts";
 import { IGNORE_FILE_NAMES } from "../install/lint-exemptions.ts";
 import { readManifest } from "../install/manifest.ts";
+import { allow } from "../team/allow.ts";
 import type { RunObserver, RunRequest } from "./run.ts";
 
 export const FROM_ELSEWHERE = "This workspace came from elsewhere, and would run or allow these:";
@@ -59,5 +62,14 @@ export function changesPolicy(
     if (takes === undefined) context.note(`${list} They are left behind. To take them along, use --take-changes.`);
     takes ??= false;
     return takes;
+  };
+}
+
+/** Only an answer to this very question lets something out of the sandbox: `--yes` has no say. */
+export function outsidePolicy(workspace: Workspace, { confirm }: RunObserver): PreflightOptions["askOutside"] {
+  return async (question, grant) => {
+    const yes = !!(await confirm?.(question));
+    if (yes) allow(workspace, grantRule(grant));
+    return yes;
   };
 }

@@ -17,7 +17,7 @@ import type { OpenRemote } from "../../turns/remote.ts";
 import { openContext } from "../fold.ts";
 import { type Need, needsOf } from "../queries/needs.ts";
 import { looseRoleNotes } from "../team/loose-roles.ts";
-import { changesPolicy, confirmPowers } from "./consent.ts";
+import { changesPolicy, confirmPowers, outsidePolicy } from "./consent.ts";
 import { keepAwake } from "./keep-awake.ts";
 import { keepLastRun, type LastRun, readLastRun, reasonOf } from "./last-run.ts";
 import { leaveWaiting } from "./left-waiting.ts";
@@ -47,6 +47,10 @@ export interface RunRequest {
   changes?: "take" | "leave";
   /** Check at the start what would otherwise be checked when it is first needed: nobody will be there then. */
   checkUpFront?: boolean;
+  /** The start screen has said whether the sandbox works. */
+  sandboxShown?: boolean;
+  /** How long a first turn waits for the checks. Unset: a minute. */
+  preflightMs?: number;
   /** Try a provider that is paused for its usage limit. */
   retryNow?: boolean;
   /** Hands execute turns and checks to other machines. */
@@ -124,6 +128,9 @@ export async function run(workspace: Workspace, request: RunRequest, observer: R
       signal: observer.signal,
       lingerOn: request.lingerOn ?? [],
       takesChanges: changesPolicy(context, request, observer),
+      askOutside: outsidePolicy(workspace, observer),
+      sandboxShown: request.sandboxShown,
+      preflightMs: request.preflightMs,
       atRest,
       checkUpFront: !!request.checkUpFront,
       retryNow: !!request.retryNow,

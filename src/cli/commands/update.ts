@@ -38,7 +38,7 @@ function showUpdate(changes: Change[], applied: boolean): Lines {
     return [
       ...showDiffs(due),
       ...showChanges(changes),
-      `Nothing was changed. To make ${due.length === 1 ? "this change" : `these ${due.length} changes`}: rounds update --apply`,
+      `Nothing was changed. To make ${due.length === 1 ? "this change" : "these changes"}: rounds update --apply`,
     ];
   }
   return [

@@ -55,11 +55,14 @@ export async function runInBackground(
 class Starter {
   private listens = process.connected;
   private timer?: NodeJS.Timeout;
+  private inPreflight = false;
 
   hear(event: RunEvent): void {
     if (!this.listens) return;
     const going = (): void => this.leave({ kind: "going" });
-    if (isUnderWay(event)) going();
+    if (event.kind === "preflight") this.inPreflight = event.stage === "began";
+    if (this.inPreflight) this.stopTimer();
+    else if (isUnderWay(event)) going();
     else if (event.kind === "committed") this.timer ??= setTimeout(going, FIRST_ANSWER_MS).unref();
   }
 
@@ -68,8 +71,7 @@ class Starter {
       print(`${text} No, as nobody is there to answer.`);
       return false;
     }
-    clearTimeout(this.timer);
-    this.timer = undefined;
+    this.stopTimer();
     process.send?.({ kind: "question", text } satisfies Word);
     // A listener that is left on the channel would keep this process alive.
     const over = new AbortController();
@@ -77,6 +79,11 @@ class Starter {
     const [answer] = await Promise.race(ends).finally(() => over.abort());
     if (typeof answer === "boolean") return answer;
     throw new Failure(`${text}\nNobody answered, so the run did not start.`);
+  }
+
+  private stopTimer(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
   }
 
   leave(word: Word): void {
@@ -87,6 +94,7 @@ class Starter {
 
 function isUnderWay(event: RunEvent): boolean {
   if (event.kind === "progress") return event.progress.spend.tokens > 0 || !!event.queued;
+  if (event.kind === "preflight") return event.stage === "late";
   if (event.kind !== "committed") return event.kind === "waiting" || event.kind === "bot-busy";
   const needsNoLogin = (agent: string): boolean => !isModel(memberOf(event.after.team, agent));
   return event.commit.events.some((change) => change.kind === "turn-started" && needsNoLogin(change.turn.agent));

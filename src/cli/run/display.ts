@@ -85,6 +85,10 @@ export class Display {
         return [`Sleeping until ${formatTime(event.until ?? 0)}. To try sooner, stop and use: rounds run --retry-now`];
       case "note":
         return [toned("notable", `  ${event.text}`)];
+      case "preflight":
+        if (event.stage === "late") return [toned("faint", "  That takes a while, and goes on beside the first turn.")];
+        if (event.stage !== "began") return [];
+        return [toned("faint", `  Trying ${event.checks.join(", ") || "setup"} on the untouched code first.`)];
       case "progress":
       case "bot-busy":
       case "held":

@@ -35,7 +35,7 @@ export async function settleStart(plan: StartPlan, request: RunRequest): Promise
     throw new Failure("Nothing was changed or run. To start like this, run it again with --yes.", EXIT.waiting);
   if (!request.yes) await askUntilYes(plan, choices);
   await applyStart(plan, choices.team);
-  return plan.changes.length > 0 ? { ...request, changes: choices.changes } : request;
+  return { ...request, sandboxShown: true, changes: plan.changes.length > 0 ? choices.changes : request.changes };
 }
 
 async function askUntilYes(plan: StartPlan, choices: StartChoices): Promise<void> {

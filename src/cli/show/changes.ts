@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import type { Change } from "../../api/install/changes.ts";
-import { describeChange } from "../../api/install/report.ts";
+import { describeChanges } from "../../api/install/report.ts";
 
-export const showChanges = (changes: Change[]): string[] => changes.map((change) => `  ${describeChange(change)}`);
+export const showChanges = (changes: Change[]): string[] => describeChanges(changes).map((line) => `  ${line}`);
 
 /** A change without its contents, for `--json`. */
 export const changeRecord = (change: Change): object => ({

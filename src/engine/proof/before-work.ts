@@ -10,9 +10,8 @@ import { heads } from "../../system/git/branches.ts";
 import type { Context } from "../../turns/context.ts";
 import { projectTree } from "../../turns/folders/in-place.ts";
 import { commitSubject } from "../../turns/folders/subject.ts";
-import { hasSandbox } from "../../turns/permissions.ts";
 import { baselineOf } from "./baseline.ts";
-import { detectedCheck } from "./detected.ts";
+import { detectedCheck, detectsChecks } from "./detected.ts";
 import { rememberedResult } from "./result-cache.ts";
 import { commandsOf, keepTerms } from "./terms.ts";
 
@@ -31,7 +30,7 @@ export async function takeBaseline(
   const task = state.tasks.get(id);
   const { baseline: taken, changed, branch } = workOf(state, id);
   if (!task || kind !== "execute" || taken || changed) return;
-  const detects = config.unset.checks && config.unset.gates && takesDefaultGates(state, task) && hasSandbox(config);
+  const detects = takesDefaultGates(state, task) && detectsChecks(config);
   const names = checksIn(gatesOf(state, task));
   if (names.length === 0 && !detects) return;
 

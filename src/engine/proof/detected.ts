@@ -1,6 +1,12 @@
 import { DETECTED_CHECK } from "../../core/board/gates.ts";
 import type { Check } from "../../core/proof/test-result.ts";
+import type { Config } from "../../core/protocol/settings/config.ts";
 import { detectProject } from "../../system/detect/detect.ts";
+import { hasSandbox } from "../../turns/permissions.ts";
+
+/** A command that nobody has confirmed runs only in the sandbox. */
+export const detectsChecks = (config: Config): boolean =>
+  config.unset.checks && config.unset.gates && hasSandbox(config);
 
 /** The command that runs the tests in a folder: in a repository of several languages, those of each. */
 export async function detectedCheck(folder: string): Promise<Check | undefined> {

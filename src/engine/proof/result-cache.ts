@@ -18,9 +18,9 @@ function pathOf(
   { command }: Check,
   { tree, code }: Pick<Subject, "tree" | "code">,
 ): string {
-  const { setup, copy } = settings.config;
+  const { setup, copy, sandbox } = settings.config;
   const stamps = code && copy.map((path) => [path, ifPossible(() => statSync(join(workspace.project, path)).mtimeMs)]);
-  return workspace.local("results", digest(JSON.stringify([tree, command, code && [setup, stamps]])));
+  return workspace.local("results", digest(JSON.stringify([tree, command, sandbox, code && [setup, stamps]])));
 }
 
 /** The last result on these files, to compare with. It is no proof: see `rememberedPass`. */

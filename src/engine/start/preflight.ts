@@ -1,85 +1,194 @@
-import { staffOf } from "../../core/board/team.ts";
-import { castOf } from "../../core/board/workflow/cast.ts";
+import { alert } from "../../core/board/event.ts";
+import { block } from "../../core/board/gates.ts";
+import { memberOf, RECRUITER } from "../../core/board/team.ts";
 import { Failure } from "../../core/protocol/failure.ts";
-import { ABILITIES } from "../../core/protocol/settings/abilities.ts";
-import { DEFAULT_BUDGET_USD } from "../../core/protocol/settings/config.ts";
-import type { RunPlan, Step } from "../../core/schedule/situation.ts";
-import type { Probe } from "../../providers/launch.ts";
-import { agentNamed } from "../../store/settings.ts";
+import { USER } from "../../core/protocol/message/message.ts";
+import { isModel, isPerson } from "../../core/protocol/settings/abilities.ts";
+import type { SandboxGrant } from "../../core/protocol/settings/sandbox.ts";
+import { agendaOf } from "../../core/schedule/agenda.ts";
+import { goalBranch, placeOf } from "../../core/schedule/place.ts";
+import type { DueTurn, RunPlan, Step } from "../../core/schedule/situation.ts";
 import { filesToCopy } from "../../system/git/copy-files.ts";
 import { dirtyFiles } from "../../system/git/repo.ts";
+import { describeUnavailable, sandboxSupport } from "../../system/sandbox/support.ts";
+import { Stopped } from "../../turns/bot-command.ts";
 import type { Context } from "../../turns/context.ts";
 import { readyBranches } from "../../turns/folders/goal-branch.ts";
-import { remoteFor } from "../../turns/remote.ts";
-import { Readiness } from "./readiness.ts";
+import { wantsSandbox } from "../../turns/permissions.ts";
+import { AgentTerms } from "./agent-terms.ts";
+import { describeObstacle, type Obstacle, outsideGrant, outsideQuestion } from "./obstacle.ts";
+import { planTrial } from "./plan-trial.ts";
+import { tryChecks } from "./trial.ts";
 
-/** What has to hold before the first turn of an agent or a goal. It is left until then, so an idle run starts nothing. */
+const LONGEST_HOLD_MS = 60_000;
+
+export interface PreflightOptions {
+  plan: RunPlan;
+  /** Whether new goal branches take these uncommitted files along. */
+  takesChanges(files: string[]): Promise<boolean>;
+  /** Asks whether something may run outside the sandbox, and records a yes. Only set when someone is there. */
+  askOutside?(question: string, grant: SandboxGrant): Promise<boolean>;
+  /** The start screen has said whether the sandbox works. */
+  sandboxShown?: boolean;
+  /** How long a first turn waits for the checks. */
+  preflightMs?: number;
+}
+
+/** `again`: something has changed, so the step is to be chosen anew. `wait`: until `onChange`. */
+export type Clearance = "clear" | "again" | "wait";
+
+/** `late` has outlasted its time, and goes on beside the turns. */
+type Trial =
+  | { kind: "running" | "late" | "passed" }
+  | { kind: "stopped"; obstacle: Obstacle }
+  | { kind: "failed"; error: unknown };
+
+/**
+ * What has to hold before the first paid turn of an agent or a goal: logins, the goal's branch, `setup` and the checks.
+ * It is left until then, so an idle run starts nothing.
+ */
 export class Preflight {
-  private readonly done = new Set<string>();
-  private readonly readiness: Readiness;
+  private readonly agents: AgentTerms;
+  /** By goal branch. Work in place has one for the run. */
+  private readonly trials = new Map<string, Trial>();
+  private readonly running = new Set<Promise<void>>();
+  private readonly ending = new AbortController();
+  /** From then on, one goal's obstacle holds that goal and does not end the run. */
+  private underWay = false;
+  private sandboxNoted = false;
 
   constructor(
     private readonly context: Context,
-    private readonly plan: RunPlan,
-    private readonly takesChanges: (files: string[]) => Promise<boolean>,
+    private readonly options: PreflightOptions,
+    private readonly onChange: () => void,
   ) {
-    this.readiness = new Readiness(context.workspace);
+    this.agents = new AgentTerms(context, options.plan);
   }
 
-  /** False if it had to do something first. The limits may have changed then, so the step is to be chosen again. */
-  async clears({ owed, place }: Extract<Step, { kind: "turn" }>): Promise<boolean> {
-    const { task = "" } = owed;
-    const { state } = this.context.preview();
-
-    const remote = remoteFor(this.context, { ...owed, place });
-    // Workers come and go, so who pays there is asked before every turn.
-    if (remote && this.agreeTerms(owed.agent, { payer: remote.payer(owed.agent) })) return false;
-    // A role that a workflow's last stage cannot do without is to fail before the first is paid for.
-    const needed = remote ? [] : [owed.agent, ...(this.context.remote ? [] : castOf(state, task))];
-    const unchecked = needed.find((agent) => !this.done.has(this.setUpOf(agent)));
-    if (!unchecked) return !(task && (await readyBranches(this.context, task, this.plan, this.takesChanges)));
-    await this.checkAgent(unchecked);
-    return false;
+  async clears(step: Extract<Step, { kind: "turn" }>): Promise<Clearance> {
+    const { context } = this;
+    const { plan, takesChanges } = this.options;
+    const { task } = step.owed;
+    if (!(await this.agents.settled(step))) return "again";
+    if (task && (await readyBranches(context, task, plan, takesChanges))) return "again";
+    const first = this.firstTask(step.owed);
+    if (first) this.noteNoSandbox(step.owed.agent);
+    const clearance = first ? await this.clearsChecks(first) : "clear";
+    this.underWay ||= clearance === "clear" && step.owed.agent !== RECRUITER;
+    return clearance;
   }
 
+  /** What would otherwise be checked or asked when it is first needed. */
   async checkUpFront(): Promise<void> {
     const { settings, repo } = this.context;
-    for (const agent of staffOf(settings.team))
-      if (!remoteFor(this.context, { agent, kind: "execute", place: "worktree" })) await this.checkAgent(agent);
-    const dirty =
-      repo && this.plan.worktrees?.isolate !== "nobody"
-        ? await dirtyFiles(repo, await filesToCopy(repo, settings.config.copy))
-        : [];
-    if (dirty.length > 0) await this.takesChanges(dirty);
+    await this.agents.checkEveryone();
+    if (!repo || this.options.plan.worktrees?.isolate === "nobody") return;
+    const dirty = await dirtyFiles(repo, await filesToCopy(repo, settings.config.copy));
+    if (dirty.length > 0) await this.options.takesChanges(dirty);
   }
 
-  private async checkAgent(agent: string): Promise<void> {
-    const setUp = this.setUpOf(agent);
-    const found = await this.readiness.of(this.context.settings, agent);
-    if (found.kind !== "unusable") this.agreeTerms(agent, found);
-    // A fault that an edit brings into a live run is left to the agent's turn, so that the others go on.
-    else if (!this.done.has(agent)) throw new Failure(`${agent} cannot take a turn: ${found.detail}`);
-    this.done.add(agent).add(setUp);
+  /** The run has gone to sleep, so whoever started it has left. */
+  noteIdle(): void {
+    this.underWay = true;
   }
 
-  /** A role that is changed in a live run may change who pays. */
-  private setUpOf(agent: string): string {
-    const { settings } = this.context;
-    const { provider, env } = agentNamed(settings, agent);
-    return JSON.stringify([agent, provider, env, settings.config.providers[provider]?.env]);
+  async close(): Promise<void> {
+    this.ending.abort();
+    await Promise.all(this.running);
   }
 
-  /** True if they are new to this run. */
-  private agreeTerms(agent: string, found: Omit<Extract<Probe, { kind: "ready" }>, "kind">): boolean {
-    const { settings, emit } = this.context;
-    const { provider } = agentNamed(settings, agent);
-    // On a subscription, the reported dollars are not what the user pays.
-    if (ABILITIES[provider].reportsDollars && found.payer === "api-key") this.plan.limits.usd ??= DEFAULT_BUDGET_USD;
-    const terms = `${provider} ${found.payer}`;
-    if (this.done.has(terms)) return false;
-    emit({ kind: "terms", provider, payer: found.payer, limits: this.plan.limits });
-    if (found.note) this.context.note(found.note);
-    this.done.add(terms);
-    return true;
+  /** The task that this turn is on or leads to, unless nothing is paid for or run here. */
+  private firstTask({ agent, kind, task }: DueTurn): string | undefined {
+    const { context } = this;
+    const { state } = context.preview();
+    // Nobody has said yes to running the project's code while the recruiter is still proposing a team.
+    if (context.remote || agent === RECRUITER || kind === "review" || isPerson(memberOf(state.team, agent)))
+      return undefined;
+    const ahead = task ? [] : agendaOf(state, this.options.plan.scope).open;
+    const id = task ?? ahead.find(({ assignee }) => !assignee || !isPerson(memberOf(state.team, assignee)))?.id;
+    return id && state.tasks.get(id)?.status !== "blocked" && context.state.tasks.has(id) ? id : undefined;
+  }
+
+  /** Said once, and only where the sandbox would have held something in. */
+  private noteNoSandbox(agent: string): void {
+    const { config, team } = this.context.settings;
+    const runsCode = isModel(memberOf(team, agent)) || Object.keys(config.checks).length > 0 || !!config.setup;
+    if (this.sandboxNoted || this.options.sandboxShown || !runsCode || !wantsSandbox(config)) return;
+    this.sandboxNoted = true;
+    const support = sandboxSupport();
+    if (support.kind === "unavailable")
+      this.context.note(
+        `${describeUnavailable(support)} Agents use permissions: edit, and checks run with your rights.`,
+      );
+  }
+
+  private async clearsChecks(task: string): Promise<Clearance> {
+    const { context } = this;
+    const { plan, takesChanges } = this.options;
+    const { state } = context.preview();
+    const place = placeOf(state, task, plan);
+    if (place === "scratch") return "clear";
+    const key = place === "worktree" ? goalBranch(state, task) : place;
+    const trial = this.trials.get(key);
+    if (!trial) {
+      await readyBranches(context, task, plan, takesChanges);
+      await this.begin(key, task, place === "worktree" ? key : undefined);
+      return "again";
+    }
+    if (trial.kind === "failed") throw trial.error;
+    if (trial.kind !== "stopped") return trial.kind === "running" ? "wait" : "clear";
+    this.trials.delete(key);
+    await this.meet(trial.obstacle, task);
+    return "again";
+  }
+
+  private async begin(key: string, task: string, goal?: string): Promise<void> {
+    const { context } = this;
+    const todo = await planTrial(context, task, goal);
+    this.trials.set(key, { kind: todo ? "running" : "passed" });
+    if (!todo) return;
+    const settle = (trial: Trial): void => {
+      this.trials.set(key, trial);
+      this.onChange();
+    };
+    context.emit({ kind: "preflight", stage: "began", checks: todo.checks.map(({ name }) => name) });
+    const timer = setTimeout(() => {
+      context.emit({ kind: "preflight", stage: "late" });
+      settle({ kind: "late" });
+    }, this.options.preflightMs ?? LONGEST_HOLD_MS);
+    const isLate = (): boolean => this.trials.get(key)?.kind === "late";
+    const done = tryChecks(context, todo.checks, todo.where, this.ending.signal)
+      .then((obstacle) => {
+        if (isLate()) return obstacle && this.warn(obstacle);
+        if (!obstacle) context.emit({ kind: "preflight", stage: "passed" });
+        settle(obstacle ? { kind: "stopped", obstacle } : { kind: "passed" });
+      })
+      // A late fault is met again by the gate that runs the same check.
+      .catch((error) => (isLate() || error instanceof Stopped ? undefined : settle({ kind: "failed", error })))
+      .finally(() => {
+        clearTimeout(timer);
+        this.running.delete(done);
+      });
+    this.running.add(done);
+  }
+
+  /** Returns if the checks are worth another try, or the task is held. */
+  private async meet(obstacle: Obstacle, id: string): Promise<void> {
+    const { context } = this;
+    const grant = outsideGrant(obstacle);
+    if (grant && !this.underWay && (await this.options.askOutside?.(outsideQuestion(obstacle), grant)))
+      return context.refresh();
+    const text = describeObstacle(obstacle);
+    const task = context.state.tasks.get(id);
+    if (!this.underWay || !task) throw new Failure(`No agent was started. ${text}\nThen run the same command again.`);
+    context.emit({ kind: "preflight", stage: "held" });
+    context.writer.commit(block(context.state, task, { kind: "fault", text }));
+  }
+
+  /** Nobody is there any more, and work that cannot be proved is worth more than none. */
+  private warn(obstacle: Obstacle): void {
+    const text = describeObstacle(obstacle);
+    this.context.note(text);
+    this.context.writer.commit([alert(USER, text)]);
   }
 }

@@ -1,0 +1,82 @@
+import { isActive, staffOf } from "../../core/board/team.ts";
+import { castOf } from "../../core/board/workflow/cast.ts";
+import { Failure } from "../../core/protocol/failure.ts";
+import { reviewersIn } from "../../core/protocol/gate.ts";
+import { ABILITIES } from "../../core/protocol/settings/abilities.ts";
+import { DEFAULT_BUDGET_USD } from "../../core/protocol/settings/config.ts";
+import type { RunPlan, Step } from "../../core/schedule/situation.ts";
+import type { Probe } from "../../providers/launch.ts";
+import { agentNamed } from "../../store/settings.ts";
+import type { Context } from "../../turns/context.ts";
+import { remoteFor } from "../../turns/remote.ts";
+import { gatesAhead } from "./gates-ahead.ts";
+import { Readiness } from "./readiness.ts";
+
+/** Finds out, with no model request, whether agents can take a turn and who pays, and sets the dollar limit by that. */
+export class AgentTerms {
+  private readonly done = new Set<string>();
+  private readonly readiness: Readiness;
+
+  constructor(
+    private readonly context: Context,
+    private readonly plan: RunPlan,
+  ) {
+    this.readiness = new Readiness(context.workspace);
+  }
+
+  /** False if it had to check someone first. The limits may have changed then, so the step is to be chosen again. */
+  async settled({ owed, place }: Extract<Step, { kind: "turn" }>): Promise<boolean> {
+    const remote = remoteFor(this.context, { ...owed, place });
+    // Workers come and go, so who pays there is asked before every turn.
+    if (remote) return !this.agreeTerms(owed.agent, { payer: remote.payer(owed.agent) });
+    const needed = [owed.agent, ...(this.context.remote ? [] : this.neededLater(owed.task))];
+    const unchecked = needed.find((agent) => !this.done.has(this.setUpOf(agent)));
+    if (unchecked) await this.checkAgent(unchecked);
+    return !unchecked;
+  }
+
+  async checkEveryone(): Promise<void> {
+    for (const agent of staffOf(this.context.settings.team))
+      if (!remoteFor(this.context, { agent, kind: "execute", place: "worktree" })) await this.checkAgent(agent);
+  }
+
+  /** A reviewer or a later stage that cannot run is to fail before the first turn is paid for. */
+  private neededLater(task?: string): string[] {
+    const { state } = this.context.preview();
+    if (!task) return [];
+    const reviewers = reviewersIn(gatesAhead(this.context, task).map(({ name }) => name)).filter((name) =>
+      isActive(state.team, name),
+    );
+    return [...castOf(state, task), ...reviewers];
+  }
+
+  private async checkAgent(agent: string): Promise<void> {
+    const setUp = this.setUpOf(agent);
+    const found = await this.readiness.of(this.context.settings, agent);
+    if (found.kind !== "unusable") this.agreeTerms(agent, found);
+    // A fault that an edit brings into a live run is left to the agent's turn, so that the others go on.
+    else if (!this.done.has(agent)) throw new Failure(`${agent} cannot take a turn: ${found.detail}`);
+    this.done.add(agent).add(setUp);
+  }
+
+  /** A role that is changed in a live run may change who pays. */
+  private setUpOf(agent: string): string {
+    const { settings } = this.context;
+    const { provider, env } = agentNamed(settings, agent);
+    return JSON.stringify([agent, provider, env, settings.config.providers[provider]?.env]);
+  }
+
+  /** True if they are new to this run. */
+  private agreeTerms(agent: string, found: Omit<Extract<Probe, { kind: "ready" }>, "kind">): boolean {
+    const { settings, emit } = this.context;
+    const { provider } = agentNamed(settings, agent);
+    // On a subscription, the reported dollars are not what the user pays.
+    if (ABILITIES[provider].reportsDollars && found.payer === "api-key") this.plan.limits.usd ??= DEFAULT_BUDGET_USD;
+    const terms = `${provider} ${found.payer}`;
+    if (this.done.has(terms)) return false;
+    emit({ kind: "terms", provider, payer: found.payer, limits: this.plan.limits });
+    if (found.note) this.context.note(found.note);
+    this.done.add(terms);
+    return true;
+  }
+}

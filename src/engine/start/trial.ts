@@ -1,0 +1,84 @@
+import { type Check, hasPassed, labelOf } from "../../core/proof/test-result.ts";
+import { checkGate } from "../../core/protocol/gate.ts";
+import type { Refusal } from "../../system/sandbox/refusal.ts";
+import type { Context } from "../../turns/context.ts";
+import { commitSubject, whenFree } from "../../turns/folders/subject.ts";
+import { SetupFailed } from "../../turns/folders/worktree.ts";
+import { baselineOf } from "../proof/baseline.ts";
+import type { CheckResult } from "../proof/run-check.ts";
+import type { Cause, Obstacle } from "./obstacle.ts";
+import { extrasOf, remedyOf } from "./worktree-lacks.ts";
+
+/** The untouched code: the commit that a goal begins at, or the project's folder. */
+export type Untouched = { commit: string } | "project";
+
+/** As `sh`, `bash`, `zsh` and `env` word it. A path is left out: the goal may be to write that script. */
+const NOT_FOUND =
+  /^(?:\S*sh: (?:(?:line )?\d+: )?(?:eval: )?([\w.+-]+): (?:command )?not found|\S*env: .?([\w.+-]+).?: No such file or directory)$/m;
+
+/** Runs `setup` and the checks on the untouched code, as the gates will. Their results are kept as the baseline. */
+export async function tryChecks(
+  context: Context,
+  checks: Check[],
+  where: Untouched,
+  signal: AbortSignal,
+): Promise<Obstacle | undefined> {
+  try {
+    if (checks.length === 0 && where !== "project") {
+      const subject = await commitSubject({ context, slot: 1, signal }, where.commit);
+      await whenFree(context, subject, subject.open);
+    }
+    for (const check of checks) {
+      const result = await baselineOf(context, check, where, signal);
+      const cause = hasPassed(result) ? undefined : await causeOf(context, check, result, where, signal);
+      if (cause) return { name: checkGate(check.name).name, command: check.command, output: result.output, cause };
+    }
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof SetupFailed)) throw error;
+    const detected = context.settings.config.setup === undefined;
+    const cause = refusalIn(error) ?? missingProgram(error.output) ?? { kind: "setup-fails", detected };
+    return { name: "setup", command: error.line, output: error.output, cause };
+  }
+}
+
+/** Undefined if the project is simply red. */
+async function causeOf(
+  context: Context,
+  check: Check,
+  result: CheckResult,
+  where: Untouched,
+  signal: AbortSignal,
+): Promise<Cause | undefined> {
+  const { repo, workspace } = context;
+  const { config } = context.settings;
+  if (result.refused.length > 0) return refusalIn(result);
+  if (where !== "project" && repo && result.kind === "failed") {
+    const extras = await extrasOf(repo, where.commit, config);
+    const sameFiles = extras.ignored.length + extras.uncommitted.length === 0;
+    // The user's folder is left alone where it could not tell more. A path that leaves the project may still differ.
+    const worthAsking = !sameFiles || `${check.command} ${result.output}`.includes("../");
+    if (worthAsking && doesBetter(await baselineOf(context, check, "project", signal), result))
+      return { kind: "worktree-lacks", remedy: await remedyOf(workspace.project, config, extras, result.output) };
+  }
+  return result.tests.length === 0 ? missingProgram(result.output) : undefined;
+}
+
+/** A red project can lack something in a worktree too, and then fails more there. */
+function doesBetter(inFolder: CheckResult, inWorktree: CheckResult): boolean {
+  if (hasPassed(inFolder)) return true;
+  const labels = ({ tests }: CheckResult, wanted: string): string[] =>
+    tests.filter(({ status }) => status === wanted).map(labelOf);
+  const passing = new Set(labels(inFolder, "passed"));
+  const nonePass = labels(inWorktree, "passed").length === 0;
+  return passing.size > 0 && (nonePass || labels(inWorktree, "failed").some((label) => passing.has(label)));
+}
+
+const refusalIn = ({ refused }: { refused: Refusal[] }): Cause | undefined =>
+  refused.length > 0 ? { kind: "sandbox", refused } : undefined;
+
+function missingProgram(output: string): Cause | undefined {
+  const [, bySh, byEnv] = NOT_FOUND.exec(output) ?? [];
+  const program = bySh ?? byEnv;
+  return program ? { kind: "missing-program", program } : undefined;
+}
