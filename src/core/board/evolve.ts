@@ -1,7 +1,7 @@
 import { BOT, USER } from "../protocol/message/message.ts";
 import { NO_SPEND } from "../protocol/outcome.ts";
 import { isPluginSender } from "../protocol/plugin-name.ts";
-import { idNumber, type Task } from "../protocol/task.ts";
+import { idNumber, NOTE_BREAK, type Task } from "../protocol/task.ts";
 import { type Commit, changesBoard, type Event, type EventOf, isProgress } from "./event.ts";
 import { abandonTurn, closeTurn, handInTurn, startTurn } from "./evolve-turn.ts";
 import { evolveWork, isWorkEvent } from "./evolve-work.ts";
@@ -180,7 +180,7 @@ function changeTask(state: State, { id, set, note }: EventOf<"task-changed">): v
   // Only finished work has a proof.
   const task = patched(before, set.status && set.status !== "done" ? { ...set, proof: null } : set);
   for (const key of ["start", "due", "done", "notes"] as const) task[key] ??= null;
-  if (note) task.notes = task.notes ? `${task.notes}\n\n---\n\n${note}` : note;
+  if (note) task.notes = task.notes ? `${task.notes}${NOTE_BREAK}${note}` : note;
   state.tasks.set(id, task);
   const { root } = workOf(state, id);
   if (set.status && root) state.latestGoal = root;

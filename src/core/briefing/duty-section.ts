@@ -1,8 +1,10 @@
+import { consultedOn } from "../board/consulted.ts";
 import { RECRUITER, reportsOf } from "../board/team.ts";
 import type { Waits } from "../board/waits.ts";
 import type { Material } from "./material.ts";
 import { section } from "./quote.ts";
 import { reviewDuty } from "./review-section.ts";
+import { returnable } from "./workflow-section.ts";
 
 /** What the agent is to do with this turn. */
 export function dutySection(material: Material, waits: Waits): string {
@@ -24,15 +26,19 @@ function duty(material: Material, waits: Waits): string {
       const [goal] = turn.offered;
       return `This turn is read-only. ${goal ? `Look at the project, and end the turn with your proposal for ${goal}.` : "Answer your mail, with a proposal if it asks for agents, and end the turn."}`;
     }
+    if (consultedOn(state, agent).some(({ status }) => status === "blocked"))
+      return "This turn is read-only. Find out why the task that is raised to you is blocked, and act on it in one of the ways above. Answer any other mail, then end the turn.";
     const claim = turn.offered.length > 0 ? " Claim (`task-claim`) what fits your role, and leave the rest." : "";
     return `This turn is read-only. Answer your mail, and turn any work that it asks for into tasks (\`task-create\`), each with an assignee, yourself included.${claim} Tasks get their own turns next. Then end the turn.`;
   }
   if (!task) return "No task of yours is ready. Answer your mail, then end the turn.";
   if (waits.subtasks(task).length > 0) {
-    return `The subtasks of ${task} have come back. Add subtasks for whatever is missing or failed. If nothing is, end the turn with a \`task-done\` for ${task} that says briefly what was delivered and what was not.`;
+    return `The subtasks of ${task} have come back. Try the whole against what was asked. Add subtasks for whatever is missing or failed. If nothing is, end the turn with a \`task-done\` for ${task} that says briefly what was delivered and what was not.`;
   }
-  if (state.tasks.get(task)?.workflow) {
-    return `Do ${task} yourself, and only this stage. Unless you send an earlier one back, end the turn in one of these ways. Done: \`task-done\`. Done with concerns: add \`concerns\`. Needs context: a \`request\` to the user, or a \`message\` to whoever knows. Blocked: \`task-update\` with \`status\` blocked and the reason.`;
+  const stage = state.tasks.get(task);
+  if (stage?.workflow) {
+    const back = returnable(state, stage) && " An earlier stage is wrong: `task-update` with `back_to`.";
+    return `Do ${task} yourself, and only this stage. End the turn in one of these ways. Done: \`task-done\`. Done with concerns: add \`concerns\`. Needs context: a \`request\` to the user, or a \`message\` to whoever knows. Blocked: \`task-update\` with \`status\` blocked and the reason.${back}`;
   }
   if (leads) {
     const gates =

@@ -45,8 +45,7 @@ export function reviewSections(material: Material, { id }: Task): string[] {
         .map((line) => `- ${oneLine(line, 1000)}`),
       ...evidence.waivers.map(({ gate }) => `- The user waived ${gate}.`),
       evidence.checks.length === 0 && "No check has been run on it.",
-      evidence.alreadyFailing &&
-        `Why its author changed nothing although a check fails:\n${quote(evidence.alreadyFailing)}`,
+      evidence.alreadyFailing && `Why its author leaves a check failing:\n${quote(evidence.alreadyFailing)}`,
       evidence.checks.length > 0 &&
         "The bot cannot see answers that are hard-coded for the tests, code that behaves differently under test, or what no test covers.",
     ),

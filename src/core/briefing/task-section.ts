@@ -3,7 +3,7 @@ import { type State, workOf } from "../board/state.ts";
 import { describeWait, type Waits } from "../board/waits.ts";
 import { listNames } from "../proof/describe.ts";
 import { parseGate } from "../protocol/gate.ts";
-import type { Task } from "../protocol/task.ts";
+import { NOTE_BREAK, type Task } from "../protocol/task.ts";
 import { oneLine } from "../protocol/text/plain-text.ts";
 import { branchSection } from "./branch-section.ts";
 import { goalText } from "./goal-sections.ts";
@@ -17,7 +17,7 @@ const RESULTS_LIMIT = 24_000;
 export function taskSections(material: Material, task: Task, waits: Waits): string[] {
   const { state, turn, conflicts = [] } = material;
   const { id } = task;
-  const { feedback, report } = workOf(state, id);
+  const { feedback, report, summary } = workOf(state, id);
   const reviews = turn.kind === "review";
   const mended =
     reviews &&
@@ -41,7 +41,8 @@ export function taskSections(material: Material, task: Task, waits: Waits): stri
     section(
       reviews ? `${id}, by ${task.assignee}` : `Your task: ${id}`,
       `${facts.filter(Boolean).join(", ")}.`,
-      quote(taskText(task)),
+      quote(taskText({ ...task, notes: withoutReport(task.notes, summary) })),
+      !reviews && summary && `Its last report:\n${clipped(summary, 3000, fetching(material, "task", id))}`,
       task.acceptance && `Acceptance:\n${quote(task.acceptance)}`,
       task.concerns &&
         `${reviews ? "Its author's concerns" : "The concerns of its last report"}:\n${quote(task.concerns)}`,
@@ -85,6 +86,15 @@ function baselineSection({ state, baseline }: Material, { id }: Task): string {
       "Only new failures send the task back. Fix these if your task asks for that, and otherwise leave them.",
   );
 }
+
+/** The board adds a report to its task's notes, where it would pass for the words of whoever set the task. */
+const withoutReport = (notes: string | null, report?: string): string | null =>
+  notes && report
+    ? notes
+        .split(NOTE_BREAK)
+        .filter((note) => note !== report)
+        .join(NOTE_BREAK)
+    : notes;
 
 function outcomes(material: Material, title: string, tasks: Task[], waits: Waits): string {
   const shown = Math.min(tasks.length, 60);

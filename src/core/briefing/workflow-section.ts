@@ -4,6 +4,7 @@ import { failedBefore, fannedBefore, stageOf } from "../board/workflow/guard.ts"
 import { canBeReturned, earlierStages } from "../board/workflow/return.ts";
 import type { FlowStage } from "../board/workflow/stage-task.ts";
 import { fill } from "../board/workflow/template.ts";
+import { checksIn, parseGates } from "../protocol/gate.ts";
 import { ancestorsOf } from "../protocol/settings/workflow.ts";
 import type { Task } from "../protocol/task.ts";
 import { oneLine } from "../protocol/text/plain-text.ts";
@@ -34,6 +35,9 @@ export function workflowSections(material: Material, task: Task): string[] {
       `The work of the earlier stages is in your folder${turn.kind === "review" ? ", and part of what you judge" : ""}. For one's change: ${fetching(material, "diff", "ID")}`,
     ...documentLines(material, flow, before),
     stage.documents_only && turn.kind === "execute" && "This stage may change nothing but documents.",
+    turn.kind === "execute" &&
+      checksIn(parseGates(task.gates)).length > 0 &&
+      "Its checks must pass. If tests that failed before this goal, and are no part of it, still fail, name them in `already_failing`.",
     ...verdictLines(material, task, stage),
     failed.length > 0 && `The result is partial. Your report is refused unless its body names ${failed.join(", ")}.`,
   );
@@ -44,7 +48,7 @@ export function workflowSections(material: Material, task: Task): string[] {
   return [
     overview,
     redoSection(material, task),
-    ...(material.named ?? []).map(({ path, text }) =>
+    ...(isRewritten(state, flow) ? [] : (material.named ?? [])).map(({ path, text }) =>
       section(`The user's document ${JSON.stringify(path)}`, clipped(text, DOCUMENT_LIMIT, "read the file")),
     ),
     section(`The result of the stage ${source?.id}`, from),
@@ -80,8 +84,19 @@ function documentLines({ state, named = [] }: Material, flow: Flow, before: Set<
     if (!writes || !before.has(id)) return [];
     if (n >= first || workOf(state, task).authors)
       return `The ${id} stage wrote ${oneLine(fill(writes, flow.values))}.`;
-    return `The user skipped the ${id} stage. In its place, use ${named.length > 0 ? "their document below" : "their goal"}.`;
+    return `The user skipped the ${id} stage. In its place, use ${named.length > 0 ? "their document below, which may not be in your folder" : "their goal"}.`;
   });
+}
+
+/** Whether the skipped stages' documents have since been written, which supersedes the user's own. */
+function isRewritten(state: State, { stages, from }: Flow): boolean {
+  const skipped = stages
+    .slice(
+      0,
+      stages.findIndex(({ id }) => id === from),
+    )
+    .filter(({ writes }) => writes);
+  return skipped.length > 0 && skipped.every(({ task }) => workOf(state, task).summary);
 }
 
 function redoSection(material: Material, { id }: Task): string {

@@ -10,7 +10,7 @@ export interface Rejection {
 }
 
 export interface Demands {
-  /** The checks that the task exists to make pass, so that an earlier failure is no excuse. */
+  /** The checks that the task exists to make pass, so that an earlier failure needs a reason. */
   mustPass: string[];
   /** The checks that may not fail if the task changed nothing, unless its report says why. */
   needReason: string[];
@@ -25,8 +25,12 @@ export function rejectionOf(evidence: Evidence, { mustPass, needReason, byUser }
   const excused = evidence.changed || !!evidence.alreadyFailing;
   for (const record of evidence.checks) {
     const { name: check, outcome } = record;
-    if (outcome === "failed" || (outcome === "still-failing" && mustPass.includes(check)))
-      return { check, cause: `check:${check} failed`, evidence: failureText(record) };
+    if (outcome === "failed") return { check, cause: `check:${check} failed`, evidence: failureText(record) };
+    // The goal's own check compares with the code before any stage, so this cannot excuse a test that a stage added.
+    if (outcome === "still-failing" && mustPass.includes(check) && !evidence.alreadyFailing) {
+      const wayOut = "Make it pass. If what still fails is no part of this goal, say why in `already_failing`.";
+      return { check, cause: `check:${check} failed`, evidence: `${wayOut}\n\n${failureText(record)}` };
+    }
     if (outcome === "still-failing" && !excused && needReason.includes(check)) {
       const wayOut = "Make it pass. If it is right to change nothing, report again and say why in `already_failing`.";
       return {

@@ -73,6 +73,9 @@ export interface Task {
   extra?: Record<string, unknown>;
 }
 
+/** What stands between two notes in a task's `notes`. */
+export const NOTE_BREAK = "\n\n---\n\n";
+
 export const taskId = (number: number): string => `T-${String(number).padStart(3, "0")}`;
 export const requestId = (number: number): string => `R-${String(number).padStart(3, "0")}`;
 export const idNumber = (id: string): number => Number(id.slice(2));

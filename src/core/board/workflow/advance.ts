@@ -134,7 +134,6 @@ function close({ state, goal, flow }: Running): Event[] {
     flow.headline && oneLine(fill(flow.headline, resultsOf(state, flow))),
     ...concerns,
     ...tasks.filter(({ stage }, n) => stage.vote || n === tasks.length - 1).map(({ summary }) => summary),
-    flow.isolate && `The work is on a branch. Sign it off with: rounds land ${goal.id}`,
   ];
   return closeByBot(goal, lines.filter(Boolean).join("\n") || "Every stage is done.");
 }

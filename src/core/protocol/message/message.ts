@@ -66,7 +66,7 @@ export const messageSchema = z.discriminatedUnion("type", [
     result: z.optional(z.unknown()),
     /** Why the task removed, skipped or changed existing tests, or how they are run. */
     tests_changed: text,
-    /** Why it is right that a goal changed nothing although a check fails. */
+    /** Why it is right that a check still fails, if a goal changed nothing or a stage names that check. */
     already_failing: text,
   }),
   z.object({
