@@ -143,3 +143,14 @@ test("a set-up that cannot work says what to mend, and a run goes on without it"
   expect(all.match(/Discord does not take the token/g)).toHaveLength(1);
   expect(exitCode).toBe(0);
 });
+
+test("without Read Message History the permission is named, and once it is granted no old message is new work", async () => {
+  const { p, discord, sync, trySync, texts } = await huddle({ people: [ANA.id] });
+  discord.say(ANA, "task: An old wish");
+  discord.hidesHistory = true;
+  expect((await trySync()).all).toContain("Read Message History");
+  discord.hidesHistory = false;
+  await sync();
+  await p.ok("bot");
+  expect([texts(), await p.tasks()]).toEqual([["task: An old wish"], []]);
+});

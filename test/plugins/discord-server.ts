@@ -1,4 +1,4 @@
-// A Discord channel on loopback, as far as Discord's documentation describes the three routes that the plugin uses.
+// A Discord channel on loopback, as far as Discord's documentation describes the routes that the plugin uses.
 // `discord.fault` may answer for any request: "429", "500", "drop" (before it is handled), "lose" (after) or "cut" (midway).
 import { once } from "node:events";
 import { createServer } from "node:http";
@@ -23,6 +23,8 @@ export async function discordServer() {
     /** What Discord's documentation forbids, and a request that came before a rate limit was over. */
     violations: [],
     retryAfter: 0.05,
+    /** The bot lacks Read Message History. */
+    hidesHistory: false,
     fault: (_request) => undefined,
     posted: () => discord.messages.filter(({ author }) => author === BOT).map(({ content }) => content),
     say(author, content, more = {}) {
@@ -51,7 +53,7 @@ export async function discordServer() {
   const page = (query) => {
     const limit = Number(query.get("limit") ?? 50);
     if (limit > 100 || (query.has("after") && query.has("before"))) discord.violations.push(`query ${query}`);
-    const { messages } = discord;
+    const messages = discord.hidesHistory ? [] : discord.messages;
     const found = query.has("after")
       ? messages.filter(({ id }) => BigInt(id) > BigInt(query.get("after"))).slice(0, limit)
       : messages.filter(({ id }) => !query.has("before") || BigInt(id) < BigInt(query.get("before"))).slice(-limit);
@@ -72,6 +74,10 @@ export async function discordServer() {
     }
     if (headers.authorization !== `Bot ${TOKEN}`) return [401, { code: 0, message: "401: Unauthorized" }];
     if (pathname === "/api/v10/users/@me") return [200, BOT];
+    if (pathname === `/api/v10/channels/${CHANNEL}`)
+      return [200, { id: CHANNEL, last_message_id: discord.messages.at(-1)?.id ?? null }];
+    if (discord.hidesHistory && pathname.startsWith(`/api/v10/channels/${CHANNEL}/messages/`))
+      return [403, { code: 50001, message: "Missing Access" }];
     if (pathname !== `/api/v10/channels/${CHANNEL}/messages`) return [404, { code: 10003, message: "Unknown Channel" }];
     return method === "POST" ? create(body) : [200, page(searchParams)];
   };

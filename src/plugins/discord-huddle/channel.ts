@@ -68,6 +68,22 @@ export class Channel {
     return ids.slice(-count);
   }
 
+  /**
+   * Without Read Message History, Discord lists no messages and says nothing. The channel still names its last one,
+   * and asking for that is refused. Throws then.
+   */
+  async refuseIfHidden(): Promise<void> {
+    const get = <T>(route: `/${string}`) =>
+      this.call<T | undefined>(() =>
+        this.rest.get(route).catch((error) => {
+          // The last message may have been deleted.
+          if (!(error instanceof DiscordAPIError && error.status === 404)) throw error;
+        }),
+      );
+    const last = (await get<{ last_message_id?: string | null }>(Routes.channel(this.id)))?.last_message_id;
+    if (last) await get(Routes.channelMessage(this.id, last));
+  }
+
   /** Gives its id. Discord takes a `nonce` once in a few minutes, which makes it safe to send again when the answer was lost. */
   async post(content: string, nonce: string): Promise<string> {
     const body: RESTPostAPIChannelMessageJSONBody = {

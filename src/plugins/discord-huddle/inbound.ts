@@ -9,9 +9,12 @@ import { postAt, readRoomMessage } from "../../store/rooms/rooms.ts";
 import { redact } from "../../system/secrets/redact.ts";
 import { fetchAttachments } from "./attachments.ts";
 import { type Huddle, SENDER } from "./huddle.ts";
-import { heading, idIn, mirroredAfter, timeOf } from "./mirrored.ts";
+import { heading, idAt, idIn, mirroredAfter, timeOf } from "./mirrored.ts";
 
 const SPOKEN = [MessageType.Default, MessageType.Reply];
+
+/** This machine's clock may be ahead of Discord's. */
+const CLOCK_SLACK_MS = 60_000;
 
 const NO_TEXT = "(No text. If every message looks like this, turn on the bot's Message Content intent.)";
 
@@ -36,7 +39,9 @@ async function start(huddle: Huddle): Promise<string> {
   const { channel, config, memory } = huddle;
   const last = mirroredAfter(huddle).at(-1)?.id;
   const ids = await channel.newest(last ? 1 : config.history + 1);
-  memory.historyEnd = ids.at(-1) ?? "0";
+  if (ids.length === 0) await channel.refuseIfHidden();
+  // An empty list is no proof of an empty channel, so what was said before now still counts as history.
+  memory.historyEnd = ids.at(-1) ?? idAt(Date.now() - CLOCK_SLACK_MS);
   memory.notedUpTo = memory.historyEnd;
   return last ?? ((ids.length > config.history && ids[0]) || "0");
 }

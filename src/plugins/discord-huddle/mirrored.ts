@@ -8,6 +8,8 @@ const DISCORD_EPOCH = 1_420_070_400_000;
 /** An id's upper bits are the time at which it was given. */
 export const timeOf = (id: string): number => Number(BigInt(id) >> 22n) + DISCORD_EPOCH;
 
+export const idAt = (time: number): string => String(BigInt(time - DISCORD_EPOCH) << 22n);
+
 /** The first line of a mirrored message's body. Its id is what keeps it from being mirrored again. */
 export const heading = (id: string, author: string): string => `Discord message ${id}, from ${author}:`;
 
