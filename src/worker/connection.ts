@@ -2,6 +2,7 @@ import { Redis, type RedisOptions } from "ioredis";
 import { Failure } from "../core/protocol/failure.ts";
 import type { Address } from "./address.ts";
 
+const CLUSTER = "it is a Redis Cluster, and the queues need all their keys on one server";
 const ANSWER_MS = 10_000;
 
 /** For BullMQ's workers, whose commands have to wait out a broken connection. */
@@ -31,14 +32,23 @@ export async function connect(address: Address): Promise<Redis> {
     fault ??= error;
   });
   // A database that does not exist is only an event, and would leave the connection on database 0.
+  if (!fault && (await isCluster(redis))) fault = new Error(CLUSTER);
   if (!fault) return redis;
   redis.disconnect();
   throw new Failure(`Redis at ${address.shown} cannot be used: ${causeOf(fault)}. ${wayOut(fault)}`);
 }
 
+/** These two keys are in different slots. A hosted Redis may forbid INFO, which would tell too. */
+const isCluster = (redis: Redis): Promise<boolean> =>
+  redis.exists("rounds:a", "rounds:b").then(
+    () => false,
+    ({ message }: Error) => /^(CROSSSLOT|MOVED|CLUSTERDOWN)/.test(message),
+  );
+
 const causeOf = (error: NodeJS.ErrnoException): string => (error.message || `${error.code}`).replace(/\.$/, "");
 
 function wayOut({ message }: Error): string {
+  if (/cluster/i.test(message)) return "Use a Redis that is not in cluster mode.";
   if (/NOAUTH|WRONGPASS/.test(message)) return "Give its password in the URL: redis://:PASSWORD@host";
   if (/certificate/i.test(message)) return "Name the authority that signed its certificate: rediss://host?ca=FILE";
   return "Start it or correct the URL, which begins with rediss:// if the server uses TLS.";

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { REPORT, script, until } from "../support/project.ts";
-import { awaitSign, farm, sign } from "./farm.ts";
+import { awaitSign, farm, freePort, sign } from "./farm.ts";
 
 const PASSWORD = "p@ss/w0rd#of-redis";
 const AT_HOME = "home-secret-0123456789";
@@ -153,4 +153,10 @@ test("a key that the worker's own config gives another agent reaches no check th
   await f.worker("one", [], { env: { BOBS: ON_WORKER, XDG_CONFIG_HOME: f.at("../own") } });
   await f.run();
   expect(readFileSync(join(f.env.SIGNS, "env"), "utf8").match(/^BOBS=.*/gm)).toBeNull();
+});
+
+test("a Redis Cluster is refused by name", async () => {
+  const redisArgs = async (_, port) => ["--port", port, "--cluster-enabled", "yes", "--cluster-port", await freePort()];
+  const f = await farm({ redisArgs });
+  expect((await f.rounds("run", "--queue", f.url)).all).toMatch(/it is a Redis Cluster.*not in cluster mode/);
 });
