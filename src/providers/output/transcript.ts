@@ -1,8 +1,9 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { addSpend, NO_SPEND, type Outcome, type Spend } from "../../core/protocol/outcome.ts";
 import { firstFew } from "../../core/protocol/text/first-few.ts";
 import { plainText } from "../../core/protocol/text/plain-text.ts";
+import { readFrom } from "../../system/files/files.ts";
 import type { Session } from "../launch.ts";
 import { callLine } from "./call-line.ts";
 import { parseJson } from "./json.ts";
@@ -19,20 +20,41 @@ export type TranscriptEntry =
 
 const RESULT_LINES = 12;
 
-export function appendTranscript(path: string, entries: TranscriptEntry[], mask: (text: string) => string): void {
+/** Past this size a transcript keeps only what recovery needs: spend, sessions and outcomes. */
+export const MAX_TRANSCRIPT_BYTES = 16 * 2 ** 20;
+const CUT: TranscriptEntry = {
+  kind: "text",
+  text: `[The transcript has reached ${MAX_TRANSCRIPT_BYTES / 2 ** 20} MB. Further output is not kept.]`,
+};
+
+const sizeOf = (path: string): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+
+export function appendTranscript(path: string, all: TranscriptEntry[], mask: (text: string) => string): void {
+  const size = sizeOf(path);
+  const isFull = size >= MAX_TRANSCRIPT_BYTES;
+  const entries = isFull ? all.filter(({ kind }) => !["text", "tool-call", "tool-result"].includes(kind)) : all;
   if (entries.length === 0) return;
   const masked = (_key: string, value: unknown) => (typeof value === "string" ? mask(value) : value);
   const text = entries.map((entry) => `${JSON.stringify(entry, masked)}\n`).join("");
   // The blank line keeps a new process's first entry apart from a line that a crash cut short.
   const opens = entries[0]?.kind === "prompt";
   if (opens) mkdirSync(dirname(path), { recursive: true });
-  appendFileSync(path, opens && existsSync(path) ? `\n${text}` : text, { mode: 0o600 });
+  const fills = !isFull && size + Buffer.byteLength(text) >= MAX_TRANSCRIPT_BYTES;
+  appendFileSync(path, `${opens && size > 0 ? "\n" : ""}${text}${fills ? `${JSON.stringify(CUT)}\n` : ""}`, {
+    mode: 0o600,
+  });
 }
 
 /** Empty if there is no such file. A line that a crash cut short is left out. */
 export function readTranscript(path: string): TranscriptEntry[] {
   if (!existsSync(path)) return [];
-  return readFileSync(path, "utf8")
+  // Release 0.1.0 set no limit. Of such a file, the start and the end are read.
+  const isHuge = sizeOf(path) > 4 * MAX_TRANSCRIPT_BYTES;
+  const parts = isHuge
+    ? [readFrom(path, 0, MAX_TRANSCRIPT_BYTES), JSON.stringify(CUT), readFrom(path, -(2 ** 20))]
+    : [readFrom(path, 0)];
+  return parts
+    .join("\n")
     .split("\n")
     .flatMap((line) => parseJson<TranscriptEntry>(line) ?? []);
 }
