@@ -32,7 +32,11 @@ const namespaceHere = (): string =>
 
 export const isAlive = ({ pid, started }: ProcessIdentity): boolean => describe(pid)?.started === started;
 
-export const isRunning = (pid: number): boolean => describe(pid) !== undefined;
+/** Undefined if no process has this id. */
+export function identityOf(pid: number): ProcessIdentity | undefined {
+  const found = describe(pid);
+  return found && { pid, started: found.started };
+}
 
 export function descendsFrom(ancestor: number): boolean {
   for (let pid: number | undefined = process.ppid; pid && pid > 1; pid = describe(pid)?.parent) {

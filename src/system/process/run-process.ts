@@ -1,7 +1,8 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import { awakeTimer } from "./awake-timer.ts";
-import { listPids } from "./table.ts";
+import { trackMembers } from "./members.ts";
+import { hasProc, listPids } from "./table.ts";
 import { endTree, type Tree } from "./tree.ts";
 import { unwatch, watch } from "./watchdog.ts";
 
@@ -44,6 +45,7 @@ export async function runProcess(options: ProcessOptions): Promise<Ending> {
   const supervised = kind === "supervised";
   const strangers = supervised ? listPids() : undefined;
   const startedAt = performance.now();
+  let stopTracking: (() => void) | undefined;
   if (supervised) watch(tree);
   try {
     let child: ChildProcessWithoutNullStreams;
@@ -56,6 +58,7 @@ export async function runProcess(options: ProcessOptions): Promise<Ending> {
     }
     tree.leader = child.pid;
     if (supervised) watch(tree);
+    if (supervised && !hasProc) stopTracking = trackMembers(tree, options.env.ROUNDS_TURN_MARK);
     const closed = new Promise((resolve) => child.once("close", resolve));
     const ending = await waitForEnding(child, options);
     if (ending.kind !== "exit" && kind === "prompting") child.kill();
@@ -64,6 +67,7 @@ export async function runProcess(options: ProcessOptions): Promise<Ending> {
     await drain(child, closed);
     return ending;
   } finally {
+    stopTracking?.();
     if (supervised) unwatch(tree);
   }
 }

@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { shellEnvironment } from "../secrets/environment.ts";
 import { redact } from "../secrets/redact.ts";
+import { forgetMembers, notedMembers } from "./members.ts";
 import { runProcess } from "./run-process.ts";
 import { Tail } from "./tail.ts";
 import { endTree } from "./tree.ts";
@@ -51,7 +52,9 @@ export async function runShell(line: string, options: ShellOptions): Promise<She
   }
 }
 
-/** Ends every process that has `ROUNDS_TURN_MARK=<marker>` in its environment, and all that those started. */
+/** Ends every process that has `ROUNDS_TURN_MARK=<marker>` in its environment or was noted under it, and all that those started. */
 export async function endLeftovers(marker: string): Promise<void> {
-  if (marker) await endTree({ mark: `ROUNDS_TURN_MARK=${marker}` });
+  if (!marker) return;
+  await endTree({ mark: `ROUNDS_TURN_MARK=${marker}`, known: notedMembers(marker) });
+  forgetMembers(marker);
 }

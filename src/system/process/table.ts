@@ -10,7 +10,7 @@ export interface ProcessRow {
   marked: boolean;
 }
 
-const hasProc = process.platform === "linux";
+export const hasProc = process.platform === "linux";
 
 /** The living processes, less those in `skip`. `entry` is `NAME=value`. */
 export function processTable(entry: string, skip?: Set<string>): ProcessRow[] {

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { ifPossible } from "../files/files.ts";
+import { isAlive, type ProcessIdentity } from "./identity.ts";
 import { type ProcessRow, processTable } from "./table.ts";
 
 /** The processes that carry `mark` in their environment or are in the group of `leader`, and all that they started. */
@@ -7,6 +8,8 @@ export interface Tree {
   /** `NAME=value`. */
   mark: string;
   leader?: number;
+  /** Processes that were seen to belong, and may since have lost every other tie. */
+  known?: ProcessIdentity[];
   /** Process ids known to be strangers, which need no look. */
   strangers?: Set<string>;
 }
@@ -15,7 +18,7 @@ const POLL_MS = 20;
 
 /** SIGINT comes first because an agent CLI answers it by reporting what it has spent. */
 export async function endTree(tree: Tree): Promise<void> {
-  let members = findMembers(tree, []);
+  let members = findMembers(tree, tree.known?.filter(isAlive).map(({ pid }) => pid) ?? []);
   const escalate = async (signal: NodeJS.Signals, patienceMs: number, waits: () => boolean) => {
     for (let waited = 0; waited === 0 || (waited < patienceMs && waits()); waited += POLL_MS) {
       if (members.length === 0) return;
@@ -31,7 +34,7 @@ export async function endTree(tree: Tree): Promise<void> {
 }
 
 /** `known` keeps hold of members whose only tie to the tree was a parent that has since died. */
-function findMembers({ mark, leader, strangers }: Tree, known: number[]): number[] {
+export function findMembers({ mark, leader, strangers }: Tree, known: number[]): number[] {
   const table = processTable(mark, strangers);
   const spared = selfAndAncestors(table);
   const rows = table.filter((row) => !spared.has(row.pid));
