@@ -4,7 +4,8 @@ import { type Lines, toned } from "../../api/text/lines.ts";
 import { EXIT, Failure } from "../../core/protocol/failure.ts";
 import { counted } from "../../core/protocol/text/amounts.ts";
 import { oneLine } from "../../core/protocol/text/plain-text.ts";
-import { findWorkspace } from "../../store/workspace.ts";
+import { shellWords } from "../../core/protocol/text/shell-words.ts";
+import { findWorkspace, type Workspace } from "../../store/workspace.ts";
 import { confirm, onTerminal } from "../prompt.ts";
 import { print } from "../terminal.ts";
 
@@ -13,7 +14,7 @@ type Flags = { yes?: boolean; branch?: string; squash?: boolean; pr?: boolean; m
 export function register(program: Command): void {
   program
     .command("land")
-    .description("merge a goal's isolated work into your branch, or leave it on a branch of its own")
+    .description("merge or commit a goal's work on your branch, or leave it on a branch of its own")
     .argument("[goal]", "its task's id, or work for the tasks that have no goal (default: the only one)")
     .option("-y, --yes", "do not ask")
     .option("-m, --message <text>", "the message of the commit that it makes")
@@ -24,13 +25,43 @@ export function register(program: Command): void {
       const to = destinationOf(flags);
       const workspace = findWorkspace();
       const plan = await planLanding(workspace, goal);
-      if (!plan) return print(`Nothing to land: no work${goal ? ` of ${goal}` : ""} waits on a branch.`);
+      if (!plan) return landInPlace(workspace, goal, flags);
       print(showPlan(plan, to));
-      if (!flags.yes && !onTerminal())
-        throw new Failure("Nothing was changed. To go ahead, run it again with --yes.", EXIT.waiting);
-      if (!flags.yes && !(await confirm("Go ahead?"))) return print("Nothing was changed.");
-      print(showLanded(plan, to, await land(workspace, plan, to)));
+      if (await goesAhead(flags)) print(showLanded(plan, to, await land(workspace, plan, to)));
     });
+}
+
+async function landInPlace(workspace: Workspace, goal: string | undefined, flags: Flags): Promise<void> {
+  const { commitPlanned, describeEntangled, planCommit } = await import("../../api/land/in-place.ts");
+  const plan = await planCommit(workspace, goal);
+  if (!plan)
+    return print(`Nothing to land: no finished work${goal ? ` of ${goal}` : ""} waits on a branch or is uncommitted.`);
+  if (flags.branch !== undefined)
+    throw new Failure(
+      `This work is in your checkout. Make the branch with: ${shellWords(["git", "switch", "-c", flags.branch])}\nThen land it without --branch.`,
+      EXIT.usage,
+    );
+  print([
+    toned(
+      "strong",
+      `The work of ${plan.done.map(({ id }) => id).join(", ")} is in the project's folder, to commit on ${plan.target}:`,
+    ),
+    `  ${oneLine((flags.message ?? plan.message).split("\n")[0] ?? "")}`,
+    "",
+    plan.stat,
+    ...plan.entangled.map((task) => toned("notable", describeEntangled(task))),
+  ]);
+  if (!(await goesAhead(flags))) return;
+  const commit = await commitPlanned(workspace, plan, flags.message);
+  print([toned("good", `Committed on ${plan.target} (${commit.slice(0, 7)}).`)]);
+}
+
+async function goesAhead({ yes }: Flags): Promise<boolean> {
+  if (!yes && !onTerminal())
+    throw new Failure("Nothing was changed. To go ahead, run it again with --yes.", EXIT.waiting);
+  if (yes || (await confirm("Go ahead?"))) return true;
+  print("Nothing was changed.");
+  return false;
 }
 
 function destinationOf({ branch, squash = false, pr = false, message }: Flags): Destination {

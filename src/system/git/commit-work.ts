@@ -8,6 +8,7 @@ import { hasCommitHooks, type RunHooks, runCommitHooks } from "./folder/commit-h
 import { folderAt } from "./folder/folder-git.ts";
 import { publish, rebaseEdits } from "./folder/publish.ts";
 import { upgradeWorktrees } from "./folder/upgrade.ts";
+import { maskLeaks, withPlaceholders } from "./leaks.ts";
 import { changesBetween, commitMessage } from "./objects.ts";
 import { fromProject } from "./paths.ts";
 import { type Head, intactWorktree, updateWorktree, worktreeTop } from "./places.ts";
@@ -28,6 +29,7 @@ export type CommitOutcome =
   | { kind: "unchanged" }
   | { kind: "hook-failed"; output: string }
   | { kind: "unresolved"; files: string[] }
+  | { kind: "secrets"; files: string[] }
   | { kind: "nested"; folders: string[] }
   | { kind: "submodules"; folders: string[] }
   | { kind: "gone" };
@@ -55,6 +57,7 @@ async function commitAll(repo: Repo, top: string, options: CommitOptions): Promi
   const edited = changedPaths(now).length > 0;
   if (!edited && !options.hooks) return { kind: "unchanged" };
 
+  await maskLeaks(repo, top, [...now.added, ...now.modified], head.tree);
   const [drafts, tip] = await Promise.all([
     draftsUpTo(repo, head.commit, branch),
     branch ? readBranch(repo, branch) : undefined,
@@ -74,8 +77,13 @@ async function commitAll(repo: Repo, top: string, options: CommitOptions): Promi
   const { author } = options;
   const saved = await withStaged(folderAt(repo, top), now, async (tree) => {
     const unresolved = fromProject(repo, await withMarkers(repo, tree, drafts));
+    const masked = options.hooks ? await withPlaceholders(repo, parents, tree) : [];
     const fault: CommitOutcome | undefined =
-      unresolved.length > 0 ? { kind: "unresolved", files: unresolved } : heldFault(repo, now);
+      unresolved.length > 0
+        ? { kind: "unresolved", files: unresolved }
+        : masked.length > 0
+          ? { kind: "secrets", files: fromProject(repo, masked) }
+          : heldFault(repo, now);
     if (options.hooks && !runHooks && !fault)
       return { head: await publish(repo, top, { tree, parents, message, author, final: true }, tip) };
     if (tree === head.tree && `${unresolved}` === `${unresolvedIn(drafts[0]?.message ?? "")}`) return { head, fault };

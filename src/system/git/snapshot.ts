@@ -27,6 +27,16 @@ export function snapshot(repo: Repo, { forgetIgnored = false } = {}): Promise<st
   return take().catch(() => rm(index, { force: true }).then(take));
 }
 
+/** A snapshot that gc leaves alone. A `git gc --prune=now` may come between the two steps. */
+export function keptSnapshot(repo: Repo, options?: { forgetIgnored: boolean }): Promise<string> {
+  const take = async (): Promise<string> => {
+    const tree = await snapshot(repo, options);
+    await keepSnapshots(repo, [tree]);
+    return tree;
+  };
+  return take().catch(take);
+}
+
 /** The spans whose trees this clone has. Snapshots are never pushed, and old ones are pruned. */
 export async function knownSpans(repo: Repo, spans: Span[]): Promise<Span[]> {
   if (spans.length === 0) return [];
@@ -70,6 +80,3 @@ export async function spansDiff(repo: Repo, spans: Span[]): Promise<string> {
   );
   return (known.length < spans.length ? NOT_HERE : "") + diffs.map((diff) => diff && `${diff}\n`).join("");
 }
-
-export const keepSpan = (repo: Repo, _task: string, { before, after }: Span): Promise<void> =>
-  keepSnapshots(repo, [before, after]);

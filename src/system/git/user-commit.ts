@@ -23,6 +23,12 @@ export async function userSettings(repo: Repo): Promise<UserSettings> {
   return { signs: values["commit.gpgsign"] === "true", fastForwards: values["merge.ff"] !== "false" };
 }
 
+/** Git finds the user's by itself. This is only the stand-in for when it knows none. */
+export async function userIdentity(repo: Repo): Promise<Record<string, string>> {
+  const found = await identity(repo);
+  return found.GIT_COMMITTER_EMAIL?.endsWith("@rounds.invalid") ? found : {};
+}
+
 export interface NewCommit {
   tree: string;
   parents: string[];
@@ -31,13 +37,12 @@ export interface NewCommit {
 
 /** Makes the commit on no branch. Throws a `Failure` if the hook or the signing refuses. */
 export async function commitAsUser(repo: Repo, { tree, parents, message }: NewCommit): Promise<string> {
-  const [{ signs }, standIn, input] = await Promise.all([
+  const [{ signs }, env, input] = await Promise.all([
     userSettings(repo),
-    identity(repo),
+    userIdentity(repo),
     hookedMessage(repo, message),
   ]);
   const args = ["commit-tree", ...(signs ? ["-S"] : []), tree, ...parents.flatMap((parent) => ["-p", parent])];
-  const env = standIn.GIT_COMMITTER_EMAIL?.endsWith("@rounds.invalid") ? standIn : {};
   const ran = await tryGit(repo.top, args, { input, env, mayPrompt: signs });
   if (ran.code === 0) return ran.stdout.trim();
   throw new Failure(

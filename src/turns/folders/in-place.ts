@@ -1,17 +1,21 @@
 import { fingerprint } from "../../system/git/fingerprint.ts";
-import { changedFiles, keepSpan, snapshot } from "../../system/git/snapshot.ts";
+import { keepSnapshots } from "../../system/git/kept-snapshots.ts";
+import { type Circumstances, withoutOthers } from "../../system/git/others-changes.ts";
+import { changedFiles, keptSnapshot, knownSpans, snapshot } from "../../system/git/snapshot.ts";
 import { unrecordedChange } from "../../system/git/unrecorded.ts";
 import type { Context } from "../context.ts";
+import { beginWatch, endWatch } from "./watch-folder.ts";
 import type { Collected, FolderKind } from "./work-folder.ts";
 
 /** The project's own folder. */
 export const inPlace: FolderKind = {
-  async prepare(context) {
-    const before = await projectTree(context);
+  async prepare(context, turn) {
+    const { workspace, repo } = context;
+    const before = await (repo && turn.kind === "execute" ? beginWatch(workspace, repo, turn) : projectTree(context));
     return { cwd: context.workspace.project, before, since: Date.now() };
   },
-  async collect(context, { task }, { before = "", since = 0 }) {
-    const collected = await changesSince(context, task, before);
+  async collect(context, turn, { before = "", since = 0 }) {
+    const collected = await endWatch(context.workspace, turn, (known) => changesSince(context, before, known));
     if (collected.changed) return collected;
     const { project, root } = context.workspace;
     const unseen = unrecordedChange(context.repo ?? { top: project, project, workspace: root }, since);
@@ -23,10 +27,14 @@ export const inPlace: FolderKind = {
 export const projectTree = ({ repo, workspace }: Pick<Context, "repo" | "workspace">): Promise<string> =>
   repo ? snapshot(repo) : fingerprint(workspace.project, workspace.root);
 
-export async function changesSince(context: Context, task: string, before: string): Promise<Collected> {
+export async function changesSince(context: Context, before: string, known: Circumstances = {}): Promise<Collected> {
   const { repo } = context;
-  const span = { before, after: await projectTree(context) };
-  if (span.after === before || !repo) return { changed: span.after !== before, files: [] };
-  const [files] = await Promise.all([changedFiles(repo, span), keepSpan(repo, task, span)]);
+  const whole = { before, after: await (repo ? keptSnapshot(repo) : projectTree(context)) };
+  if (whole.after === before || !repo) return { changed: whole.after !== before, files: [] };
+  // Without the first snapshot there is no diff, but the work must still meet its gates.
+  if ((await knownSpans(repo, [whole])).length === 0) return { changed: true, files: [] };
+  const span = await withoutOthers(repo, whole, known);
+  if (span.before === span.after) return { changed: true, files: [] };
+  const [files] = await Promise.all([changedFiles(repo, span), keepSnapshots(repo, [span.before])]);
   return { changed: true, span, files };
 }

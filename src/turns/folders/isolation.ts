@@ -10,7 +10,7 @@ export function isolation(context: Context, task: string): { repo: Repo; name: s
   return { repo: needRepo(context), ...branch };
 }
 
-export function needRepo({ repo, workspace }: Context): Repo {
+export function needRepo({ repo, workspace }: Pick<Context, "repo" | "workspace">): Repo {
   if (repo) return repo;
   throw new Failure(
     `${workspace.project} has work on branches, but is no longer a git repository. Put its .git folder back.`,

@@ -79,8 +79,7 @@ async function deliver(context: Context, task: string, { cwd, target }: WorkFold
   return queued(`outputs ${workspace.root}`, async () => {
     const tree = target ? undefined : await projectTree(context);
     const conflicts = homes.flatMap(([folder, paths]) => exchange.takeOut(folder, paths));
-    if (conflicts.length === 0)
-      return tree === undefined ? { changed: false, files: [] } : changesSince(context, task, tree);
+    if (conflicts.length === 0) return tree === undefined ? { changed: false, files: [] } : changesSince(context, tree);
     const cause = `these outputs changed in the project meanwhile. Each one's other version is beside it as ${THEIRS}: merge that in`;
     return refused(cause, conflicts);
   });

@@ -11,7 +11,11 @@ import type { Context } from "../context.ts";
 import { needRepo } from "./isolation.ts";
 
 /** The message of a task's commit. `report` is its `task-done`, if the board has not taken that yet. */
-export async function commitMessage(context: Context, id: string, report?: Message): Promise<string> {
+export async function commitMessage(
+  context: Pick<Context, "state" | "workspace" | "repo">,
+  id: string,
+  report?: Message,
+): Promise<string> {
   const { state, workspace } = context;
   const { title = "", type = "" } = state.tasks.get(id) ?? {};
   const taken = workOf(state, id).report?.id;
@@ -60,6 +64,11 @@ export function commitFault(commit: CommitOutcome): Feedback | undefined {
         cause: `it changed files in the submodule ${commit.folders.join(", ")}, which is another repository, and a commit here cannot hold them`,
         evidence:
           "The changes are kept. If the task can do without them, take them back. If not, set it to blocked, and say what the submodule needs.",
+      };
+    case "secrets":
+      return {
+        cause: "it put a secret from the project's env files into these files, where a placeholder now stands for it",
+        evidence: `${commit.files.join("\n")}\n\nRead the value from its variable at run time, use a made-up one in a test, or delete the file.`,
       };
     case "unresolved":
       return { cause: "conflict markers are left", evidence: commit.files.join("\n") };

@@ -2,10 +2,9 @@ import { rmSync, statSync, utimesSync } from "node:fs";
 import type { Turn } from "../../core/board/state.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { ifPossible, readJson, writeJson } from "../../system/files/files.ts";
-import { keepSnapshots } from "../../system/git/kept-snapshots.ts";
 import type { Circumstances } from "../../system/git/others-changes.ts";
 import { type Repo, resolveRef } from "../../system/git/repo.ts";
-import { snapshot } from "../../system/git/snapshot.ts";
+import { keptSnapshot } from "../../system/git/snapshot.ts";
 import { isSameProcess, ownIdentity, type ProcessIdentity } from "../../system/process/identity.ts";
 
 const HEARTBEAT_MS = 500;
@@ -21,8 +20,7 @@ const watchPath = (workspace: Workspace, turn: Turn): string => workspace.local(
 
 /** Takes the snapshot that a turn in the project's folder starts from, and notes what tells its edits from the user's. */
 export async function beginWatch(workspace: Workspace, repo: Repo, turn: Turn): Promise<string> {
-  const [tree, head] = await Promise.all([snapshot(repo, { forgetIgnored: true }), resolveRef(repo, "HEAD")]);
-  await keepSnapshots(repo, [tree]);
+  const [tree, head] = await Promise.all([keptSnapshot(repo, { forgetIgnored: true }), resolveRef(repo, "HEAD")]);
   const path = watchPath(workspace, turn);
   writeJson(path, { head, run: ownIdentity() } satisfies Watch);
   if (turn.byHand) return tree;

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { ADD_FILE, add, author, briefings, filesOn, pauseAt, paused, statuses } from "../../engine/work.ts";
 import { project } from "../../support/project.ts";
@@ -98,4 +99,20 @@ test("in place it asks first, as the user may have written some of it, and names
   expect(await statuses(p)).toEqual(["done"]);
   const copies = /kept as it was in (.*)/.exec(await p.ok("undo", "T-001", "--yes"))[1];
   expect([existsSync(p.at("mine.md")), p.read(`${copies}/mine.md`)]).toEqual([false, "my afternoon"]);
+});
+
+test("what the user pulls during a turn, or writes after a crash, is not the task's", async () => {
+  const p = await project({ git: true, agents: { alice: author(`${ADD_FILE}; ${pauseAt("turn")}`) } });
+  await add(p, "Add", "alice");
+  const run = p.start(["run"]);
+  await paused(p, "turn");
+  p.write("pulled.txt", "");
+  await p.git("add", "pulled.txt");
+  await p.git("commit", "-qm", "A colleague's");
+  run.kill("SIGKILL");
+  await run;
+  await setTimeout(2600);
+  p.write("later.txt", "");
+  await p.ok("undo", "T-001", "--yes");
+  expect(["T-001.txt", "pulled.txt", "later.txt"].map((file) => existsSync(p.at(file)))).toEqual([false, true, true]);
 });

@@ -1,0 +1,70 @@
+import { Failure } from "../../core/protocol/failure.ts";
+import { redact } from "../secrets/redact.ts";
+import { readyBranch } from "./land-goal.ts";
+import { changesBetween, commitMessage, mergeTrees } from "./objects.ts";
+import { fromProject, literal } from "./paths.ts";
+import { withIndexCopy } from "./private-index.ts";
+import type { Repo } from "./repo.ts";
+import { git, items, outputOf, tryGit } from "./run.ts";
+import type { Span } from "./snapshot.ts";
+import { userIdentity, userSettings } from "./user-commit.ts";
+
+export type Applied = { kind: "applied"; tree: string } | { kind: "entangled"; files: string[] };
+
+/** `tree` with these changes and no others. They are entangled if they rest on edits that `tree` lacks. */
+export async function applySpans(repo: Repo, tree: string, spans: Span[]): Promise<Applied> {
+  let applied = tree;
+  for (const { before, after } of spans) {
+    const merge = await mergeTrees(repo, before, applied, after);
+    if (merge.kind === "conflict") return { kind: "entangled", files: fromProject(repo, merge.files) };
+    applied = merge.tree;
+  }
+  return { kind: "applied", tree: applied };
+}
+
+/**
+ * Commits `tree` on the user's branch with their own `git commit`, hooks and all. Their files stay as they are, and so
+ * does whatever else they have staged.
+ */
+export async function commitInPlace(repo: Repo, from: string, tree: string, message: string): Promise<string> {
+  if ((await readyBranch(repo)).head !== from)
+    throw new Failure("Nothing was committed: your branch moved meanwhile. Land again.");
+  const files = (await changesBetween(repo, from, tree)).map(({ file }) => file);
+  const staged = await refusePartlyStaged(repo, files, tree);
+  const stage = (source: string): Promise<string> =>
+    git(repo.top, ["reset", "--quiet", source, "--pathspec-from-file=-", "--pathspec-file-nul"], {
+      input: files.map(literal).join("\0"),
+    });
+  // The index comes first. If it lagged behind the branch, the user's next commit would take the work back.
+  await stage(tree);
+  const [{ signs }, identity] = await Promise.all([userSettings(repo), userIdentity(repo)]);
+  const ran = await withIndexCopy(repo, "", async (env) => {
+    await git(repo.top, ["read-tree", tree], { env });
+    const options = { env: { ...env, ...identity }, input: commitMessage(message), hooks: true, mayPrompt: true };
+    return tryGit(
+      repo.top,
+      ["commit", "--quiet", "--file=-", "--cleanup=whitespace", ...(signs ? ["-S"] : [])],
+      options,
+    );
+  });
+  const head = await git(repo.top, ["rev-parse", "HEAD"]);
+  // A hook may have changed what was committed.
+  await stage(head === from ? staged : head);
+  if (head !== from) return head;
+  throw new Failure(
+    `Nothing was committed: git or one of your hooks refused.\n${redact(outputOf(ran))}\nMend that and land again, with --message if it was the message.`,
+  );
+}
+
+/** Gives the tree of the user's index. What is staged and no longer on disk would be lost by staging over it. */
+async function refusePartlyStaged(repo: Repo, files: string[], tree: string): Promise<string> {
+  const staged = await withIndexCopy(repo, `${repo.gitDir}/index`, (env) => git(repo.top, ["write-tree"], { env }));
+  const differing = async (...args: string[]) =>
+    new Set(items(await git(repo.top, ["diff", "--name-only", "--no-renames", "-z", ...args, "--"])));
+  const sets = await Promise.all([differing("HEAD", staged), differing(tree, staged), differing()]);
+  const partly = files.filter((file) => sets.every((set) => set.has(file)));
+  if (partly.length === 0) return staged;
+  throw new Failure(
+    `Nothing was committed: you have staged another version of ${fromProject(repo, partly).join(", ")}. Commit that, or unstage it with git restore --staged, and land again.`,
+  );
+}
