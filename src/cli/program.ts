@@ -36,6 +36,7 @@ const COMMANDS: Record<string, Record<string, Load>> = {
     "tell stop cancel": () => import("./commands/steer.ts"),
     allow: () => import("./commands/allow.ts"),
     memory: () => import("./commands/memory.ts"),
+    revise: () => import("./commands/revise.ts"),
     undo: () => import("./commands/undo.ts"),
     land: () => import("./commands/land.ts"),
   },

@@ -1,5 +1,6 @@
 import { USAGE_LIMIT } from "../core/board/after-turn.ts";
 import { sendBack } from "../core/board/gates.ts";
+import type { State } from "../core/board/state.ts";
 import { handTurns, headlessTurns } from "../core/board/state.ts";
 import { taskOfTemp } from "../core/board/team.ts";
 import { Failure } from "../core/protocol/failure.ts";
@@ -34,6 +35,8 @@ export interface EngineOptions extends PreflightOptions {
   lingerOn: Stop["kind"][];
   /** Called before the engine sleeps or stops. True while the user is being asked something. */
   atRest(): boolean;
+  /** Called when no work is left to start. It may add some, or give a time at which the run is to call it again. */
+  whenIdle?(goesOn: boolean): Promise<number | undefined>;
   /** Whether to lift the pauses for usage limits. */
   retryNow: boolean;
   /** Whether to check every provider's login, and ask about uncommitted changes, before any turn. */
@@ -51,6 +54,8 @@ export class Engine {
   private ending?: Ending;
   private begun = false;
   private stale = false;
+  /** The state in which the run last said that it waits, so that a poll does not say it again. */
+  private waitedIn?: State;
 
   constructor(
     private readonly context: Context,
@@ -211,15 +216,20 @@ export class Engine {
     }
     const { until } = options.plan.limits;
     const timeLeft = until === undefined || Date.now() < until;
+    const before = context.state;
+    const again = await options.whenIdle?.(timeLeft && (stop.kind === "finished" || stop.kind === "waiting"));
+    if (context.state !== before) return;
     const error = stop.kind === "limit" ? undefined : this.holds.failure;
     const asking = !error && options.atRest() && stop.kind === "waiting";
-    if (error || !timeLeft || !(asking || options.lingerOn.includes(stop.kind))) {
+    if (error || !timeLeft || !(asking || again || options.lingerOn.includes(stop.kind))) {
       this.ending ??= error ? { kind: "failed", error } : stop;
       return;
     }
     if (!asking) this.preflight.noteIdle();
-    context.emit({ kind: "waiting", for: stop.kind === "waiting" ? "user" : "message" });
-    await this.wait(until);
+    const waitsFor = stop.kind === "waiting" ? "user" : again ? "github" : "message";
+    if (!again || this.waitedIn !== context.state) context.emit({ kind: "waiting", for: waitsFor });
+    this.waitedIn = context.state;
+    await this.wait(again ? Math.min(again, until ?? again) : until);
   }
 
   private async refresh(): Promise<void> {

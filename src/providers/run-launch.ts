@@ -7,6 +7,7 @@ import { splitLines } from "../system/process/lines.ts";
 import { type Ending, runProcess } from "../system/process/run-process.ts";
 import { Tail } from "../system/process/tail.ts";
 import { removeTmp } from "../system/sandbox/policy.ts";
+import { withoutGitHubTokens } from "../system/secrets/environment.ts";
 import type { Launch, LaunchResult, Supervision } from "./launch.ts";
 import { isUnreachable } from "./output/http-outcome.ts";
 import { Tally } from "./output/tally.ts";
@@ -82,10 +83,13 @@ async function follow(
 
   if (supervision.signal.aborted) interrupt();
   supervision.signal.addEventListener("abort", interrupt);
+  // Copilot logs in with the same token, unless it has one of its own.
+  const env = prepare(invocation);
+  const needsToken = launch.role.provider === "copilot" && !env.COPILOT_GITHUB_TOKEN;
   const ending = await runProcess({
     ...invocation,
     cwd: launch.cwd,
-    env: prepare(invocation),
+    env: needsToken ? env : withoutGitHubTokens(env, invocation.env),
     timeoutMs: supervision.timeoutMs,
     silenceMs: isModel(launch.role) ? supervision.silenceMs : undefined,
     signal: stop.signal,

@@ -28,7 +28,7 @@ export type RunEvent =
   /** `setup` and the checks on the untouched code. `late` has outlasted its minute, and `held` has blocked a task. */
   | { kind: "preflight"; stage: "began"; checks: string[] }
   | { kind: "preflight"; stage: "passed" | "late" | "held" }
-  | { kind: "waiting"; for: "user" | "message" | "provider"; until?: number }
+  | { kind: "waiting"; for: "user" | "message" | "provider" | "github"; until?: number }
   | { kind: "held"; holds: Record<string, Hold> }
   | { kind: "note"; text: string };
 

@@ -1,12 +1,22 @@
 import type { Workspace } from "../../store/workspace.ts";
 import { listFolder, readJson, writeJson } from "../../system/files/files.ts";
 
-/** A repository on GitHub, and the git remote that leads to it. */
+/** A repository on GitHub, and the git remotes that lead to it. */
 export interface GitHubRepo {
-  host: string;
+  /** Unset for the one that `gh` uses by default. */
+  host?: string;
   /** `owner/name`. */
   name: string;
+  baseRemote: string;
+  /** Where work is pushed, and whose repository that is. It may be a fork. */
   remote: string;
+  headOwner: string;
+}
+
+/** `lastComment` is the newest comment that the issue had when it became a goal. */
+export interface IssueRef {
+  number: number;
+  lastComment: number;
 }
 
 /**
@@ -19,12 +29,15 @@ export interface PullRecord {
   /** The branch that the goal began on, and the one on GitHub that holds its work. */
   base: string;
   head: string;
-  issue?: number;
+  issue?: IssueRef;
   pull?: { number: number; url: string; state: "open" | "merged" | "closed" };
   /** The last commit that was pushed, and the base's commit that its change is counted from. */
   pushed?: string;
   baseCommit?: string;
-  /** The user's yes to pushing changes to GitHub Actions' files. */
+  /** How many of the goal's revisions have been pushed and answered. */
+  answered?: number;
+  mergeCommit?: string;
+  /** The user's yes to the next push's changes to GitHub Actions' files. */
   workflowsAllowed?: boolean;
   /** Why the last try to deliver stopped, and what the user can do about it. */
   held?: string;

@@ -7,6 +7,7 @@ import { goalBranch, goalName, SHARED_GOAL } from "../../core/schedule/place.ts"
 import { loadState } from "../../store/journal/history.ts";
 import { asRecorded } from "../../store/journal/mirror.ts";
 import { takeLock } from "../../store/lock/lock.ts";
+import { readView } from "../../store/view.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import type { CleanUp } from "../../system/git/clean-up.ts";
 import {
@@ -23,7 +24,8 @@ import { tidy } from "../../turns/folders/tidy.ts";
 import { theUser } from "../caller.ts";
 import { repoOf } from "../fold.ts";
 import { withTask } from "../queries/tasks.ts";
-import { describeWork } from "./pull-request-text.ts";
+import { pullRequestText } from "../report/markdown.ts";
+import { goalReport } from "../report/report.ts";
 import { refusal } from "./refusal.ts";
 
 /** What landing a goal would bring. */
@@ -69,7 +71,7 @@ export async function land(workspace: Workspace, plan: LandingPlan, to: Destinat
     if (to.kind === "merge" && locking.kind === "busy") refuseDuringTurn(state);
     const landed = await (to.kind === "merge"
       ? merge(repo, plan, to.message)
-      : leave(asRecorded(workspace), repo, state, plan, to));
+      : leave(asRecorded(workspace), repo, plan, to));
     // A live run is using the worktrees, and tidies up when it ends.
     return locking.kind === "taken" ? { ...landed, cleanUp: await tidy(workspace, repo, state) } : landed;
   } finally {
@@ -95,12 +97,16 @@ async function merge(repo: Repo, plan: LandingPlan, message?: string): Promise<L
 async function leave(
   workspace: Workspace,
   repo: Repo,
-  state: State,
   plan: LandingPlan,
   { name, squash, pullRequest, message: given }: Extract<Destination, { kind: "branch" }>,
 ): Promise<Landed> {
   const { goal, tip, open } = plan;
-  const { title, body } = describeWork(workspace, state, plan);
+  const view = readView(workspace);
+  const goals =
+    goal === SHARED_GOAL
+      ? plan.done.filter(({ parent }) => !plan.tasks.includes(parent ?? "")).map(({ id }) => id)
+      : [goalName(goal)];
+  const { title, body } = pullRequestText(await Promise.all(goals.map((id) => goalReport(view, repo, id))));
   const message =
     given ?? [title, "", ...plan.done.map((task) => `${task.id}: ${oneLine(task.title, 100)}`)].join("\n");
   const commit = await leaveBranch(repo, goal, { name, squash, message, tip });

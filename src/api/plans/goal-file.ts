@@ -25,6 +25,8 @@ export type GoalFile = {
   name: string;
   /** Unset for standard input and pipes. */
   path?: string;
+  /** Of an issue. Its text is taken once, as others can change it. */
+  address?: string;
 } & (
   | { kind: "plan"; plan: Plan }
   /** `boxes` counts the open boxes that `--plan` would make tasks of. */

@@ -7,7 +7,7 @@ import { type Repo, resolveRef } from "../../system/git/repo.ts";
 import { git, items } from "../../system/git/run.ts";
 import { type Span, spansDiff } from "../../system/git/snapshot.ts";
 import { branchDiff } from "../../system/git/worktree.ts";
-import { readPullRecord } from "../github/record.ts";
+import { isUnderWay, readPullRecord } from "../github/record.ts";
 import type { GoalTasks } from "./goal-tasks.ts";
 
 /** `added` and `removed` count lines, and are unset for a binary file. */
@@ -25,8 +25,9 @@ export async function goalDiff(workspace: Workspace, repo: Repo, { state, goal, 
     works.flatMap(({ landed = [] }) => landed),
   );
   // A pull request's branch may have taken in its base since, which is no part of the goal's change.
-  const base = readPullRecord(workspace, goal.id)?.baseCommit;
+  const pull = readPullRecord(workspace, goal.id);
   const last = landed.at(-1)?.after;
+  const base = pull && (isUnderWay(pull) || last === pull.pushed) && pull.baseCommit;
   const onBranch = base && last ? [branchDiff(repo, base, last)] : landed.map((span) => patch(repo, span));
   const drafts = tasks.map(async ({ id, status }) => {
     const { branch } = workOf(state, id);

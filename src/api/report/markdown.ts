@@ -1,3 +1,4 @@
+import { counted } from "../../core/protocol/text/amounts.ts";
 import { firstFew } from "../../core/protocol/text/first-few.ts";
 import { oneLine, plainText } from "../../core/protocol/text/plain-text.ts";
 import { redact } from "../../system/secrets/redact.ts";
@@ -27,12 +28,17 @@ export function reportMarkdown(report: GoalReport): string {
   return `${parts.filter(Boolean).join("\n\n")}\n`;
 }
 
-/** The report for other people, so without this machine's commands. `lead` and `tail` are the bot's own Markdown. */
-export function pullRequestText(report: GoalReport, { lead = "", tail = "" } = {}): { title: string; body: string } {
-  const whole = redact(sectionsOf(report).map(sectionMarkdown).join("\n\n"));
-  const cut = `${whole.slice(0, whole.lastIndexOf("\n", BODY_LIMIT))}\n\nThe rest is in ${code(`rounds report ${report.id}`)}.`;
+/** Reports for other people, so without this machine's commands. `lead` and `tail` are the bot's own Markdown. */
+export function pullRequestText(reports: GoalReport[], { lead = "", tail = "" } = {}): { title: string; body: string } {
+  const parts = reports.flatMap((report) => [
+    ...(reports.length > 1 ? [`# ${inert(headline(report))}`] : []),
+    ...sectionsOf(report).map(sectionMarkdown),
+  ]);
+  const whole = redact(parts.join("\n\n"));
+  const cut = `${whole.slice(0, whole.lastIndexOf("\n", BODY_LIMIT))}\n\nThe rest is in ${code("rounds report")}.`;
   const body = [lead, whole.length > BODY_LIMIT ? cut : whole, tail].filter(Boolean).join("\n\n");
-  return { title: redact(oneLine(report.title, 120)), body: `${body}\n` };
+  const others = reports.length > 1 ? ` and ${counted(reports.length - 1, "more task")}` : "";
+  return { title: redact(`${oneLine(reports[0]?.title ?? "", 120)}${others}`), body: `${body}\n` };
 }
 
 function sectionMarkdown({ heading, quote, items }: Section): string {

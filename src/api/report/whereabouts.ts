@@ -40,18 +40,15 @@ export async function whereabouts(
   const [tip, head] = await resolveRefs(repo, [heads(branch), "HEAD"]);
   const pull = readPullRecord(workspace, found.goal.id);
   const isMerged = head && (await isAncestor(repo, tip ?? commit, head));
-  if (pull && pull.pull?.state !== "closed" && (pull.pull || !isMerged))
-    return {
-      kind: "pull-request",
-      state: pull.pull?.state ?? "unopened",
-      branch,
-      url: pull.pull?.url,
-      held: pull.held,
-    };
+  const isWaiting = !!tip && tip !== ownRecord(repo, branch)?.delivered;
+  const state = pull?.pull?.state ?? "unopened";
+  // After a merge, a revision is no longer the pull request's.
+  const isLatest =
+    state === "merged" ? commit === pull?.pushed || (!isWaiting && !isMerged) : state === "open" || !isMerged;
+  if (pull && state !== "closed" && isLatest)
+    return { kind: "pull-request", state, branch, url: pull.pull?.url, held: pull.held };
   if (isMerged) return { kind: "landed" };
-  return tip && tip !== ownRecord(repo, branch)?.delivered
-    ? { kind: "branch", branch }
-    : { kind: "delivered", commit: tip ?? commit };
+  return isWaiting ? { kind: "branch", branch } : { kind: "delivered", commit: tip ?? commit };
 }
 
 /** Whether the user's branch has all that a commit brings, as after a squash or a rebase too. */

@@ -13,7 +13,7 @@ import { callerOf } from "../caller.ts";
 import { act, createdIn } from "../messages/act.ts";
 import { type Fields, vet } from "../messages/send.ts";
 import type { GoalFile } from "../plans/goal-file.ts";
-import { fileKey, hasText, rewrite } from "../plans/made-from.ts";
+import { fileKey, hasText, rewrite, tasksByKey } from "../plans/made-from.ts";
 import { titleOf } from "../plans/markdown.ts";
 import { paragraphs } from "../plans/plan.ts";
 import { type PlanSplit, planTasks } from "../plans/plan-tasks.ts";
@@ -89,6 +89,10 @@ function oneGoal(workspace: Workspace, view: View, goal: Goal, file?: GoalFile &
     throw new Failure(`There is no task ${ref}. See the tasks with: rounds board`);
   }
 
+  const key = file && fileKey(workspace, file.path, file.path ? "" : (file.address ?? file.title));
+  const taken = key && file.address && tasksByKey(workspace, state, key).get(key);
+  if (taken && statusOf(state, taken) !== "cancelled") return { id: taken, messages: existing(state, taken, goal) };
+
   const title = titleOf(goal.text.trim()) ?? file?.title ?? "Untitled goal";
   const notes = title === text ? "" : text;
   const reading = file && ({ kind: "prose", name: file.name, boxes: file.boxes } as const);
@@ -103,7 +107,6 @@ function oneGoal(workspace: Workspace, view: View, goal: Goal, file?: GoalFile &
   if (goal.workflow)
     return { messages: [{ ...starting(goal.workflow), subject: title, body: notes || undefined }], reading };
 
-  const key = file && fileKey(workspace, file.path, file.path ? "" : title);
   const id = state.keys.get(`${USER}:${key}`) ?? "";
   const before = isOpen(state, id) ? state.tasks.get(id) : undefined;
   const told = reading && { ...reading, earlier: before && { id, updated: isEditOf(before, title, text) } };

@@ -16,6 +16,8 @@ export interface Live {
   /** Whether new goals go to branches, and what those do about uncommitted changes. */
   isolated?: boolean;
   changes?: "take" | "leave";
+  /** Whether it follows pull requests. */
+  watches?: boolean;
   /** Whether dollars are what the API would have cost, and not what is paid. */
   subscription?: boolean;
   /** By turn. */

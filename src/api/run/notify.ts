@@ -8,7 +8,7 @@ import { redact } from "../../system/secrets/redact.ts";
 import type { Context, RunEvent } from "../../turns/context.ts";
 import { keyOf, type Need } from "../queries/needs.ts";
 import type { ReportHead } from "../report/report.ts";
-import { headline, warningLines } from "../report/wording.ts";
+import { describeWhere, headline, warningLines } from "../report/wording.ts";
 import { describeEnd, reasonOf } from "./last-run.ts";
 import { reportsOn, type Summary } from "./summary.ts";
 
@@ -66,7 +66,7 @@ export class Notifier {
     return this.queue;
   }
 
-  private send(occasion: Occasion, text: string | Promise<string>): void {
+  send(occasion: Occasion, text: string | Promise<string>): void {
     const { settings, workspace } = this.context;
     const line = settings.config.notify;
     if (!line) return;
@@ -87,5 +87,6 @@ const briefly = (heads: ReportHead[]): string[] =>
   firstFew(heads, GOALS_NAMED, (head) => [
     headline(head),
     ...firstFew(warningLines(head), 2, (line) => oneLine(line, 200)),
+    ...(head.where.kind === "pull-request" ? [describeWhere(head.where, true) ?? ""] : []),
     ...head.next.slice(0, 1).map(({ command }) => `Next: ${command}`),
   ]).flat();

@@ -1,4 +1,4 @@
-import type { State } from "../../core/board/state.ts";
+import { type State, workOf } from "../../core/board/state.ts";
 import { parallelStarted } from "../../core/board/workflow/parallel.ts";
 import { EXIT, Failure } from "../../core/protocol/failure.ts";
 import { agendaOf } from "../../core/schedule/agenda.ts";
@@ -15,10 +15,13 @@ import { tidy } from "../../turns/folders/tidy.ts";
 import { recover } from "../../turns/recover.ts";
 import type { OpenRemote } from "../../turns/remote.ts";
 import { openContext } from "../fold.ts";
+import { Delivery } from "../github/delivery.ts";
+import { readPullRecord } from "../github/record.ts";
 import { type Need, needsOf } from "../queries/needs.ts";
 import { looseRoleNotes } from "../team/loose-roles.ts";
 import { changesPolicy, confirmPowers, outsidePolicy } from "./consent.ts";
 import { keepAwake } from "./keep-awake.ts";
+import { allLanded, landGoals } from "./land-verified.ts";
 import { keepLastRun, type LastRun, readLastRun, reasonOf } from "./last-run.ts";
 import { leaveWaiting } from "./left-waiting.ts";
 import { type Live, trackLive } from "./live.ts";
@@ -53,6 +56,10 @@ export interface RunRequest {
   preflightMs?: number;
   /** Try a provider that is paused for its usage limit. */
   retryNow?: boolean;
+  /** Merge the goal into the user's branch if it ends `verified`. */
+  land?: boolean;
+  /** Follow the pull requests of its goals. */
+  watch?: boolean;
   /** Hands execute turns and checks to other machines. */
   remote?: OpenRemote;
 }
@@ -94,7 +101,7 @@ export async function run(workspace: Workspace, request: RunRequest, observer: R
     context.writer.close();
     throw error;
   });
-  Object.assign(live, { isolated: isolates(plan), changes: request.changes });
+  Object.assign(live, { isolated: isolates(plan), changes: request.changes, watches: request.watch });
   const terms = (): Omit<LastRun, "pid"> => ({
     budget,
     limits: plan.limits,
@@ -123,10 +130,14 @@ export async function run(workspace: Workspace, request: RunRequest, observer: R
     });
     if (!context.repo && (request.parallel ?? context.settings.config.parallel) > 1)
       context.note("This is not a git repository, so tasks that work in the project's folder take turns.");
+    const delivery = new Delivery(context, plan, !!request.watch, (occasion, text) => notifier?.send(occasion, text));
+    // A run on one pull request ends with it, where `--watch` would otherwise sleep for ever.
+    const endsWithPull = !!request.task && !!readPullRecord(workspace, workOf(start, request.task).root ?? "");
     const engine = new Engine(context, {
       plan,
       signal: observer.signal,
-      lingerOn: request.lingerOn ?? [],
+      lingerOn: (request.lingerOn ?? []).filter((stop) => !endsWithPull || stop !== "finished"),
+      whenIdle: request.step ? undefined : (goesOn) => delivery.whenIdle(goesOn),
       takesChanges: changesPolicy(context, request, observer),
       askOutside: outsidePolicy(workspace, observer),
       sandboxShown: request.sandboxShown,
@@ -141,6 +152,7 @@ export async function run(workspace: Workspace, request: RunRequest, observer: R
     leaveWaiting(workspace, ending.kind === "waiting" ? { task: request.task, isolate } : undefined);
     const summary = await summarize(context, { ...tally, ...live, ...terms(), start, scope: plan.scope, isolate });
     ran = { kind: "ran", ending, summary, exitCode: exitCodeOf(ending) };
+    if (delivery.fellShort) ran.exitCode ||= EXIT.waiting;
     const end = { at: Date.now(), kind: ending.kind, reason: reasonOf(ending), exitCode: ran.exitCode };
     if (tally.run || ending.kind === "failed" || ending.kind === "limit")
       keepLastRun(workspace, { ...terms(), end: { ...end, spend: summary.spend } });
@@ -149,6 +161,10 @@ export async function run(workspace: Workspace, request: RunRequest, observer: R
     awake.close();
     tracker.close();
     context.writer.close();
+  }
+  if (request.land && ran.ending.kind !== "interrupted" && ran.ending.kind !== "failed") {
+    ran.summary = await landGoals(workspace, ran.summary);
+    if (!allLanded(ran.summary)) ran.exitCode ||= EXIT.waiting;
   }
   await notifier?.ended(ran.ending, ran.summary);
   return ran;

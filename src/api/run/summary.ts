@@ -10,6 +10,7 @@ import type { Context, RunEvent } from "../../turns/context.ts";
 import { type Need, needsOf } from "../queries/needs.ts";
 import { branchesBesides } from "../report/heads.ts";
 import { type GoalReport, goalReport } from "../report/report.ts";
+import type { AutoLanding } from "./land-verified.ts";
 import type { Live } from "./live.ts";
 
 export interface Summary {
@@ -27,6 +28,8 @@ export interface Summary {
   reports: GoalReport[];
   /** What else it finished that its authors had doubts about, or that is not verified. */
   doubts: Pick<Task, "id" | "concerns" | "proof">[];
+  /** What `--land` did. */
+  landings?: AutoLanding[];
   open: number;
   spend: Spend;
   subscription?: boolean;

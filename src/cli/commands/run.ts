@@ -6,16 +6,17 @@ import type { RunRequest } from "../../api/run/run.ts";
 import { planStart } from "../../api/start/plan-start.ts";
 import { EXIT, Failure } from "../../core/protocol/failure.ts";
 import { findWorkspace } from "../../store/workspace.ts";
-import { count, dollars } from "../options.ts";
+import { count } from "../options.ts";
 import { confirm, onTerminal } from "../prompt.ts";
 import { onQueue, queueOption } from "../queue.ts";
 import { runInBackground } from "../run/background.ts";
+import { type DeliveryFlags, deliverJoined, prepareDelivery, withDeliveryOptions } from "../run/delivery.ts";
 import { alreadyLive, runHere } from "../run/foreground.ts";
 import { type GoalFlags, readGoal, withGoalOptions } from "../run/goal.ts";
 import { joinRun } from "../run/join.ts";
+import { withLimitOptions } from "../run/limits.ts";
 import { offerLanding } from "../run/offer-landing.ts";
 import { presetChoices, settleStart, showsScreen, workspaceFor } from "../run/start.ts";
-import { readUntil } from "../run/until.ts";
 import { showDetached } from "../show/detached.ts";
 import { showDryRun } from "../show/dry-run.ts";
 import { showFileReading } from "../show/goal-file.ts";
@@ -25,6 +26,7 @@ import { print, report } from "../terminal.ts";
 
 export interface RunFlags
   extends GoalFlags,
+    DeliveryFlags,
     Pick<RunRequest, "rounds" | "parallel" | "isolate" | "budget" | "until" | "yes"> {
   inPlace?: boolean;
   watch?: boolean;
@@ -40,18 +42,15 @@ export interface RunFlags
 }
 
 export function register(program: Command): void {
-  withGoalOptions(program.command("run").description("run rounds until nothing is left to do"))
+  const command = withGoalOptions(program.command("run").description("run rounds until nothing is left to do"));
+  withLimitOptions(withDeliveryOptions(command))
     .option("--rounds <n>", "stop after this many rounds", count)
     .option("--parallel <n>", "turns at a time, each in a worktree", count)
     .option("--isolate", "work on branches, whatever the config says, in turns by hand too")
     .addOption(
       new Option("--in-place", "work in the project's folder, and not on a branch").conflicts(["isolate", "queue"]),
     )
-    .option("--budget <usd>", "the most that this run may spend", dollars)
-    .option("--until <time>", "start no turn from then on: 07:30, 6h or a date with its time", (text) =>
-      readUntil(text),
-    )
-    .option("--watch", "when nothing is left, sleep until a message arrives")
+    .option("--watch", "when nothing is left, sleep until a message arrives, and follow pull requests")
     .option("--detach", "run in the background, and wait there for your answers")
     .addOption(new Option("--background <handover>").hideHelp())
     .option("--retry-now", "try a provider that is paused for its usage limit")
@@ -74,8 +73,9 @@ export async function runCommand(words: string[], flags: RunFlags, remote?: RunR
     process.exitCode = await runInBackground(findWorkspace(), flags.background, remote);
     return;
   }
-  const goal = readGoal(words, flags);
-  const workspace = await workspaceFor(goal);
+  const given = readGoal(words, flags);
+  const workspace = await workspaceFor(given);
+  const { goal, record } = await prepareDelivery(workspace, given, flags);
   let request = requestOf(flags);
   const start = goal && (await planStart(workspace, request, goal));
   if (start && showsScreen(start, request)) {
@@ -87,6 +87,7 @@ export async function runCommand(words: string[], flags: RunFlags, remote?: RunR
 
   const task = goal && (await goalTask(workspace, goal, (reading) => print(showFileReading(reading))));
   if (task) print(`Goal: ${task}`);
+  if (task) await record?.(task);
   if (flags.detach) {
     const detached = await detach(workspace, { ...request, task }, onTerminal() ? confirm : undefined);
     if (detached.kind === "busy" && !task) throw alreadyLive(detached);
@@ -97,19 +98,21 @@ export async function runCommand(words: string[], flags: RunFlags, remote?: RunR
   if (ran.kind === "busy") {
     if (!task) throw alreadyLive(ran.run);
     process.exitCode = await joinRun(workspace, ran.run, task);
+    if (process.exitCode === EXIT.finished) process.exitCode = await deliverJoined(workspace, task, flags);
     return;
   }
   print(showSummary(ran.ending, ran.summary));
   if (ran.ending.kind === "failed") throw ran.ending.error;
   process.exitCode = ran.exitCode;
-  if (ran.ending.kind === "finished" && onTerminal() && !flags.yes) await offerLanding(workspace, ran.summary);
+  if (ran.ending.kind === "finished" && onTerminal() && !flags.yes && !flags.land)
+    await offerLanding(workspace, ran.summary);
 }
 
 function requestOf(flags: RunFlags): RunRequest {
-  const { rounds, parallel, budget, until, yes, retryNow } = flags;
-  const isolate = flags.inPlace ? false : flags.isolate;
+  const { rounds, parallel, budget, until, yes, retryNow, land, watch } = flags;
+  const isolate = flags.inPlace ? false : flags.isolate || flags.pr;
   return {
-    ...{ rounds, parallel, isolate, budget, until, yes, retryNow },
+    ...{ rounds, parallel, isolate, budget, until, yes, retryNow, land, watch },
     lingerOn: flags.watch ? ["finished", "waiting"] : [],
     changes: flags.takeChanges ? "take" : flags.leaveChanges ? "leave" : undefined,
   };

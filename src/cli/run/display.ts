@@ -79,6 +79,7 @@ export class Display {
       case "terms":
         return [toned("faint", `  ${termsText(event)}`)];
       case "waiting":
+        if (event.for === "github") return ["Waiting for GitHub."];
         if (event.for === "message") return ["Nothing to do. Sleeping until a message arrives."];
         // A night's story may have scrolled the question away.
         if (event.for === "user") return this.question ? this.asked : ["Waiting for you. See: rounds status"];

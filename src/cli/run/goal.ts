@@ -9,6 +9,7 @@ export interface GoalFlags {
   file?: string;
   plan?: boolean;
   tag?: string;
+  issue?: string;
   to?: string;
   workflow?: string;
   from?: string;
@@ -23,6 +24,7 @@ export const withGoalOptions = (command: Command): Command =>
     .addOption(new Option("--plan", "with --file: make a task of each open item").conflicts("workflow"))
     .option("--no-plan", "with --file: take the whole file as one goal")
     .option("--tag <name>", "with --file: the tag in Task Master's tasks.json")
+    .addOption(new Option("--issue <n>", "take the goal from this issue on GitHub").conflicts("file"))
     .option("--to <name>", "the agent that gets the goal")
     .addOption(new Option("--workflow <name>", "carry the goal out with this workflow").conflicts("to"))
     .option("--from <stage>", "start the workflow at a later stage")
@@ -40,7 +42,7 @@ export function readGoal(words: string[], flags: GoalFlags): Goal | undefined {
   if (file !== undefined) return { text: words.join(" "), file: readGoalFile(file, options), to, workflow };
   if (plan || tag !== undefined)
     throw new Failure(`--${plan ? "plan" : "tag"} needs --file, as in: rounds run --file tasks.md`, EXIT.usage);
-  if (words.length > 0) return { text: words.join(" "), to, workflow };
+  if (words.length > 0 || flags.issue !== undefined) return { text: words.join(" "), to, workflow };
   if (!to && !workflow) return undefined;
   const option = to ? "--to" : "--workflow";
   throw new Failure(`${option} needs a goal, as in: rounds run "add dark mode" ${option} ${to ?? name}`, EXIT.usage);

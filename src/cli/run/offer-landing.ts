@@ -9,8 +9,10 @@ import { print } from "../terminal.ts";
 const MERGE: Destination = { kind: "merge" };
 
 /** Asks whether to merge what a run has just finished. Enter says no, as it may have been pressed long before. */
-export async function offerLanding(workspace: Workspace, { branches, goal, done }: Summary): Promise<void> {
-  const names = branches.map(goalName);
+export async function offerLanding(workspace: Workspace, { reports, branches, goal, done }: Summary): Promise<void> {
+  const names = [...reports.flatMap(({ where }) => (where.kind === "branch" ? [where.branch] : [])), ...branches].map(
+    goalName,
+  );
   const name = goal ? names.find((name) => name === goal) : names.length === 1 ? names[0] : undefined;
   const plan = name && done.length > 0 ? await planLanding(workspace, name) : undefined;
   if (!plan) return;

@@ -1,3 +1,4 @@
+import { describeLanding } from "../../api/run/land-verified.ts";
 import { runAgain } from "../../api/run/left-waiting.ts";
 import type { Summary } from "../../api/run/summary.ts";
 import { type Line, type Lines, toned } from "../../api/text/lines.ts";
@@ -36,6 +37,10 @@ export function showSummary(ending: Ending, summary: Summary): Lines {
     inPlace && "The work is in the project's folder. Nothing was committed.",
     ...showBranches(branches),
     ...showLeftOver(leftOver),
+    ...(summary.landings ?? []).map((landing) =>
+      toned(landing.kind === "landed" ? "good" : "notable", describeLanding(landing)),
+    ),
+    summary.landings?.length === 0 && toned("notable", "Nothing was landed: the run finished no goal."),
   ];
 }
 

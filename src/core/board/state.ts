@@ -146,6 +146,8 @@ export interface Revision {
   subject: string;
   /** The comments and failed checks on GitHub that it answers, so that none is acted on twice. */
   sources?: string[];
+  /** Commits that are merged into its folder first: a pull request's base, or what others pushed to it. */
+  merge?: string[];
 }
 
 /** A workflow as it was when it started. Editing its file changes nothing that is under way. */

@@ -14,6 +14,8 @@ export interface BranchRecord {
   /** On a goal: the commit it began at, and whether that commit holds the user's uncommitted changes. */
   base?: string;
   tookChanges?: boolean;
+  /** On a goal: the user's branch that it began on. */
+  from?: string;
   /** On a goal: its tip when it was last landed or left as a branch. */
   delivered?: string;
   /** On a task: its last commit that passed the hooks, or the one that it began at. */

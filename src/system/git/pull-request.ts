@@ -18,7 +18,7 @@ export async function openPullRequest(
   throw new Failure(`${branch} is pushed to ${remote}, but gh could not open its pull request.\n${outputOf(created)}`);
 }
 
-async function pushRemote(repo: Repo): Promise<string> {
+export async function pushRemote(repo: Repo): Promise<string> {
   const chosen = (await tryGit(repo.top, ["config", "remote.pushDefault"])).stdout.trim();
   const remotes = (await git(repo.top, ["remote"])).split("\n").filter(Boolean);
   const remote = chosen || (remotes.length === 1 ? remotes[0] : remotes.find((name) => name === "origin"));

@@ -55,7 +55,8 @@ async function begin(repo: Repo, goal: string, head: string, { takeChanges, copy
   const takes = dirty.length > 0 && (typeof takeChanges === "boolean" ? takeChanges : await takeChanges(dirty));
   const base = takes ? await commitChanges(repo, head, [...repo.leftOut, ...copied]) : head;
   await retireBranch(repo, goal);
-  recordBranch(repo, goal, { base, tookChanges: base !== head });
+  const from = (await git(repo.top, ["branch", "--show-current"])) || undefined;
+  recordBranch(repo, goal, { base, tookChanges: base !== head, from });
   await git(repo.top, ["update-ref", "-m", "rounds: start goal", heads(goal), base, ""]);
   return base;
 }

@@ -15,7 +15,8 @@ const SESSION_VARIABLES = new RegExp(
 );
 
 const PROVIDER_PREFIX = /^(ANTHROPIC|CLAUDE|OPENAI|AZURE_OPENAI|CODEX|GEMINI|COPILOT)_/;
-const OTHER_PROVIDER_KEYS = ["GOOGLE_API_KEY", "AWS_BEARER_TOKEN_BEDROCK", "GH_TOKEN", "GITHUB_TOKEN"];
+const GITHUB_TOKENS = ["GH_TOKEN", "GITHUB_TOKEN", "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"];
+const OTHER_PROVIDER_KEYS = ["GOOGLE_API_KEY", "AWS_BEARER_TOKEN_BEDROCK", ...GITHUB_TOKENS];
 
 /** Variables that a config hands to a provider as its key, whatever they are called. */
 const keySources = new Set<string>();
@@ -32,6 +33,10 @@ export function isSessionVariable(name: string): boolean {
 export function agentEnvironment(): NodeJS.ProcessEnv {
   return environmentWithout(isSessionVariable);
 }
+
+/** The bot alone pushes and posts, so a turn has the user's login to GitHub only if its settings hand it over. */
+export const withoutGitHubTokens = (env: NodeJS.ProcessEnv, given: NodeJS.ProcessEnv): NodeJS.ProcessEnv =>
+  Object.fromEntries(Object.entries(env).filter(([name]) => name in given || !GITHUB_TOKENS.includes(name)));
 
 /** Checks run code that agents wrote, so they get no key that pays for a model. */
 export function shellEnvironment(): NodeJS.ProcessEnv {

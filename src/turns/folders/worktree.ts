@@ -28,7 +28,8 @@ export const worktree: FolderKind = {
     const { repo, name, goal } = isolation(context, task);
     const resumed = workOf(context.state, task).changed !== undefined;
     const carried = await carryInPlaceWork(context, task, goal);
-    const needed = [...(resumed ? [goal] : []), ...carried, ...(await landedElsewhere(context, task))];
+    const asked = (workOf(context.state, task).revisions?.at(-1)?.merge ?? []).map((commit) => ({ commit }));
+    const needed = [...(resumed ? [goal] : []), ...asked, ...carried, ...(await landedElsewhere(context, task))];
     const options = { name: agent, branch: name, from: goal };
     let conflicts: string[] = [];
     if (needed.length > 0) {

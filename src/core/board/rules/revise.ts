@@ -10,10 +10,11 @@ import { accept, type Decision, refuse } from "./decision.ts";
 const NOTE_LENGTH = 6000;
 
 /** Puts a task back in line with the user's words, and with all its attempts. */
-export function revise(state: State, task: Task, { subject, body, sources }: MessageOf<"answer">): Decision {
+export function revise(state: State, task: Task, { subject, body, sources, merge }: MessageOf<"answer">): Decision {
   const { id } = task;
   const { revisions = [] } = workOf(state, id);
   if (!body.trim()) return refuse(`a revision needs words, as in: rounds revise ${id} "use the existing helper"`);
+  if (merge?.some((commit) => !/^[\da-f]{40,64}$/.test(commit))) return refuse("merge takes the full ids of commits");
   if (sources?.length && sources.every((source) => revisions.some((earlier) => earlier.sources?.includes(source))))
     return accept(confirm(USER, `${id} has had that revision.`));
   if (task.status === "cancelled")
@@ -30,7 +31,7 @@ export function revise(state: State, task: Task, { subject, body, sources }: Mes
   return accept(
     ...reopen(task, USER),
     { kind: "task-changed", id, by: USER, set: { ...handOver, proof: null }, note, why: "revised" },
-    { kind: "task-revised", id, revision: { subject, sources } },
+    { kind: "task-revised", id, revision: { subject, sources, merge } },
     { kind: "feedback-given", id, feedback: { cause: "the user asks for a revision", evidence: body } },
     confirm(USER, `${id} is back in line.`),
   );

@@ -69,6 +69,7 @@ const READERS: Record<string, Reader> = {
   signature: optional,
   read: tokens,
   sources: tokens,
+  merge: tokens,
   attachments: paths,
   inputs: paths,
   outputs: paths,

@@ -90,6 +90,8 @@ export const messageSchema = z.discriminatedUnion("type", [
     verdict: z.optional(z.enum(["approve", "reject", "revise"])),
     /** With `revise`: the comments and failed checks on GitHub that it comes from. */
     sources: list,
+    /** With `revise`: commits to merge into the work first. */
+    merge: list,
   }),
   z.object({ type: z.literal("memory"), ...envelope, topic: z.optional(z.enum(MEMORY_TOPICS)) }),
 ]);

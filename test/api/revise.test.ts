@@ -1,0 +1,49 @@
+import { existsSync } from "node:fs";
+import { expect, test } from "vitest";
+import { revisionMessage } from "../../src/api/revise.ts";
+import { project, REPORT, script } from "../support/project.ts";
+
+/** Each turn adds a line that lists the files it sees. */
+const alice = script(`cat > "$HOME/brief"; echo $(ls *.txt) >> chart.log; ${REPORT}`);
+const setUp = (checks = { test: "true" }, more = {}) =>
+  project({ git: true, inPlace: false, agents: { alice }, files: { "a.txt": "" }, config: { checks }, ...more });
+
+async function commit(p, file) {
+  p.write(file, "");
+  await p.git("add", file);
+  await p.git("commit", "-qm", `Add ${file}`);
+}
+
+test("a revision goes on from the goal's branch, and from the user's once that has the work", async () => {
+  const p = await setUp();
+  await p.ok("run", "Add a chart");
+  await commit(p, "b.txt");
+  expect(await p.ok("revise", "T-001", "Make it blue", "--land")).toMatch(/Revision 1: Make it blue.*T-001 is landed/s);
+  expect(p.read("../home/brief")).toContain("Make it blue");
+  await p.ok("revise", "T-001", "Make it navy");
+  expect(await p.git("show", "rounds/T-001:chart.log")).toBe("a.txt\na.txt\na.txt b.txt");
+
+  await p.git("merge", "--squash", "rounds/T-001");
+  await commit(p, "c.txt");
+  await p.ok("revise", "T-001", "Make it teal", "--land");
+  expect(p.read("chart.log")).toBe("a.txt\na.txt\na.txt b.txt\na.txt b.txt c.txt\n");
+});
+
+test("--land leaves work that is not verified on its branch, and exits with 3", async () => {
+  const p = await setUp({});
+  const { exitCode, stdout } = await p.rounds("run", "Add a chart", "--land");
+  expect([exitCode, existsSync(p.at("chart.log"))]).toEqual([3, false]);
+  expect(stdout).toContain("T-001 was not landed: it is unverified");
+});
+
+test("comments on lines carry their place and their code", () => {
+  const comments = [
+    { file: "a.md", line: 3, code: "```js", words: "Why?" },
+    { file: "b.md", words: " " },
+  ];
+  expect(revisionMessage("T-001", { comments })).toMatchObject({
+    subject: "Why?",
+    body: "On a.md, line 3:\n````\n```js\n````\nWhy?",
+  });
+  expect(() => revisionMessage("T-001", { words: " " })).toThrow("Say what to change");
+});
