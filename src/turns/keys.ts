@@ -1,7 +1,7 @@
 import { referredTo, variantsOf } from "../core/protocol/settings/model-choice.ts";
 import type { Settings } from "../store/settings.ts";
 import { noteReference } from "../system/secrets/environment.ts";
-import { isSecretName } from "../system/secrets/redact.ts";
+import { isSecretName } from "../system/secrets/secret-values.ts";
 
 /** A provider's variable, and the one in the user's shell that it is taken from. */
 export type KeyReference = [name: string, source: string];

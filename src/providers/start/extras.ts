@@ -10,7 +10,8 @@ import { wayOut } from "../../core/protocol/text/suggest.ts";
 import { readOrEmpty } from "../../system/files/files.ts";
 import { userConfigFolder } from "../../system/files/folders.ts";
 import { isSessionVariable, noteReference } from "../../system/secrets/environment.ts";
-import { isSecretName, looksSecret, redact } from "../../system/secrets/redact.ts";
+import { redact } from "../../system/secrets/redact.ts";
+import { isSecretName, looksSecret } from "../../system/secrets/secret-values.ts";
 import { providerOf } from "../registry.ts";
 
 /** What the user adds to a provider's command. */

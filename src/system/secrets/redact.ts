@@ -87,5 +87,3 @@ function guardVariable({ name, value }: EnvVariable): void {
   const [login, user] = /(:\/\/[^\s:/@]*:)[^\s/]+@/.exec(value) ?? [];
   if (login) guarded.inContext.set(login, `${user}${MASK}@`);
 }
-
-export { isSecretName, looksSecret } from "./secret-values.ts";

@@ -4,6 +4,7 @@ import type { Place, Turn, TurnEnd } from "../../core/board/state.ts";
 import { handTurns } from "../../core/board/state.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { readJson, writeJson } from "../../system/files/files.ts";
+import { redact } from "../../system/secrets/redact.ts";
 import type { Context } from "../context.ts";
 import { consultationFolder } from "./consultation.ts";
 import { inPlace } from "./in-place.ts";
@@ -11,6 +12,7 @@ import { reviewCopy } from "./review-copy.ts";
 import { scratch } from "./scratch.ts";
 import { codeFault, documentFault } from "./stage-document.ts";
 import { reviewDiff } from "./task-diff.ts";
+import { isTaskFault } from "./task-fault.ts";
 import { worktree } from "./worktree.ts";
 
 /** A turn's folder, ready for it. `before` is how it stood, in whatever form its kind of site compares. */
@@ -91,7 +93,9 @@ export async function collectFolder(
   // A report in a hand-written file does not carry the turn's id, and the board may have taken it already.
   const { status } = context.preview().state.tasks.get(task) ?? {};
   const taken = status === "in-review" || status === "done";
-  const collected = await KINDS[turn.place].collect(context, { ...turn, task }, workFolder, reported || taken, signal);
+  const collected = await KINDS[turn.place]
+    .collect(context, { ...turn, task }, workFolder, reported || taken, signal)
+    .catch(uncollected);
   if (collected.span) excludeFromHandTurns(context, turn, collected.span.after);
   if (reported || taken)
     collected.fault ??= documentFault(context.state, task, workFolder.cwd) ?? (await codeFault(context, task));
@@ -101,6 +105,16 @@ export async function collectFolder(
   if (now) context.writer.commit(sendBack(context.state, now, collected.fault));
   // That cost an attempt, and a turn that counts as idle would cost another.
   return { ...collected, changed: true };
+}
+
+/** A turn whose work cannot be looked at must still end, or every later run would fail at recovering it. */
+function uncollected(error: unknown): Collected {
+  if (!isTaskFault(error)) throw error;
+  return {
+    changed: true,
+    files: [],
+    fault: { cause: "its files could not be recorded", evidence: redact(error.message) },
+  };
 }
 
 /** Turns by hand may be open in the project's folder meanwhile. What one turn changed must not count as theirs too. */
