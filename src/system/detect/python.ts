@@ -3,7 +3,6 @@ import * as z from "zod/mini";
 import { shellWords } from "../../core/protocol/text/shell-words.ts";
 import type { Ecosystem, Folder, Toolchain } from "./folder.ts";
 
-const FOR_TESTS = ["test", "tests", "testing", "dev"];
 const REQUIREMENTS =
   /^(requirements([-_](dev|tests?))?|(dev|test)[-_]requirements|requirements\/(base|dev|tests?)|tests\/requirements)\.txt$/;
 const TEST_FILE = /^([^/]+\/){0,3}(test_[^/]*|[^/]*_test|tests)\.py$/;
@@ -37,14 +36,20 @@ export const python: Ecosystem = {
       folder,
       pyproject,
       tests: testsOf(folder),
-      extras: FOR_TESTS.filter((name) => pyproject.project?.["optional-dependencies"]?.[name]),
-      groups: FOR_TESTS.filter((name) => pyproject["dependency-groups"]?.[name]),
+      extras: forTests((name) => pyproject.project?.["optional-dependencies"]?.[name]),
+      groups: forTests((name) => pyproject["dependency-groups"]?.[name]),
     };
     if (folder.has("uv.lock") || (pyproject.project && folder.above(["uv.lock"]))) return uv(found);
     if (folder.has("poetry.lock") || pyproject.tool?.poetry) return poetry(found);
     return pip(found);
   },
 };
+
+/** Those of its extras or groups that are for tests. `dev` holds much else, so it is the last resort. */
+function forTests(has: (name: string) => unknown): string[] {
+  const named = ["test", "tests", "testing"].filter(has);
+  return named.length > 0 ? named : ["dev"].filter(has);
+}
 
 function testsOf(folder: Folder): string | undefined {
   // A folder with a manifest of its own is another package.
@@ -92,7 +97,7 @@ function poetry({ tests, extras }: Found): Toolchain {
 function pip({ folder, pyproject, tests, extras, groups }: Found): Toolchain | undefined {
   const requirements = requirementsIn(folder);
   const installable = !!(pyproject.project || pyproject["build-system"]) || folder.has("setup.py");
-  const inSetup = FOR_TESTS.filter((name) =>
+  const inSetup = forTests((name) =>
     new RegExp(`extras_require[^]*(["']${name}["']\\s*:|\\b${name}\\s*=)`).test(
       folder.text("setup.py") + folder.text("setup.cfg"),
     ),
