@@ -105,8 +105,8 @@ export async function readyWorktree(
   const { copy, setup: configured } = context.settings.config;
   const repo = needRepo(context);
   const wanted = configured ?? ((path: string) => detectSetup(repo, path));
-  const { path, needsSetup, setup } = await openWorktree(repo, { ...options, copy, setup: wanted });
-  const due = setUp && needsSetup ? setup : undefined;
+  const { path, needsSetup, setup } = await openWorktree(repo, { ...options, copy, setup: setUp ? wanted : undefined });
+  const due = needsSetup ? setup : undefined;
   await givePythonEnvironment(repo, path, due);
   if (!due) return path;
   await setUpWorktree(repo, path, async () => {

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { packageRoot } from "../../../installation.ts";
 import { statsIn } from "../../files/untrusted.ts";
 import { copyFiles } from "../copy-files.ts";
 import { excluding, literal } from "../paths.ts";
@@ -24,11 +25,17 @@ export async function copyInstructions(repo: Repo, top: string, record: Worktree
   );
   const { placed = {} } = record;
   const isOurs = (file: string): boolean => !statsIn(top, file) || placed[file] === contentOf(top, file);
-  const files = untracked.filter((file) => !file.endsWith("/") && isOurs(file));
+  const files = untracked.filter((file) => !file.endsWith("/") && !isSkillOfRounds(file) && isOurs(file));
   if (files.length === 0) return;
   // Recorded first, so that a copy is never taken for work.
   updateWorktree(top, {
     placed: { ...placed, ...Object.fromEntries(files.map((file) => [file, contentOf(repo.top, file)])) },
   });
   copyFiles(repo, top, files, { always: true });
+}
+
+/** The skills that `rounds init` installs are for people's own sessions. In a turn they would only cost tokens. */
+function isSkillOfRounds(file: string): boolean {
+  const name = /\.(?:claude|agents)\/skills\/([^/]+)\//.exec(file)?.[1];
+  return !!name && existsSync(join(packageRoot, "skills", name));
 }
