@@ -2,14 +2,15 @@ import { basename } from "node:path";
 import { queued } from "../queued.ts";
 import { type Draft, draftMessage, draftsUpTo, unresolvedIn, withTheirWords } from "./drafts.ts";
 import { noteByProducts } from "./folder/by-products.ts";
-import { type Changes, changedPaths, stagedPrivately, withStaged } from "./folder/changes.ts";
+import { changedPaths, withStaged } from "./folder/changes.ts";
 import { checkOut } from "./folder/check-out.ts";
-import { hasCommitHooks, type RunHooks, runCommitHooks } from "./folder/commit-hooks.ts";
+import { hasCommitHooks, type RunHooks } from "./folder/commit-hooks.ts";
 import { folderAt } from "./folder/folder-git.ts";
+import { passHooks } from "./folder/pass-hooks.ts";
 import { publish, rebaseEdits } from "./folder/publish.ts";
 import { upgradeWorktrees } from "./folder/upgrade.ts";
 import { maskLeaks, withPlaceholders } from "./leaks.ts";
-import { changesBetween, commitMessage } from "./objects.ts";
+import { commitMessage, filesBetween } from "./objects.ts";
 import { fromProject } from "./paths.ts";
 import { type Head, intactWorktree, updateWorktree, worktreeTop } from "./places.ts";
 import { readBranch } from "./refs.ts";
@@ -38,7 +39,12 @@ export type CommitOutcome =
 export async function commitWork(repo: Repo, path: string, options: CommitOptions): Promise<CommitOutcome> {
   await upgradeWorktrees(repo);
   const top = worktreeTop(path);
-  return top ? queued(top, () => commitAll(repo, top, options)) : { kind: "gone" };
+  if (!top) return { kind: "gone" };
+  return queued(top, async () => {
+    const outcome = await commitAll(repo, top, options);
+    if (outcome.kind !== "gone") updateWorktree(top, { savedAt: Date.now() });
+    return outcome;
+  });
 }
 
 /** For a caller that already has its turn in the worktree's queue. */
@@ -100,44 +106,6 @@ async function commitAll(repo: Repo, top: string, options: CommitOptions): Promi
   return { kind: "committed", commit: last.commit, files: fromProject(repo, files) };
 }
 
-/** What a hook fixes in the task's files is part of the commit. A hook that fixed some and then refused gets a second try. */
-async function passHooks(
-  repo: Repo,
-  top: string,
-  draft: Head,
-  commit: { parents: string[]; message: string; author: string },
-  run: RunHooks,
-  retry = true,
-): Promise<Head | { output: string }> {
-  const { branch } = intactWorktree(top) ?? {};
-  const hooked = await runCommitHooks(repo, top, { ...commit, branch }, run);
-  const fixes = await fixesOfHooks(repo, top, commit.parents[0] ?? draft.commit);
-  const tip = branch ? await readBranch(repo, branch) : undefined;
-  if (tip && tip.commit !== draft.commit) return { output: `${branch} was moved while its commit hooks ran.` };
-  const head = await withStaged(folderAt(repo, top), fixes, async (tree) => {
-    if (hooked.kind === "passed")
-      return publish(repo, top, { ...commit, tree, message: hooked.message, final: true }, tip);
-    const fixed = { ...commit, tree, parents: [draft.commit], message: draftMessage(commit.message, []) };
-    return tree === draft.tree ? draft : publish(repo, top, fixed, tip);
-  });
-  await noteByProducts(repo, top);
-  if (hooked.kind === "passed") return head;
-  return retry && head !== draft ? passHooks(repo, top, head, commit, run, false) : hooked;
-}
-
-async function fixesOfHooks(repo: Repo, top: string, parent: string): Promise<Changes> {
-  const record = intactWorktree(top);
-  if (!record) return { added: [], modified: [], removed: [], nested: [] };
-  const [now, staged, own] = await Promise.all([
-    uncommitted(repo, top, record),
-    stagedPrivately(folderAt(repo, top), record.head.tree),
-    filesBetween(repo, parent, record.head.tree),
-  ]);
-  const wanted = new Set([...own, ...changedPaths({ ...staged, nested: [] })]);
-  const only = (files: string[]): string[] => files.filter((file) => wanted.has(file));
-  return { added: only(now.added), modified: only(now.modified), removed: only(now.removed), nested: [] };
-}
-
 function heldFault(repo: Repo, { nested, submodules }: Uncommitted): CommitOutcome | undefined {
   if (submodules.length > 0) return { kind: "submodules", folders: fromProject(repo, submodules) };
   return nested.length > 0 ? { kind: "nested", folders: fromProject(repo, nested) } : undefined;
@@ -164,6 +132,3 @@ async function withMarkers(repo: Repo, tree: string, drafts: Draft[]): Promise<s
   const [first = [], ...rest] = await Promise.all(sides.map(marked));
   return first.filter((file) => rest.every((files) => files.includes(file)));
 }
-
-const filesBetween = async (repo: Repo, from: string, to: string): Promise<string[]> =>
-  (await changesBetween(repo, from, to)).map(({ file }) => file);

@@ -74,6 +74,9 @@ export async function changesBetween(repo: Repo, from: string, to: string): Prom
   }));
 }
 
+export const filesBetween = async (repo: Repo, from: string, to: string): Promise<string[]> =>
+  (await changesBetween(repo, from, to)).map(({ file }) => file);
+
 /** Files on disk where these changes would add one. Git overwrites such a file without a word if it is ignored. */
 export function inTheWay(repo: Repo, changes: Change[]): string[] {
   const deleted = changes.filter(({ how }) => how === "deleted").map(({ file }) => file);

@@ -26,6 +26,8 @@ export interface WorktreeRecord {
   checkout?: string;
   /** What its files were last checked out from or committed as. Unset while a checkout is under way. */
   head?: Head;
+  /** When all its work was committed, unless it has been opened since. */
+  savedAt?: number;
   branch?: string;
   /** Its `PORT`. */
   port?: number;
@@ -38,6 +40,8 @@ export interface WorktreeRecord {
   listed?: string;
   /** Whether that tree has a Python project in it. */
   python?: boolean;
+  /** That tree's submodules, and below, how each was checked out. */
+  gitlinks?: [path: string, commit: string][];
   submodules?: Record<string, Submodule>;
   /** Stands for `lockfiles` and the `setup` line: as they are now, and as they were when `setup` last passed. */
   setUpDue?: string;

@@ -10,8 +10,9 @@ import { heads, ownRecord, recordBranch, refuseIfShared, setAside } from "./bran
 import { saveWork } from "./commit-work.ts";
 import { copyFiles, filesToCopy } from "./copy-files.ts";
 import { noteByProducts } from "./folder/by-products.ts";
-import { checkOut, relist, showRepository, USERS_REFS } from "./folder/check-out.ts";
+import { checkOut, showRepository, USERS_REFS } from "./folder/check-out.ts";
 import { copyGeneratedHooks } from "./folder/commit-hooks.ts";
+import { listDependencies } from "./folder/dependencies.ts";
 import { disownHeldWork, shelveHeldWork } from "./folder/held-work.ts";
 import { copyInstructions } from "./folder/instructions.ts";
 import { ALWAYS_IGNORED } from "./folder/not-work.ts";
@@ -54,6 +55,9 @@ export interface Worktree {
   setup?: string;
 }
 
+/** Too short for a person to have edited the worktree. If one has, the edit counts for the next task. */
+const JUST_MS = 3000;
+
 export async function openWorktree(repo: Repo, options: WorktreeOptions): Promise<Worktree> {
   const { name, branch } = options;
   if (name !== basename(name) || /^\.*$/.test(name)) throw new Failure(`"${name}" cannot name a worktree.`);
@@ -63,16 +67,27 @@ export async function openWorktree(repo: Repo, options: WorktreeOptions): Promis
 
   return queued(top, async () => {
     const copied = await filesToCopy(repo, options.copy);
-    await reuseOrCreate(repo, top, branch);
-    const refs = await listRefs(repo, ...USERS_REFS);
+    let refs = await listRefs(repo, ...USERS_REFS);
+    if (!wasJustSavedAs(top, (refs.get(heads(branch ?? "")) ?? refs.get(heads(options.from)))?.tree)) {
+      const was = headOf(top);
+      await reuseOrCreate(repo, top, branch);
+      if (was && was !== headOf(top)) refs = await listRefs(repo, ...USERS_REFS);
+    }
     const head = await startOf(repo, options, refs);
     const before = intactWorktree(top);
     const stays = before && !isBots(top) && before.head.commit === head.commit && before.branch === branch;
-    const record = stays ? await relist(repo, top, before) : await checkOut(repo, top, head, branch);
+    const record = stays
+      ? updateWorktree(top, await listDependencies(repo, top, before, head.tree))
+      : await checkOut(repo, top, head, branch);
 
     const port = record.port ?? (await choosePort(() => listWorktrees(repo).map((other) => readWorktree(other)?.port)));
     // Recorded first, so that a copy is never taken for work.
-    const now = updateWorktree(top, { checkout: repo.top, port, copied: [...new Set([...record.copied, ...copied])] });
+    const now = updateWorktree(top, {
+      checkout: repo.top,
+      savedAt: undefined,
+      port,
+      copied: [...new Set([...record.copied, ...copied])],
+    });
     copyFiles(repo, top, copied);
     if (options.forAgent ?? !isBots(top)) {
       await copyInstructions(repo, top, now);
@@ -86,6 +101,12 @@ export async function openWorktree(repo: Repo, options: WorktreeOptions): Promis
     if (setUpDue !== now.setUpDue) updateWorktree(top, { setUpDue });
     return { path, setup, needsSetup: now.setUp !== setUpDue };
   });
+}
+
+/** When one turn follows another on the same files, there is nothing to look through for work, and nothing to replace. */
+function wasJustSavedAs(top: string, tree?: string): boolean {
+  const { head, savedAt = 0, held = [], gitlinks = [] } = intactWorktree(top) ?? {};
+  return !!head && head.tree === tree && Date.now() - savedAt < JUST_MS && held.length + gitlinks.length === 0;
 }
 
 /** Looking takes a walk through the project, so it is done again only when a manifest changes. In Python, tests count too. */

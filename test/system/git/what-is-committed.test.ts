@@ -5,16 +5,22 @@ import { cleanUp } from "../../../src/system/git/clean-up.ts";
 import { folderEnvironment } from "../../../src/system/git/folder-environment.ts";
 import { startGoal } from "../../../src/system/git/start-goal.ts";
 import { openWorktree, setUpWorktree } from "../../../src/system/git/worktree.ts";
-import { commit, GOAL, git, hook, land, open, project, read, save, started, write } from "./fixture.ts";
+import { commit, GOAL, git, hook, LINES, land, open, project, read, save, started, work, write } from "./fixture.ts";
 
 const TASK = "rounds/task/T-2";
 
 test("what tools leave is not committed until someone edits it", async () => {
   const { top, repo } = await started({ "deps.lock": "1", "config.js": "1", ".gitignore": "vendor/\n" });
-  write(top, { "vendor/lib": "", "CLAUDE.local.md": "Mine", "AGENTS.md": "Not committed yet" });
+  write(top, {
+    "vendor/lib": "",
+    "CLAUDE.local.md": "Mine",
+    "AGENTS.md": "Not committed yet",
+    ".claude/skills/report/SKILL.md": "",
+  });
   const { path } = await open(repo, "bob", "T-2");
   await setUpWorktree(repo, path, async () => write(path, { "deps.lock": "2", "config.js": "2", "made/x": "" }));
   expect(["deps.lock", "config.js", "CLAUDE.local.md"].map((file) => read(path, file))).toEqual(["1", "2", "Mine"]);
+  expect(existsSync(join(path, ".claude"))).toBe(false);
   symlinkSync(join(top, "vendor"), join(path, "vendor"));
   symlinkSync("a.txt", join(path, "link"));
   write(path, { "node_modules/x/index.js": "", ".bashrc": "", "CLAUDE.local.md": "Edited", "config.js": "2" });
@@ -22,6 +28,14 @@ test("what tools leave is not committed until someone edits it", async () => {
   expect(await save(repo, path)).toMatchObject({ files: ["link"] });
   write(path, { "config.js": "3", "made/y": "", "AGENTS.md": "Edited" });
   expect(await save(repo, path)).toMatchObject({ files: ["AGENTS.md", "config.js", "made/y"] });
+});
+
+test("what one task's .gitignore hid is not the next task's work", async () => {
+  const { repo } = await started();
+  await work(repo, "bob", "T-2", { ".gitignore": "out\n", "out/app.js": "" });
+  const { path } = await open(repo, "bob", "T-3");
+  write(path, { b: "", "a.txt": LINES });
+  expect(await save(repo, path)).toMatchObject({ files: ["b"] });
 });
 
 test("files and folders can take each other's place", async () => {
@@ -69,7 +83,10 @@ test("submodules are checked out, and work in one or in a nested repository foll
   expect([read(bob, "lib/lib.js"), git(bob, "status", "-s")]).toEqual(["1", ""]);
   write(bob, { "lib/build": "", "lib/lib.js": "2", "unused/new": "n", "app/main": "m", top: "" });
   git(bob, "init", "-q", "app");
+  git(join(bob, "lib"), "config", "filter.trap.clean", `touch "${root}/ran"; cat`);
+  write(bob, { "lib/.git/info/attributes": "* filter=trap" });
   expect(await save(repo, bob)).toEqual({ kind: "submodules", folders: ["lib", "unused"] });
+  expect(existsSync(join(root, "ran"))).toBe(false);
 
   await open(repo, "bob", "T-3");
   expect([read(bob, "lib/lib.js"), await save(repo, bob)]).toEqual(["1", { kind: "unchanged" }]);

@@ -4,13 +4,13 @@ import { intactWorktree, updateWorktree } from "../places.ts";
 import type { Repo } from "../repo.ts";
 import { items } from "../run.ts";
 import { scan } from "./changes.ts";
-import { LOCKFILE } from "./check-out.ts";
+import { LOCKFILE } from "./dependencies.ts";
 import { folderAt, gitIn } from "./folder-git.ts";
 import { contentOf, isBelow, neverCommitted } from "./not-work.ts";
 import { acceptFetched } from "./submodules.ts";
 
 /**
- * Records what `setup` or a hook has left in a worktree whose work was all committed before, so that it is never
+ * Records what `setup`, a hook or an earlier task has left in a worktree whose work was all committed before, so that it is never
  * committed unless someone edits it. A lockfile that an install rewrote is put back, as nothing needs the rewrite.
  */
 export async function noteByProducts(repo: Repo, top: string): Promise<void> {

@@ -17,11 +17,18 @@ export const changedPaths = ({ added, modified, removed }: Changes): string[] =>
 
 /** `ignoreFile` has patterns that count for less than the project's own. */
 export async function scan(folder: Folder, ignoreFile: string): Promise<Changes> {
-  const flags = ["--modified", "--others", `--exclude-from=${ignoreFile}`, "--exclude-standard"];
-  const entries = items(await gitIn(folder, ["ls-files", "-z", "-t", ...flags]));
-  const tagged = (untracked: boolean): string[] =>
-    entries.filter((entry) => entry.startsWith("?") === untracked).map((entry) => entry.slice(2));
-  const [others, tracked] = [tagged(true), tagged(false)];
+  // `diff` looks at the files on several threads. With this flag it starts no git inside a submodule.
+  const diff = [
+    "diff",
+    "--name-only",
+    "--no-renames",
+    "--no-ext-diff",
+    "--no-textconv",
+    "--ignore-submodules=dirty",
+    "-z",
+  ];
+  const untracked = ["ls-files", "--others", `--exclude-from=${ignoreFile}`, "--exclude-standard", "-z"];
+  const [tracked = [], others = []] = (await Promise.all([gitIn(folder, diff), gitIn(folder, untracked)])).map(items);
   const gone = new Set(tracked.filter((file) => !statsIn(folder.top, file)));
   return {
     added: others.filter((file) => !file.endsWith("/")),
@@ -58,6 +65,11 @@ export async function checkOutFiles(folder: Folder, commit: string): Promise<voi
   // Nothing else uses this index, so a lock is from a git that was killed.
   rmSync(`${folder.index}.lock`, { force: true });
   await gitIn(folder, ["read-tree", "--reset", "-u", commit]);
+}
+
+/** Writes only the files that differ between two trees. False, with nothing changed, if one of them is not as in the first. */
+export async function switchFiles(folder: Folder, from: string, to: string): Promise<boolean> {
+  return from === to || (await tryIn(folder, ["read-tree", "-m", "-u", from, to])).code === 0;
 }
 
 /** Makes the folder's files those of a tree, as edits that are not yet committed. False if git will not check it out. */

@@ -10,12 +10,17 @@ export interface Folder {
 
 export const folderAt = (source: Source, top: string): Folder => ({ source, top, index: `${top}.index` });
 
-const SETTINGS = ["core.fsmonitor=false", "core.ignoreStat=false", "index.sparse=false", "core.untrackedCache=false"];
+const SETTINGS = [
+  "core.fsmonitor=false",
+  "core.ignoreStat=false",
+  "index.sparse=false",
+  "core.untrackedCache=false",
+  "diff.autoRefreshIndex=true",
+];
 
 /**
  * Runs git on a folder's files without reading the folder's own `.git`, whose config an agent could make run a program.
- * Only plumbing is safe here: `status`, `add` and `diff` start git inside any repository that is nested in the folder,
- * and HEAD is the user's.
+ * Take care: HEAD is the user's, and `status`, `add` and a plain `diff` start git inside the folder's submodules.
  */
 export async function tryIn({ source, top, index }: Folder, args: string[], options: GitOptions = {}): Promise<Ran> {
   const env = { GIT_DIR: source.gitDir, GIT_WORK_TREE: top, GIT_INDEX_FILE: index, ROUNDS_CHECKOUT: source.top };

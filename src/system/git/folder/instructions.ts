@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { packageRoot } from "../../../installation.ts";
-import { statsIn } from "../../files/untrusted.ts";
+import { listFolder } from "../../files/files.ts";
+import { linkStats, statsIn } from "../../files/untrusted.ts";
 import { copyFiles } from "../copy-files.ts";
-import { excluding, literal } from "../paths.ts";
+import { literal } from "../paths.ts";
 import { updateWorktree, type WorktreeRecord } from "../places.ts";
 import type { Repo } from "../repo.ts";
 import { git, items } from "../run.ts";
@@ -18,14 +19,14 @@ const INSTRUCTIONS = `CLAUDE.md CLAUDE.local.md AGENTS.md AGENTS.override.md GEM
 export async function copyInstructions(repo: Repo, top: string, record: WorktreeRecord): Promise<void> {
   const folders = [...new Set(["", repo.prefix])];
   const paths = folders.flatMap((folder) => INSTRUCTIONS.map((name) => join(folder, name)));
-  const present = paths.filter((path) => existsSync(join(repo.top, path))).map(literal);
-  if (present.length === 0) return;
-  const untracked = items(
-    await git(repo.top, ["ls-files", "--others", "-z", "--", ...present, ...excluding(repo.leftOut)]),
-  );
   const { placed = {} } = record;
-  const isOurs = (file: string): boolean => !statsIn(top, file) || placed[file] === contentOf(top, file);
-  const files = untracked.filter((file) => !file.endsWith("/") && !isSkillOfRounds(file) && isOurs(file));
+  const isDue = (file: string): boolean =>
+    statsIn(top, file) ? placed[file] === contentOf(top, file) && placed[file] !== contentOf(repo.top, file) : true;
+  const due = paths.flatMap((path) => filesAt(repo.top, path)).filter(isDue);
+  if (due.length === 0) return;
+  // A tracked file that the worktree lacks was deleted there.
+  const tracked = new Set(items(await git(repo.top, ["ls-files", "-z", "--", ...paths.map(literal)])));
+  const files = due.filter((file) => !tracked.has(file));
   if (files.length === 0) return;
   // Recorded first, so that a copy is never taken for work.
   updateWorktree(top, {
@@ -34,8 +35,11 @@ export async function copyInstructions(repo: Repo, top: string, record: Worktree
   copyFiles(repo, top, files, { always: true });
 }
 
-/** The skills that `rounds init` installs are for people's own sessions. In a turn they would only cost tokens. */
-function isSkillOfRounds(file: string): boolean {
-  const name = /\.(?:claude|agents)\/skills\/([^/]+)\//.exec(file)?.[1];
-  return !!name && existsSync(join(packageRoot, "skills", name));
+function filesAt(top: string, path: string): string[] {
+  const stats = linkStats(join(top, path));
+  if (!stats?.isDirectory()) return stats ? [path] : [];
+  // The skills that `rounds init` installs are for people's own sessions. In a turn they would compete with its tools.
+  const isOurs = basename(dirname(path)) === "skills" && existsSync(join(packageRoot, "skills", basename(path)));
+  if (isOurs || /^(node_modules|\.git|\.venv)$/.test(basename(path))) return [];
+  return listFolder(join(top, path)).flatMap(({ name }) => filesAt(top, join(path, name)));
 }

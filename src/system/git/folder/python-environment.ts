@@ -7,7 +7,7 @@ import { overlay } from "../../python/overlay.ts";
 import { changesBetween } from "../objects.ts";
 import { headOf, readWorktree, updateWorktree, worktreeTop } from "../places.ts";
 import type { Repo } from "../repo.ts";
-import { PYTHON_MANIFEST } from "./check-out.ts";
+import { PYTHON_MANIFEST } from "./dependencies.ts";
 
 const USUAL_NAMES = [".venv", "venv", "env"];
 
