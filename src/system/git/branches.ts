@@ -5,7 +5,7 @@ import { digest } from "../files/digest.ts";
 import { readFrom, writeJson } from "../files/files.ts";
 import { readRecord } from "./records.ts";
 import { isAncestor, type Repo } from "./repo.ts";
-import { git } from "./run.ts";
+import { git, tryGit } from "./run.ts";
 
 /** What this clone knows of a branch that `rounds` made. Task ids alone repeat from one workspace to the next. */
 export interface BranchRecord {
@@ -58,9 +58,24 @@ export function refuseIfShared(repo: Repo, branch: string): void {
   );
 }
 
+/**
+ * The full name of the user's own branch, which finished work is merged into. Undefined while they have one of the
+ * bot's checked out, or none: work that only such a HEAD has is being looked at, and is not merged.
+ */
+export async function usersBranch(repo: Repo): Promise<string | undefined> {
+  const { code, stdout } = await tryGit(repo.top, ["rev-parse", "--symbolic-full-name", "HEAD"]);
+  const ref = stdout.trim();
+  return code === 0 && ref.startsWith(heads("")) && !ref.startsWith(heads("rounds/")) ? ref : undefined;
+}
+
+export async function isMerged(repo: Repo, commit: string): Promise<boolean> {
+  const branch = await usersBranch(repo);
+  return !!branch && isAncestor(repo, commit, branch);
+}
+
 /** Frees the name of a branch, and keeps its commits under `rounds/saved/` unless the user's branch has them. */
 export async function setAside(repo: Repo, branch: string, tip: string): Promise<void> {
-  const keep = (await isAncestor(repo, tip, "HEAD")) ? "" : `update ${heads(savedBranch(branch, tip))} ${tip}\n`;
+  const keep = (await isMerged(repo, tip)) ? "" : `update ${heads(savedBranch(branch, tip))} ${tip}\n`;
   const input = `${keep}delete ${heads(branch)} ${tip}\n`;
   await git(repo.top, ["update-ref", "--stdin"], { input });
 }

@@ -1,14 +1,14 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { listFolder } from "../files/files.ts";
-import { heads, ownRecord } from "./branches.ts";
+import { heads, ownRecord, usersBranch } from "./branches.ts";
 import { changedPaths } from "./folder/changes.ts";
 import { HELD } from "./folder/held-work.ts";
 import { hasPrivateWork } from "./folder/private-repository.ts";
 import { upgradeWorktrees } from "./folder/upgrade.ts";
 import { intactWorktree, isBots, listWorktrees, readWorktree, worktreesFolder } from "./places.ts";
 import { listRefs } from "./refs.ts";
-import { isAncestor, listBranches, type Repo, resolveRef } from "./repo.ts";
+import { isAncestor, listBranches, type Repo } from "./repo.ts";
 import { git } from "./run.ts";
 import { uncommitted } from "./uncommitted.ts";
 import { removeWorktree } from "./worktree.ts";
@@ -49,13 +49,16 @@ export async function cleanUp(repo: Repo, { keep = [], dryRun }: CleanUpOptions 
   const idle = staying.filter((top) => keep.includes(basename(top))).map((top) => readWorktree(top)?.branch);
   const own = branches.filter((branch) => ownRecord(repo, branch) || branch.startsWith("rounds/saved/"));
   const goals = own.filter((branch) => ownRecord(repo, branch)?.base);
-  const homes = [...((await resolveRef(repo, "HEAD")) ? ["HEAD"] : []), ...goals.map(heads)];
+  const users = await usersBranch(repo);
+  const homes = [...(users ? [users] : []), ...goals.map(heads)];
   const merged = homes.length
     ? await listBranches(repo, ...homes.map((ref) => `--merged=${ref}`), heads("rounds"))
     : [];
   const spent: string[] = [];
   for (const branch of own.filter((name) => !keep.includes(name))) {
-    const safe = goals.includes(branch) ? await isAncestor(repo, heads(branch), "HEAD") : merged.includes(branch);
+    const safe = goals.includes(branch)
+      ? !!users && (await isAncestor(repo, heads(branch), users))
+      : merged.includes(branch);
     const why = held.includes(branch) ? "it is checked out" : safe ? undefined : "it has work that is not merged";
     if (!why) spent.push(heads(branch));
     if (!(why && safe && idle.includes(branch))) note(branch, why);

@@ -2,14 +2,14 @@ import { join } from "node:path";
 import { Failure } from "../../core/protocol/failure.ts";
 import { queued } from "../queued.ts";
 import { isSecretFile } from "../secrets/secret-files.ts";
-import { heads, ownRecord, recordBranch } from "./branches.ts";
+import { heads, isMerged, ownRecord, recordBranch } from "./branches.ts";
 import { filesToCopy } from "./copy-files.ts";
 import { advanceGoal } from "./land-task.ts";
 import { commitTree } from "./objects.ts";
 import { excluding, literal } from "./paths.ts";
 import { withIndexCopy } from "./private-index.ts";
 import { readBranch } from "./refs.ts";
-import { dirtyFiles, isAncestor, type Repo, resolveRef } from "./repo.ts";
+import { dirtyFiles, type Repo, resolveRef } from "./repo.ts";
 import { git, items } from "./run.ts";
 import { retireBranch } from "./worktree.ts";
 
@@ -37,7 +37,7 @@ export function startGoal(repo: Repo, goal: string, options: GoalOptions): Promi
 
     // A user who has the goal's branch checked out is looking at its work, and has not merged it.
     const looking = branch?.checkout === repo.top;
-    const merged = !looking && (await isAncestor(repo, tip, head));
+    const merged = await isMerged(repo, tip);
     if (!options.inUse && !looking && (merged || tip === record.base || tip === record.delivered))
       return begin(repo, goal, head, options);
     if (merged && (await advanceGoal(repo, goal, { commit: head, base: tip }))) {

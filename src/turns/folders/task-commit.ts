@@ -1,10 +1,13 @@
 import { type Feedback, workOf } from "../../core/board/state.ts";
 import { commitMessageFor } from "../../core/protocol/commit-message.ts";
 import type { Message } from "../../core/protocol/message/message.ts";
+import { grantRule } from "../../core/protocol/settings/sandbox.ts";
+import { shellWords } from "../../core/protocol/text/shell-words.ts";
 import { readRoomMessage } from "../../store/rooms/rooms.ts";
 import { type CommitOutcome, commitWork } from "../../system/git/commit-work.ts";
 import { commitConvention } from "../../system/git/convention.ts";
 import { withTrailer } from "../../system/git/trailer.ts";
+import { describeRefusal, type Refusal, remedyFor } from "../../system/sandbox/refusal.ts";
 import { redact } from "../../system/secrets/redact.ts";
 import { runBotCommand } from "../bot-command.ts";
 import type { Context } from "../context.ts";
@@ -40,10 +43,15 @@ export async function commitReported(
   return commitWork(needRepo(context), folder, {
     message: await commitMessage(context, task, report),
     author,
-    hooks: (line, cwd, env) =>
-      runBotCommand(context, `commit hooks for ${task}`, line, cwd, signal, env, { as: "hooks" }),
+    async hooks(line, cwd, env) {
+      const ran = await runBotCommand(context, `commit hooks for ${task}`, line, cwd, signal, env, { as: "hooks" });
+      return { ...ran, output: [ran.output, ...ran.refused.slice(0, 3).map(wayOut)].join("\n") };
+    },
   });
 }
+
+const wayOut = (refusal: Refusal): string =>
+  `The sandbox refused ${describeRefusal(refusal)}. If the hook needs that, set the task to blocked: the user can grant it with: ${shellWords(["rounds", "allow", grantRule(remedyFor(refusal, "hooks"))])}`;
 
 /** What the author is told of work that cannot land as it is. */
 export function commitFault(commit: CommitOutcome): Feedback | undefined {

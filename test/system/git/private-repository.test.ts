@@ -110,6 +110,18 @@ test("a checkout of the goal's branch is not taken for a merge, and stays behind
   expect(git(top, "branch", "--show-current")).toMatch(/^rounds\/saved\/T-001-/);
 });
 
+test.each([[GOAL], [TASK], ["--detach", GOAL]])(
+  "work that the user looks at with git switch %s is not merged",
+  async (...to) => {
+    const { top, repo } = await started();
+    const landed = await land(repo, "T-2", { b: "" });
+    git(top, "switch", "-q", ...to);
+    await cleanUp(repo);
+    expect(await startGoal(repo, GOAL, { takeChanges: false })).toBe(git(top, "rev-parse", "main"));
+    expect(git(top, "rev-parse", GOAL)).toBe(landed);
+  },
+);
+
 test("a commit from another branch stays a parent when the task lands", async () => {
   const { top, repo } = await started();
   const moved = commit(top, { mine: "" });

@@ -57,7 +57,8 @@ export async function runCommitHooks(
   writeFileSync(vacateIn(top, MESSAGE), commit.message);
   const line = `git commit --quiet --allow-empty --cleanup=whitespace --file=${MESSAGE} && git log -1 --no-show-signature --format=%B >${MESSAGE}`;
   updateWorktree(top, { settingUp: true });
-  const { kind, output } = await run(line, top, await identity(repo));
+  // Many hooks do nothing where CI is set, as it is for checks.
+  const { kind, output } = await run(line, top, { ...(await identity(repo)), CI: process.env.CI ?? "" });
   if (kind === "passed") return { kind, message: `${readIn(top, MESSAGE) ?? commit.message}` };
   return { kind: "refused", output: kind === "timed-out" ? `${output}\n(The hook timed out.)`.trim() : output };
 }
