@@ -33,6 +33,8 @@ describe.skipIf(spawnSync("python3", ["--version"]).status !== 0)("a Python work
     ["an import hook", "outside it, and active"],
     ["a copy", "in the checkout"],
     ["a path file", "copied"],
+    ["a path file", "that setup brought with cp -R"],
+    ["a path file", "that setup brought with ln -s"],
   ])("imports its own code when the project is installed as %s in an environment %s", async (kind, where) => {
     const { root, top, repo } = await started({ "pyproject.toml": "", "src/shop/__init__.py": "WHOSE = 'user'" });
     const venv = where.startsWith("outside") ? join(root, "elsewhere") : join(top, ".venv");
@@ -48,6 +50,8 @@ describe.skipIf(spawnSync("python3", ["--version"]).status !== 0)("a Python work
     }
 
     const { path } = await open(repo, "bob", "T-2", where === "copied" ? [".venv"] : []);
+    const brought = /with (\w+) (-\w)$/.exec(where);
+    if (brought) execFileSync(brought[1], [brought[2], venv, join(path, ".venv")]);
     await givePythonEnvironment(repo, path);
     write(path, { "src/shop/__init__.py": "WHOSE = 'task'" });
     const line = 'runner; .venv/bin/runner; python3 -c "import shop, sys; print(shop.WHOSE, sys.prefix)"';

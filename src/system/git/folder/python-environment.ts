@@ -1,7 +1,7 @@
 import { existsSync, renameSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { isInside, realPath } from "../../files/folders.ts";
-import { statsIn, vacateIn } from "../../files/untrusted.ts";
+import { readIn, statsIn, vacateIn } from "../../files/untrusted.ts";
 import { createVenv } from "../../python/interpreter.ts";
 import { overlay } from "../../python/overlay.ts";
 import { changesBetween } from "../objects.ts";
@@ -29,8 +29,7 @@ export async function givePythonEnvironment(repo: Repo, path: string, setupToCom
   const activeHere = active && isInside(repo.top, active) ? [relative(repo.top, active)] : [];
   const copied = record.copied.map((path) => path.replace(/\/$/, ""));
   const users = [...new Set([...activeHere, ...usual, ...copied])].filter((name) => isVenv(join(repo.top, name)));
-  // A link would be to the user's own.
-  const has = (name: string): boolean => !!statsIn(top, join(name, "pyvenv.cfg"));
+  const has = (name: string): boolean => isOwn(repo, top, name);
   const [first = usual[0] ?? ""] = users;
   if (!record.python && users.length === 0 && !usual.some(has)) return;
 
@@ -51,6 +50,13 @@ export async function usersEnvironmentSuffices(repo: Repo, path: string): Promis
   const folders = [...USUAL_NAMES.map((name) => join(repo.project, name)), ...(active ? [active] : [])];
   if (!head || !folders.some(isVenv)) return false;
   return !(await changesBetween(repo, "HEAD", head)).some(({ file }) => PYTHON_MANIFEST.test(file));
+}
+
+/** Not a link to the user's environment, and not a copy of it, whose scripts and editable installs still lead there. */
+function isOwn(repo: Repo, top: string, name: string): boolean {
+  const activate = `${readIn(top, join(name, "bin/activate")) ?? ""}`;
+  const isCopy = activate.includes(`${repo.top}/`) && !activate.includes(`${top}/`);
+  return !!statsIn(top, join(name, "pyvenv.cfg")) && !isCopy;
 }
 
 async function makeOverlay(repo: Repo, top: string, name: string, python: string): Promise<void> {
