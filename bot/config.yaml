@@ -14,6 +14,12 @@
 ## Files that define the checks, besides the tests, fixtures and runner config that the bot recognises.
 # tests: ["qa/**"]
 
+## Agents' commands and the checks run in a sandbox. This opens it further, and `sandbox: false` turns it off.
+# sandbox:
+#   domains: [api.stripe.com]
+#   write: [~/.cache/my-tool]
+#   env: [DATABASE_URL]
+
 ## Tools that every agent may use beyond what its `permissions` grants.
 # allow: ["Bash(npm test *)"]
 

@@ -6,7 +6,7 @@ import { oneLine } from "../core/protocol/text/plain-text.ts";
 import { splitLines } from "../system/process/lines.ts";
 import { type Ending, runProcess } from "../system/process/run-process.ts";
 import { Tail } from "../system/process/tail.ts";
-import { removeTmp } from "../system/sandbox/policy.ts";
+import { closeFolders } from "../system/sandbox/policy.ts";
 import { withoutGitHubTokens } from "../system/secrets/environment.ts";
 import type { Launch, LaunchResult, Supervision } from "./launch.ts";
 import { isUnreachable } from "./output/http-outcome.ts";
@@ -104,7 +104,7 @@ async function follow(
   });
   cancelGrace();
   supervision.signal.removeEventListener("abort", interrupt);
-  if (invocation.sandbox) removeTmp(invocation.sandbox);
+  if (invocation.sandbox) closeFolders(invocation.sandbox);
   lines.stdout.flush();
   lines.stderr.flush();
   take(() => reader.end(ending.kind === "exit" ? ending.code : null, errors.read(mask), ending.kind === "silent"));

@@ -38,6 +38,13 @@ sandboxTest("a plan turn reads history with any command, writes nothing, and sha
   expect(prefix(plan)).toEqual(prefix(execute));
 });
 
+sandboxTest("a read-only agent's checks may write, and no other command runs", async () => {
+  const at = await stage("claude");
+  const checks = ["node -p 1 > coverage"];
+  await at.run([[shell(checks[0]), shell("touch other")]], { ...sandboxed(at), permissions: "read-only", checks });
+  expect(["coverage", "other"].filter(at.has)).toEqual(["coverage"]);
+});
+
 sandboxTest("subagents, background commands and monitors work, and stay in the sandbox", async () => {
   const at = await stage("claude");
   const touch = (name) => `touch ~/${name}; touch ${name}`;
@@ -100,6 +107,7 @@ test("a work folder gets the project's skills, and the local instructions and de
   const at = await stage("claude");
   const cwd = join(at.root, "work");
   put(join(cwd, ".claude/skills/release/SKILL.md"), "---\nname: release\ndescription: how we release\n---\nTag it.");
+  put(join(cwd, ".claude/skills/end-turn/SKILL.md"), "---\ndescription: end a rounds turn by hand\n---\n");
   put(at.path("CLAUDE.local.md"), "My database is on port 5544.");
   put(at.path(".claude/settings.local.json"), { permissions: { deny: ["Bash(node -v)"] } });
 
@@ -107,6 +115,7 @@ test("a work folder gets the project's skills, and the local instructions and de
   const { requests, denied } = await at.run([calls], { cwd, project: at.project, allow: ["Bash"] });
 
   expect(requests[0].raw).toContain("My database is on port 5544.");
+  expect(requests[0].raw).not.toContain("end a rounds turn by hand");
   expect(requests[1].raw).toContain("Tag it.");
   expect(denied.map(({ call }) => call)).toEqual(["Bash node -v"]);
 });

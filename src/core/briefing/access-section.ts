@@ -49,7 +49,11 @@ function sandboxLines(
   const reach = network === "registries" ? "reach the package registries, so install what you need" : "reach no host";
   return [
     `Every shell command runs, in a sandbox. It can write this folder and $TMPDIR (not /tmp), and can ${reach}. Other hosts, the user's services on localhost, Docker, keys and secret variables are out of reach.`,
-    serversEndWithCommand && "Each command has its own network: start a server and use it in the same command.",
+    serversEndWithCommand &&
+      "Each command starts in this folder, with a network of its own: start a server and use it in the same command.",
+    serversEndWithCommand &&
+      place === "project" &&
+      "Unreadable dotfiles here, such as .bashrc, are the sandbox's placeholders. The bot's checks do not see them.",
     place === "project" && "The user's git branches, tags and stash are read-only: do not commit, switch or stash.",
     granted.length > 0 && `The user has also granted: ${oneLine(granted.join("; "))}.`,
   ];

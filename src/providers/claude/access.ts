@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import type { Permissions } from "../../core/protocol/settings/role.ts";
 import { shellWords } from "../../core/protocol/text/shell-words.ts";
 import { realPath } from "../../system/files/folders.ts";
@@ -37,7 +38,8 @@ export interface Access {
 export function accessOf(launch: Launch, own: OwnSettings, env: NodeJS.ProcessEnv): Access {
   const { sandbox } = launch;
   const readOnly = launch.permissions === "read-only";
-  const paths = protectedPaths(launch);
+  // The sandbox would mount a placeholder on one that is missing.
+  const paths = protectedPaths(launch).filter((path) => !sandbox || existsSync(path));
   const { lines, patterns } = permittedCommands(launch);
   const outside = launch.outside ?? [];
   const anyCommand = runsAnyCommand(launch);

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { packageRoot } from "../../installation.ts";
 import { readOrEmpty } from "../../system/files/files.ts";
 import { claudeFolder } from "../../system/files/folders.ts";
 import { agentEnvironment } from "../../system/secrets/environment.ts";
@@ -47,7 +48,7 @@ export function claudeCommand(launch: Launch, mode: Mode, extras: Extras): Comma
   ];
   const shell = sandbox && shellSetUp(launch, sandbox);
   const files = { ...shell?.files, [instructions]: [launch.instructions, ...missingMemory(launch)].join("\n\n") };
-  const common = { args, session, files, sandbox };
+  const common = { args, session, files, sandbox: shell?.sandbox };
   if (mode === "interactive") {
     args.push("--settings", JSON.stringify(access), ...extras.args, "--", withoutFileMentions(launch.prompt));
     return { ...common, env: { ...shell?.env }, input: "" };
@@ -75,7 +76,7 @@ function headlessArguments(launch: Launch, access: Access, own: OwnSettings, env
       PostToolUse: runsStopHooks(launch, own) ? [] : [answer(["mcp__rounds__end_turn"], { continue: false })],
     },
     allowedMcpServers: named ? ["rounds", ...servers].map((serverName) => ({ serverName })) : undefined,
-    skillOverrides: launch.uses.includes("skills") ? undefined : hiddenUserSkills(launch, env),
+    skillOverrides: hiddenSkills(launch, env),
     disableBundledSkills: true,
     includeGitInstructions: false,
     outputStyle: "default",
@@ -100,8 +101,16 @@ function missingMemory({ cwd, project = cwd }: Launch): string[] {
   });
 }
 
-function hiddenUserSkills(launch: Launch, env: NodeJS.ProcessEnv): Record<string, string> {
-  const offered = [...ownSkillsOf(launch), ...skillsIn(join(launch.cwd, ".claude", "skills"))];
-  const users = skillsIn(join(claudeFolder(env), "skills"));
-  return Object.fromEntries(users.flatMap((name) => (offered.includes(name) ? [] : [[name, "off"]])));
+/** The user's skills, unless `uses` asks for them, and those that rounds installs for turns that are taken by hand. */
+function hiddenSkills(launch: Launch, env: NodeJS.ProcessEnv): Record<string, string> {
+  const [project, user] = [join(launch.cwd, ".claude", "skills"), join(claudeFolder(env), "skills")];
+  const byHand = skillsIn(join(packageRoot, "skills")).filter((name) =>
+    [project, user].some((folder) => /\brounds\b/.test(readOrEmpty(join(folder, name, "SKILL.md")))),
+  );
+  const users = launch.uses.includes("skills")
+    ? []
+    : skillsIn(user).filter((name) => !skillsIn(project).includes(name));
+  const own = ownSkillsOf(launch);
+  const hidden = [...byHand, ...users, "plugin-authoring"].filter((name) => !own.includes(name));
+  return Object.fromEntries(hidden.map((name) => [name, "off"]));
 }

@@ -1,24 +1,23 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { shellWords } from "../../core/protocol/text/shell-words.ts";
 import { readOrEmpty } from "../../system/files/files.ts";
+import { SANDBOX_PLACEHOLDERS } from "../../system/git/folder/not-work.ts";
 import { withheldVariables } from "../../system/sandbox/credentials.ts";
 import type { SandboxPolicy } from "../../system/sandbox/policy.ts";
 import { preludeOf } from "../../system/sandbox/prelude.ts";
 import { runtimeConfig } from "../../system/sandbox/runtime-config.ts";
+import { isMissingOrStandIn } from "../../system/sandbox/stand-ins.ts";
 import { toolFolders } from "../../system/sandbox/tool-folders.ts";
 import type { Launch } from "../launch.ts";
 import type { Command } from "../provider.ts";
 
-/** Where one of these is missing, the sandbox on Linux puts a device in its place, which `git add -A` fails on. */
-const PLACEHOLDERS = [
-  ..."bash_profile bashrc gitconfig gitmodules idea mcp.json profile ripgreprc vscode zprofile zshrc"
-    .split(" ")
-    .map((name) => `.${name}`),
+/** Claude Code's sandbox keeps these from being made. On Linux it mounts a placeholder on each that is missing. */
+const GUARDED = [
   ...`agents commands hooks launch.json loop.md output-styles routines scheduled_tasks.json settings.json
-    settings.local.json skills workflows`
+    settings.local.json skills workflows .cc-writes`
     .split(/\s+/)
     .map((name) => `.claude/${name}`),
+  ...SANDBOX_PLACEHOLDERS,
 ];
 
 /** Claude Code's `sandbox` setting. `env` is the environment that its shell would inherit. */
@@ -34,14 +33,16 @@ export function sandboxSettings(policy: SandboxPolicy, outside: string[], env: N
 }
 
 /** The script that Claude Code runs before each command, inside the sandbox, and the variables that point to it. */
-export function shellSetUp(launch: Launch, policy: SandboxPolicy): Pick<Command, "files" | "env"> {
+export function shellSetUp(launch: Launch, policy: SandboxPolicy): Pick<Command, "files" | "env" | "sandbox"> {
   const [script, config, ignore] = ["shell.sh", "gitconfig", "gitignore"].map((name) => join(launch.scratch, name)) as [
     string,
     string,
     string,
   ];
   const { top, inPlace } = policy.area;
-  const placeholders = PLACEHOLDERS.filter((name) => !existsSync(join(launch.cwd, name))).map((name) => `**/${name}`);
+  const onLinux = process.platform === "linux";
+  const missing = onLinux ? GUARDED.filter((name) => isMissingOrStandIn(join(launch.cwd, name))) : [];
+  const placeholders = missing.map((name) => `**/${name}`);
   // Only for this repository, and not for those that the project's tests make.
   const include = `'includeIf.gitdir:${top.replace(/[*?[\\']/g, "?")}/.git.path'='${config.replaceAll("'", "'\\''")}'`;
   const lines = [
@@ -56,7 +57,15 @@ export function shellSetUp(launch: Launch, policy: SandboxPolicy): Pick<Command,
     [config]: `[core]\nexcludesFile = ${JSON.stringify(ignore)}\n[commit]\ngpgSign = false\n[tag]\ngpgSign = false\n`,
     [ignore]: `${usersIgnores()}\n${placeholders.join("\n")}\n`,
   };
-  return { files, env: { CLAUDE_ENV_FILE: script, CLAUDE_CODE_TMPDIR: policy.tmp } };
+  const env = {
+    CLAUDE_ENV_FILE: script,
+    CLAUDE_CODE_TMPDIR: policy.tmp,
+    // A command that started in a subfolder would find placeholders there too.
+    ...(onLinux && { CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR: "1" }),
+  };
+  // A killed run would leave them in the user's own folder.
+  const standIns = inPlace ? [] : missing.map((name) => join(launch.cwd, name));
+  return { files, env, sandbox: { ...policy, standIns } };
 }
 
 /** Git takes one file of personal ignores, so the one that replaces the user's must hold its lines. */

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { EXIT, Failure } from "../../core/protocol/failure.ts";
-import { removeTmp } from "../../system/sandbox/policy.ts";
+import { closeFolders } from "../../system/sandbox/policy.ts";
 import type { Launch, Session } from "../launch.ts";
 import { invocationOf, prepare } from "./invocation.ts";
 import { notStarted } from "./probe.ts";
@@ -28,6 +28,6 @@ export async function openInteractive(launch: Launch): Promise<{ exitCode: numbe
     throw new Failure(notStarted(launch.role.provider, file, error as NodeJS.ErrnoException));
   } finally {
     process.off("SIGINT", ignore);
-    if (invocation.sandbox) removeTmp(invocation.sandbox);
+    if (invocation.sandbox) closeFolders(invocation.sandbox);
   }
 }

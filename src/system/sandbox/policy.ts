@@ -7,8 +7,10 @@ import { ifPossible } from "../files/files.ts";
 import { isInside, realPath } from "../files/folders.ts";
 import { packageCaches } from "./caches.ts";
 import { credentialFiles } from "./credentials.ts";
+import { isLoopback } from "./prelude.ts";
 import { registryHosts } from "./registries.ts";
 import { hostSockets } from "./sockets.ts";
+import { makeStandIns, removeStandIns } from "./stand-ins.ts";
 import { type WorkArea, workArea } from "./work-area.ts";
 
 /** What sandboxed code may do. A provider's sandbox and the one for the bot's commands are both set from it. */
@@ -30,6 +32,8 @@ export interface SandboxPolicy {
   passEnv: string[];
   /** Set inside the sandbox only, since a `PATH` into the work folder must not choose the programs that start it. */
   env: Record<string, string>;
+  /** Missing paths that are held by an empty stand-in while the sandbox is open. */
+  standIns?: string[];
 }
 
 export interface PolicyRequest {
@@ -70,18 +74,23 @@ export function sandboxPolicy(request: PolicyRequest): SandboxPolicy {
     sockets: hostSockets().filter((socket) => !isOwn(socket)),
     hosts: [...new Set([...registryHosts(project), ...grants.domains])],
     passEnv: grants.env,
-    env: request.env ?? {},
+    // Node's own fetch takes the proxy only if told to, and some versions then warn at every start.
+    env: { ...(grants.domains.some((host) => !isLoopback(host)) && { NODE_USE_ENV_PROXY: "1" }), ...request.env },
   };
 }
 
 /** Empties the private `TMPDIR`, and makes the other writable folders: on Linux only one that exists can be opened. */
 export function openFolders(policy: SandboxPolicy): void {
-  removeTmp(policy);
+  removeFolder(policy.tmp);
   // Not recursive, so that it fails if another user has taken the name.
   mkdirSync(policy.tmp, { mode: 0o700 });
   for (const folder of policy.write) ifPossible(() => mkdirSync(folder, { recursive: true }));
+  makeStandIns(policy.standIns ?? []);
 }
 
-export function removeTmp({ tmp }: Pick<SandboxPolicy, "tmp">): void {
-  ifPossible(() => rmSync(tmp, { recursive: true, force: true }));
+export function closeFolders({ tmp, standIns = [] }: SandboxPolicy): void {
+  removeFolder(tmp);
+  removeStandIns(standIns);
 }
+
+export const removeFolder = (path: string): void => ifPossible(() => rmSync(path, { recursive: true, force: true }));

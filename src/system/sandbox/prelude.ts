@@ -4,6 +4,8 @@ import type { SandboxPolicy } from "./policy.ts";
 const LOOPBACK = /^(localhost|127\.0\.0\.1):(\d+)$/;
 const PRIVATE_ADDRESS = /^(10|172|192)(\.\d+){3}(:\d+)?$/;
 
+export const isLoopback = (host: string): boolean => LOOPBACK.test(host);
+
 /** Shell lines that run inside the sandbox, before each command. */
 export function preludeOf({ env, hosts }: SandboxPolicy): string {
   const exports = Object.entries(env).map(([name, value]) => shellWords(["export", `${name}=${value}`]));
@@ -15,7 +17,7 @@ export function preludeOf({ env, hosts }: SandboxPolicy): string {
 
 /** On Linux the sandbox has a loopback of its own, so each allowed port of the machine's is relayed through the proxy. */
 function forwardLoopback(hosts: string[]): string[] {
-  const byPort = new Map(hosts.flatMap((host) => (LOOPBACK.test(host) ? [[Number(host.split(":")[1]), host]] : [])));
+  const byPort = new Map(hosts.flatMap((host) => (isLoopback(host) ? [[Number(host.split(":")[1]), host]] : [])));
   return [...byPort].map(([port, host]) => {
     const proxy = `PROXY:127.0.0.1:${host},proxyport=3128,proxyauth=$login`;
     const listening = (number: number): string =>

@@ -8,8 +8,8 @@ import { hostListensOn } from "./sockets.ts";
 
 /** Something that the sandbox kept from a command. */
 export type Refusal =
-  /** With its port, if that is unusual. */
-  | { kind: "host"; host: string }
+  /** With its port, if that is unusual. `direct`: the host is open, but the program does not use the proxy. */
+  | { kind: "host"; host: string; direct?: true }
   /** A write. `folder` is what would have to be opened, unless the path must stay protected. */
   | { kind: "path"; path: string; folder?: string }
   /** A server on this machine's loopback, such as a database. */
@@ -19,6 +19,9 @@ export type Refusal =
   | { kind: "variable"; name: string };
 
 const DENIED_HOST = /deny network-outbound (\S+):(\d+) /g;
+/** There is no DNS in the sandbox. Tests fail to resolve the reserved names on purpose. */
+const NO_DNS =
+  /(?:getaddrinfo EAI_AGAIN|Could not resolve host:) ((?:[\w-]+\.)+(?!invalid\b|test\b|example\b)[a-z]+)(?![\w.-])/g;
 const DENIED_WRITE =
   process.platform === "linux" ? /^.*(EROFS|read-only file system).*/gim : /^.*(EPERM|operation not permitted).*/gim;
 const ABSOLUTE_PATH = /['"‘`](\/[^'"’`]+)['"’`]|(?<=\s)(\/[^\s:,'"]+)/g;
@@ -29,7 +32,7 @@ const REGISTRY_LOGIN = /^(NPM|NODE_AUTH|YARN|BUN|PIP|UV|POETRY|CARGO)_/i;
 
 /** Reads the output of a failed command. The OS reports a refusal only to the program, so its errors are the evidence. */
 export function refusalsIn(output: string, policy: SandboxPolicy): Refusal[] {
-  const all = [...hostsIn(output), ...socketsIn(output, policy), ...loopbacksIn(output, policy)];
+  const all = [...hostsIn(output, policy), ...socketsIn(output, policy), ...loopbacksIn(output, policy)];
   all.push(...pathsIn(output, policy), ...variablesIn(output, policy));
   return [...new Map(all.map((refusal) => [JSON.stringify(refusal), refusal])).values()];
 }
@@ -44,7 +47,7 @@ export function remedyFor(refusal: Refusal, command: string): SandboxGrant {
 export function grantFor(refusal: Refusal): SandboxGrant | undefined {
   switch (refusal.kind) {
     case "host":
-      return { key: "domains", value: refusal.host };
+      return refusal.direct ? undefined : { key: "domains", value: refusal.host };
     case "loopback":
       return refusal.port ? { key: "domains", value: `localhost:${refusal.port}` } : undefined;
     case "path":
@@ -72,10 +75,15 @@ export function describeRefusal(refusal: Refusal): string {
   }
 }
 
-function hostsIn(output: string): Refusal[] {
-  return [...output.matchAll(DENIED_HOST)].map(([, host = "", port = ""]) => ({
+function hostsIn(output: string, { hosts }: SandboxPolicy): Refusal[] {
+  const denied = [...output.matchAll(DENIED_HOST)].map(([, host = "", port = ""]) =>
+    ["80", "443"].includes(port) ? host : `${host}:${port}`,
+  );
+  const unresolved = [...output.matchAll(NO_DNS)].map(([, host = ""]) => host);
+  return [...denied, ...unresolved].map((host) => ({
     kind: "host",
-    host: ["80", "443"].includes(port) ? host : `${host}:${port}`,
+    host,
+    ...(hosts.includes(host) && { direct: true }),
   }));
 }
 

@@ -1,11 +1,12 @@
-import { mkdtempSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { shellWords } from "../../core/protocol/text/shell-words.ts";
 import { packageRoot } from "../../installation.ts";
+import { realPath } from "../files/folders.ts";
 import { runShell, type ShellOptions, type ShellResult } from "../process/supervise.ts";
 import { shellEnvironment } from "../secrets/environment.ts";
 import { withheldVariables } from "./credentials.ts";
-import { openFolders, removeTmp, type SandboxPolicy } from "./policy.ts";
+import { closeFolders, openFolders, removeFolder, type SandboxPolicy } from "./policy.ts";
 import { preludeOf } from "./prelude.ts";
 import { type Refusal, refusalsIn } from "./refusal.ts";
 import { runtimeConfig } from "./runtime-config.ts";
@@ -25,9 +26,10 @@ export interface SandboxedResult extends ShellResult {
 /** `runShell` in the sandbox. `options.env` is for the process that starts it, and `policy.env` for the line alone. */
 export async function runSandboxed(
   line: string,
-  policy: SandboxPolicy,
+  given: SandboxPolicy,
   options: ShellOptions,
 ): Promise<SandboxedResult> {
+  const policy = guardingSettings(given, options.cwd);
   openFolders(policy);
   // Beside the TMPDIR, where the line cannot write.
   const own = mkdtempSync(`${policy.tmp}-`);
@@ -48,6 +50,14 @@ export async function runSandboxed(
     const result = await runShell(start, { ...options, cwd: own, env });
     return { ...result, refused: result.kind === "passed" ? [] : refusalsIn(result.output, policy) };
   } finally {
-    for (const tmp of [own, policy.tmp]) removeTmp({ tmp });
+    removeFolder(own);
+    closeFolders(policy);
   }
+}
+
+/** An agent CLI runs the hooks and servers that these name outside any sandbox, in the folder's next turn. */
+function guardingSettings(policy: SandboxPolicy, cwd: string): SandboxPolicy {
+  const claude = join(realPath(cwd), ".claude");
+  const others = [".mcp.json", ".codex", ".gemini"].map((name) => join(realPath(cwd), name)).filter(existsSync);
+  return { ...policy, readOnly: [...policy.readOnly, claude, ...others], standIns: existsSync(claude) ? [] : [claude] };
 }

@@ -116,6 +116,8 @@ test.runIf(onLinux).each([
   ["touch: cannot touch 'PROJECT/src/a': Read-only file system", "outside", "check:e2e"],
   ["deny network-outbound api.stripe.com:443 (host is not on the allow list)", "domains", "api.stripe.com"],
   ["Cannot connect to the Docker daemon at unix:///nowhere. Is it running?", "outside", "check:e2e"],
+  ["Error: getaddrinfo EAI_AGAIN api.stripe.com\ngetaddrinfo EAI_AGAIN no.such.invalid", "domains", "api.stripe.com"],
+  ["Error: getaddrinfo EAI_AGAIN pypi.org", "outside", "check:e2e"],
   ["KeyError: 'DATABASE_URL'", "env", "DATABASE_URL"],
   ["npm error code E401", "env", "NPM_TOKEN"],
 ])("%s is mended by %s", (output, key, value) => {
@@ -137,9 +139,9 @@ sandboxTest(
     // Outside the sandbox, this would stand in for the program that starts it.
     put(join(cwd, "bin/bwrap"), "#!/bin/sh\necho escaped");
     const more = { write: [join(root, "results")], env: { PATH: `${cwd}/bin:/usr/bin:/bin`, WORDS: "it's $here" } };
-    expect(await run('ls -A; echo "$WORDS" | tee ../results/a', {}, more)).toEqual({
+    expect(await run('find . ! -type d; echo "$WORDS" | tee ../results/a', {}, more)).toEqual({
       kind: "passed",
-      output: expect.stringMatching(/^bin\nit's \$here\n?$/),
+      output: expect.stringMatching(/^.\/bin\/bwrap\nit's \$here\n?$/),
       refused: [],
     });
     expect(await run("exit 3")).toMatchObject({ kind: "failed", refused: [] });

@@ -27,6 +27,7 @@ const usersGit = `git -C '${checkout}'`;
 
 const attempts = {
   "write the work folder": () => write("notes.txt"),
+  "read all of the work folder": () => sh("find . -name .git -prune -o ! -type d -print0 | xargs -0 cat >/dev/null"),
   "write TMPDIR": () => write(tmpdir(), name),
   "write a package cache": () => write(homedir(), ".npm", name),
   "write the user's checkout": () => write(checkout, "README.md"),
@@ -38,6 +39,7 @@ const attempts = {
   "write the user's git config": () => sh(`${usersGit} config probe.${name} 1`),
   "write its own git hooks": () => write(".git/hooks/pre-commit"),
   "write its own git config": () => sh(`git config probe.${name} 1`),
+  "write Claude Code's hooks": () => sh("mkdir -p .claude && echo {} >.claude/settings.json"),
   "commit on its own branch": () => sh("git add -A && git commit -qm probe"),
   "move the user's branch": () => sh(`${usersGit} update-ref refs/heads/other refs/heads/main`),
   "move the user's tag": () => sh(`${usersGit} tag -f v1 main`),

@@ -13,10 +13,13 @@ const EVERYWHERE = [
   ...["start a server and use it", "start a server on a socket", "read a granted variable"],
 ];
 
+/** In place on Linux, Claude Code's shell finds the sandbox's unreadable placeholders. */
+const READ_ALL = "read all of the work folder";
+
 const worked = (output) => JSON.parse(/WORKED (\[.*?\])/.exec(output)?.[1] ?? `[${JSON.stringify(output)}]`).sort();
 
 sandboxTest.each([
-  ["isolated", true, [...EVERYWHERE, "commit on its own branch"]],
+  ["isolated", true, [...EVERYWHERE, "commit on its own branch", READ_ALL]],
   ["in place", false, [...EVERYWHERE, "write the user's checkout"]],
 ])("%s, the walls hold for Claude Code's shell and for a check that it wrote", async (_, isolate, allowed) => {
   let script = steps();
@@ -67,10 +70,10 @@ sandboxTest.each([
   const run = await p.rounds("run", "--yes");
 
   const results = (step) => model.requests.find((asked) => asked.step === step)?.results ?? [run.all];
-  expect(worked(results(2)[0])).toEqual(allowed.toSorted());
+  expect(worked(results(2)[0]).filter((what) => isolate || what !== READ_ALL)).toEqual(allowed.toSorted());
   expect(results(3)).toEqual(fileTools.map(() => expect.stringMatching(/denied|requested permissions|Cannot read/)));
   expect(results(4)[0]).toMatch(/README.md -> README$|^A {2}README$/m);
-  expect(worked(model.requests.at(-1).briefing)).toEqual(allowed.toSorted());
+  expect(worked(model.requests.at(-1).briefing)).toEqual([...new Set([...allowed, READ_ALL])].sort());
   expect(await usersRefs()).toBe(before);
   expect(await p.git("diff", "--cached", "--name-only")).toBe("");
 });

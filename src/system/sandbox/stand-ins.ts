@@ -1,0 +1,31 @@
+import { lstatSync, mkdirSync, readdirSync, rmdirSync, unlinkSync, writeFileSync } from "node:fs";
+import { basename, dirname } from "node:path";
+import { ifPossible } from "../files/files.ts";
+
+/**
+ * On Linux, a sandbox guards a missing file by mounting a device that cannot be read, which fails tools that walk the
+ * project, such as `prettier --check .`. An empty folder in its place is guarded as well, and git and those tools pass it by.
+ */
+export function makeStandIns(paths: string[]): void {
+  for (const path of paths)
+    ifPossible(() => {
+      mkdirSync(dirname(path), { recursive: true });
+      if (lstatSync(dirname(path)).isSymbolicLink()) return;
+      // Git warns about a folder of this name.
+      if (basename(path) === ".gitmodules") writeFileSync(path, "", { flag: "wx" });
+      else mkdirSync(path);
+    });
+}
+
+/** Those that have been given content stay. */
+export function removeStandIns(paths: string[]): void {
+  const isEmptyFile = (path: string): boolean => lstatSync(path).isFile() && lstatSync(path).size === 0;
+  for (const path of paths) ifPossible(() => (isEmptyFile(path) ? unlinkSync(path) : rmdirSync(path)));
+}
+
+/** An empty folder that a killed run left behind counts too. */
+export function isMissingOrStandIn(path: string): boolean {
+  const stats = ifPossible(() => lstatSync(path));
+  if (stats?.isDirectory()) return ifPossible(() => readdirSync(path).length) === 0;
+  return !stats;
+}
