@@ -51,13 +51,13 @@ export interface PolicyRequest {
   env?: Record<string, string>;
 }
 
-export const TMP_PREFIX = "rounds-box-";
+const TMP_PREFIX = "rounds-box-";
 
 /** It only reads. `openFolders` makes what the policy names. */
 export function sandboxPolicy(request: PolicyRequest): SandboxPolicy {
   const { project, grants, writesFolder } = request;
   const area = workArea(request.cwd, project);
-  const tmp = join(realPath(tmpdir()), TMP_PREFIX + digest(request.owner).slice(0, 10));
+  const tmp = join(shortTmp(), TMP_PREFIX + digest(request.owner).slice(0, 10));
   const granted = grants.write.map((path) => realPath(resolve(project, path.replace(/^~(?=\/|$)/, homedir()))));
   const extra = (request.write ?? []).map(realPath);
   const write = [tmp, ...extra, ...(writesFolder ? [area.top, ...packageCaches(), ...granted] : [])];
@@ -77,6 +77,12 @@ export function sandboxPolicy(request: PolicyRequest): SandboxPolicy {
     // Node's own fetch takes the proxy only if told to, and some versions then warn at every start.
     env: { ...(grants.domains.some((host) => !isLoopback(host)) && { NODE_USE_ENV_PROXY: "1" }), ...request.env },
   };
+}
+
+/** A socket's path holds about 100 bytes, and the usual temporary folder of macOS would take half of them. */
+function shortTmp(): string {
+  const usual = realPath(tmpdir());
+  return Buffer.byteLength(usual) <= 32 ? usual : realPath("/tmp");
 }
 
 /** Empties the private `TMPDIR`, and makes the other writable folders: on Linux only one that exists can be opened. */
