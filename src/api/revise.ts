@@ -96,6 +96,7 @@ async function readyBranch(workspace: Workspace, repo: Repo, { state, goal, task
   if (!tip || !record || (await isAncestor(repo, tip, "HEAD"))) return;
 
   const pull = readPullRecord(workspace, goal.id);
+  if (pull?.pull?.state === "open") return;
   const merged = pull?.pull?.state === "merged" && tip === record.delivered ? pull : undefined;
   const hasMerge = merged?.mergeCommit && (await isAncestor(repo, merged.mergeCommit, "HEAD"));
   if (hasMerge || (await isInHead(repo, tip))) {

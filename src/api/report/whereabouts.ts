@@ -39,7 +39,9 @@ export async function whereabouts(
   const branch = isolated.branch.goal;
   const [tip, head] = await resolveRefs(repo, [heads(branch), "HEAD"]);
   const pull = readPullRecord(workspace, found.goal.id);
-  const isMerged = head && (await isAncestor(repo, tip ?? commit, head));
+  // A user who has the goal's branch checked out is looking at its work, and has not merged it.
+  const isLooking = tip === head && (await git(repo.top, ["branch", "--show-current"])) === branch;
+  const isMerged = head && !isLooking && (await isAncestor(repo, tip ?? commit, head));
   const isWaiting = !!tip && tip !== ownRecord(repo, branch)?.delivered;
   const state = pull?.pull?.state ?? "unopened";
   // After a merge, a revision is no longer the pull request's.
