@@ -1,7 +1,8 @@
+import { Failure } from "../../core/protocol/failure.ts";
 import { oneLine, plainText } from "../../core/protocol/text/plain-text.ts";
 import { paragraphs } from "../plans/plan.ts";
 import { fenced } from "../revise.ts";
-import { type GitHub, Refused } from "./client.ts";
+import { type GitHub, Refused, Unavailable } from "./client.ts";
 import type { Demand } from "./comments.ts";
 import { type CheckRun, checkRunSchema, statusSchema } from "./schemas.ts";
 
@@ -31,9 +32,7 @@ export async function failedChecks(github: GitHub, repo: string, commit: string,
     const { title, summary, text } = run.output ?? {};
     // For GitHub Actions, a check run's id is its job's.
     const hasLog = n < LOGS_READ && (run.app?.slug ?? "github-actions") === "github-actions";
-    const log = hasLog
-      ? await github.text(`repos/${repo}/actions/jobs/${run.id}/logs`).catch((error) => orNone(error).join())
-      : "";
+    const log = hasLog ? await logOf(github, repo, run) : "";
     const output = paragraphs(paragraphs(title ?? "", summary ?? "", text ?? "").slice(0, 2000), excerpt(log));
     demands.push(failure(`check-${run.id}`, run.name, output));
   }
@@ -43,6 +42,13 @@ export async function failedChecks(github: GitHub, repo: string, commit: string,
   }
   return demands;
 }
+
+/** A log may have expired, or be on a host that is out of reach. The failure is still worth a revision. */
+const logOf = (github: GitHub, repo: string, { id }: CheckRun): Promise<string> =>
+  github.text(`repos/${repo}/actions/jobs/${id}/logs`).catch((error) => {
+    if (!(error instanceof Failure) || (error instanceof Unavailable && error.waitMs)) throw error;
+    return `(The log cannot be read: ${error.message})`;
+  });
 
 const failure = (source: string, name: string, output: string): Demand => ({
   source,

@@ -86,8 +86,11 @@ export class GitHub {
     return parse(reply, schema, path);
   }
 
+  /** Newer versions of `gh` withhold text with colour codes unless they get an option that older ones do not know. */
   async text(path: string): Promise<string> {
-    return (await this.request(path, [])).body;
+    const option = "--allow-escape-sequences";
+    const { stdout: help } = await run("gh", this.cwd, ["api", "--help"]);
+    return (await this.request(path, help.includes(option) ? [option] : [])).body;
   }
 
   private async cached(path: string): Promise<Reply> {
