@@ -18,6 +18,8 @@ interface Schedule {
   due: number;
   gap: number;
   failures: number;
+  /** How many revisions the goal had when it was last tried. */
+  tried?: number;
 }
 
 /** Delivers a run's goals as pull requests, and with `watch` follows them. It acts only while no turn is under way. */
@@ -36,7 +38,11 @@ export class Delivery {
   async whenIdle(goesOn: boolean): Promise<number | undefined> {
     const times: number[] = [];
     for (const schedule of this.inScope()) {
-      const isNew = schedule.follower.isOwed && schedule.failures === 0 && !schedule.follower.record.held;
+      const { goal } = schedule.follower.record;
+      const revisions = workOf(this.context.state, goal).revisions?.length ?? 0;
+      // Finished work goes out at once, unless GitHub has asked for a pause.
+      const isNew = schedule.follower.isOwed && schedule.tried !== revisions && schedule.failures === 0;
+      if (schedule.follower.isOwed) schedule.tried = revisions;
       if (isNew || schedule.due <= Date.now()) await this.step(schedule, this.watch && goesOn);
       if (isUnderWay(schedule.follower.record) && Number.isFinite(schedule.due)) times.push(schedule.due);
     }
