@@ -45,12 +45,13 @@ export class Follower {
   /** Delivers what is finished and, with `watch`, takes up what GitHub asks for. True if anything happened. */
   async step(watch: boolean): Promise<boolean> {
     const { record } = this;
-    const pull = record.pull || this.isDone ? await findPull(this.github, record) : undefined;
+    if (!record.pull && !this.isDone) return false;
+    const tip = await resolveRef(this.repo, heads(localBranch(record)));
+    const pull = await findPull(this.github, record, tip);
     if (pull && pull.state !== "open") return this.close(pull);
     // GitHub moves a pull request whose base is merged, and so may a person.
     if (pull && pull.base.ref !== record.base) this.save({ base: pull.base.ref });
     if (!this.isDone) return false;
-    const tip = await resolveRef(this.repo, heads(localBranch(record)));
     if (this.isOwed || (tip && tip !== record.pushed)) return this.publish(tip, pull);
     return watch && !!pull && this.takeUp(pull);
   }

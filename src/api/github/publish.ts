@@ -37,14 +37,19 @@ export async function pushGoal(repo: Repo, record: PullRecord, tip: string): Pro
 }
 
 /** The pull request of the record's branch, even if it was opened just before a kill. */
-export async function findPull(github: GitHub, { repo, head, pull }: PullRecord): Promise<Pull | undefined> {
+export async function findPull(
+  github: GitHub,
+  { repo, head, pull }: PullRecord,
+  tip?: string,
+): Promise<Pull | undefined> {
   const path = `repos/${repo.name}/pulls`;
   if (pull) return github.get(`${path}/${pull.number}`, pullSchema);
   const found = await github.list(
     `${path}?state=all&head=${encodeURIComponent(`${repo.headOwner}:${head}`)}`,
     pullSchema,
   );
-  return found.find((other) => other.head.ref === head);
+  // A closed one with other work had a branch of the same name, which has since been deleted.
+  return found.find((other) => other.head.ref === head && (other.state === "open" || other.head.sha === tip));
 }
 
 export async function openPull(github: GitHub, record: PullRecord, report: GoalReport): Promise<Pull> {

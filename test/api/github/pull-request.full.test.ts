@@ -149,6 +149,18 @@ describe.skipIf(!existsSync("/usr/bin/gh") && !process.env.ROUNDS_TEST_GH)("with
     expect(hub.git("show", `${hub.tip()}:.github/workflows/ci.yml`)).toBe("on: push");
   });
 
+  test("after a merge, a revision starts from the user's branch once that has it, and gets a pull request of its own", async () => {
+    const { p, hub, pushAsOther } = await setUp();
+    await p.ok("run", "Add a chart", "--pr");
+    const squashed = await pushAsOther("main", "chart.txt", "chart, tidied\n");
+    Object.assign(hub.pulls[0], { state: "closed", merged: true, merge_commit_sha: squashed });
+    await p.ok("run", "T-001");
+    expect((await p.rounds("revise", "T-001", "Make it blue")).stderr).toContain("git switch main && git pull");
+    await p.git("pull", "-q", "origin", "main");
+    expect(await p.ok("revise", "T-001", "Make it blue", "--pr")).toContain("pull/51");
+    expect(hub.git("diff", "main", hub.tip(hub.pulls[1]))).toMatch(/ chart, tidied\n\+blue$/);
+  });
+
   test("what cannot work is said before any turn", async () => {
     const { p, turns } = await setUp();
     const said = async (args, env = {}) => (await p.start(["run", ...args], { env })).stderr;
