@@ -6,6 +6,7 @@ import { GENERAL } from "../../core/protocol/message/message.ts";
 import type { Workspace } from "../workspace.ts";
 import { isOwnWriting, openForWriting } from "./being-written.ts";
 import { refuseForeign } from "./foreign-receipts.ts";
+import { maskSecrets } from "./mask-secrets.ts";
 import { listRooms, readPosted, unseenIn } from "./rooms.ts";
 
 /**
@@ -29,6 +30,7 @@ export interface Scan {
 /** Finds the files that the journal does not have. It remembers what it has looked at, so a run's scans are cheap. */
 export class Arrivals {
   private readonly seen = new Map<string, { length: number; names: Set<string> }>();
+  private readonly masked = new Map<string, string>();
 
   constructor(private readonly workspace: Workspace) {}
 
@@ -59,13 +61,23 @@ export class Arrivals {
     return scan;
   }
 
-  /** The same, after a short wait for a file that someone has only just written. */
+  /** For the holder of the lock: the same, after a short wait for a file that someone has only just written. */
   async settled(current: () => State): Promise<Scan> {
-    const scan = this.scan(current());
-    const { stillAt } = scan;
-    if (stillAt === undefined) return scan;
-    await sleep(Math.max(0, stillAt - Date.now()) + 2);
-    return this.scan(current());
+    let scan = this.scan(current());
+    if (scan.stillAt !== undefined) {
+      await sleep(Math.max(0, scan.stillAt - Date.now()) + 2);
+      scan = this.scan(current());
+    }
+    for (const [file, warning] of maskSecrets(this.workspace, scan.posted)) this.masked.set(file, warning);
+    return { ...scan, posted: scan.posted.map((posted) => this.asMasked(posted)) };
+  }
+
+  private asMasked(found: Posted): Posted {
+    const warning = this.masked.get(found.file);
+    const posted = (warning && readPosted(this.workspace, found.file)) || found;
+    const { reading } = posted;
+    if (!warning || reading.kind !== "message") return posted;
+    return { ...posted, reading: { ...reading, warnings: [...reading.warnings, warning] } };
   }
 
   /** Whether nothing more can come of this file. A refused one may still be corrected. */

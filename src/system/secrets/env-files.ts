@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { parseEnv } from "node:util";
 import { decodeFile } from "../../core/protocol/text/decode.ts";
+import { cleanLineEnds } from "../../core/protocol/text/plain-text.ts";
 import { ifPossible } from "../files/files.ts";
 import { upFrom } from "../files/folders.ts";
 import { isEnvFile } from "./secret-files.ts";
@@ -37,7 +38,7 @@ export function readEnvFile(file: string): EnvVariable[] {
   // A password manager may serve the file through a pipe, which would block until the user allows it.
   const stats = ifPossible(() => statSync(file));
   if (!stats?.isFile() || stats.size > LARGEST_FILE) return [];
-  const values = ifPossible(() => parseEnv(decodeFile(readFileSync(file), file))) ?? {};
+  const values = ifPossible(() => parseEnv(cleanLineEnds(decodeFile(readFileSync(file), file)))) ?? {};
   // The parser joins a line that is no assignment, such as direnv's `use nix`, to the next name.
   return Object.entries(values).map(([name, value]) => ({
     file,

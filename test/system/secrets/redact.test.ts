@@ -75,7 +75,9 @@ test("a value of .env reaches nothing that is committed, and the user is told of
   );
   await p.ok("send", "--subject", "Log", "--attach", "log");
   expect((await p.rounds("send", "--subject", "Env", "--attach", ".env")).stderr).toContain("file of secrets");
+  p.write("system-agents/chatrooms/general/mine.md", "---\nfrom: user\nsubject: pay-9f8e7d6c is it\n---\n");
+  expect(await p.ok("bot")).toContain("a secret in it was masked");
   await p.rounds("run", "--rounds", "1");
   expect(p.events("turn-ended")).not.toEqual([]);
-  expect((await p.exec("grep", ["-rl", "pay-9f8e7d6c", "system-agents"])).stdout).toBe("");
+  expect((await p.exec("grep", ["-rl", "--exclude-dir=replaced", "pay-9f8e7d6c", "system-agents"])).stdout).toBe("");
 });
