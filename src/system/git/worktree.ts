@@ -4,7 +4,8 @@ import { basename, dirname, join } from "node:path";
 import { Failure } from "../../core/protocol/failure.ts";
 import { digest } from "../files/digest.ts";
 import { listFolder } from "../files/files.ts";
-import { makeFolderIn, vacateIn } from "../files/untrusted.ts";
+import { deleteInBackground } from "../files/trash.ts";
+import { linkStats, makeFolderIn, vacateIn } from "../files/untrusted.ts";
 import { queued } from "../queued.ts";
 import { heads, ownRecord, recordBranch, refuseIfShared, setAside } from "./branches.ts";
 import { saveWork } from "./commit-work.ts";
@@ -165,8 +166,15 @@ export async function removeWorktree(top: string): Promise<void> {
   const beside = /^\.(index(-\w+)?(\.lock)?|ignore|workspace)$/;
   const names = listFolder(dirname(top)).map(({ name }) => join(dirname(top), name));
   const own = names.filter((path) => path.startsWith(top) && beside.test(path.slice(top.length)));
-  for (const path of [`${top}.json`, top, ...own]) await rm(path, { recursive: true, force: true });
+  await rm(`${top}.json`, { force: true });
+  if (isLarge(top)) deleteInBackground(top);
+  for (const path of [top, ...own]) await rm(path, { recursive: true, force: true });
 }
+
+/** Deleting a few thousand files takes longer than a landing. The index has about 100 bytes for each. */
+const isLarge = (top: string): boolean =>
+  (linkStats(`${top}.index`)?.size ?? 0) > 50_000 ||
+  ["node_modules", ".venv", "target"].some((name) => linkStats(join(top, name)));
 
 /** The commit to check out. A branch that this workspace has not made yet is made here. */
 async function startOf(repo: Repo, { branch, from }: WorktreeOptions, refs: Map<string, Ref>): Promise<Head> {
