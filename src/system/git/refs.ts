@@ -3,6 +3,7 @@ import { moveCheckout } from "./move-checkout.ts";
 import type { Head } from "./places.ts";
 import { type Repo, status } from "./repo.ts";
 import { git, gitFailure, items, tryGit } from "./run.ts";
+import { withoutGc } from "./without-gc.ts";
 
 export interface Ref extends Head {
   /** The checkout of the user's that has this branch. */
@@ -56,7 +57,7 @@ async function updateRefs(repo: Repo, reason: string, moves: BranchMove[]): Prom
   const lines = moves.map(({ branch, from, to }) =>
     from ? `update ${heads(branch)} ${to} ${from.commit}\n` : `create ${heads(branch)} ${to}\n`,
   );
-  const ran = await tryGit(repo.top, args, { input: lines.join("") });
+  const ran = await withoutGc(repo, () => tryGit(repo.top, args, { input: lines.join("") }));
   if (ran.code === 0) return true;
   const now = await listRefs(repo, ...moves.map(({ branch }) => heads(branch)));
   for (const { branch, from, to } of moves) {

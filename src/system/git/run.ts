@@ -66,7 +66,15 @@ export function gitArguments(args: string[], { hooks }: GitOptions = {}): string
 }
 
 export function gitFailure(cwd: string, args: string[], ran: Ran): Failure {
-  return new GitFailed(`${cwd}: git ${args[0]} failed.\n${outputOf(ran)}`);
+  const said = outputOf(ran)
+    .replace(/^hint:.*\n?/gm, "")
+    .replace(/^(fatal|error): /gm, "")
+    .trim();
+  const command = args.find((arg, n) => arg !== "-c" && args[n - 1] !== "-c");
+  const cause = /bad object|missing object|not a valid object|unable to read|not a tree object/i.test(said)
+    ? "\nThe repository lacks something that it had, as after git gc --prune=now. If it happens again, see: git fsck"
+    : "";
+  return new GitFailed(`${cwd}: git ${command} failed.\n${said}${cause}`);
 }
 
 export function outputOf(ran: Ran): string {

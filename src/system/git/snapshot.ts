@@ -6,6 +6,7 @@ import { withIndexCopy } from "./private-index.ts";
 import { type Repo, resolveRef } from "./repo.ts";
 import { git } from "./run.ts";
 import { scopeOf, snapshotIndex, updateIndex } from "./snapshot-index.ts";
+import { withoutGc } from "./without-gc.ts";
 
 /** The snapshots on either side of a turn. */
 export type Span = { before: string; after: string };
@@ -27,14 +28,14 @@ export function snapshot(repo: Repo, { forgetIgnored = false } = {}): Promise<st
   return take().catch(() => rm(index, { force: true }).then(take));
 }
 
-/** A snapshot that gc leaves alone. A `git gc --prune=now` may come between the two steps. */
+/** A snapshot that gc leaves alone. */
 export function keptSnapshot(repo: Repo, options?: { forgetIgnored: boolean }): Promise<string> {
   const take = async (): Promise<string> => {
     const tree = await snapshot(repo, options);
     await keepSnapshots(repo, [tree]);
     return tree;
   };
-  return take().catch(take);
+  return withoutGc(repo, take);
 }
 
 /** The spans whose trees this clone has. Snapshots are never pushed, and old ones are pruned. */

@@ -53,5 +53,5 @@ test("the program that an unconfirmed workspace names is not run", async () => {
 test("a fault keeps its lines", async () => {
   const p = await project({ git: true });
   p.write(".git/config", "[broken\n");
-  expect((await p.rounds("doctor")).stdout).toMatch(/^fault +git +.*failed\.\n +fatal: bad config/m);
+  expect((await p.rounds("doctor")).stdout).toMatch(/^fault +git +.*failed\.\n +bad config/m);
 });

@@ -11,6 +11,7 @@ import { AGENTS_GIT, withoutOthers } from "../../../src/system/git/others-change
 import { changedFiles, knownSpans, snapshot, spansDiff } from "../../../src/system/git/snapshot.ts";
 import { LARGEST_UNTRACKED } from "../../../src/system/git/snapshot-index.ts";
 import { undoSpans } from "../../../src/system/git/undo-spans.ts";
+import { withoutGc } from "../../../src/system/git/without-gc.ts";
 import { checkoutState, commit, git, LINES, project, read, write } from "./fixture.ts";
 
 async function turn(repo, files) {
@@ -156,4 +157,10 @@ test("undo neither deletes nor overwrites the user's ignored files", async () =>
   write(top, { ".gitignore": "a.txt\n", "a.txt": "mine" });
   expect(await undo(repo, [deleting])).toEqual({ kind: "conflict", files: ["a.txt"] });
   expect(read(top, "a.txt")).toBe("mine");
+});
+
+test("git gc does not run while objects are written that no ref names yet", async () => {
+  const { top, repo } = await project();
+  await withoutGc(repo, async () => expect(() => git(top, "gc", "--prune=now")).toThrow(/already running/));
+  expect(git(top, "gc", "-q", "--prune=now")).toBe("");
 });

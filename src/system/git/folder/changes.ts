@@ -2,6 +2,7 @@ import { linkSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { statsIn } from "../../files/untrusted.ts";
 import { items } from "../run.ts";
+import { withoutGc } from "../without-gc.ts";
 import { type Folder, gitIn, tryIn } from "./folder-git.ts";
 
 /** How a folder's files differ from its index. Paths are from its top. */
@@ -49,7 +50,10 @@ export async function stagedPrivately(folder: Folder, tree: string): Promise<Omi
 }
 
 /** Gives `work` the tree with these changes. The folder's index takes them only once it has finished, so a kill loses none. */
-export async function withStaged<T>(folder: Folder, changes: Changes, work: (tree: string) => Promise<T>): Promise<T> {
+export const withStaged = <T>(folder: Folder, changes: Changes, work: (tree: string) => Promise<T>): Promise<T> =>
+  withoutGc(folder.source, () => stage(folder, changes, work));
+
+async function stage<T>(folder: Folder, changes: Changes, work: (tree: string) => Promise<T>): Promise<T> {
   const next = withNextIndex(folder);
   const update = (files: string[], ...flags: string[]) =>
     files.length > 0 && gitIn(next, ["update-index", ...flags, "-z", "--stdin"], { input: files.join("\0") });

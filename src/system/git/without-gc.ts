@@ -1,0 +1,37 @@
+import { rmSync, statSync } from "node:fs";
+import { hostname } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { ifPossible, readOrEmpty, replaceFile } from "../files/files.ts";
+import { identityOf } from "../process/identity.ts";
+
+/** Counted from the start of a gc. One that takes longer is likely to be git's own, which prunes nothing recent. */
+const PATIENCE_MS = 60_000;
+
+/**
+ * Runs `work`, which writes objects and then a ref to them, while no `git gc` runs. With `--prune=now` that would
+ * delete the objects in between, and the broken ref would stop the user's own git too. This is gc's own lock, which
+ * git takes for stale once its process has gone.
+ */
+export async function withoutGc<T>({ commonDir }: { commonDir: string }, work: () => Promise<T>): Promise<T> {
+  const lock = join(commonDir, "gc.pid");
+  const own = `${process.pid} ${hostname()}`;
+  if (readOrEmpty(lock) === own) return work();
+  while (isCollecting(lock)) await sleep(50);
+  const takes = !holderOf(lock);
+  if (takes) ifPossible(() => replaceFile(lock, own));
+  try {
+    return await work();
+  } finally {
+    if (takes && readOrEmpty(lock) === own) rmSync(lock, { force: true });
+  }
+}
+
+function holderOf(lock: string): number | undefined {
+  const [pid, host] = readOrEmpty(lock).trim().split(" ");
+  return host === hostname() ? identityOf(Number(pid))?.pid : undefined;
+}
+
+const isCollecting = (lock: string): boolean =>
+  (holderOf(lock) ?? process.pid) !== process.pid &&
+  Date.now() - (statSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? 0) < PATIENCE_MS;
