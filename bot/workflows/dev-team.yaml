@@ -90,6 +90,7 @@ stages:
 
       Report in your result whether you got there (`passed`), and where the docs or the program let you down (`findings`).
     inputs: ["{{item.files}}"]
+    default_gates: false
     back_to: integrate
 
   - id: deliver
