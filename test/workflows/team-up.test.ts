@@ -100,3 +100,21 @@ test("a run starts at a later stage, with the user's own agent in a role", async
   await p.ok("run");
   expect(p.story()).toEqual(["alice: Mend it", "researcher: Mend it"]);
 });
+
+test("an unrelated old failure holds nothing up, and its excuse does not cover a test that the goal added", async () => {
+  const excused = { already_failing: "old is no part of this" };
+  const play = {
+    "Reproduce it": { work: [{ write: { "t/new.sh": 'grep -q dark theme.txt || printf "not "; echo "ok - new"\n' } }] },
+    "Mend it": { work: ["light", "dark"].map((theme) => ({ ...excused, write: { "theme.txt": theme } })) },
+  };
+  const files = {
+    "t/old.sh": 'echo "not ok - old"\n',
+    "run.sh": 'echo "TAP version 13"; for f in t/*.sh; do sh $f; done; echo "1..$(ls t | wc -l)"; exit 1\n',
+  };
+  const p = await staged(play, { files, config: { checks: { test: "sh run.sh" } } });
+  await p.begin("bugfix", "The theme is wrong", "--from", "test");
+  await p.ok("run");
+  expect(p.briefings("Mend it")).toEqual([expect.any(String), expect.stringMatching(/the goal T-001 came back.*- new/s)]);
+  expect((await p.tasks())[0]).toMatchObject({ status: "done", proof: "flagged" });
+  expect(await p.git("show", "rounds/T-001:theme.txt")).toBe("dark");
+});
