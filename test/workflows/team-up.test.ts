@@ -114,7 +114,10 @@ test("an unrelated old failure holds nothing up, and its excuse does not cover a
   const p = await staged(play, { files, config: { checks: { test: "sh run.sh" } } });
   await p.begin("bugfix", "The theme is wrong", "--from", "test");
   await p.ok("run");
-  expect(p.briefings("Mend it")).toEqual([expect.any(String), expect.stringMatching(/the goal T-001 came back.*- new/s)]);
+  expect(p.briefings("Mend it")).toEqual([
+    expect.any(String),
+    expect.stringMatching(/the goal T-001 came back.*- new/s),
+  ]);
   expect((await p.tasks())[0]).toMatchObject({ status: "done", proof: "flagged" });
   expect(await p.git("show", "rounds/T-001:theme.txt")).toBe("dark");
 });
