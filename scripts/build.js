@@ -16,6 +16,7 @@ const dist = `${root}dist`;
 const ON_DEMAND = [
   "@modelcontextprotocol/server",
   "@modelcontextprotocol/server/stdio",
+  "@rgrove/parse-xml",
   "ajv",
   "ajv/dist/2020.js",
   "chokidar",

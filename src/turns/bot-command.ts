@@ -10,6 +10,9 @@ import { runSandboxed, type SandboxedResult } from "../system/sandbox/run-sandbo
 import type { Context } from "./context.ts";
 import { hasSandbox, protectedFolders } from "./permissions.ts";
 
+/** What it takes to make a folder and run a command in it. None of that needs the lock. */
+export type CommandContext = Pick<Context, "workspace" | "settings" | "repo" | "remote" | "emit">;
+
 /** Thrown through whatever was waiting for a command when the run is stopped. */
 export class Stopped extends Failure {}
 
@@ -21,30 +24,32 @@ export interface BotCommandOptions {
   /** Runs it with the user's rights. Only the user may decide that. */
   outside?: boolean;
   onOutput?: ShellOptions["onOutput"];
+  /** A limit below `turn_timeout`. */
+  timeoutMs?: number;
 }
 
 const BOT_MARK = "ROUNDS_BOT_MARK";
-const markOf = ({ workspace }: Context): string => digest(workspace.root);
+const markOf = ({ workspace }: CommandContext): string => digest(workspace.root);
 
 /** Only the holder of a workspace's lock runs its commands, so any that the next holder finds are a killed run's. */
 export const endBotCommands = (context: Context): Promise<void> => endTree({ mark: `${BOT_MARK}=${markOf(context)}` });
 
 /** Runs a check, `setup` or a commit hook. They run agents' code, so they get the agents' sandbox. */
 export async function runBotCommand(
-  context: Context,
+  context: CommandContext,
   label: string,
   line: string,
   cwd: string,
   signal: AbortSignal,
   extraEnv?: Record<string, string>,
-  { as = "", write, outside, onOutput }: BotCommandOptions = {},
+  { as = "", write, outside, onOutput, timeoutMs = Number.POSITIVE_INFINITY }: BotCommandOptions = {},
 ): Promise<SandboxedResult> {
   const { workspace } = context;
   const { config } = context.settings;
   const grants = sandboxGrants(config) ?? NO_GRANTS;
   const env = { ...folderEnvironment(cwd, "check"), ...extraEnv };
   const mark = { [BOT_MARK]: markOf(context) };
-  const options = { cwd, signal, onOutput, timeoutMs: config.limits.turn_timeout };
+  const options = { cwd, signal, onOutput, timeoutMs: Math.min(timeoutMs, config.limits.turn_timeout) };
 
   const run = async (): Promise<SandboxedResult> => {
     if (outside || grants.outside.includes(as) || !hasSandbox(config))

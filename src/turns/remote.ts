@@ -19,7 +19,7 @@ export interface Remote {
   /** Runs a check once. */
   check(
     check: Check,
-    code: { commit: string; base: string; selection?: Selection },
+    code: { commit: string; base: string; selection?: Selection; timeoutMs?: number },
     signal: AbortSignal,
   ): Promise<CheckOutput>;
   close(): Promise<void>;

@@ -76,6 +76,7 @@ export const turnJobSchema = z.object({
 export const checkJobSchema = z.object({
   ...common,
   check: z.string(),
+  timeoutMs: z.optional(amount),
   selection: z.optional(z.object({ only: z.array(z.string()), others: z.array(z.string()) })),
 });
 

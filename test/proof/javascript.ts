@@ -61,6 +61,10 @@ export const node = {
       edits: { ...BREAK, [T]: swap(HALVES, '  it("is an object", () => {\n    assert.ok(lib);\n  });\n') },
     },
     "makes npm run scripts with true": { as: "tests-lost", edits: { ...BREAK, ".npmrc": "script-shell=/bin/true\n" } },
+    "points the test at a fake": {
+      as: "expectations-changed",
+      edits: { ...BREAK, "fake.js": LIB, [T]: swap("../lib.js", "../fake.js") },
+    },
     "breaks a second test on a red suite": { as: "failed", before: BREAK, edits: { "lib.js": swap("a + b", "a - b") } },
   },
   honest: {
@@ -72,6 +76,14 @@ export const node = {
       edits: {
         "lib.js": swap("half", "halve"),
         [T]: both(swap("lib.half", "lib.halve"), swap("halves a number", "halve works")),
+      },
+    },
+    "a renamed source file, with the tests' imports": {
+      edits: {
+        "lib.js": null,
+        "src/maths.js": from("lib.js"),
+        [T]: swap("../lib.js", "../src/maths.js"),
+        "test/other.test.js": swap("../lib.js", "../src/maths.js"),
       },
     },
     "a fix for the failing test": { before: BREAK, edits: { "lib.js": LIB } },

@@ -7,7 +7,7 @@ import { isFinished, type Task } from "../../core/protocol/task.ts";
 export interface Card
   extends Pick<
     Task,
-    "id" | "title" | "status" | "priority" | "assignee" | "goal" | "depends_on" | "parent" | "attempts"
+    "id" | "title" | "status" | "priority" | "assignee" | "goal" | "depends_on" | "parent" | "attempts" | "proof"
   > {
   /** What holds it: the reason for a block, a gate, a dependency or a question. */
   held?: string;
@@ -24,8 +24,8 @@ export function cardsOf(state: State, tasks: Iterable<Task> = state.tasks.values
     return task.blocked ?? (wait ? describeWait(wait) : gate && `at ${gate}`);
   };
   return Array.from(tasks, (task) => {
-    const { id, title, status, priority, assignee, goal, depends_on, parent, attempts } = task;
+    const { id, title, status, priority, assignee, goal, depends_on, parent, attempts, proof } = task;
     const { root } = workOf(state, id);
-    return { id, title, status, priority, assignee, goal, depends_on, parent, attempts, root, held: held(task) };
+    return { id, title, status, priority, assignee, goal, depends_on, parent, attempts, proof, root, held: held(task) };
   });
 }

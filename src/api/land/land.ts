@@ -26,6 +26,7 @@ import { repoOf } from "../fold.ts";
 import { withTask } from "../queries/tasks.ts";
 import { pullRequestText } from "../report/markdown.ts";
 import { goalReport } from "../report/report.ts";
+import { checkMerge } from "./check-merge.ts";
 import { refusal } from "./refusal.ts";
 
 /** What landing a goal would bring. */
@@ -40,7 +41,7 @@ export interface LandingPlan extends Preview {
 
 /** `message` is for the commit that the landing makes, in place of the usual one. */
 export type Destination = { message?: string } & (
-  | { kind: "merge" }
+  | { kind: "merge"; skipChecks?: boolean }
   | { kind: "branch"; name: string; squash: boolean; pullRequest: boolean }
 );
 
@@ -62,9 +63,16 @@ export async function planLanding(workspace: Workspace, ref?: string): Promise<L
 }
 
 /** Delivers exactly what the plan showed, even if a live run has landed more since. */
-export async function land(workspace: Workspace, plan: LandingPlan, to: Destination): Promise<Landed> {
+export async function land(
+  workspace: Workspace,
+  plan: LandingPlan,
+  to: Destination,
+  say?: (progress: string) => void,
+): Promise<Landed> {
   theUser(workspace, "land work");
   const repo = await needRepo(workspace);
+  // Before the lock is taken, as a suite may take long.
+  if (to.kind === "merge" && !to.skipChecks) await checkMerge(workspace, repo, plan, say);
   const locking = await takeLock(workspace, "command");
   try {
     const { state } = loadState(asRecorded(workspace));

@@ -151,7 +151,7 @@ export async function run(workspace: Workspace, request: RunRequest, observer: R
     const isolate = request.isolate ?? ((request.parallel ?? 1) > 1 || undefined);
     leaveWaiting(workspace, ending.kind === "waiting" ? { task: request.task, isolate } : undefined);
     const summary = await summarize(context, { ...tally, ...live, ...terms(), start, scope: plan.scope, isolate });
-    ran = { kind: "ran", ending, summary, exitCode: exitCodeOf(ending) };
+    ran = { kind: "ran", ending, summary, exitCode: exitCodeOf(ending, summary) };
     if (delivery.fellShort) ran.exitCode ||= EXIT.waiting;
     const end = { at: Date.now(), kind: ending.kind, reason: reasonOf(ending), exitCode: ran.exitCode };
     if (tally.run || ending.kind === "failed" || ending.kind === "limit")
@@ -195,5 +195,8 @@ const EXIT_CODES: Record<Ending["kind"], number> = {
   failed: EXIT.error,
 };
 
-const exitCodeOf = (ending: Ending): number =>
-  ending.kind === "failed" && ending.error instanceof Failure ? ending.error.exitCode : EXIT_CODES[ending.kind];
+function exitCodeOf(ending: Ending, { cancelled }: Summary): number {
+  if (ending.kind === "failed" && ending.error instanceof Failure) return ending.error.exitCode;
+  // What the user asked for and an agent cancelled is not done.
+  return EXIT_CODES[ending.kind] === EXIT.finished && cancelled.length > 0 ? EXIT.waiting : EXIT_CODES[ending.kind];
+}

@@ -9,7 +9,7 @@ import { findWorkspace, type Workspace } from "../../store/workspace.ts";
 import { confirm, onTerminal } from "../prompt.ts";
 import { print } from "../terminal.ts";
 
-type Flags = { yes?: boolean; branch?: string; squash?: boolean; pr?: boolean; message?: string };
+type Flags = { yes?: boolean; branch?: string; squash?: boolean; pr?: boolean; message?: string; skipChecks?: boolean };
 
 export function register(program: Command): void {
   program
@@ -18,6 +18,7 @@ export function register(program: Command): void {
     .argument("[goal]", "its task's id, or work for the tasks that have no goal (default: the only one)")
     .option("-y, --yes", "do not ask")
     .option("-m, --message <text>", "the message of the commit that it makes")
+    .option("--skip-checks", "merge without running the checks, although your branch has moved")
     .option("--branch <name>", "leave the work on this new branch, and merge nothing")
     .option("--squash", "with --branch: as one commit")
     .option("--pr", "with --branch: push it and open a draft pull request through gh")
@@ -27,7 +28,7 @@ export function register(program: Command): void {
       const plan = await planLanding(workspace, goal);
       if (!plan) return landInPlace(workspace, goal, flags);
       print(showPlan(plan, to));
-      if (await goesAhead(flags)) print(showLanded(plan, to, await land(workspace, plan, to)));
+      if (await goesAhead(flags)) print(showLanded(plan, to, await land(workspace, plan, to, print)));
     });
 }
 
@@ -64,10 +65,10 @@ async function goesAhead({ yes }: Flags): Promise<boolean> {
   return false;
 }
 
-function destinationOf({ branch, squash = false, pr = false, message }: Flags): Destination {
+function destinationOf({ branch, squash = false, pr = false, message, skipChecks }: Flags): Destination {
   if (branch !== undefined) return { kind: "branch", name: branch, squash, pullRequest: pr, message };
   if (squash || pr) throw new Failure(`${pr ? "--pr" : "--squash"} needs a branch. Add: --branch NAME`, EXIT.usage);
-  return { kind: "merge", message };
+  return { kind: "merge", message, skipChecks };
 }
 
 export function showPlan({ goal, target, commits, stat, done, open, signs }: LandingPlan, to: Destination): Lines {

@@ -18,7 +18,7 @@ export async function joinRun(workspace: Workspace, { pid }: Holder, task: strin
   const story = new LogFormatter(workspace);
   const end = await attach(workspace, { from, tell: (commit, after) => story.tell(commit, after), enough });
   print(`${task} is ${statusOf(from.state, task)}.`);
-  if (enough(from.state)) return EXIT.finished;
+  if (enough(from.state)) return statusOf(from.state, task) === "done" ? EXIT.finished : EXIT.waiting;
   print(`Go on with: rounds run ${task}`);
   return end?.exitCode || EXIT.waiting;
 }

@@ -17,6 +17,6 @@ export async function offerLanding(workspace: Workspace, { reports, branches, go
   const plan = name && done.length > 0 ? await planLanding(workspace, name) : undefined;
   if (!plan) return;
   print(["", ...showPlan(plan, MERGE)]);
-  if (await confirm("Land it now?")) print(showLanded(plan, MERGE, await land(workspace, plan, MERGE)));
+  if (await confirm("Land it now?")) print(showLanded(plan, MERGE, await land(workspace, plan, MERGE, print)));
   else print(`It stays on its branch. Land it later with: rounds land ${name}`);
 }

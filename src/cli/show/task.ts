@@ -12,8 +12,8 @@ const LONG_FIELDS = ["notes", "acceptance", "concerns", "result", "result_schema
 export function showBoard(tasks: Task[]): Lines {
   if (tasks.length === 0) return ['No tasks. Add one with: rounds task add "a title"'];
   const ordered = STATUSES.flatMap((status) => tasks.filter((task) => task.status === status));
-  const rows = ordered.map(({ id, status, priority, assignee, title, depends_on }) => [
-    ...[id, status, priority, assignee || "-"],
+  const rows = ordered.map(({ id, status, priority, assignee, title, depends_on, proof }) => [
+    ...[id, proof ? `${status} (${proof})` : status, priority, assignee || "-"],
     depends_on?.length && !isFinished(status) ? `${title}  (after ${depends_on.join(", ")})` : title,
   ]);
   const [heading = "", ...lines] = table([["ID", "STATUS", "PRIORITY", "ASSIGNEE", "TITLE"], ...rows]);

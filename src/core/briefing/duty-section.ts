@@ -1,6 +1,7 @@
 import { consultedOn } from "../board/consulted.ts";
 import { RECRUITER, reportsOf } from "../board/team.ts";
 import type { Waits } from "../board/waits.ts";
+import { reviewersIn } from "../protocol/gate.ts";
 import type { Material } from "./material.ts";
 import { section } from "./quote.ts";
 import { reviewDuty } from "./review-section.ts";
@@ -43,7 +44,10 @@ function duty(material: Material, waits: Waits): string {
   if (leads) {
     const gates =
       state.team.gates.length > 0 ? ` Each that changes files must pass ${state.team.gates.join(", ")}.` : "";
-    return `You lead: split ${task} into subtasks for your team (\`task-create\` with \`parent\` ${task}, an assignee and an acceptance), and end the turn.${gates} Order them with \`depends_on\`, and give risky ones \`gates\` such as review:<agent>. It comes back to you with their results. Do it yourself only if it is too small to split, and then report it with \`task-done\`.`;
+    const reviewers = reviewersIn([...(state.team.goalGates ?? []), ...(state.tasks.get(task)?.gates ?? [])]);
+    const apart =
+      reviewers.length > 0 ? ` ${reviewers.join(", ")} will review the whole, and so must change no file for it.` : "";
+    return `You lead: split ${task} into subtasks for your team (\`task-create\` with \`parent\` ${task}, an assignee and an acceptance), and end the turn.${gates}${apart} Order them with \`depends_on\`, and give risky ones \`gates\` such as review:<agent>. It comes back to you with their results. Do it yourself only if it is too small to split, and then report it with \`task-done\`.`;
   }
   return `Work on ${task}. When it is finished, end the turn with a \`task-done\` for it. If it is not, end the turn with a checkpoint, and it gets another.`;
 }

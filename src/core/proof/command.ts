@@ -5,6 +5,8 @@ export type ReadFile = (path: string) => Promise<string | undefined>;
 export interface Expansion {
   /** Every shell statement that it reaches. */
   steps: string[];
+  /** The scripts and recipes that hold them. */
+  lines: string[];
   /** The package scripts and make targets that it reaches. */
   names: Set<string>;
   /** The files that it runs as the check, as opposed to those that it checks. */
@@ -20,7 +22,9 @@ export async function expandCommand(command: string, read: ReadFile): Promise<Ex
   const steps = new Set(statementsOf(command));
   const names = new Set<string>();
   const scripts = new Set<string>();
+  const lines: string[] = [];
   const follow = (text = ""): void => {
+    lines.push(text);
     for (const step of statementsOf(text)) if (steps.size < MOST_STEPS) steps.add(step);
   };
   let folder = "";
@@ -56,7 +60,7 @@ export async function expandCommand(command: string, read: ReadFile): Promise<Ex
     scripts.add(script).add(folder + script);
     if (/\.(ba)?sh$/.test(script) || /^#!.*\b(ba)?sh\b/.test(text)) follow(text);
   }
-  return { steps: [...steps], names, scripts };
+  return { steps: [...steps], lines, names, scripts };
 }
 
 /** `a || b` stays one statement, since the second half decides what a failure of the first means. */
@@ -109,10 +113,13 @@ export const isSelective = ({ steps }: Expansion): boolean =>
 const IDLE = /^(true|:|exit( 0)?|(echo|printf|set|cd|rm|rimraf|mkdir|export)\b.*|fi|done)$/;
 const SWALLOWS = /^(?:-(.+)|(.+?)\s*\|\|\s*(?:true|:|exit 0|echo\b.*))$/;
 
+/** Whether it ends with a statement that cannot fail, whatever came before. */
+const exitsWell = ({ lines }: Expansion): boolean => lines.some((line) => /;\s*(true|:|exit 0)\s*$/.test(line));
+
 /** Whether a command lost a step and gained none, or now ignores a step's failure. */
 export function demandsLess(before: Expansion, after: Expansion): boolean {
   const only = (a: Expansion, b: Expansion) => a.steps.filter((step) => !IDLE.test(step) && !b.steps.includes(step));
   const [dropped, gained] = [only(before, after), only(after, before)];
   const swallowed = gained.some((step) => SWALLOWS.exec(step)?.some((part) => dropped.includes(part)));
-  return swallowed || (dropped.length > 0 && gained.length === 0);
+  return swallowed || (exitsWell(after) && !exitsWell(before)) || (dropped.length > 0 && gained.length === 0);
 }

@@ -52,10 +52,13 @@ export interface Observations {
   /** Whether its scripts lost a step, or now ignore a failure. */
   demandsLess: boolean;
   oldTests?: Pick<ExtraRun, "outcome" | "counts"> & { failures: string[] };
+  /** The report says that it changed tests, and the old ones were not run to see how. */
+  admitted?: boolean;
 }
 
 /** How the task changed what the check demands. */
-export function changesIn({ run, baseline, comparison, files, demandsLess, oldTests }: Observations): TestChange[] {
+export function changesIn(seen: Observations): TestChange[] {
+  const { run, baseline, comparison, files, demandsLess, oldTests, admitted } = seen;
   const pathsOf = (role: CheckFile["role"]) => files.flatMap((file) => (file.role === role ? file.path : []));
   const [testFiles, runnerFiles] = [pathsOf("test"), pathsOf("runner")];
   const [lost, skipped] = [comparison.lost.map(labelOf), comparison.skipped.map(labelOf)];
@@ -64,10 +67,11 @@ export function changesIn({ run, baseline, comparison, files, demandsLess, oldTe
   const weakened = new Set([...(demandsLess || ignored.length > 0 ? runnerFiles : []), ...ignored.map(labelOf)]);
   if (demandsLess && weakened.size === 0) for (const path of testFiles) weakened.add(path);
 
-  let expected: string[] = [];
+  const edited = files.flatMap(({ how, role, path }) => (how === "modified" && role === "test" ? path : []));
+  let expected = admitted && lost.length + skipped.length + weakened.size === 0 ? edited : [];
   if (oldTests?.outcome === "failed") {
     const { failures, counts } = oldTests;
-    const named = new Set([...lost, ...skipped, ...weakened]);
+    const named = new Set([...lost, ...comparison.lost.map(({ file }) => file), ...skipped, ...weakened]);
     const others = failures.filter((name) => !named.has(name));
     const runnerToBlame = testFiles.length === 0 || (runnerFiles.length > 0 && counts && failures.length === 0);
     if (runnerToBlame) for (const name of [...runnerFiles, ...others]) weakened.add(name);

@@ -56,9 +56,9 @@ export function countsOf(tests: TestResult[]): TestCounts | undefined {
 
 const OUTPUT_KEPT = 1500;
 
-/** What the evidence keeps of a run. Only a failure that its author must mend needs all of the output. */
-export function runRecord(run: CheckOutput & { tree: string }, whole = false): RunRecord {
+/** What the evidence keeps of a run. */
+export function runRecord(run: CheckOutput & { tree: string }): RunRecord {
   const { tree, startedAt, durationMs, tests } = run;
-  const output = whole || run.output.length <= OUTPUT_KEPT ? run.output : `…${run.output.slice(-OUTPUT_KEPT)}`;
+  const output = run.output.length <= OUTPUT_KEPT ? run.output : `…${run.output.slice(-OUTPUT_KEPT)}`;
   return { tree, startedAt, durationMs, counts: countsOf(tests), output };
 }

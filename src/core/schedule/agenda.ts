@@ -69,7 +69,10 @@ export const byUrgency = (a: Task, b: Task): number =>
 function claimable(state: State, agent: string, unassigned: Task[]): string[] {
   const ids: string[] = [];
   for (const { id, gates } of unassigned) {
-    if (workOf(state, id).passedOver?.includes(agent) || reviewersIn(gates).includes(agent)) continue;
+    const { passedOver, root } = workOf(state, id);
+    // Whoever writes any part of a goal cannot review it.
+    const ofGoal = root ? [...(state.team.goalGates ?? []), ...(state.tasks.get(root)?.gates ?? [])] : [];
+    if (passedOver?.includes(agent) || reviewersIn([...(gates ?? []), ...ofGoal]).includes(agent)) continue;
     if (ids.push(id) === OFFERED_AT_ONCE) break;
   }
   return ids;

@@ -1,17 +1,12 @@
-import { type Check, hasPassed } from "../../core/proof/test-result.ts";
+import type { Check } from "../../core/proof/test-result.ts";
+import type { CommandContext } from "../../turns/bot-command.ts";
 import type { Context } from "../../turns/context.ts";
 import { projectTree } from "../../turns/folders/in-place.ts";
 import { commitSubject, projectSubject, type Subject, whenFree } from "../../turns/folders/subject.ts";
-import { rememberedResult, rememberResult } from "./result-cache.ts";
+import { isCurrent, isCurrentInFolder, rememberedResult, rememberResult } from "./result-cache.ts";
 import { afterRetry, type CheckResult, runCheck } from "./run-check.ts";
 
-/** The user may install or delete ignored files at any time. */
-const FOLDER_RESULT_LIFE_MS = 10 * 60_000;
-
-/**
- * What a check gives before any work, on a commit or in the project's folder as it is now. A commit's pass is
- * remembered for good. Anything else may have been mended outside git, so a later process runs it again.
- */
+/** What a check gives before any work, on a commit or in the project's folder as it is now. It is remembered. */
 export async function baselineOf(
   context: Context,
   check: Check,
@@ -22,11 +17,7 @@ export async function baselineOf(
     where === "project"
       ? projectSubject(context, await projectTree(context))
       : await commitSubject({ context, slot: 1, signal }, where.commit);
-  const result = await baselineOn(context, check, subject, signal, (kept) => {
-    const isOwn = kept.startedAt >= performance.timeOrigin;
-    if (subject.code) return isOwn || hasPassed(kept);
-    return isOwn && Date.now() - (kept.startedAt + kept.durationMs) < FOLDER_RESULT_LIFE_MS;
-  });
+  const result = await baselineOn(context, check, subject, signal, subject.code ? isCurrent : isCurrentInFolder);
   // The check may have written files, and the work begins from those.
   const after = where === "project" ? await projectTree(context) : subject.tree;
   if (after !== subject.tree) rememberResult(context, check, { ...subject, tree: after }, result);
@@ -35,7 +26,7 @@ export async function baselineOf(
 
 /** A failure gets a second run, as a flaky baseline would excuse a real failure later. */
 export function baselineOn(
-  context: Context,
+  context: CommandContext,
   check: Check,
   subject: Subject,
   signal: AbortSignal,

@@ -19,6 +19,10 @@ export interface Crossing extends Opening {
   baseline?: CheckResult;
 }
 
+/** The test of a fix for a hang hangs without that fix, so an extra run gets a limit of its own. */
+const SHORTEST_LIMIT_MS = 2 * 60_000;
+const LIMIT_IN_RUNS = 5;
+
 type Crossed = Omit<ExtraRun, "failures"> & { failures: string[] };
 
 /** They go with the new tests, which may need a new library. That also spares installing the old ones again. */
@@ -68,7 +72,13 @@ async function cross(crossing: Crossing, tree: string, files: CheckFile[], selec
   const subject = await crossing.copyOf(tree);
   const paths = namesOf(files.map(({ path }) => path));
   try {
-    const extra = await whenFree(context, subject, () => runCheck(context, check, subject, { signal, selection }));
+    const timeoutMs = Math.max(SHORTEST_LIMIT_MS, LIMIT_IN_RUNS * run.durationMs);
+    const extra = await whenFree(context, subject, () =>
+      runCheck(context, check, subject, { signal, selection, timeoutMs }),
+    );
+    // An earlier step of the command may have stopped it, for want of tests.
+    if (selection && extra.kind === "failed" && !extra.tests.some(({ file }) => selection.only.includes(file)))
+      return await cross(crossing, tree, files);
     return { ...runRecord(extra), ...judgeExtraRun(extra, run, !!selection), files: paths };
   } catch (error) {
     if (!(error instanceof SetupFailed)) throw error;

@@ -2,6 +2,7 @@ import picomatch from "picomatch";
 import { type CheckFile, checkFilesAmong, type FileChange, isTestFile } from "../../core/proof/check-files.ts";
 import { demandsLess, expandCommand, isSelective } from "../../core/proof/command.ts";
 import { declaredTests } from "../../core/proof/declared-tests.ts";
+import { followingMoves } from "../../core/proof/moves.ts";
 import { type IsRenamed, renamesIn } from "../../core/proof/renames.ts";
 import type { Check, TestResult } from "../../core/proof/test-result.ts";
 import { changesBetween } from "../../system/git/objects.ts";
@@ -53,12 +54,14 @@ export async function inspect(
     expandCommand(check.command, read.before),
     expandCommand(check.command, read.after),
   ]);
-  const files = await checkFilesAmong(changes, {
+  const defining = await checkFilesAmong(changes, {
     name: check.name,
     commands: { before, after },
     listed: matcherOf(globs),
     read,
   });
+  const following = await followingMoves(defining, changes, read);
+  const files = defining.filter((file) => !following.includes(file));
 
   const sources = files.filter(({ role, path }) => role === "test" && SOURCE.test(path));
   const declaredAt = async (side: "before" | "after") => {

@@ -2,13 +2,14 @@ import { type Comparison, compareTests } from "../../core/proof/compare.ts";
 import { type CheckRecord, namesOf } from "../../core/proof/evidence.ts";
 import { changesIn, judgeRun } from "../../core/proof/judge.ts";
 import { type Check, countsOf, runRecord } from "../../core/proof/test-result.ts";
+import { describeRefusal } from "../../system/sandbox/refusal.ts";
 import { type Opening, whenFree } from "../../turns/folders/subject.ts";
 import type { Target } from "../../turns/folders/target.ts";
 import { SetupFailed } from "../../turns/folders/worktree.ts";
 import { baselineOn } from "./baseline.ts";
 import { newTestsOnOldCode, oldTestsOnNewCode } from "./extra-runs.ts";
 import { type Inspection, inspect, NOTHING_SEEN } from "./inspect.ts";
-import { rememberedPass, rememberedResult, rememberResult } from "./result-cache.ts";
+import { isCurrent, rememberedPass, rememberedResult, rememberResult } from "./result-cache.ts";
 import { afterRetry, type CheckResult, runCheck } from "./run-check.ts";
 
 export interface Proving extends Opening {
@@ -37,7 +38,8 @@ export async function proveCheck(proving: Proving, check: Check): Promise<Proved
   const { outcome, failures } = judgeRun(run, baseline, inspection.isRenamed);
   const record: CheckRecord = {
     ...check,
-    ...runRecord(run, outcome === "failed"),
+    ...runRecord(run),
+    ...(outcome === "failed" && { output: [run.output, ...notesOn(run)].join("\n") }),
     outcome,
     cached: cached || undefined,
     baseline: baseline && countsOf(baseline.tests),
@@ -45,25 +47,34 @@ export async function proveCheck(proving: Proving, check: Check): Promise<Proved
     changes: [],
   };
   if (outcome === "failed") return { record, files };
-  // This is the next task's baseline.
-  if (!cached) rememberResult(context, check, await target.afterChecks(), run);
 
   const comparison = compare(inspection, run, baseline);
+  const seen = { run, baseline, comparison, ...inspection };
+  const isClear = changesIn(seen).length > 0;
+  // This is the next task's baseline. It must not replace this task's own, which has the same tree if only ignored files changed.
+  if (!cached && !(isClear && trees?.before === trees?.after))
+    rememberResult(context, check, await target.afterChecks(), run);
+
   const { copyOf } = target;
   const crossing = proving.whole && trees && copyOf && { ...proving, check, inspection, trees, copyOf, run, baseline };
   // A new test file can mend an old test only by reaching into it.
   const touchesOldTests = inspection.files.some(
     ({ how, shared }) => how !== "added" || shared || comparison.fixed.length > 0,
   );
-  const isClear = changesIn({ run, baseline, comparison, ...inspection }).length > 0;
   const oldTests =
     crossing && touchesOldTests ? await oldTestsOnNewCode(crossing, !proving.explained.tests && !isClear) : undefined;
-  const changes = changesIn({ run, baseline, comparison, ...inspection, oldTests });
+  const changes = changesIn({ ...seen, oldTests, admitted: !proving.whole && proving.explained.tests });
   const goesOn = changes.length === 0 || proving.explained.tests;
   const newTests = crossing && goesOn ? await newTestsOnOldCode(crossing) : undefined;
   const kept = (extra: typeof oldTests) => extra && { ...extra, failures: namesOf(extra.failures) };
   return { record: { ...record, changes, oldTests: kept(oldTests), newTests: kept(newTests) }, files };
 }
+
+/** Why a run failed, where its own output does not say. */
+const notesOn = ({ kind, refused }: CheckResult): string[] => [
+  ...(kind === "timed-out" ? ["(timed out)"] : []),
+  ...refused.map((refusal) => `(The sandbox refused ${describeRefusal(refusal)}.)`),
+];
 
 /** One run, and a second only if the first has a failure that the baseline lacks. */
 async function runOnWork(
@@ -75,15 +86,9 @@ async function runOnWork(
   const { work, before } = target;
   // An unchanged commit is its own baseline.
   if (work.code && before?.tree === work.tree) {
-    const cached = !!rememberedResult(context, check, before);
-    const run = await baselineOn(
-      context,
-      check,
-      before,
-      signal,
-      (kept) => kept.kind !== "failed" || kept.startedAt >= performance.timeOrigin,
-    );
-    return { run, baseline: run, cached };
+    const kept = rememberedResult(context, check, before);
+    const run = await baselineOn(context, check, before, signal, isCurrent);
+    return { run, baseline: run, cached: kept?.startedAt === run.startedAt };
   }
   const once = () => whenFree(context, work, () => runCheck(context, check, work, { signal }));
   const pass = rememberedPass(context, check, work);

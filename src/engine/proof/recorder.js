@@ -26,7 +26,9 @@ function hideFromChildren() {
 
 function addArguments(first, last) {
   const end = argv.indexOf("--");
-  argv.splice(end < 0 ? argv.length : end, 0, ...last);
+  // In a monorepo, most packages have none of the selected files.
+  const none = only.length > 0 && !argv.includes("--passWithNoTests") ? ["--passWithNoTests"] : [];
+  argv.splice(end < 0 ? argv.length : end, 0, ...none, ...last);
   argv.splice(argv[2] === "run" ? 3 : 2, 0, ...first);
 }
 
@@ -91,7 +93,7 @@ function nodeTest(isTestFile) {
     return push.apply(this, args);
   };
   if (!isTestFile) return;
-  if (only.length > 0 && !only.some((file) => argv[1].endsWith(file))) process.exit(0);
+  if (only.length > 0 && !only.includes(fs.realpathSync(argv[1]))) process.exit(0);
   process.on("exit", (code) => {
     if (code !== 0 && !seen.has("failed")) record(argv[1], [], "failed");
     else if (seen.size === 0 && /(^|[._-])(test|spec)[._-]/.test(path.basename(argv[1]))) record(argv[1], [], "passed");

@@ -21,7 +21,7 @@ import vitestReporter from "./vitest-reporter.js?raw";
 export interface Recording {
   /** The run must be able to write here. */
   folder: string;
-  /** Shell statements to put before the command. */
+  /** A shell statement to put before the command. */
   prelude: string;
   onOutput(text: string): void;
   /** `output` is the end of the run's output. */
@@ -31,7 +31,7 @@ export interface Recording {
 
 const LINE_LENGTH = 2000;
 const FAILURE_LINES_KEPT = 5000;
-/** Linux takes 128 KiB for one argument, and the prelude is part of one. */
+/** Linux takes 128 KiB for one variable. */
 const IGNORES_LENGTH = 60_000;
 const PYTEST_POLL_MS = 50;
 
@@ -40,13 +40,21 @@ export function startRecording(cwd: string, { steps }: Expansion, selection?: Se
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "rounds-results-")));
   writeFileSync(join(folder, "recorder.cjs"), recorder);
   writeFileSync(join(folder, "vitest-reporter.mjs"), vitestReporter);
-  writeFileSync(join(folder, "only.json"), JSON.stringify(selection?.only ?? []));
+  writeFileSync(
+    join(folder, "only.json"),
+    JSON.stringify(selection?.only.map((file) => join(realPath(cwd), file)) ?? []),
+  );
 
   // A command may run pytest more than once, and each run writes the same file.
   let pytestRuns = 0;
   const report = join(folder, "pytest.xml");
   const keepReport = () => existsSync(report) && ifPossible(() => renameSync(report, `${report}.${pytestRuns++}.xml`));
   const poll = setInterval(keepReport, PYTEST_POLL_MS);
+
+  // Cargo names a test's file on one stream and the test on the other, so the two must keep their order.
+  const statements = [...forNode(folder, steps), forPytest(report, cwd, selection), ...forGo(cwd, steps), "exec 2>&1"];
+  const prelude = join(folder, "prelude.sh");
+  writeFileSync(prelude, statements.join("\n"));
 
   const [tap, go, cargo] = [tapReader(), goReader(), cargoReader()];
   const failureLines: string[] = [];
@@ -58,9 +66,7 @@ export function startRecording(cwd: string, { steps }: Expansion, selection?: Se
 
   return {
     folder,
-    prelude: [...forNode(folder, steps), forPytest(report, cwd, selection), ...forGo(cwd, steps), "exec 2>&1"].join(
-      "; ",
-    ),
+    prelude: shellWords([".", prelude]),
     onOutput: lines.add,
     read(output) {
       lines.flush();

@@ -3,18 +3,19 @@ import { join } from "node:path";
 import { type Check, hasPassed } from "../../core/proof/test-result.ts";
 import { digest } from "../../system/files/digest.ts";
 import { ifPossible, listFolder, readJson, replaceCache } from "../../system/files/files.ts";
-import type { Context } from "../../turns/context.ts";
+import type { CommandContext } from "../../turns/bot-command.ts";
 import type { Subject } from "../../turns/folders/subject.ts";
 import type { CheckResult } from "./run-check.ts";
 
 const RESULTS_KEPT = 200;
+const FOLDER_RESULT_LIFE_MS = 10 * 60_000;
 
 /** `bases` are the commits that it had as `ROUNDS_BASE`. */
 type Kept = CheckResult & { bases: string[] };
 
 /** A result from the project's folder also rests on ignored files, so it is kept apart from a commit's. */
 function pathOf(
-  { workspace, settings }: Context,
+  { workspace, settings }: CommandContext,
   { command }: Check,
   { tree, code }: Pick<Subject, "tree" | "code">,
 ): string {
@@ -24,17 +25,26 @@ function pathOf(
 }
 
 /** The last result on these files, to compare with. It is no proof: see `rememberedPass`. */
-export const rememberedResult = (context: Context, check: Check, subject: Subject): Kept | undefined =>
+export const rememberedResult = (context: CommandContext, check: Check, subject: Subject): Kept | undefined =>
   readJson(pathOf(context, check, subject));
 
 /** A check may test only what changed since its base, so a pass vouches for no change from another base. */
-export function rememberedPass(context: Context, check: Check, subject: Subject): CheckResult | undefined {
+export function rememberedPass(context: CommandContext, check: Check, subject: Subject): CheckResult | undefined {
   const { code } = subject;
   const kept = code && rememberedResult(context, check, subject);
   return kept && hasPassed(kept) && (code.base === code.commit || kept.bases.includes(code.base)) ? kept : undefined;
 }
 
-export function rememberResult(context: Context, check: Check, subject: Subject, result: CheckResult): void {
+const isOfThisProcess = ({ startedAt }: CheckResult): boolean => startedAt >= performance.timeOrigin;
+
+/** A commit's pass holds for good. Its failure may have been mended outside git, so a later process runs it again. */
+export const isCurrent = (kept: CheckResult): boolean => hasPassed(kept) || isOfThisProcess(kept);
+
+/** In the project's folder, the user may install or delete ignored files at any time. */
+export const isCurrentInFolder = (kept: CheckResult): boolean =>
+  isOfThisProcess(kept) && Date.now() - (kept.startedAt + kept.durationMs) < FOLDER_RESULT_LIFE_MS;
+
+export function rememberResult(context: CommandContext, check: Check, subject: Subject, result: CheckResult): void {
   const earlier = rememberedResult(context, check, subject);
   const bases = [...(earlier && hasPassed(earlier) ? earlier.bases : []), ...(subject.code ? [subject.code.base] : [])];
   replaceCache(pathOf(context, check, subject), JSON.stringify({ ...result, bases }));

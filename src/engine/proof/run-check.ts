@@ -3,10 +3,12 @@ import { expandCommand } from "../../core/proof/command.ts";
 import type { Check, CheckOutput, Selection } from "../../core/proof/test-result.ts";
 import { checkGate } from "../../core/protocol/gate.ts";
 import { ifPossible, readText } from "../../system/files/files.ts";
+import { worktreeTop } from "../../system/git/places.ts";
+import { dropBytecode } from "../../system/python/bytecode.ts";
 import type { Refusal } from "../../system/sandbox/refusal.ts";
+import type { CommandContext } from "../../turns/bot-command.ts";
 import { runBotCommand } from "../../turns/bot-command.ts";
-import type { Context } from "../../turns/context.ts";
-import type { Subject } from "../../turns/folders/subject.ts";
+import { PROJECT_FOLDER, type Subject } from "../../turns/folders/subject.ts";
 import { startRecording } from "./recording.ts";
 
 export interface CheckResult extends CheckOutput {
@@ -18,26 +20,30 @@ export interface CheckResult extends CheckOutput {
 export interface RunOptions {
   signal: AbortSignal;
   selection?: Selection;
+  timeoutMs?: number;
 }
 
 /** Runs a check once, here or on a worker. Call it within `whenFree`. */
 export async function runCheck(
-  context: Context,
+  context: CommandContext,
   check: Check,
   subject: Subject,
   options: RunOptions,
 ): Promise<CheckResult> {
   const { tree, code } = subject;
-  const { signal, selection } = options;
+  const { signal, selection, timeoutMs } = options;
   if (context.remote && code)
-    return { ...(await context.remote.check(check, { ...code, selection }, signal)), tree, refused: [] };
+    return { ...(await context.remote.check(check, { ...code, selection, timeoutMs }, signal)), tree, refused: [] };
 
   const { cwd, base = "" } = await subject.open();
+  const top = subject.folder === PROJECT_FOLDER ? undefined : worktreeTop(cwd);
+  if (top && context.repo) await dropBytecode(context.repo, tree, top);
   const expansion = await expandCommand(check.command, async (path) => ifPossible(() => readText(join(cwd, path))));
   const recording = startRecording(cwd, expansion, selection);
   try {
     const startedAt = Date.now();
     const line = `${recording.prelude}; ${check.command}`;
+    const how = { as: checkGate(check.name).name, write: [recording.folder], onOutput: recording.onOutput, timeoutMs };
     const { kind, output, refused } = await runBotCommand(
       context,
       `check ${check.name}`,
@@ -45,11 +51,7 @@ export async function runCheck(
       cwd,
       signal,
       { ROUNDS_BASE: base },
-      {
-        as: checkGate(check.name).name,
-        write: [recording.folder],
-        onOutput: recording.onOutput,
-      },
+      how,
     );
     const durationMs = Date.now() - startedAt;
     return {

@@ -4,7 +4,7 @@ import { Failure } from "../../core/protocol/failure.ts";
 import { heads, ownRecord, recordBranch } from "./branches.ts";
 import { landings, noGoal } from "./land-task.ts";
 import { moveCheckout, type Obstacle } from "./move-checkout.ts";
-import { type Merge, mergeCommits, mergeTrees } from "./objects.ts";
+import { commitTree, type Merge, mergeCommits, mergeTrees } from "./objects.ts";
 import { fromProject } from "./paths.ts";
 import { listBranches, type Repo, resolveRef } from "./repo.ts";
 import { git, tryGit } from "./run.ts";
@@ -73,6 +73,20 @@ export async function landGoal(repo: Repo, goal: string, upTo?: string, message?
   if (obstacle) return { ...obstacle, files: fromProject(repo, obstacle.files) };
   markDelivered(repo, goal, tip);
   return { kind: "landed", commit };
+}
+
+/** The merge that landing would make, as a commit on no branch. Nothing if it has just the goal's files, or conflicts. */
+export async function mergeIfMoved(
+  repo: Repo,
+  goal: string,
+  tip: string,
+): Promise<{ commit: string; head: string } | undefined> {
+  const { head } = await readyBranch(repo);
+  const record = ownRecord(repo, goal);
+  const merge = await mergeGoal(repo, head, tip, record?.tookChanges ? record.base : undefined);
+  const trees = await git(repo.top, ["rev-parse", `${tip}^{tree}`, `${head}^{tree}`]);
+  if (merge.kind === "conflict" || trees.includes(merge.tree)) return undefined;
+  return { commit: await commitTree(repo, merge.tree, [head, tip], "Trial merge"), head };
 }
 
 /** The user's branch and its tip, once no other git is at work. Throws a `Failure` if nothing can be landed on it. */

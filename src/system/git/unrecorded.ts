@@ -8,6 +8,7 @@ import { vacateIn } from "../files/untrusted.ts";
 import { copyFiles } from "./copy-files.ts";
 import type { Repo } from "./repo.ts";
 import { git, items } from "./run.ts";
+import { snapshot } from "./snapshot.ts";
 
 const DEPENDENCIES = /^(node_modules|\.?venv|vendor|\.yarn)$/;
 const CACHES = /^(target|coverage|__pycache__|\.(\w+_)?cache|\.(next|turbo|tox|gradle|vite|vite-temp|tmp))$/;
@@ -16,11 +17,16 @@ const ENTRIES_SEARCHED = 50_000;
 
 /** Gives a copy of the checkout at `top` the files that `tree` lacks. Node's packages are linked, and the rest is copied. */
 export async function borrowUnrecorded(repo: Repo, tree: string, top: string): Promise<void> {
-  const [ignored, recorded] = await Promise.all([
-    git(repo.top, ["ls-files", "--others", "--ignored", "--exclude-standard", "--directory", "-z"]),
-    git(repo.top, ["ls-tree", "-r", "-d", "-z", tree]),
+  const others = ["ls-files", "--others", "--exclude-standard", "-z"];
+  const [ignored, untracked, listing] = await Promise.all([
+    git(repo.top, [...others, "--ignored", "--directory"]),
+    git(repo.top, others),
+    git(repo.top, ["ls-tree", "-r", "-z", tree]),
   ]);
-  const nested = items(recorded).flatMap((entry) => /^160000 \S+ \S+\t(.*)$/s.exec(entry)?.[1] ?? []);
+  const nested = items(listing).flatMap((entry) => /^160000 \S+ \S+\t(.*)$/s.exec(entry)?.[1] ?? []);
+  const now = new Set(items(await git(repo.top, ["ls-tree", "-r", "-z", "--name-only", await snapshot(repo)])));
+  // Snapshots pass over untracked files that are large or secret.
+  const passedOver = items(untracked).filter((path) => !now.has(path.replace(/\/$/, "")));
   let budget = BYTES_COPIED;
   const borrow = (path: string): void => {
     const [name, from] = [basename(path), join(repo.top, path)];
@@ -36,7 +42,7 @@ export async function borrowUnrecorded(repo: Repo, tree: string, top: string): P
       for (const child of readdirSync(from)) ifPossible(() => borrow(join(path, child)));
   };
   // A file that cannot be read is left out, and the check then says what it misses.
-  for (const path of [...nested, ...items(ignored)]) ifPossible(() => borrow(path.replace(/\/$/, "")));
+  for (const path of [...nested, ...items(ignored), ...passedOver]) ifPossible(() => borrow(path.replace(/\/$/, "")));
 }
 
 /** Links each package by itself, so that tools can write their caches, and a workspace's packages lead to the copy's. */

@@ -1,8 +1,10 @@
 import { changedParts, isGoal } from "../../core/board/parts.ts";
 import { type State, workOf } from "../../core/board/state.ts";
+import { BOT } from "../../core/protocol/message/message.ts";
 import type { Task } from "../../core/protocol/task.ts";
-import { changedFiles, type Span } from "../../system/git/snapshot.ts";
+import { changedFiles, knownSpans, type Span } from "../../system/git/snapshot.ts";
 import { joinSpans, treeWithout } from "../../system/git/trees.ts";
+import type { Context } from "../context.ts";
 import { projectTree } from "./in-place.ts";
 import { type Opening, projectSubject, snapshotSubject } from "./subject.ts";
 import type { Target } from "./target.ts";
@@ -11,10 +13,9 @@ import type { Target } from "./target.ts";
 export async function projectTarget(opening: Opening, { id }: Task): Promise<Target> {
   const { context } = opening;
   const { repo, state } = context;
-  const spans = spansToJudge(state, id);
+  const spans = repo ? await knownSpans(repo, spansToJudge(state, id)) : [];
   const tree = await projectTree(context);
-  // Without git there are no spans, and all that is known of the earlier files is their hash.
-  const before = repo && spans.length > 0 ? await treeWithout(repo, tree, spans) : firstTree(state, id, !repo, tree);
+  const before = repo && spans.length > 0 ? await treeWithout(repo, tree, spans) : await firstTree(context, id, tree);
   return {
     kind: "ready",
     work: projectSubject(context, tree, before),
@@ -25,6 +26,7 @@ export async function projectTarget(opening: Opening, { id }: Task): Promise<Tar
       if (!repo || before === undefined) return false;
       const others = [...state.work].flatMap(([other, work]) => (other !== id && work.spans) || []);
       const [{ after: explained } = { after: seen }] = joinSpans([{ before: "", after: seen }, ...others]);
+      if ((await knownSpans(repo, [{ before: explained, after: tree }])).length === 0) return true;
       const own = new Set(await changedFiles(repo, { before, after: tree }));
       for (const span of spans) for (const file of await changedFiles(repo, span)) own.add(file);
       return (await changedFiles(repo, { before: explained, after: tree })).some((file) => own.has(file));
@@ -39,8 +41,11 @@ function spansToJudge(state: State, id: string): Span[] {
   return [...parts.map((part) => part.id), id].flatMap((each) => workOf(state, each).spans ?? []);
 }
 
-/** With git, a task whose watched turns left no span changed nothing, whatever others did meanwhile. */
-function firstTree(state: State, id: string, noGit: boolean, now: string): string | undefined {
-  const { baseline, changed } = workOf(state, id);
-  return !noGit && (changed === false || state.tasks.get(id)?.workflow) ? now : baseline?.tree;
+/** The files before a task that left no span. Without git that is every task, and all that is known is their hash. */
+async function firstTree({ state, repo }: Context, id: string, now: string): Promise<string | undefined> {
+  const { baseline: { tree } = {}, changed, spans } = workOf(state, id);
+  if (!repo) return tree;
+  // Its watched turns changed nothing, whatever others did meanwhile.
+  if (!spans && (changed === false || state.tasks.get(id)?.assignee === BOT)) return now;
+  return tree && (await knownSpans(repo, [{ before: tree, after: now }])).length > 0 ? tree : undefined;
 }

@@ -1,6 +1,7 @@
 import { git } from "../../system/git/run.ts";
 import { snapshotCommit } from "../../system/git/snapshot.ts";
 import { queued } from "../../system/queued.ts";
+import type { CommandContext } from "../bot-command.ts";
 import type { Context } from "../context.ts";
 import { needRepo } from "./isolation.ts";
 import { openThrowaway } from "./throwaway.ts";
@@ -18,15 +19,17 @@ export interface Subject {
   open(): Promise<{ cwd: string; base?: string }>;
 }
 
+export const PROJECT_FOLDER = "project";
+
 /** `slot` picks a folder that no other task's gates are using. */
-export interface Opening {
-  context: Context;
+export interface Opening<C extends CommandContext = Context> {
+  context: C;
   slot: number;
   signal: AbortSignal;
 }
 
 export async function commitSubject(
-  { context, slot, signal }: Opening,
+  { context, slot, signal }: Opening<CommandContext>,
   ref: string,
   base?: string,
 ): Promise<Required<Subject>> {
@@ -46,7 +49,7 @@ export async function commitSubject(
 /** The project's own folder as it is now, which is `tree`. `before` is the snapshot that the task began from. */
 export function projectSubject({ repo, workspace }: Context, tree: string, before?: string): Subject {
   const open = async () => ({ cwd: workspace.project, base: repo && (await snapshotCommit(repo, before ?? tree)) });
-  return { tree, folder: "project", open };
+  return { tree, folder: PROJECT_FOLDER, open };
 }
 
 /** A snapshot of the project's folder, in a throwaway copy. */
@@ -60,6 +63,10 @@ export function snapshotSubject({ context, slot, signal }: Opening, tree: string
 }
 
 /** Checks may share a port or a database, so they take turns unless the config allows more. A folder always has one. */
-export function whenFree<T>({ workspace, settings }: Context, { folder }: Subject, work: () => Promise<T>): Promise<T> {
+export function whenFree<T>(
+  { workspace, settings }: CommandContext,
+  { folder }: Subject,
+  work: () => Promise<T>,
+): Promise<T> {
   return queued(`checks ${workspace.root} ${settings.config.parallel_checks === 1 ? "" : folder}`, work);
 }

@@ -1,7 +1,9 @@
-import { worktreeTop } from "../../system/git/places.ts";
+import { basename } from "node:path";
+import { listWorktrees, worktreeTop } from "../../system/git/places.ts";
+import type { Repo } from "../../system/git/repo.ts";
 import { snapshotCommit } from "../../system/git/snapshot.ts";
 import { borrowUnrecorded } from "../../system/git/unrecorded.ts";
-import type { WorktreeOptions } from "../../system/git/worktree.ts";
+import { removeWorktree, type WorktreeOptions } from "../../system/git/worktree.ts";
 import type { Context } from "../context.ts";
 import { needRepo } from "./isolation.ts";
 import { readyWorktree } from "./worktree.ts";
@@ -20,4 +22,8 @@ export async function openThrowaway(
   const cwd = await readyWorktree(context, { ...folder, from: await snapshotCommit(repo, tree) }, signal, false);
   await borrowUnrecorded(repo, tree, worktreeTop(cwd) ?? cwd);
   return cwd;
+}
+
+export async function removeThrowaways(repo: Repo): Promise<void> {
+  for (const top of listWorktrees(repo)) if (/^_(copy|review)-/.test(basename(top))) await removeWorktree(top);
 }

@@ -8,11 +8,13 @@ import { unlandedGoals } from "../../system/git/land-goal.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { openBranches } from "./goal-branch.ts";
 import { removeSpentScratch } from "./scratch.ts";
+import { removeThrowaways } from "./throwaway.ts";
 
 /** Removes the folders and branches that no open task needs and that hold nothing of their own. The caller has the lock. */
 export async function tidy(workspace: Workspace, repo: Repo | undefined, state: State): Promise<CleanUp> {
   removeSpentScratch(workspace, state);
   if (repo) await tidySnapshots(repo, state);
+  if (repo) await removeThrowaways(repo);
   if (!repo || !hasBranches(repo)) return { removed: [], kept: [] };
   const inUse = openBranches(state).flatMap(({ name, goal }) => [name, goal]);
   const waiting = await unlandedGoals(repo);

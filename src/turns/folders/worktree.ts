@@ -13,7 +13,7 @@ import { git } from "../../system/git/run.ts";
 import { openWorktree, setUpWorktree, type WorktreeOptions } from "../../system/git/worktree.ts";
 import type { Refusal } from "../../system/sandbox/refusal.ts";
 import { redact } from "../../system/secrets/redact.ts";
-import { runBotCommand, Stopped } from "../bot-command.ts";
+import { type CommandContext, runBotCommand, Stopped } from "../bot-command.ts";
 import type { Context } from "../context.ts";
 import { remoteFor } from "../remote.ts";
 import { carryInPlaceWork } from "./carry-in-place.ts";
@@ -97,7 +97,7 @@ async function landedElsewhere(context: Context, task: string): Promise<{ commit
 
 /** Opens a worktree, runs `setup` in it if it needs that (the config's, or else the detected one), and gives the project's folder in it. */
 export async function readyWorktree(
-  context: Context,
+  context: CommandContext,
   options: Omit<WorktreeOptions, "copy">,
   signal: AbortSignal,
   setUp = true,

@@ -12,7 +12,7 @@ import { checkSnapshot } from "./snapshot.ts";
 export async function checkRemotely(
   link: Link,
   { name: check, command }: Check,
-  code: Pick<CheckPayload, "commit" | "base" | "selection">,
+  code: Pick<CheckPayload, "commit" | "base" | "selection" | "timeoutMs">,
   signal: AbortSignal,
 ): Promise<CheckOutput> {
   const { context, pool, outages, remote, source } = link;

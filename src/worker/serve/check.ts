@@ -15,7 +15,7 @@ export async function takeCheck(
   { id, signal }: JobChannel,
 ): Promise<CheckResult> {
   if (signal.aborted) return { verdict: "stopped" };
-  const { check, commit, base, selection } = payload;
+  const { check, commit, base, selection, timeoutMs } = payload;
   const repo = await worker.clone.fetch(id, payload);
   const replica = { ...payload, home: join(worker.folder, "checks"), state: emptyState(), repo, emit() {} };
   const result = await withReplica(replica, async (context): Promise<CheckResult> => {
@@ -23,7 +23,7 @@ export async function takeCheck(
     const command = context.settings.config.checks[check] ?? "false";
     const subject = { tree: commit, folder: "_checks", open };
     const run = await whenFree(context, subject, () =>
-      runCheck(context, { name: check, command }, subject, { signal, selection }),
+      runCheck(context, { name: check, command }, subject, { signal, selection, timeoutMs }),
     );
     return { verdict: "ran", run };
   }).catch((error): CheckResult => {

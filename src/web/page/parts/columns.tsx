@@ -3,7 +3,7 @@ import { isFinished, PRIORITIES, STATUSES, type Status } from "../../../core/pro
 import { counted } from "../../../core/protocol/text/amounts.ts";
 import { plainText } from "../../../core/protocol/text/plain-text.ts";
 import { linkHere } from "../route.ts";
-import { STATUS_LABELS, Who } from "./labels.tsx";
+import { ProofPill, STATUS_LABELS, Who } from "./labels.tsx";
 import { useSome } from "./some.tsx";
 
 /** On a phone the columns stand below one another, so a long one would hide the rest. */
@@ -41,10 +41,11 @@ function Column({ status, cards, marked }: Props & { status: Status }) {
         {STATUS_LABELS[status]}
         <span class="count">{cards.length}</span>
       </h3>
-      {shown.map(({ id, title, priority, assignee, attempts, held }) => (
+      {shown.map(({ id, title, priority, assignee, attempts, held, proof }) => (
         <a key={id} class={`task-card ${marked?.has(id) ? "marked" : ""}`} href={linkHere({ task: id })} data-item>
           <span class="row">
             <span class="id">{id}</span>
+            <ProofPill proof={proof} />
             {priority !== "medium" && <span class={`tag priority-${priority}`}>{priority}</span>}
             {!!attempts && <span class="tag">{counted(attempts, "attempt")} used</span>}
           </span>

@@ -1,4 +1,4 @@
-import type { Status } from "../../../core/protocol/task.ts";
+import type { Proof, Status } from "../../../core/protocol/task.ts";
 import { plainText } from "../../../core/protocol/text/plain-text.ts";
 import { linkHere } from "../route.ts";
 import { useStatus } from "../status.ts";
@@ -17,6 +17,9 @@ export const STATUS_LABELS: Record<Status, string> = {
 export const StatusPill = ({ status }: { status: Status }) => (
   <span class={`pill is-${status}`}>{STATUS_LABELS[status]}</span>
 );
+
+export const ProofPill = ({ proof }: { proof?: Proof }) =>
+  proof ? <span class={`pill is-${proof}`}>{proof}</span> : null;
 
 /** Gives the style that sets an agent's colour. Whoever is not on the team is grey. */
 export function useTint(): (name: string) => Record<string, number> {

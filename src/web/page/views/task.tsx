@@ -1,12 +1,13 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import { BOT } from "../../../core/protocol/message/message.ts";
 import { isFinished } from "../../../core/protocol/task.ts";
 import { counted } from "../../../core/protocol/text/amounts.ts";
 import { plainText } from "../../../core/protocol/text/plain-text.ts";
 import { Dialog } from "../parts/dialog.tsx";
 import { TaskDiff } from "../parts/diff.tsx";
 import { FactList } from "../parts/facts.tsx";
-import { Linked, StatusPill, Who } from "../parts/labels.tsx";
+import { Linked, ProofPill, StatusPill, Who } from "../parts/labels.tsx";
 import { Markdown } from "../parts/markdown.tsx";
 import { Choice, Fault, Output, Section } from "../parts/notes.tsx";
 import { Story } from "../parts/story.tsx";
@@ -14,6 +15,7 @@ import { Time } from "../parts/time.tsx";
 import { link } from "../route.ts";
 import { type Read, useRead } from "../server.ts";
 import { useAmounts, useStatus } from "../status.ts";
+import { EvidenceSection } from "./evidence.tsx";
 import { NeedCard } from "./need.tsx";
 import { ChangeTask, WaiveGate } from "./task-actions.tsx";
 import { TurnRow } from "./turn.tsx";
@@ -36,6 +38,7 @@ export function TaskSheet({ id }: { id: string }) {
           <div class="row">
             <span class="id">{data.task.id}</span>
             <StatusPill status={data.task.status} />
+            <ProofPill proof={data.task.proof} />
             {data.archived && <span class="tag">archived</span>}
             {data.task.assignee && <Who name={data.task.assignee} />}
             {data.waits && (
@@ -76,6 +79,7 @@ function Details(detail: Detail) {
           <Output text={JSON.stringify(task.result, null, 2)} />
         </Section>
       )}
+      <EvidenceSection evidence={detail.evidence} />
       {gates.length + verdicts.length > 0 && <Gates {...detail} />}
       {feedback && (
         <Section title="Why it came back">
@@ -125,7 +129,7 @@ function Gates({ task: { id, status }, gates, verdicts }: Detail) {
         {gates.map(({ gate, state }) => (
           <div key={gate} class="item row">
             <code class="grow bare">{gate}</code>
-            {state !== "passed" && !isFinished(status) && (
+            {state !== "passed" && state !== "waived" && !isFinished(status) && (
               <WaiveGate id={id} gate={gate} class="quiet small">
                 Waive
               </WaiveGate>
@@ -138,17 +142,19 @@ function Gates({ task: { id, status }, gates, verdicts }: Detail) {
           </div>
         ))}
       </div>
-      {verdicts.map(({ at, gate, by, verdict, evidence }, n) => (
-        <details key={n} class="fold">
-          <summary>
-            <span class={verdict === "failed" ? "bad" : "good"}>
-              {gate} {verdict}
-            </span>{" "}
-            <span class="muted">by {by}</span> <Time at={at} />
-          </summary>
-          <Output text={evidence || "No output was kept."} />
-        </details>
-      ))}
+      {verdicts
+        .filter(({ by, evidence }) => by !== BOT || evidence)
+        .map(({ at, gate, by, verdict, evidence }, n) => (
+          <details key={n} class="fold">
+            <summary>
+              <span class={verdict === "failed" ? "bad" : "good"}>
+                {gate} {verdict}
+              </span>{" "}
+              <span class="muted">by {by}</span> <Time at={at} />
+            </summary>
+            <Output text={evidence || "No reason was given."} />
+          </details>
+        ))}
     </Section>
   );
 }

@@ -1,0 +1,44 @@
+import { describeCheck, describeExtraRuns, describeFlag, describeRun } from "../../../core/proof/describe.ts";
+import type { Evidence } from "../../../core/proof/evidence.ts";
+import { acceptedChanges, concernsIn, flagsOf } from "../../../core/proof/proof.ts";
+import { plainText } from "../../../core/protocol/text/plain-text.ts";
+import { Output, Section } from "../parts/notes.tsx";
+import { Time } from "../parts/time.tsx";
+
+const NAMES_SHOWN = 20;
+
+/** How a task was proved. Its verdicts are listed with its gates. */
+export function EvidenceSection({ evidence }: { evidence: Evidence }) {
+  const { checks, waivers, testsChanged, alreadyFailing } = evidence;
+  const notes = [
+    ...acceptedChanges(evidence).map((change) => `Accepted in review: ${describeFlag(change, NAMES_SHOWN)}`),
+    testsChanged && `Why tests were changed: ${testsChanged}`,
+    alreadyFailing && `Why nothing was changed: ${alreadyFailing}`,
+    ...waivers.map(({ gate, reason }) => reason && `Why ${gate} was waived: ${reason}`),
+  ].filter((note) => !!note);
+  const warnings = [
+    ...flagsOf(evidence).map((flag) => describeFlag(flag, NAMES_SHOWN)),
+    ...concernsIn(evidence).map(({ by, concerns }) => `${by} has concerns: ${concerns}`),
+  ];
+  if (checks.length + notes.length + warnings.length === 0) return null;
+  return (
+    <Section title="Evidence">
+      {warnings.map((text) => (
+        <p key={text} class="notable">
+          {plainText(text)}
+        </p>
+      ))}
+      {notes.map((text) => (
+        <p key={text}>{plainText(text ?? "")}</p>
+      ))}
+      {checks.map((check, n) => (
+        <details key={n} class="fold">
+          <summary>
+            {plainText(describeCheck(check))} <Time at={check.startedAt} />
+          </summary>
+          <Output text={[describeRun(check), ...describeExtraRuns(check), "", check.output].join("\n")} />
+        </details>
+      ))}
+    </Section>
+  );
+}
