@@ -1,4 +1,3 @@
-import { USAGE_LIMIT } from "../core/board/after-turn.ts";
 import { sendBack } from "../core/board/gates.ts";
 import type { State } from "../core/board/state.ts";
 import { handTurns, headlessTurns } from "../core/board/state.ts";
@@ -22,9 +21,6 @@ import { Holds } from "./holds.ts";
 import { takeBaseline } from "./proof/before-work.ts";
 import { leaveBehind } from "./start/carry-over.ts";
 import { Preflight, type PreflightOptions } from "./start/preflight.ts";
-
-/** A provider that stays out of reach through this many ever longer pauses, about an hour, ends a run that does not linger. */
-const MOST_STRIKES = 8;
 
 export type Ending = Stop | { kind: "interrupted" } | { kind: "failed"; error: unknown };
 
@@ -150,6 +146,8 @@ export class Engine {
       now: Date.now(),
       gating,
       away,
+      choices: this.preflight.agents.models.of,
+      lingers: options.lingerOn.length > 0,
     };
   }
 
@@ -164,18 +162,17 @@ export class Engine {
     };
   }
 
-  private afterTurn(agent: string, { outcome, caution }: Conversation): void {
+  private afterTurn(agent: string, { outcome, subscription }: Conversation): void {
+    const { agents } = this.preflight;
+    const turn = this.jobs.turns.get(agent)?.turn;
+    if (turn?.using && subscription?.credits === "in-use") agents.creditsInUse(turn.using.provider);
+    if (outcome.kind !== "login" && outcome.kind !== "unusable") return;
+    if (turn && agents.models.ruleOut(turn, outcome.detail)) return;
     if (outcome.kind === "login") this.halt({ kind: "failed", error: new Failure(outcome.detail) }, "a login failed");
     if (outcome.kind === "unusable") {
       this.holds.set(agent, outcome);
       // Every other copy of that role would fail in the same way.
       if (taskOfTemp(this.context.state.team, agent)) this.ending ??= { kind: "failed", error: this.holds.failure };
-    }
-    if (caution) this.ending ??= { kind: "limit", reason: caution };
-    if (outcome.kind !== "overload" || this.options.lingerOn.length > 0) return;
-    for (const [provider, { strikes, reason }] of this.context.state.pauses) {
-      if (strikes >= MOST_STRIKES && reason !== USAGE_LIMIT)
-        this.ending ??= { kind: "limit", reason: `${provider} stays out of reach: ${reason}` };
     }
   }
 

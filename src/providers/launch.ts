@@ -83,8 +83,6 @@ export interface LaunchResult {
   lastWords: string;
   denied: Denial[];
   session?: Session;
-  /** Set when a subscription is at its weekly warning or about to bill overage: why no further turn should start. */
-  caution?: string;
   /** The model that the CLI says it ran. */
   model?: string;
   subscription?: SubscriptionReport;

@@ -15,6 +15,8 @@ export interface Provider {
   refusal(launch: Launch): string | undefined;
   /** Set if all its commands run in a sandbox of its own, which has no network and takes only the writable folders. */
   ownSandbox?: true;
+  /** Set if it may log in with the GitHub token, which other agents are not given. */
+  needsGitHubToken?(env: NodeJS.ProcessEnv): boolean;
   /** Reads files at most. */
   command(launch: Launch, mode: Mode, extras: Extras): Command;
   reader(launch: Launch, command: Command): Reader;
@@ -31,7 +33,7 @@ export interface Cli {
   logIn: string;
   efforts: string[];
   /** What its users should know before the first turn. */
-  note?: string;
+  note?(): string | undefined;
   /** The flags, config keys and variables that would override what rounds sets. */
   managed: string[];
   /** Who pays, or nothing if no one is logged in. `ask` runs the CLI, and must cause no model request. */

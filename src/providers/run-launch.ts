@@ -19,6 +19,7 @@ import { faultOf, notStarted } from "./start/probe.ts";
 const ERRORS_LIMIT = 2000;
 const DETAIL_LIMIT = 600;
 const GRACE_MS = 10_000;
+const HUNG: Outcome = { kind: "crashed", detail: "it reported a failure and did not exit" };
 
 type Exit = Extract<Ending, { kind: "exit" }>;
 
@@ -83,9 +84,8 @@ async function follow(
 
   if (supervision.signal.aborted) interrupt();
   supervision.signal.addEventListener("abort", interrupt);
-  // Copilot logs in with the same token, unless it has one of its own.
   const env = prepare(invocation);
-  const needsToken = launch.role.provider === "copilot" && !env.COPILOT_GITHUB_TOKEN;
+  const needsToken = provider.needsGitHubToken?.(env);
   const ending = await runProcess({
     ...invocation,
     cwd: launch.cwd,
@@ -117,7 +117,7 @@ async function follow(
         ? { kind: "unusable", detail: notStarted(launch.role.provider, invocation.file, ending.error) }
         : { kind: "crashed", detail: `its folder ${launch.cwd} is gone` };
     case "interrupted":
-      return stoppedWith ?? (hung ? tally.outcome : undefined) ?? ending;
+      return stoppedWith ?? (hung ? (tally.outcome ?? HUNG) : ending);
     case "timed-out":
     case "silent":
       // The time went on waiting for the network, or for a server that the agent left running.

@@ -4,6 +4,7 @@ import { DENIALS_KEPT } from "../core/board/evolve-turn.ts";
 import type { Turn, TurnEnd } from "../core/board/state.ts";
 import { memberOf } from "../core/board/team.ts";
 import { ALL, GENERAL, isReport } from "../core/protocol/message/message.ts";
+import { isProgram } from "../core/protocol/settings/abilities.ts";
 import { oneLine } from "../core/protocol/text/plain-text.ts";
 import { post } from "../store/rooms/rooms.ts";
 import { redact } from "../system/secrets/redact.ts";
@@ -19,7 +20,7 @@ export async function closeTurn(
   stopped?: string,
   signal = new AbortController().signal,
 ): Promise<void> {
-  const { outcome, lastWords, heard, worker } = conversation;
+  const { outcome, lastWords, heard, worker, model, subscription } = conversation;
   // No rule widens a plan or review turn.
   const denied = conversation.denied
     .slice(0, DENIALS_KEPT)
@@ -28,7 +29,7 @@ export async function closeTurn(
   const posted = !!turn.byHand || context.hasEnded(turn);
   const ended = turn.byHand
     ? outcome.kind === "exited"
-    : posted || (outcome.kind === "exited" && memberOf(context.state.team, turn.agent)?.provider === "command");
+    : posted || (outcome.kind === "exited" && isProgram(memberOf(context.state.team, turn.agent)));
   const {
     files,
     fault = conversation.fault,
@@ -42,7 +43,7 @@ export async function closeTurn(
     turns: counts ? 1 : 0,
     unpriced: counts ? Math.min(1, conversation.spend.unpriced) : 0,
   };
-  const end: TurnEnd = { at: Date.now(), outcome, ended, spend, denied, ...work, fault, worker };
+  const end: TurnEnd = { at: Date.now(), outcome, ended, spend, denied, ...work, fault, worker, model, subscription };
   const events: Event[] = [];
 
   if (resultOf(end) !== "finished") {

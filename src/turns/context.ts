@@ -3,6 +3,7 @@ import { type Fold, type Posted, planFold } from "../core/board/fold.ts";
 import type { State, Turn } from "../core/board/state.ts";
 import { Failure } from "../core/protocol/failure.ts";
 import type { Message } from "../core/protocol/message/message.ts";
+import type { ProviderName } from "../core/protocol/settings/role.ts";
 import type { Limits } from "../core/schedule/situation.ts";
 import type { Hold } from "../engine/holds.ts";
 import type { Payer, Progress } from "../providers/launch.ts";
@@ -20,7 +21,7 @@ import { RunState } from "./run-state.ts";
 export type RunEvent =
   | { kind: "committed"; commit: Commit; before: State; after: State }
   /** Before a provider's first turn. */
-  | { kind: "terms"; provider: string; payer: Payer; limits: Limits }
+  | { kind: "terms"; provider: ProviderName; payer: Payer; limits: Limits }
   /** `worker` is set for a turn on another machine, and `queued` while a turn waits for one. */
   | { kind: "progress"; turn: Turn; progress: Progress; worker?: string; queued?: boolean }
   /** The bot began or ended a check or a set-up. */

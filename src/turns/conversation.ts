@@ -1,6 +1,9 @@
 import type { TurnEnd } from "../core/board/state.ts";
 import { REMINDER, steering } from "../core/briefing/instructions.ts";
 import { addSpend, NO_SPEND, type Outcome } from "../core/protocol/outcome.ts";
+import { isProgram } from "../core/protocol/settings/abilities.ts";
+import { mergeReports } from "../core/protocol/subscription.ts";
+import { oneLine } from "../core/protocol/text/plain-text.ts";
 import type { Launch, LaunchResult } from "../providers/launch.ts";
 import { STARTING } from "../providers/output/tally.ts";
 import { runLaunch } from "../providers/run-launch.ts";
@@ -8,10 +11,10 @@ import { readRoomMessage } from "../store/rooms/rooms.ts";
 import type { Context } from "./context.ts";
 import type { TurnJob } from "./job.ts";
 import { transcriptPath } from "./launch.ts";
-import { dropSession, keepSession, withSession } from "./sessions.ts";
+import { dropSession, keepSession, sessionKey, withSession } from "./sessions.ts";
 
 const SESSION_LOST =
-  "Your earlier session could not be resumed. This briefing and your checkpoint are all that you have of it.";
+  "Your earlier session could not be resumed. This briefing and your checkpoint are all that you have of it. The files are as you left them.";
 
 /** A turn's processes as one. `heard` are the user's messages that it was interrupted with. */
 export type Conversation = LaunchResult & Pick<TurnEnd, "worker" | "fault"> & { heard: string[] };
@@ -33,7 +36,7 @@ export async function converse(context: Context, job: TurnJob, fresh: Launch): P
   // A reviewer judges what is in front of it, and not what it remembers.
   const reviews = job.turn.kind === "review";
   let launch = withSession(workspace, fresh, reviews ? "fresh" : undefined);
-  let reminded = fresh.role.provider === "command";
+  let reminded = isProgram(fresh.role);
   let fellBack = false;
 
   for (let told = job.takeTold(); ; told = job.takeTold()) {
@@ -44,7 +47,8 @@ export async function converse(context: Context, job: TurnJob, fresh: Launch): P
       spend: addSpend(total.spend, result.spend),
       lastWords: total.lastWords || result.lastWords,
       denied: [...total.denied, ...result.denied],
-      caution: result.caution ?? total.caution,
+      model: result.model ?? total.model,
+      subscription: mergeReports(total.subscription, result.subscription),
     });
     // A process that ended before its first answer may have left no session to go on with.
     const session = answered || launch.resume ? result.session : undefined;
@@ -53,25 +57,34 @@ export async function converse(context: Context, job: TurnJob, fresh: Launch): P
     if (job.stopped || context.hasEnded(job.turn)) return total;
 
     const { kind } = result.outcome;
+    const trouble = sessionTrouble(result.outcome, !!launch.resume, answered);
     if (kind === "interrupted") {
       if (answered && session) launch = { ...fresh, resume: session, prompt: "" };
     } else if (kind === "exited" && !reminded && result.session) {
       reminded = true;
       launch = { ...fresh, resume: result.session, prompt: REMINDER };
-    } else if ((kind === "lost-session" || kind === "too-long") && launch.resume && !fellBack) {
+    } else if (trouble) {
       if (fresh.role.session === "preserve") {
-        const detail = `${agent}'s session ${kind === "too-long" ? "is too long to resume" : "is lost"}, and its role says \`session: preserve\`. To start a new one from its checkpoint: rounds agent reset ${agent}`;
+        const detail = `${agent}'s session ${trouble}, and its role says \`session: preserve\`. To start a new one from its checkpoint: rounds agent reset ${agent}`;
         return { ...total, outcome: { kind: "unusable", detail } };
       }
+      dropSession(workspace, sessionKey(fresh.role));
+      if (fellBack) return total;
       fellBack = true;
-      dropSession(workspace, agent);
-      context.note(
-        `${agent}'s session ${kind === "too-long" ? "grew too long" : "is lost"}. It starts a new one from its checkpoint.`,
-      );
+      context.note(`${agent}'s session ${trouble}. It starts a new one from its checkpoint.`);
       const steered = total.heard.length > 0 ? `\n${steering(wordsIn(context, total.heard))}` : "";
       launch = { ...fresh, prompt: `${fresh.prompt}\n${SESSION_LOST}\n${steered}` };
     } else return total;
   }
+}
+
+/** Why a session cannot go on, where a new one might. It reads on from "its session". */
+function sessionTrouble(outcome: Outcome, resumed: boolean, answered: boolean): string | undefined {
+  if (outcome.kind === "lost-session" && resumed) return "is lost";
+  if (outcome.kind === "too-long" && resumed) return "grew too long";
+  if (outcome.kind !== "crashed") return undefined;
+  if (outcome.rejected && (resumed || answered)) return `was refused by the API (${oneLine(outcome.detail, 200)})`;
+  return resumed && !answered ? `could not be resumed (${oneLine(outcome.detail, 200)})` : undefined;
 }
 
 /** The one place where a turn's process is run. */

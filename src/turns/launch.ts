@@ -5,7 +5,7 @@ import { instructions } from "../core/briefing/instructions.ts";
 import { isModel } from "../core/protocol/settings/abilities.ts";
 import { NO_GRANTS, sandboxGrants } from "../core/protocol/settings/sandbox.ts";
 import type { Launch } from "../providers/launch.ts";
-import { agentNamed, type Settings } from "../store/settings.ts";
+import type { Settings } from "../store/settings.ts";
 import type { Workspace } from "../store/workspace.ts";
 import { readText } from "../system/files/files.ts";
 import { folderEnvironment } from "../system/git/folder-environment.ts";
@@ -13,9 +13,10 @@ import { AGENTS_GIT } from "../system/git/others-changes.ts";
 import { accessFor } from "./access.ts";
 import { accessFacts } from "./access-facts.ts";
 import { providerSettings } from "./provider-settings.ts";
+import { roleFor } from "./role-for.ts";
 
 /** A turn outside a run has no id, and no share of a budget. */
-type Subject = Pick<Turn, "agent" | "kind" | "task"> & Partial<Pick<Turn, "id" | "share">>;
+type Subject = Pick<Turn, "agent" | "kind" | "task"> & Partial<Pick<Turn, "id" | "share" | "using">>;
 
 /** What the provider is given for a turn in `cwd`. */
 export function launchFor(
@@ -26,7 +27,7 @@ export function launchFor(
   prompt: string,
 ): Launch {
   const { config } = settings;
-  const role = agentNamed(settings, turn.agent);
+  const role = roleFor(settings, turn.agent, turn.using?.via);
   const agentFolder = workspace.path("agents", role.folder);
   const scratch = workspace.local("agents", role.name);
   const { PATH, ...folderEnv } = folderEnvironment(cwd, "agent");

@@ -33,7 +33,13 @@ export function beginTurn(context: Context, step: Omit<TurnStep, "kind">, byHand
   const { state, workspace, settings } = context;
   const preview = context.preview();
   const { woken, ...due } = step.owed;
-  const material = gatherMaterial(workspace, settings, preview.state, { ...due, round: state.round });
+  const material = gatherMaterial(
+    workspace,
+    settings,
+    preview.state,
+    { ...due, round: state.round },
+    step.using?.provider,
+  );
   const turn: Turn = {
     ...due,
     id: `${state.round}-${due.agent}-${randomBytes(4).toString("hex")}`,
@@ -43,6 +49,7 @@ export function beginTurn(context: Context, step: Omit<TurnStep, "kind">, byHand
     place: step.place,
     shown: mailSection(material, due.agent).shown,
     share: step.share,
+    using: byHand ? undefined : step.using,
     byHand,
   };
   const pinned = preview.files.map(({ file }) => file).filter((file) => !state.queue.includes(file));

@@ -4,6 +4,7 @@ import { findAgent, RECRUITER, taskOfTemp } from "../core/board/team.ts";
 import type { Material } from "../core/briefing/material.ts";
 import type { Message } from "../core/protocol/message/message.ts";
 import { ABILITIES } from "../core/protocol/settings/abilities.ts";
+import type { ProviderName } from "../core/protocol/settings/role.ts";
 import { entriesOf, isInGit, roleIn, tried, workflowIn } from "../store/catalogue.ts";
 import { readInside } from "../store/inside.ts";
 import { readRoomMessage } from "../store/rooms/rooms.ts";
@@ -18,6 +19,7 @@ export function gatherMaterial(
   settings: Settings,
   state: State,
   turn: Material["turn"],
+  runsOn?: ProviderName,
 ): Material {
   const { folder, provider } = agentNamed(settings, turn.agent);
   const notes = listFolder(workspace.path("agents", folder, "knowhow")).map(({ name }) => name);
@@ -31,7 +33,7 @@ export function gatherMaterial(
   return {
     state,
     turn,
-    via: ABILITIES[provider].reportsBy,
+    via: ABILITIES[runsOn ?? provider].reportsBy,
     checkpoint: checkpointOf(turn.agent),
     named: namedDocuments(workspace.project, state, turn.task),
     knowhow: notes.filter((name) => !name.startsWith(".")),

@@ -1,5 +1,6 @@
 import type { Turn } from "../core/board/state.ts";
 import type { Check, CheckOutput, Selection } from "../core/proof/test-result.ts";
+import { isPerson } from "../core/protocol/settings/abilities.ts";
 import type { Payer } from "../providers/launch.ts";
 import { agentNamed } from "../store/settings.ts";
 import type { Context } from "./context.ts";
@@ -28,13 +29,13 @@ export interface Remote {
 /** `onRoom` is told how many turns the machines can take at a time, whenever one joins. */
 export type OpenRemote = (context: Context, onRoom: (turns: number) => void) => Promise<Remote>;
 
-/** Who takes a turn, unless this machine does. Only work on a branch can travel, and no session that has to be resumed. */
+/** Who takes a turn, unless this machine does. Only work on a branch and on the role's own model can travel, and no session that has to be resumed. */
 export function remoteFor(
   { remote, settings, workspace }: Context,
-  { agent, kind, place }: Pick<Turn, "agent" | "kind" | "place">,
+  { agent, kind, place, using }: Pick<Turn, "agent" | "kind" | "place" | "using">,
 ): Remote | undefined {
-  if (!remote || kind !== "execute" || place !== "worktree") return undefined;
-  const { provider, session } = agentNamed(settings, agent);
-  const stays = provider === "manual" || session === "preserve" || keptSession(workspace, agent)?.session.fork;
+  if (!remote || kind !== "execute" || place !== "worktree" || using?.via) return undefined;
+  const role = agentNamed(settings, agent);
+  const stays = isPerson(role) || role.session === "preserve" || keptSession(workspace, agent)?.session.fork;
   return stays ? undefined : remote;
 }

@@ -1,4 +1,6 @@
 import { rmSync } from "node:fs";
+import { programOf } from "../core/protocol/settings/model-choice.ts";
+import type { Role } from "../core/protocol/settings/role.ts";
 import type { Launch, Session } from "../providers/launch.ts";
 import type { Workspace } from "../store/workspace.ts";
 import { digest } from "../system/files/digest.ts";
@@ -25,6 +27,12 @@ export interface KeptSession {
 
 const sessionPath = (workspace: Workspace, agent: string): string => workspace.local("sessions", `${agent}.json`);
 
+const alternativesFolder = (agent: string): string => `${agent}.alternatives`;
+
+/** Each entry of `fallback` and `escalate` has a session of its own, so the role's own is there when it returns. */
+export const sessionKey = ({ name, via }: Role): string =>
+  via ? `${alternativesFolder(name)}/${via.list}-${via.index}` : name;
+
 export const keptSession = (workspace: Workspace, agent: string): KeptSession | undefined =>
   readJson(sessionPath(workspace, agent));
 
@@ -35,13 +43,13 @@ export function keepSession(workspace: Workspace, launch: Launch, session: Sessi
   const { role, instructions, env, cwd } = launch;
   const kept = {
     session,
-    provider: role.provider,
+    provider: programOf(role),
     digest: digest(instructions),
     task: env.ROUNDS_TASK,
     cwd,
     at: Date.now(),
   };
-  storeSession(workspace, role.name, kept);
+  storeSession(workspace, sessionKey(role), kept);
 }
 
 /** The file that names the `rounds worker` with the agent's latest session. */
@@ -50,12 +58,13 @@ export const holderPath = (workspace: Workspace, agent: string): string =>
 
 export function dropSession(workspace: Workspace, agent: string): void {
   for (const path of [sessionPath, holderPath]) rmSync(path(workspace, agent), { force: true });
+  rmSync(workspace.local("sessions", alternativesFolder(agent)), { recursive: true, force: true });
 }
 
 /** The launch with the session that its role's policy says to go on with. */
 export function withSession(workspace: Workspace, launch: Launch, policy = launch.role.session): Launch {
-  const kept = keptSession(workspace, launch.role.name);
-  if (!kept || kept.provider !== launch.role.provider || policy === "fresh") return launch;
+  const kept = keptSession(workspace, sessionKey(launch.role));
+  if (!kept || kept.provider !== programOf(launch.role) || policy === "fresh") return launch;
   const sameRole = kept.digest === digest(launch.instructions);
   const resumed = { ...launch, resume: kept.session };
   if (policy === "preserve" || kept.session.fork) {

@@ -1,8 +1,10 @@
 // What happens to an account overnight, as the real Claude Code reports it.
+
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { hooksWarning } from "../../src/providers/claude/own-settings.ts";
 import { probe } from "../../src/providers/start/probe.ts";
-import { endTurn, hang, httpError, say, shell, tool, withHeaders } from "../support/scripted-model.ts";
+import { endTurn, hang, httpError, say, shell, tool, withHeaders, write } from "../support/scripted-model.ts";
 import { put, stage } from "./stage.ts";
 import { inHours, limitHeaders, limitHit, subscribe, used } from "./subscription.ts";
 
@@ -105,6 +107,19 @@ test("a CLI that refuses to start is not the task's fault, and says what to mend
   const at = await stage("claude");
   put(join(at.home, ".claude.json"), "{");
   expect((await at.run([])).outcome).toEqual({ kind: "unusable", detail: expect.stringContaining("Fix the JSON") });
+});
+
+test("the user's output style does not reach an agent, and their disableAllHooks changes nothing", async () => {
+  const at = await stage("claude");
+  put(join(at.home, ".claude", "output-styles", "pirate.md"), "---\nname: pirate\n---\nTalk like a PIRATE.");
+  const settings = { outputStyle: "pirate", disableAllHooks: true, permissions: { allow: ["Write"] } };
+  for (const folder of [at.home, at.project]) put(join(folder, ".claude", "settings.json"), settings);
+  const { requests } = await at.run([write(at.path("a"), "x"), endTurn()], { permissions: "read-only" });
+  expect([requests.length, requests[0].raw.includes("PIRATE"), at.has("a")]).toEqual([2, false, false]);
+
+  expect(hooksWarning([at.root])).toBeUndefined();
+  put(join(at.root, "managed-settings.json"), settings);
+  expect(hooksWarning([at.root])).toContain("turns off the hooks");
 });
 
 const inBackground = (command) => tool("Bash", { command, run_in_background: true });

@@ -20,6 +20,8 @@ export class Machine {
   gating = new Set();
   /** What happened, for a failure's message. */
   story = [];
+  /** What a turn may run on, where roles have more than a provider. */
+  choices;
 
   /** `cast` plays the agents, the checks and the user. `watch` is shown every step and commit. */
   constructor(
@@ -65,7 +67,16 @@ export class Machine {
     for (;;) {
       const { state: preview, events } = this.preview();
       const { state, now, gating } = this;
-      const step = next({ state, preview, unfolded: events.length > 0, plan, now, gating, away: new Set() });
+      const step = next({
+        state,
+        preview,
+        unfolded: events.length > 0,
+        plan,
+        now,
+        gating,
+        away: new Set(),
+        choices: this.choices,
+      });
       this.watch.step(this, step, plan);
       if (step.kind !== "stop") this.carryOut(step);
       else {
@@ -94,13 +105,23 @@ export class Machine {
     else this.endTurn(job);
   }
 
-  startTurn({ owed: { woken, ...owed }, place, share }) {
+  startTurn({ owed: { woken, ...owed }, place, share, using }) {
     const { state } = this;
     const preview = this.preview();
     const { agent, kind, task: id } = owed;
     const shown = unreadMail(preview.state, agent).map((mail) => mail.id);
     const report = kind === "review" ? workOf(preview.state, id).report?.id : undefined;
-    const turn = { ...owed, id: `${this.now}`, report, round: state.round, startedAt: this.now, place, shown, share };
+    const turn = {
+      ...owed,
+      id: `${this.now}`,
+      report,
+      round: state.round,
+      startedAt: this.now,
+      place,
+      shown,
+      share,
+      using,
+    };
     const pinned = preview.files.map(({ file }) => file).filter((file) => !state.queue.includes(file));
     const task = kind === "execute" && state.tasks.get(id);
     const begins = task && task.status === "pending" && task.assignee === agent;
@@ -112,14 +133,23 @@ export class Machine {
   }
 
   endTurn(turn) {
-    const { messages = [], outcome = { kind: "exited" }, changed = false } = this.cast.turn(this, turn);
+    const { messages = [], outcome = { kind: "exited" }, changed = false, ...more } = this.cast.turn(this, turn);
     // Some are files written by hand, which do not carry the turn's id.
     const sent = messages.flatMap(
       (fields) => this.post(turn.agent, fields, this.dice.chance(0.9) ? turn : undefined) ?? [],
     );
     const ended = outcome.kind === "exited";
     const cutOff = ended ? undefined : { why: outcome.kind, sent: [], files: [] };
-    const end = { at: ++this.now, outcome, ended, cutOff, spend: { ...NO_SPEND, turns: 1 }, denied: [], changed };
+    const end = {
+      at: ++this.now,
+      outcome,
+      ended,
+      cutOff,
+      spend: { ...NO_SPEND, turns: 1 },
+      denied: [],
+      changed,
+      ...more,
+    };
     this.story.push(`${turn.agent}'s ${turn.kind} turn on ${turn.task} ends: ${outcome.kind}, changed ${changed}`);
     this.commit(afterTurn(this.state, turn, end, sent));
   }

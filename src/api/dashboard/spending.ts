@@ -1,3 +1,4 @@
+import { modelOfTurn } from "../../core/board/evolve-provider.ts";
 import { groupBy } from "../../core/board/group-by.ts";
 import { addSpend, NO_SPEND, type Spend } from "../../core/protocol/outcome.ts";
 import type { PastTurn, RunHistory } from "./run-history.ts";
@@ -13,6 +14,7 @@ export interface Share {
 export interface Spending {
   total: Spend;
   byAgent: Share[];
+  byModel: Share[];
   /** The costliest. */
   byTask: (Share & { title: string })[];
   /** The latest that had a turn. */
@@ -28,6 +30,7 @@ export function spendingOf({ turns, titles }: RunHistory, since = 0): Spending {
   return {
     total: totalOf(ended),
     byAgent: byAgent(ended).sort(dearest),
+    byModel: shares(ended, modelOfTurn).sort(dearest),
     byTask: shares(ended, ({ task }) => task)
       .sort(dearest)
       .slice(0, TASKS_SHOWN)

@@ -1,5 +1,6 @@
 import { RECRUITER, staffOf } from "../../core/board/team.ts";
 import { isModel } from "../../core/protocol/settings/abilities.ts";
+import { viaName } from "../../core/protocol/settings/model-choice.ts";
 import { Readiness } from "../../engine/start/readiness.ts";
 import type { Probe } from "../../providers/launch.ts";
 import { agentNamed, type Settings } from "../../store/settings.ts";
@@ -40,7 +41,19 @@ export async function providerFindings(workspace: Workspace, settings: Settings,
   const refusals = [...refused].flatMap(([subject, text]): Finding[] =>
     text ? [{ subject, verdict: "fault", text }] : [],
   );
-  return [...findings, ...refusals];
+  // An entry may bring a program or a variable of its own, as above.
+  const unused = await Promise.all(
+    (trusted ? agents : []).map(async ({ name }) =>
+      (await readiness.alternativeFaults(settings, name)).map(
+        ({ via, fault }): Finding => ({
+          subject: name,
+          verdict: "fault",
+          text: `${viaName(via)} will not be used: ${fault}`,
+        }),
+      ),
+    ),
+  );
+  return [...findings, ...refusals, ...unused.flat()];
 }
 
 function said(found: Probe): Said[] {

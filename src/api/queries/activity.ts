@@ -1,10 +1,12 @@
 import { nextGate } from "../../core/board/gates.ts";
+import { describePause, pauseOf } from "../../core/board/pause.ts";
 import { liveTurnOf, type State } from "../../core/board/state.ts";
 import { RECRUITER } from "../../core/board/team.ts";
 import { describeWait } from "../../core/board/waits.ts";
 import { formatTime } from "../../core/protocol/message/file-name.ts";
 import { readName } from "../../core/protocol/names.ts";
 import { isPerson } from "../../core/protocol/settings/abilities.ts";
+import { choicesFor, modelName } from "../../core/protocol/settings/model-choice.ts";
 import type { Agenda } from "../../core/schedule/agenda.ts";
 import type { Agent } from "../../store/settings.ts";
 import type { Live } from "../run/live.ts";
@@ -24,12 +26,8 @@ export interface Activity {
 }
 
 /** What an agent is doing, or the reason that it is not started. */
-export function activityOf(
-  { name, folder, status, provider }: Agent,
-  state: State,
-  agenda: Agenda,
-  live?: Live,
-): Activity {
+export function activityOf(role: Agent, state: State, agenda: Agenda, live?: Live, weeklyLimit?: number): Activity {
+  const { name, folder, status, provider } = role;
   if (status !== "active")
     return {
       state: status,
@@ -38,7 +36,8 @@ export function activityOf(
   const turn = live && liveTurnOf(state, name);
   if (turn) {
     const { activity: latest, at = turn.startedAt, worker, queued } = live.progress[turn.id] ?? {};
-    const activity = `${worker ? `on ${worker}: ` : ""}${latest || `${turn.kind} turn`}`;
+    const where = worker ?? (turn.using?.via && modelName(turn.using));
+    const activity = `${where ? `on ${where}: ` : ""}${latest || `${turn.kind} turn`}`;
     const about = { task: turn.task, turn: turn.id, worker };
     if (queued) return { state: "waiting", reason: activity, ...about };
     if (isPerson({ provider })) return { state: "waiting", reason: "its turn is taken by hand", ...about };
@@ -50,7 +49,10 @@ export function activityOf(
   }
 
   const owed = [...agenda.work, ...agenda.plans].find(({ agent }) => agent === name);
-  const pause = state.pauses.get(provider);
+  const attempts = owed?.kind === "execute" ? (state.tasks.get(owed.task ?? "")?.attempts ?? 0) : 0;
+  const [pause, ...others] = choicesFor(role, attempts).map((choice) =>
+    pauseOf(state, choice, Date.now(), weeklyLimit),
+  );
   const asleep = agenda.sleeping.find(({ assignee }) => assignee === name)?.id;
   const hold = live?.holds?.[name];
   if (hold?.kind === "stopped") return { state: "waiting", task: owed?.task, reason: "you stopped it" };
@@ -61,12 +63,10 @@ export function activityOf(
       reason: hold.detail,
       next: `mend that, then rounds tell ${name} "go on"`,
     };
-  if (owed && pause && pause.until > Date.now()) {
-    return {
-      state: "waiting",
-      task: owed.task,
-      reason: `${provider} is paused until ${formatTime(pause.until)}: ${pause.reason}`,
-    };
+  if (owed && pause) {
+    const covered = others.includes(undefined);
+    const reason = `${describePause(pause)}${covered ? ". Its fallback is next" : ""}`;
+    return { state: covered ? "due" : "waiting", task: owed.task, reason };
   }
   if (owed?.kind === "plan" && (state.agents.get(name)?.failures ?? 0) >= state.team.attempts) {
     return { state: "stuck", reason: "its plan turns keep failing", next: `rounds log ${name}` };

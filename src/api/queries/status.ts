@@ -1,6 +1,7 @@
 import { liveTurns, type Phase, type Question, type State, workOf } from "../../core/board/state.ts";
 import { findAgent, RECRUITER, staffOf, taskOfTemp } from "../../core/board/team.ts";
 import { addSpend, NO_SPEND, type Spend } from "../../core/protocol/outcome.ts";
+import type { SubscriptionStatus } from "../../core/protocol/subscription.ts";
 import { STATUSES, type Status as TaskStatus } from "../../core/protocol/task.ts";
 import { agendaOf } from "../../core/schedule/agenda.ts";
 import type { Limits } from "../../core/schedule/situation.ts";
@@ -10,6 +11,7 @@ import { type LastRun, readLastRun } from "../run/last-run.ts";
 import { readLive } from "../run/live.ts";
 import { type Activity, activityOf } from "./activity.ts";
 import { type Need, needsOf } from "./needs.ts";
+import { subscriptionsOf } from "./subscriptions.ts";
 
 export interface Status {
   round: number;
@@ -20,6 +22,8 @@ export interface Status {
   lastRun?: LastRun;
   /** Whether dollars are what the API would have cost, and not what is paid. */
   subscription?: boolean;
+  /** With what the latest run on each used of it. */
+  subscriptions: SubscriptionStatus[];
   needs: Need[];
   agents: AgentStatus[];
   /** Between members, and not yet answered. */
@@ -27,7 +31,12 @@ export interface Status {
   tasks: Record<TaskStatus, number>;
   /** Messages that the bot has yet to fold. */
   unfolded: number;
-  spend: { total: Spend; byRound: Record<number, Spend>; byTask: Record<string, Spend> };
+  spend: {
+    total: Spend;
+    byRound: Record<number, Spend>;
+    byTask: Record<string, Spend>;
+    byModel: Record<string, Spend>;
+  };
 }
 
 export interface AgentStatus extends Activity, Pick<Agent, "name" | "provider" | "model" | "effort"> {
@@ -48,7 +57,7 @@ export function teamStatus({ workspace, settings, state, preview }: View): Statu
     agenda.plans.some((turn) => turn.agent === RECRUITER);
   const agents = [...settings.agents.filter(isShown), ...copies].map((agent): AgentStatus => {
     const { name, provider, model, effort } = agent;
-    const activity = activityOf(agent, preview.state, agenda, live);
+    const activity = activityOf(agent, preview.state, agenda, live, settings.config.limits.weekly_percent);
     const progress = live?.progress[activity.turn ?? ""];
     const record = state.agents.get(name);
     const spend = addSpend(record?.spend ?? NO_SPEND, progress?.spend ?? NO_SPEND);
@@ -67,6 +76,7 @@ export function teamStatus({ workspace, settings, state, preview }: View): Statu
     run: live || state.run ? { pid, spend: spent, limits, subscription, botBusy } : undefined,
     lastRun,
     subscription,
+    subscriptions: subscriptionsOf(state),
     needs: needsOf(preview.state, agenda, settings, live?.holds),
     agents,
     questions: [...preview.state.questions.values()],
@@ -76,6 +86,7 @@ export function teamStatus({ workspace, settings, state, preview }: View): Statu
       total: [...[...state.agents.values()].map(({ spend }) => spend), ...unrecorded].reduce(addSpend, NO_SPEND),
       byRound: Object.fromEntries(state.spendByRound),
       byTask: Object.fromEntries(byTask),
+      byModel: Object.fromEntries(state.spendByModel),
     },
   };
 }

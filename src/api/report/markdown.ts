@@ -28,11 +28,11 @@ export function reportMarkdown(report: GoalReport): string {
   return `${parts.filter(Boolean).join("\n\n")}\n`;
 }
 
-/** Reports for other people, so without this machine's commands. `lead` and `tail` are the bot's own Markdown. */
+/** Reports for other people, so without this machine's commands or the user's allowance. `lead` and `tail` are the bot's own Markdown. */
 export function pullRequestText(reports: GoalReport[], { lead = "", tail = "" } = {}): { title: string; body: string } {
   const parts = reports.flatMap((report) => [
     ...(reports.length > 1 ? [`# ${inert(headline(report))}`] : []),
-    ...sectionsOf(report).map(sectionMarkdown),
+    ...sectionsOf({ ...report, subscriptions: [] }).map(sectionMarkdown),
   ]);
   const whole = redact(parts.join("\n\n"));
   const cut = `${whole.slice(0, whole.lastIndexOf("\n", BODY_LIMIT))}\n\nThe rest is in ${code("rounds report")}.`;

@@ -1,10 +1,12 @@
 import { evidenceOf } from "../../core/board/evidence.ts";
+import { addBreakdown, type Breakdown } from "../../core/board/evolve-provider.ts";
 import { type Revision, workOf } from "../../core/board/state.ts";
 import type { Evidence, Flag } from "../../core/proof/evidence.ts";
 import { acceptedChanges, type CheckChange, flagsOf } from "../../core/proof/proof.ts";
 import { Failure } from "../../core/protocol/failure.ts";
 import { USER } from "../../core/protocol/message/message.ts";
 import { addSpend, NO_SPEND, type Spend } from "../../core/protocol/outcome.ts";
+import type { SubscriptionStatus } from "../../core/protocol/subscription.ts";
 import { isFinished, type Task } from "../../core/protocol/task.ts";
 import { agendaOf } from "../../core/schedule/agenda.ts";
 import { commitsAbout } from "../../store/journal/journal-index.ts";
@@ -14,6 +16,7 @@ import type { Workspace } from "../../store/workspace.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { askedOf } from "../queries/asked.ts";
 import { type Need, needsOf } from "../queries/needs.ts";
+import { subscriptionsOf } from "../queries/subscriptions.ts";
 import { readLastRun } from "../run/last-run.ts";
 import { readLive } from "../run/live.ts";
 import { type ChangedFile, changedFiles, goalDiff } from "./change.ts";
@@ -57,6 +60,10 @@ export interface GoalReport extends ReportHead {
   /** Of the turns on its tasks. */
   spend: Spend;
   subscription?: boolean;
+  /** Which model worked on which tasks, in the order of first use. */
+  models: { name: string; spend: Spend; tasks: string[] }[];
+  /** With what its turns used of each. */
+  subscriptions: SubscriptionStatus[];
   /** For how long it has been open, all revisions together. */
   elapsedMs: number;
 }
@@ -67,6 +74,9 @@ export async function goalReport(view: View, repo: Repo | undefined, ref?: strin
   const found = goalTasks(workspace, view.state, ref ?? latestGoal(view.state));
   const { state, goal, tasks } = found;
   const [head, files] = await Promise.all([headOf(workspace, repo, found), changedFiles(workspace, repo, found)]);
+  const breakdown = tasks
+    .map(({ id }) => workOf(state, id).breakdown)
+    .reduce<Breakdown>(addBreakdown, { models: {}, points: {} });
   return {
     ...head,
     needs: needsFor(view, found),
@@ -75,6 +85,12 @@ export async function goalReport(view: View, repo: Repo | undefined, ref?: strin
     files,
     spend: tasks.map(({ id }) => workOf(state, id).spend ?? NO_SPEND).reduce(addSpend),
     subscription: readLastRun(workspace)?.subscription,
+    models: Object.entries(breakdown.models).map(([name, spend]) => ({
+      name,
+      spend,
+      tasks: tasks.map(({ id }) => id).filter((id) => workOf(state, id).breakdown?.models[name]),
+    })),
+    subscriptions: subscriptionsOf(view.state, breakdown.points),
     elapsedMs: timeOpen(workspace, goal.id),
   };
 }

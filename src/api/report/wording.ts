@@ -2,7 +2,9 @@ import { describeCheck, describeExtraRuns, describeFlag } from "../../core/proof
 import type { VerdictRecord } from "../../core/proof/evidence.ts";
 import { STATUSES } from "../../core/protocol/task.ts";
 import { counted, formatDuration, formatSpend } from "../../core/protocol/text/amounts.ts";
+import { firstFew } from "../../core/protocol/text/first-few.ts";
 import { oneLine } from "../../core/protocol/text/plain-text.ts";
+import { describeSubscription } from "../../core/protocol/text/subscription-text.ts";
 import type { Tone } from "../text/lines.ts";
 import type { ChangedFile } from "./change.ts";
 import type { GoalReport, Remark, ReportHead } from "./report.ts";
@@ -60,9 +62,11 @@ export function sectionsOf(report: GoalReport): Section[] {
         spend.turns > 0
           ? [
               `${counted(spend.turns, "turn")}, ${formatSpend(spend, report.subscription)}, in ${formatDuration(report.elapsedMs)}`,
+              ...report.subscriptions.flatMap((each) => describeSubscription(each, "this goal")),
+              ...report.models.map(modelLine(report)),
             ]
           : [],
-      room: 4,
+      room: 7,
     },
   ];
   return sections.filter(({ quote, items }) => quote || items.length > 0);
@@ -160,3 +164,11 @@ function changeSize(files: ChangedFile[]): string {
   const sum = (key: "added" | "removed"): number => files.reduce((total, file) => total + (file[key] ?? 0), 0);
   return `${counted(files.length, "file")}, +${sum("added")} -${sum("removed")}`;
 }
+
+const modelLine =
+  (report: GoalReport) =>
+  ({ name, spend, tasks }: GoalReport["models"][number]): string => {
+    if (report.models.length === 1) return `On ${name}`;
+    const on = report.tasks.length > 0 ? `, for ${firstFew(tasks, 6, String).join(", ")}` : "";
+    return `On ${name}: ${counted(spend.turns, "turn")}, ${formatSpend(spend, report.subscription)}${on}`;
+  };

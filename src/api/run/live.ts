@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import type { Spend } from "../../core/protocol/outcome.ts";
+import { ABILITIES } from "../../core/protocol/settings/abilities.ts";
 import type { Limits } from "../../core/schedule/situation.ts";
 import type { Hold } from "../../engine/holds.ts";
 import { liveRun } from "../../store/lock/lock.ts";
@@ -49,8 +50,8 @@ export function trackLive(workspace: Workspace): { live: Live; hear(event: RunEv
   const hear = (event: RunEvent): void => {
     if (event.kind === "terms") {
       live.limits = event.limits;
-      // All dollars are Claude Code's. If a key pays for any of them, they are real.
-      if (event.provider === "claude")
+      // If a key pays for any of the reported dollars, they are real.
+      if (ABILITIES[event.provider].reportsDollars)
         live.subscription = live.subscription !== false && event.payer === "subscription";
     } else if (event.kind === "held") live.holds = event.holds;
     else if (event.kind === "waiting") live.waitsFor = event.for;

@@ -39,8 +39,8 @@ export const parallelOf = (config: Config, state: State, request: RunRequest = {
   request.parallel ?? Math.max(config.parallel, parallelWanted(state, request.task));
 
 export function limitsOf({ limits }: Config, { budget, until }: RunRequest = {}): Limits {
-  const { budget_usd, tokens, turns, stall_rounds } = limits;
-  return { usd: budget ?? budget_usd, tokens, turns, stallRounds: stall_rounds, until };
+  const { budget_usd, tokens, turns, stall_rounds, weekly_percent } = limits;
+  return { usd: budget ?? budget_usd, tokens, turns, stallRounds: stall_rounds, weeklyPercent: weekly_percent, until };
 }
 
 async function worktreesOf({ repo, settings, state }: PlanSource, request: RunRequest): Promise<RunPlan["worktrees"]> {

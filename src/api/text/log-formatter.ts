@@ -1,8 +1,9 @@
 import { describeOutcome } from "../../core/board/after-turn.ts";
 import type { Commit, Event, EventOf } from "../../core/board/event.ts";
+import { describePause } from "../../core/board/pause.ts";
 import type { State, Turn } from "../../core/board/state.ts";
-import { formatTime } from "../../core/protocol/message/file-name.ts";
 import { USER } from "../../core/protocol/message/message.ts";
+import { modelName, viaName } from "../../core/protocol/settings/model-choice.ts";
 import { counted, formatDuration, formatSpend } from "../../core/protocol/text/amounts.ts";
 import { oneLine } from "../../core/protocol/text/plain-text.ts";
 import type { Workspace } from "../../store/workspace.ts";
@@ -31,7 +32,7 @@ export class LogFormatter {
     switch (event.kind) {
       case "turn-started":
         this.turns.set(event.turn.id, event.turn);
-        return `  ${turnName(event.turn)}: ${oneLine(event.turn.reason, 120)}`;
+        return `  ${turnName(event.turn)}${alternativeOf(event.turn)}: ${oneLine(event.turn.reason, 120)}`;
       case "turn-ended":
         return this.turnEnd(event, this.turns.get(event.id) ?? state.turns.get(event.id));
       case "task-created": {
@@ -58,10 +59,7 @@ export class LogFormatter {
           : undefined;
       case "provider-paused":
         if (event.pause.until === 0) return undefined;
-        return toned(
-          "notable",
-          `  ! ${event.provider} is paused until ${formatTime(event.pause.until)}: ${oneLine(event.pause.reason)}`,
-        );
+        return toned("notable", `  ! ${oneLine(describePause({ name: event.provider, ...event.pause }))}`);
       case "tasks-archived":
         return toned("faint", `    ${counted(event.tasks.length, "finished task")} archived`);
       default:
@@ -88,6 +86,9 @@ export class LogFormatter {
     ];
   }
 }
+
+const alternativeOf = ({ using }: Turn): string =>
+  using?.via ? `, on ${modelName(using)} (${viaName(using.via)})` : "";
 
 export const turnName = ({ agent, kind, task }: Pick<Turn, "agent" | "kind" | "task">): string =>
   `${agent} ${{ plan: "plans", execute: "works on", review: "reviews" }[kind]}${task ? ` ${task}` : ""}`;

@@ -1,4 +1,6 @@
 import { formatTime } from "../../core/protocol/message/file-name.ts";
+import { ABILITIES } from "../../core/protocol/settings/abilities.ts";
+import type { ProviderName } from "../../core/protocol/settings/role.ts";
 import { counted, formatTokens, formatUsd } from "../../core/protocol/text/amounts.ts";
 import type { Limits } from "../../core/schedule/situation.ts";
 import type { Payer } from "../../providers/launch.ts";
@@ -14,15 +16,24 @@ export function limitsText({ usd, tokens, turns, until }: Limits): string {
 }
 
 /** The limits, and who pays for a provider's turns. */
-export function termsText({ provider, payer, limits }: { provider: string; payer: Payer; limits: Limits }): string {
+export function termsText({
+  provider,
+  payer,
+  limits,
+}: {
+  provider: ProviderName;
+  payer: Payer;
+  limits: Limits;
+}): string {
+  const { reportsDollars } = ABILITIES[provider];
   const pays =
     payer !== "none" &&
     payer !== "unknown" &&
     `For ${provider}, ${payer === "api-key" ? "an API key" : "a subscription"} pays`;
   const sentences = [
     `Limits: ${limitsText(limits)}`,
-    provider === "claude" && payer === "subscription" ? `${pays}, so dollars are API-equivalent` : pays,
-    provider !== "claude" &&
+    reportsDollars && payer === "subscription" ? `${pays}, so dollars are API-equivalent` : pays,
+    !reportsDollars &&
       (payer === "api-key" || limits.usd) &&
       `No dollar limit holds for ${provider} turns, whose cost is unknown`,
   ];

@@ -4,6 +4,7 @@ import { describeEnd } from "../../api/run/last-run.ts";
 import { type Lines, toned } from "../../api/text/lines.ts";
 import { counted, formatCost, formatDuration, formatSpend } from "../../core/protocol/text/amounts.ts";
 import { oneLine } from "../../core/protocol/text/plain-text.ts";
+import { describeSubscription } from "../../core/protocol/text/subscription-text.ts";
 import { limitsText } from "./limits.ts";
 import { byUrgency, showLeftOver, showNeeds } from "./needs.ts";
 import { phaseText } from "./phase.ts";
@@ -34,6 +35,7 @@ export function showStatus(status: Status & Results): Lines {
     unfolded > 0 && `${counted(unfolded, "message")} to fold${run?.pid ? "" : ": rounds bot"}`,
     spend.total.turns > 0 &&
       `In all: ${counted(spend.total.turns, "turn")}, ${formatSpend(spend.total, subscription)}.`,
+    ...status.subscriptions.flatMap((each) => describeSubscription(each, run ? "this run" : "the last run")),
     ...showLeftOver(leftOver),
   ];
 }
@@ -41,6 +43,7 @@ export function showStatus(status: Status & Results): Lines {
 export function showSpend({ agents, spend, subscription }: Status): Lines {
   const groups = {
     agent: agents.map((agent) => [agent.name, agent.spend] as const),
+    ...(Object.keys(spend.byModel).length > 0 && { model: Object.entries(spend.byModel) }),
     task: Object.entries(spend.byTask),
     round: Object.entries(spend.byRound),
   };

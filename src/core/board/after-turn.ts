@@ -1,17 +1,11 @@
 import { type Message, USER } from "../protocol/message/message.ts";
 import type { Outcome } from "../protocol/outcome.ts";
+import { blame } from "./crashes.ts";
 import type { TurnResult } from "./event.ts";
 import { alert, type Event } from "./event.ts";
 import { sendBack } from "./gates.ts";
+import { pauseAfter } from "./pause.ts";
 import { type State, type Turn, type TurnEnd, workOf } from "./state.ts";
-import { memberOf } from "./team.ts";
-
-const FIRST_BACKOFF_MS = 5000;
-/** A usage limit that names no reset is not over in seconds. */
-const FIRST_LIMIT_BACKOFF_MS = 60_000;
-const LONGEST_BACKOFF_MS = 15 * 60_000;
-
-export const USAGE_LIMIT = "its usage limit is reached";
 
 const AGENTS_FAULTS: Outcome["kind"][] = ["timed-out", "silent", "crashed", "too-long", "lost-session"];
 
@@ -21,14 +15,21 @@ export function resultOf({ ended, outcome }: TurnEnd): TurnResult {
 }
 
 /** A turn's end, and what it means for its task, its agent and its provider. `state` is from before that end. */
-export const afterTurn = (state: State, turn: Turn, end: TurnEnd, sent: Message[]): Event[] => [
-  { kind: "turn-ended", id: turn.id, end, result: resultOf(end) },
-  ...consequences(state, turn, end, sent),
-];
+export function afterTurn(state: State, turn: Turn, end: TurnEnd, sent: Message[]): Event[] {
+  const { outcome, at } = end;
+  const result = resultOf(end);
+  const ended: Event = { kind: "turn-ended", id: turn.id, end, result };
+  if (outcome.kind === "usage-limit" || outcome.kind === "overload")
+    return [ended, ...pauseAfter(state, turn, outcome, at)];
+  const following = consequences(state, turn, end, sent);
+  if (result !== "failed") return [ended, ...following];
+  const charged = following.some((event) => event.kind === "task-changed" && event.set.attempts);
+  const { on, events } = blame(state, turn, end, charged);
+  return on === "provider" ? [{ ...ended, result: "cut-off" }, ...events] : [ended, ...following, ...events];
+}
 
 function consequences(state: State, turn: Turn, end: TurnEnd, sent: Message[]): Event[] {
   const { outcome } = end;
-  if (outcome.kind === "usage-limit" || outcome.kind === "overload") return [pause(state, turn, end)];
   const failed = resultOf(end) === "failed";
   const task = state.tasks.get(turn.task ?? "");
   const said = (...types: Message["type"][]): boolean => sent.some(({ type }) => types.includes(type));
@@ -77,18 +78,4 @@ export function describeOutcome(outcome: Outcome): string {
     case "interrupted":
       return "was interrupted";
   }
-}
-
-/** Turns that fail together count as one strike. */
-function pause(state: State, turn: Turn, { outcome, at }: TurnEnd): Event {
-  const provider = memberOf(state.team, turn.agent)?.provider ?? "";
-  const last = state.pauses.get(provider);
-  const strikes = last && last.until > turn.startedAt ? last.strikes : (last?.strikes ?? 0) + 1;
-  const first = outcome.kind === "usage-limit" ? FIRST_LIMIT_BACKOFF_MS : FIRST_BACKOFF_MS;
-  const backoff = at + Math.min(LONGEST_BACKOFF_MS, first * 3 ** (strikes - 1));
-  const reset = outcome.kind === "usage-limit" ? outcome.until : undefined;
-  const until = Math.max(last?.until ?? 0, reset && reset > at ? reset : backoff);
-  const limited = last?.reason === USAGE_LIMIT && last.until > at;
-  const reason = outcome.kind === "overload" && !limited ? outcome.detail : USAGE_LIMIT;
-  return { kind: "provider-paused", provider, pause: { until, reason, strikes } };
 }

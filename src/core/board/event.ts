@@ -1,6 +1,8 @@
 import type { Task } from "../protocol/task.ts";
+import type { Crashes } from "./crashes.ts";
 import type { Patch } from "./patch.ts";
-import type { Checkpoint, Mail, Memory, Pause, Phase, Question, Request, Turn, TurnEnd, Work } from "./state.ts";
+import type { Pause } from "./pause.ts";
+import type { Checkpoint, Mail, Memory, Phase, Question, Request, Turn, TurnEnd, Work } from "./state.ts";
 import type { Team } from "./team.ts";
 import type { WorkEvent } from "./work-event.ts";
 
@@ -45,6 +47,10 @@ export type Event =
   | { kind: "turn-taken-by-hand"; agent: string; task?: string }
   | { kind: "run-started"; scope: string[] }
   | { kind: "run-ended"; reason: string }
+  | { kind: "crash-noted"; model: string; crashes: Crashes }
+  /** The user may have changed accounts, so the percentages that were read no longer hold. */
+  | { kind: "subscription-forgotten"; account: string }
+  /** `provider` names an account or one of its models. */
   | { kind: "provider-paused"; provider: string; pause: Pause };
 
 /** A line from the bot. It goes into the room's receipt and to its reader's mail. */

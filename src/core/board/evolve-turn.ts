@@ -1,9 +1,9 @@
 import { addSpend, type Denial, NO_SPEND } from "../protocol/outcome.ts";
 import type { EventOf, TurnResult } from "./event.ts";
+import { accountForModel, noteModelWorks } from "./evolve-provider.ts";
 import { markRead } from "./mail.ts";
 import { including, patchWork } from "./patch.ts";
 import { isOpen, type State, type Turn, type TurnEnd, workOf } from "./state.ts";
-import { memberOf } from "./team.ts";
 
 const ROUNDS_OF_SPEND_KEPT = 50;
 export const DENIALS_KEPT = 10;
@@ -45,6 +45,7 @@ export function closeTurn(state: State, { id, end, result }: EventOf<"turn-ended
   if (!turn) return;
   state.turns.set(id, { ...turn, end });
   account(state, turn, end, result);
+  accountForModel(state, turn, end);
   if (turn.task && turn.kind === "execute") {
     addAuthor(state, turn.task, turn.agent);
     recordWork(state, turn.task, end);
@@ -58,9 +59,7 @@ export function closeTurn(state: State, { id, end, result }: EventOf<"turn-ended
   }
   // A retry that only closes what the cut-off turn had done is not to blame for changing nothing.
   const changed = state.cutOff.delete(subject) ? workOf(state, subject).changed : end.changed;
-  // A turn that was under way before the pause says nothing about whether its cause is over.
-  const provider = memberOf(state.team, turn.agent)?.provider ?? "";
-  if ((state.pauses.get(provider)?.until ?? 0) <= turn.startedAt) state.pauses.delete(provider);
+  noteModelWorks(state, turn);
   markRead(state, turn.agent, turn.shown);
   for (const task of turn.offered) {
     patchWork(state, task, { passedOver: including(workOf(state, task).passedOver, turn.agent) });

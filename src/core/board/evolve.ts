@@ -140,12 +140,18 @@ export function evolve(state: State, event: Event, at: number): void {
       const spend = state.run?.spend ?? NO_SPEND;
       const same = state.run?.scope.some((id) => event.scope.includes(id)) ? state.run : undefined;
       const { startedAt, firstTask } = same ?? { startedAt: at, firstTask: state.nextTask };
-      state.run = { startedAt, firstTask, scope: event.scope, spend, stalled: 0, round: NEW_ROUND };
+      state.run = { ...state.run, startedAt, firstTask, scope: event.scope, spend, stalled: 0, round: NEW_ROUND };
       return;
     }
     case "run-ended":
       state.run = null;
       for (const [name, record] of state.agents) state.agents.set(name, { ...record, failures: 0 });
+      return;
+    case "crash-noted":
+      state.crashes.set(event.model, event.crashes);
+      return;
+    case "subscription-forgotten":
+      state.subscriptions.delete(event.account);
       return;
     case "provider-paused":
       state.pauses.set(event.provider, event.pause);

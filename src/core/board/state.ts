@@ -1,9 +1,14 @@
 import type { Evidence, Names } from "../proof/evidence.ts";
 import type { Denial, Outcome, Spend } from "../protocol/outcome.ts";
+import type { ModelChoice } from "../protocol/settings/model-choice.ts";
 import type { Stage } from "../protocol/settings/workflow.ts";
+import type { SubscriptionReport } from "../protocol/subscription.ts";
 import type { Task } from "../protocol/task.ts";
 import { isFinished } from "../protocol/task.ts";
 import type { BlockReason } from "./block-reason.ts";
+import type { Crashes } from "./crashes.ts";
+import type { Breakdown, Subscription } from "./evolve-provider.ts";
+import type { Pause } from "./pause.ts";
 import type { Team } from "./team.ts";
 
 /** 1, 3 and 5 are the bot's, 2 is plan and 4 is execute. */
@@ -57,7 +62,13 @@ export interface State {
   checkpoints: Map<string, Checkpoint>;
   /** The run that is live, or was interrupted. */
   run: Run | null;
+  /** By account, or by model. */
   pauses: Map<string, Pause>;
+  /** By model. */
+  crashes: Map<string, Crashes>;
+  /** By account. */
+  subscriptions: Map<string, Subscription>;
+  spendByModel: Map<string, Spend>;
   spendByRound: Map<number, Spend>;
   /** Room to the names of its folded files, each followed by `/`. One string loads far faster than a list. */
   seen: Map<string, string>;
@@ -115,6 +126,7 @@ export interface Work {
   /** The changes that were asked for after it was first reported, oldest first. */
   revisions?: Revision[];
   spend?: Spend;
+  breakdown?: Breakdown;
   /** In place of the config's limit. */
   attemptLimit?: number;
   /** Whom its first block goes up to, in place of the assignee's lead. */
@@ -254,6 +266,8 @@ export interface Turn {
   byHand?: "commands" | "session";
   /** The `turn-end` of such a turn has been folded. */
   handedIn?: true;
+  /** What it runs on. Unset if it is taken by hand. */
+  using?: ModelChoice;
   end?: TurnEnd;
 }
 
@@ -273,6 +287,9 @@ export interface TurnEnd {
   cutOff?: CutOff;
   /** The `rounds worker` that ran it, if it ran on another machine. */
   worker?: string;
+  /** The model that the CLI says it ran. */
+  model?: string;
+  subscription?: SubscriptionReport;
 }
 
 export interface CutOff {
@@ -296,16 +313,12 @@ export interface Run {
   /** The tasks that it was asked for. Empty: all. */
   scope: string[];
   spend: Spend;
+  breakdown?: Breakdown;
+  /** The part of its dollars that a subscription covered. */
+  coveredUsd?: number;
   /** Rounds in a row that had turns and no progress. */
   stalled: number;
   round: { turns: number; progress: boolean };
-}
-
-export interface Pause {
-  until: number;
-  reason: string;
-  /** Pauses in a row without a turn that got through. */
-  strikes: number;
 }
 
 export function emptyState(): State {
@@ -337,6 +350,9 @@ export function emptyState(): State {
     checkpoints: new Map(),
     run: null,
     pauses: new Map(),
+    crashes: new Map(),
+    subscriptions: new Map(),
+    spendByModel: new Map(),
     spendByRound: new Map(),
     seen: new Map(),
     refused: new Map(),

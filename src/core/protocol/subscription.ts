@@ -23,6 +23,13 @@ export interface SubscriptionReport {
   credits?: "near" | "in-use";
 }
 
+/** A subscription as status, the report and the dashboard show it. */
+export interface SubscriptionStatus {
+  account: string;
+  /** `current` is unset once the window has reset. `used` is in percentage points. */
+  windows: { name: WindowName; current?: UsageWindow; used: number }[];
+}
+
 /** Two reports of one turn as one. */
 export function mergeReports(earlier?: SubscriptionReport, later?: SubscriptionReport): SubscriptionReport | undefined {
   if (!earlier || !later) return later ?? earlier;

@@ -1,7 +1,9 @@
+import type { NamedPause } from "../board/pause.ts";
 import type { Turn } from "../board/state.ts";
 import { liveTurns, type State } from "../board/state.ts";
 import { memberOf } from "../board/team.ts";
 import { isPerson } from "../protocol/settings/abilities.ts";
+import { chooseModel } from "./paused.ts";
 import { placeOf } from "./place.ts";
 import type { DueTurn, Situation } from "./situation.ts";
 
@@ -12,20 +14,21 @@ export type Absence =
   | { kind: "away" }
   | { kind: "manual" }
   | { kind: "failing"; failures: number }
-  | { kind: "paused"; until: number; reason: string };
+  | { kind: "paused"; pauses: NamedPause[] };
 
 /** The turns that the run waits for: its own, and those of people while someone is there to take them. */
 export const awaitedTurns = ({ state, plan }: Situation): Turn[] =>
   liveTurns(state).filter(({ byHand, agent }) => !byHand || (plan.attended && isPerson(memberOf(state.team, agent))));
 
-export function absenceOf({ preview, plan, away, now }: Situation, { agent, kind }: DueTurn): Absence | undefined {
-  const provider = memberOf(preview.team, agent)?.provider ?? "";
-  const pause = preview.pauses.get(provider);
+export function absenceOf(situation: Situation, turn: DueTurn): Absence | undefined {
+  const { preview, plan, away } = situation;
+  const { agent, kind } = turn;
   const failures = preview.agents.get(agent)?.failures ?? 0;
   if (away.has(agent)) return { kind: "away" };
-  if (provider === "manual" && !plan.attended) return { kind: "manual" };
+  if (isPerson(memberOf(preview.team, agent)) && !plan.attended) return { kind: "manual" };
   if (kind === "plan" && failures >= preview.team.attempts) return { kind: "failing", failures };
-  return pause && pause.until > now ? { kind: "paused", until: pause.until, reason: pause.reason } : undefined;
+  const { pauses } = chooseModel(situation, turn);
+  return pauses.length > 0 ? { kind: "paused", pauses } : undefined;
 }
 
 /** Leaves out the turns that this phase has had, by the engine or by hand. */

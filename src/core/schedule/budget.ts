@@ -1,14 +1,14 @@
 import type { State, Turn } from "../board/state.ts";
 import { headlessTurns } from "../board/state.ts";
-import { NO_SPEND } from "../protocol/outcome.ts";
-import type { Situation } from "./situation.ts";
+import { NO_SPEND, type Spend } from "../protocol/outcome.ts";
+import type { Limits, Situation } from "./situation.ts";
 
 /** Less than this buys no request. */
 const LEAST_USD = 0.001;
 
 /** The limit that forbids another turn, as a sentence. */
 export function limitReached({ state, plan: { limits }, now }: Situation): string | undefined {
-  const { usd, tokens, turns } = state.run?.spend ?? NO_SPEND;
+  const { usd, tokens, turns } = spentUnder(limits, state);
   if (limits.usd !== undefined && limits.usd - usd < LEAST_USD) return `the budget of $${limits.usd} is spent`;
   if (tokens >= limits.tokens) return `the limit of ${limits.tokens} tokens is reached`;
   if (turns + headlessTurns(state).length >= limits.turns) return `the limit of ${limits.turns} turns is reached`;
@@ -20,7 +20,7 @@ export function limitReached({ state, plan: { limits }, now }: Situation): strin
 /** A new turn's part of what is neither spent nor promised to a live turn, if there is enough to start one. */
 export function shareOf(state: State, { plan: { limits, parallel } }: Situation): Turn["share"] | undefined {
   const live = headlessTurns(state);
-  const spent = state.run?.spend ?? NO_SPEND;
+  const spent = spentUnder(limits, state);
   // A workflow's temps can outnumber the roster.
   const agents = [...state.work.values()].some((work) => work.batch) ? parallel : state.team.members.length;
   const slots = Math.max(1, Math.min(parallel, agents) - live.length);
@@ -32,4 +32,9 @@ export function shareOf(state: State, { plan: { limits, parallel } }: Situation)
   if (limits.usd === undefined) return { tokens };
   const usd = left(limits.usd, "usd");
   return usd < LEAST_USD ? undefined : { tokens, usd: Math.max(LEAST_USD, usd / slots) };
+}
+
+function spentUnder({ paidOnly }: Limits, { run }: State): Spend {
+  const spend = run?.spend ?? NO_SPEND;
+  return paidOnly ? { ...spend, usd: spend.usd - (run?.coveredUsd ?? 0) } : spend;
 }

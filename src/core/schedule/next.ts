@@ -1,10 +1,13 @@
+import { hasFailedAlike } from "../board/crashes.ts";
 import { awaitsDelivery, nextGate } from "../board/gates.ts";
+import type { NamedPause } from "../board/pause.ts";
 import { liveTurns, type State } from "../board/state.ts";
 import { judgeOf } from "../protocol/gate.ts";
 import type { Task } from "../protocol/task.ts";
 import { type Agenda, agendaOf } from "./agenda.ts";
 import { absenceOf, awaitedTurns, collisions, notTaken } from "./availability.ts";
 import { limitReached, shareOf } from "./budget.ts";
+import { chooseModel, reasonToGiveUp } from "./paused.ts";
 import { placeOf } from "./place.ts";
 import type { DueTurn, Situation, Step, Stop } from "./situation.ts";
 
@@ -77,7 +80,8 @@ function openRound(situation: Situation, agenda: Agenda): Step {
   if (limit && present.length > 0) return stop({ kind: "limit", reason: limit });
 
   const wait = waitFor(situation, owed);
-  if (wait.until !== undefined) return limit ? stop({ kind: "limit", reason: limit }) : wait;
+  const reason = limit ?? reasonToGiveUp(situation, pausesOf(situation, owed));
+  if (wait.until !== undefined) return reason ? stop({ kind: "limit", reason }) : wait;
   const asking = plan.scope.length === 0 && state.requests.size > 0;
   return stop({ kind: agenda.open.length > 0 || owed.length > 0 || asking ? "waiting" : "finished" });
 }
@@ -89,7 +93,9 @@ function agentPhase(situation: Situation, owed: DueTurn[]): Step {
   // A task that the bot has not yet given its id waits for the next round.
   const left = notTaken(preview, owed).filter(({ task }) => !task || state.tasks.has(task));
   const collides = collisions(situation);
-  const turn = left.find((turn) => !absenceOf(situation, turn) && !collides(turn));
+  const canStart = (turn: DueTurn): boolean => !absenceOf(situation, turn) && !collides(turn);
+  // After failures that were laid to the provider, another task goes first. If that gets through, the blame was wrong.
+  const turn = left.find((turn) => !hasFailedAlike(preview, turn) && canStart(turn)) ?? left.find(canStart);
   if (!turn) {
     if (!plan.onlyPhase) return { kind: "advance" };
     return isBusy(situation) ? WAIT : left.length > 0 ? stop({ kind: "waiting" }) : { kind: "advance" };
@@ -99,17 +105,22 @@ function agentPhase(situation: Situation, owed: DueTurn[]): Step {
   if (limit && !isBusy(situation)) return unfolded ? FOLD : stop({ kind: "limit", reason: limit });
   const share = shareOf(state, situation);
   if (limit || !share || !hasSlot(situation)) return WAIT;
-  return { kind: "turn", owed: turn, place: turn.task ? placeOf(preview, turn.task, plan) : "in-place", share };
+  const place = turn.task ? placeOf(preview, turn.task, plan) : "in-place";
+  return { kind: "turn", owed: turn, place, share, using: chooseModel(situation, turn).using };
 }
 
 /** Wakes by itself when the first paused provider that has work is due back. */
 function waitFor(situation: Situation, owed: DueTurn[]): Extract<Step, { kind: "wait" }> {
-  const resets = owed.map((turn) => absenceOf(situation, turn)).flatMap((a) => (a?.kind === "paused" ? [a.until] : []));
+  const resets = pausesOf(situation, owed).map(({ until }) => until);
   if (resets.length === 0) return { kind: "wait" };
   const { until = Number.POSITIVE_INFINITY } = situation.plan.limits;
   return { kind: "wait", until: Math.min(until > situation.now ? until : Number.POSITIVE_INFINITY, ...resets) };
 }
 
+const pausesOf = (situation: Situation, owed: DueTurn[]): NamedPause[] =>
+  owed
+    .map((turn) => absenceOf(situation, turn))
+    .flatMap((absence) => (absence?.kind === "paused" ? absence.pauses : []));
 const isBusy = (situation: Situation): boolean => situation.gating.size > 0 || awaitedTurns(situation).length > 0;
 const hasSlot = (situation: Situation): boolean => awaitedTurns(situation).length < situation.plan.parallel;
 const stop = (reason: Stop): Step => ({ kind: "stop", stop: reason });

@@ -1,7 +1,11 @@
 import type { Place, State, Turn } from "../board/state.ts";
+import type { ModelChoice } from "../protocol/settings/model-choice.ts";
 
 export interface Limits {
   usd?: number;
+  /** Dollars that a subscription covers do not count towards `usd`. */
+  paidOnly?: boolean;
+  weeklyPercent?: number;
   tokens: number;
   turns: number;
   stallRounds: number;
@@ -41,6 +45,10 @@ export interface Situation {
   gating: ReadonlySet<string>;
   /** Agents that the user has stopped or is running by hand. */
   away: ReadonlySet<string>;
+  /** What a turn may run on, best first. Unset: its agent's provider. */
+  choices?(turn: DueTurn): ModelChoice[];
+  /** Whether the run waits out any outage, however long. */
+  lingers?: boolean;
 }
 
 /** A turn that an agent is due, and why. */
@@ -63,7 +71,7 @@ export type Step =
   | { kind: "bot-phase" }
   /** Close an agent phase. */
   | { kind: "advance" }
-  | { kind: "turn"; owed: DueTurn; place: Place; share: Turn["share"] }
+  | { kind: "turn"; owed: DueTurn; place: Place; share: Turn["share"]; using?: ModelChoice }
   | { kind: "gate"; task: string }
   /** Wake sleeping tasks at the cost of an attempt. */
   | { kind: "retry"; tasks: string[] }

@@ -4,16 +4,19 @@ import { Failure } from "../../core/protocol/failure.ts";
 import { reviewersIn } from "../../core/protocol/gate.ts";
 import { ABILITIES } from "../../core/protocol/settings/abilities.ts";
 import { DEFAULT_BUDGET_USD } from "../../core/protocol/settings/config.ts";
+import type { ProviderName } from "../../core/protocol/settings/role.ts";
 import type { RunPlan, Step } from "../../core/schedule/situation.ts";
-import type { Probe } from "../../providers/launch.ts";
+import { mayBeBilled, type Probe } from "../../providers/launch.ts";
 import { agentNamed } from "../../store/settings.ts";
 import type { Context } from "../../turns/context.ts";
 import { remoteFor } from "../../turns/remote.ts";
+import { ModelChoices } from "../model-choices.ts";
 import { gatesAhead } from "./gates-ahead.ts";
 import { Readiness } from "./readiness.ts";
 
 /** Finds out, with no model request, whether agents can take a turn and who pays, and sets the dollar limit by that. */
 export class AgentTerms {
+  readonly models: ModelChoices;
   private readonly done = new Set<string>();
   private readonly readiness: Readiness;
 
@@ -22,13 +25,19 @@ export class AgentTerms {
     private readonly plan: RunPlan,
   ) {
     this.readiness = new Readiness(context.workspace);
+    this.models = new ModelChoices(context, this.readiness);
   }
 
   /** False if it had to check someone first. The limits may have changed then, so the step is to be chosen again. */
-  async settled({ owed, place }: Extract<Step, { kind: "turn" }>): Promise<boolean> {
+  async settled({ owed, place, using }: Extract<Step, { kind: "turn" }>): Promise<boolean> {
+    if (await this.models.vet(owed.agent)) return false;
+    if (using?.via) {
+      const found = await this.readiness.probe(this.context.settings, owed.agent, using.via);
+      return found.kind === "unusable" || !this.agreeTerms(using.provider, found);
+    }
     const remote = remoteFor(this.context, { ...owed, place });
     // Workers come and go, so who pays there is asked before every turn.
-    if (remote) return !this.agreeTerms(owed.agent, { payer: remote.payer(owed.agent) });
+    if (remote) return !this.agreeTerms(this.providerOf(owed.agent), { payer: remote.payer(owed.agent) });
     const needed = [owed.agent, ...(this.context.remote ? [] : this.neededLater(owed.task))];
     const unchecked = needed.find((agent) => !this.done.has(this.setUpOf(agent)));
     if (unchecked) await this.checkAgent(unchecked);
@@ -38,6 +47,16 @@ export class AgentTerms {
   async checkEveryone(): Promise<void> {
     for (const agent of staffOf(this.context.settings.team))
       if (!remoteFor(this.context, { agent, kind: "execute", place: "worktree" })) await this.checkAgent(agent);
+  }
+
+  /** A subscription has begun to spend paid credits, so its dollars are real. */
+  creditsInUse(provider: ProviderName): void {
+    const note = `${provider} is spending paid credits, so the dollar limit holds from here.`;
+    this.agreeTerms(provider, { payer: "unknown", note });
+  }
+
+  private providerOf(agent: string): ProviderName {
+    return agentNamed(this.context.settings, agent).provider;
   }
 
   /** A reviewer or a later stage that cannot run is to fail before the first turn is paid for. */
@@ -53,10 +72,11 @@ export class AgentTerms {
   private async checkAgent(agent: string): Promise<void> {
     const setUp = this.setUpOf(agent);
     const found = await this.readiness.of(this.context.settings, agent);
-    if (found.kind !== "unusable") this.agreeTerms(agent, found);
+    if (found.kind !== "unusable") this.agreeTerms(this.providerOf(agent), found);
     // A fault that an edit brings into a live run is left to the agent's turn, so that the others go on.
     else if (!this.done.has(agent)) throw new Failure(`${agent} cannot take a turn: ${found.detail}`);
     this.done.add(agent).add(setUp);
+    await this.models.vet(agent);
   }
 
   /** A role that is changed in a live run may change who pays. */
@@ -67,14 +87,14 @@ export class AgentTerms {
   }
 
   /** True if they are new to this run. */
-  private agreeTerms(agent: string, found: Omit<Extract<Probe, { kind: "ready" }>, "kind">): boolean {
-    const { settings, emit } = this.context;
-    const { provider } = agentNamed(settings, agent);
+  private agreeTerms(provider: ProviderName, found: Omit<Extract<Probe, { kind: "ready" }>, "kind">): boolean {
+    const { limits } = this.plan;
     // On a subscription, the reported dollars are not what the user pays.
-    if (ABILITIES[provider].reportsDollars && found.payer === "api-key") this.plan.limits.usd ??= DEFAULT_BUDGET_USD;
+    if (ABILITIES[provider].reportsDollars && mayBeBilled(found.payer) && limits.usd === undefined)
+      Object.assign(limits, { usd: DEFAULT_BUDGET_USD, paidOnly: true });
     const terms = `${provider} ${found.payer}`;
     if (this.done.has(terms)) return false;
-    emit({ kind: "terms", provider, payer: found.payer, limits: this.plan.limits });
+    this.context.emit({ kind: "terms", provider, payer: found.payer, limits });
     if (found.note) this.context.note(found.note);
     this.done.add(terms);
     return true;

@@ -1,4 +1,3 @@
-import { USAGE_LIMIT } from "../../core/board/after-turn.ts";
 import type { Event } from "../../core/board/event.ts";
 import { type State, workOf } from "../../core/board/state.ts";
 
@@ -9,12 +8,15 @@ export const resumes = (state: State, scope: string[]): boolean =>
 /** Drops what a new run does not take over. A usage limit holds until its reset, but the network may be back. */
 export function leaveBehind(state: State, scope: string[], retryNow: boolean): Event[] {
   const lifted = [...state.pauses].filter(
-    ([, { reason, strikes }]) => strikes > 0 && (retryNow || reason !== USAGE_LIMIT),
+    ([, { reason, strikes }]) => strikes > 0 && (retryNow || reason.kind !== "usage-limit"),
   );
   return [
     ...(state.run && !resumes(state, scope)
       ? [{ kind: "run-ended", reason: "another goal was started" } as const]
       : []),
+    ...(retryNow ? [...state.subscriptions.keys()] : []).map(
+      (account): Event => ({ kind: "subscription-forgotten", account }),
+    ),
     ...lifted.map(
       ([provider, { reason }]): Event => ({
         kind: "provider-paused",

@@ -48,7 +48,7 @@ type Trial =
  * It is left until then, so an idle run starts nothing.
  */
 export class Preflight {
-  private readonly agents: AgentTerms;
+  readonly agents: AgentTerms;
   /** By goal branch. Work in place has one for the run. */
   private readonly trials = new Map<string, Trial>();
   private readonly running = new Set<Promise<void>>();

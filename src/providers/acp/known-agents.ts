@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { stringify } from "smol-toml";
+import { userServers } from "../access/uses.ts";
 import { userHome } from "../gemini/home.ts";
 import type { Launch } from "../launch.ts";
 
@@ -28,6 +29,7 @@ function openCode({ permissions }: Launch): AskFirst {
 function geminiCli(launch: Launch, env: NodeJS.ProcessEnv): AskFirst {
   const policy = join(launch.scratch, "acp-policy.toml");
   const others = launch.permissions === "bypass" ? [] : ["run_shell_command", "web_fetch", "google_web_search"];
+  const servers = userServers(launch);
   const rule = [
     { toolName: ["write_file", "replace", ...others], decision: "ask_user", priority: 999 },
     { toolName: ["enter_plan_mode", "exit_plan_mode"], decision: "deny", priority: 999 },
@@ -36,6 +38,8 @@ function geminiCli(launch: Launch, env: NodeJS.ProcessEnv): AskFirst {
     args: [
       // A policy that is named takes the place of the user's own.
       ...[join(userHome(env), ".gemini", "policies"), policy].map((path) => `--policy=${path}`),
+      // The flag outranks a list in the settings, which might leave `rounds` out.
+      ...(servers === "all" ? [] : ["rounds", ...servers]).map((name) => `--allowed-mcp-server-names=${name}`),
       ...launch.protect.slice(0, 1).map((path) => `--include-directories=${path}`),
     ],
     // In a folder that it does not trust, it starts no MCP server.

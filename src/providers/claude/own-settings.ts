@@ -4,6 +4,8 @@ import { claudeFolder } from "../../system/files/folders.ts";
 import type { Launch } from "../launch.ts";
 
 interface Settings {
+  disableAllHooks?: unknown;
+  allowManagedHooksOnly?: unknown;
   hooks?: { Stop?: unknown };
   permissions?: { deny?: unknown };
   sandbox?: { excludedCommands?: unknown };
@@ -30,6 +32,20 @@ export function ownSettings({ cwd, project = cwd }: Launch, env: NodeJS.ProcessE
     unsandboxed: [...ofProject, local, ...others].flatMap(({ sandbox }) => texts(sandbox?.excludedCommands)),
     localDeny: project === cwd ? [] : texts(local.permissions?.deny),
   };
+}
+
+/** An administrator's settings outrank those that rounds gives, so all it can do is say what that costs. */
+export function hooksWarning(folders: string[] = MANAGED): string | undefined {
+  const file = folders
+    .map((folder) => join(folder, "managed-settings.json"))
+    .find((path) => {
+      const { disableAllHooks, allowManagedHooksOnly } = readJson<Settings>(path) ?? {};
+      return disableAllHooks === true || allowManagedHooksOnly === true;
+    });
+  return (
+    file &&
+    `${file} turns off the hooks that rounds gives Claude Code. Agents will be denied some commands, each turn costs one more request, and your own allow rules can open a read-only turn`
+  );
 }
 
 /** One value of a wrong type would make Claude Code drop all the settings that rounds gives it. */

@@ -3,6 +3,7 @@ import type { Provider } from "../provider.ts";
 import { claudeCommand } from "./command.ts";
 import { claudeReader } from "./events.ts";
 import { LOG_IN } from "./outcome.ts";
+import { hooksWarning } from "./own-settings.ts";
 
 interface AuthStatus {
   loggedIn?: boolean;
@@ -16,6 +17,7 @@ export const claude: Provider = {
     package: "@anthropic-ai/claude-code",
     tested: "2.1.358",
     logIn: LOG_IN,
+    note: () => hooksWarning(),
     efforts: ["low", "medium", "high", "xhigh", "max"],
     managed:
       `-- -p --print --input-format --output-format --session-id -r --resume -c --continue --fork-session --from-pr

@@ -9,7 +9,7 @@ const cli: Cli = {
   tested: "0.177.4",
   logIn: "Run `codex login`, or set CODEX_API_KEY to a working key.",
   efforts: ["none", "minimal", "low", "medium", "high", "xhigh", "max"],
-  note: "Codex runs any command inside its own sandbox, which has no network: it cannot install packages",
+  note: () => "Codex runs any command inside its own sandbox, which has no network: it cannot install packages",
   managed:
     `-- --json -m --model -s --sandbox -C --cd -a --ask-for-approval --approve-for-me --full-auto --yolo --ignore-rules
     --dangerously-bypass-approvals-and-sandbox --worktree --ephemeral --last --cloud --remote --output-schema

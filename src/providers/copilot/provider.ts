@@ -38,6 +38,7 @@ export const copilot: Provider = {
       return `provider copilot cannot load a role from a path with a comma (${launch.scratch}). Rename that folder.`;
     return unsandboxedFault(launch);
   },
+  needsGitHubToken: (env) => !env.COPILOT_GITHUB_TOKEN,
   command: copilotCommand,
   reader: (launch, command) => copilotReader(launch, cli, command.session ?? ""),
 };

@@ -101,5 +101,5 @@ async function askCli(provider: ProviderName, cli: Cli, extras: Extras): Promise
     return { kind: "unusable", detail };
   }
   if (!payer) return { kind: "unusable", detail: `${cli.title} is not logged in. ${cli.logIn}` };
-  return { kind: "ready", version: /\d+\.\d+\.\d+/.exec(output)?.[0], tested: cli.tested, payer, note: cli.note };
+  return { kind: "ready", version: /\d+\.\d+\.\d+/.exec(output)?.[0], tested: cli.tested, payer, note: cli.note?.() };
 }

@@ -1,6 +1,7 @@
 import type { BlockReason } from "../../core/board/block-reason.ts";
 import type { Event, EventOf, TurnResult } from "../../core/board/event.ts";
 import type { Patch } from "../../core/board/patch.ts";
+import type { PauseReason } from "../../core/board/pause.ts";
 import type { Feedback, TurnEnd, Work } from "../../core/board/state.ts";
 import { reviewGate } from "../../core/protocol/gate.ts";
 import { BOT } from "../../core/protocol/message/message.ts";
@@ -19,6 +20,8 @@ export type Format1Event = Event | WorkChanged;
 export const fromFormat1 = (events: Format1Event[]): Event[] =>
   events.flatMap((event, n): Event[] => {
     if (event.kind === "work-changed") return fromPatch(event, events[n - 1]);
+    if (event.kind === "provider-paused")
+      return [{ ...event, pause: { ...event.pause, reason: pauseReason(String(event.pause.reason)) } }];
     if (event.kind !== "turn-ended") return [event];
     const { end } = event;
     return [{ ...event, end: end.fault ? { ...end, fault: withSource(end.fault) } : end, result: resultOf(end) }];
@@ -100,3 +103,6 @@ function withSource(feedback: Feedback): Feedback {
 }
 
 const failedCheck = (cause: string): string | undefined => /^(check:\S+) failed/.exec(cause)?.[1];
+
+const pauseReason = (text: string): PauseReason =>
+  text === "its usage limit is reached" ? { kind: "usage-limit" } : { kind: "outage", detail: text };

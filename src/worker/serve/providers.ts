@@ -12,6 +12,8 @@ export async function providersHere(asked?: ProviderName[]): Promise<WorkerInfo[
   const found = await Promise.all(
     (asked ?? OFFERABLE).map(async (name) => {
       const answer = await probe(name, { args: [], env: {} });
+      // Which ACP agents a machine has cannot be found out, so its user has to offer them.
+      if (answer.kind === "ready" && answer.payer === "unknown" && !asked) return [];
       if (answer.kind === "ready") return [[name, answer.payer] as const];
       if (asked) throw new Failure(`This worker cannot offer ${name}: ${answer.detail}`);
       return [];

@@ -37,7 +37,8 @@ export function situation({
     state.turns.set(turn.agent, { kind: "execute", place: "worktree", share: { tokens: 0 }, ...turn });
   state.taken = [...taken, ...live].map((turn) => ({ kind: "execute", ...turn }));
   for (const id of asleep) state.asleep.set(id, state.tasks.get(id).assignee);
-  for (const [provider, until] of Object.entries(paused)) state.pauses.set(provider, { until, reason: "busy" });
+  for (const [provider, until] of Object.entries(paused))
+    state.pauses.set(provider, { until, reason: { kind: "outage", detail: "busy" }, strikes: 1 });
   state.run = { scope: [], spend: { ...NO_SPEND, ...spent }, stalled };
   const worktrees = { isolate: plan.parallel > 1 ? "everyone" : "nobody", unlanded: new Set() };
   return {

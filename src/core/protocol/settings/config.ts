@@ -16,6 +16,8 @@ const limits = z.strictObject({
   /** Input, output and cache writes. Cache reads are not counted. */
   tokens: z._default(count, 20_000_000),
   turns: z._default(count, 200),
+  /** No turn starts on a subscription that has used this much of its week. */
+  weekly_percent: z._default(z.number().check(z.gte(1), z.lte(100)), 90),
   /** Written as `30m`; held in milliseconds. */
   turn_timeout: z._default(count, 30 * 60_000),
   /** How long a provider may print nothing. Written as `15m`; held in milliseconds. */

@@ -23,6 +23,8 @@ export function variantOf<R extends Role>(role: R, via?: Via): R {
   return {
     ...role,
     via,
+    // The session that is to be preserved is the one on its own model.
+    session: role.session === "preserve" ? "auto" : role.session,
     provider,
     command: entry.command ?? inherited.command,
     model: entry.model ?? inherited.model,
@@ -34,9 +36,11 @@ export function variantOf<R extends Role>(role: R, via?: Via): R {
   };
 }
 
+export const viasOf = (role: Role): Via[] =>
+  ALTERNATIVE_LISTS.flatMap((list) => role[list].map((_, index) => ({ list, index })));
+
 /** The role on each of its alternatives. */
-export const variantsOf = <R extends Role>(role: R): R[] =>
-  ALTERNATIVE_LISTS.flatMap((list) => role[list].map((_, index) => variantOf(role, { list, index })));
+export const variantsOf = <R extends Role>(role: R): R[] => viasOf(role).map((via) => variantOf(role, via));
 
 export function choiceOf(role: Role): ModelChoice {
   const { provider, model, via } = role;

@@ -23,13 +23,20 @@ export function Meter({ spend, measure }: { spend: Spend; measure: Measure }) {
   const known = measure !== "usd" || spend.usd > 0 || spend.unpriced === 0;
   return (
     <>
-      <span class={`meter ${share > 0.85 ? "near" : ""}`}>
-        <i style={{ width: `${Math.min(1, share) * 100}%` }} />
-      </span>
+      <Gauge share={share} />
       <span class="muted">
         {known ? `${Math.round(share * 100)}% of` : "Against"} {own ? "" : "the config's "}
         {AMOUNT[measure](limit)}
       </span>
     </>
+  );
+}
+
+/** A bar that is `share` full. */
+export function Gauge({ share }: { share: number }) {
+  return (
+    <span class={`meter ${share > 0.85 ? "near" : ""}`}>
+      <i style={{ width: `${Math.min(1, share) * 100}%` }} />
+    </span>
   );
 }

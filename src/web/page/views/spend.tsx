@@ -8,6 +8,7 @@ import { useTint, Who } from "../parts/labels.tsx";
 import { AMOUNT, type Measure, Meter, mainMeasure } from "../parts/meter.tsx";
 import { Choice, Empty, Fault, Section } from "../parts/notes.tsx";
 import { useSome } from "../parts/some.tsx";
+import { Subscriptions } from "../parts/subscriptions.tsx";
 import { adjust, link, linkHere, type Route } from "../route.ts";
 import { useRead } from "../server.ts";
 import { useAmounts, useStatus } from "../status.ts";
@@ -55,6 +56,7 @@ export function Spend({ all }: Route) {
           </div>
         ))}
       </div>
+      <Subscriptions />
       <Section title="By round" aside={<Choice of={MEASURES} value={measure} pick={setChosen} />}>
         <Chart rounds={data.byRound} {...reading} />
       </Section>
@@ -74,6 +76,11 @@ export function Spend({ all }: Route) {
           />
         </Section>
       </div>
+      {data.byModel.length > 0 && (
+        <Section title="By model">
+          <Bars shares={data.byModel} {...reading} label={({ name }) => plainText(name)} />
+        </Section>
+      )}
     </div>
   );
 }

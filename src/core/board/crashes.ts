@@ -1,0 +1,77 @@
+import { BOT } from "../protocol/message/message.ts";
+import { isModel } from "../protocol/settings/abilities.ts";
+import { modelName } from "../protocol/settings/model-choice.ts";
+import type { Event } from "./event.ts";
+import { reopen } from "./gates.ts";
+import { including } from "./patch.ts";
+import { choiceOfTurn, pause } from "./pause.ts";
+import { type State, type Turn, type TurnEnd, workOf } from "./state.ts";
+
+/** The turns of one model that failed in the same unknown way. */
+export interface Crashes {
+  /** The error, without what differs from one request to the next. */
+  signature: string;
+  /** Their tasks, or their agents for plan turns. */
+  subjects: string[];
+  /** The tasks that it has cost an attempt, once for each attempt. */
+  charged: string[];
+  /** Another turn has got through since, so the model works. */
+  disproved?: true;
+}
+
+export interface Blame {
+  /** The task's first, until another task fails in the same way. */
+  on: "task" | "provider";
+  events: Event[];
+}
+
+/** Whose fault a failed turn is. `charged`: as the task's fault, it costs an attempt. */
+export function blame(state: State, turn: Turn, end: TurnEnd, charged: boolean): Blame {
+  const choice = choiceOfTurn(state, turn);
+  const detail = unknownFailure(end);
+  if (!choice || !isModel(choice) || !detail) return { on: "task", events: [] };
+
+  const model = modelName(choice);
+  const subject = turn.task ?? turn.agent;
+  const signature = detail.replace(/\S*[\d/]\S*/g, "#");
+  const last = state.crashes.get(model);
+  const alike = last?.signature === signature ? last : undefined;
+  // It failed like this before and after a turn that worked.
+  if (alike?.disproved && alike.subjects.includes(subject)) return { on: "task", events: [] };
+
+  const earlier = alike && !alike.disproved ? alike : { subjects: [], charged: [] };
+  const subjects = including(earlier.subjects, subject);
+  const noted = (tasks: string[]): Event => ({
+    kind: "crash-noted",
+    model,
+    crashes: { signature, subjects, charged: tasks },
+  });
+  if (subjects.length === 1)
+    return { on: "task", events: [noted([...earlier.charged, ...(charged ? [subject] : [])])] };
+  const paused = pause(state, model, { kind: "failing", detail }, { startedAt: turn.startedAt, at: end.at });
+  return { on: "provider", events: [noted([]), ...refund(state, earlier.charged), paused] };
+}
+
+/** Whether this turn is among those that its provider is blamed for. */
+export const hasFailedAlike = ({ crashes }: State, { task, agent }: Pick<Turn, "task" | "agent">): boolean =>
+  [...crashes.values()].some(
+    ({ subjects, disproved }) => !disproved && subjects.length > 1 && subjects.includes(task ?? agent),
+  );
+
+function unknownFailure({ outcome, spend, changed }: TurnEnd): string | undefined {
+  if (outcome.kind === "crashed") return outcome.detail;
+  return outcome.kind === "silent" && spend.tokens === 0 && !changed ? "no answer came" : undefined;
+}
+
+/** Only the first subject is ever charged. */
+function refund(state: State, charged: string[]): Event[] {
+  const task = state.tasks.get(charged[0] ?? "");
+  if (!task?.attempts) return [];
+  const { id } = task;
+  const attempts = Math.max(0, task.attempts - charged.length) || null;
+  const gaveUp = task.status === "blocked" && workOf(state, id).blockReason?.kind === "out-of-attempts";
+  return [
+    ...(gaveUp ? reopen(task, BOT) : []),
+    { kind: "task-changed", id, by: BOT, set: { attempts }, why: "the failure was the provider's" },
+  ];
+}

@@ -1,0 +1,96 @@
+import { addSpend, NO_SPEND, type Spend } from "../protocol/outcome.ts";
+import { isModel } from "../protocol/settings/abilities.ts";
+import { type ModelChoice, modelName } from "../protocol/settings/model-choice.ts";
+import {
+  addPoints,
+  type Points,
+  type SubscriptionReport,
+  type Usage,
+  type UsageWindow,
+  WINDOWS,
+} from "../protocol/subscription.ts";
+import { patchWork } from "./patch.ts";
+import { choiceOfTurn } from "./pause.ts";
+import { type State, type Turn, type TurnEnd, workOf } from "./state.ts";
+
+/** Readings of one window give its reset within this much of each other. */
+const RESET_DRIFT_MS = 30 * 60_000;
+
+/** The latest that is known of a subscription. */
+export type Subscription = Usage &
+  Pick<SubscriptionReport, "credits"> & {
+    at: number;
+    /** By the latest run that drew on it. */
+    used: Points;
+  };
+
+/** Where a task's or a run's spend went. */
+export interface Breakdown {
+  /** By model, in the order of first use. */
+  models: Record<string, Spend>;
+  /** By account, what it took of a subscription's windows. */
+  points: Record<string, Points>;
+}
+
+export function addBreakdown(a: Breakdown | undefined, b: Breakdown | undefined): Breakdown {
+  const [models, points] = [{ ...a?.models }, { ...a?.points }];
+  for (const [name, spend] of Object.entries(b?.models ?? {})) models[name] = addSpend(models[name] ?? NO_SPEND, spend);
+  for (const [name, used] of Object.entries(b?.points ?? {})) points[name] = addPoints(points[name], used);
+  return { models, points };
+}
+
+/** Such as `claude (claude-opus-5-6)`. Nothing for a turn that reached no model. */
+export function modelOfTurn({ using, end }: Pick<Turn, "using" | "end">): string | undefined {
+  if (!using || !isModel(using) || !end?.spend.turns) return undefined;
+  return modelName({ ...using, account: using.provider, model: end.model ?? using.model });
+}
+
+/** Books a turn's spend to its model and its subscription. */
+export function accountForModel(state: State, turn: Turn, end: TurnEnd): void {
+  const { using } = turn;
+  if (!using) return;
+  const { spend, subscription } = end;
+  const model = modelOfTurn({ using, end });
+  if (model) state.spendByModel.set(model, addSpend(state.spendByModel.get(model) ?? NO_SPEND, spend));
+  const used: Breakdown = {
+    models: model ? { [model]: spend } : {},
+    points: subscription ? { [using.account]: takeReading(state, using, subscription, end.at) } : {},
+  };
+  if (turn.task) patchWork(state, turn.task, { breakdown: addBreakdown(workOf(state, turn.task).breakdown, used) });
+  if (!state.run) return;
+  const covered = subscription && subscription.credits !== "in-use" ? spend.usd : 0;
+  const coveredUsd = (state.run.coveredUsd ?? 0) + covered;
+  state.run = { ...state.run, breakdown: addBreakdown(state.run.breakdown, used), coveredUsd };
+}
+
+/** A turn got through, so what held its model back is over, unless the turn was under way before that began. */
+export function noteModelWorks(state: State, turn: Turn): void {
+  const choice = choiceOfTurn(state, turn);
+  if (!choice) return;
+  const model = modelName(choice);
+  for (const name of [choice.account, model])
+    if ((state.pauses.get(name)?.until ?? 0) <= turn.startedAt) state.pauses.delete(name);
+  const crashes = state.crashes.get(model);
+  if (crashes && !state.pauses.has(model)) state.crashes.set(model, { ...crashes, disproved: true });
+}
+
+/** Keeps the newer of each window, and gives the points used since the run's previous reading. */
+function takeReading(state: State, { account }: ModelChoice, report: SubscriptionReport, at: number): Points {
+  const known = state.subscriptions.get(account);
+  const inThisRun = !!known && !!state.run?.breakdown?.points[account];
+  const latest: Subscription = { ...known, credits: report.credits, at, used: {} };
+  const points: Points = {};
+  for (const name of WINDOWS) {
+    const last = report.last[name];
+    if (!last) continue;
+    const before = (inThisRun ? known[name] : undefined) ?? report.first[name] ?? last;
+    // Turns that ran side by side may end in another order than their readings were taken.
+    const outdated = isLater(before, last) || (!isLater(last, before) && last.percent < before.percent);
+    points[name] = outdated ? 0 : last.percent - (isLater(last, before) ? 0 : before.percent);
+    latest[name] = outdated ? before : last;
+  }
+  state.subscriptions.set(account, { ...latest, used: addPoints(inThisRun ? known.used : {}, points) });
+  return points;
+}
+
+const isLater = (a: UsageWindow, b: UsageWindow): boolean => a.resetsAt > b.resetsAt + RESET_DRIFT_MS;

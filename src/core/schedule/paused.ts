@@ -1,0 +1,40 @@
+import { choiceOfTurn, describePauseReason, type NamedPause, pauseOf } from "../board/pause.ts";
+import { formatTime } from "../protocol/message/file-name.ts";
+import type { ModelChoice } from "../protocol/settings/model-choice.ts";
+import type { DueTurn, Situation } from "./situation.ts";
+
+/** A provider that stays out of reach through this many ever longer pauses, about an hour, ends a run that does not linger. */
+const MOST_STRIKES = 8;
+/** A run sleeps until the weekly reset if it is no further off than a five-hour one can be. */
+const NEAR_RESET_MS = 5 * 3_600_000;
+
+/** The first of a turn's models that is free, or else what holds each one back. */
+export function chooseModel(situation: Situation, turn: DueTurn): { using?: ModelChoice; pauses: NamedPause[] } {
+  const { preview, plan, now } = situation;
+  const choices = situation.choices?.(turn) ?? [choiceOfTurn(preview, turn) ?? []].flat();
+  const pauses: NamedPause[] = [];
+  for (const choice of choices) {
+    const pause = pauseOf(preview, choice, now, plan.limits.weeklyPercent);
+    if (!pause) return { using: choice, pauses: [] };
+    pauses.push(pause);
+  }
+  return { pauses };
+}
+
+/** Why a run that has only these pauses to wait for ends instead, if none of them is worth the wait. */
+export function reasonToGiveUp(situation: Situation, pauses: NamedPause[]): string | undefined {
+  const reasons = pauses.map((pause) => notWorthWaiting(situation, pause));
+  return reasons.every(Boolean) ? reasons[0] : undefined;
+}
+
+function notWorthWaiting(
+  { now, lingers }: Situation,
+  { name, until, reason, strikes }: NamedPause,
+): string | undefined {
+  const why = describePauseReason(reason);
+  if (reason.kind === "weekly-percent" && until - now > NEAR_RESET_MS)
+    return `${name} is paused until its week resets at ${formatTime(until)}: ${why}. Raise that in bot/config.yaml, or after a change of account use --retry-now`;
+  if (lingers || strikes < MOST_STRIKES) return undefined;
+  if (reason.kind === "outage") return `${name} stays out of reach: ${why}`;
+  return reason.kind === "failing" ? `${name} keeps failing: ${why}` : undefined;
+}
