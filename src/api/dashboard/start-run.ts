@@ -3,6 +3,8 @@ import { liveRun } from "../../store/lock/lock.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { type Detached, detach } from "../run/detach.ts";
 import { type Goal, goalTask } from "../run/goal.ts";
+import { refuseOwnTerms } from "../run/join.ts";
+import { readLive } from "../run/live.ts";
 import type { RunRequest } from "../run/run.ts";
 
 const EXIT_WAIT_MS = 5000;
@@ -21,6 +23,8 @@ export async function startRun(
   request: RunRequest,
   answers: Map<string, boolean>,
 ): Promise<Started> {
+  const live = goal && readLive(workspace);
+  if (live) refuseOwnTerms(live, request);
   const task = goal && (await goalTask(workspace, goal));
   try {
     return await detach(workspace, { ...request, task }, async (question) => {

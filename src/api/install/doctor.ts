@@ -5,9 +5,10 @@ import { untrustedPowers } from "../../engine/start/trust.ts";
 import { loadState } from "../../store/journal/history.ts";
 import { checkMirror } from "../../store/journal/mirror.ts";
 import { loadSettings } from "../../store/settings.ts";
-import { findWorkspace } from "../../store/workspace.ts";
+import { findWorkspace, NoWorkspace } from "../../store/workspace.ts";
 import { repoOf } from "../fold.ts";
 import { looseRoleNotes } from "../team/loose-roles.ts";
+import { firstRunFindings } from "./first-run-findings.ts";
 import { providerFindings } from "./provider-findings.ts";
 import { sandboxFinding } from "./sandbox-finding.ts";
 
@@ -32,7 +33,8 @@ export async function doctor(): Promise<Finding[]> {
       return found;
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
-      findings.push({ subject, verdict: "fault", text: error.message });
+      if (error instanceof NoWorkspace) findings.push(...(await firstRunFindings()));
+      else findings.push({ subject, verdict: "fault", text: error.message });
       return undefined;
     }
   };

@@ -57,6 +57,8 @@ export async function remedyOf(project: string, config: Config, extras: Extras, 
   if (uncommitted.some(isNamed)) return { kind: "take-changes", files: uncommitted.filter(isNamed) };
   if (detected.setup && !setup?.includes(detected.setup) && /cannot find|no module named|not found/i.test(output))
     return { kind: "setup", line: detected.setup };
+  // The user's environment has a package that the project does not declare. With no install, a worktree builds on that one.
+  if (setup?.includes("-m venv") && output.includes("No module named")) return { kind: "setup", line: "true" };
   const settings = detected.copy.filter((file) => !config.copy.includes(file));
   if (settings.length > 0) return copying(settings);
   if (uncommitted.length > 0) return { kind: "take-changes", files: uncommitted };

@@ -55,3 +55,9 @@ test("a fault keeps its lines", async () => {
   p.write(".git/config", "[broken\n");
   expect((await p.rounds("doctor")).stdout).toMatch(/^fault +git +.*failed\.\n +bad config/m);
 });
+
+test("before there is a workspace, it still checks the agent CLI", async () => {
+  const p = await project({ init: false, clis: [] });
+  const { exitCode, stdout } = await p.rounds("doctor");
+  expect([exitCode, stdout]).toEqual([1, expect.stringMatching(/note +workspace.*fault +claude.*npm install/s)]);
+});

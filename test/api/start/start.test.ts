@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
+import { refuseOwnTerms } from "../../../src/api/run/join.ts";
 import { applyStart } from "../../../src/api/start/apply-start.ts";
 import { newWorkspaceAt, planStart } from "../../../src/api/start/plan-start.ts";
 import { project, REPORT, script } from "../../support/project.ts";
@@ -95,4 +96,12 @@ test.runIf(process.platform === "linux")("on a terminal, changes are taken along
   run.stdout.on("data", (text) => /\[y\/n\]/i.test(text) && run.stdin.write(answers.shift()));
   expect(await run).toMatchObject({ exitCode: 0, all: expect.stringMatching(/Left behind.*Taken along.*Land it/s) });
   expect(p.read("copy.txt")).toBe("mine");
+});
+
+test.each([
+  [{ isolated: true }, { isolate: false }, "--in-place"],
+  [{ isolated: false }, { isolate: true }, "--isolate"],
+  [{ isolated: true }, { changes: "take" }, "--take-changes"],
+])("a live run with %j refuses a goal with %j", (live, request, option) => {
+  expect(() => refuseOwnTerms({ pid: 1, ...live }, request)).toThrow(`${option} would not hold`);
 });
