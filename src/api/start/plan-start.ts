@@ -30,7 +30,7 @@ import { usersChanges } from "../run/consent.ts";
 import { type Goal, goalOf } from "../run/goal.ts";
 import { refuseOwnTerms } from "../run/join.ts";
 import { readLive } from "../run/live.ts";
-import { isolates, limitsOf, planRun } from "../run/plan.ts";
+import { isolates, limitsOf, parallelOf, planRun } from "../run/plan.ts";
 import type { RunRequest } from "../run/run.ts";
 import { DEFAULT_TEAM, providerAtHand } from "./default-team.ts";
 import { type GitStep, gitStepFor, projectFolder } from "./project-folder.ts";
@@ -61,6 +61,7 @@ export interface StartPlan {
   changes: string[];
   sandbox: SandboxSupport | { kind: "off" };
   limits: Limits;
+  parallel: number;
   /** What a workspace from elsewhere would run or allow. */
   powers: string[];
 }
@@ -119,6 +120,7 @@ export async function planStart(workspace: Workspace, request: RunRequest, goal:
     changes: usersChanges(root, checkout?.files ?? []),
     sandbox: wantsSandbox(config) ? sandboxSupport() : { kind: "off" },
     limits: limitsOf(config, request),
+    parallel: parallelOf(config, state, request),
     powers: (view && (await untrustedPowers(workspace, view.settings, repo))?.powers) ?? [],
   };
 }

@@ -18,6 +18,8 @@ export interface StartChoices {
   changes: "take" | "leave";
 }
 
+const ONE_AT_A_TIME = "An agent takes one task at a time. For a second engineer: rounds agent clone engineer NAME";
+
 /** The start screen. */
 export function showStart(plan: StartPlan, choices: StartChoices): Lines {
   const { config, proposed, place } = plan;
@@ -25,7 +27,7 @@ export function showStart(plan: StartPlan, choices: StartChoices): Lines {
   const rows: [label: string, ...lines: (string | false | undefined)[]][] = [
     ["Workspace", plan.newWorkspace && workspaceText(plan)],
     ["Git", plan.gitStep && `${plan.gitStep === "init" ? "git init, and an" : "An"} empty first commit`],
-    ["Team", teamText(plan, choices.team)],
+    ["Team", teamText(plan, choices.team), plan.team.kind === "new" && plan.parallel > 1 && ONE_AT_A_TIME],
     ["Work", placeText(plan)],
     ["Uncommitted", plan.changes.length > 0 && changesText(plan, choices.changes)],
     ["Setup", (isolated || !!proposed.setup) && config.setup],
