@@ -131,7 +131,7 @@ test("a pull request is drafted from the tasks, checks and concerns, and can be 
   standIn(p, "gh", '[ "$1" = --version ] || { echo "$@"; cat; } > "$HOME/request"; echo pull/7');
   expect(await p.ok(...flags)).toContain("pull/7");
   expect(noted(p, "request")).toMatch(
-    /--draft --head=feature\/file --title=Add a file.*Slow on big files.*\(alice\): ` Closes #1, @all `.*T-001: check:test passed/s,
+    /--draft --head=feature\/file --title=Add a file.*Closes `#1,` `@all`.*check:test \(true\) passed.*alice: Slow on big files/s,
   );
   expect(await p.git("log", "--format=%s", "main..origin/feature/file")).toBe("Add a file");
   expect(await p.git("log", "--format=%B", "main..feature/file")).not.toContain("Closes #1");
