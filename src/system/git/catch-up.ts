@@ -25,7 +25,8 @@ export async function catchUp(
   const gone = new GitFailed(`${path}: this worktree is gone. The next turn makes it again.`);
   if (!top) throw gone;
   return queued(top, async () => {
-    await saveWork(repo, top);
+    // The agent has to mend what cannot be committed first.
+    if (!(await saveWork(repo, top))) return { conflicts: [] };
     const branch = intactWorktree(top)?.branch;
     const tip = branch && (await readBranch(repo, branch));
     if (!tip) throw gone;

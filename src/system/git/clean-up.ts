@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
+import { oneLine } from "../../core/protocol/text/plain-text.ts";
 import { listFolder } from "../files/files.ts";
 import { heads, ownRecord, usersBranch } from "./branches.ts";
 import { changedPaths } from "./folder/changes.ts";
@@ -9,7 +10,7 @@ import { upgradeWorktrees } from "./folder/upgrade.ts";
 import { intactWorktree, isBots, listWorktrees, readWorktree, worktreesFolder } from "./places.ts";
 import { listRefs } from "./refs.ts";
 import { isAncestor, listBranches, type Repo } from "./repo.ts";
-import { git } from "./run.ts";
+import { git, isRefusal } from "./run.ts";
 import { uncommitted } from "./uncommitted.ts";
 import { removeWorktree } from "./worktree.ts";
 
@@ -34,8 +35,10 @@ export async function cleanUp(repo: Repo, { keep = [], dryRun }: CleanUpOptions 
   const onDisk = listFolder(folder).flatMap((entry) => (entry.isDirectory() ? [join(folder, entry.name)] : []));
   for (const top of new Set([...listWorktrees(repo), ...onDisk].sort())) {
     if (keep.includes(basename(top))) continue;
-    const why = await reasonToStay(repo, top);
-    if (!why && !dryRun) await removeWorktree(top);
+    const why = await removeIfSpent(repo, top, dryRun).catch((error) => {
+      if (!isRefusal(error)) throw error;
+      return `it could not be cleaned up (${oneLine(error.message, 200)})`;
+    });
     note(top, why);
   }
 
@@ -65,6 +68,13 @@ export async function cleanUp(repo: Repo, { keep = [], dryRun }: CleanUpOptions 
   }
   if (!dryRun) await deleteRefs(repo, spent);
   return report;
+}
+
+/** Returns why it stays, if it does. */
+async function removeIfSpent(repo: Repo, top: string, dryRun?: boolean): Promise<string | undefined> {
+  const why = await reasonToStay(repo, top);
+  if (!why && !dryRun) await removeWorktree(top);
+  return why;
 }
 
 async function reasonToStay(repo: Repo, top: string): Promise<string | undefined> {

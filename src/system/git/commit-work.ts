@@ -15,7 +15,7 @@ import { fromProject } from "./paths.ts";
 import { type Head, intactWorktree, updateWorktree, worktreeTop } from "./places.ts";
 import { readBranch } from "./refs.ts";
 import type { Repo } from "./repo.ts";
-import { git, items } from "./run.ts";
+import { git, isRefusal, items } from "./run.ts";
 import { type Uncommitted, uncommitted } from "./uncommitted.ts";
 
 export interface CommitOptions {
@@ -47,9 +47,15 @@ export async function commitWork(repo: Repo, path: string, options: CommitOption
   });
 }
 
-/** For a caller that already has its turn in the worktree's queue. */
-export function saveWork(repo: Repo, top: string): Promise<CommitOutcome> {
-  return commitAll(repo, top, { message: "Save unfinished work", author: basename(top), hooks: false });
+/** For a caller that already has its turn in the worktree's queue. False if some work could not be committed. */
+export async function saveWork(repo: Repo, top: string): Promise<boolean> {
+  try {
+    await commitAll(repo, top, { message: "Save unfinished work", author: basename(top), hooks: false });
+    return true;
+  } catch (error) {
+    if (isRefusal(error)) return false;
+    throw error;
+  }
 }
 
 async function commitAll(repo: Repo, top: string, options: CommitOptions): Promise<CommitOutcome> {

@@ -41,6 +41,21 @@ export function folderEnvironment(cwd: string, runs: "agent" | "check"): Record<
   return { ...env, PWD: cwd, ...(port && { PORT: String(port) }) };
 }
 
+/** A check's shell line for `cwd`. A path into the user's checkout leads into the worktree instead, if that has it too. */
+export function lineForFolder(cwd: string, line: string): string {
+  const top = worktreeTop(cwd);
+  const checkout = top && readWorktree(top)?.checkout;
+  if (!checkout || isInside(checkout, homedir())) return line;
+  const fromHome = isInside(homedir(), checkout)
+    ? ["~", "$HOME"].map((home) => join(home, relative(homedir(), checkout)))
+    : [];
+  const names = [checkout, ...fromHome].map((name) => name.replaceAll(/[^\w/]/g, "\\$&"));
+  const path = new RegExp(`(?<![\\w/.-])(?:${names.join("|")})((?:/[^\\s"';:&|)]*)?)(?![\\w.-])`, "g");
+  return line.replace(path, (whole, rest: string) =>
+    existsSync(top + rest.replace(/[^/]*[*?$].*/, "")) ? top + rest : whole,
+  );
+}
+
 /** In the project's own folder, its `.venv` is used unless the user has activated another environment. */
 function projectsVenv(cwd: string): Record<string, string> {
   const { VIRTUAL_ENV, CONDA_DEFAULT_ENV = "base", PATH } = process.env;

@@ -26,6 +26,10 @@ export class NotInstalled extends Failure {}
 
 export class GitFailed extends Failure {}
 
+/** Whether git or the file system refused something, as opposed to a bug or a stop. */
+export const isRefusal = (error: unknown): error is Error =>
+  error instanceof GitFailed || (error instanceof Error && "syscall" in error);
+
 const TIMEOUT_MS = 10 * 60_000;
 
 const SETTINGS = [

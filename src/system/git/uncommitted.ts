@@ -1,12 +1,12 @@
 import { statsIn } from "../files/untrusted.ts";
-import { type Changes, scan, stagedPrivately } from "./folder/changes.ts";
+import { type Changes, changedPaths, scan, stagedPrivately } from "./folder/changes.ts";
 import { type Folder, folderAt, gitIn } from "./folder/folder-git.ts";
 import { isWork } from "./folder/not-work.ts";
 import { indexStamp } from "./folder/private-repository.ts";
 import { changedSubmodules } from "./folder/submodules.ts";
 import type { Head, WorktreeRecord } from "./places.ts";
 import type { Repo } from "./repo.ts";
-import { items } from "./run.ts";
+import { GitFailed, items } from "./run.ts";
 
 export interface Uncommitted extends Changes {
   /** The submodules whose files have changed. */
@@ -26,6 +26,8 @@ export async function uncommitted(
     stamp && stamp !== record.indexStamp ? trackedByChoice(folder, record.head.tree) : { added: [], removed: [] },
     changedSubmodules(top, record),
   ]);
+  const garbled = changedPaths(found).find((file) => file.includes("\uFFFD") && !statsIn(top, file));
+  if (garbled) throw new GitFailed(`${garbled}: this name is not UTF-8, so rounds cannot commit the file. Rename it.`);
   const work = (files: string[], isNew: boolean): string[] =>
     [...new Set(files)].filter((file) => isWork(repo, top, record, file, isNew));
   const untracked = new Set(chosen.removed);

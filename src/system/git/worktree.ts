@@ -16,7 +16,6 @@ import { copyGeneratedHooks } from "./folder/commit-hooks.ts";
 import { listDependencies } from "./folder/dependencies.ts";
 import { disownHeldWork, shelveHeldWork } from "./folder/held-work.ts";
 import { copyInstructions } from "./folder/instructions.ts";
-import { ALWAYS_IGNORED } from "./folder/not-work.ts";
 import { choosePort } from "./folder/port.ts";
 import { upgradeWorktrees } from "./folder/upgrade.ts";
 import { PATCH } from "./objects.ts";
@@ -71,7 +70,7 @@ export async function openWorktree(repo: Repo, options: WorktreeOptions): Promis
     let refs = await listRefs(repo, ...USERS_REFS);
     if (!wasJustSavedAs(top, (refs.get(heads(branch ?? "")) ?? refs.get(heads(options.from)))?.tree)) {
       const was = headOf(top);
-      await reuseOrCreate(repo, top, branch);
+      await reuseOrCreate(repo, top, branch, refs.get(heads(branch ?? "")));
       if (was && was !== headOf(top)) refs = await listRefs(repo, ...USERS_REFS);
     }
     const head = await startOf(repo, options, refs);
@@ -207,7 +206,7 @@ async function release(repo: Repo, branch: string, except?: string): Promise<voi
   for (const top of listWorktrees(repo).filter((top) => top !== except && readWorktree(top)?.branch === branch)) {
     await queued(top, async () => {
       if (readWorktree(top)?.branch !== branch) return;
-      if (!(await canSave(repo, top))) return rescue(top);
+      if (!(await saveWork(repo, top))) return rescue(top);
       const record = intactWorktree(top);
       if (record) shelveHeldWork(top, record);
       updateWorktree(top, { branch: undefined });
@@ -216,17 +215,16 @@ async function release(repo: Repo, branch: string, except?: string): Promise<voi
 }
 
 /** Leaves a worktree that can be given `branch` without losing work. */
-async function reuseOrCreate(repo: Repo, top: string, branch?: string): Promise<void> {
+async function reuseOrCreate(repo: Repo, top: string, branch?: string, tip?: Ref): Promise<void> {
   const record = readWorktree(top);
   // On the same branch the files stay as they are, and the agent can mend what could not be committed.
-  if (intactWorktree(top) && (isBots(top) || (await canSave(repo, top)) || (branch && record?.branch === branch)))
-    return;
+  const stays = tip && record?.branch === branch && record?.head?.commit === tip.commit;
+  if (intactWorktree(top) && (isBots(top) || (await saveWork(repo, top)) || stays)) return;
   // One whose checkout was cut off holds no work, and the next checkout mends it.
   if (record?.checkout && !record.head && existsSync(top) && existsSync(`${top}.index`)) return;
   await rescue(top);
   mkdirSync(top, { recursive: true });
   writeFileSync(`${top}.workspace`, repo.workspace);
-  writeFileSync(`${top}.ignore`, ALWAYS_IGNORED.join("\n"));
 }
 
 /** Gives a worktree up. If it may hold uncommitted work, its files are kept under another name. */
@@ -236,12 +234,3 @@ async function rescue(top: string): Promise<void> {
     renameSync(top, `${top}.rescued-${Date.now()}`);
   await removeWorktree(top);
 }
-
-const canSave = (repo: Repo, top: string): Promise<boolean> =>
-  saveWork(repo, top).then(
-    () => true,
-    (error) => {
-      if (error instanceof Failure || "syscall" in error) return false;
-      throw error;
-    },
-  );

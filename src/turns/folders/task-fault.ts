@@ -2,16 +2,14 @@ import { block } from "../../core/board/gates.ts";
 import { Failure } from "../../core/protocol/failure.ts";
 import { isFinished } from "../../core/protocol/task.ts";
 import { oneLine } from "../../core/protocol/text/plain-text.ts";
-import { GitFailed } from "../../system/git/run.ts";
+import { isRefusal } from "../../system/git/run.ts";
 import { redact } from "../../system/secrets/redact.ts";
 import type { Context } from "../context.ts";
 
 /** The bot cannot go on with one task. That task is blocked, and the others go on. */
 export class TaskFault extends Failure {}
 
-/** Whether git or the file system refused something in a task's folder or on its branch, as opposed to a bug or a stop. */
-export const isTaskFault = (error: unknown): error is Error =>
-  error instanceof TaskFault || error instanceof GitFailed || (error instanceof Error && "syscall" in error);
+export const isTaskFault = (error: unknown): error is Error => error instanceof TaskFault || isRefusal(error);
 
 export function blockForFault(context: Context, id: string, error: Error): void {
   const task = context.state.tasks.get(id);

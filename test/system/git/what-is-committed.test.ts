@@ -1,8 +1,8 @@
-import { existsSync, symlinkSync } from "node:fs";
+import { existsSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { cleanUp } from "../../../src/system/git/clean-up.ts";
-import { folderEnvironment } from "../../../src/system/git/folder-environment.ts";
+import { folderEnvironment, lineForFolder } from "../../../src/system/git/folder-environment.ts";
 import { startGoal } from "../../../src/system/git/start-goal.ts";
 import { openWorktree, setUpWorktree } from "../../../src/system/git/worktree.ts";
 import { commit, GOAL, git, hook, LINES, land, open, project, read, save, started, work, write } from "./fixture.ts";
@@ -37,6 +37,28 @@ test("what one task's .gitignore hid is not the next task's work", async () => {
   write(path, { b: "", "a.txt": LINES });
   expect(await save(repo, path)).toMatchObject({ files: ["b"] });
 });
+
+test("a project that commits a node_modules, as a fixture, can get another", async () => {
+  const { repo } = await started({ ".gitignore": "/node_modules", "test/one/node_modules/x": "" });
+  const { path } = await open(repo, "bob", "T-2");
+  write(path, { "test/two/node_modules/x": "", "node_modules/x": "" });
+  expect(await save(repo, path)).toMatchObject({ files: ["test/two/node_modules/x"] });
+});
+
+test.runIf(process.platform === "linux")(
+  "work that cannot be committed is named, and kept when the worktree moves on",
+  async () => {
+    const { repo } = await started();
+    const { path } = await open(repo, "bob", "T-2");
+    write(path, { b: "b" });
+    writeFileSync(Buffer.concat([Buffer.from(`${path}/caf`), Buffer.from([0xe9])]), "");
+    await expect(save(repo, path)).rejects.toThrow(/caf.*not UTF-8/);
+    await open(repo, "bob", "T-2");
+    expect([read(path, "b"), (await cleanUp(repo)).kept[0].what]).toEqual(["b", path]);
+    await open(repo, "bob", "T-3");
+    expect(read((await cleanUp(repo)).kept[0].what, "b")).toBe("b");
+  },
+);
 
 test("files and folders can take each other's place", async () => {
   const { top, repo } = await started({ "dir/x": "", "other/x": "", file: "" });
@@ -130,6 +152,8 @@ test("no path or link in a worktree leads into the user's checkout, and each has
   const env = folderEnvironment(path, "check");
   expect(env).toMatchObject({ CI: "true", PYTHONPATH: `/opt/lib:${path}/src` });
   expect([env.PATH.startsWith(join(path, "node_modules/.bin")), env.PATH.includes(top)]).toEqual([true, false]);
+  const line = (folder) => `cd "${folder}" && "${top}/.tools/run" '${folder}/packages/*.js' "${top}-other"`;
+  expect(lineForFolder(path, line(top))).toBe(line(path));
   const agents = folderEnvironment((await open(repo, "bob", "T-2")).path, "agent");
   expect([agents.CI, agents.PATH.endsWith(bin), new Set([agents.PORT, env.PORT]).size]).toEqual([undefined, true, 2]);
 });

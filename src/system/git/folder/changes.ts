@@ -1,6 +1,6 @@
-import { linkSync, renameSync, rmSync } from "node:fs";
+import { copyFileSync, linkSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { statsIn } from "../../files/untrusted.ts";
+import { statsIn, vacateIn } from "../../files/untrusted.ts";
 import { items } from "../run.ts";
 import { withoutGc } from "../without-gc.ts";
 import { type Folder, gitIn, tryIn } from "./folder-git.ts";
@@ -78,7 +78,11 @@ export async function switchFiles(folder: Folder, from: string, to: string): Pro
 
 /** Makes the folder's files those of a tree, as edits that are not yet committed. False if git will not check it out. */
 export async function putFiles(folder: Folder, tree: string): Promise<boolean> {
-  return (await tryIn(withNextIndex(folder), ["read-tree", "--reset", "-u", tree])).code === 0;
+  const next = withNextIndex(folder);
+  if ((await tryIn(next, ["read-tree", "--reset", "-u", tree])).code !== 0) return false;
+  // Staged there, a file counts even if it is ignored.
+  copyFileSync(next.index, vacateIn(folder.top, ".git/index"));
+  return true;
 }
 
 /** Git replaces an index and never writes into one, so a link is as good as a copy. */

@@ -1,4 +1,5 @@
 import { basename, join } from "node:path";
+import { readOrEmpty } from "../../files/files.ts";
 import { gitConfig } from "../config.ts";
 import { changesBetween } from "../objects.ts";
 import { type Head, isBots, readWorktree, updateWorktree, type WorktreeRecord } from "../places.ts";
@@ -9,7 +10,7 @@ import { checkOutFiles, switchFiles } from "./changes.ts";
 import { listDependencies } from "./dependencies.ts";
 import { folderAt, gitIn } from "./folder-git.ts";
 import { restoreHeldWork, shelveHeldWork } from "./held-work.ts";
-import { ALWAYS_IGNORED, contentOf, neverCommitted, patternFor, SANDBOX_PLACEHOLDERS } from "./not-work.ts";
+import { contentOf, neverCommitted, patternFor, SANDBOX_PLACEHOLDERS } from "./not-work.ts";
 import { type View, writePrivateRepository } from "./private-repository.ts";
 import { checkOutSubmodules } from "./submodules.ts";
 
@@ -65,7 +66,7 @@ export async function showRepository(repo: Repo, top: string, view: Omit<View, "
   const indexStamp = await writePrivateRepository(folderAt(repo, top), {
     ...view,
     refs: view.refs ?? (await listRefs(repo, ...USERS_REFS)),
-    ignored: [...ALWAYS_IGNORED, ...placeholders, ...own],
+    ignored: [readOrEmpty(`${top}.ignore`), ...placeholders, ...own],
     settings: { "core.hookspath": hooksPath },
   });
   updateWorktree(top, { indexStamp });

@@ -3,6 +3,7 @@ import type { WorktreeRecord } from "../places.ts";
 import type { Repo } from "../repo.ts";
 import { tryGit } from "../run.ts";
 import { folderAt, gitIn } from "./folder-git.ts";
+import { writeIgnoreFile } from "./not-work.ts";
 import { submodulesIn } from "./submodules.ts";
 
 export const LOCKFILE = /(\.lock(b|file)?|[-.]lock\.\w+|shrinkwrap\.json|go\.sum)$/;
@@ -18,6 +19,7 @@ export async function listDependencies(repo: Repo, top: string, known: Listed, t
   if (known.listed === tree || (known.listed && (await dependsOnTheSame(repo, known.listed, tree))))
     return { listed: tree };
   const listing = await gitIn(folderAt(repo, top), ["ls-files", "--stage", "-z"]);
+  writeIgnoreFile(top, listing);
   const entries = listing.split("\0").map((entry) => entry.replace("\t", "/"));
   const files = entries.filter((entry) => DEPENDENCY_FILE.test(entry));
   const python = files.some((entry) => PYTHON_MANIFEST.test(entry));

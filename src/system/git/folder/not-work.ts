@@ -1,20 +1,23 @@
 import { readlinkSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { digest } from "../../files/digest.ts";
+import { replaceFile } from "../../files/files.ts";
 import { isInside, realPath } from "../../files/folders.ts";
 import { linkStats, readIn } from "../../files/untrusted.ts";
 import type { WorktreeRecord } from "../places.ts";
 import type { Repo } from "../repo.ts";
 
-/** Ignored in every worktree, whether or not the project says so. Its own `!` patterns and `git add -f` still win. */
-export const ALWAYS_IGNORED = [
-  "node_modules",
-  ".venv",
-  "__pycache__/",
-  "*.egg-info/",
-  "CLAUDE.local.md",
-  "**/.claude/settings.local.json",
-];
+const INSTALLED = ["node_modules", ".venv", "__pycache__", "*.egg-info"];
+const PERSONAL = ["CLAUDE.local.md", "**/.claude/settings.local.json"];
+
+/**
+ * Writes the patterns that are ignored in a worktree whether or not the project says so. Its own `!` patterns and
+ * `git add -f` still win. `listing` names the tracked files: a project that commits such a folder may get more of them.
+ */
+export function writeIgnoreFile(top: string, listing: string): void {
+  const isTracked = (name: string): boolean => listing.includes(`${name.replace("*", "")}/`);
+  replaceFile(`${top}.ignore`, [...INSTALLED.filter((name) => !isTracked(name)), ...PERSONAL].join("\n"));
+}
 
 /** On Linux the sandbox protects these names by mounting over them, which leaves an empty file if it is killed. */
 export const SANDBOX_PLACEHOLDERS =

@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, rmSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { digest } from "../../files/digest.ts";
 import { ifThere, listFolder, readText } from "../../files/files.ts";
@@ -10,9 +10,8 @@ import { isBots, readWorktree, updateWorktree, type WorktreeRecord } from "../pl
 import { listBranches, type Repo, resolveRef } from "../repo.ts";
 import { git } from "../run.ts";
 import { showRepository } from "./check-out.ts";
+import { listDependencies } from "./dependencies.ts";
 import { folderAt, gitIn } from "./folder-git.ts";
-import { ALWAYS_IGNORED } from "./not-work.ts";
-import { submodulesIn } from "./submodules.ts";
 
 /** Release 0.1.0 made git worktrees, which share the user's refs. Gives each a private repository, and touches none of its files. */
 export function upgradeWorktrees(repo: Repo): Promise<void> {
@@ -51,9 +50,8 @@ async function upgrade(repo: Repo, top: string, name: string, record: WorktreeRe
     // The old index knows which files are unchanged, and which a sparse checkout leaves out.
     ifThere(() => copyFileSync(join(entry, "index"), folder.index));
     await gitIn(folder, ["read-tree", "--reset", commit]);
-    const empty = submodulesIn(await gitIn(folder, ["ls-files", "--stage", "-z"]));
+    const { gitlinks: empty = [] } = updateWorktree(top, await listDependencies(repo, top, {}, tree));
     const submodules = Object.fromEntries(empty.map(([path, commit]) => [path, { commit, fingerprint: digest("") }]));
-    writeFileSync(`${top}.ignore`, ALWAYS_IGNORED.join("\n"));
     updateWorktree(top, { checkout: repo.top, head: { commit, tree }, submodules });
   }
   await showRepository(repo, top, { commit: readWorktree(top)?.head?.commit ?? "", branch });
