@@ -54,7 +54,7 @@ test.runIf(process.platform === "linux")(
     writeFileSync(Buffer.concat([Buffer.from(`${path}/caf`), Buffer.from([0xe9])]), "");
     await expect(save(repo, path)).rejects.toThrow(/caf.*not UTF-8/);
     await open(repo, "bob", "T-2");
-    expect([read(path, "b"), (await cleanUp(repo)).kept[0].what]).toEqual(["b", path]);
+    expect([read(path, "b"), (await cleanUp(repo, { keep: [GOAL] })).kept[0].what]).toEqual(["b", path]);
     await open(repo, "bob", "T-3");
     expect(read((await cleanUp(repo)).kept[0].what, "b")).toBe("b");
   },
