@@ -34,7 +34,7 @@ test("a run goes on past the weekly warning to limits.weekly_percent, and the ne
   );
   expect([(await p.rounds("run")).exitCode, model.requests.length]).toEqual([4, 2]);
 
-  await p.ok("config", "set", "limits.weekly_percent", "95");
+  await p.ok("config", "set", "limits.weekly_percent=95");
   await p.ok("run");
   expect(await board()).toEqual(["done 0", "done 0", "done 0"]);
 });
@@ -44,7 +44,7 @@ test("paid credits bring the dollar limit with them", async () => {
   const script = ({ task }) =>
     model.requests.length === 1 ? withHeaders(paid, shell("sleep 60")) : withHeaders(paid, report(task));
   const { p, model, board } = await team({}, script, { tasks: 1 });
-  expect((await p.rounds("run")).all).toMatch(/paid credits.*Limits: \$25/s);
+  expect((await p.rounds("run")).all).toMatch(/Limits: \$25.*paid credits/s);
   expect(p.events("turn-started").map(({ turn }) => turn.share.usd)).toEqual([undefined, expect.closeTo(25, 1)]);
   expect(await board()).toEqual(["done 0"]);
 });
