@@ -52,6 +52,7 @@
 #   turn_timeout: 30m
 #   silence_timeout: 15m  # how long a provider may print nothing
 #   attempts: 3           # per task, before it is blocked and raised
+#   weekly_percent: 90    # of a subscription's week, from which no turn starts
 #   stall_rounds: 3       # rounds without progress that end the run
 
 ## How each provider's CLI is started.
