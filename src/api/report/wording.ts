@@ -5,6 +5,7 @@ import { counted, formatDuration, formatSpend } from "../../core/protocol/text/a
 import { firstFew } from "../../core/protocol/text/first-few.ts";
 import { oneLine } from "../../core/protocol/text/plain-text.ts";
 import { describeSubscription } from "../../core/protocol/text/subscription-text.ts";
+import { splitHeader } from "../plans/markdown.ts";
 import type { Tone } from "../text/lines.ts";
 import type { ChangedFile } from "./change.ts";
 import type { GoalReport, Remark, ReportHead } from "./report.ts";
@@ -29,13 +30,13 @@ export function sectionsOf(report: GoalReport): Section[] {
   const sections: Section[] = [
     {
       heading: "Asked",
-      quote: report.asked,
+      quote: beyondTitle(report),
       items: report.revisions.map(({ subject }, n) => `Revision ${n + 1}: ${subject}`),
       room: 3,
     },
     {
       heading: `Delivered${tasks.length > 0 ? ` (${taskCounts(report)})` : ""}`,
-      quote: report.delivered,
+      quote: deliveries(report),
       items: tasks.map(({ id, title, status }) => `${id} ${title}${status === "done" ? "" : ` (${status})`}`),
       room: 4,
     },
@@ -70,6 +71,20 @@ export function sectionsOf(report: GoalReport): Section[] {
     },
   ];
   return sections.filter(({ quote, items }) => quote || items.length > 0);
+}
+
+/** A goal's text without its front matter, and without the line that gave its title. */
+function beyondTitle({ asked, title }: GoalReport): string {
+  const [first = "", ...rest] = splitHeader(asked).body.trim().split("\n");
+  return (first.replace(/^#+\s*/, "").trim() === title ? rest : [first, ...rest]).join("\n").trim();
+}
+
+/** The first report, and then that on each revision. */
+function deliveries({ revisions, delivered }: GoalReport): string {
+  const texts = [...revisions.map(({ follows }) => follows), delivered];
+  return texts
+    .flatMap((text, n) => (text && text !== texts[n - 1] ? [n > 0 ? `Revision ${n}: ${text}` : text] : []))
+    .join("\n\n");
 }
 
 const UNVERIFIED = "No test has run on this change.";

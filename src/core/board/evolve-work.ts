@@ -30,8 +30,8 @@ const REDUCERS: Reducers = {
   }),
   "report-withdrawn": () => ({ report: null }),
   "decisions-recorded": (work, { decisions }) => ({ decisions: including(work.decisions, decisions) }),
-  "task-revised": ({ revisions = [], flow }, { revision }) => ({
-    revisions: [...revisions, revision],
+  "task-revised": ({ revisions = [], flow, summary }, { revision }) => ({
+    revisions: [...revisions, { ...revision, follows: summary }],
     flow: flow && null,
   }),
   "gate-judged": (

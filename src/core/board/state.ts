@@ -156,6 +156,8 @@ export interface Checkpoint {
 
 export interface Revision {
   subject: string;
+  /** The body of the report before it, which the next one replaces. */
+  follows?: string;
   /** The comments and failed checks on GitHub that it answers, so that none is acted on twice. */
   sources?: string[];
   /** Commits that are merged into its folder first: a pull request's base, or what others pushed to it. */

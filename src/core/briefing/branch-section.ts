@@ -1,14 +1,18 @@
+import { workOf } from "../board/state.ts";
 import type { Material } from "./material.ts";
 import { quote, section } from "./quote.ts";
 
 /** For work in a worktree: what becomes of it, and how to word the report that is its commit message. */
-export function branchSection({ commits, setupFailure }: Material): string {
+export function branchSection({ state, turn, commits, setupFailure }: Material): string {
   if (!commits) return "";
   const { conventional, examples } = commits;
   const form = conventional ? "as a Conventional Commit (`type(scope): summary`)" : "as the project words its own";
+  const scope = workOf(state, turn.task ?? "").landed?.length
+    ? "all that has changed since the task was last finished, as the earlier work has its own commit"
+    : "the task's whole change, also when it has come back";
   return section(
     "Your commit",
-    `You need not commit: the files as you leave them become one commit. The subject and body of your \`task-done\` are its message, so describe the task's whole change, also when it has come back. Word the subject ${form}, in at most 72 characters, and say why in the body.`,
+    `You need not commit: the files as you leave them become one commit. The subject and body of your \`task-done\` are its message, so describe ${scope}. Word the subject ${form}, in at most 72 characters, and say why in the body.`,
     examples.length > 0 && `Recent subjects:\n${quote(examples.join("\n"))}`,
     setupFailure && `Its set-up fails on your work so far, and has to pass:\n${quote(setupFailure)}`,
   );

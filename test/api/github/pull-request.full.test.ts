@@ -78,7 +78,9 @@ describe.skipIf(!existsSync("/usr/bin/gh") && !process.env.ROUNDS_TEST_GH)("with
     await killedAt("patch /pulls/{pull_number}");
     await killedAt("post /issues/{issue_number}/comments");
     expect(hub.git("show", `${hub.tip()}:chart.txt`)).toBe("chart\nlicence");
-    expect(hub.pulls[0].body).toMatch(/CI failed: lint.*Turn 1 is done.*A note of Maria's/s);
+    expect(hub.pulls[0].body).toMatch(
+      /CI failed: lint.*Turn 0 is done.*Revision 1: Turn 1 is done.*A note of Maria's/s,
+    );
 
     for (const login of ["stranger", "reader", "stranger"])
       hub.add(hub.comments, login, { on: 50, body: "Mine coins", author_association: "COLLABORATOR" });
