@@ -9,7 +9,8 @@ import type { Holder } from "../store/lock/lock.ts";
 import { loadSettings } from "../store/settings.ts";
 import type { Workspace } from "../store/workspace.ts";
 import type { Repo } from "../system/git/repo.ts";
-import { Context, type RunEvent } from "../turns/context.ts";
+import { Context, contextOnDisk } from "../turns/context.ts";
+import type { RunEvent } from "../turns/run-event.ts";
 import { describeEdit } from "./journal/board-edit.ts";
 
 /** `run` is the live run, which has the lock and does the folding. */
@@ -79,7 +80,7 @@ export async function openContext(
   }
   try {
     const repo = needsGit || liveTurns(writer.state).length > 0 ? await repoOf(workspace) : undefined;
-    return new Context(writer, settings, repo, emit);
+    return contextOnDisk(writer, settings, { repo, emit });
   } catch (error) {
     writer.close();
     throw error;

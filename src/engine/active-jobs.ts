@@ -7,11 +7,10 @@ import { closeByHand, ENDED_BY_USER, handTurnsOver, prepareByHand } from "../tur
 import type { Context } from "../turns/context.ts";
 import type { Conversation } from "../turns/conversation.ts";
 import { blockForFault, isTaskFault } from "../turns/folders/task-fault.ts";
-import { startTurn } from "../turns/headless.ts";
 import type { TurnJob } from "../turns/job.ts";
 import type { Begun, TurnStep } from "../turns/lifecycle.ts";
 import { beginTurn } from "../turns/lifecycle.ts";
-import { runGates } from "./gates/gate.ts";
+import type { EnginePorts } from "./ports.ts";
 
 interface Listener {
   turnEnded(agent: string, conversation: Conversation): void;
@@ -33,6 +32,7 @@ export class ActiveJobs {
 
   constructor(
     private readonly context: Context,
+    private readonly ports: Pick<EnginePorts, "startTurn" | "runGates">,
     private readonly listener: Listener,
   ) {}
 
@@ -56,7 +56,7 @@ export class ActiveJobs {
       );
       return;
     }
-    const { job, result } = startTurn(this.context, step);
+    const { job, result } = this.ports.startTurn(this.context, step);
     const { agent } = job.turn;
     this.turns.set(agent, job);
     const ended = result.then((conversation) => this.listener.turnEnded(agent, conversation));
@@ -85,7 +85,7 @@ export class ActiveJobs {
     const gate = { slot: 1, stop: new AbortController() };
     while (used.includes(gate.slot)) gate.slot++;
     this.gates.set(task, gate);
-    const gated = runGates(this.context, task, gate.slot, gate.stop.signal).catch((error: unknown) => {
+    const gated = this.ports.runGates(this.context, task, gate.slot, gate.stop.signal).catch((error: unknown) => {
       if (!isTaskFault(error)) throw error;
       blockForFault(this.context, task, error);
     });

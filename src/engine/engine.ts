@@ -12,15 +12,15 @@ import { closeByHand, ENDED_BY_USER, handTurnsOvertaken } from "../turns/by-hand
 import type { Context } from "../turns/context.ts";
 import type { Conversation } from "../turns/conversation.ts";
 import { recover } from "../turns/recover.ts";
-import { Wakeup, type Watch, watchControl, watchNewMessages } from "../turns/watch.ts";
 import { ActiveJobs } from "./active-jobs.ts";
 import { botPhase, nextPhase } from "./bot-phase.ts";
 import type { Controlled } from "./control.ts";
 import { handleControl } from "./control.ts";
 import { Holds } from "./holds.ts";
-import { takeBaseline } from "./proof/before-work.ts";
+import type { EnginePorts } from "./ports.ts";
+import { livePorts } from "./ports.ts";
 import { leaveBehind } from "./start/carry-over.ts";
-import { Preflight, type PreflightOptions } from "./start/preflight.ts";
+import type { PreflightOptions } from "./start/preflight.ts";
 
 export type Ending = Stop | { kind: "interrupted" } | { kind: "failed"; error: unknown };
 
@@ -41,12 +41,11 @@ export interface EngineOptions extends PreflightOptions {
 
 /** Carries out the scheduler's steps until it says to stop. */
 export class Engine {
-  private readonly wakeup = new Wakeup();
   private readonly jobs: ActiveJobs;
-  private readonly preflight: Preflight;
+
   private readonly holds: Holds;
-  private readonly watches = new Map<"control" | "rooms", Watch>();
-  /** Once this is set nothing new starts, and the run ends when the crew has. */
+
+  /** Once this is set nothing new starts, and the run ends when its jobs have. */
   private ending?: Ending;
   private begun = false;
   private stale = false;
@@ -56,14 +55,13 @@ export class Engine {
   constructor(
     private readonly context: Context,
     private readonly options: EngineOptions,
+    private readonly ports: EnginePorts = livePorts(context, options),
   ) {
-    this.preflight = new Preflight(context, options, this.wakeup.notify);
-    context.beforeWork = (turn, folder, signal) => takeBaseline(context, turn, folder, signal);
     this.holds = new Holds(context);
-    this.jobs = new ActiveJobs(context, {
+    this.jobs = new ActiveJobs(context, ports, {
       turnEnded: (agent, conversation) => this.afterTurn(agent, conversation),
       failed: (error) => this.halt({ kind: "failed", error }, "the run failed"),
-      changed: this.wakeup.notify,
+      changed: ports.waiter.notify,
     });
   }
 
@@ -79,11 +77,11 @@ export class Engine {
     while (!this.ending || this.jobs.busy) {
       await this.tick().catch(async (error) => {
         this.halt({ kind: "failed", error }, "the run failed");
-        if (this.jobs.busy) await this.wakeup.sleep();
+        if (this.jobs.busy) await this.ports.waiter.wait();
       });
     }
-    await this.preflight.close();
-    await Promise.all([...this.watches.values()].map((watch) => watch.close()));
+    await this.ports.preflight.close();
+    await this.ports.waiter.close();
     return this.finish(this.ending);
   }
 
@@ -91,7 +89,7 @@ export class Engine {
     const { context } = this;
     // A run that is ending takes no more requests. Their senders see it end, and take the lock themselves.
     const requests = this.ending ? [] : takeControlRequests(context.workspace);
-    if (this.stale || context.outdated || requests.length > 0) await this.refresh();
+    if (this.stale || context.store.outdated || requests.length > 0) await this.refresh();
     for (const received of requests) await handleControl(this.controlled(), received);
     this.jobs.stopOvertaken(context.preview().state);
     await this.carryOut(this.ending ? { kind: "wait" } : next(this.situation()));
@@ -109,7 +107,7 @@ export class Engine {
     if (step.kind === "stop") return this.jobs.busy ? this.wait() : this.stop(step.stop);
     if (!this.begun) {
       this.begun = true;
-      if (this.options.checkUpFront) await this.preflight.checkUpFront();
+      if (this.options.checkUpFront) await this.ports.preflight.checkUpFront();
       return context.writer.commit([{ kind: "run-started", scope: this.options.plan.scope }]);
     }
     switch (step.kind) {
@@ -118,7 +116,7 @@ export class Engine {
       case "advance":
         return context.writer.commit([nextPhase(context.state)]);
       case "turn": {
-        const clearance = await this.preflight.clears(step);
+        const clearance = await this.ports.preflight.clears(step);
         if (clearance === "clear") this.jobs.startTurn(step);
         return clearance === "wait" ? this.wait() : undefined;
       }
@@ -146,7 +144,7 @@ export class Engine {
       now: Date.now(),
       gating,
       away,
-      choices: this.preflight.agents.models.of,
+      choices: this.ports.preflight.agents.models.of,
       lingers: options.lingerOn.length > 0,
     };
   }
@@ -163,7 +161,7 @@ export class Engine {
   }
 
   private afterTurn(agent: string, { outcome, subscription }: Conversation): void {
-    const { agents } = this.preflight;
+    const { agents } = this.ports.preflight;
     const turn = this.jobs.turns.get(agent)?.turn;
     if (turn?.using && subscription?.credits === "in-use") agents.creditsInUse(turn.using.provider);
     if (outcome.kind !== "login" && outcome.kind !== "unusable") return;
@@ -179,30 +177,23 @@ export class Engine {
   private halt(ending: Ending, why: string): void {
     this.ending ??= ending;
     this.jobs.stopAll(why);
-    this.wakeup.notify();
+    this.ports.waiter.notify();
   }
 
   private async wait(until?: number): Promise<void> {
     const { context, jobs } = this;
     if (this.ending && !jobs.busy) return;
-    if (!this.watches.has("control")) this.watches.set("control", watchControl(context.workspace, this.wakeup.notify));
-    await this.watchRooms(!jobs.busy || handTurns(context.state).length > 0);
-    const times = [until, context.unsettledUntil].filter((time) => time !== undefined);
-    await this.wakeup.sleep(times.length > 0 ? Math.min(...times) : undefined);
-    if (times.length > 0) this.stale = true;
-  }
-
-  /** Each headless turn's end reads the rooms, so they are watched only when the run is idle or waits for a person. */
-  private async watchRooms(wanted: boolean): Promise<void> {
-    const watch = this.watches.get("rooms");
-    if (wanted === (watch !== undefined)) return;
-    this.watches.delete("rooms");
-    if (watch) return watch.close();
-    const onChange = (): void => {
+    // Each headless turn's end reads the rooms, so they are watched only when the run is idle or waits for a person.
+    const watchesRooms = !jobs.busy || handTurns(context.state).length > 0;
+    const markStale = (): void => {
       this.stale = true;
-      this.wakeup.notify();
     };
-    this.watches.set("rooms", watchNewMessages(this.context, onChange));
+    const times = [until, context.store.unsettledUntil].filter((time) => time !== undefined);
+    await this.ports.waiter.wait(
+      times.length > 0 ? Math.min(...times) : undefined,
+      watchesRooms ? markStale : undefined,
+    );
+    if (times.length > 0) markStale();
   }
 
   private async stop(stop: Stop): Promise<void> {
@@ -222,7 +213,7 @@ export class Engine {
       this.ending ??= error ? { kind: "failed", error } : stop;
       return;
     }
-    if (!asking) this.preflight.noteIdle();
+    if (!asking) this.ports.preflight.noteIdle();
     const waitsFor = stop.kind === "waiting" ? "user" : again ? "github" : "message";
     if (!again || this.waitedIn !== context.state) context.emit({ kind: "waiting", for: waitsFor });
     this.waitedIn = context.state;

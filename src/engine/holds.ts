@@ -1,8 +1,6 @@
 import { Failure } from "../core/protocol/failure.ts";
 import type { Context } from "../turns/context.ts";
-
-/** Why a run gives an agent no turns. */
-export type Hold = { kind: "stopped" } | { kind: "unusable"; detail: string };
+import type { Hold } from "../turns/run-event.ts";
 
 /** The agents that this run has set aside while the others go on. */
 export class Holds {

@@ -7,11 +7,11 @@ import { runShell, type ShellOptions } from "../system/process/supervise.ts";
 import { endTree } from "../system/process/tree.ts";
 import { sandboxPolicy } from "../system/sandbox/policy.ts";
 import { runSandboxed, type SandboxedResult } from "../system/sandbox/run-sandboxed.ts";
-import type { Context } from "./context.ts";
+import type { Context, Ports } from "./context.ts";
 import { hasSandbox, protectedFolders } from "./permissions.ts";
 
 /** What it takes to make a folder and run a command in it. None of that needs the lock. */
-export type CommandContext = Pick<Context, "workspace" | "settings" | "repo" | "remote" | "emit">;
+export type CommandContext = Pick<Context, "workspace" | "settings" | "repo" | "emit"> & Pick<Ports, "remote">;
 
 /** Thrown through whatever was waiting for a command when the run is stopped. */
 export class Stopped extends Failure {}

@@ -69,16 +69,16 @@ export class Cast {
   }
 
   /** The user, while turns go on. */
-  meanwhile(machine) {
+  async meanwhile(machine) {
     const { dice } = this;
     if (!this.unruly || !dice.chance(0.15)) return;
     if (dice.chance(0.2)) return setStatus(machine, dice.pick(AGENTS), dice.pick(["active", "benched"]));
     machine.post("user", this.whim(machine));
-    if (dice.chance(0.7)) machine.fold();
+    if (dice.chance(0.7)) await machine.fold();
   }
 
   /** The user, between runs. */
-  meddle(machine) {
+  async meddle(machine) {
     const { dice } = this;
     const tasks = [...machine.state.tasks.values()];
     const done = dice.pick(tasks.filter(({ status, assignee }) => status === "done" && assignee !== "bot"));
@@ -86,7 +86,7 @@ export class Cast {
     if (dice.chance(0.4))
       machine.post("user", { type: "request", proposal: { workflow: { name: "flow", definition } } });
     while (dice.chance(0.7)) machine.post("user", this.whim(machine));
-    machine.fold();
+    await machine.fold();
   }
 
   /** Runs the first command that the user is shown for a need. False if it has none that bears on the work. */

@@ -1,51 +1,72 @@
-// The engine in memory: the real scheduler and bot, with no file, process or clock. `dice` decide what ends first.
+// The real engine, store and scheduler on a journal in memory, with no process and a simulated clock. Its ports hand
+// turns and checks to `cast`, and `dice` decide what ends first.
+import { onTestFinished } from "vitest";
 import { afterTurn } from "../../src/core/board/after-turn.ts";
 import { archiveOld } from "../../src/core/board/archive.ts";
 import { evolveCommit } from "../../src/core/board/evolve.ts";
-import { extend, planFold } from "../../src/core/board/fold.ts";
-import { finish, gatesLeft, sendBack } from "../../src/core/board/gates.ts";
-import { unreadMail } from "../../src/core/board/mail.ts";
-import { emptyState, fork, liveTurns, workOf } from "../../src/core/board/state.ts";
+import { extend } from "../../src/core/board/fold.ts";
+import { finish, nextGate, sendBack } from "../../src/core/board/gates.ts";
+import { emptyState, fork } from "../../src/core/board/state.ts";
 import { messageFileName } from "../../src/core/protocol/message/file-name.ts";
 import { readFields } from "../../src/core/protocol/message/read-fields.ts";
 import { NO_SPEND } from "../../src/core/protocol/outcome.ts";
-import { next } from "../../src/core/schedule/next.ts";
-import { nextPhase } from "../../src/engine/bot-phase.ts";
+import { readConfig } from "../../src/core/protocol/settings/read-config.ts";
+import { Engine } from "../../src/engine/engine.ts";
+import { Store } from "../../src/store/store.ts";
+import { openWorkspace } from "../../src/store/workspace.ts";
+import { Context } from "../../src/turns/context.ts";
+import { TurnJob } from "../../src/turns/job.ts";
+import { beginTurn } from "../../src/turns/lifecycle.ts";
+import { scratchFolder } from "../support/scratch.ts";
+
+const config = readConfig("");
+const realNow = Date.now;
+
+/** Lets the engine hear that a job has ended. */
+const nextTick = () => new Promise(setImmediate);
 
 export class Machine {
   state = emptyState();
   now = Date.UTC(2026, 0, 1);
   /** The files that wait to be folded. */
   posted = [];
-  gating = new Set();
+  /** What ends each live turn and gate. */
+  jobs = new Set();
   /** What happened, for a failure's message. */
   story = [];
   /** What a turn may run on, where roles have more than a provider. */
   choices;
+  store;
 
-  /** `cast` plays the agents, the checks and the user. `watch` is shown every step and commit. */
+  /** `cast` plays the agents, the checks and the user. `watch` is shown every commit, turn, wait and stop. */
   constructor(
     public team,
     readonly dice,
     readonly cast,
     readonly watch,
-  ) {}
+  ) {
+    Date.now = () => this.now;
+    onTestFinished(() => {
+      Date.now = realNow;
+    });
+    const settings = () => ({ config, team: this.team, agents: this.team.members });
+    const sources = { settings, messages: () => ({ posted: this.posted }) };
+    this.store = new Store(openWorkspace(scratchFolder()), this.journal(), settings(), sources);
+  }
 
   post(from, fields, turn?) {
     const reading = readFields({ from, subject: "Subject", ...fields, turn: turn?.id });
     const at = ++this.now;
     const file = `general/${messageFileName(at, from)}`;
-    this.posted.push({ file, room: "general", at, modifiedAt: at, hash: file, signed: from === "user", reading });
+    const posted = { file, room: "general", at, modifiedAt: at, hash: file, signed: from === "user", reading };
+    this.posted = [...this.posted, posted];
     this.story.push(`${from} sends ${JSON.stringify(fields).slice(0, 160)}`);
     return reading.message;
   }
 
-  preview = () => planFold(this.state, this.team, this.posted, this.now);
-
-  fold(...more) {
-    const { events, state, files } = this.preview();
-    this.append([...events, ...(events.length > 0 ? archiveOld(state) : []), ...more]);
-    this.posted = this.posted.filter((posted) => !files.includes(posted));
+  async fold() {
+    await this.store.refresh();
+    this.store.fold();
   }
 
   commit(events) {
@@ -54,85 +75,66 @@ export class Machine {
     this.append(draft.events);
   }
 
-  append(events) {
+  /** Gives the reason why it stopped. */
+  async run(plan) {
+    const context = new Context(this.store, { emit() {} });
+    const options = { plan, signal: new AbortController().signal, lingerOn: [], atRest: () => false };
+    const ending = await new Engine(context, options, this.ports(plan)).run();
+    if (ending.kind === "failed") throw ending.error;
+    this.watch.step(this, { kind: "stop" }, plan);
+    return ending;
+  }
+
+  private journal() {
+    const state = () => this.state;
+    return {
+      get state() {
+        return state();
+      },
+      commit: (events) => this.commit(events),
+      fold: ({ events, state, files }, more) => {
+        this.append([...events, ...(events.length > 0 ? archiveOld(state) : []), ...more]);
+        this.posted = this.posted.filter((posted) => !files.includes(posted));
+      },
+    };
+  }
+
+  private append(events) {
+    if (events.length === 0) return;
     const commit = { seq: this.now, at: ++this.now, events };
     this.watch.commit(this, events);
     this.state = fork(this.state);
     evolveCommit(this.state, commit);
   }
 
-  /** Gives the reason why it stopped. */
-  run(plan) {
-    this.commit([{ kind: "run-started", scope: plan.scope }]);
-    for (;;) {
-      const { state: preview, events } = this.preview();
-      const { state, now, gating } = this;
-      const step = next({
-        state,
-        preview,
-        unfolded: events.length > 0,
-        plan,
-        now,
-        gating,
-        away: new Set(),
-        choices: this.choices,
-      });
-      this.watch.step(this, step, plan);
-      if (step.kind !== "stop") this.carryOut(step);
-      else {
-        const closing = { kind: "run-ended", reason: step.stop.kind };
-        if (plan.onlyPhase) this.commit([closing]);
-        else this.fold(closing);
-        return step.stop;
-      }
-    }
-  }
-
-  carryOut(step) {
-    const { state } = this;
-    if (step.kind === "fold") this.fold();
-    if (step.kind === "bot-phase") this.fold(nextPhase(state));
-    if (step.kind === "advance") this.commit([nextPhase(state)]);
-    if (step.kind === "turn") this.startTurn(step);
-    if (step.kind === "gate") this.gating.add(step.task);
-    if (step.kind === "retry")
-      this.commit(step.tasks.flatMap((id) => sendBack(state, state.tasks.get(id), { cause: "idle", evidence: "" })));
-    if (step.kind !== "wait") return;
-    this.cast.meanwhile(this);
-    const job = this.dice.pick([...liveTurns(this.state), ...this.gating]);
-    if (!job) this.now = step.until;
-    else if (typeof job === "string") this.endGate(job);
-    else this.endTurn(job);
-  }
-
-  startTurn({ owed: { woken, ...owed }, place, share, using }) {
-    const { state } = this;
-    const preview = this.preview();
-    const { agent, kind, task: id } = owed;
-    const shown = unreadMail(preview.state, agent).map((mail) => mail.id);
-    const report = kind === "review" ? workOf(preview.state, id).report?.id : undefined;
-    const turn = {
-      ...owed,
-      id: `${this.now}`,
-      report,
-      round: state.round,
-      startedAt: this.now,
-      place,
-      shown,
-      share,
-      using,
+  private ports(plan) {
+    const nothing = () => {};
+    const job = (end) => new Promise((resolve, reject) => this.jobs.add(() => end().then(resolve, reject)));
+    const agents = { models: { of: this.choices }, creditsInUse: nothing };
+    return {
+      preflight: { agents, clears: () => "clear", noteIdle: nothing, close: nothing },
+      waiter: { notify: nothing, close: nothing, wait: (until) => this.wait(until, plan) },
+      runGates: (_, task) => job(async () => this.endGate(task)),
+      startTurn: (context, step) => {
+        this.watch.step(this, step, plan);
+        const { turn } = beginTurn(context, step);
+        return { job: new TurnJob(turn), result: job(() => this.endTurn(turn)) };
+      },
     };
-    const pinned = preview.files.map(({ file }) => file).filter((file) => !state.queue.includes(file));
-    const task = kind === "execute" && state.tasks.get(id);
-    const begins = task && task.status === "pending" && task.assignee === agent;
-    this.commit([
-      { kind: "turn-started", turn, pinned, woken },
-      ...(begins ? [{ kind: "task-changed", id, by: "bot", set: { status: "in-progress" }, quiet: true }] : []),
-      ...(task && place === "worktree" ? [{ kind: "branch-assigned", id, branch: id, goal: "goal" }] : []),
-    ]);
   }
 
-  endTurn(turn) {
+  private async wait(until, plan) {
+    this.watch.step(this, { kind: "wait", until }, plan);
+    await this.cast.meanwhile(this);
+    const end = this.dice.pick([...this.jobs]);
+    this.jobs.delete(end);
+    if (end) await end();
+    else this.now = until;
+    await this.store.refresh();
+    await nextTick();
+  }
+
+  private async endTurn(turn) {
     const { messages = [], outcome = { kind: "exited" }, changed = false, ...more } = this.cast.turn(this, turn);
     // Some are files written by hand, which do not carry the turn's id.
     const sent = messages.flatMap(
@@ -140,35 +142,21 @@ export class Machine {
     );
     const ended = outcome.kind === "exited";
     const cutOff = ended ? undefined : { why: outcome.kind, sent: [], files: [] };
-    const end = {
-      at: ++this.now,
-      outcome,
-      ended,
-      cutOff,
-      spend: { ...NO_SPEND, turns: 1 },
-      denied: [],
-      changed,
-      ...more,
-    };
+    const spend = { ...NO_SPEND, turns: 1 };
+    const end = { at: ++this.now, outcome, ended, cutOff, spend, denied: [], changed, ...more };
     this.story.push(`${turn.agent}'s ${turn.kind} turn on ${turn.task} ends: ${outcome.kind}, changed ${changed}`);
     this.commit(afterTurn(this.state, turn, end, sent));
+    return end;
   }
 
-  endGate(id) {
-    this.gating.delete(id);
+  private endGate(id) {
     const task = this.state.tasks.get(id);
     if (task?.status !== "in-review") return;
-    const [gate] = gatesLeft(this.state, task);
+    const gate = nextGate(this.state, task);
     if (!gate) return this.commit(finish(this.state, task, this.now));
     if (gate.kind !== "check") return;
-    const judged = {
-      kind: "gate-judged",
-      id,
-      gate: gate.name,
-      by: "bot",
-      verdict: this.cast.passes() ? "passed" : "failed",
-    };
-    const back = judged.verdict === "failed" ? sendBack(this.state, task, { cause: gate.name, evidence: "" }) : [];
-    this.commit([judged, ...back]);
+    const verdict = this.cast.passes() ? "passed" : "failed";
+    const back = verdict === "failed" ? sendBack(this.state, task, { cause: gate.name, evidence: "" }) : [];
+    this.commit([{ kind: "gate-judged", id, gate: gate.name, by: "bot", verdict }, ...back]);
   }
 }

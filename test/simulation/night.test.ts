@@ -1,4 +1,4 @@
-// A night on a subscription, on the real scheduler and bot with a simulated clock. Each turn's outcome is what the
+// A night on a subscription, on the real engine with a simulated clock. Each turn's outcome is what the
 // Claude Code reader makes of the events that the CLI prints in that case.
 import { expect, test } from "vitest";
 import { subscriptionsOf } from "../../src/api/queries/subscriptions.ts";
@@ -32,7 +32,7 @@ const windows = (fiveHour, weekly, more = {}) => {
 };
 
 /** Runs `count` tasks, dealt out to the roles. `api` gives the CLI's events for a turn. A turn that works takes 12 minutes. */
-function night({ roles, count, api, limits = {}, attempts = 3, parallel = 1 }) {
+async function night({ roles, count, api, limits = {}, attempts = 3, parallel = 1 }) {
   const agents = Object.entries(roles).map(([name, header]) => readRole(`---\n${header}\n---\n`, name));
   const turns = [];
   const turn = (machine, { task, using, agent }) => {
@@ -65,8 +65,8 @@ function night({ roles, count, api, limits = {}, attempts = 3, parallel = 1 }) {
     );
   for (let n = 0; n < count; n++)
     machine.post("user", { type: "task-create", assignee: agents[n % agents.length].name });
-  machine.fold();
-  const stop = machine.run({
+  await machine.fold();
+  const stop = await machine.run({
     scope: [],
     parallel,
     parallelChecks: 1,
@@ -77,7 +77,7 @@ function night({ roles, count, api, limits = {}, attempts = 3, parallel = 1 }) {
   return { stop, turns, open, charged, state: machine.state, hours: (machine.now - start) / HOUR, now: machine.now };
 }
 
-test("30 tasks are done through a token refresh, a lost network, an overload and two limits, at no attempt", () => {
+test("30 tasks are done through a token refresh, a lost network, an overload and two limits, at no attempt", async () => {
   const api = ({ at, start, model }) => {
     const during = (from, to) => at >= from * HOUR && at < to * HOUR;
     if (during(1, 1.5)) return [retry("unknown"), ...failure("server_error", null, "Connection refused")];
@@ -89,7 +89,7 @@ test("30 tasks are done through a token refresh, a lost network, an overload and
     return [...(during(0.3, 0.5) ? [retry("authentication_failed")] : []), usage, SUCCESS];
   };
   const roles = { alice: "model: opus\nfallback: [sonnet]", bob: "model: sonnet" };
-  const { stop, turns, open, charged, state, hours, now } = night({ roles, count: 30, api });
+  const { stop, turns, open, charged, state, hours, now } = await night({ roles, count: 30, api });
 
   expect([stop, open, charged]).toEqual([{ kind: "finished" }, [], []]);
   expect(turns.filter(({ ok }) => ok)).toHaveLength(30);
@@ -105,7 +105,7 @@ test("30 tasks are done through a token refresh, a lost network, an overload and
 test.each([
   ["far off ends the run", 70, "limit", 3],
   ["near is slept through", 3, "finished", 5],
-])("at the weekly percentage, a reset that is %s", (_, reset, kind, done) => {
+])("at the weekly percentage, a reset that is %s", async (_, reset, kind, done) => {
   const api = ({ at, start, done }) => [
     windows(
       [1, start + 99 * HOUR],
@@ -113,22 +113,22 @@ test.each([
     ),
     SUCCESS,
   ];
-  const { stop, turns } = night({ roles: { alice: "model: opus" }, count: 5, api });
+  const { stop, turns } = await night({ roles: { alice: "model: opus" }, count: 5, api });
   expect([stop.kind, turns.length]).toEqual([kind, done]);
 });
 
-test("near the five-hour limit it sleeps only if going beyond would be billed", () => {
-  const second = (overageStatus) => {
+test("near the five-hour limit it sleeps only if going beyond would be billed", async () => {
+  const second = async (overageStatus) => {
     const api = ({ start }) => [windows([91, start + 2 * HOUR], [10, start + 70 * HOUR], { overageStatus }), SUCCESS];
-    return night({ roles: { alice: "model: opus" }, count: 2, api }).turns[1].at;
+    return (await night({ roles: { alice: "model: opus" }, count: 2, api })).turns[1].at;
   };
-  expect(second("allowed")).toBeGreaterThanOrEqual(2 * HOUR);
-  expect(second("rejected")).toBeLessThan(HOUR);
+  expect(await second("allowed")).toBeGreaterThanOrEqual(2 * HOUR);
+  expect(await second("rejected")).toBeLessThan(HOUR);
 });
 
-test("the default dollar limit counts only what is paid for", () => {
+test("the default dollar limit counts only what is paid for", async () => {
   const api = ({ done }) => [rateLimit({ status: "allowed", overageInUse: done >= 5 }), SUCCESS];
-  const { stop, turns } = night({
+  const { stop, turns } = await night({
     roles: { alice: "model: opus" },
     count: 20,
     api,
@@ -139,15 +139,18 @@ test("the default dollar limit counts only what is paid for", () => {
 
 const unknown = (at) => failure("unknown", 418, `Something new (request req_${at})`);
 
-test.each([1, 3])("an unknown failure of every task is waited out, and with %d attempts costs none", (attempts) => {
-  const api = ({ at }) => (at < 20 * MINUTE ? unknown(at) : [SUCCESS]);
-  const { stop, open, state } = night({ roles: { alice: "model: opus" }, count: 4, api, attempts });
-  expect([stop.kind, open]).toEqual(["finished", []]);
-  expect([...state.tasks.values()].filter((task) => task.attempts)).toEqual([]);
-});
+test.each([1, 3])(
+  "an unknown failure of every task is waited out, and with %d attempts costs none",
+  async (attempts) => {
+    const api = ({ at }) => (at < 20 * MINUTE ? unknown(at) : [SUCCESS]);
+    const { stop, open, state } = await night({ roles: { alice: "model: opus" }, count: 4, api, attempts });
+    expect([stop.kind, open]).toEqual(["finished", []]);
+    expect([...state.tasks.values()].filter((task) => task.attempts)).toEqual([]);
+  },
+);
 
-test("one that never ends stops the run with its words, and leaves every attempt", () => {
-  const { stop, open } = night({ roles: { alice: "model: opus" }, count: 4, api: ({ at }) => unknown(at) });
+test("one that never ends stops the run with its words, and leaves every attempt", async () => {
+  const { stop, open } = await night({ roles: { alice: "model: opus" }, count: 4, api: ({ at }) => unknown(at) });
   expect(stop).toEqual({
     kind: "limit",
     reason: expect.stringMatching(/claude \(opus\) keeps failing.*Something new/),
@@ -155,8 +158,11 @@ test("one that never ends stops the run with its words, and leaves every attempt
   expect(open.map(({ attempts = 0 }) => attempts)).toEqual([0, 0, 0, 0]);
 });
 
-test.each([[["T-002"]], [["T-001", "T-002"]]])("a failure of only %j is theirs, and the others are done", (bad) => {
-  const api = ({ at, task }) => (bad.includes(task) ? unknown(at) : [SUCCESS]);
-  const { open } = night({ roles: { alice: "model: opus" }, count: 5, api });
-  expect(open.map(({ id, status }) => [id, status])).toEqual(bad.map((id) => [id, "blocked"]));
-});
+test.each([[["T-002"]], [["T-001", "T-002"]]])(
+  "a failure of only %j is theirs, and the others are done",
+  async (bad) => {
+    const api = ({ at, task }) => (bad.includes(task) ? unknown(at) : [SUCCESS]);
+    const { open } = await night({ roles: { alice: "model: opus" }, count: 5, api });
+    expect(open.map(({ id, status }) => [id, status])).toEqual(bad.map((id) => [id, "blocked"]));
+  },
+);

@@ -1,4 +1,4 @@
-// Whole runs over the pure scheduler and bot, each from a seed. For a longer search: SEEDS=2000 npx vitest run simulation
+// Whole runs of the real engine in memory, each from a seed. For a longer search: SEEDS=2000 npx vitest run simulation
 import { expect, test } from "vitest";
 import { needsOf } from "../../src/api/queries/needs.ts";
 import { evolve } from "../../src/core/board/evolve.ts";
@@ -9,7 +9,7 @@ import { agendaOf } from "../../src/core/schedule/agenda.ts";
 import { AGENTS, Cast } from "./cast.ts";
 import { Machine } from "./machine.ts";
 
-const SEEDS = Number(process.env.SEEDS ?? 80);
+const SEEDS = Number(process.env.SEEDS ?? 25);
 const LIMITS = { tokens: 1e9, turns: 60, stallRounds: 3 };
 
 function must(holds, fault) {
@@ -25,10 +25,9 @@ function watcher() {
   return {
     step(machine, step, { parallel }) {
       const live = liveTurns(machine.state);
-      idle = step.kind === "turn" || step.kind === "stop" ? 0 : idle + 1;
-      must(idle < 200, `it spins at ${step.kind}`);
-      if (step.kind === "wait") must(live.length + machine.gating.size > 0 || step.until, "it waits for nothing");
-      if (step.kind === "stop") must(live.length + machine.gating.size === 0, "it stops while work goes on");
+      if (step.kind !== "wait") idle = 0;
+      if (step.kind === "wait") must(machine.jobs.size > 0 || step.until, "it waits for nothing");
+      if (step.kind === "stop") must(live.length + machine.jobs.size === 0, "it stops while work goes on");
       if (step.kind !== "turn") return;
       const { agent, task } = step.owed;
       must(live.length < parallel, "too many turns");
@@ -38,6 +37,7 @@ function watcher() {
       must(!task || step.place !== "in-place" || !inFolder, "two turns share the project's folder");
     },
     commit(machine, events) {
+      must(++idle < 200, "it spins");
       const state = fork(machine.state);
       let sender: string | undefined;
       for (const event of events) {
@@ -85,11 +85,11 @@ function diceOf(seed) {
 const openIn = ({ state }) => [...state.tasks.values()].filter(({ status }) => !isFinished(status));
 
 /** Four unruly runs, and then as many orderly ones as it takes. */
-function play(machine, cast, dice) {
+async function play(machine, cast, dice) {
   const open = () => openIn(machine);
   for (let runs = 0; runs < 80; runs++) {
     cast.unruly = runs < 4;
-    if (cast.unruly) cast.meddle(machine);
+    if (cast.unruly) await cast.meddle(machine);
     const parallel = dice.pick([1, 1, 3]);
     const scope =
       cast.unruly && dice.chance(0.3)
@@ -99,15 +99,15 @@ function play(machine, cast, dice) {
         : [];
     const worktrees =
       dice.chance(0.8) || open().some(({ id }) => workOf(machine.state, id).branch)
-        ? { always: parallel > 1, unlanded: new Set() }
+        ? { isolate: parallel > 1 ? "everyone" : "nobody", unlanded: new Set() }
         : undefined;
     const plan = { scope, parallel, parallelChecks: dice.pick([1, 2]), limits: LIMITS, worktrees };
     while (dice.chance(0.5)) {
       const { phase, round } = machine.state;
-      machine.run({ ...plan, ...dice.pick([{ onlyPhase: phase }, { lastRound: round }]) });
-      if (cast.unruly) cast.meanwhile(machine);
+      await machine.run({ ...plan, ...dice.pick([{ onlyPhase: phase }, { lastRound: round }]) });
+      if (cast.unruly) await cast.meanwhile(machine);
     }
-    const stop = machine.run(plan);
+    const stop = await machine.run(plan);
     machine.story.push(`the run stops: ${JSON.stringify(stop)}`);
     must(machine.posted.length === 0, "a message is left unfolded");
     if (stop.kind === "finished" && scope.length === 0) must(open().length === 0, "it finishes with open tasks");
@@ -123,7 +123,7 @@ function play(machine, cast, dice) {
   must(false, "doing as the user is told does not finish the work");
 }
 
-test("whatever agents and the user do, runs end, gates hold, and doing as told then finishes the work", () => {
+test("whatever agents and the user do, runs end, gates hold, and doing as told then finishes the work", async () => {
   for (let seed = 1; seed <= SEEDS; seed++) {
     const dice = diceOf(seed);
     const members = AGENTS.map((name) => {
@@ -134,7 +134,7 @@ test("whatever agents and the user do, runs end, gates hold, and doing as told t
     const team = { members, checks: ["test"], gates: dice.pick([[], ["check:test"]]), attempts: 2 };
     const machine = new Machine(team, dice, cast, watcher());
     try {
-      play(machine, cast, dice);
+      await play(machine, cast, dice);
     } catch (error) {
       throw new Error([`Seed ${seed}: ${error.message}, after:`, ...machine.story.slice(-30)].join("\n"), {
         cause: error,

@@ -17,7 +17,7 @@ export const FROM_ELSEWHERE = "This workspace came from elsewhere, and would run
 /** Has a cloned workspace's commands confirmed, and keeps out those that a pull brings while the run goes on. */
 export async function confirmPowers(context: Context, { yes }: RunRequest, { confirm }: RunObserver): Promise<void> {
   const { workspace, settings, repo } = context;
-  context.vet = async (changed) => {
+  context.ports.vet = async (changed) => {
     const news = powersOf(changed).filter((power) => !powersOf(context.settings).includes(power));
     if (news.length > 0 && (await untrustedPowers(workspace, changed, repo)))
       throw new Failure(`Settings from elsewhere (${news.join("; ")}) wait for a new run to confirm them.`);

@@ -1,5 +1,5 @@
 import { type ChildProcess, spawn } from "node:child_process";
-import type { RunEvent } from "../../turns/context.ts";
+import type { RunEvent } from "../../turns/run-event.ts";
 
 /** Keeps a Mac from idle sleep while the run has work. Work that waits for a provider's reset counts. */
 export function keepAwake(platform: string = process.platform): { hear(event: RunEvent): void; close(): void } {

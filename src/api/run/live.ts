@@ -2,11 +2,10 @@ import { rmSync } from "node:fs";
 import type { Spend } from "../../core/protocol/outcome.ts";
 import { ABILITIES } from "../../core/protocol/settings/abilities.ts";
 import type { Limits } from "../../core/schedule/situation.ts";
-import type { Hold } from "../../engine/holds.ts";
 import { liveRun } from "../../store/lock/lock.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { ifPossible, readJson, writeJson } from "../../system/files/files.ts";
-import type { RunEvent } from "../../turns/context.ts";
+import type { Hold, RunEvent } from "../../turns/run-event.ts";
 
 const WRITE_EVERY_MS = 200;
 

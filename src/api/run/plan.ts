@@ -5,8 +5,8 @@ import type { Config } from "../../core/protocol/settings/config.ts";
 import type { Limits, RunPlan } from "../../core/schedule/situation.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { tryGit } from "../../system/git/run.ts";
-import type { RunEvent } from "../../turns/context.ts";
 import { isolatedGoals } from "../../turns/folders/goal-branch.ts";
+import type { RunEvent } from "../../turns/run-event.ts";
 import type { RunRequest } from "./run.ts";
 
 /** What a plan is made from. A run's context is one. */

@@ -10,10 +10,11 @@ import { guardUsersKeys } from "../../providers/start/extras.ts";
 import { sendControl } from "../../store/lock/control.ts";
 import type { Holder } from "../../store/lock/lock.ts";
 import type { Workspace } from "../../store/workspace.ts";
-import { Context, type RunEvent } from "../../turns/context.ts";
+import { Context } from "../../turns/context.ts";
 import { tidy } from "../../turns/folders/tidy.ts";
 import { recover } from "../../turns/recover.ts";
 import type { OpenRemote } from "../../turns/remote.ts";
+import type { RunEvent } from "../../turns/run-event.ts";
 import { openContext } from "../fold.ts";
 import { Delivery } from "../github/delivery.ts";
 import { readPullRecord } from "../github/record.ts";
@@ -122,7 +123,7 @@ export async function run(workspace: Workspace, request: RunRequest, observer: R
     guardUsersKeys();
     if (!request.step) notifier = new Notifier(context);
     context.writer.refreshBoard();
-    context.remote = await request.remote?.(context, (room) => {
+    context.ports.remote = await request.remote?.(context, (room) => {
       // Unless the user has set a limit, the workers' room is the limit.
       if (request.parallel || context.settings.config.parallel > 1 || room <= plan.parallel) return;
       plan.parallel = room;

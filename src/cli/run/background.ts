@@ -5,7 +5,7 @@ import { memberOf } from "../../core/board/team.ts";
 import { Failure } from "../../core/protocol/failure.ts";
 import { isModel } from "../../core/protocol/settings/abilities.ts";
 import type { Workspace } from "../../store/workspace.ts";
-import type { RunEvent } from "../../turns/context.ts";
+import type { RunEvent } from "../../turns/run-event.ts";
 import { showSummary } from "../show/summary.ts";
 import { print } from "../terminal.ts";
 import { Display } from "./display.ts";

@@ -14,8 +14,6 @@ import { pluginEnvironment } from "./plugin-environment.ts";
 /** A hook that timed out is left out of the bot's phases this long, so that it cannot slow every one of them. */
 const REST_MS = 5 * 60_000;
 
-const running = new WeakMap<Context, Hooks[]>();
-
 /**
  * Does `work` with the plugins' hooks on. Call it once the workspace's powers are confirmed: the plugins are read here,
  * and one that arrives later waits for the next run.
@@ -28,7 +26,7 @@ export async function withHooks(context: Context, signal: AbortSignal, work: () 
   if (signal.aborted) stopping.abort();
   signal.addEventListener("abort", () => stopping.abort());
   const all = plugins.map((plugin) => new Hooks(context, plugin, stopping));
-  running.set(context, all);
+  context.run.pluginHooks = all;
 
   await callHooks(context, "run-start");
   if (stopping.signal.aborted) return { kind: "interrupted" };
@@ -42,13 +40,13 @@ export async function withHooks(context: Context, signal: AbortSignal, work: () 
     over.abort();
     await Promise.all(timers);
     await callHooks(context, "run-end");
-    running.delete(context);
+    context.run.pluginHooks = [];
   }
 }
 
 /** False if no hook ran. Never throws. */
 export async function callHooks(context: Context, event: HookEvent): Promise<boolean> {
-  const called = await Promise.all((running.get(context) ?? []).map((hooks) => hooks.call(event)));
+  const called = await Promise.all(context.run.pluginHooks.map((hooks) => hooks.call(event)));
   return called.includes(true);
 }
 

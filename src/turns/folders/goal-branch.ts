@@ -8,12 +8,10 @@ import type { Repo } from "../../system/git/repo.ts";
 import { type GoalOptions, startGoal } from "../../system/git/start-goal.ts";
 import type { Context } from "../context.ts";
 
-const readied = new WeakMap<Context, Set<string>>();
-
 /** False before a run's first turn for this goal, and again once the user has landed it. */
 export function goalIsReady(context: Context, goal: string): boolean {
   const { repo } = context;
-  return !repo || (!!readied.get(context)?.has(goal) && !ownRecord(repo, goal)?.delivered);
+  return !repo || (context.run.readyGoals.has(goal) && !ownRecord(repo, goal)?.delivered);
 }
 
 /** Makes the branches that an isolated task's next turn needs. False if there was nothing to do. */
@@ -43,7 +41,7 @@ export async function readyGoal(
   if (!repo) return;
   const inUse = openBranches(state, true).some((branch) => branch.goal === goal);
   await startGoal(repo, goal, { takeChanges, copy: settings.config.copy, inUse });
-  readied.set(context, (readied.get(context) ?? new Set<string>()).add(goal));
+  context.run.readyGoals.add(goal);
 }
 
 /** The goals whose tasks must work in worktrees, since earlier work of theirs is not in the project's folder. */

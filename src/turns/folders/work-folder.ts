@@ -75,9 +75,9 @@ export async function prepareFolder(
 /** What `beforeWork` runs in the project's folder may write files, and those must not count as the turn's. */
 async function prepareForWork(context: Context, turn: TaskTurn, signal: AbortSignal): Promise<WorkFolder> {
   const isolated = turn.place === "worktree";
-  if (!isolated) await context.beforeWork?.(turn, context.workspace.project, signal);
+  if (!isolated) await context.ports.beforeWork?.(turn, context.workspace.project, signal);
   const workFolder = await KINDS[turn.place].prepare(context, turn, signal);
-  if (isolated) await context.beforeWork?.(turn, workFolder.cwd, signal);
+  if (isolated) await context.ports.beforeWork?.(turn, workFolder.cwd, signal);
   return workFolder;
 }
 

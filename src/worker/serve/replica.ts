@@ -11,8 +11,10 @@ import { JOURNAL, openWorkspace, type Workspace } from "../../store/workspace.ts
 import { listFolder, replaceFile } from "../../system/files/files.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { queued } from "../../system/queued.ts";
-import { Context, type RunEvent } from "../../turns/context.ts";
+import type { Context } from "../../turns/context.ts";
+import { contextOnDisk } from "../../turns/context.ts";
 import { guardKeys } from "../../turns/keys.ts";
+import type { RunEvent } from "../../turns/run-event.ts";
 import { unpack } from "../file-transfer.ts";
 import type { CheckPayload } from "../wire.ts";
 
@@ -47,7 +49,7 @@ export function withReplica<T>(replica: Replica, work: (context: Context) => Pro
     const writer = await Writer.open(workspace, "run");
     if (!(writer instanceof Writer)) throw new Failure(`${workspace.root} is held by process ${writer.pid}`);
     try {
-      return await work(new Context(writer, settings, repo, emit));
+      return await work(contextOnDisk(writer, settings, { repo, emit }));
     } finally {
       writer.close();
       clear(workspace);

@@ -1,0 +1,42 @@
+import type { Context } from "../turns/context.ts";
+import type { Watch } from "../turns/watch.ts";
+import { Wakeup, watchControl, watchNewMessages } from "../turns/watch.ts";
+
+/** How the engine sleeps between steps. */
+export interface Waiter {
+  /** Ends the current wait, or else the next. */
+  notify(): void;
+  /**
+   * Comes back at `until`, at a control request or at `notify`. With `onMessage`, a new message calls that and ends the
+   * wait too. Without it the rooms are not watched.
+   */
+  wait(until?: number, onMessage?: () => void): Promise<void>;
+  close(): Promise<void>;
+}
+
+export class FileWaiter implements Waiter {
+  private readonly wakeup = new Wakeup();
+  private control?: Watch;
+  private rooms?: Watch;
+  readonly notify = this.wakeup.notify;
+
+  constructor(private readonly context: Context) {}
+
+  async wait(until?: number, onMessage?: () => void): Promise<void> {
+    this.control ??= watchControl(this.context.workspace, this.notify);
+    if (onMessage) {
+      this.rooms ??= watchNewMessages(this.context, () => {
+        onMessage();
+        this.notify();
+      });
+    } else {
+      await this.rooms?.close();
+      this.rooms = undefined;
+    }
+    await this.wakeup.sleep(until);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.control?.close(), this.rooms?.close()]);
+  }
+}
