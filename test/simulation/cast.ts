@@ -89,22 +89,27 @@ export class Cast {
     await machine.fold();
   }
 
-  /** Runs the first command that the user is shown for a need. False if it has none that bears on the work. */
-  heed(machine, { kind, ref, commands }) {
+  /** Takes the first action that the user is offered for a need. False if it has none that bears on the work. */
+  heed(machine, { kind, ref, actions }) {
     const say = (fields) => machine.post("user", { ref, ...fields });
+    const update = (fields) => say({ type: "task-update", ...fields });
     const lacksItsList = kind === "blocked" && machine.state.tasks.get(ref).blocked.endsWith("must be a list");
-    const [, verb, ...words] = commands.at(kind === "approval" ? 1 : lacksItsList ? -1 : 0).split(" ");
-    const [option, value] = words.slice(2);
-    if (verb === "approve") say({ type: "answer", verdict: "approve" });
-    else if (verb === "answer") say({ type: "answer", body: "a" });
-    else if (verb === "cancel") say({ type: "task-update", status: "cancelled" });
-    else if (verb === "agent")
-      for (const name of words[0] === "wake" ? words.slice(1) : AGENTS) setStatus(machine, name, "active");
-    else if (option === "--status") say(this.duty(machine, { task: ref })[0]);
-    else if (option === "--assignee") say({ type: "task-update", assignee: this.dice.pick(AGENTS) });
-    else if (option === "--depends-on") say({ type: "task-update", depends_on: value.match(/T-\d+/g) ?? [] });
-    else return false;
-    return true;
+    const action = actions.at(kind === "approval" ? 1 : lacksItsList ? -1 : 0);
+    const answer = () => say({ type: "answer", body: "a" });
+    const take = {
+      answer,
+      retry: answer,
+      approve: () => say({ type: "answer", verdict: "approve" }),
+      cancel: () => update({ status: "cancelled" }),
+      waive: () => update({ waive: [action.gate] }),
+      wake: () => setStatus(machine, action.agent, "active"),
+      "add-agent": () => AGENTS.map((name) => setStatus(machine, name, "active")),
+      "mark-done": () => say(this.duty(machine, { task: ref })[0]),
+      reassign: () => update({ assignee: this.dice.pick(AGENTS) }),
+      "set-dependencies": () => update({ depends_on: action.dependencies }),
+    }[action.kind];
+    take?.();
+    return !!take;
   }
 }
 

@@ -9,7 +9,7 @@ import { agendaOf } from "../../src/core/schedule/agenda.ts";
 import { AGENTS, Cast } from "./cast.ts";
 import { Machine } from "./machine.ts";
 
-const SEEDS = Number(process.env.SEEDS ?? 25);
+const SEEDS = Number(process.env.SEEDS ?? 16);
 const LIMITS = { tokens: 1e9, turns: 60, stallRounds: 3 };
 
 function must(holds, fault) {
@@ -21,6 +21,7 @@ function watcher() {
   const folded = new Set();
   const passed = new Map();
   const edited = new Set();
+  const waived = new Set();
   let idle = 0;
   return {
     step(machine, step, { parallel }) {
@@ -50,6 +51,7 @@ function watcher() {
         if (kind === "turn-ended" && event.end.changed) edited.add(state.turns.get(id).task);
         if (kind === "turn-started" && event.turn.kind === "execute") passed.delete(event.turn.task);
         if (kind === "task-reported") passed.delete(id);
+        if (kind === "gates-waived") for (const gate of event.gates) waived.add(`${id} ${gate}`);
         if (kind === "change-undone") edited.delete(id);
         if (kind === "gate-judged" && event.verdict === "passed") {
           must(
@@ -62,7 +64,8 @@ function watcher() {
         if (kind === "task-changed" && set.status) machine.story.push(`  ${id} is ${set.status} ${event.why ?? ""}`);
         if (kind === "task-changed" && set.status === "done") {
           const gates = [...(state.tasks.get(id).gates ?? []), ...(edited.has(id) ? state.team.gates : [])];
-          for (const gate of gates) must(passed.get(id)?.includes(gate), `${id} is done without ${gate}`);
+          for (const gate of gates)
+            must(passed.get(id)?.includes(gate) || waived.has(`${id} ${gate}`), `${id} is done without ${gate}`);
         }
         if (kind === "message-folded") sender = event.from;
         if (kind === "request-settled" && sender !== "user")

@@ -106,12 +106,11 @@ function taskNeed(state: State, { waits }: Agenda, task: Task, offered: Set<stri
     );
   if (status === "blocked") {
     const gate = work.report && blockingGate(work.blockReason);
-    const actions: Action[] = [
-      ...wake(state, reviewerOf(parseGate(gate ?? ""))),
-      { kind: "retry", task: ref },
-      ...(gate ? [{ kind: "waive", task: ref, gate } as const] : []),
-      cancel,
-    ];
+    const retry: Action = { kind: "retry", task: ref };
+    const waive: Action[] = gate ? [{ kind: "waive", task: ref, gate }] : [];
+    // Another report would only meet the same gate again.
+    const ways = work.blockReason?.kind === "gate-unavailable" ? [...waive, retry] : [retry, ...waive];
+    const actions = [...wake(state, reviewerOf(parseGate(gate ?? ""))), ...ways, cancel];
     return need("blocked", `is blocked: ${task.blocked ?? "no reason was given"}`, actions, work.feedback?.evidence);
   }
   const wait = waits.of(task);
