@@ -3,6 +3,7 @@ import { expandCommand } from "../../core/proof/command.ts";
 import type { Check, CheckOutput, Selection } from "../../core/proof/test-result.ts";
 import { checkGate } from "../../core/protocol/gate.ts";
 import { ifPossible, readText } from "../../system/files/files.ts";
+import { lineForFolder } from "../../system/git/folder-environment.ts";
 import { worktreeTop } from "../../system/git/places.ts";
 import { dropBytecode } from "../../system/python/bytecode.ts";
 import type { Refusal } from "../../system/sandbox/refusal.ts";
@@ -42,7 +43,7 @@ export async function runCheck(
   const recording = startRecording(cwd, expansion, selection);
   try {
     const startedAt = Date.now();
-    const line = `${recording.prelude}; ${check.command}`;
+    const line = `${recording.prelude}; ${lineForFolder(cwd, check.command)}`;
     const how = { as: checkGate(check.name).name, write: [recording.folder], onOutput: recording.onOutput, timeoutMs };
     const { kind, output, refused } = await runBotCommand(
       context,

@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Failure } from "../../core/protocol/failure.ts";
-import { heads, ownRecord, recordBranch } from "./branches.ts";
+import { shellWords } from "../../core/protocol/text/shell-words.ts";
+import { heads, ownRecord, recordBranch, usersBranch } from "./branches.ts";
 import { landings, noGoal } from "./land-task.ts";
 import { moveCheckout, type Obstacle } from "./move-checkout.ts";
 import { commitTree, type Merge, mergeCommits, mergeTrees } from "./objects.ts";
 import { fromProject } from "./paths.ts";
-import { listBranches, type Repo, resolveRef } from "./repo.ts";
+import { isAncestor, listBranches, type Repo, resolveRef } from "./repo.ts";
 import { git, tryGit } from "./run.ts";
 import { awaitCheckout } from "./uninterrupted.ts";
 import { commitAsUser, userSettings } from "./user-commit.ts";
@@ -31,7 +32,9 @@ const UNDER_WAY = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merg
 
 export async function previewLanding(repo: Repo, goal: string): Promise<Preview> {
   const tip = await goalTip(repo, goal);
-  if (!(await tryGit(repo.top, ["merge-base", "HEAD", tip])).stdout)
+  const shared = (await tryGit(repo.top, ["merge-base", "HEAD", tip])).stdout.trim();
+  if (shared === tip && (await unlandedGoals(repo)).includes(goal)) throw switchBack(repo, `the work of ${goal}`, goal);
+  if (!shared)
     throw new Failure(
       `${goal} shares no history with what is checked out. Switch to the branch that it began from, then land again.`,
     );
@@ -55,6 +58,7 @@ export async function landGoal(repo: Repo, goal: string, upTo?: string, message?
     readyBranch(repo),
     userSettings(repo),
   ]);
+  if (branch.startsWith("rounds/")) throw switchBack(repo, branch, goal);
   const record = ownRecord(repo, goal);
   const base = (await tryGit(repo.top, ["merge-base", head, tip])).stdout.trim();
   if (tip === record?.base || base === tip) return { kind: "nothing" };
@@ -136,18 +140,23 @@ export function markDelivered(repo: Repo, goal: string, tip: string): void {
 
 /** The branches of this workspace's goals with work that is neither merged nor left on a branch for the user. */
 export async function unlandedGoals(repo: Repo): Promise<string[]> {
-  if (!(await resolveRef(repo, "HEAD"))) return [];
-  const lines = await listBranches(
-    repo,
-    "--format=%(refname:lstrip=2) %(objectname)",
-    "--no-merged=HEAD",
-    heads("rounds"),
+  const users = await usersBranch(repo);
+  const format = "--format=%(refname:lstrip=2) %(objectname)";
+  const waiting: string[] = [];
+  for (const line of await listBranches(repo, format, ...(users ? [`--no-merged=${users}`] : []), heads("rounds"))) {
+    const [branch = "", tip = ""] = line.split(" ");
+    const { base, delivered, from } = ownRecord(repo, branch) ?? {};
+    if (!base || tip === base || tip === delivered) continue;
+    if (users || !from || !(await isAncestor(repo, tip, heads(from)))) waiting.push(branch);
+  }
+  return waiting;
+}
+
+function switchBack(repo: Repo, checkedOut: string, goal: string): Failure {
+  const from = ownRecord(repo, goal)?.from ?? "BRANCH";
+  return new Failure(
+    `You have ${checkedOut} checked out, and work is landed on a branch of your own. First: ${shellWords(["git", "switch", from])}`,
   );
-  return lines.flatMap((line) => {
-    const [branch = "", tip] = line.split(" ");
-    const record = ownRecord(repo, branch);
-    return record?.base && tip !== record.base && tip !== record.delivered ? [branch] : [];
-  });
 }
 
 async function goalTip(repo: Repo, goal: string): Promise<string> {

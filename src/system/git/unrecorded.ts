@@ -3,8 +3,8 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, readlinkSync, symlinkSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
 import { ifPossible } from "../files/files.ts";
-import { isInside } from "../files/folders.ts";
-import { vacateIn } from "../files/untrusted.ts";
+import { isInside, realPath } from "../files/folders.ts";
+import { statsIn, vacateIn } from "../files/untrusted.ts";
 import { copyFiles } from "./copy-files.ts";
 import type { Repo } from "./repo.ts";
 import { git, items } from "./run.ts";
@@ -43,6 +43,15 @@ export async function borrowUnrecorded(repo: Repo, tree: string, top: string): P
   };
   // A file that cannot be read is left out, and the check then says what it misses.
   for (const path of [...nested, ...items(ignored), ...passedOver]) ifPossible(() => borrow(path.replace(/\/$/, "")));
+}
+
+/** Replaces a `node_modules` that is a link to the user's own, through which a workspace's packages would be theirs. */
+export function unlinkNodeModules(repo: Repo, top: string): void {
+  for (const path of new Set(["node_modules", join(repo.prefix, "node_modules")])) {
+    const target = statsIn(top, path)?.isSymbolicLink() && realPath(join(top, path));
+    if (target && target === realPath(join(repo.top, path)))
+      linkPackages(repo, join(repo.top, path), vacateIn(top, path));
+  }
 }
 
 /** Links each package by itself, so that tools can write their caches, and a workspace's packages lead to the copy's. */

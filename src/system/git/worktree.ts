@@ -34,6 +34,7 @@ import {
 import { listRefs, moveBranches, moveOffBranch, type Ref, readBranch } from "./refs.ts";
 import type { Repo } from "./repo.ts";
 import { GitFailed, git, tryGit } from "./run.ts";
+import { unlinkNodeModules } from "./unrecorded.ts";
 
 export interface WorktreeOptions {
   /** An agent. A name that starts with `_` is the bot's own, and what is left in it is thrown away. */
@@ -127,7 +128,9 @@ async function findSetup(
 export async function setUpWorktree(repo: Repo, path: string, setup: () => Promise<void>): Promise<void> {
   const top = worktreeTop(path) ?? path;
   const { setUpDue } = updateWorktree(top, { settingUp: true, setUp: undefined });
-  await setup().finally(() => noteByProducts(repo, top));
+  await setup()
+    .then(() => unlinkNodeModules(repo, top))
+    .finally(() => noteByProducts(repo, top));
   updateWorktree(top, { setUp: setUpDue });
 }
 

@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { recordBranch } from "../../../src/system/git/branches.ts";
 import { catchUp } from "../../../src/system/git/catch-up.ts";
 import { cleanUp } from "../../../src/system/git/clean-up.ts";
+import { previewLanding, unlandedGoals } from "../../../src/system/git/land-goal.ts";
 import { advanceGoal } from "../../../src/system/git/land-task.ts";
 import { worktreesFolder } from "../../../src/system/git/places.ts";
 import { startGoal } from "../../../src/system/git/start-goal.ts";
@@ -118,7 +119,8 @@ test.each([[GOAL], [TASK], ["--detach", GOAL]])(
     git(top, "switch", "-q", ...to);
     await cleanUp(repo);
     expect(await startGoal(repo, GOAL, { takeChanges: false })).toBe(git(top, "rev-parse", "main"));
-    expect(git(top, "rev-parse", GOAL)).toBe(landed);
+    expect([git(top, "rev-parse", GOAL), await unlandedGoals(repo)]).toEqual([landed, [GOAL]]);
+    await expect(previewLanding(repo, GOAL)).rejects.toThrow("git switch main");
   },
 );
 

@@ -149,6 +149,9 @@ test("no path or link in a worktree leads into the user's checkout, and each has
   const { path } = await openWorktree(repo, { name: "_checks-1", from: GOAL, copy: ["node_modules"] });
   write(path, { "packages/a/index.js": "the task's" });
   expect(read(path, "node_modules/a/index.js")).toBe("the task's");
+  write(path, { node_modules: null });
+  await setUpWorktree(repo, path, async () => symlinkSync(join(top, "node_modules"), join(path, "node_modules")));
+  expect(read(path, "node_modules/a/index.js")).toBe("the task's");
   const env = folderEnvironment(path, "check");
   expect(env).toMatchObject({ CI: "true", PYTHONPATH: `/opt/lib:${path}/src` });
   expect([env.PATH.startsWith(join(path, "node_modules/.bin")), env.PATH.includes(top)]).toEqual([true, false]);
