@@ -128,6 +128,8 @@ async function findSetup(
 export async function setUpWorktree(repo: Repo, path: string, setup: () => Promise<void>): Promise<void> {
   const top = worktreeTop(path) ?? path;
   const { setUpDue } = updateWorktree(top, { settingUp: true, setUp: undefined });
+  // Through such a link, `npm ci` would empty the user's own folder.
+  unlinkNodeModules(repo, top);
   await setup()
     .then(() => unlinkNodeModules(repo, top))
     .finally(() => noteByProducts(repo, top));
