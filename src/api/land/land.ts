@@ -1,8 +1,7 @@
-import { headlessTurns, type State, workOf } from "../../core/board/state.ts";
-import { EXIT, Failure } from "../../core/protocol/failure.ts";
-import { isFinished, isTaskId, type Task } from "../../core/protocol/task.ts";
+import { workOf } from "../../core/board/state.ts";
+import { Failure } from "../../core/protocol/failure.ts";
+import { isFinished, type Task } from "../../core/protocol/task.ts";
 import { oneLine } from "../../core/protocol/text/plain-text.ts";
-import { readRef } from "../../core/protocol/values.ts";
 import { goalBranch, goalName, SHARED_GOAL } from "../../core/schedule/place.ts";
 import { loadState } from "../../store/journal/history.ts";
 import { asRecorded } from "../../store/journal/mirror.ts";
@@ -22,11 +21,11 @@ import { openPullRequest } from "../../system/git/pull-request.ts";
 import { type Repo, resolveRef } from "../../system/git/repo.ts";
 import { tidy } from "../../turns/folders/tidy.ts";
 import { theUser } from "../caller.ts";
-import { repoOf } from "../fold.ts";
 import { withTask } from "../queries/tasks.ts";
 import { pullRequestText } from "../report/markdown.ts";
 import { goalReport } from "../report/report.ts";
 import { checkMerge } from "./check-merge.ts";
+import { namedGoal, needRepo, refuseDuringTurn, severalGoals } from "./preconditions.ts";
 import { refusal } from "./refusal.ts";
 
 /** What landing a goal would bring. */
@@ -87,14 +86,6 @@ export async function land(
   }
 }
 
-function refuseDuringTurn(state: State): void {
-  const editing = headlessTurns(state).find(({ kind, place }) => kind === "execute" && place === "in-place");
-  if (!editing) return;
-  throw new Failure(
-    `${editing.agent} is working on ${editing.task} in the project's folder, and the merge would change the files under it. Land when that turn has ended, or after: rounds stop`,
-  );
-}
-
 async function merge(repo: Repo, plan: LandingPlan, message?: string): Promise<Landed> {
   const landing = await landGoal(repo, plan.goal, plan.tip, message);
   if (landing.kind === "landed") return landing;
@@ -132,26 +123,5 @@ async function leave(
 async function onlyGoal(repo: Repo): Promise<string | undefined> {
   const goals = await unlandedGoals(repo);
   if (goals.length < 2) return goals[0];
-  const commands = goals.map((goal) => `  rounds land ${goalName(goal)}`);
-  throw new Failure(`Several goals have work that waits. Name one:\n${commands.join("\n")}`, EXIT.usage);
-}
-
-/** A task stands for the goal that it serves. */
-function namedGoal(workspace: Workspace, current: State, ref: string): string {
-  const name = goalName(ref.trim());
-  if (name.toLowerCase() === goalName(SHARED_GOAL)) return SHARED_GOAL;
-  if (!isTaskId(readRef(name))) {
-    throw new Failure(
-      `"${ref}" is not a goal. Give its task's id, such as T-001, or work for the tasks that have no goal.`,
-      EXIT.usage,
-    );
-  }
-  const { state, task } = withTask(workspace, current, name);
-  return workOf(state, task.id).branch?.goal ?? goalBranch(state, task.id);
-}
-
-async function needRepo(workspace: Workspace): Promise<Repo> {
-  const repo = await repoOf(workspace);
-  if (repo) return repo;
-  throw new Failure(`${workspace.project} is not a git repository, so all work is already in its folder.`);
+  throw severalGoals(goals);
 }

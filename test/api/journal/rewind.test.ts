@@ -36,7 +36,8 @@ test("restore also brings back the memory that git rewound", async () => {
   await p.ok("bot");
   const [{ path, text }] = p.events("file-written");
   await p.git("stash", "-qu");
-  expect(await p.ok("journal", "restore")).toContain("The rooms lack 1 message");
+  await p.ok("journal", "restore");
+  expect(await p.json("verify")).toMatchObject({ ok: true, missing: [] });
   expect(p.read(`system-agents/${path}`)).toBe(text);
   expect(p.read("system-agents/memory/MEMORY.md")).toContain("Use tabs");
 });
