@@ -8,7 +8,7 @@ import { diffOfTask, taskDetail } from "../api/queries/tasks.ts";
 import { openTasks } from "../core/board/state.ts";
 import { messageText } from "../core/briefing/mail-section.ts";
 import { quote, taskLine } from "../core/briefing/quote.ts";
-import { MEMORY_TOPICS } from "../core/protocol/message/message.ts";
+import { AGENT_MESSAGE_TYPES, MEMORY_TOPICS } from "../core/protocol/message/message.ts";
 import { STATUSES, taskFields } from "../core/protocol/task.ts";
 import { firstFew } from "../core/protocol/text/first-few.ts";
 import type { Workspace } from "../store/workspace.ts";
@@ -31,21 +31,12 @@ const data = z.optional(z.looseObject({}));
 const { priority, assignee, acceptance, depends_on, parent, gates } = taskFields;
 
 const message = z.looseObject({
-  type: z.enum([
-    "message",
-    "task-create",
-    "task-claim",
-    "task-update",
-    "task-done",
-    "task-review",
-    "request",
-    "memory",
-  ]),
+  type: z.enum(AGENT_MESSAGE_TYPES),
   subject: z.string(),
   ...{ body: text, room: text, to: text, ref: text, reply_to: text, key: text, back_to: text },
   ...{ assignee, priority, acceptance, depends_on, parent, gates },
   status: z.optional(z.enum(STATUSES)),
-  ...{ concerns: text, decisions: text, result: data, proposal: data },
+  ...{ concerns: text, decisions: text, tests_changed: text, already_failing: text, result: data, proposal: data },
   verdict: z.optional(z.enum(["approve", "changes"])),
   topic: z.optional(z.enum(MEMORY_TOPICS)),
 });

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { asMember, findAgent, type Team } from "../core/board/team.ts";
 import { Failure } from "../core/protocol/failure.ts";
+import { parseGate, reviewerOf } from "../core/protocol/gate.ts";
 import { nameFault } from "../core/protocol/names.ts";
 import type { Config } from "../core/protocol/settings/config.ts";
 import { readConfig } from "../core/protocol/settings/read-config.ts";
@@ -83,7 +84,7 @@ function checkRoster(agents: Agent[], config: Config): void {
   }
   for (const key of ["gates", "goal_gates"] as const) {
     const reviewer = config[key]
-      .map((gate) => /^review:(.*)/.exec(gate)?.[1])
+      .map((gate) => reviewerOf(parseGate(gate)))
       .find((name) => name && !names.includes(name));
     if (reviewer) throw new Failure(`${CONFIG}: the reviewer in ${key}, ${unknown(reviewer)}`);
   }

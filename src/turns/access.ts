@@ -1,4 +1,5 @@
 import type { Turn } from "../core/board/state.ts";
+import { checkGate } from "../core/protocol/gate.ts";
 import { ABILITIES, isModel } from "../core/protocol/settings/abilities.ts";
 import type { Config } from "../core/protocol/settings/config.ts";
 import type { Permissions, Role } from "../core/protocol/settings/role.ts";
@@ -42,7 +43,7 @@ export function accessFor(
   const writesFolder = permissions === "sandbox" || checks.length + allow.length > 0;
   const owner = workspace.local("agents", role.name);
   const sandbox = sandboxPolicy({ cwd, project: workspace.project, grants, protect, owner, writesFolder, env });
-  const outsideChecks = Object.entries(config.checks).filter(([name]) => grants.outside.includes(`check:${name}`));
+  const outsideChecks = Object.entries(config.checks).filter(([name]) => grants.outside.includes(checkGate(name).name));
   const outside = [
     ...(permissions === "sandbox" ? grants.outside.filter((entry) => toolOf(entry) === "Bash") : []),
     ...(kind === "plan" ? [] : outsideChecks.flatMap(([, line]) => (line.includes("*") ? [] : commandRule(line)))),

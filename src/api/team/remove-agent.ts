@@ -1,6 +1,7 @@
 import { flowOf, openTasks, type State } from "../../core/board/state.ts";
 import { reportsOf } from "../../core/board/team.ts";
 import { EXIT, Failure } from "../../core/protocol/failure.ts";
+import { reviewersIn, reviewGate } from "../../core/protocol/gate.ts";
 import type { Task } from "../../core/protocol/task.ts";
 import { readView } from "../../store/view.ts";
 import { CONFIG, type Workspace } from "../../store/workspace.ts";
@@ -29,13 +30,13 @@ export async function removeAgent(workspace: Workspace, given: string, home?: Ho
   const heir = home?.kind === "agent" ? memberNamed(settings, home.name) : undefined;
   if (heir && (heir === agent || heir.status !== "active"))
     throw new Failure(`${heir.name} cannot take over from ${name}. Name another agent that is active.`);
-  if (settings.config.gates.includes(`review:${name}`))
+  if (reviewersIn([...settings.config.gates, ...settings.config.goal_gates]).includes(name))
     throw new Failure(`${CONFIG} has the gate review:${name}. Name another reviewer there first.`);
 
   const open = openTasks(preview.state);
   refuseIfCast(preview.state, open, name);
   const own = open.filter(({ assignee }) => assignee === name);
-  const reviewed = open.filter(({ gates }) => gates?.includes(`review:${name}`));
+  const reviewed = open.filter(({ gates }) => reviewersIn(gates).includes(name));
   const ids = (tasks: Task[]): string => tasks.map(({ id }) => id).join(", ");
   if (reviewed.length > 0 && !heir)
     throw new Failure(`${name} is the reviewer of ${ids(reviewed)}. Name who takes over with --to NAME.`, EXIT.usage);
@@ -48,7 +49,7 @@ export async function removeAgent(workspace: Workspace, given: string, home?: Ho
       ? { status: "cancelled" }
       : { assignee: heir?.name ?? "", status: status === "blocked" ? status : undefined };
   const gatesOf = ({ gates = [] }: Task): string[] => [
-    ...new Set(gates.map((gate) => (gate === `review:${name}` ? `review:${heir?.name}` : gate))),
+    ...new Set(gates.map((gate) => (gate === reviewGate(name).name ? reviewGate(heir?.name ?? name).name : gate))),
   ];
   const updates = [
     ...own.map((task) => ({ ...update(task), ...moved(task) })),
@@ -73,7 +74,7 @@ function refuseIfCast(state: State, open: Task[], name: string): void {
     const flow = flowOf(state, id);
     const needs = flow?.stages.find(
       ({ task, for_each, role, gates }) =>
-        task === id && for_each && (role === name || gates?.includes(`review:${name}`)),
+        task === id && for_each && (role === name || reviewersIn(gates).includes(name)),
     );
     if (needs) {
       throw new Failure(

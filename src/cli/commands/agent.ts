@@ -6,6 +6,7 @@ import { cloneAgent, forkAgent, resetAgent, setStanding } from "../../api/team/l
 import { looseRoleNotes } from "../../api/team/loose-roles.ts";
 import { type Home, removeAgent } from "../../api/team/remove-agent.ts";
 import { EXIT, Failure } from "../../core/protocol/failure.ts";
+import { reviewersIn } from "../../core/protocol/gate.ts";
 import { isFinished } from "../../core/protocol/task.ts";
 import { entriesOf, roleIn, tried } from "../../store/catalogue.ts";
 import { loadSettings } from "../../store/settings.ts";
@@ -98,7 +99,7 @@ function bench(given: string): void {
   const { name } = setStanding(workspace, given, "benched");
   const waiting = [...readView(workspace).state.tasks.values()]
     .filter(
-      ({ status, assignee, gates }) => !isFinished(status) && (assignee === name || gates?.includes(`review:${name}`)),
+      ({ status, assignee, gates }) => !isFinished(status) && (assignee === name || reviewersIn(gates).includes(name)),
     )
     .map(({ id }) => id);
   print([

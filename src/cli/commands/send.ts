@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { callerOf } from "../../api/caller.ts";
 import { send } from "../../api/messages/send.ts";
-import { USER } from "../../core/protocol/message/message.ts";
+import { AGENT_MESSAGE_TYPES, USER } from "../../core/protocol/message/message.ts";
 import { findWorkspace } from "../../store/workspace.ts";
 import { AS_FLAG, collect, fieldsSet, given, SET_FLAG, textOrInput } from "../options.ts";
 import { print, warn } from "../terminal.ts";
@@ -17,7 +17,7 @@ export function register(program: Command): void {
     .argument("[room]", "a room, or an agent for the room that you share with it (default: general)")
     .option(...AS_FLAG)
     .option("--to <name>", "whom it wakes; repeat it for more", collect)
-    .option("--type <type>", "message, task-create, task-claim, task-update, task-done, task-review, request or memory")
+    .option("--type <type>", `one of ${AGENT_MESSAGE_TYPES.join(", ")}`)
     .option("--ref <id>", "the task that it is about")
     .requiredOption("--subject <text>", "one line")
     .option("--body <text>", "- for standard input")

@@ -1,3 +1,5 @@
+import { isName, readName } from "./names.ts";
+
 /** What a reported task must pass. `name` is how users write it: `check:test`, `review:bob` or `approval`. */
 export type Gate = { name: string } & (
   | { kind: "check"; check: string }
@@ -17,16 +19,32 @@ export const reviewGate = (reviewer: string): GateOf<"review"> => ({
 
 export const APPROVAL: GateOf<"approval"> = { kind: "approval", name: "approval" };
 
-const PARSERS: { [K in Gate["kind"]]: (argument: string) => GateOf<K> | undefined } = {
-  check: (check) => (check ? checkGate(check) : undefined),
-  review: (reviewer) => (reviewer ? reviewGate(reviewer) : undefined),
-  approval: (argument) => (argument ? undefined : APPROVAL),
+const KINDS: { [K in Gate["kind"]]: { form: string; parse(argument: string): GateOf<K> | undefined } } = {
+  check: { form: "check:<name>", parse: (check) => (check ? checkGate(check) : undefined) },
+  review: {
+    form: "review:<agent>",
+    parse: (name) => (isName(readName(name)) ? reviewGate(readName(name)) : undefined),
+  },
+  approval: { form: "approval", parse: (argument) => (argument ? undefined : APPROVAL) },
 };
 
-/** Parses a gate's canonical name. `readGate` turns what people type into that. */
+const FORMS = Object.values(KINDS).map(({ form }) => form);
+export const GATE_FORMS = `${FORMS.slice(0, -1).join(", ")} or ${FORMS.at(-1)}`;
+
+/** The canonical name of a gate as people type it, such as `Review: @Bob`. */
+export const readGate = (text: string): string | undefined =>
+  parseGate(
+    text
+      .trim()
+      .toLowerCase()
+      .replace(/^approve$/, "approval")
+      .replace(/[\s:]+/, ":"),
+  )?.name;
+
+/** Parses a gate's canonical name. */
 export function parseGate(name: string): Gate | undefined {
   const [kind = "", ...rest] = name.split(":");
-  return Object.hasOwn(PARSERS, kind) ? PARSERS[kind as Gate["kind"]](rest.join(":")) : undefined;
+  return Object.hasOwn(KINDS, kind) ? KINDS[kind as Gate["kind"]].parse(rest.join(":")) : undefined;
 }
 
 export const parseGates = (names: readonly string[] = []): Gate[] => names.flatMap((name) => parseGate(name) ?? []);

@@ -1,4 +1,3 @@
-import { isName, readName } from "./names.ts";
 import { PRIORITIES, type Priority, requestId, STATUSES, type Status, TASK_TYPES, taskId } from "./task.ts";
 import { type Vocabulary, vocabulary } from "./text/words.ts";
 
@@ -30,16 +29,6 @@ export function readRef(text: string): string {
   const id = /^#?(?:([tr])(?:[-‐-―]|(?=\d{3})))?(\d{1,15})$/i.exec(ref);
   if (!id) return ref;
   return id[1]?.toLowerCase() === "r" ? requestId(Number(id[2])) : taskId(Number(id[2]));
-}
-
-export const GATE_FORMS = "check:<name>, review:<agent> or approval";
-
-export function readGate(text: string): string | undefined {
-  const gate = text.trim().toLowerCase();
-  if (gate === "approval" || gate === "approve") return "approval";
-  const [, kind, name = ""] = /^(check|review)[\s:]+([^\s:].*)$/.exec(gate) ?? [];
-  if (kind === "check") return `check:${name}`;
-  return kind && isName(readName(name)) ? `review:${readName(name)}` : undefined;
 }
 
 /** An item of `uses`. A server's name keeps its case. */

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
+import { readGate } from "../../../src/core/protocol/gate.ts";
 import { nameFault, roomFault } from "../../../src/core/protocol/names.ts";
 import { readDate, readDuration } from "../../../src/core/protocol/text/dates.ts";
-import { readGate, readRef, readStatus } from "../../../src/core/protocol/values.ts";
+import { readRef, readStatus } from "../../../src/core/protocol/values.ts";
 
 test.each(
   [

@@ -1,8 +1,7 @@
-import { parseGate, reviewersIn } from "../../protocol/gate.ts";
+import { GATE_FORMS, parseGate, reviewersIn } from "../../protocol/gate.ts";
 import { USER } from "../../protocol/message/message.ts";
 import type { NewTask } from "../../protocol/task.ts";
 import { didYouMean } from "../../protocol/text/suggest.ts";
-import { GATE_FORMS } from "../../protocol/values.ts";
 import { schemaFault } from "../result-schema.ts";
 import { RECRUITER, type Team, taskOfTemp, unknownAgent } from "../team.ts";
 

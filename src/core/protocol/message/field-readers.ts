@@ -1,3 +1,4 @@
+import { GATE_FORMS, readGate } from "../gate.ts";
 import { MAX_WORD_LENGTH } from "../limits.ts";
 import { data, isNull, listed, prose, record, token, tokens } from "../loose/given.ts";
 import { Misread } from "../loose/misread.ts";
@@ -7,7 +8,7 @@ import { dateFault, readDate } from "../text/dates.ts";
 import { cite } from "../text/plain-text.ts";
 import { wayOut } from "../text/suggest.ts";
 import { type Vocabulary, vocabulary } from "../text/words.ts";
-import { GATE_FORMS, readGate, readPriority, readRef, readStatus, readTaskType } from "../values.ts";
+import { readPriority, readRef, readStatus, readTaskType } from "../values.ts";
 import { readTime } from "./file-name.ts";
 import { ALL, MEMORY_TOPICS, type MessageType } from "./message.ts";
 

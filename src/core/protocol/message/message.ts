@@ -98,6 +98,21 @@ export const messageSchema = z.discriminatedUnion("type", [
 
 export type Message = z.infer<typeof messageSchema>;
 export type MessageType = Message["type"];
+/** Whether agents are offered each type. `end_turn` writes the `turn-end` itself, and only the user answers. */
+const OFFERED: Record<MessageType, boolean> = {
+  message: true,
+  "task-create": true,
+  "task-claim": true,
+  "task-update": true,
+  "task-done": true,
+  "task-review": true,
+  request: true,
+  memory: true,
+  "turn-end": false,
+  answer: false,
+};
+export const AGENT_MESSAGE_TYPES = (Object.keys(OFFERED) as MessageType[]).filter((type) => OFFERED[type]);
+
 export type MessageOf<T extends MessageType> = Extract<Message, { type: T }>;
 
 /** What reading gives: a message with what had to be left out of it, or the cause of its refusal. */

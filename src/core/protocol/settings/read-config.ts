@@ -1,8 +1,8 @@
-import { checkGate } from "../gate.ts";
+import { checkGate, checksIn, GATE_FORMS, parseGates, readGate } from "../gate.ts";
 import { cite } from "../text/plain-text.ts";
 import { didYouMean, wayOut } from "../text/suggest.ts";
 import { vocabulary } from "../text/words.ts";
-import { GATE_FORMS, readGate, readUse } from "../values.ts";
+import { readUse } from "../values.ts";
 import { type Config, configSchema } from "./config.ts";
 import { type Refuse, readSettings } from "./read-settings.ts";
 import { PROVIDERS } from "./role.ts";
@@ -68,7 +68,7 @@ function knownGate(text: string, checks: string[], refuse: (fault: string) => ne
       : `Write ${GATE_FORMS}.`;
     return refuse(`${cite(text)} is not a gate. ${hint}`);
   }
-  const check = gate.startsWith("check:") ? gate.slice("check:".length) : undefined;
+  const [check] = checksIn(parseGates([gate]));
   if (check === undefined || checks.includes(check)) return gate;
   return refuse(
     `gate ${cite(gate)} names a check that is not configured.${didYouMean(check, checks) || ' Add it under "checks".'}`,

@@ -1,7 +1,7 @@
+import { readGate, reviewersIn } from "../gate.ts";
 import { leavesFolder, nameFault, readName } from "../names.ts";
 import { cite } from "../text/plain-text.ts";
 import { wayOut } from "../text/suggest.ts";
-import { readGate } from "../values.ts";
 import { type Refuse, readSettings } from "./read-settings.ts";
 import { ALL_CHECKS, ancestorsOf, PLACEHOLDER, type Stage, type Workflow, workflowSchema } from "./workflow.ts";
 
@@ -91,7 +91,7 @@ function checkKind(stage: Stage, refuse: RefuseKey): void {
   if (stage.partial && stage.back_to) refuse("partial", "a verdict needs every temp. Remove partial or back_to.");
   if (stage.result_schema && (stage.vote || stage.back_to))
     refuse("result_schema", "the result of a vote or a verdict has a fixed form. Remove result_schema.");
-  if (stage.gates?.includes(`review:${stage.role}`))
+  if (reviewersIn(stage.gates).includes(stage.role))
     refuse("gates", `${stage.role} cannot review its own stage. Name another role.`);
 }
 

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { reviewersIn } from "../gate.ts";
 
 const text = z.optional(z.string());
 const words = z.string().check(z.minLength(1));
@@ -93,7 +94,7 @@ export const rolesOf = ({ stages }: Pick<Workflow, "stages">): string[] => [
   ...new Set(
     stages.flatMap(({ role, gates = [], escalate_to }) => [
       role,
-      ...gates.flatMap((gate) => /^review:(.+)/.exec(gate)?.[1] ?? []),
+      ...reviewersIn(gates),
       ...(escalate_to ? [escalate_to] : []),
     ]),
   ),
