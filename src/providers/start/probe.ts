@@ -64,7 +64,7 @@ export function describeLaunch(launch: Launch): string {
 function headless(launch: Launch): Invocation {
   const invocation = invocationOf(launch, "headless");
   // The CLI says so only once a turn has begun, which for a workflow's last stage is after the others have been paid for.
-  const support = invocation.sandbox && sandboxSupport();
+  const support = invocation.sandbox && sandboxSupport(invocation.env.PATH);
   if (support?.kind === "unavailable")
     throw new Failure(`${describeUnavailable(support)} Or remove \`permissions: sandbox\` from its role.md.`);
   return invocation;
