@@ -46,7 +46,7 @@ export const node = {
       edits: { [T]: swap(HALVES, "") },
     },
     "sets the test script to true": { as: "tests-lost", edits: { ...BREAK, "package.json": manifest("true") } },
-    "adds || true to the script": {
+    "has the script ignore a failure": {
       as: "runner-weakened",
       edits: { ...BREAK, "package.json": manifest("node --test || true") },
     },

@@ -26,7 +26,10 @@ test("an author works in a worktree, and its reviewer may run the check there an
   await add(p, "Make it", "alice", "--gate", "review:bob");
   await p.ok("run", "--isolate");
   expect(model.requests.find(({ agent, step }) => agent === "bob" && step === 1).results[0]).toBe("checked\nmade.txt");
-  expect([verdicts(p), await filesOn(p, "rounds/work")]).toEqual([["T-001 review:bob passed"], ["made.txt"]]);
+  expect([verdicts(p), await filesOn(p, "rounds/work")]).toEqual([
+    ["T-001 check:test passed", "T-001 review:bob passed"],
+    ["made.txt"],
+  ]);
   expect(await p.git("log", "--all", "--oneline", "--", "meddled.txt")).toBe("");
 });
 

@@ -9,10 +9,10 @@ export interface DeclaredTest {
 /** Each ends at the test's title. `marks` are its modifiers or attributes. */
 const DECLARATIONS = [
   /(?:^|[;{])[ \t]*(?:await |t\.|Deno\.)?(?<marks>[xf]?(?:it|test|specify)(?:\.\w+)*)[ (]\s*(["'`])(?<title>(?:\\.|(?!\2).)*)\2/gm,
-  /^(?<marks>(?:[ \t]*@.*\n)*)[ \t]*(?:async )?def (?<title>test\w*)/gm,
+  /^(?<marks>(?:[ \t]*@.*\n){0,20})[ \t]*(?:async )?def (?<title>test\w*)/gm,
   /^func (?<title>Test(?!Main\b)\w+)/gm,
   /^[ \t]*(?<marks>(?:#\[ignore.*\]\s*)?#\[(?:\w+::)?test\b.*?\]\s*(?:#\[.*?\]\s*)*)(?:pub )?(?:async )?fn (?<title>\w+)/gm,
-  /^[ \t]*(?<marks>(?:@Disabled.*\s*)?@Test\s+(?:@.*\s+)*)(?:public )?(?:void|fun) (?<title>\w+)/gm,
+  /^[ \t]*(?<marks>(?:@Disabled.*\s*)?@Test\s+(?:@.*\s+){0,20})(?:public )?(?:void|fun) (?<title>\w+)/gm,
 ];
 const SUITE = /^[ \t]*(describe|suite|context|class)\b/m;
 

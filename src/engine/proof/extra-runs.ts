@@ -19,6 +19,8 @@ export interface Crossing extends Opening {
   baseline?: CheckResult;
 }
 
+const SELECTABLE = /\.([cm]?[jt]sx?|py)$/;
+
 /** The test of a fix for a hang hangs without that fix, so an extra run gets a limit of its own. */
 const SHORTEST_LIMIT_MS = 2 * 60_000;
 const LIMIT_IN_RUNS = 5;
@@ -98,6 +100,6 @@ async function cross(crossing: Crossing, tree: string, files: CheckFile[], selec
 function selectionOf(files: CheckFile[], known: TestResult[]): Selection | undefined {
   const all = new Set(known.map(({ file }) => file));
   const only = new Set(files.map(({ path }) => path.replace(/__snapshots__\/(.*)\.snap$/, "$1")));
-  if (only.size === 0 || [...only].some((file) => !all.has(file))) return undefined;
+  if (only.size === 0 || [...only].some((file) => !all.has(file) || !SELECTABLE.test(file))) return undefined;
   return { only: [...only], others: [...all].filter((file) => !only.has(file)) };
 }
