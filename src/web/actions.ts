@@ -1,23 +1,28 @@
 import * as z from "zod/mini";
 import { theUser } from "../api/caller.ts";
-import { landShown } from "../api/dashboard/landing.ts";
+import { allowDenied } from "../api/dashboard/allow-denied.ts";
+import { commitShown, dropShown, landShown, wantPullRequestOf } from "../api/dashboard/landing.ts";
 import { startRun } from "../api/dashboard/start-run.ts";
 import { type Acted, createdIn } from "../api/messages/act.ts";
 import { markRead } from "../api/messages/mail.ts";
 import { send } from "../api/messages/send.ts";
 import { addTask, cancel, respond, stop, tell, updateTask } from "../api/messages/verbs.ts";
-import { allow } from "../api/team/allow.ts";
+import { revise } from "../api/revise.ts";
 import { setStanding } from "../api/team/lifecycle.ts";
 import { Failure } from "../core/protocol/failure.ts";
 import { USER } from "../core/protocol/message/message.ts";
 import { oneLine } from "../core/protocol/text/plain-text.ts";
 import type { Workspace } from "../store/workspace.ts";
 import { withUploads } from "./attachments.ts";
+import { parsed } from "./parsed.ts";
+import { readWish } from "./start-fields.ts";
 
 const text = z.optional(z.string());
 const count = z.optional(z.int().check(z.positive()));
 /** The bot's readers and rules judge these, as they do a command's options. */
 const fields = z.record(z.string(), z.string());
+const shown = { goal: z.string(), tip: z.string(), target: z.string() };
+const comment = z.object({ file: z.string(), line: count, code: text, words: z.string() });
 
 export type Actions = ReturnType<typeof actionsOn>;
 
@@ -37,9 +42,15 @@ export function actionsOn(workspace: Workspace) {
     ),
     cancel: taking({ ref: z.string(), words: text }, ({ ref, words }) => cancel(workspace, ref, words).then(receipt)),
     markRead: taking({ ids: z.array(z.string()) }, ({ ids }) => markRead(workspace, ids).then(() => ({}))),
-    allow: taking({ rule: z.string(), agent: text }, ({ rule, agent }) => allow(workspace, rule, agent)),
+    allow: taking({ rule: z.string(), agent: text }, ({ rule, agent }) => allowDenied(workspace, rule, agent)),
     wake: taking({ agent: z.string() }, ({ agent }) => setStanding(workspace, agent, "active").name),
-    land: taking({ goal: z.string(), tip: z.string(), target: z.string() }, (shown) => landShown(workspace, shown)),
+    land: taking(shown, (given) => landShown(workspace, given)),
+    commit: taking(shown, (given) => commitShown(workspace, given)),
+    drop: taking(shown, (given) => dropShown(workspace, given)),
+    pullRequest: taking(shown, (given) => wantPullRequestOf(workspace, given)),
+    revise: taking({ goal: z.string(), words: text, comments: z.array(comment) }, ({ goal, ...request }) =>
+      revise(workspace, goal, request),
+    ),
     tell: taking({ agent: z.string(), words: z.string() }, ({ agent, words }) => tell(workspace, agent, words)),
     stop: taking({ agent: text }, async ({ agent }) => ({ stopped: await stop(workspace, agent) })),
     send: taking(
@@ -54,16 +65,8 @@ export function actionsOn(workspace: Workspace) {
       },
     ),
     start: taking(
-      {
-        goal: text,
-        to: text,
-        budget: z.optional(z.number().check(z.positive())),
-        parallel: count,
-        rounds: count,
-        answers: z.array(z.tuple([z.string(), z.boolean()])),
-      },
-      ({ goal, to, answers, ...request }) =>
-        startRun(workspace, goal ? { text: goal, to } : undefined, request, new Map(answers)),
+      { fields: z.optional(fields), shown: text, answers: z.array(z.tuple([z.string(), z.boolean()])) },
+      (given) => startRun(workspace, readWish(given.fields ?? {}), { ...given, answers: new Map(given.answers) }),
     ),
   };
 }
@@ -77,12 +80,7 @@ function receipt({ events, notes }: Acted): { said: string[]; created: string[] 
 
 function taking<Shape extends z.core.$ZodShape, Result>(shape: Shape, act: (given: Given<Shape>) => Result) {
   const schema = z.object(shape);
-  return (given: Given<Shape>): Result => {
-    const { data, error } = schema.safeParse(given);
-    if (data) return act(data);
-    const names = error?.issues.map(({ path }) => path.join(".") || "the request").join(", ");
-    throw new Failure(`Nothing was changed. This is missing or not valid: ${names}.`);
-  };
+  return (given: Given<Shape>): Result => act(parsed(schema, given) as Given<Shape>);
 }
 
 type Given<Shape extends z.core.$ZodShape> = z.output<z.ZodMiniObject<Shape>>;

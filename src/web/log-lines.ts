@@ -4,6 +4,7 @@ import { LogFormatter, turnName } from "../api/text/log-formatter.ts";
 import { describeOutcome, resultOf } from "../core/board/after-turn.ts";
 import type { Commit } from "../core/board/event.ts";
 import type { State } from "../core/board/state.ts";
+import type { Outcome } from "../core/protocol/outcome.ts";
 import { callLine } from "../providers/output/call-line.ts";
 import { readTranscript } from "../providers/output/transcript.ts";
 import { newestCommits } from "../store/journal/journal-search.ts";
@@ -45,9 +46,12 @@ export function toldTurn(turn: PastTurn): ToldTurn {
   return {
     ...turn,
     name: turnName(turn),
-    mishap: end && resultOf(end) !== "finished" ? describeOutcome(end.outcome) : undefined,
+    mishap: end && resultOf(end) !== "finished" ? describeMishap(end.outcome) : undefined,
   };
 }
+
+const describeMishap = (outcome: Outcome): string =>
+  outcome.kind === "interrupted" ? "was stopped" : describeOutcome(outcome);
 
 export type Step =
   | { kind: "prompt" | "text"; text: string }

@@ -3,6 +3,9 @@ import type { MiddlewareHandler } from "hono";
 
 export const LOOPBACK = "127.0.0.1";
 
+const NO_TOKEN =
+  "This address is from an earlier start of the dashboard, or lacks its token. Open the whole address that `rounds ui` printed last. What you had typed is there.";
+
 /** Who may come in. The token is in each URL and in no cookie, as a browser sends a cookie to every port of a host. */
 export class Pass {
   private readonly token = secret();
@@ -31,10 +34,7 @@ export class Pass {
       return c.redirect(this.url);
     }
     if (matches(c.req.query("token"), this.token)) return next();
-    return c.text(
-      "This needs the whole address that `rounds ui` printed, with its token. Each start has a new one.",
-      401,
-    );
+    return c.text(NO_TOKEN, 401);
   };
 }
 

@@ -1,26 +1,31 @@
 import { basename } from "node:path";
-import { cardsOf } from "../api/dashboard/cards.ts";
-import { waitingBranches } from "../api/dashboard/landing.ts";
+import { type Card, cardsOf } from "../api/dashboard/cards.ts";
+import { diffFiles } from "../api/dashboard/diff-files.ts";
+import { waitingWork } from "../api/dashboard/landing.ts";
+import { liveDiff } from "../api/dashboard/live-diff.ts";
+import { changeOf, landingOf, reviewOf } from "../api/dashboard/review.ts";
 import { roomsOf, unreadInRooms } from "../api/dashboard/rooms.ts";
 import { roundBoard } from "../api/dashboard/round-board.ts";
 import { RunHistory } from "../api/dashboard/run-history.ts";
 import { spendingOf } from "../api/dashboard/spending.ts";
-import { planLanding } from "../api/land/land.ts";
+import { startScreen } from "../api/dashboard/start-run.ts";
 import { mailMessages, roomMessages } from "../api/messages/mail.ts";
 import { teamStatus } from "../api/queries/status.ts";
 import { diffOfTask, listTasks, taskDetail, taskHistory, withTask } from "../api/queries/tasks.ts";
 import { describeEnd } from "../api/run/last-run.ts";
 import { limitsOf, parallelOf } from "../api/run/plan.ts";
 import { unreadMail } from "../core/board/mail.ts";
-import { emptyState, workOf } from "../core/board/state.ts";
-import { staffOf, topLeads } from "../core/board/team.ts";
+import { emptyState, type State, workOf } from "../core/board/state.ts";
+import { memberOf, staffOf, topLeads } from "../core/board/team.ts";
 import { Failure } from "../core/protocol/failure.ts";
 import { USER } from "../core/protocol/message/message.ts";
+import { idNumber } from "../core/protocol/task.ts";
 import { cite } from "../core/protocol/text/plain-text.ts";
 import { loadState } from "../store/journal/history.ts";
 import { readView } from "../store/view.ts";
 import type { Workspace } from "../store/workspace.ts";
 import { logLines, recentLines, toldTurn, transcriptSteps } from "./log-lines.ts";
+import { readWish } from "./start-fields.ts";
 
 const FINISHED_SHOWN = 6;
 const ROUNDS_A_PAGE = 12;
@@ -38,6 +43,8 @@ export function readsOf(workspace: Workspace) {
     return chronicle;
   };
   const current = () => loadState(workspace).state;
+  const archivedOf = (state: State) =>
+    state.archived ? [...past().archived.values()].flatMap(({ task }) => (state.tasks.has(task.id) ? [] : [task])) : [];
 
   return {
     status() {
@@ -49,6 +56,7 @@ export function readsOf(workspace: Workspace) {
         ...status,
         ending: status.lastRun?.end && describeEnd(status.lastRun.end),
         project: basename(workspace.project),
+        root: workspace.root,
         unread: unreadInRooms(preview.state).length,
         staff: staffOf(settings.team),
         leads: topLeads(settings.team),
@@ -66,23 +74,36 @@ export function readsOf(workspace: Workspace) {
       const ordered = ids.length > 0 ? ids.toSorted((a, b) => doubted(a) - doubted(b)) : [...finished];
       const latest = ordered.slice(-FINISHED_SHOWN).reverse();
       const done = latest.map(([id, at]) => {
-        const { assignee, concerns } = state.tasks.get(id) ?? {};
-        return { id, at, title: titles.get(id) ?? "", assignee, concerns, summary: workOf(state, id).summary };
+        const { assignee, concerns, proof } = state.tasks.get(id) ?? past().archived.get(id)?.task ?? {};
+        return { id, at, title: titles.get(id) ?? "", assignee, concerns, proof, summary: workOf(state, id).summary };
       });
       return { run: lastRun, doneInRun: ids.length, done, recent: recentLines(workspace, state) };
     },
 
-    branches: () => waitingBranches(workspace),
-    landing: async ({ goal = "" }: Query) => (await planLanding(workspace, goal)) ?? null,
+    waiting: () => waitingWork(workspace, current()),
+    landing: ({ goal = "" }: Query) => landingOf(workspace, goal),
+    review: ({ id = "" }: Query) => reviewOf(workspace, id),
+    change: ({ id = "" }: Query) => changeOf(workspace, id),
+    startScreen: (fields: Query) => startScreen(workspace, readWish(fields)),
 
-    board({ all }: Query) {
+    board({ all, notes }: Query) {
       const state = current();
-      return { cards: cardsOf(state, listTasks(workspace, state, !!all)), hasArchive: !!state.archived };
+      const tasks = listTasks(workspace, state, !!all);
+      const archived = all ? past().archived : undefined;
+      const cards = cardsOf(state, tasks).map(
+        (card, n): Card => ({
+          ...card,
+          root: card.root ?? archived?.get(card.id)?.root,
+          notes: notes && [tasks[n]?.notes, tasks[n]?.acceptance].join("\n"),
+        }),
+      );
+      return { cards, hasArchive: !!state.archived };
     },
 
     task({ id = "" }: Query) {
       const now = current();
       const { state, task } = withTask(workspace, now, id);
+      const work = workOf(state, task.id);
       const commits = taskHistory(workspace, task.id);
       const verdicts = commits.flatMap(({ at, events }) =>
         events.flatMap((event) => (event.kind === "gate-judged" ? [{ ...event, at }] : [])),
@@ -90,14 +111,21 @@ export function readsOf(workspace: Workspace) {
       return {
         ...taskDetail(workspace, now, id),
         task,
-        summary: workOf(state, task.id).summary,
+        summary: work.summary,
+        isGoal: work.root === task.id,
+        inPlace: !!work.changed && !work.branch,
+        subtasks: [...now.tasks.values(), ...archivedOf(now)]
+          .filter(({ parent }) => parent === task.id)
+          .map((subtask) => subtask.id)
+          .sort((a, b) => idNumber(a) - idNumber(b)),
         verdicts,
         history: logLines(workspace, commits, emptyState()),
         turns: [...past().turns.values()].filter((turn) => turn.task === task.id).map(toldTurn),
       };
     },
 
-    diff: ({ id = "" }: Query) => diffOfTask(workspace, current(), id),
+    diff: async ({ id = "" }: Query) => diffFiles(await diffOfTask(workspace, current(), id)),
+    liveDiff: ({ id = "" }: Query) => liveDiff(workspace, current(), id),
 
     /** The page of rounds that holds the one given, counted back from the newest. */
     timeline({ round }: Query) {
@@ -114,7 +142,8 @@ export function readsOf(workspace: Workspace) {
 
     round({ round }: Query) {
       const number = whole(round);
-      return { ...roundBoard(workspace, number), story: logLines(workspace, past().commitsOf(number), current()) };
+      const commits = past().commitsOf(number);
+      return { ...roundBoard(workspace, number, commits), story: logLines(workspace, commits, current()) };
     },
 
     turn({ id = "" }: Query) {
@@ -124,13 +153,19 @@ export function readsOf(workspace: Workspace) {
       return {
         turn: toldTurn(turn),
         title: titles.get(turn.task ?? ""),
+        /** A program's output is not Markdown. */
+        isProgram: (memberOf(current().team, turn.agent)?.provider ?? "command") === "command",
         ...transcriptSteps(workspace, turn.id),
       };
     },
 
     rooms: () => roomsOf(workspace, readView(workspace).preview.state),
     room: ({ name = "", count }: Query) => roomMessages(workspace, name, whole(count)),
-    mail: () => mailMessages(workspace, unreadMail(readView(workspace).preview.state, USER).slice(0, MAIL_SHOWN), USER),
+    mail({ room }: Query) {
+      const unread = unreadMail(readView(workspace).preview.state, USER);
+      const wanted = unread.filter(({ id, text }) => !room || (text === undefined && id.startsWith(`${room}/`)));
+      return mailMessages(workspace, wanted.slice(0, MAIL_SHOWN), USER);
+    },
 
     spend({ all }: Query) {
       const known = past();

@@ -1,10 +1,11 @@
+import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { theUser } from "../api/caller.ts";
 import { Failure } from "../core/protocol/failure.ts";
 import { openWorkspace } from "../store/workspace.ts";
-import { hasCode } from "../system/files/files.ts";
+import { hasCode, ifPossible, readJson, writeJson } from "../system/files/files.ts";
 import { appFor } from "./app.ts";
 import { LOOPBACK, Pass } from "./pass.ts";
 
@@ -18,14 +19,20 @@ export interface Dashboard {
 /** This bundle's `Failure` is not the command's class, so a failure crosses over as a value. */
 export type Served = ({ kind: "listening" } & Dashboard) | { kind: "failed"; text: string };
 
-/** Serves the workspace in `root` until the process ends. Port 0 is any that is free. */
+/** Serves the workspace in `root` until the process ends. Port 0 is the last one if that is free, and else any. */
 export async function serve(root: string, port: number): Promise<Served> {
   try {
     const workspace = openWorkspace(root);
     theUser(workspace, "open the dashboard");
     const server = createServer();
-    await new Promise<void>((resolve, reject) => server.on("error", reject).listen(port, LOOPBACK, resolve));
-    const pass = new Pass((server.address() as AddressInfo).port);
+    const listen = async (on: number) => once(server.listen(on, LOOPBACK), "listening");
+    // A browser keeps drafts and the consent to notify by port, so the last one is tried first.
+    const record = workspace.local("dashboard.json");
+    const last = port ? undefined : readJson<{ port: number }>(record)?.port;
+    await (last ? listen(last).catch(() => listen(0)) : listen(port));
+    const taken = (server.address() as AddressInfo).port;
+    ifPossible(() => writeJson(record, { port: taken }));
+    const pass = new Pass(taken);
     server.on("request", getRequestListener(appFor(workspace, pass).fetch));
     return { kind: "listening", url: pass.url, openUrl: pass.openUrl };
   } catch (error) {

@@ -11,7 +11,9 @@ test("the bot's rules judge what the page sends, and a refusal changes nothing",
   await expect(page.act("addTask", { title: "A", fields: { assignee: "alise" } })).rejects.toThrow(/422.*alise/);
   await expect(page.act("addTask", { fields: {} })).rejects.toThrow("missing or not valid: title");
   await expect(page.act("settle", { verb: "approve", ref: "T-009" })).rejects.toThrow(/422.*T-009/);
-  await expect(page.act("start", { budget: -1, answers: [] })).rejects.toThrow("missing or not valid: budget");
+  await expect(page.act("start", { fields: { budget: "-1" }, answers: [] })).rejects.toThrow(
+    "missing or not valid: budget",
+  );
   expect((await fetch(page.at("api/cancel"), { method: "POST", body: "{" })).status).toBe(422);
   expect(p.messages()).toEqual([]);
 
@@ -48,7 +50,7 @@ test("a merge takes only the work that was shown", async () => {
   const work = async (title) => {
     await p.ok("task", "add", title, "--assignee", "alice");
     await p.ok("run");
-    const [goal] = await page.read("branches");
+    const [{ branch: goal }] = await page.read("waiting");
     return page.read("landing", { goal });
   };
   const [stale, fresh] = [await work("One"), await work("Two")];
@@ -57,22 +59,23 @@ test("a merge takes only the work that was shown", async () => {
   expect(existsSync(p.at("work.txt"))).toBe(false);
   await page.act("land", fresh);
   expect(p.read("work.txt")).toBe("T-001\nT-002\n");
-  expect(await page.read("branches")).toEqual([]);
+  expect(await page.read("waiting")).toEqual([]);
 });
 
 test("isolated work asks about uncommitted changes, and starts nothing until it is answered", async () => {
-  const p = await project({ git: true, agents: { alice: script(`cp draft.txt copy.txt; ${REPORT}`) } });
+  const p = await project({ git: true, inPlace: false, agents: { alice: script(`cp draft.txt copy.txt; ${REPORT}`) } });
   p.write("draft.txt", "unsaved\n");
   await p.ok("task", "add", "Copy", "--assignee", "alice");
   const page = await dashboard(p);
   onTestFinished(() => p.rounds("stop"));
 
-  const { question } = await page.act("start", { parallel: 2, answers: [] });
+  const fields = { parallel: "2" };
+  const { question } = await page.act("start", { fields, answers: [] });
   expect(question).toContain("draft.txt");
   expect(p.events("turn-ended")).toEqual([]);
-  await page.act("start", { parallel: 2, answers: [[question, true]] });
+  await page.act("start", { fields, answers: [[question, true]] });
   await until(async () => (await page.read("status")).tasks.done === 1);
-  expect(await page.read("diff", { id: "T-001" })).toContain("+unsaved");
+  expect((await page.read("diff", { id: "T-001" })).files).toMatchObject([{ hunks: [{ lines: ["+unsaved"] }] }]);
 });
 
 test("it wakes an agent, tells it something and grants it a tool", async () => {

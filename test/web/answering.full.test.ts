@@ -4,7 +4,7 @@ import { openPage } from "./browser.ts";
 
 test("start a run, watch it live, approve its gate, see the task finish, and stop", async () => {
   const alice = script(
-    `echo "thinking hard"; until [ -f "$HOME/go" ]; do sleep 0.1; done; echo hello > greeting.txt; ${REPORT}`,
+    `echo "so far" > greeting.txt; echo "thinking hard"; until [ -f "$HOME/go" ]; do sleep 0.1; done; echo hello > greeting.txt; ${REPORT}`,
   );
   const p = await project({ git: true, agents: { alice }, config: { checks: { greets: "grep hello greeting.txt" } } });
   const { page, region, press, goTo, sees } = await openPage(p);
@@ -19,6 +19,7 @@ test("start a run, watch it live, approve its gate, see the task finish, and sto
   await page.getByRole("link", { name: "Run", exact: true }).click();
   await page.getByLabel("Budget in dollars").fill("2.50");
   await press("Start");
+  await press("Watch it");
   await sees("A run is live");
   await sees("active", region("Team"));
   expect((await p.json("status")).run.limits.usd).toBe(2.5);
@@ -26,6 +27,8 @@ test("start a run, watch it live, approve its gate, see the task finish, and sto
   await goTo("Timeline");
   await page.getByRole("link", { name: "Round 1: alice works on T-001" }).click();
   await sees("thinking hard", page.getByRole("dialog"));
+  await press("Diff so far");
+  await sees("+so far", page.getByRole("dialog"));
   await press("Briefing");
   await sees("# Round 1, execute: alice, T-001");
   await press("Close");
@@ -44,7 +47,7 @@ test("start a run, watch it live, approve its gate, see the task finish, and sto
 
   await goTo("Board");
   await region("Done").getByRole("link", { name: /Greet/ }).click();
-  await sees("check:greets passed", region("Gates"));
+  await sees("check:greets (grep hello greeting.txt) passed", region("Evidence"));
   await sees("cost unknown, in 1 turn");
   await press("Close");
   await press("Stop");
@@ -90,10 +93,12 @@ test("a workspace from elsewhere shows its commands, and waits for a yes", async
   await p.exec("rm", ["-r", "system-agents/.local"]);
   const { page, region, press, sees } = await openPage(p, "overview?dialog=run");
   await page.getByLabel("Goal").fill("Say hello");
-  await press("Start");
   await sees("alice runs: rounds send");
-  expect(p.events("turn-started")).toEqual([]);
-  await press("Yes");
+  await press("Start");
+  expect(await p.tasks()).toEqual([]);
+  await page.getByLabel("I trust these").check();
+  await press("Start");
+  await press("Watch it");
   await sees("Say hello", region("Latest"));
   await until(() => p.events("turn-started").length > 0);
   expect(await p.tasks()).toHaveLength(1);

@@ -30,7 +30,7 @@ test("turns, rounds and spend agree with the commands, and reading changes nothi
   expect((await page.read("round", { round: 2 })).changes).toMatchObject([
     { id: "T-001", was: "in-progress", status: "done" },
   ]);
-  expect(await page.read("diff", { id: "T-002" })).toContain("+export const stats");
+  expect(JSON.stringify(await page.read("diff", { id: "T-002" }))).toContain("+export const stats");
 
   const [spend, status] = [await page.read("spend"), await p.json("status")];
   expect(spend.total.usd).toBeGreaterThan(0);

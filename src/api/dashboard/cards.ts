@@ -13,6 +13,8 @@ export interface Card
   held?: string;
   /** The task that is its goal. */
   root?: string;
+  /** Its longer texts, where they are to be searched. */
+  notes?: string;
 }
 
 export function cardsOf(state: State, tasks: Iterable<Task> = state.tasks.values()): Card[] {

@@ -2,6 +2,7 @@ import { type Commit, changesBoard, type Event } from "../../core/board/event.ts
 import type { Turn, TurnEnd } from "../../core/board/state.ts";
 import type { Verdict } from "../../core/board/work-event.ts";
 import { addSpend, NO_SPEND, type Spend } from "../../core/protocol/outcome.ts";
+import type { Task } from "../../core/protocol/task.ts";
 import { holds, type Position, readJournal, START } from "../../store/journal/journal.ts";
 import { JOURNAL, type Workspace } from "../../store/workspace.ts";
 
@@ -45,6 +46,8 @@ export class RunHistory {
   /** When each task that is done was finished, oldest first. */
   readonly finished = new Map<string, number>();
   readonly titles = new Map<string, string>();
+  /** Each task that has been archived, as it was then, with its goal. */
+  readonly archived = new Map<string, { task: Task; root?: string }>();
   lastRun?: PastRun;
   private position = START;
   private round = 1;
@@ -102,6 +105,8 @@ export class RunHistory {
     if (event.kind === "run-started") this.lastRun = run ?? { startedAt: at, spend: NO_SPEND };
     if (event.kind === "run-ended" && run) Object.assign(run, { endedAt: at, reason: event.reason });
     if (event.kind === "task-created") this.titles.set(event.task.id, event.task.title);
+    if (event.kind === "tasks-archived")
+      for (const [n, task] of event.tasks.entries()) this.archived.set(task.id, { task, root: event.work[n]?.root });
     if (event.kind === "task-changed") {
       if (event.set.title) this.titles.set(event.id, event.set.title);
       if (event.set.status) this.finished.delete(event.id);

@@ -4,7 +4,6 @@ import { addSpend, NO_SPEND, type Spend } from "../../core/protocol/outcome.ts";
 import type { PastTurn, RunHistory } from "./run-history.ts";
 
 const ROUNDS_SHOWN = 60;
-const TASKS_SHOWN = 10;
 
 export interface Share {
   name: string;
@@ -15,7 +14,6 @@ export interface Spending {
   total: Spend;
   byAgent: Share[];
   byModel: Share[];
-  /** The costliest. */
   byTask: (Share & { title: string })[];
   /** The latest that had a turn. */
   byRound: { round: number; spend: Spend; byAgent: Share[] }[];
@@ -33,7 +31,6 @@ export function spendingOf({ turns, titles }: RunHistory, since = 0): Spending {
     byModel: shares(ended, modelOfTurn).sort(dearest),
     byTask: shares(ended, ({ task }) => task)
       .sort(dearest)
-      .slice(0, TASKS_SHOWN)
       .map((share) => ({ ...share, title: titles.get(share.name) ?? "" })),
     byRound: [...groupBy(ended, ({ round }) => [String(round)])]
       .slice(-ROUNDS_SHOWN)

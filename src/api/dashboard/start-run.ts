@@ -1,40 +1,83 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { Failure } from "../../core/protocol/failure.ts";
 import { liveRun } from "../../store/lock/lock.ts";
 import type { Workspace } from "../../store/workspace.ts";
+import { digest } from "../../system/files/digest.ts";
+import { FROM_ELSEWHERE } from "../run/consent.ts";
 import { type Detached, detach } from "../run/detach.ts";
 import { type Goal, goalTask } from "../run/goal.ts";
-import { refuseOwnTerms } from "../run/join.ts";
-import { readLive } from "../run/live.ts";
 import type { RunRequest } from "../run/run.ts";
+import { applyStart, type TeamChoice } from "../start/apply-start.ts";
+import { hasChoices, planStart, type StartPlan } from "../start/plan-start.ts";
+import { describeUnreadable, startRows } from "../start/wording.ts";
 
 const EXIT_WAIT_MS = 5000;
+/** The screen is drawn before the goal is typed, and is the same for any new goal. */
+const ANY_GOAL = "A goal that is yet to be typed";
 
-export type Started = Detached | { kind: "question"; question: string };
+/** `task` is the goal, which is on the board by then. */
+export type Started = (Detached | { kind: "question"; question: string }) & { task?: string };
 
-class Unanswered extends Error {}
+export interface StartWish {
+  goal?: string;
+  to?: string;
+  team?: TeamChoice;
+  request: RunRequest;
+}
+
+/** Null if nothing is left to decide, as when a run is live. It changes nothing. */
+export async function startScreen(workspace: Workspace, wish: StartWish) {
+  const plan = await planFor(workspace, wish);
+  if (!plan) return null;
+  return {
+    rows: startRows(plan, { team: wish.team ?? "default", changes: wish.request.changes ?? "leave" }),
+    warnings: plan.unreadable.map(describeUnreadable),
+    powers: plan.powers.length > 0 ? [FROM_ELSEWHERE, ...plan.powers].join("\n  ") : undefined,
+    canRecruit: plan.team.kind === "new",
+    hasChanges: plan.changes.length > 0,
+    canIsolate: plan.place.kind === "branch" || plan.place.inGit,
+    shown: termsOf(plan),
+  };
+}
 
 /**
- * Starts a run for someone who cannot be asked on the spot. A question that `answers` lacks ends the try, and comes
- * back. An answer counts only for the very words that were asked, so nothing is confirmed that was not shown.
+ * Starts a run for someone who cannot be asked on the spot. `shown` is the screen that they said yes to. A question
+ * that `answers` lacks ends the try, and comes back. Both count only for the very words that were shown.
  */
 export async function startRun(
   workspace: Workspace,
-  goal: Goal | undefined,
-  request: RunRequest,
-  answers: Map<string, boolean>,
+  wish: StartWish,
+  { shown, answers }: { shown?: string; answers: Map<string, boolean> },
 ): Promise<Started> {
-  const live = goal && readLive(workspace);
-  if (live) refuseOwnTerms(live, request);
+  const goal: Goal | undefined = wish.goal ? { text: wish.goal, to: wish.to } : undefined;
+  const plan = goal || shown ? await planFor(workspace, wish) : undefined;
+  if (plan && (shown ? shown !== termsOf(plan) : hasChoices(plan, wish.request)))
+    throw new Failure("Nothing was started. The project has changed since this was shown. Look at it again.");
+  if (plan && shown) await applyStart(plan, wish.team ?? "default");
+
   const task = goal && (await goalTask(workspace, goal));
   try {
-    return await detach(workspace, { ...request, task }, async (question) => {
+    const request = { ...wish.request, task, sandboxShown: !!(plan && shown) };
+    const detached = await detach(workspace, request, async (question) => {
       const answer = answers.get(question);
       if (answer === undefined) throw new Unanswered(question);
       return answer;
     });
+    return { ...detached, task };
   } catch (error) {
+    if (error instanceof Failure && task)
+      throw new Failure(`${error.message}\nThe goal waits on the board as ${task}, and Start goes on with it.`);
     if (!(error instanceof Unanswered)) throw error;
     for (let waited = 0; waited < EXIT_WAIT_MS && liveRun(workspace); waited += 20) await sleep(20);
-    return { kind: "question", question: error.message };
+    return { kind: "question", question: error.message, task };
   }
 }
+
+class Unanswered extends Error {}
+
+const planFor = (workspace: Workspace, { goal = ANY_GOAL, to, request }: StartWish): Promise<StartPlan | undefined> =>
+  planStart(workspace, request, { text: goal, to });
+
+/** Stands for what a yes agrees to, apart from what the user typed. */
+const termsOf = ({ gitStep, team, proposed, config, powers, sandbox }: StartPlan): string =>
+  digest(JSON.stringify([gitStep, team, proposed, config, powers, sandbox.kind]));

@@ -14,6 +14,8 @@ import type { Whereabouts } from "./whereabouts.ts";
 /** A part of the report in words, for the terminal and for Markdown alike. Any of its text may be an agent's. */
 export interface Section {
   heading: string;
+  /** `story`: it tells what happened, and not whether to trust it. */
+  about?: "story";
   /** Someone's own paragraphs. */
   quote?: string;
   items: string[];
@@ -30,12 +32,14 @@ export function sectionsOf(report: GoalReport): Section[] {
   const sections: Section[] = [
     {
       heading: "Asked",
+      about: "story",
       quote: beyondTitle(report),
       items: report.revisions.map(({ subject }, n) => `Revision ${n + 1}: ${subject}`),
       room: 3,
     },
     {
       heading: `Delivered${tasks.length > 0 ? ` (${taskCounts(report)})` : ""}`,
+      about: "story",
       quote: deliveries(report),
       items: tasks.map(({ id, title, status }) => `${id} ${title}${status === "done" ? "" : ` (${status})`}`),
       room: 4,
@@ -59,6 +63,7 @@ export function sectionsOf(report: GoalReport): Section[] {
     { heading: files ? `Changed: ${changeSize(files)}` : "", items: files?.map(fileLine) ?? [], room: 6 },
     {
       heading: "Cost",
+      about: "story",
       items:
         spend.turns > 0
           ? [

@@ -41,7 +41,7 @@ export function describeEnd({ kind, reason }: Pick<NonNullable<LastRun["end"]>, 
     case "limit":
       return `stopped: ${reason}.`;
     case "interrupted":
-      return "was interrupted.";
+      return "was stopped.";
     case "failed":
       return `failed: ${reason}`;
   }

@@ -6,7 +6,7 @@ export function register(program: Command): void {
   program
     .command("ui")
     .description("see the team in your browser, and answer it")
-    .option("--port <n>", "the port to listen on, on loopback (default: any that is free)", readPort)
+    .option("--port <n>", "the port to listen on, on loopback (default: the last one, or any that is free)", readPort)
     .option("--no-open", "only print the address")
     .action(async ({ port, open }: { port?: number; open: boolean }) => {
       await showDashboard(findWorkspace().root, { port, open: open && !!process.stdout.isTTY });

@@ -1,12 +1,12 @@
 import { clearScreenDown, cursorTo, moveCursor } from "node:readline";
 import type { Interface } from "node:readline/promises";
 import type { Live } from "../../api/run/live.ts";
+import { termsText } from "../../api/text/limits.ts";
 import { type Lines, toned } from "../../api/text/lines.ts";
 import { LogFormatter } from "../../api/text/log-formatter.ts";
 import type { State } from "../../core/board/state.ts";
 import { formatTime } from "../../core/protocol/message/file-name.ts";
 import type { RunEvent } from "../../turns/run-event.ts";
-import { termsText } from "../show/limits.ts";
 import { print, render } from "../terminal.ts";
 import { Footer } from "./footer.ts";
 

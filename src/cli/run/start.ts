@@ -2,10 +2,11 @@ import type { Goal } from "../../api/run/goal.ts";
 import type { RunRequest } from "../../api/run/run.ts";
 import { applyStart } from "../../api/start/apply-start.ts";
 import { hasChoices, needsYes, newWorkspaceAt, type StartPlan } from "../../api/start/plan-start.ts";
+import type { StartChoices } from "../../api/start/wording.ts";
 import { EXIT, Failure } from "../../core/protocol/failure.ts";
 import { findWorkspace, NoWorkspace, type Workspace } from "../../store/workspace.ts";
 import { ask, onTerminal } from "../prompt.ts";
-import { type StartChoices, showStart } from "../show/start.ts";
+import { showStart } from "../show/start.ts";
 import { print } from "../terminal.ts";
 
 /** The workspace that is there. With a goal, else the one that a yes would make. */

@@ -1,8 +1,8 @@
 import type { DryRun } from "../../api/run/dry-run.ts";
+import { limitsText } from "../../api/text/limits.ts";
 import { type Lines, toned } from "../../api/text/lines.ts";
 import { turnName } from "../../api/text/log-formatter.ts";
 import { showFileReading, showSplit } from "./goal-file.ts";
-import { limitsText } from "./limits.ts";
 import { indented, table } from "./table.ts";
 
 export const showDryRun = ({ file, tasks = [], limits, turns, skipped, gates }: DryRun): Lines => [

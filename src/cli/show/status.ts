@@ -1,11 +1,11 @@
 import type { AgentStatus, Status } from "../../api/queries/status.ts";
 import type { Results } from "../../api/report/heads.ts";
 import { describeEnd } from "../../api/run/last-run.ts";
+import { limitsText } from "../../api/text/limits.ts";
 import { type Lines, toned } from "../../api/text/lines.ts";
 import { counted, formatCost, formatDuration, formatSpend } from "../../core/protocol/text/amounts.ts";
 import { oneLine } from "../../core/protocol/text/plain-text.ts";
 import { describeSubscription } from "../../core/protocol/text/subscription-text.ts";
-import { limitsText } from "./limits.ts";
 import { byUrgency, showLeftOver, showNeeds } from "./needs.ts";
 import { phaseText } from "./phase.ts";
 import { showBranches, showHead } from "./report.ts";

@@ -18,8 +18,8 @@ export async function uncommitted(
   repo: Repo,
   top: string,
   record: WorktreeRecord & { head: Head },
+  folder = folderAt(repo, top),
 ): Promise<Uncommitted> {
-  const folder = folderAt(repo, top);
   const stamp = indexStamp(top);
   const [found, chosen, submodules] = await Promise.all([
     scan(folder, `${top}.ignore`),

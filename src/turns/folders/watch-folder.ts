@@ -13,6 +13,8 @@ const WATCHDOG_MS = 2000;
 
 interface Watch {
   head?: string;
+  /** The snapshot that the turn started from. */
+  tree?: string;
   run: ProcessIdentity;
 }
 
@@ -22,7 +24,7 @@ const watchPath = (workspace: Workspace, turn: Turn): string => workspace.local(
 export async function beginWatch(workspace: Workspace, repo: Repo, turn: Turn): Promise<string> {
   const [tree, head] = await Promise.all([keptSnapshot(repo, { forgetIgnored: true }), resolveRef(repo, "HEAD")]);
   const path = watchPath(workspace, turn);
-  writeJson(path, { head, run: ownIdentity() } satisfies Watch);
+  writeJson(path, { head, tree, run: ownIdentity() } satisfies Watch);
   if (turn.byHand) return tree;
   // After a crash, the file's time says until when the agent can have been at work.
   const heartbeat = setInterval(() => {
@@ -30,6 +32,9 @@ export async function beginWatch(workspace: Workspace, repo: Repo, turn: Turn): 
   }, HEARTBEAT_MS).unref();
   return tree;
 }
+
+export const startingTree = (workspace: Workspace, turn: Turn): string | undefined =>
+  readJson<Watch>(watchPath(workspace, turn))?.tree;
 
 /** Gives `collect` what the watch has learnt, and ends the watch once that is through. */
 export async function endWatch<T>(

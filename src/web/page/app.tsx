@@ -1,12 +1,13 @@
 import type { FunctionComponent } from "preact";
-import { useEffect } from "preact/hooks";
+import { useEffect, useMemo } from "preact/hooks";
 import { useKeys } from "./keys.ts";
+import { useNotifications } from "./notify.ts";
 import { Header, type Tab } from "./parts/header.tsx";
 import { Fault } from "./parts/notes.tsx";
 import { Toasts } from "./parts/toasts.tsx";
 import { type Route, useRoute } from "./route.ts";
 import { useConnection, useRead } from "./server.ts";
-import { StatusContext } from "./status.ts";
+import { needCount, StatusContext } from "./status.ts";
 import { AddTask } from "./views/add-task.tsx";
 import { Board } from "./views/board.tsx";
 import { Graph } from "./views/graph.tsx";
@@ -32,17 +33,19 @@ const VIEWS: (Tab & { View: FunctionComponent<Route> })[] = [
 export function App() {
   const route = useRoute();
   const connected = useConnection();
-  const { data: status, fault } = useRead("status", {}, ["journal", "rooms", "settings", "live"]);
+  const { data, fault } = useRead("status", {}, ["journal", "rooms", "settings", "live"]);
+  const { data: waiting, fault: unknown } = useRead("waiting", {}, ["journal", "clock"]);
+  const status = useMemo(() => data && { ...data, waiting: waiting ?? [] }, [data, waiting]);
+  useNotifications(waiting || unknown ? status : undefined);
   const { View = Overview, view = "overview" } = VIEWS.find(({ view }) => view === route.view) ?? {};
   useKeys(VIEWS.map(({ view }) => view));
   useEffect(() => void scrollTo(0, 0), [view]);
   useEffect(() => {
-    if (status)
-      document.title = `${status.needs.length > 0 ? `(${status.needs.length}) ` : ""}${status.project} · rounds`;
+    if (status) document.title = `${needCount(status) > 0 ? `(${needCount(status)}) ` : ""}${status.project} · rounds`;
   }, [status]);
 
-  const lost = "The connection is lost, so this may be out of date. Start the dashboard again with: rounds ui";
-  const trouble = <Fault text={connected ? fault : lost} />;
+  const lost = `The connection is lost, so this may be out of date. ${fault ?? ""}`;
+  const trouble = <Fault text={connected ? (fault ?? unknown) : lost} />;
   if (!status) return <main>{trouble}</main>;
   return (
     <StatusContext.Provider value={status}>
@@ -54,7 +57,7 @@ export function App() {
       {route.task && <TaskSheet key={route.task} id={route.task} />}
       {route.turn && <TurnSheet key={route.turn} id={route.turn} />}
       {route.dialog === "task" && <AddTask />}
-      {route.dialog === "run" && <StartRun />}
+      {route.dialog === "run" && <StartRun resume={route.resume} />}
       {route.dialog === "land" && <Land goal={route.branch ?? ""} />}
       {route.dialog === "keys" && <KeyHelp />}
       <Toasts />

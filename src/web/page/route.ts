@@ -4,7 +4,19 @@ import { useLayoutEffect, useState } from "preact/hooks";
 export type Route = { view: string } & Partial<Record<Key, string>>;
 
 type Key =
-  "task" | "turn" | "dialog" | "branch" | "room" | "round" | "find" | "agent" | "priority" | "goal" | "all" | "focus";
+  | "task"
+  | "turn"
+  | "dialog"
+  | "branch"
+  | "resume"
+  | "room"
+  | "round"
+  | "find"
+  | "agent"
+  | "priority"
+  | "goal"
+  | "all"
+  | "focus";
 
 function currentRoute(): Route {
   const [, view, query] = /^#\/(\w*)\??(.*)/.exec(location.hash) ?? [];
@@ -18,7 +30,15 @@ export function link({ view, ...rest }: Route): string {
 
 /** A link that keeps the view and its filters. At most one task, turn or dialog is open over it. */
 export const linkHere = (changes: Partial<Route>): string =>
-  link({ ...currentRoute(), task: undefined, turn: undefined, dialog: undefined, branch: undefined, ...changes });
+  link({
+    ...currentRoute(),
+    task: undefined,
+    turn: undefined,
+    dialog: undefined,
+    branch: undefined,
+    resume: undefined,
+    ...changes,
+  });
 
 export function go(href: string): void {
   location.hash = href;
@@ -34,4 +54,28 @@ export function useRoute(): Route {
   const [route, setRoute] = useState(currentRoute);
   useLayoutEffect(() => addEventListener("hashchange", () => setRoute(currentRoute())), []);
   return route;
+}
+
+const isOverlaid = ({ task, turn, dialog }: Route): boolean => !!(task || turn || dialog);
+
+/** How many steps of the history lie over the view, if they were all taken on this page. */
+const depth = (): number => history.state?.depth ?? 0;
+
+let last = { view: linkHere({}), overlaid: isOverlaid(currentRoute()), depth: depth() };
+let closing = false;
+
+addEventListener("hashchange", () => {
+  const [view, overlaid] = [linkHere({}), isOverlaid(currentRoute())];
+  const isStep = overlaid && !history.state && view === last.view && (last.depth > 0 || !last.overlaid);
+  if (isStep) history.replaceState({ depth: last.depth + 1 }, "");
+  last = { view, overlaid, depth: depth() };
+  closing = false;
+});
+
+/** Goes back over the steps that opened it, so that Back then leaves the view. */
+export function closeDialog(): void {
+  if (closing || !isOverlaid(currentRoute())) return;
+  closing = depth() > 0;
+  if (closing) history.go(-depth());
+  else adjust({});
 }

@@ -88,7 +88,11 @@ export function useConnection(): boolean {
       source?.close();
       if (document.hidden) return;
       source = new EventSource(address("changes"));
-      source.onerror = () => setConnected(false);
+      source.onerror = () => {
+        setConnected(false);
+        // A read finds out why.
+        tell(["settings"]);
+      };
       source.onmessage = ({ data }) => {
         setConnected(true);
         tell(JSON.parse(data));

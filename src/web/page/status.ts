@@ -4,7 +4,7 @@ import type { Spend } from "../../core/protocol/outcome.ts";
 import { formatCost, formatSpend } from "../../core/protocol/text/amounts.ts";
 import type { Read } from "./server.ts";
 
-export type Status = Read<"status">;
+export type Status = Read<"status"> & { waiting: Read<"waiting"> };
 
 /** The app draws no view until it has this. */
 export const StatusContext = createContext(undefined as unknown as Status);
@@ -16,3 +16,6 @@ export function useAmounts(): Record<"cost" | "spent", (spend: Spend) => string>
   const { subscription } = useStatus();
   return { cost: (spend) => formatCost(spend, subscription), spent: (spend) => formatSpend(spend, subscription) };
 }
+
+/** How many things wait for the user. */
+export const needCount = ({ needs, waiting }: Status): number => needs.length + waiting.length;

@@ -17,6 +17,7 @@ export function resolveRequest(
   const { id, from, task, subject, proposal } = asked;
   if (proposal && !verdict) return refuse(`${id} is a proposal: rounds approve ${id}, or rounds reject ${id} "why"`);
   if (from === BOT && (verdict || !body)) return refuse(`${id} needs your choice: rounds answer ${id} "your choice"`);
+  if (!verdict && !body.trim()) return refuse(`the answer to ${id} is empty: rounds answer ${id} "your answer"`);
   const enacted = proposal && isTeamProposal(proposal) && verdict === "approve";
   const effects = enacted ? approved(state, asked, at) : [];
   if (typeof effects === "string") return refuse(`${id} can no longer be carried out: ${effects}`);

@@ -1,12 +1,17 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { adjust } from "../route.ts";
+import { closeDialog } from "../route.ts";
 import { Icon } from "./icon.tsx";
 
-export const closeDialog = (): void => adjust({});
+interface Props {
+  title: string;
+  sheet?: boolean;
+  wide?: boolean;
+  children: ComponentChildren;
+}
 
 /** A `sheet` slides in from the side, and a click beside it closes it. A form stays, so that nothing typed is lost. */
-export function Dialog({ title, sheet, children }: { title: string; sheet?: boolean; children: ComponentChildren }) {
+export function Dialog({ title, sheet, wide, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     const opener = document.activeElement as HTMLElement | null;
@@ -17,9 +22,15 @@ export function Dialog({ title, sheet, children }: { title: string; sheet?: bool
     // biome-ignore lint/a11y/useKeyWithClickEvents: Esc closes a dialog by itself
     <dialog
       ref={dialog}
-      class={sheet ? "sheet" : "modal"}
+      class={`${sheet ? "sheet" : "modal"} ${wide ? "wide" : ""}`}
       aria-label={title}
       onClose={closeDialog}
+      onCancel={(event) => {
+        // A file picker's cancel comes here too.
+        if (event.target !== dialog.current) return;
+        event.preventDefault();
+        closeDialog();
+      }}
       onClick={({ target }) => sheet && target === dialog.current && closeDialog()}
     >
       <div class="dialog-body" tabIndex={-1}>

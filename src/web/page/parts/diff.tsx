@@ -1,59 +1,62 @@
-import { useState } from "preact/hooks";
+import { useRef } from "preact/hooks";
+import type { Diff } from "../../../api/dashboard/diff-files.ts";
+import { counted } from "../../../core/protocol/text/amounts.ts";
+import { spelled } from "../diff-lines.ts";
 import { useRead } from "../server.ts";
+import { Counts, FileDiff } from "./file-diff.tsx";
+import type { Comments } from "./line-comments.tsx";
 import { Fault } from "./notes.tsx";
 
-const OPEN_FILES = 5;
-const LINES_AT_A_TIME = 400;
-const KINDS: Record<string, string> = { "+": "added", "-": "removed", "@": "hunk" };
-
-/** The user approves what this shows, so a character that hides or reorders text is spelled out and not dropped. */
-const HIDING = /[^\P{Cc}\t\r\n]|\r(?!$)|[\u202a-\u202e\u2066-\u2069]/gu;
-const spelled = (line: string): string =>
-  line.replace(HIDING, (found) => `‹U+${found.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}›`);
+/** The rest are drawn as they come near the screen. */
+const DRAWN_AT_ONCE = 3;
 
 export function TaskDiff({ id }: { id: string }) {
   const { data, fault } = useRead("diff", { id });
-  if (data === undefined) return fault ? <p class="muted">{fault}</p> : <p class="muted">Reading the change…</p>;
-  const files = data.split(/(?<=\n)(?=diff --git )/).filter(Boolean);
+  return <ReadDiff diff={data} fault={fault} />;
+}
+
+export function ReadDiff({ diff, fault, comments }: { diff?: Diff; fault?: string; comments?: Comments }) {
+  if (!diff) return <p class="muted">{fault ?? "Reading the change…"}</p>;
   return (
-    <div class="diff">
+    <>
       <Fault text={fault} />
-      {files.length === 0 && <p class="muted">No changed file is on record.</p>}
-      {files.map((text, n) => (
-        <FileDiff key={n} text={text} opens={n < OPEN_FILES} />
-      ))}
-    </div>
+      <DiffView {...diff} comments={comments} />
+    </>
   );
 }
 
-function FileDiff({ text, opens }: { text: string; opens: boolean }) {
-  const [open, setOpen] = useState(opens);
-  const [limit, setLimit] = useState(LINES_AT_A_TIME);
-  const [heading = "", ...rest] = text.replace(/\n$/, "").split("\n");
-  const firstHunk = rest.findIndex((line) => line.startsWith("@@"));
-  const lines = rest.filter((line, n) => (firstHunk >= 0 && n >= firstHunk) || !/^(index|---|\+\+\+) /.test(line));
-  const count = (sign: string): number => lines.filter((line) => line[0] === sign).length;
-  const name = /^diff --git a\/(.*) b\/\1$/.exec(heading)?.[1] ?? heading.replace("diff --git ", "");
+function DiffView({ files, warning, comments }: Diff & { comments?: Comments }) {
+  const list = useRef<HTMLDivElement>(null);
+  const sum = (key: "added" | "removed"): number => files.reduce((total, file) => total + file[key], 0);
+  function show(n: number): void {
+    const file = list.current?.children[n] as HTMLDetailsElement;
+    file.open = true;
+    file.scrollIntoView();
+    file.querySelector("summary")?.focus({ preventScroll: true });
+  }
   return (
-    <details open={open} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
-      <summary>
-        <code>{spelled(name)}</code>
-        <span class="good">+{count("+")}</span>
-        <span class="bad">−{count("-")}</span>
-      </summary>
-      <pre>
-        {open &&
-          lines.slice(0, limit).map((line, n) => (
-            <span key={n} class={KINDS[line.charAt(0)] ?? (line[0] === " " ? undefined : "hunk")}>
-              {spelled(line)}
-            </span>
+    <div class="diff">
+      {warning && <p class="notable">{warning}</p>}
+      {files.length === 0 && <p class="muted">No changed file is on record.</p>}
+      {files.length > 1 && (
+        <nav aria-label="Changed files">
+          <p class="row">
+            <b class="grow">{counted(files.length, "file")}</b>
+            <Counts added={sum("added")} removed={sum("removed")} />
+          </p>
+          {files.map((file, n) => (
+            <button key={n} type="button" class={`role-${file.role}`} onClick={() => show(n)}>
+              <span class="grow">{spelled(file.path)}</span>
+              <Counts {...file} />
+            </button>
           ))}
-      </pre>
-      {lines.length > limit && (
-        <button type="button" class="more" onClick={() => setLimit(limit * 5)}>
-          Show more of the {lines.length - limit} lines left
-        </button>
+        </nav>
       )}
-    </details>
+      <div class="files" ref={list}>
+        {files.map((file, n) => (
+          <FileDiff key={`${file.path} ${n}`} file={file} atOnce={n < DRAWN_AT_ONCE} comments={comments} />
+        ))}
+      </div>
+    </div>
   );
 }

@@ -1,10 +1,15 @@
 import type { ComponentChildren, TargetedSubmitEvent } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useDraft } from "../drafts.ts";
+import { hasBlankRequired, restore, type Typed, typedSince, valuesOf } from "../form-fields.ts";
 import { Fault } from "./notes.tsx";
 import { toast } from "./toasts.tsx";
 
 /** What an action gives back to be shown: its own words, or the bot's. */
 export type Said = string | { said: string[] } | undefined;
+
+/** From an action that needs more from the user, so that the fields stay. */
+export const UNFINISHED = Symbol("unfinished");
 
 export type Values = Record<string, string | undefined>;
 
@@ -16,33 +21,59 @@ function announce(result: Said): void {
 interface FormProps {
   class?: string;
   /** `values` has the filled-in fields, and the name and value of the button that was pressed. */
-  action(values: Values, data: FormData): Promise<Said>;
-  /** Leaves the fields as they are after a success too. A failure never clears them. */
-  keep?: boolean;
+  action(values: Values, data: FormData): Promise<Said | typeof UNFINISHED>;
+  /** The name under which what is typed is kept until it has been sent. */
+  draft?: string;
+  /** Told the filled-in fields, at first and whenever one changes. */
+  watch?(values: Values): void;
   children: ComponentChildren;
 }
 
-export function Form({ action, keep, children, ...rest }: FormProps) {
+const filledIn = (data: FormData): Values =>
+  Object.fromEntries([...data.keys()].map((key) => [key, data.getAll(key).join().trim()]).filter(([, value]) => value));
+
+/** A success clears what was sent. A failure clears nothing. */
+export function Form({ action, draft: name, watch, children, ...rest }: FormProps) {
   const [busy, setBusy] = useState(false);
   const [fault, setFault] = useState<string>();
+  const draft = useDraft<Typed>(name);
+  const element = useRef<HTMLFormElement>(null);
+  // After every drawing, as a field may come later than its form.
+  useLayoutEffect(() => {
+    if (!element.current) return;
+    restore(element.current, draft.value ?? {});
+    watch?.(filledIn(new FormData(element.current)));
+  });
+
+  function remember({ target }: Event): void {
+    const { form, name: field } = target as HTMLInputElement;
+    if (form && field) draft.save({ ...draft.value, [field]: valuesOf(form, field) });
+  }
+
   async function submit(event: TargetedSubmitEvent<HTMLFormElement>): Promise<void> {
     event.preventDefault();
-    if (busy) return;
     const form = event.currentTarget;
+    if (busy || form.closest("[aria-busy=true]")) return;
+    if (hasBlankRequired(form)) return setFault("Spaces alone say nothing. Write something first.");
     const data = new FormData(form, event.submitter);
-    const values = [...data.keys()].map((key) => [key, data.getAll(key).join().trim()]).filter(([, value]) => value);
+    const sent = draft.value ?? {};
     setBusy(true);
     setFault(undefined);
     try {
-      announce(await action(Object.fromEntries(values), data));
-      if (!keep) form.reset();
+      const said = await action(filledIn(data), data);
+      if (said !== UNFINISHED) {
+        announce(said);
+        draft.save(typedSince(form, sent, draft.value ?? {}));
+        form.reset();
+        restore(form, draft.value ?? {});
+      }
     } catch (error) {
       setFault((error as Error).message);
     }
     setBusy(false);
   }
   return (
-    <form {...rest} onSubmit={submit} aria-busy={busy}>
+    <form {...rest} ref={element} onSubmit={submit} onInputCapture={remember} aria-busy={busy}>
       {children}
       <Fault text={fault} />
     </form>
@@ -51,6 +82,8 @@ export function Form({ action, keep, children, ...rest }: FormProps) {
 
 interface ButtonProps {
   class?: string;
+  "aria-label"?: string;
+  "aria-pressed"?: boolean;
   action(): Promise<Said>;
   /** A question to ask first. */
   sure?: string;

@@ -1,6 +1,8 @@
+import { useState } from "preact/hooks";
+import { canNotify, notifies, switchNotifications } from "../notify.ts";
 import { link, linkHere } from "../route.ts";
 import { act } from "../server.ts";
-import { useStatus } from "../status.ts";
+import { needCount, useStatus } from "../status.ts";
 import { ActionButton } from "./form.tsx";
 import { Icon, type IconName } from "./icon.tsx";
 
@@ -19,8 +21,10 @@ function switchTheme(): void {
 }
 
 export function Header({ tabs, current }: { tabs: Tab[]; current: string }) {
-  const { project, needs, unread, run, round } = useStatus();
-  const counts: Partial<Record<string, number>> = { overview: needs.length, rooms: unread };
+  const status = useStatus();
+  const { project, unread, run, round } = status;
+  const [notifying, setNotifying] = useState(notifies);
+  const counts: Partial<Record<string, number>> = { overview: needCount(status), rooms: unread };
   return (
     <header class="top">
       <a class="brand" href={link({ view: "overview" })}>
@@ -42,6 +46,16 @@ export function Header({ tabs, current }: { tabs: Tab[]; current: string }) {
       <a class="button quiet wide-only" href={linkHere({ dialog: "keys" })} aria-label="Keys" title="Keys (?)">
         <Icon name="keys" />
       </a>
+      {canNotify && (
+        <ActionButton
+          class="quiet bell"
+          aria-label="Notify me"
+          aria-pressed={notifying}
+          action={() => switchNotifications().finally(() => setNotifying(notifies()))}
+        >
+          <Icon name="bell" />
+        </ActionButton>
+      )}
       <button type="button" class="quiet" onClick={switchTheme} aria-label="Light or dark" title="Light or dark">
         <Icon name="theme" />
       </button>
@@ -49,6 +63,17 @@ export function Header({ tabs, current }: { tabs: Tab[]; current: string }) {
         <Icon name="add" />
         <span class="wide-only">Add a task</span>
       </a>
+      {run?.pid && (
+        <a
+          class="button"
+          href={linkHere({ dialog: "run" })}
+          aria-label="Give a goal"
+          title="Give the live run a goal (r)"
+        >
+          <Icon name="start" />
+          <span class="wide-only">Give a goal</span>
+        </a>
+      )}
       {run?.pid ? (
         <ActionButton action={() => act("stop", {}).then(() => "The run has stopped. Nothing is lost.")}>
           <Icon name="stop" />

@@ -15,7 +15,9 @@ export function LetterView({ letter, unread }: { letter: MailMessage; unread?: b
   const { id, from, to, type, ref, subject, body, time, attachments } = letter;
   const at = Date.parse(time?.replace(" ", "T").replace(" UTC", "Z") ?? "");
   const readers = to.filter((name) => name !== "all");
-  const repeatsBody = oneLine(body.slice(0, 400)).startsWith(subject.replace(/…$/, ""));
+  const repeatsBody = subject.endsWith("…")
+    ? oneLine(body.slice(0, 400)).startsWith(subject.slice(0, -1))
+    : oneLine(body.split("\n", 1)[0] ?? "") === subject;
   const cut = !whole && body.length > CHARACTERS_AT_FIRST;
   return (
     <article class={`letter ${unread ? "unread" : ""}`}>
@@ -31,7 +33,7 @@ export function LetterView({ letter, unread }: { letter: MailMessage; unread?: b
         </div>
         {!repeatsBody && (
           <div class={body ? "subject" : undefined}>
-            <Markdown text={subject} />
+            <Linked text={subject} />
           </div>
         )}
         {body && <Markdown text={cut ? body.slice(0, CHARACTERS_AT_FIRST) : body} />}

@@ -8,6 +8,11 @@ import { Output } from "./notes.tsx";
 const parser = new MarkdownIt({ html: false, linkify: true, breaks: true });
 // `README.md` and `install.sh` are files here, and not hosts.
 parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
+// Without this, `C:\dir\_x` loses a backslash before it can be told from plain text.
+parser.core.ruler.disable("text_join");
+
+/** Underscores and backslashes are far more often part of a name or a path than Markdown. */
+const isLiteral = ({ markup, info }: Token): boolean => markup.startsWith("_") || info === "escape";
 
 /** Builds elements from the parser's tokens, so that no text is ever read as HTML. */
 export function Markdown({ text }: { text: string }) {
@@ -18,7 +23,7 @@ export function Markdown({ text }: { text: string }) {
 /** The start of a text on one line, without its marks. */
 export function gist(text: string): string {
   const inlines = parser.parse(text.slice(0, 1000), {}).map(({ children }) => children ?? []);
-  const words = (token: Token): string => (token.tag === "br" ? " " : token.content);
+  const words = (token: Token): string => (token.tag === "br" ? " " : isLiteral(token) ? token.markup : token.content);
   return oneLine(inlines.map((tokens) => tokens.map(words).join("")).join(" "), 200);
 }
 
@@ -33,7 +38,10 @@ function nodes(tokens: Iterator<Token>, inLink = false): ComponentChildren[] {
 function element(token: Token, children: ComponentChildren[]): ComponentChildren {
   if (token.hidden) return children;
   if (token.tag === "a") return outward(token.attrGet("href"), children);
-  return h(/^h\d$/.test(token.tag) ? "h4" : token.tag, { start: token.attrGet("start") }, children);
+  if (isLiteral(token)) return [token.markup, children, token.markup];
+  // The user may answer with an item's number, so each keeps the one that it was given.
+  if (token.tag === "li" && token.info) return <li value={Number(token.info)}>{children}</li>;
+  return h(/^h\d$/.test(token.tag) ? "h4" : token.tag, {}, children);
 }
 
 function leaf(token: Token, inLink: boolean): ComponentChildren {
@@ -43,6 +51,7 @@ function leaf(token: Token, inLink: boolean): ComponentChildren {
   if (token.type === "fence" || token.type === "code_block") return <Output text={token.content} />;
   if (token.type === "code_inline") return <code>{token.content}</code>;
   if (token.tag === "br" || token.tag === "hr") return h(token.tag, {});
+  if (isLiteral(token)) return token.markup;
   return inLink ? token.content : <Linked text={token.content} />;
 }
 

@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { useEffect, useRef } from "preact/hooks";
 import { plainText } from "../../../core/protocol/text/plain-text.ts";
 import { Icon, type IconName } from "./icon.tsx";
 
@@ -19,6 +20,23 @@ export const Empty = ({ icon, title, children }: { icon: IconName; title: string
 
 /** A program's output, or other text whose spacing counts. */
 export const Output = ({ text }: { text: string }) => <pre class="output">{plainText(text).trimEnd()}</pre>;
+
+/** A check's output, which opens at its end, where the verdict is. */
+export function CheckOutput({ text }: { text: string }) {
+  const box = useRef<HTMLPreElement>(null);
+  useEffect(() => {
+    const pre = box.current;
+    // In a closed fold it has no size yet, and cannot be scrolled.
+    const observer = new ResizeObserver(() => pre?.scrollTo(0, pre.scrollHeight));
+    if (pre) observer.observe(pre);
+    return () => observer.disconnect();
+  }, [text]);
+  return (
+    <pre ref={box} class="output tail">
+      {plainText(text).trimEnd()}
+    </pre>
+  );
+}
 
 export function Section({
   title,

@@ -1,5 +1,6 @@
-import { closeDialog, Dialog } from "../parts/dialog.tsx";
+import { Dialog } from "../parts/dialog.tsx";
 import { Field, Form, Options, type Values } from "../parts/form.tsx";
+import { closeDialog } from "../route.ts";
 import { act } from "../server.ts";
 import { useStatus } from "../status.ts";
 import { TaskFields } from "./task-actions.tsx";
@@ -14,12 +15,12 @@ export function AddTask() {
   }
   return (
     <Dialog title="Add a task">
-      <Form class="stack tight" action={add}>
+      <Form class="stack tight" draft="add task" action={add}>
         <Field label="Title">
           <input name="title" required autofocus />
         </Field>
         <Field label="Notes">
-          <textarea name="body" rows={3} />
+          <textarea name="notes" rows={3} />
         </Field>
         <Field label="How to tell that it is done">
           <input name="acceptance" />

@@ -15,7 +15,7 @@ const NOBODY = "(nobody)";
 
 export function Board(route: Route) {
   const { unfolded, run } = useStatus();
-  const { data, fault } = useRead("board", { all: route.all }, ["journal"], "board");
+  const { data, fault } = useRead("board", { all: route.all, notes: route.find && "1" }, ["journal"], "board");
   const box = useRef<HTMLInputElement>(null);
   useEffect(() => {
     if (!route.focus) return;
@@ -26,7 +26,8 @@ export function Board(route: Route) {
   const { cards = [], hasArchive } = data ?? {};
   const shown = cards.filter(matcher(route));
   const assignees = new Set([...cards.map(({ assignee }) => assignee || NOBODY), route.agent ?? NOBODY]);
-  const roots = new Set(cards.flatMap(({ id, root }) => (root && root !== id ? [root] : [])));
+  const roots = new Set([...cards.flatMap(({ root }) => root ?? []), ...(route.goal ? [route.goal] : [])]);
+  const titles = new Map(cards.map(({ id, title }) => [id, title]));
   const filter = (key: "find" | "agent" | "priority" | "goal") => ({
     value: route[key] ?? "",
     onInput: ({ target }: Event) => adjust({ [key]: (target as HTMLInputElement).value }),
@@ -47,13 +48,11 @@ export function Board(route: Route) {
         {roots.size > 0 && (
           <select aria-label="Goal" {...filter("goal")}>
             <option value="">Any goal</option>
-            {cards
-              .filter(({ id }) => roots.has(id))
-              .map(({ id, title }) => (
-                <option key={id} value={id}>
-                  {id} {oneLine(title, 40)}
-                </option>
-              ))}
+            {[...roots].map((id) => (
+              <option key={id} value={id}>
+                {id} {oneLine(titles.get(id) ?? "(archived)", 40)}
+              </option>
+            ))}
           </select>
         )}
         {hasArchive && (
@@ -79,6 +78,11 @@ export function Board(route: Route) {
       )}
       {cards.length > 0 && shown.length === 0 && (
         <Empty icon="board" title="No task matches">
+          {hasArchive && !route.all && (
+            <a class="button" href={linkHere({ all: "1" })}>
+              Look in the archive too
+            </a>
+          )}
           <a class="button" href={link({ view: "board" })}>
             Clear the filters
           </a>
@@ -95,5 +99,7 @@ function matcher({ find = "", agent, priority, goal }: Route): (card: Card) => b
     (!agent || (card.assignee || NOBODY) === agent) &&
     (!priority || card.priority === priority) &&
     (!goal || card.id === goal || card.root === goal) &&
-    words.every((word) => fold(`${card.id} ${card.title} ${card.assignee} ${card.goal}`).includes(word));
+    words.every((word) =>
+      fold(`${card.id} ${card.title} ${card.assignee} ${card.goal ?? ""} ${card.notes ?? ""}`).includes(word),
+    );
 }

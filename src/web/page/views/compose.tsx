@@ -1,35 +1,37 @@
-import { useState } from "preact/hooks";
+import { pairRoom, USER } from "../../../core/protocol/message/message.ts";
+import { useDraftFiles } from "../drafts.ts";
 import { Form, Options, type Values } from "../parts/form.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { act } from "../server.ts";
 import { useStatus } from "../status.ts";
-
-/** By room, so that a look at another view loses nothing. */
-const drafts = new Map<string, string>();
+import { benchedWarning } from "./team.tsx";
 
 export function Compose({ room }: { room: string }) {
   const { agents } = useStatus();
-  const [files, setFiles] = useState<File[]>([]);
-  async function send(_values: Values, data: FormData): Promise<string> {
+  const [files, changeFiles] = useDraftFiles(`room ${room}`);
+  async function send({ to }: Values, data: FormData): Promise<string> {
     data.set("room", room);
     for (const file of files) data.append("files[]", file);
     const { warnings } = await act("send", data);
-    drafts.delete(room);
-    setFiles([]);
+    changeFiles((now) => now.filter((file) => !files.includes(file)));
     document.querySelector(".letters")?.scrollTo(0, 0);
-    return warnings.join(" ");
+    const benched = agents.filter(
+      ({ name, state }) => state === "benched" && (name === to || room === pairRoom(name, USER)),
+    );
+    return [...warnings, ...benched.map(({ name }) => benchedWarning(name))].join(" ");
+  }
+  function attach(input: HTMLInputElement): void {
+    const added = [...(input.files ?? [])];
+    changeFiles((now) => [...now.filter((old) => !added.some(({ name }) => name === old.name)), ...added]);
+    input.value = "";
   }
   return (
-    <Form class="compose" action={send}>
+    <Form class="compose" draft={`room ${room}`} action={send}>
       <textarea
-        ref={(box) => {
-          if (box && !box.value) box.value = drafts.get(room) ?? "";
-        }}
         name="text"
         rows={2}
         placeholder={`Write in ${room}. Markdown works, and Ctrl+Enter sends.`}
         aria-label="Message"
-        onInput={({ currentTarget }) => drafts.set(room, currentTarget.value)}
       />
       <div class="row">
         <select name="to" aria-label="To">
@@ -39,9 +41,21 @@ export function Compose({ room }: { room: string }) {
         <label class="button">
           <Icon name="file" />
           Attach
-          <input type="file" multiple onChange={({ currentTarget }) => setFiles([...(currentTarget.files ?? [])])} />
+          <input type="file" multiple onChange={({ currentTarget }) => attach(currentTarget)} />
         </label>
-        <span class="grow muted small">{files.map(({ name }) => name).join(", ")}</span>
+        <span class="grow row">
+          {files.map((file) => (
+            <button
+              key={file.name}
+              type="button"
+              class="quiet small"
+              aria-label={`Remove ${file.name}`}
+              onClick={() => changeFiles((now) => now.filter((each) => each !== file))}
+            >
+              {file.name} <Icon name="close" />
+            </button>
+          ))}
+        </span>
         <button type="submit" class="primary">
           Send
         </button>

@@ -2,7 +2,7 @@ import { describeCheck, describeExtraRuns, describeFlag, describeRun } from "../
 import type { Evidence } from "../../../core/proof/evidence.ts";
 import { acceptedChanges, concernsIn, flagsOf } from "../../../core/proof/proof.ts";
 import { plainText } from "../../../core/protocol/text/plain-text.ts";
-import { Output, Section } from "../parts/notes.tsx";
+import { CheckOutput, Section } from "../parts/notes.tsx";
 import { Time } from "../parts/time.tsx";
 
 const NAMES_SHOWN = 20;
@@ -31,14 +31,21 @@ export function EvidenceSection({ evidence }: { evidence: Evidence }) {
       {notes.map((text) => (
         <p key={text}>{plainText(text ?? "")}</p>
       ))}
-      {checks.map((check, n) => (
-        <details key={n} class="fold">
-          <summary>
-            {plainText(describeCheck(check))} <Time at={check.startedAt} />
-          </summary>
-          <Output text={[describeRun(check), ...describeExtraRuns(check), "", check.output].join("\n")} />
-        </details>
-      ))}
+      <CheckRuns checks={checks} />
     </Section>
   );
 }
+
+export const CheckRuns = ({ checks }: Pick<Evidence, "checks">) => (
+  <>
+    {checks.map((check, n) => (
+      <details key={n} class="fold">
+        <summary>
+          {plainText(describeCheck(check))} <Time at={check.startedAt} />
+        </summary>
+        <p class="muted">{plainText([describeRun(check), ...describeExtraRuns(check)].join(" "))}</p>
+        <CheckOutput text={check.output || "It printed nothing."} />
+      </details>
+    ))}
+  </>
+);

@@ -1,18 +1,26 @@
 import { graphlib, layout } from "@dagrejs/dagre";
-import { useEffect, useMemo, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { counted } from "../../../core/protocol/text/amounts.ts";
 import { plainText } from "../../../core/protocol/text/plain-text.ts";
 import { Avatar, STATUS_LABELS } from "../parts/labels.tsx";
 import { Empty, Fault, Section } from "../parts/notes.tsx";
 import { useSome } from "../parts/some.tsx";
-import { linkHere, type Route } from "../route.ts";
+import { adjust, linkHere, type Route } from "../route.ts";
 import { useRead } from "../server.ts";
 import { directEdges, type Edge, type Group, linkedGroups } from "../task-groups.ts";
 
-const NODE = { width: 208, height: 68 };
+const NODE = { width: 208, height: 84 };
+const READABLE_ZOOM = 0.65;
+const ZOOM_STEP = 1.3;
 
-export function Graph({ focus }: Route) {
+export function Graph({ focus: linked, find = "" }: Route) {
   const { data, fault } = useRead("board");
+  const words = find.trim().toLowerCase();
+  const found = words
+    ? data?.cards.filter(({ id, title }) => `${id} ${title}`.toLowerCase().includes(words))
+    : undefined;
+  const focus = found ? found[0]?.id : linked;
+  const marked = new Set(found?.map(({ id }) => id) ?? [linked]);
   const groups = useMemo(() => linkedGroups(data?.cards ?? [], focus), [data, focus]);
   const [shown, more] = useSome(groups, 4, "more groups");
   if (!data) return <Fault text={fault} />;
@@ -32,8 +40,18 @@ export function Graph({ focus }: Route) {
     <Section title="What waits for what" aside={legend}>
       <div class="stack tight">
         <Fault text={fault} />
+        <div class="row">
+          <input
+            type="search"
+            placeholder="Find a task"
+            aria-label="Find a task"
+            value={find}
+            onInput={({ currentTarget }) => adjust({ find: currentTarget.value })}
+          />
+          {found && <span class="muted">{counted(found.length, "task")} found</span>}
+        </div>
         {shown.map((group) => (
-          <Drawing key={group.centre.id} group={group} focus={focus} />
+          <Drawing key={group.centre.id} group={group} focus={focus} marked={marked} />
         ))}
         {more}
         {alone > 0 && <p class="muted">Not drawn: {counted(alone, "task")} with no link.</p>}
@@ -42,41 +60,67 @@ export function Graph({ focus }: Route) {
   );
 }
 
-function Drawing({ group, focus }: { group: Group; focus?: string }) {
+function Drawing({ group, focus, marked }: { group: Group; focus?: string; marked: Set<string | undefined> }) {
   const [cards, more] = useSome(group.cards, 40, "more of this group");
   const ids = new Set(cards.map(({ id }) => id));
   const edges = directEdges(group.edges.filter(({ from, to }) => ids.has(from) && ids.has(to)));
   const graph = useMemo(() => laidOut([...ids].sort(), edges), [JSON.stringify(edges)]);
-  const { width, height } = graph.graph();
+  const { width = 1, height } = graph.graph();
+  const frame = useRef<HTMLDivElement>(null);
+  const [zoom, setZoom] = useState(1);
+  const fitting = (): number => Math.min(1, (frame.current?.clientWidth ?? width) / (width + 2));
+  useLayoutEffect(() => setZoom(Math.max(READABLE_ZOOM, fitting())), [width]);
   const focused = useRef<HTMLAnchorElement>(null);
-  useEffect(() => void focused.current?.focus(), [focus]);
+  useEffect(() => {
+    focused.current?.scrollIntoView({ block: "nearest", inline: "center" });
+    if (!document.activeElement?.matches("input")) focused.current?.focus();
+  }, [focus]);
   return (
     <div class="panel">
-      <div class="graph-frame">
-        <div class="graph" style={{ width, height }}>
-          <svg width={width} height={height} aria-hidden="true">
-            {edges.map(({ from, to, kind }) => (
-              <path key={`${from} ${to}`} class={kind} d={curve(graph, from, to)} />
+      <div class="row end">
+        <button
+          type="button"
+          class="quiet"
+          aria-label="Zoom out"
+          onClick={() => setZoom(Math.max(fitting() / 2, zoom / ZOOM_STEP))}
+        >
+          −
+        </button>
+        <button type="button" class="quiet" aria-label="Zoom in" onClick={() => setZoom(Math.min(1, zoom * ZOOM_STEP))}>
+          +
+        </button>
+        <button type="button" class="quiet" onClick={() => setZoom(fitting())}>
+          Fit
+        </button>
+      </div>
+      <div class="graph-frame" ref={frame}>
+        <div class="graph-size" style={{ width: width * zoom, height: (height ?? 0) * zoom }}>
+          <div class="graph" style={{ width, height, scale: String(zoom) }}>
+            <svg width={width} height={height} aria-hidden="true">
+              {edges.map(({ from, to, kind }) => (
+                <path key={`${from} ${to}`} class={kind} d={curve(graph, from, to)} />
+              ))}
+            </svg>
+            {cards.map(({ id, title, status, assignee, held }) => (
+              <a
+                key={id}
+                ref={id === focus ? focused : undefined}
+                class={`node is-${status} ${marked.has(id) ? "marked" : ""}`}
+                style={{ ...NODE, left: graph.node(id).x - NODE.width / 2, top: graph.node(id).y - NODE.height / 2 }}
+                href={linkHere({ task: id })}
+                title={plainText([title, held].filter(Boolean).join("\n"))}
+                data-item
+              >
+                <span class="row">
+                  <span class="id">{id}</span>
+                  <span class="grow state">{STATUS_LABELS[status]}</span>
+                  {assignee && <Avatar name={assignee} />}
+                </span>
+                <b>{plainText(title)}</b>
+                {held && <span class="held">{plainText(held)}</span>}
+              </a>
             ))}
-          </svg>
-          {cards.map(({ id, title, status, assignee }) => (
-            <a
-              key={id}
-              ref={id === focus ? focused : undefined}
-              class={`node is-${status} ${id === focus ? "marked" : ""}`}
-              style={{ ...NODE, left: graph.node(id).x - NODE.width / 2, top: graph.node(id).y - NODE.height / 2 }}
-              href={linkHere({ task: id })}
-              title={plainText(title)}
-              data-item
-            >
-              <span class="row">
-                <span class="id">{id}</span>
-                <span class="grow state">{STATUS_LABELS[status]}</span>
-                {assignee && <Avatar name={assignee} />}
-              </span>
-              <b>{plainText(title)}</b>
-            </a>
-          ))}
+          </div>
         </div>
       </div>
       {more}

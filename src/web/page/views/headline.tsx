@@ -6,26 +6,28 @@ import { Meter, mainMeasure } from "../parts/meter.tsx";
 import { timeText, useNow } from "../parts/time.tsx";
 import { link } from "../route.ts";
 import type { Read } from "../server.ts";
-import { useAmounts, useStatus } from "../status.ts";
+import { needCount, useAmounts, useStatus } from "../status.ts";
 import { needLabel } from "./need.tsx";
 
 const OPEN: Status[] = ["in-review", "in-progress", "blocked", "pending"];
 
 /** The three answers that the user came for: what needs them, what got done, and what it cost. */
 export function Headline({ outcome }: { outcome: Read<"outcome"> }) {
-  const { needs, tasks, run } = useStatus();
+  const status = useStatus();
+  const { needs, waiting, tasks, run } = status;
+  const count = needCount(status);
   const { cost } = useAmounts();
   const spend = run?.spend ?? outcome.run?.spend ?? NO_SPEND;
   const during = run ? " in this run" : outcome.run ? " in the last run" : "";
   const open = OPEN.reduce((sum, status) => sum + tasks[status], 0);
-  const kinds = [...new Set(needs.map(({ kind }) => needLabel(kind)))];
+  const kinds = [...new Set([...waiting.map(() => "finished work"), ...needs.map(({ kind }) => needLabel(kind))])];
   return (
     <>
       <RunLine {...outcome} />
       <div class="figures">
-        <div class={`figure ${needs.length > 0 ? "calls" : ""}`}>
+        <div class={`figure ${count > 0 ? "calls" : ""}`}>
           <span class="label">Needs you</span>
-          <strong>{needs.length > 0 ? counted(needs.length, "thing") : "Nothing"}</strong>
+          <strong>{count > 0 ? counted(count, "thing") : "Nothing"}</strong>
           <span class="muted kinds">{kinds.join(", ") || "The team is not waiting for you"}</span>
         </div>
         <a class="figure" href={link({ view: "board" })}>

@@ -1,24 +1,31 @@
+import { useState } from "preact/hooks";
 import { counted } from "../../../core/protocol/text/amounts.ts";
 import { oneLine } from "../../../core/protocol/text/plain-text.ts";
-import { closeDialog, Dialog } from "../parts/dialog.tsx";
+import { Dialog } from "../parts/dialog.tsx";
+import { ReadDiff } from "../parts/diff.tsx";
 import { Form } from "../parts/form.tsx";
 import { Linked } from "../parts/labels.tsx";
 import { Fault, Output } from "../parts/notes.tsx";
+import { closeDialog } from "../route.ts";
 import { act, type Read, useRead } from "../server.ts";
 
 export function Land({ goal }: { goal: string }) {
-  // It is read once, so that nothing joins the merge while the user looks.
-  const { data: plan, fault } = useRead("landing", { goal }, []);
+  const [refreshes, setRefreshes] = useState(0);
+  // It is read only when the user asks, so that nothing joins the merge while the user looks.
+  const { data: plan, fault } = useRead("landing", { goal, refreshes }, []);
   return (
-    <Dialog title={`Merge ${goal}`}>
+    <Dialog sheet wide title={`Merge ${goal}`}>
       <Fault text={fault} />
+      <button type="button" class="quiet" onClick={() => setRefreshes(refreshes + 1)}>
+        Refresh
+      </button>
       {plan === null && <p class="muted">No work waits on this branch.</p>}
       {plan && <Plan {...plan} />}
     </Dialog>
   );
 }
 
-function Plan({ goal, tip, target, commits, stat, done, open }: NonNullable<Read<"landing">>) {
+function Plan({ goal, tip, target, commits, diff, done, open }: NonNullable<Read<"landing">>) {
   async function merge(): Promise<string> {
     const commit = await act("land", { goal, tip, target });
     closeDialog();
@@ -27,7 +34,7 @@ function Plan({ goal, tip, target, commits, stat, done, open }: NonNullable<Read
   return (
     <Form class="stack tight" action={merge}>
       <p>It has {counted(commits.length, "commit")}.</p>
-      <Output text={`${commits.join("\n")}\n\n${stat}`} />
+      <Output text={commits.join("\n")} />
       {done.map(
         ({ id, concerns }) =>
           concerns && (
@@ -46,6 +53,7 @@ function Plan({ goal, tip, target, commits, stat, done, open }: NonNullable<Read
           Merge into {target}
         </button>
       </div>
+      <ReadDiff diff={diff} />
     </Form>
   );
 }

@@ -11,11 +11,18 @@ import { timeScale } from "../time-scale.ts";
 
 const percent = (share: number): string => `${share * 100}%`;
 
-/** Marks that would cover one another take turns above and below the lane's middle. */
-function verdictTop(times: number[], n: number, place: (at: number) => number): string {
-  const near = (at?: number): boolean => at !== undefined && Math.abs(place(at) - place(times[n] ?? 0)) < 0.018;
-  if (!near(times[n - 1]) && !near(times[n + 1])) return "0.8rem";
-  return n % 2 ? "1.4rem" : "0.2rem";
+/** A mark and the gap beside it. */
+const MARK_REM = 1.2;
+
+/** Gives each mark the first row in which it covers no other, on a track that is at least `trackRem` wide. */
+function markRows(places: number[], trackRem: number): number[] {
+  const ends: number[] = [];
+  return places.map((place) => {
+    const free = ends.findIndex((end) => (place - end) * trackRem >= MARK_REM);
+    const row = free < 0 ? ends.length : free;
+    ends[row] = place;
+    return row;
+  });
 }
 
 export function Lanes({ rounds, picked }: { rounds: Read<"timeline">["rounds"]; picked: number }) {
@@ -32,7 +39,10 @@ export function Lanes({ rounds, picked }: { rounds: Read<"timeline">["rounds"]; 
   const byHand = rounds.flatMap((round) => round.byHand);
   const agents = [...new Set([...turns, ...byHand].map(({ agent }) => agent))].sort();
   const judgements = rounds.flatMap((round) => round.judgements);
-  const times = judgements.map(({ at }) => at);
+  const rows = markRows(
+    judgements.map(({ at }) => place(at)),
+    Math.max(rounds.length * 5.5, Math.min(innerWidth / 16, 86) - 13),
+  );
   const current = useRef<HTMLAnchorElement>(null);
   useLayoutEffect(() => {
     current.current?.scrollIntoView({ block: "nearest", inline: "center" });
@@ -101,12 +111,12 @@ export function Lanes({ rounds, picked }: { rounds: Read<"timeline">["rounds"]; 
         {judgements.length > 0 && (
           <div class="lane">
             <span class="lane-name muted">Gates</span>
-            <div class="track">
+            <div class="track" style={{ height: `${2.7 + Math.max(...rows) * MARK_REM}rem` }}>
               {judgements.map(({ at, task, gate, verdict }, n) => (
                 <a
                   key={n}
                   class={`verdict ${verdict === "failed" ? "is-blocked" : "is-done"}`}
-                  style={{ left: percent(place(at)), top: verdictTop(times, n, place) }}
+                  style={{ left: percent(place(at)), top: `${0.8 + (rows[n] ?? 0) * MARK_REM}rem` }}
                   href={linkHere({ task })}
                   title={`${task} ${gate} ${verdict}`}
                 >

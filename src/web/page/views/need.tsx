@@ -5,7 +5,7 @@ import { ActionButton, Form, Options } from "../parts/form.tsx";
 import { Linked } from "../parts/labels.tsx";
 import { LetterView } from "../parts/letter.tsx";
 import { Markdown } from "../parts/markdown.tsx";
-import { Output } from "../parts/notes.tsx";
+import { CheckOutput, Output } from "../parts/notes.tsx";
 import { linkHere } from "../route.ts";
 import { act, useRead } from "../server.ts";
 import { useStatus } from "../status.ts";
@@ -16,11 +16,17 @@ const LABELS: Partial<Record<Need["kind"], string>> = { "own-task": "your task",
 
 export const needLabel = (kind: Need["kind"]): string => LABELS[kind] ?? kind;
 
+const reportIn = ({ actions }: Need): string | undefined =>
+  actions.flatMap((action) => (action.kind === "approve" && action.report) || [])[0];
+
+/** Differs for another thing to decide, such as a later report on the same task. */
+export const identityOf = (need: Need): string => [need.kind, need.ref, need.rule, reportIn(need)].join(" ");
+
 /** `inTask`: it is shown in its task's sheet, which has the report and the diff already. */
 export function NeedCard({ need, inTask }: { need: Need; inTask?: boolean }) {
   const { kind, ref, text, detail } = need;
   // The user grants all that a proposal says, so none of it may be hidden by Markdown.
-  const Detail = kind === "question" || kind === "approval" ? Markdown : Output;
+  const Detail = kind === "question" || kind === "approval" ? Markdown : kind === "blocked" ? CheckOutput : Output;
   return (
     <article class={`need panel need-${kind}`} aria-label={`${kind} ${ref}`} tabIndex={-1} data-item>
       <h3>
@@ -36,18 +42,22 @@ export function NeedCard({ need, inTask }: { need: Need; inTask?: boolean }) {
   );
 }
 
-function Answers({ need: { kind, ref, actions, commands, rule = "" }, inTask }: { need: Need; inTask?: boolean }) {
+function Answers({ need, inTask }: { need: Need; inTask?: boolean }) {
+  const { kind, ref, actions, commands, rule = "" } = need;
   const { staff } = useStatus();
   const waivable = actions.find((action) => action.kind === "waive")?.gate;
-  const [report] = actions.flatMap((action) => (action.kind === "approve" && action.report) || []);
   switch (kind) {
     case "approval":
     case "proposal":
-      return <Decide id={ref} report={report} />;
+      return <Decide id={ref} report={reportIn(need)} />;
     case "question":
     case "blocked":
       return (
-        <Form class="reply" action={({ words }) => act("settle", { verb: "answer", ref, words })}>
+        <Form
+          class="reply"
+          draft={`${kind} ${ref}`}
+          action={({ words }) => act("settle", { verb: "answer", ref, words })}
+        >
           <Words required label={kind === "blocked" ? "What to do differently" : "Your answer"} />
           <button type="submit" class="primary">
             {kind === "blocked" ? "Try again" : "Answer"}
@@ -101,7 +111,7 @@ function Answers({ need: { kind, ref, actions, commands, rule = "" }, inTask }: 
     case "stopped":
     case "unusable":
       return (
-        <Form class="reply" action={({ words = "go on" }) => tell(ref, words)}>
+        <Form class="reply" draft={`${kind} ${ref}`} action={({ words = "go on" }) => tell(ref, words)}>
           <Words label={`Anything to tell ${ref}`} />
           <button type="submit" class="primary">
             Let it go on
@@ -116,7 +126,9 @@ function Answers({ need: { kind, ref, actions, commands, rule = "" }, inTask }: 
 }
 
 const allow = (rule: string, agent?: string): Promise<string> =>
-  act("allow", { rule, agent }).then(({ file }) => `${rule} is allowed, in ${file}.`);
+  act("allow", { rule, agent }).then(({ file, retried }) =>
+    [`${rule} is allowed, in ${file}.`, ...retried.map((id) => `${id} is back in line.`)].join(" "),
+  );
 
 function Decide({ id, report }: { id: string; report?: string }) {
   async function decide(verb?: string, words?: string) {
@@ -125,7 +137,7 @@ function Decide({ id, report }: { id: string; report?: string }) {
     return act("settle", { verb, ref: id, words, report });
   }
   return (
-    <Form class="reply" action={({ verb, words }) => decide(verb, words)}>
+    <Form class="reply" draft={`decide ${id}`} action={({ verb, words }) => decide(verb, words)}>
       <Words label="A note, or why you reject it" />
       <button type="submit" name="verb" value="approve" class="primary">
         Approve
@@ -141,8 +153,8 @@ const Words = ({ label, required }: { label: string; required?: boolean }) => (
   <textarea name="words" rows={1} required={required} placeholder={label} aria-label={label} />
 );
 
-function UnreadMail() {
-  const { data: letters = [] } = useRead("mail", {}, ["journal", "rooms"]);
+export function UnreadMail({ room }: { room?: string }) {
+  const { data: letters = [] } = useRead("mail", { room }, ["journal", "rooms"]);
   const read = () => act("markRead", { ids: letters.map(({ id }) => id) }).then(() => undefined);
   return (
     <>

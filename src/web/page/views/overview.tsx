@@ -1,25 +1,29 @@
 import { useRef } from "preact/hooks";
+import type { WaitingWork } from "../../../api/dashboard/landing.ts";
 import type { Need } from "../../../api/queries/needs.ts";
 import { plainText } from "../../../core/protocol/text/plain-text.ts";
 import { Icon } from "../parts/icon.tsx";
-import { Who } from "../parts/labels.tsx";
+import { ProofPill, Who } from "../parts/labels.tsx";
 import { gist } from "../parts/markdown.tsx";
 import { Empty, Fault, Section } from "../parts/notes.tsx";
 import { useSome } from "../parts/some.tsx";
+import { Steady } from "../parts/steady.tsx";
 import { Story } from "../parts/story.tsx";
 import { link, linkHere } from "../route.ts";
 import { type Read, useRead } from "../server.ts";
-import { useStatus } from "../status.ts";
+import { needCount, useStatus } from "../status.ts";
 import { Headline } from "./headline.tsx";
-import { NeedCard } from "./need.tsx";
+import { identityOf, NeedCard } from "./need.tsx";
 import { Team } from "./team.tsx";
 
 type Outcome = Read<"outcome">;
 
 export function Overview() {
-  const { needs, tasks } = useStatus();
+  const status = useStatus();
+  const { needs, waiting, tasks, agents, run } = status;
+  const count = needCount(status);
   const { data: outcome, fault } = useRead("outcome");
-  const [shown, more] = useSome(useArrivalOrder(needs), 6);
+  const [shown, more] = useSome(useArrivalOrder(needs), 25);
   const done = outcome && outcome.done.length > 0 && <Done {...outcome} />;
   const isNew = Object.values(tasks).every((count) => count === 0);
   return (
@@ -29,18 +33,22 @@ export function Overview() {
       <div class="split">
         <div class="stack">
           <Section title="Needs you">
-            <div class="stack tight">
+            <Steady items={[...waiting.map(({ branch }) => branch), ...shown.map(identityOf)]}>
+              {waiting.map((work) => (
+                <Waiting key={work.branch} {...work} />
+              ))}
               {shown.map((need) => (
-                <NeedCard key={keyOf(need)} need={need} />
+                <NeedCard key={identityOf(need)} need={need} />
               ))}
               {more}
-              {needs.length === 0 && (isNew ? <Welcome /> : <AllClear />)}
-            </div>
+              {count === 0 && (isNew ? <Welcome /> : <AllClear />)}
+              {!run?.pid && agents.some(({ state }) => state === "due") && <NoRun />}
+            </Steady>
           </Section>
-          {needs.length === 0 && done}
+          {count === 0 && done}
         </div>
         <div class="stack">
-          {needs.length > 0 && done}
+          {count > 0 && done}
           <Team />
           {outcome && outcome.recent.length > 0 && (
             <Section title="Latest" aside={<a href={link({ view: "timeline" })}>Timeline</a>}>
@@ -55,14 +63,37 @@ export function Overview() {
   );
 }
 
-const keyOf = ({ kind, ref, rule }: Need): string => `${kind} ${ref} ${rule}`;
-
-/** What arrives goes last, so that no other Approve slides under the pointer. */
+/** What arrives goes last, so that it moves no other card. Mail holds nothing up, and stays below the rest. */
 function useArrivalOrder(needs: Need[]): Need[] {
   const order = useRef(new Map<string, number>()).current;
-  for (const need of needs) if (!order.has(keyOf(need))) order.set(keyOf(need), order.size);
-  return needs.toSorted((a, b) => (order.get(keyOf(a)) ?? 0) - (order.get(keyOf(b)) ?? 0));
+  for (const need of needs) if (!order.has(identityOf(need))) order.set(identityOf(need), order.size);
+  const rank = (need: Need): number => (need.kind === "mail" ? order.size : (order.get(identityOf(need)) ?? 0));
+  return needs.toSorted((a, b) => rank(a) - rank(b));
 }
+
+const Waiting = ({ branch, goal }: WaitingWork) => (
+  <article class="panel padded row" aria-label={`finished ${goal?.id ?? branch}`}>
+    <ProofPill proof={goal?.proof} />
+    <span class="grow wide">
+      {goal && <b class="line">{plainText(goal.title)}</b>}
+      <span class="muted">
+        Finished work waits on the branch <code>{branch}</code>
+      </span>
+    </span>
+    <a class="button primary" href={linkHere(goal ? { task: goal.id } : { dialog: "land", branch })} data-item>
+      Review and merge
+    </a>
+  </article>
+);
+
+const NoRun = () => (
+  <p class="panel padded row">
+    <span class="grow wide">The team has work to do, and does it only while a run is live.</span>
+    <a class="button primary" href={linkHere({ dialog: "run" })}>
+      Go on
+    </a>
+  </p>
+);
 
 const AllClear = () => (
   <p class="panel padded row muted">
@@ -83,27 +114,16 @@ const Welcome = () => (
 );
 
 function Done({ done, doneInRun }: Outcome) {
-  const { data: branches } = useRead("branches", {}, ["journal", "clock"]);
   return (
     <Section title={doneInRun > 0 ? "Got done" : "Done earlier"} aside={<a href={link({ view: "board" })}>Board</a>}>
       <div class="panel list">
-        {branches?.map((branch) => (
-          <div key={branch} class="item row">
-            <span class="grow wide muted">
-              Finished work waits on the branch <code>{branch}</code>
-            </span>
-            <a class="button" href={linkHere({ dialog: "land", branch })}>
-              Review and merge
-            </a>
-          </div>
-        ))}
-        {done.map(({ id, title, assignee, summary, concerns }) => (
+        {done.map(({ id, title, assignee, summary, concerns, proof }) => (
           <a key={id} class="item done" href={linkHere({ task: id })} data-item>
             <span class="good">
               <Icon name="check" />
             </span>
             <span class="grow">
-              <b>{plainText(title)}</b> <span class="id">{id}</span>
+              <b>{plainText(title)}</b> <span class="id">{id}</span> <ProofPill proof={proof} />
               {summary && <span class="line muted">{gist(summary)}</span>}
               {concerns && <span class="line notable">Concerns: {gist(concerns)}</span>}
             </span>

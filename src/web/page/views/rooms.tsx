@@ -5,6 +5,7 @@ import { Empty, Fault } from "../parts/notes.tsx";
 import { link, type Route } from "../route.ts";
 import { act, useRead } from "../server.ts";
 import { Compose } from "./compose.tsx";
+import { UnreadMail } from "./need.tsx";
 
 const AT_A_TIME = 60;
 
@@ -34,6 +35,8 @@ function Room({ name, total, unread }: { name: string; total: number; unread: st
   const [routine, setRoutine] = useState(false);
   const { data: letters, fault } = useRead("room", { name, count }, ["rooms"], name);
   const shown = letters?.filter((letter) => routine || !isRoutine(letter) || unread.includes(letter.id)) ?? [];
+
+  const furtherBack = unread.filter((id) => id < (letters?.[0]?.id ?? ""));
 
   const wasUnread = useRef(new Set<string>()).current;
   const fresh = shown.map(({ id }) => id).filter((id) => unread.includes(id));
@@ -70,7 +73,15 @@ function Room({ name, total, unread }: { name: string; total: number; unread: st
           )}
         </div>
       </div>
-      <Compose room={name} />
+      <div>
+        {furtherBack.length > 0 && (
+          <details class="fold further-back" open>
+            <summary>{furtherBack.length} unread from further back</summary>
+            <UnreadMail room={name} />
+          </details>
+        )}
+        <Compose room={name} />
+      </div>
     </section>
   );
 }

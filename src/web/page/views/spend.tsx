@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { Share, Spending } from "../../../api/dashboard/spending.ts";
-import type { Spend as Spent } from "../../../core/protocol/outcome.ts";
+import { addSpend, type Spend as Spent } from "../../../core/protocol/outcome.ts";
 import { isTaskId } from "../../../core/protocol/task.ts";
 import { plainText } from "../../../core/protocol/text/plain-text.ts";
 import { useTint, Who } from "../parts/labels.tsx";
@@ -64,7 +64,7 @@ export function Spend({ all }: Route) {
         <Section title="By agent">
           <Bars shares={data.byAgent} {...reading} label={({ name }) => <Who name={name} />} />
         </Section>
-        <Section title="The costliest tasks">
+        <Section title="By task">
           <Bars
             shares={data.byTask}
             {...reading}
@@ -123,10 +123,9 @@ function Chart({ rounds, measure, worded }: Reading & { rounds: Spending["byRoun
 function Bars<T extends Share>(props: Reading & { shares: T[]; label(share: T): ComponentChildren }) {
   const { shares, label, measure, worded } = props;
   const tint = useTint();
-  const [shown, more] = useSome(
-    shares.toSorted((a, b) => b.spend[measure] - a.spend[measure]),
-    10,
-  );
+  const ranked = shares.toSorted((a, b) => b.spend[measure] - a.spend[measure]);
+  const [shown, more] = useSome(ranked, 10);
+  const rest = ranked.slice(shown.length).map(({ spend }) => spend);
   const most = Math.max(...shares.map(({ spend }) => spend[measure])) || 1;
   return (
     <div class="panel padded bars">
@@ -140,6 +139,12 @@ function Bars<T extends Share>(props: Reading & { shares: T[]; label(share: T): 
           </span>
         </div>
       ))}
+      {rest.length > 0 && (
+        <div class="muted">
+          <span class="name">The other {rest.length}</span>
+          <span class="amount">{worded(rest.reduce(addSpend))}</span>
+        </div>
+      )}
       {more}
     </div>
   );

@@ -1,36 +1,67 @@
 import { useState } from "preact/hooks";
-import { closeDialog, Dialog } from "../parts/dialog.tsx";
-import { Field, Form, Options, type Said, type Values } from "../parts/form.tsx";
+import { Dialog } from "../parts/dialog.tsx";
+import { Field, Form, Options, type Said, UNFINISHED, type Values } from "../parts/form.tsx";
 import { Output } from "../parts/notes.tsx";
-import { act } from "../server.ts";
+import { Steady } from "../parts/steady.tsx";
+import { closeDialog } from "../route.ts";
+import { act, type Result, useRead } from "../server.ts";
 import { useStatus } from "../status.ts";
+import { StartScreen } from "./start-screen.tsx";
 
 type Answers = [question: string, yes: boolean][];
+type Fields = Record<string, string>;
 
-export function StartRun() {
+/** A start that has stopped at a question. Its fields are sent again as they were, whatever the form has become. */
+interface Asked {
+  question: string;
+  task?: string;
+  fields: Fields;
+  earlier: Answers;
+}
+
+/** `resume` is a goal on the board to go on with. */
+export function StartRun({ resume }: { resume?: string }) {
   const { leads, configured, run } = useStatus();
-  const [asked, setAsked] = useState<{ question: string; earlier: Answers }>();
+  const [asked, setAsked] = useState<Asked>();
+  const [started, setStarted] = useState<Result<"start">>();
+  const [choices, setChoices] = useState(JSON.stringify({ to: leads[0] }));
+  const { data: screen, fault } = useRead("startScreen", JSON.parse(choices), ["settings", "clock"], "start");
+  // The limits stay in the form when a run goes live meanwhile, so that none is dropped unsaid.
+  const [hasTerms, setHasTerms] = useState(!run?.pid);
 
-  async function start({ goal, to, budget, parallel, rounds, answer }: Values): Promise<Said> {
-    if (asked && !answer) throw new Error("Choose Yes or No.");
-    const number = (text?: string): number | undefined => (text ? Number(text) : undefined);
-    const answers: Answers = asked ? [...asked.earlier, [asked.question, answer === "yes"]] : [];
-    const limits = { budget: number(budget), parallel: number(parallel), rounds: number(rounds) };
-    const started = await act("start", { goal, to, answers, ...limits }).finally(() => setAsked(undefined));
-    if (started.kind === "question") return void setAsked({ question: started.question, earlier: answers });
-    closeDialog();
-    if (started.kind === "ended") return started.said;
-    return started.kind === "started"
-      ? "The run has started."
-      : `A run is live already${goal ? ", and takes up the goal" : ""}.`;
+  function watch({ goal: _goal, ...rest }: Values): void {
+    setChoices(JSON.stringify(rest));
+    if (!run?.pid) setHasTerms(true);
   }
 
+  async function start({ answer, ...typed }: Values): Promise<Said | typeof UNFINISHED> {
+    if (asked && !answer) throw new Error("Choose Yes or No.");
+    const fields = asked?.fields ?? ({ ...(screen?.hasChanges && { changes: "leave" }), ...typed } as Fields);
+    const answers: Answers = asked ? [...asked.earlier, [asked.question, answer === "yes"]] : [];
+    const shown = asked ? undefined : screen?.shown;
+    const result = await act("start", { fields, shown, answers }).finally(() => setAsked(undefined));
+    if (result.kind === "question") {
+      setAsked({ ...result, fields: { ...fields, ...(result.task && { goal: result.task }) }, earlier: answers });
+      return UNFINISHED;
+    }
+    if (result.kind !== "busy") return void setStarted(result);
+    closeDialog();
+    return `A run is live already${result.task ? `, and takes up ${result.task}` : ""}.`;
+  }
+
+  if (started && "said" in started) return <Begun {...started} />;
   return (
-    <Dialog title={run?.pid ? "Give the live run a goal" : "Start a run"}>
-      <Form class="stack tight" action={start} keep>
+    <Dialog title={hasTerms || !run?.pid ? "Start a run" : "Give the live run a goal"}>
+      <Form class="stack tight start" draft={`run ${resume ?? ""}`} action={start} watch={watch}>
         <div class="stack tight" hidden={!!asked}>
           <Field label="Goal">
-            <textarea name="goal" rows={3} autofocus placeholder="Leave this empty to work on the whole board" />
+            <textarea
+              name="goal"
+              rows={3}
+              autofocus
+              defaultValue={resume}
+              placeholder="Leave this empty to work on the whole board"
+            />
           </Field>
           {leads.length > 1 && (
             <Field label="Lead">
@@ -39,7 +70,7 @@ export function StartRun() {
               </select>
             </Field>
           )}
-          {!run?.pid && (
+          {hasTerms && (
             <div class="fields">
               <Field label="Budget in dollars">
                 <input
@@ -58,27 +89,50 @@ export function StartRun() {
               </Field>
             </div>
           )}
+          {hasTerms && <StartScreen screen={screen} fault={run?.pid ? undefined : fault} />}
           <div class="row end">
-            <span class="grow muted small">It goes on when this page is closed, and waits for your answers.</span>
-            <button type="submit" class="primary">
+            <span class="grow muted small at-rest">
+              It goes on when this page is closed, and waits for your answers.
+            </span>
+            <span class="grow small under-way">
+              Starting. Any setup and checks are tried on the untouched code first…
+            </span>
+            <button type="submit" class="primary" disabled={screen === undefined && !fault}>
               Start
             </button>
           </div>
         </div>
-        {asked && (
-          <>
-            <Output text={asked.question} />
-            <div class="row end">
-              <button type="submit" name="answer" value="no">
-                No
-              </button>
-              <button type="submit" name="answer" value="yes" class="primary">
-                Yes
-              </button>
-            </div>
-          </>
-        )}
+        {asked && <Question {...asked} />}
       </Form>
     </Dialog>
   );
 }
+
+const Question = ({ question, task }: Asked) => (
+  <Steady items={[question]}>
+    <Output text={question} />
+    {task && <p class="muted">The goal is on the board as {task}. If you close this, it waits there.</p>}
+    <div class="row end">
+      <button type="submit" name="answer" value="no">
+        No
+      </button>
+      <button type="submit" name="answer" value="yes" class="primary">
+        Yes
+      </button>
+    </div>
+  </Steady>
+);
+
+/** With what the preflight found. */
+const Begun = ({ kind, said }: { kind: string; said: string }) => (
+  <Dialog key="begun" title={kind === "started" ? "The run has started" : "The run has ended"}>
+    <div class="stack tight">
+      {said && <Output text={said} />}
+      <div class="row end">
+        <button type="button" class="primary" autofocus onClick={closeDialog}>
+          {kind === "started" ? "Watch it" : "OK"}
+        </button>
+      </div>
+    </div>
+  </Dialog>
+);

@@ -62,7 +62,7 @@ export function ChangeTask({ task }: { task: Task }) {
   return (
     <details class="fold">
       <summary>Change or cancel it</summary>
-      <Form class="stack tight" action={save}>
+      <Form class="stack tight" draft={`change ${id}`} action={save}>
         <TaskFields key={JSON.stringify(now)} task={task} />
         <Field label="A note to add">
           <textarea name="body" rows={2} />

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { BOT } from "../../../core/protocol/message/message.ts";
 import { isFinished } from "../../../core/protocol/task.ts";
 import { counted } from "../../../core/protocol/text/amounts.ts";
@@ -9,29 +9,36 @@ import { TaskDiff } from "../parts/diff.tsx";
 import { FactList } from "../parts/facts.tsx";
 import { Linked, ProofPill, StatusPill, Who } from "../parts/labels.tsx";
 import { Markdown } from "../parts/markdown.tsx";
-import { Choice, Fault, Output, Section } from "../parts/notes.tsx";
+import { CheckOutput, Choice, Fault, Output, Section } from "../parts/notes.tsx";
+import { Steady } from "../parts/steady.tsx";
 import { Story } from "../parts/story.tsx";
 import { Time } from "../parts/time.tsx";
 import { link } from "../route.ts";
 import { type Read, useRead } from "../server.ts";
 import { useAmounts, useStatus } from "../status.ts";
 import { EvidenceSection } from "./evidence.tsx";
-import { NeedCard } from "./need.tsx";
+import { identityOf, NeedCard } from "./need.tsx";
+import { Review } from "./review.tsx";
 import { ChangeTask, WaiveGate } from "./task-actions.tsx";
 import { TurnRow } from "./turn.tsx";
 
 type Detail = Read<"task">;
 
 const TABS = { details: "Details", diff: "Diff", history: "History" };
+const GOAL_TABS = { report: "Report", details: "Details", history: "History" };
 
 export function TaskSheet({ id }: { id: string }) {
   const { data, fault } = useRead("task", { id });
   const needs = useStatus().needs.filter(
     ({ ref, kind, text }) => ref === id || (kind !== "denied" && text.includes(` (${id}): `)),
   );
-  const [tab, setTab] = useState<keyof typeof TABS>("details");
+  const [picked, setTab] = useState<string>();
+  // A goal that is sent back for a revision stays on its report.
+  const wasDone = useRef(false);
+  wasDone.current ||= !!data?.isGoal && data.task.status === "done";
+  const tab = picked ?? (wasDone.current ? "report" : "details");
   return (
-    <Dialog sheet title={plainText(data?.task.title ?? id)}>
+    <Dialog sheet wide={tab === "report" || tab === "diff"} title={plainText(data?.task.title ?? id)}>
       <Fault text={fault} />
       {data && (
         <div class="stack">
@@ -47,10 +54,13 @@ export function TaskSheet({ id }: { id: string }) {
               </span>
             )}
           </div>
-          {needs.map((need) => (
-            <NeedCard key={need.ref} need={need} inTask />
-          ))}
-          <Choice of={TABS} value={tab} pick={setTab} />
+          <Steady items={needs.map(identityOf)}>
+            {needs.map((need) => (
+              <NeedCard key={identityOf(need)} need={need} inTask />
+            ))}
+          </Steady>
+          <Choice<string> of={data.isGoal ? GOAL_TABS : TABS} value={tab} pick={setTab} />
+          {tab === "report" && <Review goal={data.task} />}
           {tab === "details" && <Details {...data} />}
           {tab === "diff" && <TaskDiff id={id} />}
           {tab === "history" && <Story lines={data.history} />}
@@ -83,7 +93,8 @@ function Details(detail: Detail) {
       {gates.length + verdicts.length > 0 && <Gates {...detail} />}
       {feedback && (
         <Section title="Why it came back">
-          <Output text={`${feedback.cause}\n\n${feedback.evidence}`} />
+          <p>{plainText(feedback.cause)}</p>
+          <CheckOutput text={feedback.evidence} />
         </Section>
       )}
       {turns.length > 0 && (
@@ -100,7 +111,7 @@ function Details(detail: Detail) {
   );
 }
 
-function Facts({ task, spend, branch, subtasks }: Detail) {
+function Facts({ task, spend, branch, subtasks, inPlace }: Detail) {
   const { spent } = useAmounts();
   const isLinked = task.parent || task.depends_on?.length || subtasks.length > 0;
   const facts: Record<string, ComponentChildren> = {
@@ -115,6 +126,7 @@ function Facts({ task, spend, branch, subtasks }: Detail) {
     "Depends on": task.depends_on?.join(", "),
     Subtasks: subtasks.join(", "),
     Branch: branch && <code>{branch.name}</code>,
+    Work: inPlace && "In the project's folder",
     Commit: task.commit && <code>{task.commit.slice(0, 10)}</code>,
     Graph: isLinked && <a href={link({ view: "graph", focus: task.id })}>Show it among its links</a>,
   };
@@ -150,9 +162,13 @@ function Gates({ task: { id, status }, gates, verdicts }: Detail) {
               <span class={verdict === "failed" ? "bad" : "good"}>
                 {gate} {verdict}
               </span>{" "}
-              <span class="muted">by {by}</span> <Time at={at} />
+              <span class="muted">
+                by {by}
+                {gates.some((each) => each.gate === gate && each.state === "waived") && ", and then waived"}
+              </span>{" "}
+              <Time at={at} />
             </summary>
-            <Output text={evidence || "No reason was given."} />
+            <CheckOutput text={evidence || "No reason was given."} />
           </details>
         ))}
     </Section>

@@ -47,11 +47,12 @@ export function Team() {
 }
 
 export async function tell(agent: string, words = ""): Promise<string> {
-  const logLines = await act("tell", { agent, words });
-  return logLines === "interrupted"
-    ? `Told ${agent} in the middle of its turn.`
-    : `${agent} reads it in its next turn.`;
+  const told = await act("tell", { agent, words });
+  if (told === "interrupted") return `Told ${agent} in the middle of its turn.`;
+  return `${agent} reads it in its next turn.${told === "no-run" ? " No run is live, so press Run." : ""}`;
 }
+
+export const benchedWarning = (agent: string): string => `${agent} is benched, and reads nothing until you wake it.`;
 
 function Member({ name, state, reason, task, turn, next, spend, lastActivity, ...facts }: AgentStatus) {
   const { spent } = useAmounts();
@@ -81,7 +82,11 @@ function Member({ name, state, reason, task, turn, next, spend, lastActivity, ..
           )}
         </p>
         {next && <p class="notable">Next: {next}</p>}
-        <Form class="row" action={({ words }) => tell(name, words)}>
+        <Form
+          class="row"
+          draft={`tell ${name}`}
+          action={({ words }) => tell(name, words).then((said) => (state === "benched" ? benchedWarning(name) : said))}
+        >
           <input class="grow" name="words" required placeholder={`Tell ${name}…`} aria-label={`Tell ${name}`} />
           <button type="submit">Tell</button>
           {state === "benched" && (

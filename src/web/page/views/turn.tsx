@@ -1,8 +1,9 @@
 import { useState } from "preact/hooks";
 import { formatDuration } from "../../../core/protocol/text/amounts.ts";
-import { oneLine } from "../../../core/protocol/text/plain-text.ts";
+import { oneLine, plainText } from "../../../core/protocol/text/plain-text.ts";
 import type { Step, ToldTurn } from "../../log-lines.ts";
 import { Dialog } from "../parts/dialog.tsx";
+import { ReadDiff } from "../parts/diff.tsx";
 import { FactList } from "../parts/facts.tsx";
 import { Avatar } from "../parts/labels.tsx";
 import { Markdown } from "../parts/markdown.tsx";
@@ -14,6 +15,7 @@ import { useRead } from "../server.ts";
 import { useAmounts, useStatus } from "../status.ts";
 
 const TABS = { transcript: "Transcript", briefing: "Briefing" };
+const LIVE_TABS = { ...TABS, diff: "Diff so far" };
 
 function useCourse(turn: ToldTurn): string {
   const { spent } = useAmounts();
@@ -35,20 +37,30 @@ export const TurnRow = ({ turn }: { turn: ToldTurn }) => (
 
 export function TurnSheet({ id }: { id: string }) {
   const { data, fault } = useRead("turn", { id }, ["journal", "live"]);
-  const [tab, setTab] = useState<keyof typeof TABS>("transcript");
+  const [tab, setTab] = useState("transcript");
+  const { run, agents } = useStatus();
+  const isEditing = !!run?.pid && data?.turn.kind === "execute" && !data.turn.end;
+  const doing = agents.find(({ turn }) => turn === id)?.reason;
   return (
-    <Dialog sheet title={data ? data.turn.name : id}>
+    <Dialog sheet wide={isEditing && tab === "diff"} title={data ? data.turn.name : id}>
       <Fault text={fault} />
       {data && (
         <div class="stack">
           <Facts turn={data.turn} title={data.title} />
-          <Choice of={TABS} value={tab} pick={setTab} />
-          {data.briefing === undefined ? (
+          {doing && <p class="notable">Now: {oneLine(doing, 200)}</p>}
+          <Choice<string>
+            of={isEditing ? LIVE_TABS : TABS}
+            value={tab === "diff" && !isEditing ? "transcript" : tab}
+            pick={setTab}
+          />
+          {isEditing && tab === "diff" ? (
+            <LiveDiff id={id} />
+          ) : data.briefing === undefined ? (
             <p class="muted">This turn has no transcript here. Transcripts stay on the machine that ran it.</p>
           ) : tab === "briefing" ? (
             <Output text={data.briefing} />
           ) : (
-            <Transcript steps={data.steps} />
+            <Transcript steps={data.steps} isProgram={data.isProgram} />
           )}
         </div>
       )}
@@ -73,14 +85,20 @@ function Facts({ turn, title }: { turn: ToldTurn; title?: string }) {
   return <FactList facts={facts} />;
 }
 
-function Transcript({ steps }: { steps: Step[] }) {
+function LiveDiff({ id }: { id: string }) {
+  const { data, fault } = useRead("liveDiff", { id }, ["clock"]);
+  return <ReadDiff diff={data} fault={fault} />;
+}
+
+function Transcript({ steps, isProgram }: { steps: Step[]; isProgram: boolean }) {
+  const Text = isProgram ? Printed : Markdown;
   const [shown, more] = useSome(steps, 200);
   return (
     <div class="stack tight transcript">
       {steps.length === 0 && <p class="muted">It has printed nothing.</p>}
       {shown.map((step, n) =>
         step.kind === "text" ? (
-          <Markdown key={n} text={step.text} />
+          <Text key={n} text={step.text} />
         ) : (
           <details key={n} class={`fold step-${step.kind}`}>
             <summary class={step.kind === "result" && step.failed ? "bad" : undefined}>
@@ -95,3 +113,5 @@ function Transcript({ steps }: { steps: Step[] }) {
     </div>
   );
 }
+
+const Printed = ({ text }: { text: string }) => <pre class="printed">{plainText(text)}</pre>;

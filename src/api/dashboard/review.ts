@@ -1,0 +1,61 @@
+import { Failure } from "../../core/protocol/failure.ts";
+import { readView } from "../../store/view.ts";
+import type { Workspace } from "../../store/workspace.ts";
+import { branchDiff } from "../../system/git/worktree.ts";
+import { repoOf } from "../fold.ts";
+import { describeEntangled, planCommit } from "../land/in-place.ts";
+import { planLanding } from "../land/land.ts";
+import { needRepo } from "../land/preconditions.ts";
+import { goalReport, reportDiff } from "../report/report.ts";
+import { describeWhere, sectionsOf } from "../report/wording.ts";
+import { diffFiles } from "./diff-files.ts";
+import type { Shown } from "./landing.ts";
+
+export type Offer =
+  | ({ kind: "merge" | "commit"; commits: string[]; warnings: string[] } & Shown)
+  /** Why it cannot be landed now. */
+  | { kind: "refused"; reason: string };
+
+/** A goal's report, with what bears on trusting it first. Its files are left to the diff. */
+export async function reviewOf(workspace: Workspace, id: string) {
+  const report = await goalReport(readView(workspace), await repoOf(workspace), id);
+  const sections = sectionsOf({ ...report, files: undefined });
+  const isStory = ({ about }: (typeof sections)[number]): boolean => about === "story";
+  return {
+    sections: [...sections.filter((section) => !isStory(section)), ...sections.filter(isStory)],
+    checks: report.evidence.checks,
+    where: describeWhere(report.where, report.status === "done"),
+  };
+}
+
+/** A goal's whole change, and the way to land it. The offer is read first, so it never holds more than the diff. */
+export async function changeOf(workspace: Workspace, id: string) {
+  const repo = await repoOf(workspace);
+  const offer = repo && (await offerFor(workspace, id).catch(asRefusal));
+  return { offer, diff: diffFiles((await reportDiff(readView(workspace), repo, id)).diff) };
+}
+
+/** For the branch of the tasks that have no goal, and so no report. Null if nothing waits on it. */
+export async function landingOf(workspace: Workspace, branch: string) {
+  const plan = await planLanding(workspace, branch);
+  if (!plan) return null;
+  return { ...plan, diff: diffFiles(await branchDiff(await needRepo(workspace), "HEAD", plan.tip)) };
+}
+
+async function offerFor(workspace: Workspace, id: string): Promise<Offer | undefined> {
+  const merge = await planLanding(workspace, id);
+  if (merge) {
+    const { goal, tip, target, commits, open } = merge;
+    const warnings = open.map((task) => `${task.id} is still open, and its work is not included.`);
+    return { kind: "merge", goal, tip, target, commits, warnings };
+  }
+  const commit = await planCommit(workspace, id);
+  if (!commit) return undefined;
+  const { tree: tip, target, entangled } = commit;
+  return { kind: "commit", goal: id, tip, target, commits: [], warnings: entangled.map(describeEntangled) };
+}
+
+function asRefusal(error: unknown): Offer {
+  if (error instanceof Failure) return { kind: "refused", reason: error.message };
+  throw error;
+}

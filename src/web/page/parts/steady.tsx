@@ -1,0 +1,25 @@
+import type { ComponentChildren } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+
+const PAUSE_MS = 1200;
+
+/**
+ * Its buttons take no click for a moment after one of `items` has gone or moved, as another may now be under the
+ * pointer. What is added at the end moves nothing.
+ */
+export function Steady({ items, children }: { items: string[]; children: ComponentChildren }) {
+  const seen = useRef({ items, movedAt: 0 }).current;
+  const [, redraw] = useState({});
+  if (seen.items.some((item, n) => item !== items[n])) seen.movedAt = Date.now();
+  seen.items = items;
+  const left = seen.movedAt + PAUSE_MS - Date.now();
+  useEffect(() => {
+    const timer = left > 0 ? setTimeout(() => redraw({}), left) : undefined;
+    return () => clearTimeout(timer);
+  });
+  return (
+    <div class="stack tight steady" aria-busy={left > 0}>
+      {children}
+    </div>
+  );
+}

@@ -1,0 +1,73 @@
+import type { Offer } from "../../../api/dashboard/review.ts";
+import { counted } from "../../../core/protocol/text/amounts.ts";
+import { ActionButton } from "../parts/form.tsx";
+import { Markdown } from "../parts/markdown.tsx";
+import { Output } from "../parts/notes.tsx";
+import { Steady } from "../parts/steady.tsx";
+import { act } from "../server.ts";
+import { goOn } from "./go-on.ts";
+
+interface Props {
+  id: string;
+  where: string;
+  offer?: Offer;
+  refresh(): void;
+}
+
+/** Where a goal's work is, and the ways to take it or leave it. */
+export const Deliver = ({ id, where, offer, refresh }: Props) => (
+  <section class="panel padded stack tight" aria-label="Deliver">
+    <Markdown text={where} />
+    {offer?.kind === "refused" && <p class="notable">{offer.reason}</p>}
+    {offer && offer.kind !== "refused" && <Ways id={id} offer={offer} refresh={refresh} />}
+  </section>
+);
+
+function Ways({ id, offer, refresh }: Omit<Props, "where"> & { offer: Exclude<Offer, { kind: "refused" }> }) {
+  const { kind, goal, tip, target, commits, warnings } = offer;
+  const shown = { goal, tip, target };
+  const refreshing = (action: () => Promise<string | undefined>) => () => action().finally(refresh);
+  async function land(): Promise<string> {
+    const commit = await act(kind === "merge" ? "land" : "commit", shown);
+    return `${kind === "merge" ? "Merged into" : "Committed on"} ${target} (${commit.slice(0, 7)}).`;
+  }
+  async function pullRequest(): Promise<string> {
+    const notes = await act("pullRequest", shown);
+    return [...notes, await goOn(id, "branch", "The run pushes it, and opens the pull request.")].join(" ");
+  }
+  const drop = async (): Promise<string> => `Dropped. Its commits are kept on the branch ${await act("drop", shown)}.`;
+  return (
+    <Steady items={[tip, target]}>
+      {commits.length > 0 && (
+        <details class="fold">
+          <summary>{counted(commits.length, "commit")}</summary>
+          <Output text={commits.join("\n")} />
+        </details>
+      )}
+      {warnings.map((text) => (
+        <p key={text} class="notable">
+          {text}
+        </p>
+      ))}
+      <div class="row">
+        <ActionButton class="primary" action={refreshing(land)}>
+          {kind === "merge" ? "Land on" : "Commit on"} {target}
+        </ActionButton>
+        {kind === "merge" && (
+          <>
+            <ActionButton sure={`Push ${id} to GitHub, and open a pull request?`} action={refreshing(pullRequest)}>
+              Open a pull request
+            </ActionButton>
+            <ActionButton
+              class="danger"
+              sure={`Drop ${id}? Its commits are kept on a branch.`}
+              action={refreshing(drop)}
+            >
+              Drop
+            </ActionButton>
+          </>
+        )}
+      </div>
+    </Steady>
+  );
+}

@@ -1,0 +1,74 @@
+import { useState } from "preact/hooks";
+import type { Section as Part } from "../../../api/report/wording.ts";
+import type { Task } from "../../../core/protocol/task.ts";
+import { ReadDiff } from "../parts/diff.tsx";
+import { Linked } from "../parts/labels.tsx";
+import { useComments } from "../parts/line-comments.tsx";
+import { Markdown } from "../parts/markdown.tsx";
+import { Fault, Section } from "../parts/notes.tsx";
+import { useSome } from "../parts/some.tsx";
+import { useRead } from "../server.ts";
+import { Deliver } from "./deliver.tsx";
+import { CheckRuns } from "./evidence.tsx";
+import { Revise } from "./revise.tsx";
+
+/** A goal's report and whole change, with all that the user can do about it. */
+export function Review({ goal: { id, status } }: { goal: Task }) {
+  const [refreshes, setRefreshes] = useState(0);
+  const { data: report, fault } = useRead("review", { id, refreshes }, ["journal", "clock"], id);
+  const comments = useComments(id);
+  // The change is read again only when the goal has moved on, so that nothing joins a merge while the user looks.
+  const change = useRead("change", { id, refreshes, status }, [], id);
+  const refresh = (): void => setRefreshes((count) => count + 1);
+  const isDone = status === "done";
+  const aside = (
+    <button type="button" class="quiet" onClick={refresh}>
+      Refresh
+    </button>
+  );
+  return (
+    <>
+      <Fault text={fault} />
+      <div class="split review">
+        <div class="stack">
+          {report?.sections.map((part) => (
+            <ReportPart key={part.heading} {...part} />
+          ))}
+          {report && report.checks.length > 0 && (
+            <Section title="What the checks printed">
+              <CheckRuns checks={report.checks} />
+            </Section>
+          )}
+        </div>
+        <div class="stack tight">
+          {report?.where && (
+            <Deliver id={id} where={report.where} offer={isDone ? change.data?.offer : undefined} refresh={refresh} />
+          )}
+          {isDone && <Revise id={id} comments={comments} />}
+        </div>
+      </div>
+      <Section title="The change" aside={aside}>
+        <ReadDiff diff={change.data?.diff} fault={change.fault} comments={isDone ? comments : undefined} />
+      </Section>
+    </>
+  );
+}
+
+function ReportPart({ heading, quote, items, tone, room }: Part) {
+  const [shown, more] = useSome(items, Math.max(8, room));
+  return (
+    <div class={`report-part ${tone ? `tone-${tone}` : ""}`}>
+      <Section title={heading}>
+        {quote && <Markdown text={quote} />}
+        <ul>
+          {shown.map((text, n) => (
+            <li key={n}>
+              <Linked text={text} />
+            </li>
+          ))}
+        </ul>
+        {more}
+      </Section>
+    </div>
+  );
+}

@@ -1,0 +1,47 @@
+import { counted } from "../../../core/protocol/text/amounts.ts";
+import { oneLine } from "../../../core/protocol/text/plain-text.ts";
+import { Form, type Said, type Values } from "../parts/form.tsx";
+import { asSent, type Comments, placeOf } from "../parts/line-comments.tsx";
+import { toast } from "../parts/toasts.tsx";
+import { act } from "../server.ts";
+import { useStatus } from "../status.ts";
+import { goOn } from "./go-on.ts";
+
+/** Gathers the user's words and comments on lines into one revision. */
+export function Revise({ id, comments }: { id: string; comments: Comments }) {
+  const { run } = useStatus();
+  const written = comments.list.filter(({ words }) => words.trim());
+  async function revise({ words }: Values): Promise<Said> {
+    if (!words && written.length === 0) throw new Error("Say what to change, or comment on a line below.");
+    const { inPlace } = await act("revise", { goal: id, words, comments: written.map(asSent) });
+    comments.remove(...comments.list);
+    // The revision is on record whatever becomes of the run, so the form must not offer to send it again.
+    goOn(id, inPlace && !run?.pid ? "in-place" : undefined, `The team is revising ${id}.`).then(toast, (error: Error) =>
+      toast(`${id} is open again, but no run has started. ${error.message}`, true),
+    );
+    return `${id} is open again.`;
+  }
+  return (
+    <Form class="panel padded stack tight" draft={`revise ${id}`} action={revise}>
+      <textarea
+        name="words"
+        rows={2}
+        aria-label="What to change"
+        placeholder="What to change. To comment on a line, click its number."
+      />
+      {written.map((comment, n) => (
+        <p key={n} class="row small">
+          <span class="grow">
+            <code>{comment.file}</code> {placeOf(comment)}: {oneLine(comment.words, 100)}
+          </span>
+          <button type="button" class="quiet small" onClick={() => comments.remove(comment)}>
+            Remove
+          </button>
+        </p>
+      ))}
+      <div class="row">
+        <button type="submit">Revise{written.length > 0 && ` with ${counted(written.length, "comment")}`}</button>
+      </div>
+    </Form>
+  );
+}

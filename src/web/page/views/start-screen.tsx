@@ -1,0 +1,43 @@
+import { useRef } from "preact/hooks";
+import { FactList } from "../parts/facts.tsx";
+import { Fault, Output } from "../parts/notes.tsx";
+import type { Read } from "../server.ts";
+
+/** What a run would start with, and the choices that are left. */
+export function StartScreen({ screen: latest, fault }: { screen?: Read<"startScreen">; fault?: string }) {
+  // A run that is starting has no screen, and the choices must stay in the form.
+  const kept = useRef(latest);
+  kept.current = latest ?? kept.current;
+  const screen = kept.current;
+  if (!screen) return fault ? <Fault text={fault} /> : <p class="muted">Looking at the project…</p>;
+  return (
+    <section class="stack tight" aria-label="What it starts with">
+      <FactList facts={Object.fromEntries(screen.rows.map(({ label, lines }) => [label, lines.join("\n")]))} />
+      {screen.warnings.map((text) => (
+        <p key={text} class="notable">
+          {text}
+        </p>
+      ))}
+      {screen.powers && (
+        <div class="notable">
+          <Output text={screen.powers} />
+          {/* Without a name, it is never kept in a draft. */}
+          <Tick key={screen.shown} label="I trust these" required />
+        </div>
+      )}
+      <div class="row">
+        {screen.canRecruit && <Tick name="team" value="recruiter" label="Have the recruiter propose a team" />}
+        {screen.hasChanges && <Tick name="changes" value="take" label="Take my uncommitted changes along" />}
+        {screen.canIsolate && <Tick name="place" value="in-place" label="Work in the project's folder" />}
+      </div>
+      <Fault text={fault} />
+    </section>
+  );
+}
+
+const Tick = ({ label, ...rest }: { name?: string; value?: string; label: string; required?: boolean }) => (
+  <label class="tick">
+    <input type="checkbox" {...rest} />
+    {label}
+  </label>
+);

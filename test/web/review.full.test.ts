@@ -1,0 +1,112 @@
+import { expect, onTestFinished, test } from "vitest";
+import { project, until } from "../support/project.ts";
+import { endTurn, hang, say, scriptedModel, shell } from "../support/scripted-model.ts";
+import { openPage } from "./browser.ts";
+
+const TEST = `const { sum, half } = require("./math.js");
+require("node:test")("adds and halves", () => require("node:assert").equal(half(sum(1, 3)), 2));`;
+const CODE = `exports.sum = (a, b) => a + b; // teh sum
+exports.half = (n) => n / 2; // hlaf`;
+
+const done = ({ task }, body) =>
+  endTurn({ summary: "done", messages: [{ type: "task-done", ref: task, subject: "Done", body }] });
+
+async function modelFor(script) {
+  const model = await scriptedModel(script);
+  onTestFinished(model.close);
+  return model;
+}
+
+function team(asked) {
+  const { agent, task, step, briefing } = asked;
+  const verdict = {
+    type: "task-review",
+    ref: task,
+    subject: "Good",
+    verdict: "approve",
+    body: "I ran it, and it adds.",
+  };
+  if (agent === "reviewer") return step === 0 ? endTurn({ summary: "done", messages: [verdict] }) : say("done");
+  const work = briefing.includes("Spell this")
+    ? "sed -i.bak 's/teh/the/; s/hlaf/half/' math.js; rm math.js.bak"
+    : `echo '${CODE}' > math.js; echo '${TEST}' > math.test.js`;
+  return [shell(work), done(asked, "Added `sum` and `half`.")][step];
+}
+
+test("from a new workspace: give a goal, read its report, comment on two lines, see them mended, and land", async () => {
+  const model = await modelFor(team);
+  const files = { "package.json": JSON.stringify({ scripts: { test: "node --test" } }) };
+  const config = { checks: { test: "node --test" }, sandbox: false, allow: ["Bash"] };
+  const p = await project({ git: true, inPlace: false, model, files, config });
+  const { page, region, press, sees } = await openPage(p);
+  const shot = (n) => process.env.SHOTS && page.screenshot({ path: `${process.env.SHOTS}/${n}.png` });
+  await page.getByRole("link", { name: "Start a run" }).click();
+  await page.getByLabel("Goal").fill("Add sum and half");
+  await sees("engineer does the work", region("What it starts with"));
+  await shot(1);
+  await press("Start");
+  await sees("on the untouched code", page.getByRole("dialog", { name: "The run has started" }));
+  await shot(2);
+  await press("Watch it");
+
+  await sees("Review and merge");
+  await shot(3);
+  await page.getByRole("link", { name: "Review and merge" }).click();
+  await sees("1 passed", region("Proof: verified"));
+  await sees("I ran it, and it adds.", region("Review by reviewer"));
+  await region("What the checks printed").getByText("check:test").click();
+  await sees("adds and halves", region("What the checks printed").locator("pre"));
+  const code = page.getByRole("group", { name: "math.js" });
+  await code.locator(".hljs-comment").first().waitFor();
+  expect(await page.locator(".files summary code").allTextContents()).toEqual(["math.test.js", "math.js"]);
+
+  await press("Comment on line 1", code);
+  await page.keyboard.type("Spell this");
+  await code.getByRole("button", { name: "Comment on line 1" }).focus();
+  for (const key of ["ArrowDown", "Enter"]) await page.keyboard.press(key);
+  await page.keyboard.type("And this");
+  await shot(4);
+  await page.reload();
+  await sees("teh sum", code);
+  await shot(5);
+  await page.setViewportSize({ width: 360, height: 740 });
+  expect(await page.getByRole("dialog").evaluate(({ scrollWidth }) => scrollWidth)).toBeLessThanOrEqual(360);
+  await code.scrollIntoViewIfNeeded();
+  await shot(6);
+  await press("Revise with 2 comments");
+  const { briefing } = await until(() => model.requests.find((asked) => asked.briefing.includes("Spell this")));
+  expect(briefing).toMatch(/math\.js, line 1:.*teh sum.*Spell this.*math\.js, line 2:.*hlaf.*And this/s);
+
+  await sees("// the sum", code);
+  await press("Land on main");
+  await sees("The work is landed");
+  expect(p.read("math.js")).toContain("n / 2; // half");
+}, 300_000);
+
+test("a live Claude Code turn shows on the timeline and against its dollar cap, and Tell reaches it", async () => {
+  const model = await modelFor((asked) =>
+    asked.prompt.includes("existing hook") ? done(asked) : [shell("ls"), hang()][asked.step],
+  );
+  const p = await project({ model, agents: { alice: {} } });
+  const { page, region, press, goTo, sees } = await openPage(p, "overview?dialog=run");
+  await page.getByLabel("Goal").fill("Look around");
+  await page.getByLabel("Budget in dollars").fill("4");
+  await press("Start");
+  await press("Watch it");
+  await until(() => model.requests.length === 2);
+
+  await goTo("Timeline");
+  await page.locator(".bar.live").click();
+  await sees("Bash ls", page.getByRole("dialog"));
+  await press("Close");
+  await goTo("Spend");
+  await sees("$4.00");
+  await goTo("Overview");
+  await region("Team").getByText("alice", { exact: true }).click();
+  await page.getByLabel("Tell alice").fill("Use the existing hook");
+  await press("Tell");
+  await sees("in the middle of its turn");
+  await sees("Look around", region("Got done"));
+  await goTo("Spend");
+  await sees(/^\$0\.\d+/, region("By agent"));
+}, 300_000);
