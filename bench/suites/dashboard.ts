@@ -1,5 +1,6 @@
 import { messageFileName } from "../../src/core/protocol/message/file-name.ts";
 import { writeMessage } from "../../src/core/protocol/message/write-message.ts";
+import { project, REPORT, script } from "../../test/support/project.ts";
 import { dashboard, launchChromium } from "../../test/web/dashboard.ts";
 import { onTestFinished } from "../lib/lifetime.ts";
 import { atMost, figure, type Options, printTable } from "../lib/table.ts";
@@ -81,6 +82,31 @@ export default async function dashboardSuite({ quick }: Options): Promise<void> 
     rows.push({ Work, ...atMost(median(times), 300, " ms") });
     await close();
   }
+  rows.push({
+    Work: "from opening a goal of 200 files and 10,000 lines to its diff",
+    ...atMost(await largeGoal(browser, runs), 1000, " ms"),
+  });
   console.log(`${figure(tasks)} open tasks and ${figure(messages)} messages, in Chromium ${browser.version()}.\n`);
   printTable(rows);
+}
+
+/** Until its lines are coloured and can be commented on. */
+async function largeGoal(browser, runs: number): Promise<number> {
+  const write = `for f in $(seq 200); do seq 50 | sed "s/.*/export const value& = compute($f, 'text');/" > file$f.ts; done`;
+  const p = await project({ git: true, inPlace: false, agents: { alice: script(`${write}; ${REPORT}`) } });
+  await p.ok("run", "Write many files");
+  const times = [];
+  for (let run = 0; run < runs; run++) {
+    const server = await dashboard(p);
+    const page = await browser.newPage();
+    const start = Date.now();
+    await page.goto(`${server.url}#/overview?task=T-001`, { waitUntil: "commit" });
+    const drawn = await page.waitForFunction(
+      () => document.querySelector(".code-line:has(button) .hljs-keyword") && Date.now(),
+    );
+    times.push((await drawn.jsonValue()) - start);
+    await page.close();
+    server.child.kill();
+  }
+  return median(times);
 }

@@ -37,7 +37,7 @@ test("git's patch is read by file, with tests first and generated files last", a
     ],
   );
   expect(diffLines(diff.files[0], 100)[0].number).toBe(1);
-  expect(diffLines(diff.files[5], 100).map(({ kind, number, pieces }) => [kind, number, pieces[0].class])).toEqual([
+  expect(diffLines(diff.files[5], 100).map(({ kind, number, pieces }) => [kind, number, pieces[0]?.class])).toEqual([
     ["same", 1, "hljs-comment"],
     ["same", 2, "hljs-comment"],
     ["removed", 3, "hljs-title"],

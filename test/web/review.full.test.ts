@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
+import { report, withTask } from "../providers/through-run.ts";
 import { project, until } from "../support/project.ts";
-import { endTurn, hang, say, scriptedModel, shell } from "../support/scripted-model.ts";
+import { endTurn, hang, say, scriptedModel, shell, steps } from "../support/scripted-model.ts";
 import { openPage } from "./browser.ts";
 
 const TEST = `const { sum, half } = require("./math.js");
@@ -109,4 +110,15 @@ test("a live Claude Code turn shows on the timeline and against its dollar cap, 
   await sees("Look around", region("Got done"));
   await goTo("Spend");
   await sees(/^\$0\.\d+/, region("By agent"));
+}, 300_000);
+
+test("a provider that reports no dollars shows its tokens and its transcript", async () => {
+  const { p } = await withTask("codex", steps(shell("echo hello"), report("T-001")));
+  await p.ok("run");
+  const { page, region, goTo, sees } = await openPage(p, "spend");
+  await sees("cost unknown");
+  await sees(/tokens/, region("By agent"));
+  await goTo("Timeline");
+  await page.getByRole("link", { name: "alice works on T-001" }).click();
+  await sees("echo hello", page.getByRole("dialog"));
 }, 300_000);

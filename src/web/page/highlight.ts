@@ -70,7 +70,7 @@ export function highlight(path: string, lines: string[]): Piece[][] {
     if (node.type !== "text") return;
     for (const [n, text] of node.value.split("\n").entries()) {
       if (n > 0) found.push([]);
-      found.at(-1)?.push({ text, class: scope });
+      if (text) found.at(-1)?.push({ text, class: scope });
     }
   }
   for (const node of lowlight.highlight(language, lines.join("\n")).children) walk(node);
