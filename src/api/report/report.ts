@@ -127,7 +127,8 @@ async function headOf(workspace: Workspace, repo: Repo | undefined, found: GoalT
     tasks: tasks.flatMap(({ id, title, status, assignee, proof }) =>
       id === goal.id ? [] : [{ id, title, status, assignee, proof }],
     ),
-    flags: flagsOf(evidence),
+    // Until it is done, a reviewer may yet accept what would be a flag.
+    flags: status === "done" ? flagsOf(evidence) : [],
     accepted: acceptedChanges(evidence),
     concerns: kept.flatMap((task) => concernsOn(task, evidenceOf(state, task.id))),
     decisions: kept.flatMap(({ id, assignee }) =>

@@ -170,6 +170,9 @@ describe.skipIf(!existsSync("/usr/bin/gh") && !process.env.ROUNDS_TEST_GH)("with
     expect(await said(["--issue", "12"], { GH_TOKEN: undefined })).toContain("gh auth login");
     await p.git("switch", "-qc", "mine");
     expect(await said(["Add a chart", "--pr"])).toContain("git push origin mine");
+    await p.git("remote", "set-url", "origin", "git@github.localhost:acme/app.git");
+    const { stdout } = await p.start(["run", "--issue", "#12", "--dry-run"], { env: { GH_REPO: undefined } });
+    expect(stdout).toMatch(/T-001 +alice +the goal +Add a chart/);
     expect([await p.tasks(), turns()]).toEqual([[], 0]);
   });
 });

@@ -42,7 +42,7 @@ test("the end of a run, status and report tell what a plan gave, and follow it u
 test("work in place is reported without the user's own edits, and what needs the user comes first", async () => {
   const p = await project({ git: true, agents: { alice }, config: "gates: [approval]" });
   p.write("mine.txt", "mine\n");
-  await p.rounds("run", "---\nauthor: me\n---\n# Add a chart\n\nBy month.");
+  await p.rounds("run", "--", "---\nauthor: me\n---\n# Add a chart\n\nBy month.");
   expect(await p.ok("report")).toMatch(
     /^T-001 is in review: Add a chart\nNeeds you\n.*rounds approve T-001.*Asked\n {2}\| By month.\nDelivered/s,
   );
