@@ -130,7 +130,10 @@ async function headOf(workspace: Workspace, repo: Repo | undefined, found: GoalT
     // Until it is done, a reviewer may yet accept what would be a flag.
     flags: status === "done" ? flagsOf(evidence) : [],
     accepted: acceptedChanges(evidence),
-    concerns: kept.flatMap((task) => concernsOn(task, evidenceOf(state, task.id))),
+    concerns: [
+      ...kept.flatMap((task) => concernsOn(task, evidenceOf(state, task.id))),
+      ...earlierConcerns(goal, workOf(state, id).revisions),
+    ],
     decisions: kept.flatMap(({ id, assignee }) =>
       (workOf(state, id).decisions ?? []).map((text) => ({ task: id, by: assignee, text })),
     ),
@@ -145,6 +148,18 @@ function concernsOn({ id, assignee, concerns }: Task, { verdicts, report }: Evid
   // The board's `concerns` may repeat a reviewer's.
   const own = reviewers.some(({ text }) => text === concerns) ? undefined : concerns;
   return [...(own ? [{ task: id, by: assignee || USER, text: own }] : []), ...reviewers];
+}
+
+/** A report on a revision is about that revision, so its silence does not settle an earlier concern. */
+function earlierConcerns({ id, assignee, concerns }: Task, revisions: Revision[] = []): Remark[] {
+  const texts = [...revisions.map((revision) => revision.concerns), concerns];
+  return texts
+    .slice(0, -1)
+    .flatMap((text, n) =>
+      text && !texts.includes(text, n + 1)
+        ? [{ task: id, by: assignee, text: `Before revision ${n + 1}: ${text}` }]
+        : [],
+    );
 }
 
 /** A finished goal needs nothing, whatever was denied or left unread along the way. */

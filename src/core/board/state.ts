@@ -156,8 +156,9 @@ export interface Checkpoint {
 
 export interface Revision {
   subject: string;
-  /** The body of the report before it, which the next one replaces. */
+  /** The body and the concerns of the report before it, which the next one replaces. */
   follows?: string;
+  concerns?: string;
   /** The comments and failed checks on GitHub that it answers, so that none is acted on twice. */
   sources?: string[];
   /** Commits that are merged into its folder first: a pull request's base, or what others pushed to it. */

@@ -53,4 +53,8 @@ test("work in place is reported without the user's own edits, and what needs the
     where: { kind: "in-place", uncommitted: true },
     files: [{ path: "chart.txt" }],
   });
+
+  await p.ok("revise", "T-001", "Make it blue", "--no-run");
+  await p.ok("task", "update", "T-001", "--status", "done");
+  expect((await look(p)).concerns).toMatchObject([{ text: "Before revision 1: Slow on big data" }]);
 });

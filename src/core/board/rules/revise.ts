@@ -31,7 +31,7 @@ export function revise(state: State, task: Task, { subject, body, sources, merge
   return accept(
     ...reopen(task, USER),
     { kind: "task-changed", id, by: USER, set: { ...handOver, proof: null }, note, why: "revised" },
-    { kind: "task-revised", id, revision: { subject, sources, merge } },
+    { kind: "task-revised", id, revision: { subject, sources, merge, concerns: task.concerns } },
     { kind: "feedback-given", id, feedback: { cause: "the user asks for a revision", evidence: body } },
     confirm(USER, `${id} is back in line.`),
   );
