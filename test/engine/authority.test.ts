@@ -25,7 +25,7 @@ async function attempt(lines) {
     alice: script(`[ "$ROUNDS_TASK" = T-003 ] || exit 0\n{\n${lines}\n} >> "$HOME/told" 2>&1\ntrue`),
     bob: { provider: "manual" },
   };
-  const p = await project({ config: { checks: { test: "false" } }, agents });
+  const p = await project({ config: { checks: { test: "false" }, gates: [] }, agents });
   await add(p, "Reviewed", "alice", "--gate", "review:bob");
   await add(p, "Approved", "alice", "--gate", "approval");
   for (const ref of ["T-001", "T-002"])
