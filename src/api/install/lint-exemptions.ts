@@ -1,6 +1,8 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
+import type { Workspace } from "../../store/workspace.ts";
 import type { Files } from "../../system/files/file-tree.ts";
-import { readOrEmpty } from "../../system/files/files.ts";
+import { readOrEmpty, replaceCache } from "../../system/files/files.ts";
 import { ensureLines } from "./ensure-lines.ts";
 
 const WHY = "rounds writes this folder, so the project's style does not apply here.";
@@ -24,6 +26,12 @@ export const IGNORE_FILE_NAMES = Object.keys(IGNORE_FILES);
 /** The files that exempt a folder from the project's formatters and linters. */
 export function lintExemptions(): Files {
   return new Map(Object.entries(NESTED).map(([name, text]) => [name, { data: Buffer.from(text) }]));
+}
+
+/** markdownlint-cli2 looks into `.git`, where the local state keeps each agent's instructions. */
+export function exemptLocalState(workspace: Workspace): void {
+  const path = workspace.local(".markdownlint.yaml");
+  if (!existsSync(path)) replaceCache(path, NESTED[".markdownlint.yaml"]);
 }
 
 /** The project's own ignore files that have to name the workspace. */

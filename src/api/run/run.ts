@@ -18,6 +18,7 @@ import type { RunEvent } from "../../turns/run-event.ts";
 import { openContext } from "../fold.ts";
 import { Delivery } from "../github/delivery.ts";
 import { readPullRecord } from "../github/record.ts";
+import { exemptLocalState } from "../install/lint-exemptions.ts";
 import { type Need, needsOf } from "../queries/needs.ts";
 import { looseRoleNotes } from "../team/loose-roles.ts";
 import { changesPolicy, confirmPowers, outsidePolicy } from "./consent.ts";
@@ -121,6 +122,7 @@ export async function run(workspace: Workspace, request: RunRequest, observer: R
     for (const note of looseRoleNotes(workspace)) context.note(note);
     await confirmPowers(context, request, observer);
     guardUsersKeys();
+    exemptLocalState(workspace);
     if (!request.step) notifier = new Notifier(context);
     context.writer.refreshBoard();
     context.ports.remote = await request.remote?.(context, (room) => {
