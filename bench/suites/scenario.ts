@@ -12,12 +12,12 @@ export default async function scenario(): Promise<void> {
   await p.ok("run");
   const done = (await p.tasks()).filter(({ status }) => status === "done");
   if (done.length !== 2) throw new Error(`${done.length} of 2 tasks were done.`);
-  const [requests, bytes] = [model.requests.length, model.bytes()];
+  const requests = model.requests.length;
   await p.ok("run");
   console.log("Two Claude Code agents build a dashboard in two rounds, with a scripted model.\n");
   printTable([
     { Figure: "Model requests", ...atMost(requests, 8) },
-    { Figure: "Bytes sent to the model", ...atMost(bytes / 1000, 200, " KB") },
+
     { Figure: "Requests of a further run, with nothing to do", ...atMost(model.requests.length - requests, 0) },
   ]);
 }

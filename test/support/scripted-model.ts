@@ -6,7 +6,7 @@
 //   });
 //   const env = scrubbedEnv(home, { model });   // from scrubbed-env.ts; use it as the child's whole environment
 //   …
-//   model.requests   // every `Asked`, in order; `model.bytes()` sums their bodies
+//   model.requests   // every `Asked`, in order
 //   await model.close();
 //
 // The script gets an `Asked` and returns (or resolves to) one reply, or a list of them for one response.
@@ -113,7 +113,7 @@ export async function scriptedModel(script: (asked: Asked) => unknown) {
   return {
     url: `http://127.0.0.1:${server.address().port}`,
     requests,
-    bytes: () => requests.reduce((sum, asked) => sum + asked.bytes, 0),
+
     async close() {
       server.close().closeAllConnections();
       if (faults.length > 0) throw faults[0];
