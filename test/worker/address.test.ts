@@ -55,7 +55,7 @@ test("without Redis, git or the right flags, a run and a worker say what is wron
     [[...worker, "--name", "../up"], 2, /cannot be a name/],
   ])
     expect(await p.rounds(...args)).toMatchObject({ exitCode, stderr: expect.stringMatching(text) });
-  expect((await (await project()).rounds("run", ...queue)).stderr).toContain("is not a git repository");
+  expect((await (await project()).rounds("run", ...queue)).stderr).toContain("needs a git repository");
 });
 
 test("the main bundle holds nothing of the queue", () => {

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Failure } from "../../core/protocol/failure.ts";
 import { shellWords } from "../../core/protocol/text/shell-words.ts";
 import { readOrEmpty, replaceFile } from "../files/files.ts";
-import { identityOf } from "../process/identity.ts";
+import { isRunning } from "../process/identity.ts";
 import { type Repo, resolveRef } from "./repo.ts";
 import { gitArguments, run } from "./run.ts";
 
@@ -52,7 +52,7 @@ export async function awaitCheckout(repo: Repo): Promise<void> {
   const [pid, from] = readOrEmpty(record).trim().split(" ");
   const began = statSync(record, { throwIfNoEntry: false })?.mtimeMs ?? 0;
   const isRecent = (time: number): boolean => time >= began && time < began + FINISH_PATIENCE_MS;
-  while (pid && isRecent(Date.now()) && identityOf(Number(pid))) await sleep(25);
+  while (pid && isRecent(Date.now()) && isRunning(Number(pid))) await sleep(25);
 
   const lock = join(repo.gitDir, "index.lock");
   for (let waited = 0; existsSync(lock) && waited < LOCK_PATIENCE_MS; waited += 25) await sleep(25);

@@ -32,6 +32,8 @@ const namespaceHere = (): string =>
 
 export const isAlive = ({ pid, started }: ProcessIdentity): boolean => describe(pid)?.started === started;
 
+export const isRunning = (pid: number): boolean => describe(pid) !== undefined;
+
 /** Undefined if no process has this id. */
 export function identityOf(pid: number): ProcessIdentity | undefined {
   const found = describe(pid);
