@@ -133,14 +133,14 @@ test("on a subscription, dollars are labelled, also after the run, and capped on
 });
 
 test.each([
-  ["weekly limit", { status: "allowed_warning", rateLimitType: "seven_day" }, SUCCEEDS],
-  ["overage is billed", { status: "allowed_warning", overageStatus: "allowed" }, SUCCEEDS],
-  ["billed as overage", { status: "rejected", isUsingOverage: true }, ["sleep 300"]],
-])("a subscription stops the run: %s", async (words, info, rest) => {
+  [0.76, 0, 2],
+  [0.9, 4, 1],
+])("with %d of the week used, a run ends with exit code %d after %d turns", async (utilization, exitCode, turns) => {
   const p = await team({ tasks: ["alice", "alice"] });
-  const launches = subscription(p, rateLimit(info), ...rest);
-  expect(await p.rounds("run")).toMatchObject({ exitCode: 4, stdout: expect.stringContaining(words) });
-  expect(launches()).toHaveLength(1);
+  const resetsAt = Math.floor(Date.now() / 1000) + 3 * 86_400;
+  const info = { status: "allowed_warning", rateLimitType: "seven_day", utilization, resetsAt };
+  const launches = subscription(p, rateLimit(info), ...SUCCEEDS);
+  expect([(await p.rounds("run")).exitCode, launches().length]).toEqual([exitCode, turns]);
 });
 
 test("the key reaches no file, no output, no check and no notification", async () => {

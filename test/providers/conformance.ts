@@ -188,9 +188,11 @@ export function conformance(provider) {
       "for (const s of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(s, () => {}); require('fs').writeFileSync('up', ''); setTimeout(() => {}, 300000)",
     );
     const stop = new AbortController();
+    // The path makes an ACP agent's own processes known by their command lines.
+    const role = overAcp ? { command: `${at.home}/bin/${base.command}` } : {};
     const running = at.run(
       [shell(`node ${name}`)],
-      { allow: ["Bash(node *)"], text: "Mind the herons." },
+      { role, allow: ["Bash(node *)"], text: "Mind the herons." },
       { signal: stop.signal },
     );
     await expect.poll(() => at.has("up"), { timeout: 60_000 }).toBe(true);

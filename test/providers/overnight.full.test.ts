@@ -34,7 +34,7 @@ test("a run goes on past the weekly warning to limits.weekly_percent, and the ne
   );
   expect([(await p.rounds("run")).exitCode, model.requests.length]).toEqual([4, 2]);
 
-  await p.ok("config", "set", "limits.weekly_percent=95");
+  p.config({ limits: { weekly_percent: 95 } });
   await p.ok("run");
   expect(await board()).toEqual(["done 0", "done 0", "done 0"]);
 });

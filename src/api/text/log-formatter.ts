@@ -88,7 +88,7 @@ export class LogFormatter {
 }
 
 const alternativeOf = ({ using }: Turn): string =>
-  using?.via ? `, on ${modelName(using)} (${viaName(using.via)})` : "";
+  using?.via ? ` with ${viaName(using.via)}, ${modelName(using)}` : "";
 
 export const turnName = ({ agent, kind, task }: Pick<Turn, "agent" | "kind" | "task">): string =>
   `${agent} ${{ plan: "plans", execute: "works on", review: "reviews" }[kind]}${task ? ` ${task}` : ""}`;
