@@ -119,7 +119,7 @@ test("a failing setup starts no agent, and neither what it leaves nor what is co
   const { exitCode, all } = await p.rounds("run", "--isolate");
   expect([exitCode, all, noted(p, "briefings-alice")]).toEqual([
     1,
-    expect.stringMatching(/setup .* failed.*registry/s),
+    expect.stringMatching(/setup .* fails.*registry: No such file/s),
     "",
   ]);
   p.write("../home/registry", "");
