@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { isRunning } from "../../../src/system/process/identity.ts";
+import { identityOf } from "../../../src/system/process/identity.ts";
 import {
   ADD_FILE,
   add,
@@ -242,7 +242,7 @@ test.each(["SIGTERM", "SIGKILL"])(
     const goOn = await paused(p, "hook");
     run.kill(signal);
     await run;
-    await until(() => !isRunning(Number(noted(p, "hooks"))));
+    await until(() => !identityOf(Number(noted(p, "hooks"))));
     goOn();
     await p.ok("run");
     expect([await filesOn(p, GOAL), briefings(p, "alice").length]).toEqual([["T-001.txt"], 1]);
