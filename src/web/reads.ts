@@ -19,6 +19,7 @@ import { emptyState, type State, workOf } from "../core/board/state.ts";
 import { memberOf, staffOf, topLeads } from "../core/board/team.ts";
 import { Failure } from "../core/protocol/failure.ts";
 import { USER } from "../core/protocol/message/message.ts";
+import { isProgram, SHELL_PROVIDER } from "../core/protocol/settings/abilities.ts";
 import { idNumber } from "../core/protocol/task.ts";
 import { cite } from "../core/protocol/text/plain-text.ts";
 import { loadState } from "../store/journal/history.ts";
@@ -154,7 +155,7 @@ export function readsOf(workspace: Workspace) {
         turn: toldTurn(turn),
         title: titles.get(turn.task ?? ""),
         /** A program's output is not Markdown. */
-        isProgram: (memberOf(current().team, turn.agent)?.provider ?? "command") === "command",
+        isProgram: isProgram(memberOf(current().team, turn.agent) ?? { provider: SHELL_PROVIDER }),
         ...transcriptSteps(workspace, turn.id),
       };
     },

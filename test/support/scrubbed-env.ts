@@ -89,7 +89,10 @@ const SET_UP = {
     const scripted = {
       npm: "@ai-sdk/openai-compatible",
       options: { baseURL: `${url}/v1`, apiKey: DUMMY_KEY },
-      models: { small: { cost: { input: 1, output: 10 }, limit: { context: 200_000, output: 8000 } }, large: { reasoning: true, variants } },
+      models: {
+        small: { cost: { input: 1, output: 10 }, limit: { context: 200_000, output: 8000 } },
+        large: { reasoning: true, variants },
+      },
     };
     const config = {
       model: "scripted/small",
