@@ -28,12 +28,12 @@ export async function fold(workspace: Workspace, ...more: Event[]): Promise<Fold
   if (!(context instanceof Context)) return { kind: "busy", run: context };
   try {
     await catchUpOnTurns(context);
-    context.fold(...more);
+    context.store.fold(...more);
     await finishUnchanged(context);
-    context.writer.refreshBoard();
+    context.store.journal.refreshBoard();
     return { kind: "folded", commits, notes, state: context.state };
   } finally {
-    context.writer.close();
+    context.store.journal.close();
   }
 }
 
@@ -47,13 +47,13 @@ async function finishUnchanged(context: Context): Promise<void> {
   const { projectTree } = await import("../turns/folders/in-place.ts");
   const tree = await projectTree({ workspace, repo: await repoOf(workspace) });
   for (const task of approved)
-    if (workOf(state, task.id).report?.tree === tree) context.writer.commit(finish(context.state, task, Date.now()));
+    if (workOf(state, task.id).report?.tree === tree) context.store.commit(finish(context.state, task, Date.now()));
 }
 
 /** Reads the rooms, and closes the turns that a killed run left open and those that people have finished. */
 export async function catchUpOnTurns(context: Context): Promise<void> {
   if (headlessTurns(context.state).length > 0) await (await import("../turns/recover.ts")).recover(context);
-  else await context.refresh();
+  else await context.store.refresh();
   if (handTurns(context.state).length > 0) await (await import("../turns/by-hand.ts")).closeHandTurnsOver(context);
 }
 

@@ -1,5 +1,6 @@
-import type { State, Turn } from "../core/board/state.ts";
+import type { State } from "../core/board/state.ts";
 import { isOpen } from "../core/board/state.ts";
+import type { Turn } from "../core/board/turn.ts";
 import { isPerson } from "../core/protocol/settings/abilities.ts";
 import { agentNamed } from "../store/settings.ts";
 import { Stopped } from "../turns/bot-command.ts";

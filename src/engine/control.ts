@@ -26,7 +26,7 @@ export async function handleControl(run: Controlled, { request, acknowledge }: R
     acknowledge(error instanceof Failure ? error : new Failure(`The live run could not do that: ${error}`));
   if (request.kind !== "begin-turn") {
     apply(run, request);
-    run.jobs.stopOvertaken(run.context.preview().state);
+    run.jobs.stopOvertaken(run.context.store.preview().state);
     void run.jobs.handWorkDone().then(() => acknowledge());
     return;
   }
@@ -47,10 +47,10 @@ function apply(run: Controlled, request: Exclude<ControlRequest, { kind: "begin-
     case "refresh":
       return;
     case "fold":
-      context.fold();
+      context.store.fold();
       return;
     case "read":
-      context.fold({ kind: "mail-read", by: USER, ids: request.ids });
+      context.store.fold({ kind: "mail-read", by: USER, ids: request.ids });
       return;
     case "release":
       holds.set(request.agent, undefined);

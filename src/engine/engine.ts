@@ -70,9 +70,9 @@ export class Engine {
     options.signal.addEventListener("abort", () => this.halt({ kind: "interrupted" }, "the run was stopped"));
 
     await recover(context);
-    if (handTurns(context.state).length > 0) context.fold();
+    if (handTurns(context.state).length > 0) context.store.fold();
     for (const turn of handTurnsOvertaken(context)) await closeByHand(context, turn, ENDED_BY_USER);
-    context.writer.commit(leaveBehind(context.state, options.plan.scope, options.retryNow));
+    context.store.commit(leaveBehind(context.state, options.plan.scope, options.retryNow));
     if (options.signal.aborted) this.halt({ kind: "interrupted" }, "the run was stopped");
     while (!this.ending || this.jobs.busy) {
       await this.tick().catch(async (error) => {
@@ -91,13 +91,13 @@ export class Engine {
     const requests = this.ending ? [] : takeControlRequests(context.workspace);
     if (this.stale || context.store.outdated || requests.length > 0) await this.refresh();
     for (const received of requests) await handleControl(this.controlled(), received);
-    this.jobs.stopOvertaken(context.preview().state);
+    this.jobs.stopOvertaken(context.store.preview().state);
     await this.carryOut(this.ending ? { kind: "wait" } : next(this.situation()));
   }
 
   private async carryOut(step: Step): Promise<void> {
     const { context } = this;
-    if (step.kind === "fold") return context.fold();
+    if (step.kind === "fold") return context.store.fold();
     if (step.kind === "wait" && step.until && !this.jobs.busy)
       context.emit({ kind: "waiting", for: "provider", until: step.until });
     if (step.kind === "wait" && !step.until && !this.jobs.busy && !this.ending)
@@ -108,13 +108,13 @@ export class Engine {
     if (!this.begun) {
       this.begun = true;
       if (this.options.checkUpFront) await this.ports.preflight.checkUpFront();
-      return context.writer.commit([{ kind: "run-started", scope: this.options.plan.scope }]);
+      return context.store.commit([{ kind: "run-started", scope: this.options.plan.scope }]);
     }
     switch (step.kind) {
       case "bot-phase":
         return botPhase(context);
       case "advance":
-        return context.writer.commit([nextPhase(context.state)]);
+        return context.store.commit([nextPhase(context.state)]);
       case "turn": {
         const clearance = await this.ports.preflight.clears(step);
         if (clearance === "clear") this.jobs.startTurn(step);
@@ -126,14 +126,14 @@ export class Engine {
       case "retry": {
         const feedback = { cause: "its last turn made no progress", evidence: "" };
         const tasks = step.tasks.flatMap((id) => context.state.tasks.get(id) ?? []);
-        return context.writer.commit(tasks.flatMap((task) => sendBack(context.state, task, feedback)));
+        return context.store.commit(tasks.flatMap((task) => sendBack(context.state, task, feedback)));
       }
     }
   }
 
   private situation(): Situation {
     const { context, options } = this;
-    const { state: preview, events } = context.preview();
+    const { state: preview, events } = context.store.preview();
     const away = new Set([...this.holds.agents, ...agentsInSession(context.workspace)]);
     const { gating } = this.jobs;
     return {
@@ -222,7 +222,7 @@ export class Engine {
 
   private async refresh(): Promise<void> {
     this.stale = false;
-    await this.context.refresh();
+    await this.context.store.refresh();
   }
 
   /** An interrupted or failed run stays open in the journal, so that the next goes on with what it has spent. */
@@ -232,8 +232,8 @@ export class Engine {
     const closing = context.state.run
       ? [{ kind: "run-ended", reason: ending.kind === "limit" ? ending.reason : ending.kind } as const]
       : [];
-    if (options.plan.onlyPhase) context.writer.commit(closing);
-    else context.fold(...closing);
+    if (options.plan.onlyPhase) context.store.commit(closing);
+    else context.store.fold(...closing);
     return ending;
   }
 }

@@ -1,6 +1,6 @@
 import { attemptLimit } from "../core/board/gates.ts";
-import type { Turn } from "../core/board/state.ts";
 import { findAgent } from "../core/board/team.ts";
+import type { Turn } from "../core/board/turn.ts";
 import {
   choiceOf,
   choicesFor,
@@ -37,7 +37,7 @@ export class ModelChoices {
   readonly of = ({ agent, kind, task = "" }: Pick<DueTurn, "agent" | "kind" | "task">): ModelChoice[] => {
     const role = findAgent(this.context.settings.agents, agent);
     if (!role) return [];
-    const attempts = kind === "execute" ? (this.context.preview().state.tasks.get(task)?.attempts ?? 0) : 0;
+    const attempts = kind === "execute" ? (this.context.store.preview().state.tasks.get(task)?.attempts ?? 0) : 0;
     const ruledOut = this.vetted.get(role.folder)?.ruledOut;
     const usable = choicesFor(role, attempts, (choice) => !ruledOut?.has(keyOf(choice)));
     return usable.length > 0 ? usable : [choiceOf(role)];

@@ -1,7 +1,8 @@
 import type { Event } from "../core/board/event.ts";
 import type { Fold, Posted } from "../core/board/fold.ts";
 import { planFold } from "../core/board/fold.ts";
-import type { State, Turn } from "../core/board/state.ts";
+import type { State } from "../core/board/state.ts";
+import type { Turn } from "../core/board/turn.ts";
 import type { Message } from "../core/protocol/message/message.ts";
 import type { Scan } from "./rooms/arrivals.ts";
 import { readPosted } from "./rooms/rooms.ts";

@@ -1,4 +1,4 @@
-import type { Turn } from "../core/board/state.ts";
+import type { Turn } from "../core/board/turn.ts";
 import type { AccessFacts } from "../core/briefing/access-section.ts";
 import { NO_GRANTS, type SandboxGrants } from "../core/protocol/settings/sandbox.ts";
 import { permittedCommands, runsAnyCommand } from "../providers/access/shell-rules.ts";

@@ -1,4 +1,4 @@
-import type { Turn } from "../core/board/state.ts";
+import type { Turn } from "../core/board/turn.ts";
 import { checkGate } from "../core/protocol/gate.ts";
 import { ABILITIES, isModel } from "../core/protocol/settings/abilities.ts";
 import type { Config } from "../core/protocol/settings/config.ts";

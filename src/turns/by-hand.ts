@@ -1,8 +1,9 @@
 // Turns that people take. One stays open in the journal, with or without a run, until whoever has the lock closes it.
 
 import { nextGate } from "../core/board/gates.ts";
-import type { State, Turn } from "../core/board/state.ts";
+import type { State } from "../core/board/state.ts";
 import { handTurns, liveTurnOf, workOf } from "../core/board/state.ts";
+import type { Turn } from "../core/board/turn.ts";
 import { EXIT, Failure } from "../core/protocol/failure.ts";
 import { reviewerOf } from "../core/protocol/gate.ts";
 import { NO_SPEND } from "../core/protocol/outcome.ts";
@@ -34,8 +35,8 @@ export async function beginByHand(
   context: Context,
   { agent, mode, plan, projectInUse }: { agent: string; mode: HandMode; plan: RunPlan; projectInUse: boolean },
 ): Promise<Begun | undefined> {
-  await context.refresh();
-  context.fold();
+  await context.store.refresh();
+  context.store.fold();
   const open = liveTurnOf(context.state, agent);
   if (open && !open.byHand)
     throw new Failure(`${agent} is in a turn now. End that one first with: rounds stop ${agent}`);
@@ -66,14 +67,14 @@ export async function prepareByHand(context: Context, begun: Begun, signal: Abor
     const { prompt } = await prepareTurn(context, begun, signal);
     appendTranscript(transcriptPath(context.workspace, id), [{ kind: "prompt", text: prompt }], (text) => text);
   } catch (error) {
-    context.writer.commit([{ kind: "turn-abandoned", id }]);
+    context.store.commit([{ kind: "turn-abandoned", id }]);
     throw error;
   }
 }
 
 /** The open turns that are over: handed in, left by their session, or on a task that was cancelled. */
 export function handTurnsOver(context: Context): Turn[] {
-  const { state } = context.preview();
+  const { state } = context.store.preview();
   return handTurns(state).filter((turn) => {
     // A session may go on editing after its `turn-end`, just as a headless process may.
     if (turn.byHand === "session") return !isInSession(context, turn);
@@ -90,13 +91,13 @@ export const handTurnsOvertaken = ({ state }: Context): Turn[] =>
 /** Collects a turn's work and records its end. `why` is told to the next turn if this one left its work unfinished. */
 export async function closeByHand(context: Context, { id }: Turn, why: string): Promise<void> {
   // Its messages are not held, so they are folded first and the turn is judged by what they did.
-  context.fold();
+  context.store.fold();
   const { state } = context;
   const turn = state.turns.get(id);
   if (!turn || turn.end) return;
   const finished = !!turn.handedIn || isDelivered(state, turn);
   if (!finished && turn.place === "in-place" && (turn.kind !== "execute" || mayBeALook(state, turn))) {
-    context.writer.commit([{ kind: "turn-abandoned", id }]);
+    context.store.commit([{ kind: "turn-abandoned", id }]);
     return forgetFolder(context.workspace, id);
   }
   const result = emptyResult({ kind: finished ? "exited" : "interrupted" }, { ...NO_SPEND, turns: 1, unpriced: 1 });

@@ -1,8 +1,8 @@
 import { afterTurn, describeOutcome, resultOf } from "../core/board/after-turn.ts";
 import type { Event } from "../core/board/event.ts";
 import { DENIALS_KEPT } from "../core/board/evolve-turn.ts";
-import type { Turn, TurnEnd } from "../core/board/state.ts";
 import { memberOf } from "../core/board/team.ts";
+import type { Turn, TurnEnd } from "../core/board/turn.ts";
 import { ALL, GENERAL, isReport } from "../core/protocol/message/message.ts";
 import { isProgram } from "../core/protocol/settings/abilities.ts";
 import { oneLine } from "../core/protocol/text/plain-text.ts";
@@ -25,8 +25,8 @@ export async function closeTurn(
   const denied = conversation.denied
     .slice(0, DENIALS_KEPT)
     .map((denial) => (turn.kind === "execute" ? { ...denial, task: turn.task } : { ...denial, rule: undefined }));
-  const sent = context.sentIn(turn);
-  const posted = !!turn.byHand || context.hasEnded(turn);
+  const sent = context.store.sentIn(turn);
+  const posted = !!turn.byHand || context.store.hasEnded(turn);
   const ended = turn.byHand
     ? outcome.kind === "exited"
     : posted || (outcome.kind === "exited" && isProgram(memberOf(context.state.team, turn.agent)));
@@ -65,7 +65,7 @@ export async function closeTurn(
 
   if (outcome.kind === "exited" && !posted) {
     const subject = ended ? `${turn.agent} ends the turn` : `${turn.agent} stopped without end_turn`;
-    context.add(
+    context.store.add(
       post(context.workspace, GENERAL, {
         type: "turn-end",
         from: turn.agent,
@@ -76,6 +76,6 @@ export async function closeTurn(
       }),
     );
   }
-  context.writer.commit([...afterTurn(context.state, turn, end, sent), ...events]);
+  context.store.commit([...afterTurn(context.state, turn, end, sent), ...events]);
   forgetFolder(context.workspace, turn.id);
 }

@@ -1,4 +1,5 @@
-import type { State, Turn } from "../core/board/state.ts";
+import type { State } from "../core/board/state.ts";
+import type { Turn } from "../core/board/turn.ts";
 import { Failure } from "../core/protocol/failure.ts";
 import type { Writer } from "../store/journal/writer.ts";
 import { Arrivals } from "../store/rooms/arrivals.ts";
@@ -57,30 +58,6 @@ export class Context {
   readonly emit = (event: RunEvent): void => this.ports.emit(event);
 
   readonly note = (text: string): void => this.emit({ kind: "note", text });
-
-  // BEGIN forwarding
-  get writer(): Store["journal"] {
-    return this.store.journal;
-  }
-  refresh(): Promise<void> {
-    return this.store.refresh();
-  }
-  preview(): ReturnType<Store["preview"]> {
-    return this.store.preview();
-  }
-  fold(...more: Parameters<Store["fold"]>): void {
-    this.store.fold(...more);
-  }
-  sentIn(turn: Turn): ReturnType<Store["sentIn"]> {
-    return this.store.sentIn(turn);
-  }
-  hasEnded(turn: Turn): boolean {
-    return this.store.hasEnded(turn);
-  }
-  add(file: string): void {
-    this.store.add(file);
-  }
-  // END forwarding
 }
 
 /** A context on the workspace's own files. */

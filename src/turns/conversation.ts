@@ -1,4 +1,4 @@
-import type { TurnEnd } from "../core/board/state.ts";
+import type { TurnEnd } from "../core/board/turn.ts";
 import { REMINDER, steering } from "../core/briefing/instructions.ts";
 import { addSpend, NO_SPEND, type Outcome } from "../core/protocol/outcome.ts";
 import { isProgram } from "../core/protocol/settings/abilities.ts";
@@ -53,8 +53,8 @@ export async function converse(context: Context, job: TurnJob, fresh: Launch): P
     // A process that ended before its first answer may have left no session to go on with.
     const session = answered || launch.resume ? result.session : undefined;
     if (session && !(reviews && fresh.role.session === "preserve")) keepSession(workspace, fresh, session);
-    await context.refresh();
-    if (job.stopped || context.hasEnded(job.turn)) return total;
+    await context.store.refresh();
+    if (job.stopped || context.store.hasEnded(job.turn)) return total;
 
     const { kind } = result.outcome;
     const trouble = sessionTrouble(result.outcome, !!launch.resume, answered);

@@ -1,4 +1,4 @@
-import type { Turn } from "../core/board/state.ts";
+import type { Turn } from "../core/board/turn.ts";
 
 /** The engine's hold on a live turn. */
 export class TurnJob {

@@ -1,5 +1,5 @@
 import { delimiter, join } from "node:path";
-import type { Turn } from "../core/board/state.ts";
+import type { Turn } from "../core/board/turn.ts";
 import { accessSection } from "../core/briefing/access-section.ts";
 import { instructions } from "../core/briefing/instructions.ts";
 import { isModel } from "../core/protocol/settings/abilities.ts";

@@ -4,9 +4,10 @@
 import { randomBytes } from "node:crypto";
 import type { Event } from "../core/board/event.ts";
 import { startTask } from "../core/board/rules/turn-end.ts";
-import type { State, Turn } from "../core/board/state.ts";
+import type { State } from "../core/board/state.ts";
 import { workOf } from "../core/board/state.ts";
 import { memberOf } from "../core/board/team.ts";
+import type { Turn } from "../core/board/turn.ts";
 import { briefing } from "../core/briefing/briefing.ts";
 import { mailSection } from "../core/briefing/mail-section.ts";
 import type { Material } from "../core/briefing/material.ts";
@@ -31,7 +32,7 @@ export interface Begun {
 /** Records a turn's start. Nothing of the turn may happen before this. */
 export function beginTurn(context: Context, step: Omit<TurnStep, "kind">, byHand?: Turn["byHand"]): Begun {
   const { state, workspace, settings } = context;
-  const preview = context.preview();
+  const preview = context.store.preview();
   const { woken, ...due } = step.owed;
   const material = gatherMaterial(
     workspace,
@@ -53,7 +54,7 @@ export function beginTurn(context: Context, step: Omit<TurnStep, "kind">, byHand
     byHand,
   };
   const pinned = preview.files.map(({ file }) => file).filter((file) => !state.queue.includes(file));
-  context.writer.commit([{ kind: "turn-started", turn, pinned, woken }, ...beginWork(state, turn)]);
+  context.store.commit([{ kind: "turn-started", turn, pinned, woken }, ...beginWork(state, turn)]);
   return { turn, material };
 }
 

@@ -15,7 +15,7 @@ export async function recover(context: Context): Promise<void> {
   const { workspace, settings } = context;
   const turns = headlessTurns(context.state);
   await Promise.all([...turns.map(({ id }) => endLeftovers(id)), context.state.run && endBotCommands(context)]);
-  await context.refresh();
+  await context.store.refresh();
   const recalled = await Promise.all(turns.map((turn) => context.remote?.recall(turn)));
   for (const [n, turn] of turns.entries()) {
     const { spend, session } = recoverFromTranscript(transcriptPath(workspace, turn.id));

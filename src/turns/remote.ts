@@ -1,4 +1,4 @@
-import type { Turn } from "../core/board/state.ts";
+import type { Turn } from "../core/board/turn.ts";
 import type { Check, CheckOutput, Selection } from "../core/proof/test-result.ts";
 import { isPerson } from "../core/protocol/settings/abilities.ts";
 import type { Payer } from "../providers/launch.ts";

@@ -1,5 +1,6 @@
 import type { Commit } from "../core/board/event.ts";
-import type { State, Turn } from "../core/board/state.ts";
+import type { State } from "../core/board/state.ts";
+import type { Turn } from "../core/board/turn.ts";
 import type { ProviderName } from "../core/protocol/settings/role.ts";
 import type { Limits } from "../core/schedule/situation.ts";
 import type { Payer, Progress } from "../providers/launch.ts";

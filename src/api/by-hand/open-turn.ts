@@ -19,7 +19,7 @@ export async function openTurn(workspace: Workspace, agent: string, mode: HandMo
     try {
       return await openHere(context, agent, mode);
     } finally {
-      context.writer.close();
+      context.store.journal.close();
     }
   }
 }
@@ -27,7 +27,7 @@ export async function openTurn(workspace: Workspace, agent: string, mode: HandMo
 async function openHere(context: Context, agent: string, mode: HandMode): Promise<void> {
   const { workspace, settings } = context;
   await catchUpOnTurns(context);
-  const { state } = context.preview();
+  const { state } = context.store.preview();
   // It keeps to the goal and the isolation of the run that ended waiting for it.
   const left = leftWaiting(workspace, state);
   const due = dueByHand(state, agent, left.task ? [left.task] : []);

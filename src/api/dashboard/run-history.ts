@@ -1,5 +1,5 @@
 import { type Commit, changesBoard, type Event } from "../../core/board/event.ts";
-import type { Turn, TurnEnd } from "../../core/board/state.ts";
+import type { Turn, TurnEnd } from "../../core/board/turn.ts";
 import type { Verdict } from "../../core/board/work-event.ts";
 import { addSpend, NO_SPEND, type Spend } from "../../core/protocol/outcome.ts";
 import type { Task } from "../../core/protocol/task.ts";

@@ -1,4 +1,4 @@
-import type { Revision } from "../../core/board/state.ts";
+import type { Revision } from "../../core/board/work.ts";
 import { redact } from "../../system/secrets/redact.ts";
 import { quoted } from "../report/markdown.ts";
 import type { GoalReport } from "../report/report.ts";

@@ -1,6 +1,7 @@
 import type { Event } from "../../core/board/event.ts";
 import { finish } from "../../core/board/gates.ts";
-import { type Revision, workOf } from "../../core/board/state.ts";
+import { workOf } from "../../core/board/state.ts";
+import type { Revision } from "../../core/board/work.ts";
 import { Failure } from "../../core/protocol/failure.ts";
 import { BOT, USER } from "../../core/protocol/message/message.ts";
 import { isFinished } from "../../core/protocol/task.ts";
@@ -62,7 +63,7 @@ export class Follower {
   }
 
   private get isDone(): boolean {
-    return this.context.preview().state.tasks.get(this.record.goal)?.status === "done";
+    return this.context.store.preview().state.tasks.get(this.record.goal)?.status === "done";
   }
 
   private get revisions(): Revision[] {
@@ -149,8 +150,8 @@ export class Follower {
     );
     resumeConversation(context.workspace, context.state, record.goal);
     context.note(`${record.goal} goes back to the team. ${subject}`);
-    await context.refresh();
-    context.fold();
+    await context.store.refresh();
+    context.store.fold();
     return true;
   }
 
@@ -162,7 +163,7 @@ export class Follower {
     // Work that was finished after the merge has not been delivered, and goes on waiting on its branch.
     const isWhole = !!tip && (tip === record.pushed || tip === pull.head.sha);
     if (isMerged && isWhole) markDelivered(repo, branch, tip);
-    if (isMerged) context.writer.commit(this.closing());
+    if (isMerged) context.store.commit(this.closing());
     this.save({
       pull: { number: pull.number, url: pull.html_url, state: isMerged ? "merged" : "closed" },
       mergeCommit: (isMerged && pull.merge_commit_sha) || undefined,
@@ -190,6 +191,10 @@ export class Follower {
 
   private report(): Promise<GoalReport> {
     const { workspace, settings, state } = this.context;
-    return goalReport({ workspace, settings, state, preview: this.context.preview() }, this.repo, this.record.goal);
+    return goalReport(
+      { workspace, settings, state, preview: this.context.store.preview() },
+      this.repo,
+      this.record.goal,
+    );
   }
 }

@@ -56,7 +56,7 @@ export async function undo(workspace: Workspace, ref: string, request: UndoReque
     );
   try {
     await recover(context);
-    context.fold();
+    context.store.fold();
     const { state, task } = withTask(workspace, context.state, ref);
     const repo = await repoOf(workspace);
     if (!repo)
@@ -77,10 +77,10 @@ export async function undo(workspace: Workspace, ref: string, request: UndoReque
       outOfArchive(workspace, context.state, id),
     );
     const rejoined = where.goal ? [] : await backInFolder(workspace, repo, context.state, dependents);
-    context.writer.commit([...restored, ...rejoined, ...undone(state, task, dependents, why)]);
+    context.store.commit([...restored, ...rejoined, ...undone(state, task, dependents, why)]);
     return { kind: "undone", task, ...where, copies, reopened: dependents.map(({ id }) => id) };
   } finally {
-    context.writer.close();
+    context.store.journal.close();
   }
 }
 

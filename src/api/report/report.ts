@@ -1,6 +1,7 @@
 import { evidenceOf } from "../../core/board/evidence.ts";
 import { addBreakdown, type Breakdown } from "../../core/board/evolve-provider.ts";
-import { type Revision, workOf } from "../../core/board/state.ts";
+import { workOf } from "../../core/board/state.ts";
+import type { Revision } from "../../core/board/work.ts";
 import type { Evidence, Flag } from "../../core/proof/evidence.ts";
 import { acceptedChanges, type CheckChange, flagsOf } from "../../core/proof/proof.ts";
 import { Failure } from "../../core/protocol/failure.ts";

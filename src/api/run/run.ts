@@ -100,7 +100,7 @@ export async function run(workspace: Workspace, request: RunRequest, observer: R
   const budget = request.budget ?? (resumes(start, request.task ? [request.task] : []) ? last?.budget : undefined);
   const attended = !!observer.confirm || !!request.lingerOn?.length;
   const plan = await planRun(context, { ...request, budget }, attended).catch((error) => {
-    context.writer.close();
+    context.store.journal.close();
     throw error;
   });
   Object.assign(live, { isolated: isolates(plan), changes: request.changes, watches: request.watch });
@@ -111,7 +111,7 @@ export async function run(workspace: Workspace, request: RunRequest, observer: R
   });
   const atRest = (): boolean => {
     if (!observer.ask && !context.settings.config.notify) return false;
-    const { state } = context.preview();
+    const { state } = context.store.preview();
     const needs = needsOf(state, agendaOf(state, plan.scope), context.settings, live.holds);
     notifier?.needs(needs);
     return observer.ask?.(needs) ?? false;
@@ -124,7 +124,7 @@ export async function run(workspace: Workspace, request: RunRequest, observer: R
     guardUsersKeys();
     exemptLocalState(workspace);
     if (!request.step) notifier = new Notifier(context);
-    context.writer.refreshBoard();
+    context.store.journal.refreshBoard();
     context.ports.remote = await request.remote?.(context, (room) => {
       // Unless the user has set a limit, the workers' room is the limit.
       if (request.parallel || context.settings.config.parallel > 1 || room <= plan.parallel) return;
@@ -163,7 +163,7 @@ export async function run(workspace: Workspace, request: RunRequest, observer: R
     await context.remote?.close();
     awake.close();
     tracker.close();
-    context.writer.close();
+    context.store.journal.close();
   }
   if (request.land && ran.ending.kind !== "interrupted" && ran.ending.kind !== "failed") {
     ran.summary = await landGoals(workspace, ran.summary);
@@ -182,10 +182,10 @@ export async function skipPhase(workspace: Workspace): Promise<State | Holder> {
     if (state.phase % 2 === 1)
       throw new Failure(`Phase ${state.phase} is the bot's, and has no turns to skip. Run it with: rounds step`);
     await recover(context);
-    context.writer.commit([nextPhase(state)]);
+    context.store.commit([nextPhase(state)]);
     return context.state;
   } finally {
-    context.writer.close();
+    context.store.journal.close();
   }
 }
 

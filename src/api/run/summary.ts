@@ -70,7 +70,7 @@ export async function summarize(
   { start, run, finished, cancelled, scope, subscription, holds, isolate }: Ended,
 ): Promise<Summary> {
   const { state, repo } = context;
-  const preview = context.preview().state;
+  const preview = context.store.preview().state;
   const agenda = agendaOf(preview, scope);
   const done = [...finished].filter((id) => (state.tasks.get(id)?.status ?? "done") === "done");
   const [goal = ""] = scope;
@@ -104,7 +104,7 @@ export async function summarize(
 /** One report for each goal that these tasks serve. */
 export async function reportsOn(context: Context, tasks: string[]): Promise<GoalReport[]> {
   const { workspace, settings, state, repo } = context;
-  const view = { workspace, settings, state, preview: context.preview() };
+  const view = { workspace, settings, state, preview: context.store.preview() };
   const goals = new Set(tasks.filter((id) => statusOf(state, id)).map((id) => workOf(state, id).root ?? id));
   const reports: GoalReport[] = [];
   for (const goal of goals) reports.push(await goalReport(view, repo, goal));

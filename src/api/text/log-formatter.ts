@@ -1,7 +1,8 @@
 import { describeOutcome } from "../../core/board/after-turn.ts";
 import type { Commit, Event, EventOf } from "../../core/board/event.ts";
 import { describePause } from "../../core/board/pause.ts";
-import type { State, Turn } from "../../core/board/state.ts";
+import type { State } from "../../core/board/state.ts";
+import type { Turn } from "../../core/board/turn.ts";
 import { USER } from "../../core/protocol/message/message.ts";
 import { modelName, viaName } from "../../core/protocol/settings/model-choice.ts";
 import { counted, formatDuration, formatSpend } from "../../core/protocol/text/amounts.ts";

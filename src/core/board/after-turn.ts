@@ -5,7 +5,8 @@ import type { TurnResult } from "./event.ts";
 import { alert, type Event } from "./event.ts";
 import { sendBack } from "./gates.ts";
 import { pauseAfter } from "./pause.ts";
-import { type State, type Turn, type TurnEnd, workOf } from "./state.ts";
+import { type State, workOf } from "./state.ts";
+import type { Turn, TurnEnd } from "./turn.ts";
 
 const AGENTS_FAULTS: Outcome["kind"][] = ["timed-out", "silent", "crashed", "too-long", "lost-session"];
 

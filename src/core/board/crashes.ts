@@ -5,7 +5,8 @@ import type { Event } from "./event.ts";
 import { reopen } from "./gates.ts";
 import { including } from "./patch.ts";
 import { choiceOfTurn, pause } from "./pause.ts";
-import { type State, type Turn, type TurnEnd, workOf } from "./state.ts";
+import { type State, workOf } from "./state.ts";
+import type { Turn, TurnEnd } from "./turn.ts";
 
 /** The turns of one model that failed in the same unknown way. */
 export interface Crashes {

@@ -2,8 +2,10 @@ import type { Task } from "../protocol/task.ts";
 import type { Crashes } from "./crashes.ts";
 import type { Patch } from "./patch.ts";
 import type { Pause } from "./pause.ts";
-import type { Checkpoint, Mail, Memory, Phase, Question, Request, Turn, TurnEnd, Work } from "./state.ts";
+import type { Mail, Memory, Phase, Question, Request } from "./state.ts";
 import type { Team } from "./team.ts";
+import type { Turn, TurnEnd } from "./turn.ts";
+import type { Checkpoint, Work } from "./work.ts";
 import type { WorkEvent } from "./work-event.ts";
 
 /** What a turn's end counts as. Only `failed` is the agent's fault; a turn that was cut off is simply tried again. */

@@ -11,7 +11,8 @@ import {
 } from "../protocol/subscription.ts";
 import { patchWork } from "./patch.ts";
 import { choiceOfTurn } from "./pause.ts";
-import { type State, type Turn, type TurnEnd, workOf } from "./state.ts";
+import { type State, workOf } from "./state.ts";
+import type { Turn, TurnEnd } from "./turn.ts";
 
 /** Readings of one window give its reset within this much of each other. */
 const RESET_DRIFT_MS = 30 * 60_000;

@@ -3,7 +3,8 @@ import type { EventOf, TurnResult } from "./event.ts";
 import { accountForModel, noteModelWorks } from "./evolve-provider.ts";
 import { markRead } from "./mail.ts";
 import { including, patchWork } from "./patch.ts";
-import { isOpen, type State, type Turn, type TurnEnd, workOf } from "./state.ts";
+import { isOpen, type State, workOf } from "./state.ts";
+import type { Turn, TurnEnd } from "./turn.ts";
 
 const ROUNDS_OF_SPEND_KEPT = 50;
 export const DENIALS_KEPT = 10;

@@ -2,7 +2,8 @@ import { NO_EVIDENCE } from "../proof/evidence.ts";
 import { BOT, USER } from "../protocol/message/message.ts";
 import type { Event } from "./event.ts";
 import { including, type Patch, patchWork } from "./patch.ts";
-import { type State, type Work, workOf } from "./state.ts";
+import { type State, workOf } from "./state.ts";
+import type { Work } from "./work.ts";
 import type { WorkEvent } from "./work-event.ts";
 
 const FINDINGS_KEPT = 6;

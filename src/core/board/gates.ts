@@ -10,8 +10,9 @@ import { alert, confirm, type Event } from "./event.ts";
 import { changedAnything, evidenceOf } from "./evidence.ts";
 import { authorsOf, changedParts, isGoal, takesDefaultGates } from "./parts.ts";
 import { including } from "./patch.ts";
-import { type Feedback, type State, workOf } from "./state.ts";
+import { type State, workOf } from "./state.ts";
 import { isActive, superiorOf } from "./team.ts";
+import type { Feedback } from "./work.ts";
 
 export const day = (at: number): string => new Date(at).toISOString().slice(0, 10);
 

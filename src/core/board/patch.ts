@@ -1,4 +1,5 @@
-import { type State, type Work, workOf } from "./state.ts";
+import { type State, workOf } from "./state.ts";
+import type { Work } from "./work.ts";
 
 /** New values by key. JSON has no `undefined`, so `null` takes a key away. */
 export type Patch<T> = { [K in keyof T]?: T[K] | null };

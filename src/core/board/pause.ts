@@ -2,8 +2,9 @@ import { formatTime } from "../protocol/message/file-name.ts";
 import type { Outcome } from "../protocol/outcome.ts";
 import { type ModelChoice, modelName } from "../protocol/settings/model-choice.ts";
 import type { Event } from "./event.ts";
-import type { State, Turn } from "./state.ts";
+import type { State } from "./state.ts";
 import { memberOf } from "./team.ts";
+import type { Turn } from "./turn.ts";
 
 const FIRST_BACKOFF_MS = 5000;
 /** A usage limit that names no reset is not over in seconds. */

@@ -1,15 +1,12 @@
-import type { Evidence, Names } from "../proof/evidence.ts";
-import type { Denial, Outcome, Spend } from "../protocol/outcome.ts";
-import type { ModelChoice } from "../protocol/settings/model-choice.ts";
-import type { Stage } from "../protocol/settings/workflow.ts";
-import type { SubscriptionReport } from "../protocol/subscription.ts";
+import type { Denial, Spend } from "../protocol/outcome.ts";
 import type { Task } from "../protocol/task.ts";
 import { isFinished } from "../protocol/task.ts";
-import type { BlockReason } from "./block-reason.ts";
 import type { Crashes } from "./crashes.ts";
 import type { Breakdown, Subscription } from "./evolve-provider.ts";
 import type { Pause } from "./pause.ts";
 import type { Team } from "./team.ts";
+import type { CutOff, Turn } from "./turn.ts";
+import type { Checkpoint, Flow, Work } from "./work.ts";
 
 /** 1, 3 and 5 are the bot's, 2 is plan and 4 is execute. */
 export type Phase = 1 | 2 | 3 | 4 | 5;
@@ -78,106 +75,6 @@ export interface State {
   queue: string[];
 }
 
-/** What the bot knows of a task beyond the board. */
-export interface Work {
-  /** The task that is its goal. */
-  root?: string;
-  /** Everyone who has had a turn on it or reported it. None of them may review it. */
-  authors?: string[];
-  /** Whether its turns changed a file. Unset until a turn has been watched. */
-  changed?: boolean;
-  /** In place: the trees before and after each turn that changed a file. */
-  spans?: { before: string; after: string }[];
-  /** Isolated: its branch, and the branch that it lands on. */
-  branch?: { name: string; goal: string };
-  /** Isolated: the commits that landed it, oldest first. */
-  landed?: string[];
-  report?: Report;
-  /** Why it last came back. */
-  feedback?: Feedback;
-  /** Why it came back each time, oldest first. Only the last few are kept. */
-  findings?: Feedback[];
-  /** What the turns since its last report said and changed. */
-  unfinished?: { summary: string; files: string[] };
-  /** On a goal: what the user has said about its tasks, oldest first. */
-  rulings?: { about: string; text: string }[];
-  waived?: string[];
-  /** Gates that the config dropped while it was open. */
-  keptGates?: { gates: string[]; goalGates: string[] };
-  /** In place: a turn touched files that no snapshot records, so the checks run although no change was seen. */
-  doubt?: boolean;
-  baseline?: Baseline;
-  /** The last `tests_changed` that a report of its own gave. */
-  testsChanged?: string;
-  /** The gates that its latest report passed. Unlike the report, they stay once it is done. */
-  gatesPassed?: string[];
-  evidence?: Evidence;
-  /** How often it has been blocked since the user last stepped in. */
-  blocks?: number;
-  /** Why it is blocked, while it is. */
-  blockReason?: BlockReason;
-  /** The lead that its block went up to, or `user`. */
-  raisedTo?: string;
-  passedOver?: string[];
-  /** The body of its last report. */
-  summary?: string;
-  /** What its authors decided without asking, from all its reports. */
-  decisions?: string[];
-  /** The changes that were asked for after it was first reported, oldest first. */
-  revisions?: Revision[];
-  spend?: Spend;
-  breakdown?: Breakdown;
-  /** In place of the config's limit. */
-  attemptLimit?: number;
-  /** Whom its first block goes up to, in place of the assignee's lead. */
-  escalateTo?: string;
-  /** Who last gave it to its assignee, what they said, and their checkpoint from that turn. */
-  handoff?: { from: string; note: string; turn?: string; checkpoint?: string };
-  /** A temp has no folder, so its checkpoint stays with its task. */
-  checkpoint?: string;
-  /** On a goal: the workflow that carries it out. */
-  flow?: Flow;
-  /** On a stage that has fanned out: its temps' tasks. */
-  batch?: string[];
-  /** On a stage: the bot has acted on its result, by asking the user or making tasks. */
-  followedUp?: boolean;
-  /** On a stage: how often later stages have sent it back. */
-  returns?: number;
-  /** On a stage: it is to be done again, because the task `after` is. */
-  redo?: { after: string; at?: number };
-}
-
-export interface Checkpoint {
-  text: string;
-  /** Its turn's task, and those that it names. */
-  tasks: string[];
-  turn?: string;
-}
-
-export interface Revision {
-  subject: string;
-  /** The body and the concerns of the report before it, which the next one replaces. */
-  follows?: string;
-  concerns?: string;
-  /** The comments and failed checks on GitHub that it answers, so that none is acted on twice. */
-  sources?: string[];
-  /** Commits that are merged into its folder first: a pull request's base, or what others pushed to it. */
-  merge?: string[];
-}
-
-/** A workflow as it was when it started. Editing its file changes nothing that is under way. */
-export interface Flow {
-  name: string;
-  /** With agents in place of roles, and each with its task. */
-  stages: (Stage & { task: string })[];
-  values: { goal: string; slug: string; artifacts?: string };
-  /** The stage that the user started it at. */
-  from?: string;
-  isolate?: boolean;
-  parallel?: number;
-  headline?: string;
-}
-
 export interface Question {
   id: string;
   from: string;
@@ -194,34 +91,6 @@ export interface Memory {
   more?: boolean;
   /** Relative to `memory/`. */
   file: string;
-}
-
-export interface Report {
-  /** The file of the `task-done`. */
-  id: string;
-  by: string;
-  changed: boolean;
-  /** The state of the files that its latest verdict was given on. */
-  tree?: string;
-  passed: string[];
-  /** Review turns that gave no verdict. */
-  misses?: number;
-}
-
-/** How the checks stood before a task's first turn. */
-export interface Baseline {
-  /** In place: the project's files then. */
-  tree?: string;
-  failing: { check: string; failures: Names }[];
-  /** The config names no checks, so the bot looks for one. */
-  detects?: boolean;
-}
-
-export interface Feedback {
-  cause: string;
-  evidence: string;
-  /** What refused the work, where that changes what the bot does next. */
-  source?: { kind: "gate"; gate: string } | { kind: "commit-hook" };
 }
 
 export interface Request {
@@ -246,59 +115,6 @@ export interface Mail {
   rank: "direct" | "broadcast" | "routine";
   unread: string[];
   wakes: string[];
-}
-
-export type Place = "in-place" | "worktree" | "scratch";
-
-export interface Turn {
-  id: string;
-  agent: string;
-  kind: "plan" | "execute" | "review";
-  task?: string;
-  /** The report that a review turn is about. */
-  report?: string;
-  reason: string;
-  round: number;
-  startedAt: number;
-  place: Place;
-  /** The mail and the claimable tasks in its briefing. */
-  shown: string[];
-  offered: string[];
-  share: { usd?: number; tokens: number };
-  /** Set if a person takes it: between `brief` and `end-turn`, or in a session that `rounds turn` opened. It needs no run. */
-  byHand?: "commands" | "session";
-  /** The `turn-end` of such a turn has been folded. */
-  handedIn?: true;
-  /** What it runs on. Unset if it is taken by hand. */
-  using?: ModelChoice;
-  end?: TurnEnd;
-}
-
-export interface TurnEnd {
-  at: number;
-  outcome: Outcome;
-  /** Whether the agent closed the turn itself. */
-  ended: boolean;
-  spend: Spend;
-  changed: boolean;
-  /** See `Work.doubt`. */
-  doubt?: boolean;
-  span?: { before: string; after: string };
-  denied: Denial[];
-  /** Why its work could not be kept as it stands: a commit hook, or a conflict left in a file. */
-  fault?: Feedback;
-  cutOff?: CutOff;
-  /** The `rounds worker` that ran it, if it ran on another machine. */
-  worker?: string;
-  /** The model that the CLI says it ran. */
-  model?: string;
-  subscription?: SubscriptionReport;
-}
-
-export interface CutOff {
-  why: string;
-  sent: string[];
-  files: string[];
 }
 
 export interface AgentRecord {

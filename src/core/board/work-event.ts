@@ -1,6 +1,6 @@
 import type { Evidence } from "../proof/evidence.ts";
 import type { BlockReason } from "./block-reason.ts";
-import type { Baseline, Feedback, Flow, Revision, Work } from "./state.ts";
+import type { Baseline, Feedback, Flow, Revision, Work } from "./work.ts";
 
 /** Only `failed` holds a task back. `no-tests`: there was no check to detect. */
 export type Verdict = "passed" | "flaky" | "cached" | "still-failing" | "no-tests" | "failed";

@@ -1,6 +1,7 @@
 import { isSpent } from "../board/rules/checkpoint.ts";
-import { type CutOff, workOf } from "../board/state.ts";
+import { workOf } from "../board/state.ts";
 import { memberOf, taskOfTemp } from "../board/team.ts";
+import type { CutOff } from "../board/turn.ts";
 import { type Waits, waitsIn } from "../board/waits.ts";
 import type { Task } from "../protocol/task.ts";
 import { oneLine } from "../protocol/text/plain-text.ts";

@@ -1,4 +1,6 @@
-import type { Baseline, State, Turn } from "../board/state.ts";
+import type { State } from "../board/state.ts";
+import type { Turn } from "../board/turn.ts";
+import type { Baseline } from "../board/work.ts";
 import type { Convention } from "../protocol/commit-message.ts";
 import type { Message } from "../protocol/message/message.ts";
 import type { Abilities } from "../protocol/settings/abilities.ts";

@@ -1,4 +1,5 @@
-import { type Flow, flowOf, type State, workOf } from "../board/state.ts";
+import { flowOf, type State, workOf } from "../board/state.ts";
+import type { Flow } from "../board/work.ts";
 import { batchOf } from "../board/workflow/fan-out.ts";
 import { failedBefore, fannedBefore, stageOf } from "../board/workflow/guard.ts";
 import { canBeReturned, earlierStages } from "../board/workflow/return.ts";

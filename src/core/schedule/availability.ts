@@ -1,7 +1,7 @@
 import type { NamedPause } from "../board/pause.ts";
-import type { Turn } from "../board/state.ts";
 import { liveTurns, type State } from "../board/state.ts";
 import { memberOf } from "../board/team.ts";
+import type { Turn } from "../board/turn.ts";
 import { isPerson } from "../protocol/settings/abilities.ts";
 import { chooseModel } from "./paused.ts";
 import { placeOf } from "./place.ts";

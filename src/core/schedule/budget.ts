@@ -1,5 +1,6 @@
-import type { State, Turn } from "../board/state.ts";
+import type { State } from "../board/state.ts";
 import { headlessTurns } from "../board/state.ts";
+import type { Turn } from "../board/turn.ts";
 import { NO_SPEND, type Spend } from "../protocol/outcome.ts";
 import type { Limits, Situation } from "./situation.ts";
 

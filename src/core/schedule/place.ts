@@ -1,5 +1,6 @@
-import { flowOf, type Place, type State, workOf } from "../board/state.ts";
+import { flowOf, type State, workOf } from "../board/state.ts";
 import { memberOf } from "../board/team.ts";
+import type { Place } from "../board/turn.ts";
 import { isPerson } from "../protocol/settings/abilities.ts";
 import type { RunPlan } from "./situation.ts";
 

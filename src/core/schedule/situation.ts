@@ -1,4 +1,5 @@
-import type { Place, State, Turn } from "../board/state.ts";
+import type { State } from "../board/state.ts";
+import type { Place, Turn } from "../board/turn.ts";
 import type { ModelChoice } from "../protocol/settings/model-choice.ts";
 
 export interface Limits {

@@ -27,7 +27,7 @@ export async function runGates(context: Context, id: string, slot: number, signa
   // Nothing is recorded once the user has cancelled, reassigned or waived meanwhile.
   const stands = (): boolean => gateState() === atStart;
   const events = await passGates({ context, slot, signal }, task, stands);
-  if (stands()) context.writer.commit(events);
+  if (stands()) context.store.commit(events);
 }
 
 async function passGates(opening: Opening, task: Task, stands: () => boolean): Promise<Event[]> {

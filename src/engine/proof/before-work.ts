@@ -1,7 +1,9 @@
 import { alert } from "../../core/board/event.ts";
 import { gatesOf } from "../../core/board/gates.ts";
 import { takesDefaultGates } from "../../core/board/parts.ts";
-import { type Baseline, type Turn, workOf } from "../../core/board/state.ts";
+import { workOf } from "../../core/board/state.ts";
+import type { Turn } from "../../core/board/turn.ts";
+import type { Baseline } from "../../core/board/work.ts";
 import { namesOf } from "../../core/proof/evidence.ts";
 import { type Check, failedIn, hasPassed, labelOf } from "../../core/proof/test-result.ts";
 import { checksIn } from "../../core/protocol/gate.ts";
@@ -54,7 +56,7 @@ export async function takeBaseline(
   const known = [...state.work.values()].flatMap(({ baseline }) => baseline?.failing.map(({ check }) => check) ?? []);
   const news = failing.filter(({ check }) => !known.includes(check));
   const baseline = { tree: inPlace ? await projectTree(context) : undefined, failing, detects: detects || undefined };
-  context.writer.commit([
+  context.store.commit([
     { kind: "baseline-taken", id, baseline },
     ...news.map(({ check }) =>
       alert(USER, `The check ${check} already fails without any work on ${id}, so only new failures hold a task back.`),

@@ -61,7 +61,7 @@ export class AgentTerms {
 
   /** A reviewer or a later stage that cannot run is to fail before the first turn is paid for. */
   private neededLater(task?: string): string[] {
-    const { state } = this.context.preview();
+    const { state } = this.context.store.preview();
     if (!task) return [];
     const reviewers = reviewersIn(gatesAhead(this.context, task).map(({ name }) => name)).filter((name) =>
       isActive(state.team, name),

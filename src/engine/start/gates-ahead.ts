@@ -5,7 +5,7 @@ import type { Context } from "../../turns/context.ts";
 
 /** The gates that a task and the rest of its goal have yet to pass. */
 export function gatesAhead(context: Context, id: string): Gate[] {
-  const { state } = context.preview();
+  const { state } = context.store.preview();
   const { root } = workOf(state, id);
   const tasks = openTasks(state).filter((task) => task.id === id || (root && workOf(state, task.id).root === root));
   const ofGoal = root ? parseGates(context.settings.config.goal_gates) : [];

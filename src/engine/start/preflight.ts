@@ -100,7 +100,7 @@ export class Preflight {
   /** The task that this turn is on or leads to, unless nothing is paid for or run here. */
   private firstTask({ agent, kind, task }: DueTurn): string | undefined {
     const { context } = this;
-    const { state } = context.preview();
+    const { state } = context.store.preview();
     // Nobody has said yes to running the project's code while the recruiter is still proposing a team.
     if (context.remote || agent === RECRUITER || kind === "review" || isPerson(memberOf(state.team, agent)))
       return undefined;
@@ -125,7 +125,7 @@ export class Preflight {
   private async clearsChecks(task: string): Promise<Clearance> {
     const { context } = this;
     const { plan, takesChanges } = this.options;
-    const { state } = context.preview();
+    const { state } = context.store.preview();
     const place = placeOf(state, task, plan);
     if (place === "scratch") return "clear";
     const key = place === "worktree" ? goalBranch(state, task) : place;
@@ -177,18 +177,18 @@ export class Preflight {
     const { context } = this;
     const grant = outsideGrant(obstacle);
     if (grant && !this.underWay && (await this.options.askOutside?.(outsideQuestion(obstacle), grant)))
-      return context.refresh();
+      return context.store.refresh();
     const text = describeObstacle(obstacle);
     const task = context.state.tasks.get(id);
     if (!this.underWay || !task) throw new Failure(`No agent was started. ${text}\nThen run the same command again.`);
     context.emit({ kind: "preflight", stage: "held" });
-    context.writer.commit(block(context.state, task, { kind: "fault", text }));
+    context.store.commit(block(context.state, task, { kind: "fault", text }));
   }
 
   /** Nobody is there any more, and work that cannot be proved is worth more than none. */
   private warn(obstacle: Obstacle): void {
     const text = describeObstacle(obstacle);
     this.context.note(text);
-    this.context.writer.commit([alert(USER, text)]);
+    this.context.store.commit([alert(USER, text)]);
   }
 }

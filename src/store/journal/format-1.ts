@@ -2,7 +2,8 @@ import type { BlockReason } from "../../core/board/block-reason.ts";
 import type { Event, EventOf, TurnResult } from "../../core/board/event.ts";
 import type { Patch } from "../../core/board/patch.ts";
 import type { PauseReason } from "../../core/board/pause.ts";
-import type { Feedback, TurnEnd, Work } from "../../core/board/state.ts";
+import type { TurnEnd } from "../../core/board/turn.ts";
+import type { Feedback, Work } from "../../core/board/work.ts";
 import { reviewGate } from "../../core/protocol/gate.ts";
 import { BOT } from "../../core/protocol/message/message.ts";
 

@@ -1,7 +1,8 @@
 import type { Event } from "../../core/board/event.ts";
 import { giveBack, sendBack } from "../../core/board/gates.ts";
 import { isGoal } from "../../core/board/parts.ts";
-import { type Feedback, workOf } from "../../core/board/state.ts";
+import { workOf } from "../../core/board/state.ts";
+import type { Feedback } from "../../core/board/work.ts";
 import { BOT } from "../../core/protocol/message/message.ts";
 import type { Task } from "../../core/protocol/task.ts";
 import { taskBranch } from "../../core/schedule/place.ts";

@@ -1,5 +1,6 @@
 import { consultedOn } from "../../core/board/consulted.ts";
-import { type Turn, workOf } from "../../core/board/state.ts";
+import { workOf } from "../../core/board/state.ts";
+import type { Turn } from "../../core/board/turn.ts";
 import { goalBranch } from "../../core/schedule/place.ts";
 import { resolveRef } from "../../system/git/repo.ts";
 import type { Context } from "../context.ts";
@@ -13,7 +14,7 @@ export async function consultationFolder(
 ): Promise<string | undefined> {
   const { repo } = context;
   if (!repo || turn.byHand) return undefined;
-  const { state } = context.preview();
+  const { state } = context.store.preview();
   for (const { id } of consultedOn(state, turn.agent)) {
     const { branch, root } = workOf(state, id);
     for (const from of [branch?.name, root && goalBranch(state, id)])

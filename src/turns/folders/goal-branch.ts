@@ -21,14 +21,14 @@ export async function readyBranches(
   plan: RunPlan,
   takeChanges: GoalOptions["takeChanges"],
 ): Promise<boolean> {
-  const { state } = context.preview();
+  const { state } = context.store.preview();
   if (!isIsolated(state, task, plan)) return false;
   const goal = goalBranch(state, task);
   const lacksGoal = !goalIsReady(context, goal);
   if (lacksGoal) await readyGoal(context, goal, takeChanges);
   // A turn in a worktree is given its branch as it begins. One in a scratch folder needs it for its outputs.
   const lacksOwn = placeOf(state, task, plan) === "scratch" && !workOf(state, task).branch;
-  if (lacksOwn) context.writer.commit([{ kind: "branch-assigned", id: task, branch: taskBranch(task), goal }]);
+  if (lacksOwn) context.store.commit([{ kind: "branch-assigned", id: task, branch: taskBranch(task), goal }]);
   return lacksGoal || lacksOwn;
 }
 

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { type Feedback, flowOf, type State, workOf } from "../../core/board/state.ts";
+import { flowOf, type State, workOf } from "../../core/board/state.ts";
+import type { Feedback } from "../../core/board/work.ts";
 import { failedBefore, stageOf } from "../../core/board/workflow/guard.ts";
 import { fill } from "../../core/board/workflow/template.ts";
 import { isDocument } from "../../core/protocol/documents.ts";

@@ -1,4 +1,5 @@
-import { type Feedback, workOf } from "../../core/board/state.ts";
+import { workOf } from "../../core/board/state.ts";
+import type { Feedback } from "../../core/board/work.ts";
 import { commitMessageFor } from "../../core/protocol/commit-message.ts";
 import type { Message } from "../../core/protocol/message/message.ts";
 import { grantRule } from "../../core/protocol/settings/sandbox.ts";

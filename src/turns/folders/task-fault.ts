@@ -15,5 +15,5 @@ export function blockForFault(context: Context, id: string, error: Error): void 
   const task = context.state.tasks.get(id);
   if (!task || isFinished(task.status) || task.status === "blocked") return;
   const text = `${oneLine(redact(error.message), 600)} When that is mended: rounds task update ${id} --status pending`;
-  context.writer.commit(block(context.state, task, { kind: "fault", text }));
+  context.store.commit(block(context.state, task, { kind: "fault", text }));
 }

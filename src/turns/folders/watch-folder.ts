@@ -1,5 +1,5 @@
 import { rmSync, statSync, utimesSync } from "node:fs";
-import type { Turn } from "../../core/board/state.ts";
+import type { Turn } from "../../core/board/turn.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { ifPossible, readJson, writeJson } from "../../system/files/files.ts";
 import type { Circumstances } from "../../system/git/others-changes.ts";

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { sendBack } from "../../core/board/gates.ts";
-import type { Place, Turn, TurnEnd } from "../../core/board/state.ts";
 import { handTurns } from "../../core/board/state.ts";
+import type { Place, Turn, TurnEnd } from "../../core/board/turn.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { readJson, writeJson } from "../../system/files/files.ts";
 import { redact } from "../../system/secrets/redact.ts";
@@ -68,7 +68,7 @@ export async function prepareFolder(
       : await prepareForWork(context, own, signal);
   writeJson(recordPath(workspace, turn.id), workFolder);
   return turn.kind === "review"
-    ? { ...workFolder, diff: await reviewDiff(repo, context.preview().state, task) }
+    ? { ...workFolder, diff: await reviewDiff(repo, context.store.preview().state, task) }
     : workFolder;
 }
 
@@ -91,7 +91,7 @@ export async function collectFolder(
   const workFolder = workFolderOf(context.workspace, turn.id);
   if (!task || !workFolder || turn.kind !== "execute") return { changed: false, files: [] };
   // A report in a hand-written file does not carry the turn's id, and the board may have taken it already.
-  const { status } = context.preview().state.tasks.get(task) ?? {};
+  const { status } = context.store.preview().state.tasks.get(task) ?? {};
   const taken = status === "in-review" || status === "done";
   const collected = await KINDS[turn.place]
     .collect(context, { ...turn, task }, workFolder, reported || taken, signal)
@@ -100,9 +100,9 @@ export async function collectFolder(
   if (reported || taken)
     collected.fault ??= documentFault(context.state, task, workFolder.cwd) ?? (await codeFault(context, task));
   if (!collected.fault || reported || !taken) return collected;
-  context.fold();
+  context.store.fold();
   const now = context.state.tasks.get(task);
-  if (now) context.writer.commit(sendBack(context.state, now, collected.fault));
+  if (now) context.store.commit(sendBack(context.state, now, collected.fault));
   // That cost an attempt, and a turn that counts as idle would cost another.
   return { ...collected, changed: true };
 }

@@ -55,7 +55,7 @@ export const worktree: FolderKind = {
   async collect(context, turn, { cwd, before }, reported, signal) {
     const { agent, task } = turn;
     const { repo, name } = isolation(context, task);
-    const report = context.sentIn(turn).findLast(({ type }) => type === "task-done");
+    const report = context.store.sentIn(turn).findLast(({ type }) => type === "task-done");
     const draft = { message: draftSubject(context, task), author: agent, hooks: false } as const;
     const commit = await (reported
       ? commitReported(context, task, cwd, agent, signal, report)
@@ -75,7 +75,7 @@ export const worktree: FolderKind = {
     if (commit.kind === "gone") {
       const text = `${agent}'s worktree was deleted during a turn on ${task}, with that turn's edits. Earlier turns' work is on ${name}.`;
       context.note(text);
-      context.writer.commit([alert(agent, text)]);
+      context.store.commit([alert(agent, text)]);
     }
     const changed = commit.kind === "committed" || (headOf(cwd) ?? before) !== before;
     return { changed, files: commit.kind === "committed" ? commit.files : [], fault: commitFault(commit) };

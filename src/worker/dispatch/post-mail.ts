@@ -1,5 +1,5 @@
 import { alert, type Event } from "../../core/board/event.ts";
-import type { Turn } from "../../core/board/state.ts";
+import type { Turn } from "../../core/board/turn.ts";
 import { MAX_MESSAGE_BYTES, TOO_LARGE } from "../../core/protocol/limits.ts";
 import { isMessageName, messageFileName } from "../../core/protocol/message/file-name.ts";
 import { GENERAL, type Message } from "../../core/protocol/message/message.ts";
@@ -54,7 +54,7 @@ export function postMail(context: Context, turn: Turn, files: FileBundle): void 
   }
   if (end?.message.type === "turn-end" && end.message.checkpoint)
     keepCheckpointNow(workspace, state.team, turn.agent, end.message.checkpoint);
-  context.writer.commit(notices);
+  context.store.commit(notices);
 }
 
 function readLetters(files: FileBundle, { agent }: Turn, tell: (text: string) => void): SentFile[] {

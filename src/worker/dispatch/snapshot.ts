@@ -1,7 +1,8 @@
 import { readFileSync, statSync } from "node:fs";
 import { basename, relative } from "node:path";
 import { unreadMail } from "../../core/board/mail.ts";
-import { emptyState, type State, type Turn } from "../../core/board/state.ts";
+import { emptyState, type State } from "../../core/board/state.ts";
+import type { Turn } from "../../core/board/turn.ts";
 import { Failure } from "../../core/protocol/failure.ts";
 import { ABILITIES } from "../../core/protocol/settings/abilities.ts";
 import { roleSchema } from "../../core/protocol/settings/role.ts";
@@ -29,7 +30,7 @@ export function checkSnapshot(link: Link, checks: Record<string, string>): Layou
 export function turnSnapshot(link: Link, turn: Turn): Layout & Pick<TurnPayload, "state"> {
   const { workspace, settings } = link.context;
   const role = agentNamed(settings, turn.agent);
-  const state = stateFor(link.context.preview().state, turn);
+  const state = stateFor(link.context.store.preview().state, turn);
   const home = `agents/${role.folder}`;
   const files = [
     configFile(settings, role),

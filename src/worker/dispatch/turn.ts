@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { rmSync } from "node:fs";
-import type { Turn } from "../../core/board/state.ts";
 import { findAgent } from "../../core/board/team.ts";
+import type { Turn } from "../../core/board/turn.ts";
 import { Failure } from "../../core/protocol/failure.ts";
 import { isReport } from "../../core/protocol/message/message.ts";
 import { NO_SPEND, type Outcome } from "../../core/protocol/outcome.ts";
@@ -165,8 +165,8 @@ export class RemoteTurn {
     rmSync(this.ticketPath, { force: true });
     postMail(context, turn, files);
     replaceFile(holderPath(context.workspace, turn.agent), worker.id);
-    await context.refresh();
-    if (context.sentIn(turn).some(isReport)) await this.readyHooks();
+    await context.store.refresh();
+    if (context.store.sentIn(turn).some(isReport)) await this.readyHooks();
 
     const heard = conversation.heard.filter((file) => this.told.some(({ path }) => path === `chatrooms/${file}`));
     return { ...conversation, outcome: this.outcomeOf(ticket, conversation.outcome), heard, worker: worker.name };

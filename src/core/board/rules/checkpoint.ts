@@ -1,6 +1,7 @@
 import type { Event, EventOf } from "../event.ts";
-import { isOpen, type State, type Turn, workOf } from "../state.ts";
+import { isOpen, type State, workOf } from "../state.ts";
 import { agentPath, type Team, taskOfTemp } from "../team.ts";
+import type { Turn } from "../turn.ts";
 
 /** Keeps an agent's checkpoint, with the tasks that it is about. A handoff from the same turn gets a copy. */
 export function noteCheckpoint(state: State, agent: string, given: string, turn?: Pick<Turn, "id" | "task">): Event[] {

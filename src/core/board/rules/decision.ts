@@ -1,6 +1,7 @@
 import { isTaskId, type Task } from "../../protocol/task.ts";
 import type { Event } from "../event.ts";
-import { liveTurnOf, type State, type Turn } from "../state.ts";
+import { liveTurnOf, type State } from "../state.ts";
+import type { Turn } from "../turn.ts";
 import { statusOf } from "../waits.ts";
 
 /** Where a message came from. */

@@ -3,8 +3,9 @@ import { oneLine } from "../../protocol/text/plain-text.ts";
 import { slug } from "../../protocol/text/slug.ts";
 import { confirm, type Event } from "../event.ts";
 import { isUsers } from "../memory-index.ts";
-import type { Memory, State, Turn } from "../state.ts";
+import type { Memory, State } from "../state.ts";
 import { agentPath } from "../team.ts";
+import type { Turn } from "../turn.ts";
 import { noteCheckpoint } from "./checkpoint.ts";
 import { accept, type Decision, refuse } from "./decision.ts";
 

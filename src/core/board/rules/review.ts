@@ -6,9 +6,10 @@ import type { Task } from "../../protocol/task.ts";
 import { confirm, type Event } from "../event.ts";
 import { giveBack, nextGate, sendBack } from "../gates.ts";
 import { authorsOf } from "../parts.ts";
-import { type Feedback, liveTurnOf, type State, workOf } from "../state.ts";
+import { liveTurnOf, type State, workOf } from "../state.ts";
 import { memberOf } from "../team.ts";
 import { describeWait, waitsIn } from "../waits.ts";
+import type { Feedback } from "../work.ts";
 import { accept, type Decision, type Origin, refuse, taskOf } from "./decision.ts";
 
 type Review = MessageOf<"task-review">;

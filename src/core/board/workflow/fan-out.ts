@@ -3,8 +3,9 @@ import { isFinished, type NewTask, type Task, taskId } from "../../protocol/task
 import type { Event } from "../event.ts";
 import { block, day } from "../gates.ts";
 import { fieldFault } from "../rules/fields.ts";
-import { type Flow, type State, workOf } from "../state.ts";
+import { type State, workOf } from "../state.ts";
 import { type Team, tempName } from "../team.ts";
+import type { Flow } from "../work.ts";
 import { closeByBot, type FlowStage, fieldsOf, type Running, resultAt, stageTask } from "./stage-task.ts";
 import { valueAt } from "./template.ts";
 import { countVotes } from "./vote.ts";

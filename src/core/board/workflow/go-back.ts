@@ -3,7 +3,8 @@ import { ancestorsOf } from "../../protocol/settings/workflow.ts";
 import { isFinished, type Task } from "../../protocol/task.ts";
 import type { Event } from "../event.ts";
 import { sendBack } from "../gates.ts";
-import { type Feedback, type Flow, type State, workOf } from "../state.ts";
+import { type State, workOf } from "../state.ts";
+import type { Feedback, Flow } from "../work.ts";
 import { batchOf } from "./fan-out.ts";
 
 /** Reopens a finished stage at the cost of an attempt. All that was built on it is done again. */

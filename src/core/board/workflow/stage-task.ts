@@ -4,8 +4,9 @@ import type { NewTask, Task } from "../../protocol/task.ts";
 import { oneLine } from "../../protocol/text/plain-text.ts";
 import type { Event } from "../event.ts";
 import { toTask } from "../rules/create.ts";
-import type { Flow, State } from "../state.ts";
+import type { State } from "../state.ts";
 import type { Team } from "../team.ts";
+import type { Flow } from "../work.ts";
 import { fill, fillPaths, type Values, valueAt } from "./template.ts";
 
 export type FlowStage = Flow["stages"][number];

@@ -10,8 +10,9 @@ import type { Event } from "../event.ts";
 import { day } from "../gates.ts";
 import { including } from "../patch.ts";
 import { fieldFault } from "../rules/fields.ts";
-import type { Flow, State } from "../state.ts";
+import type { State } from "../state.ts";
 import { memberOf, type Team, tempName, unknownAgent } from "../team.ts";
+import type { Flow } from "../work.ts";
 import { type FlowStage, fieldsOf, stageTask } from "./stage-task.ts";
 
 /** Makes a task for each stage, and leaves the goal with the bot until all are done. A string says why it cannot. */
