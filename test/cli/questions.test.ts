@@ -48,8 +48,10 @@ describe.runIf(process.platform === "linux")("on a terminal", () => {
       await shows("T-001: yes, or no and why");
       type(keys);
     }
-    expect((await child).exitCode).toBe(0);
-    expect(await p.tasks()).toMatchObject([{ status: "done", attempts: 1 }]);
+    const { exitCode, stdout } = await child;
+    expect([exitCode, stdout]).toEqual([0, expect.stringContaining("no, it needs a test")]);
+    const [{ status, attempts = 0 }] = await p.tasks();
+    expect([status, attempts]).toEqual(["done", 0]);
   });
 
   test.each([

@@ -13,7 +13,8 @@ test("agents who pass a task back and forth stall the run", async () => {
 
 test("the user hears why an agent cancelled their goal", async () => {
   const p = await project({ agents: { alice: update("status=cancelled") } });
-  const said = await p.ok("run", "Do it", "--to", "alice");
+  const { exitCode, stdout: said } = await p.rounds("run", "Do it", "--to", "alice");
+  expect(exitCode).toBe(3);
   expect(said).toContain("rounds inbox");
   expect(said).toMatch(/not all that you asked for was done.*alice cancelled your task T-001/s);
   expect(said).not.toContain("Finished.");

@@ -46,7 +46,9 @@ export function limitsOf({ limits }: Config, { budget, until }: RunRequest = {})
 async function worktreesOf({ repo, settings, state }: PlanSource, request: RunRequest): Promise<RunPlan["worktrees"]> {
   const asked = request.isolate ?? settings.config.isolate;
   if (!repo && asked)
-    throw new Failure("Isolated work needs a git repository. Run git init and commit, or use --in-place.");
+    throw new Failure(
+      `Isolated work needs a git repository. Run git init and commit${request.remote ? "" : ", or use --in-place"}.`,
+    );
   if (!repo) return undefined;
   const unlanded = await isolatedGoals(repo, state);
   // A workflow that asks for turns side by side chooses its own place for them.

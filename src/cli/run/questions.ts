@@ -45,7 +45,7 @@ export class Questions {
     if (!terminal) return;
     this.open = undefined;
     this.display.keepBelow(undefined);
-    terminal.removeAllListeners("close").close();
+    terminal.close();
   }
 
   private put(need: Need): void {
@@ -58,6 +58,8 @@ export class Questions {
     terminal.on("line", (line) => lines.push(line) === 1 && setImmediate(() => this.take(need, terminal, lines)));
     terminal.on("SIGINT", () => process.kill(process.pid, "SIGINT"));
     terminal.on("close", () => {
+      // Otherwise the question was withdrawn, and the input has not ended.
+      if (this.open?.terminal !== terminal) return;
       this.listens = false;
       void this.take(need, terminal, []);
     });

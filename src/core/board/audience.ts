@@ -48,7 +48,9 @@ function firstResponders(team: Team, room: string): string[] {
   return choices.find((names) => names.length > 0) ?? [RECRUITER];
 }
 
-function repliedTo({ reply_to, to }: Message): string[] {
+function repliedTo({ type, reply_to, to }: Message): string[] {
+  // A verdict names the report that it judges, and the bot tells the author what follows from it.
+  if (type === "answer" || type === "task-review") return [];
   const sender = reply_to && to.includes(ALL) && readFileName(nameInRoom(reply_to)).sender;
   return sender ? [sender] : [];
 }

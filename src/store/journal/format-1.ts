@@ -3,7 +3,8 @@ import type { Event, EventOf, TurnResult } from "../../core/board/event.ts";
 import type { Patch } from "../../core/board/patch.ts";
 import type { PauseReason } from "../../core/board/pause.ts";
 import type { TurnEnd } from "../../core/board/turn.ts";
-import type { Feedback, Work } from "../../core/board/work.ts";
+import type { Baseline, Feedback, Work } from "../../core/board/work.ts";
+import { namesOf } from "../../core/proof/evidence.ts";
 import { reviewGate } from "../../core/protocol/gate.ts";
 import { BOT } from "../../core/protocol/message/message.ts";
 
@@ -12,7 +13,7 @@ import { BOT } from "../../core/protocol/message/message.ts";
 interface WorkChanged {
   kind: "work-changed";
   id: string;
-  set: Patch<Work & { excused: number }>;
+  set: Patch<Work & { excused: number; failedBefore: string[] }>;
 }
 
 export type Format1Event = Event | WorkChanged;
@@ -59,6 +60,7 @@ function fromPatch({ id, set }: WorkChanged, previous?: Format1Event): Event[] {
     set.feedback && { kind: "feedback-given", id, feedback: withSource(set.feedback) },
     set.branch && { kind: "branch-assigned", id, branch: set.branch.name, goal: set.branch.goal },
     ...(set.landed ?? []).map((commit): Event => ({ kind: "task-landed", id, commit })),
+    set.failedBefore && { kind: "baseline-taken", id, baseline: baselineWith(set.failedBefore) },
     set.waived && { kind: "gates-waived", id, gates: set.waived },
     set.handoff && { kind: "task-handed-over", id, ...set.handoff },
     typeof set.checkpoint === "string" && { kind: "checkpoint-kept", id, text: set.checkpoint },
@@ -68,6 +70,11 @@ function fromPatch({ id, set }: WorkChanged, previous?: Format1Event): Event[] {
   ];
   return events.flatMap((event) => event || []);
 }
+
+/** Format 1 knew which checks failed before a task, and not which of their tests. */
+const baselineWith = (checks: string[]): Baseline => ({
+  failing: checks.map((check) => ({ check, failures: namesOf([]) })),
+});
 
 function fromReport(id: string, set: Work & Required<Pick<Work, "report">>): Event {
   const { report, summary } = set;

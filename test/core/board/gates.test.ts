@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { gatesLeft, sendBack } from "../../../src/core/board/gates.ts";
+import { wakingMail } from "../../../src/core/board/mail.ts";
 import { played } from "./played.ts";
 
 const left = (board) => gatesLeft(board.state, board.task()).map(({ name }) => name);
@@ -116,6 +117,8 @@ test("an approval holds only for the report that it names", () => {
   board.say("alice", "task-done");
   expect(board.say("user", "answer", { verdict: "approve", reply_to: seen })).toMatch(/reported again/);
   expect(board.task().status).toBe("in-review");
+  board.say("user", "answer", { verdict: "approve", reply_to: board.work().report.id });
+  expect([board.task().status, wakingMail(board.state).get("alice")]).toEqual(["done", undefined]);
 });
 
 describe("a review", () => {

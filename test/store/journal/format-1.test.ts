@@ -24,7 +24,11 @@ test.each([
   ["a missed review", [reported, patch({ report: { ...report, misses: 1 } })], { report: { misses: 1 } }],
   ["a change found late", [reported, patch({ report: { ...report, changed: true } })], { report: { changed: true } }],
   ["landings", [patch({ landed: ["a"] }), patch({ landed: ["a", "b"] })], { landed: ["a", "b"] }],
-  ["an excused failure", [patch({ excused: 1, failedBefore: ["test"] })], { excused: 1, failedBefore: ["test"] }],
+  [
+    "a check that failed before",
+    [patch({ excused: 1, failedBefore: ["test"] })],
+    { baseline: { failing: [{ check: "test" }] } },
+  ],
   [
     "work by hand",
     [patch({ changed: true, spans: [{ before: "a", after: "b" }], authors: ["ann"] })],
