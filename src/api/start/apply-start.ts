@@ -1,9 +1,11 @@
 import { untrustedPowers } from "../../engine/start/trust.ts";
+import { loadState } from "../../store/journal/history.ts";
 import { loadSettings } from "../../store/settings.ts";
 import { CONFIG, openWorkspace, type Workspace } from "../../store/workspace.ts";
 import { repoOf } from "../fold.ts";
 import { createWorkspace } from "../install/init.ts";
 import { addSettings } from "../install/proposals.ts";
+import { respond } from "../messages/verbs.ts";
 import { addBuiltInAgent } from "../team/built-in-agents.ts";
 import { addDefaultTeam, DEFAULT_GOAL_GATES } from "./default-team.ts";
 import type { StartPlan } from "./plan-start.ts";
@@ -28,4 +30,11 @@ export async function applyStart(plan: StartPlan, choice: TeamChoice): Promise<W
   else if (team.kind === "new") addBuiltInAgent(workspace, "recruiter");
   addSettings(workspace.path(CONFIG), { ...plan.proposed, ...(joins && { goal_gates: DEFAULT_GOAL_GATES }) });
   return workspace;
+}
+
+/** In a new workspace a workflow's agents are all built in, and the yes that made the workspace was for them too. */
+export async function approveWorkflowAgents(workspace: Workspace, plan: StartPlan, goal: string): Promise<void> {
+  if (!plan.newWorkspace || plan.team.kind !== "workflow") return;
+  const proposal = [...loadState(workspace).state.requests.values()].find(({ task }) => task === goal);
+  if (proposal) await respond(workspace, "approve", proposal.id);
 }

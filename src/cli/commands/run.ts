@@ -3,6 +3,7 @@ import { detach } from "../../api/run/detach.ts";
 import { dryRun } from "../../api/run/dry-run.ts";
 import { goalTask } from "../../api/run/goal.ts";
 import type { RunRequest } from "../../api/run/run.ts";
+import { approveWorkflowAgents } from "../../api/start/apply-start.ts";
 import { planStart } from "../../api/start/plan-start.ts";
 import { EXIT, Failure } from "../../core/protocol/failure.ts";
 import { findWorkspace } from "../../store/workspace.ts";
@@ -87,6 +88,7 @@ export async function runCommand(words: string[], flags: RunFlags, remote?: RunR
 
   const task = goal && (await goalTask(workspace, goal, (reading) => print(showFileReading(reading))));
   if (task) print(`Goal: ${task}`);
+  if (task && start) await approveWorkflowAgents(workspace, start, task);
   if (task) await record?.(task);
   if (flags.detach) {
     const detached = await detach(workspace, { ...request, task }, onTerminal() ? confirm : undefined);

@@ -42,6 +42,13 @@ test("a first run shows all that it would do, from any folder of the project, an
   expect((await p.json("run", GOAL.text, "--dry-run")).turns).toMatchObject([{ agent: "engineer", kind: "execute" }]);
 });
 
+test("the one yes of a first run also brings in a workflow's agents", async () => {
+  const p = await project({ init: false, inPlace: false, git: true, files: { "a.txt": "" } });
+  const { all } = await p.rounds("run", "Fix it", "--workflow", "bugfix", "--yes");
+  expect(all).toContain("`claude` was not found");
+  expect([(await p.json("status")).needs, (await p.tasks())[0].workflow]).toEqual([[], "bugfix"]);
+});
+
 test("the recruiter is the other choice", async () => {
   const { p, plan } = await planned({ git: true, files: NODE });
   await applyStart(plan, "recruiter");
