@@ -74,7 +74,11 @@ test("three workers finish a project with dependencies and gates, one turn of it
 });
 
 test("an agent goes back to the worker with its session, and starts from its checkpoint on another", async () => {
-  const model = await scriptedModel(({ task }) => done(task, { checkpoint: `I have done ${task}.` }));
+  // A checkpoint is shown only while a task that it is about is open, so each names the next.
+  const next = { "T-001": "T-002", "T-002": "T-003", "T-003": "T-004" };
+  const model = await scriptedModel(({ task }) =>
+    done(task, { checkpoint: `I have done ${task}, and owe ${next[task] ?? "nothing"}.` }),
+  );
   onTestFinished(model.close);
   const f = await farm({ workerModel: model, agents: { carol: {} } });
   const turnOn = async (title) => {
@@ -93,7 +97,7 @@ test("an agent goes back to the worker with its session, and starts from its che
   expect((await zed.child).exitCode).toBe(0);
   const elsewhere = await turnOn("Three");
   expect(elsewhere).toMatchObject({ worker: "abe", briefings: 1 });
-  expect(elsewhere.briefing).toContain("I have done T-002.");
+  expect(elsewhere.briefing).toContain("I have done T-002, and owe T-003.");
 
   await f.ok("agent", "reset", "carol", "--yes");
   expect(await turnOn("Four")).toMatchObject({ worker: "abe", briefings: 1 });
