@@ -1,13 +1,14 @@
 import * as z from "zod/mini";
 import { theUser } from "../api/caller.ts";
-import { allowDenied } from "../api/dashboard/allow-denied.ts";
 import { commitShown, dropShown, landShown, wantPullRequestOf } from "../api/dashboard/landing.ts";
 import { startRun } from "../api/dashboard/start-run.ts";
+import { fold } from "../api/fold.ts";
 import { type Acted, createdIn } from "../api/messages/act.ts";
 import { markRead } from "../api/messages/mail.ts";
 import { send } from "../api/messages/send.ts";
 import { addTask, cancel, respond, stop, tell, updateTask } from "../api/messages/verbs.ts";
 import { revise } from "../api/revise.ts";
+import { allow } from "../api/team/allow.ts";
 import { setStanding } from "../api/team/lifecycle.ts";
 import { Failure } from "../core/protocol/failure.ts";
 import { USER } from "../core/protocol/message/message.ts";
@@ -42,7 +43,12 @@ export function actionsOn(workspace: Workspace) {
     ),
     cancel: taking({ ref: z.string(), words: text }, ({ ref, words }) => cancel(workspace, ref, words).then(receipt)),
     markRead: taking({ ids: z.array(z.string()) }, ({ ids }) => markRead(workspace, ids).then(() => ({}))),
-    allow: taking({ rule: z.string(), agent: text }, ({ rule, agent }) => allowDenied(workspace, rule, agent)),
+    allow: taking({ rule: z.string(), agent: text }, async ({ rule, agent }) => {
+      const allowed = allow(workspace, rule, agent);
+      // So that the board shows at once which tasks that has freed.
+      await fold(workspace);
+      return allowed;
+    }),
     wake: taking({ agent: z.string() }, ({ agent }) => setStanding(workspace, agent, "active").name),
     land: taking(shown, (given) => landShown(workspace, given)),
     commit: taking(shown, (given) => commitShown(workspace, given)),

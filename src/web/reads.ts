@@ -113,6 +113,7 @@ export function readsOf(workspace: Workspace) {
         ...taskDetail(workspace, now, id),
         task,
         summary: work.summary,
+        baseline: work.baseline,
         isGoal: work.root === task.id,
         inPlace: !!work.changed && !work.branch,
         subtasks: [...now.tasks.values(), ...archivedOf(now)]

@@ -1,19 +1,16 @@
-// One Chromium for a test file. A page's errors, and any request that it makes elsewhere, fail its test.
-import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
+// One Chromium for all test files of a process. A page's errors, and any request that it makes elsewhere, fail its test.
+import { expect, onTestFinished } from "vitest";
 import { dashboard, launchChromium } from "./dashboard.ts";
 
-let browser: Awaited<ReturnType<typeof launchChromium>>;
-
-beforeAll(async () => {
-  browser = await launchChromium();
-});
-afterAll(() => browser?.close());
+/** Test files share their modules, so it is started at first use. It ends with the process, when its pipe closes. */
+let browser: ReturnType<typeof launchChromium> | undefined;
 
 export async function openPage(p, view = "overview", options = {}) {
   const server = await dashboard(p);
-  const context = await browser.newContext(options);
+  browser ??= launchChromium();
+  const context = await (await browser).newContext(options);
   const page = await context.newPage();
-  page.setDefaultTimeout(Number(process.env.PAGE_TIMEOUT ?? 60_000));
+  page.setDefaultTimeout(60_000);
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (message) => /Content Security|Trusted/.test(message.text()) && faults.push(message.text()));
@@ -24,7 +21,8 @@ export async function openPage(p, view = "overview", options = {}) {
       return route.abort();
     },
   );
-  onTestFinished(async () => {
+  onTestFinished(async ({ task }) => {
+    if (task.result?.state === "fail") console.error(await page.locator("body").innerText());
     await context.close();
     await p.rounds("stop");
     expect(faults).toEqual([]);

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { messageFileName } from "../../src/core/protocol/message/file-name.ts";
 import { project, REPORT, script, until } from "../support/project.ts";
 import { openPage } from "./browser.ts";
 
@@ -95,4 +96,31 @@ test("each empty view says what will be there, and a fault in the config shows u
   await sees("config.yaml:1", page.getByRole("alert"));
   p.config("parallel: 2");
   await page.getByRole("alert").waitFor({ state: "detached" });
+});
+
+test("a wide graph fits and is searched, and mail from far back is shown", async () => {
+  const p = await project({ agents: { alice: script(REPORT) } });
+  const tasks = Array.from({ length: 12 }, (_, n) => ({
+    title: `Step ${n}.`,
+    key: `s${n}`,
+    depends_on: n ? [`s${n - 1}`] : [],
+  }));
+  await p.ok("send", "--type", "task-create", "--subject", "Steps", "--set", `tasks=${JSON.stringify(tasks)}`);
+  await p.ok("send", "--as", "alice", "--to", "user", "--subject", "Long ago");
+  await p.ok("task", "add", "Apart");
+  for (let n = 1; n <= 70; n++)
+    p.write(
+      `system-agents/chatrooms/general/${messageFileName(Date.now() + n, "alice")}`,
+      "---\nfrom: alice\nsubject: Chat\n---\n",
+    );
+  const { page, press, goTo, sees } = await openPage(p, "graph");
+  await page.getByLabel("Find a task").fill("step 11");
+  await sees("T-011", page.locator(".node.marked .held"));
+  await press("Fit");
+  await until(() => page.locator(".graph-frame").evaluate((frame) => frame.scrollWidth === frame.clientWidth));
+
+  await goTo("Rooms");
+  await sees("Long ago");
+  await press("Mark these read");
+  await page.getByText("from further back").waitFor({ state: "detached" });
 });

@@ -1,6 +1,8 @@
+import { existsSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
+import { standIn } from "../github/stand-in.ts";
 import { report, withTask } from "../providers/through-run.ts";
-import { project, until } from "../support/project.ts";
+import { project, REPORT, script, until } from "../support/project.ts";
 import { endTurn, hang, say, scriptedModel, shell, steps } from "../support/scripted-model.ts";
 import { openPage } from "./browser.ts";
 
@@ -12,8 +14,8 @@ exports.half = (n) => n / 2; // hlaf`;
 const done = ({ task }, body) =>
   endTurn({ summary: "done", messages: [{ type: "task-done", ref: task, subject: "Done", body }] });
 
-async function modelFor(script) {
-  const model = await scriptedModel(script);
+async function modelFor(replies) {
+  const model = await scriptedModel(replies);
   onTestFinished(model.close);
   return model;
 }
@@ -29,7 +31,7 @@ function team(asked) {
   };
   if (agent === "reviewer") return step === 0 ? endTurn({ summary: "done", messages: [verdict] }) : say("done");
   const work = briefing.includes("Spell this")
-    ? "sed -i.bak 's/teh/the/; s/hlaf/half/' math.js; rm math.js.bak"
+    ? `echo '${CODE.replace("teh", "the").replace("hlaf", "half")}' > math.js`
     : `echo '${CODE}' > math.js; echo '${TEST}' > math.test.js`;
   return [shell(work), done(asked, "Added `sum` and `half`.")][step];
 }
@@ -37,21 +39,16 @@ function team(asked) {
 test("from a new workspace: give a goal, read its report, comment on two lines, see them mended, and land", async () => {
   const model = await modelFor(team);
   const files = { "package.json": JSON.stringify({ scripts: { test: "node --test" } }) };
-  const config = { checks: { test: "node --test" }, sandbox: false, allow: ["Bash"] };
-  const p = await project({ git: true, inPlace: false, model, files, config });
+  const p = await project({ git: true, inPlace: false, model, files });
   const { page, region, press, sees } = await openPage(p);
-  const shot = (n) => process.env.SHOTS && page.screenshot({ path: `${process.env.SHOTS}/${n}.png` });
   await page.getByRole("link", { name: "Start a run" }).click();
   await page.getByLabel("Goal").fill("Add sum and half");
   await sees("engineer does the work", region("What it starts with"));
-  await shot(1);
   await press("Start");
   await sees("on the untouched code", page.getByRole("dialog", { name: "The run has started" }));
-  await shot(2);
   await press("Watch it");
 
   await sees("Review and merge");
-  await shot(3);
   await page.getByRole("link", { name: "Review and merge" }).click();
   await sees("1 passed", region("Proof: verified"));
   await sees("I ran it, and it adds.", region("Review by reviewer"));
@@ -66,14 +63,11 @@ test("from a new workspace: give a goal, read its report, comment on two lines, 
   await code.getByRole("button", { name: "Comment on line 1" }).focus();
   for (const key of ["ArrowDown", "Enter"]) await page.keyboard.press(key);
   await page.keyboard.type("And this");
-  await shot(4);
   await page.reload();
   await sees("teh sum", code);
-  await shot(5);
   await page.setViewportSize({ width: 360, height: 740 });
   expect(await page.getByRole("dialog").evaluate(({ scrollWidth }) => scrollWidth)).toBeLessThanOrEqual(360);
-  await code.scrollIntoViewIfNeeded();
-  await shot(6);
+  await press("Go to the revision");
   await press("Revise with 2 comments");
   const { briefing } = await until(() => model.requests.find((asked) => asked.briefing.includes("Spell this")));
   expect(briefing).toMatch(/math\.js, line 1:.*teh sum.*Spell this.*math\.js, line 2:.*hlaf.*And this/s);
@@ -121,4 +115,41 @@ test("a provider that reports no dollars shows its tokens and its transcript", a
   await goTo("Timeline");
   await page.getByRole("link", { name: "alice works on T-001" }).click();
   await sees("echo hello", page.getByRole("dialog"));
+}, 300_000);
+
+test.skipIf(!existsSync("/usr/bin/gh"))(
+  "the start says that the project is red, and the report opens a pull request",
+  async () => {
+    const alice = script(`echo chart > chart.txt; ${REPORT}`);
+    const p = await project({
+      git: true,
+      inPlace: false,
+      agents: { alice },
+      config: { checks: { test: "test -f chart.txt" } },
+    });
+    const hub = await standIn(p);
+    const { page, region, press, sees } = await openPage(p, "overview?dialog=run");
+    await page.getByLabel("Goal").fill("Add a chart");
+    await press("Start");
+    await sees("already fails", page.getByRole("dialog", { name: "The run has started" }));
+    await press("Watch it");
+    await page.getByRole("link", { name: "Review and merge" }).click();
+    page.once("dialog", (question) => question.accept());
+    await press("Open a pull request");
+    await sees("The pull request is open", region("Deliver"));
+    expect(hub.pulls).toHaveLength(1);
+  },
+  300_000,
+);
+
+test("Allow it puts the task that it had blocked back in line", async () => {
+  const block = { type: "task-update", ref: "T-001", subject: "Stuck", status: "blocked", body: "I may not run it" };
+  const model = await modelFor(steps(shell("./deploy.sh"), endTurn({ summary: "stuck", messages: [block] })));
+  const p = await project({ model, agents: { alice: { permissions: "edit" } } });
+  await p.rounds("run", "Deploy");
+  const { press, sees } = await openPage(p);
+  await press("Allow it for alice");
+  await sees("is allowed, in");
+  await sees("only while a run is live");
+  expect((await p.tasks())[0].status).toBe("pending");
 }, 300_000);

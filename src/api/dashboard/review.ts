@@ -24,6 +24,7 @@ export async function reviewOf(workspace: Workspace, id: string) {
   return {
     sections: [...sections.filter((section) => !isStory(section)), ...sections.filter(isStory)],
     checks: report.evidence.checks,
+    canLand: report.next.some(({ kind }) => kind === "land" || kind === "commit" || kind === "push"),
     where: describeWhere(report.where, report.status === "done"),
   };
 }

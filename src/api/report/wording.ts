@@ -129,7 +129,7 @@ export function describeWhere(where: Whereabouts, isDone: boolean): string | und
     case "landed":
       return isDone ? "The work is landed." : undefined;
     case "delivered":
-      return `The work was delivered as ${where.commit.slice(0, 7)}, which is not in your current branch.`;
+      return `The work is in commit ${where.commit.slice(0, 7)}, which is not in your current branch.`;
     case "pull-request": {
       const place = where.url
         ? `The pull request is ${where.state}: ${where.url}`

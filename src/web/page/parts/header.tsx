@@ -42,7 +42,7 @@ export function Header({ tabs, current }: { tabs: Tab[]; current: string }) {
           </a>
         ))}
       </nav>
-      {run?.pid && <span class="pill is-active wide-only">Live, round {round}</span>}
+      {run?.pid && <span class="pill is-active">Live, round {round}</span>}
       <a class="button quiet wide-only" href={linkHere({ dialog: "keys" })} aria-label="Keys" title="Keys (?)">
         <Icon name="keys" />
       </a>

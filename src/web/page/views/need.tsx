@@ -126,9 +126,7 @@ function Answers({ need, inTask }: { need: Need; inTask?: boolean }) {
 }
 
 const allow = (rule: string, agent?: string): Promise<string> =>
-  act("allow", { rule, agent }).then(({ file, retried }) =>
-    [`${rule} is allowed, in ${file}.`, ...retried.map((id) => `${id} is back in line.`)].join(" "),
-  );
+  act("allow", { rule, agent }).then(({ file }) => `${rule} is allowed, in ${file}.`);
 
 function Decide({ id, report }: { id: string; report?: string }) {
   async function decide(verb?: string, words?: string) {

@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import type { Section as Part } from "../../../api/report/wording.ts";
 import type { Task } from "../../../core/protocol/task.ts";
 import { ReadDiff } from "../parts/diff.tsx";
@@ -12,14 +12,15 @@ import { Deliver } from "./deliver.tsx";
 import { CheckRuns } from "./evidence.tsx";
 import { Revise } from "./revise.tsx";
 
-/** A goal's report and whole change, with all that the user can do about it. */
-export function Review({ goal: { id, status } }: { goal: Task }) {
+/** A goal's report and whole change, with all that the user can do about it. `reported` names its latest `task-done`. */
+export function Review({ goal: { id, status }, reported }: { goal: Task; reported?: string }) {
   const [refreshes, setRefreshes] = useState(0);
   const { data: report, fault } = useRead("review", { id, refreshes }, ["journal", "clock"], id);
   const comments = useComments(id);
   // The change is read again only when the goal has moved on, so that nothing joins a merge while the user looks.
-  const change = useRead("change", { id, refreshes, status }, [], id);
+  const change = useRead("change", { id, refreshes, status, reported }, [], id);
   const refresh = (): void => setRefreshes((count) => count + 1);
+  const revision = useRef<HTMLDivElement>(null);
   const isDone = status === "done";
   const aside = (
     <button type="button" class="quiet" onClick={refresh}>
@@ -40,9 +41,14 @@ export function Review({ goal: { id, status } }: { goal: Task }) {
             </Section>
           )}
         </div>
-        <div class="stack tight">
+        <div class="stack tight" ref={revision}>
           {report?.where && (
-            <Deliver id={id} where={report.where} offer={isDone ? change.data?.offer : undefined} refresh={refresh} />
+            <Deliver
+              id={id}
+              where={report.where}
+              offer={report.canLand ? change.data?.offer : undefined}
+              refresh={refresh}
+            />
           )}
           {isDone && <Revise id={id} comments={comments} />}
         </div>
@@ -50,6 +56,15 @@ export function Review({ goal: { id, status } }: { goal: Task }) {
       <Section title="The change" aside={aside}>
         <ReadDiff diff={change.data?.diff} fault={change.fault} comments={isDone ? comments : undefined} />
       </Section>
+      {isDone && comments.list.length > 0 && (
+        <button
+          type="button"
+          class="primary to-revision"
+          onClick={() => revision.current?.querySelector("textarea")?.focus()}
+        >
+          Go to the revision
+        </button>
+      )}
     </>
   );
 }

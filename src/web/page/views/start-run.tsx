@@ -6,6 +6,7 @@ import { Steady } from "../parts/steady.tsx";
 import { closeDialog } from "../route.ts";
 import { act, type Result, useRead } from "../server.ts";
 import { useStatus } from "../status.ts";
+import { RunBegun } from "./run-begun.tsx";
 import { StartScreen } from "./start-screen.tsx";
 
 type Answers = [question: string, yes: boolean][];
@@ -49,7 +50,7 @@ export function StartRun({ resume }: { resume?: string }) {
     return `A run is live already${result.task ? `, and takes up ${result.task}` : ""}.`;
   }
 
-  if (started && "said" in started) return <Begun {...started} />;
+  if (started && "said" in started) return <RunBegun {...started} />;
   return (
     <Dialog title={hasTerms || !run?.pid ? "Start a run" : "Give the live run a goal"}>
       <Form class="stack tight start" draft={`run ${resume ?? ""}`} action={start} watch={watch}>
@@ -121,18 +122,4 @@ const Question = ({ question, task }: Asked) => (
       </button>
     </div>
   </Steady>
-);
-
-/** With what the preflight found. */
-const Begun = ({ kind, said }: { kind: string; said: string }) => (
-  <Dialog key="begun" title={kind === "started" ? "The run has started" : "The run has ended"}>
-    <div class="stack tight">
-      {said && <Output text={said} />}
-      <div class="row end">
-        <button type="button" class="primary" autofocus onClick={closeDialog}>
-          {kind === "started" ? "Watch it" : "OK"}
-        </button>
-      </div>
-    </div>
-  </Dialog>
 );

@@ -60,7 +60,7 @@ export function TaskSheet({ id }: { id: string }) {
             ))}
           </Steady>
           <Choice<string> of={data.isGoal ? GOAL_TABS : TABS} value={tab} pick={setTab} />
-          {tab === "report" && <Review goal={data.task} />}
+          {tab === "report" && <Review goal={data.task} reported={data.evidence.report} />}
           {tab === "details" && <Details {...data} />}
           {tab === "diff" && <TaskDiff id={id} />}
           {tab === "history" && <Story lines={data.history} />}
