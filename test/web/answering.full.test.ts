@@ -86,6 +86,10 @@ test("with no run live: answer a question, approve a proposal, and waive a block
   await press("Waive check:lint");
   await sees("No approval, question or blocked task is waiting");
   expect((await p.tasks())[0].status).toBe("done");
+  await region("Got done").getByRole("link", { name: /Tidy/ }).click();
+  await sees("check:lint was waived", region("Evidence"));
+  await sees("and then waived", region("Gates"));
+  await sees("In the project's folder");
 });
 
 test("a workspace from elsewhere shows its commands, and waits for a yes", async () => {

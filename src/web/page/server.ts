@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Actions } from "../actions.ts";
 import type { Part } from "../changes.ts";
 import type { Reads } from "../reads.ts";
@@ -52,7 +52,8 @@ export function useRead<Name extends keyof Reads>(
 ): { data?: Read<Name>; fault?: string } {
   const url = address(`api/${name}`, query);
   const [found, setFound] = useState<{ subject: string; data?: Read<Name>; fault?: string }>();
-  useEffect(() => {
+  // A read that waited for the next frame would delay each view that depends on it.
+  useLayoutEffect(() => {
     let [wanted, reading, gone] = [false, false, false];
     const read = async (): Promise<void> => {
       wanted = true;

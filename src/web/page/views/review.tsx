@@ -8,6 +8,7 @@ import { Markdown } from "../parts/markdown.tsx";
 import { Fault, Section } from "../parts/notes.tsx";
 import { useSome } from "../parts/some.tsx";
 import { useRead } from "../server.ts";
+import { useStatus } from "../status.ts";
 import { Deliver } from "./deliver.tsx";
 import { CheckRuns } from "./evidence.tsx";
 import { Revise } from "./revise.tsx";
@@ -15,7 +16,9 @@ import { Revise } from "./revise.tsx";
 /** A goal's report and whole change, with all that the user can do about it. `reported` names its latest `task-done`. */
 export function Review({ goal: { id, status }, reported }: { goal: Task; reported?: string }) {
   const [refreshes, setRefreshes] = useState(0);
-  const { data: report, fault } = useRead("review", { id, refreshes }, ["journal", "clock"], id);
+  // Landing it elsewhere, or opening its pull request, leaves nothing in the journal.
+  const waits = String(useStatus().waiting.some(({ goal }) => goal?.id === id));
+  const { data: report, fault } = useRead("review", { id, refreshes, waits }, ["journal"], id);
   const comments = useComments(id);
   // The change is read again only when the goal has moved on, so that nothing joins a merge while the user looks.
   const change = useRead("change", { id, refreshes, status, reported }, [], id);
