@@ -12,7 +12,7 @@ export interface Caller {
   name: string;
   /** The engine's turn that this process belongs to. */
   turn?: string;
-  /** Whether it is the person at this machine, or their own session as this agent. Only then are messages signed. */
+  /** True for the user at this machine, or their own session as this agent. Only such messages are signed. */
   vouched: boolean;
 }
 
@@ -27,7 +27,7 @@ export function callerOf(workspace: Workspace, as?: string): Caller {
   return { name, vouched: (!own || readName(own) === name) && !(run && isVisible(run) && descendsFrom(run.pid)) };
 }
 
-/** For what only the user may do. */
+/** Guards an action that only the user may take. */
 export function theUser(workspace: Workspace, verb: string): Caller {
   const caller = callerOf(workspace);
   if (caller.name === USER && caller.vouched) return caller;

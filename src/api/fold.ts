@@ -37,7 +37,7 @@ export async function fold(workspace: Workspace, ...more: Event[]): Promise<Fold
   }
 }
 
-/** Work in place that has its last verdict is done at once if its files are as they were. If not, a run checks it again. */
+/** Finishes in-place work that has its last verdict, if its files are unchanged. Otherwise a run checks it again. */
 async function finishUnchanged(context: Context): Promise<void> {
   const { state, workspace } = context;
   const approved = openTasks(state).filter(
@@ -62,7 +62,7 @@ export async function foldAnywhere(workspace: Workspace): Promise<void> {
   while ((await askRun(workspace, { kind: "fold" })) === "no-run" && (await fold(workspace)).kind === "busy");
 }
 
-/** Takes the lock, or gives the run that has it. The caller closes the context's writer. */
+/** Takes the lock, or returns the run that has it. The caller closes the context's writer. */
 export async function openContext(
   workspace: Workspace,
   kind: Holder["kind"],

@@ -81,7 +81,7 @@ export function fenced(text: string): string {
   return `${fence}\n${text.trimEnd()}\n${fence}`;
 }
 
-/** Has the goal's agent go on with its conversation about it, however long ago that was. */
+/** Makes the goal's agent resume its session on the goal, however old that is. */
 export function resumeConversation(workspace: Workspace, state: State, id: string): void {
   const agent = state.tasks.get(id)?.assignee;
   const kept = agent && keptSession(workspace, agent);
@@ -100,7 +100,7 @@ async function readyBranch(workspace: Workspace, repo: Repo, { state, goal, task
   const merged = pull?.pull?.state === "merged" && tip === record.delivered ? pull : undefined;
   const hasMerge = merged?.mergeCommit && (await isAncestor(repo, merged.mergeCommit, "HEAD"));
   if (hasMerge || (await isInHead(repo, tip))) {
-    // It was squashed or rebased, so git would take these branches for other work.
+    // The work was squashed or rebased, so git would treat these branches as unmerged.
     for (const name of [workOf(state, goal.id).branch?.name, branch]) if (name) await retireBranch(repo, name);
   } else if (merged) {
     throw new Failure(

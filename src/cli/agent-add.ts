@@ -70,7 +70,7 @@ async function add(given: string | undefined, flags: Flags): Promise<void> {
   if (imported) reportImport(imported);
 }
 
-/** Says what did not come over as it was. */
+/** Prints what was renamed, left out or refused in an import. */
 function reportImport({ recruits, passedOver, faults }: Import): void {
   const keys = [...new Set(recruits.flatMap(({ leftOut }) => leftOut))];
   const few = (items: string[]): string => firstFew(items, 20, (item) => item).join(", ");
@@ -85,7 +85,7 @@ function reportImport({ recruits, passedOver, faults }: Import): void {
     throw new Failure(`${counted(faults.length, "file")} could not be added:\n${faults.join("\n")}`);
 }
 
-/** A file may have come from anywhere. What the user typed on the command line needs no second word. */
+/** Imported files are untrusted, so their commands and permissions need confirming. Command-line options do not. */
 async function confirmPowers(recruits: Recruit[], { command, permissions }: Flags): Promise<void> {
   const typed = (power: string): boolean =>
     (!!command && power.startsWith("command:")) || (!!permissions && power.startsWith("permissions:"));

@@ -8,7 +8,7 @@ import { print } from "./terminal.ts";
 interface Options {
   port?: number;
   open: boolean;
-  /** In place of this process's, which may not lead to the user's own browser and profile. */
+  /** The environment for the browser, if this process's would not find the user's own browser and profile. */
   browserEnv?: NodeJS.ProcessEnv;
 }
 
@@ -23,7 +23,7 @@ export async function showDashboard(root: string, { port = 0, open, browserEnv }
   if (open) openBrowser(served.openUrl, browserEnv);
 }
 
-/** Where there is no browser to be had, the printed address still serves. */
+/** A failure is ignored: without a browser, the user still has the printed address. */
 function openBrowser(url: string, env = process.env): void {
   const program = env.BROWSER || (process.platform === "darwin" ? "open" : "xdg-open");
   spawn(program, [url], { env, stdio: "ignore", detached: true })

@@ -1,4 +1,4 @@
-// `dist/queue.cjs`. Its classes are not the main bundle's, so it reports its own faults.
+// `dist/queue.cjs`. It has its own copy of the error classes, so it reports its own errors.
 
 import { EXIT, Failure } from "../core/protocol/failure.ts";
 import { nameFault, readName } from "../core/protocol/names.ts";
@@ -27,7 +27,7 @@ export const run = (words: string[], flags: RunFlags & { queue: string }): Promi
     const address = takeAddress("run", flags.queue);
     const repo = locate(flags.repo ?? process.env[REPO_VARIABLE] ?? "origin");
     delete process.env[REPO_VARIABLE];
-    // The run that this starts gets them where no other user can read them.
+    // Pass these to the detached run in its environment, which other users cannot read.
     if (flags.detach) Object.assign(process.env, { [QUEUE_VARIABLE]: flags.queue, [REPO_VARIABLE]: repo });
     return runCommand(words, { ...flags, isolate: true }, workersAt(address, repo));
   });
@@ -50,7 +50,10 @@ export const worker = (flags: WorkerFlags): Promise<void> =>
     process.exit();
   });
 
-/** Agents and checks inherit the environment, and anyone can list a process's arguments. */
+/**
+ * Reads the Redis URL, and hides it: agents and checks inherit the environment, and anyone can list a process's
+ * arguments.
+ */
 function takeAddress(command: string, url: string): Address {
   delete process.env[QUEUE_VARIABLE];
   const address = readAddress(url);

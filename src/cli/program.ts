@@ -60,7 +60,7 @@ const COMMANDS: Record<string, Record<string, Load>> = {
 export const commandIn = (args: string[]): string | undefined =>
   args.find((arg, n) => !arg.startsWith("-") && args[n - 1] !== "--workspace");
 
-/** Loads the one command that is named, so that it pays for no other. For any other name, it loads them all. */
+/** Loads only the named command, to keep start-up fast. For an unknown name, it loads them all. */
 export async function programFor(name = ""): Promise<Command> {
   const program = new Command("rounds")
     .description("Runs a standing team of coding agents.")

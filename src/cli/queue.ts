@@ -7,5 +7,5 @@ export const QUEUE_VARIABLE = "ROUNDS_QUEUE";
 export const queueOption = (description: string): Option =>
   new Option("--queue <url>", description).env(QUEUE_VARIABLE);
 
-/** A bundle of its own, with BullMQ and its own copy of the engine, so that a single machine loads none of it. */
+/** Loads the queue bundle, which has BullMQ and its own copy of the engine. Runs without workers never load it. */
 export const onQueue = (): typeof OnQueue => loadBundle("queue");

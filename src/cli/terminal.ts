@@ -23,7 +23,7 @@ export function warn(texts: string[]): void {
   for (const text of texts) process.stderr.write(`${plainText(text)}\n`);
 }
 
-/** JSON leaves these as they are, and a terminal would obey them. */
+/** Characters that JSON does not escape, and that a terminal would interpret. */
 const UNSAFE_IN_JSON = /[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 
 /** Prints what a reading command found: as JSON if that was asked for, and otherwise as `show` words it. */

@@ -20,14 +20,14 @@ interface Listener {
   changed(): void;
 }
 
-/** The turns and gates that are going on. */
+/** Tracks the running turns and gates. */
 export class ActiveJobs {
   /** By agent. */
   readonly turns = new Map<string, TurnJob>();
   /** By task, each with its slot. */
   private readonly gates = new Map<string, { slot: number; stop: AbortController }>();
 
-  /** By agent: the preparing or the closing of a turn that a person takes. */
+  /** By agent: the pending preparation or closing of a turn by hand. */
   private readonly handWork = new Map<string, Promise<void>>();
   private readonly stopping = new AbortController();
 
@@ -76,7 +76,7 @@ export class ActiveJobs {
     );
   }
 
-  /** Comes back when no turn by hand is being prepared or closed. */
+  /** Returns when no turn by hand is being prepared or closed. */
   async handWorkDone(): Promise<void> {
     await Promise.allSettled(this.handWork.values());
   }
@@ -99,7 +99,7 @@ export class ActiveJobs {
     for (const { stop } of this.gates.values()) stop.abort();
   }
 
-  /** Stops whatever works on a task that has been cancelled or given to someone else, and closes what is handed in. */
+  /** Stops the jobs on tasks that were cancelled or reassigned, and closes turns by hand that are handed in. */
   stopOvertaken(state: State): void {
     for (const job of this.turns.values()) {
       const { task: id = "", agent, kind } = job.turn;

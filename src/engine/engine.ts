@@ -27,7 +27,7 @@ export type Ending = Stop | { kind: "interrupted" } | { kind: "failed"; error: u
 export interface EngineOptions extends PreflightOptions {
   /** Aborts on Ctrl-C. */
   signal: AbortSignal;
-  /** The stops at which the run sleeps until a message arrives, instead of ending. */
+  /** The stop reasons at which the run sleeps until a message arrives, instead of ending. */
   lingerOn: Stop["kind"][];
   /** Called before the engine sleeps or stops. True while the user is being asked something. */
   atRest(): boolean;
@@ -49,7 +49,7 @@ export class Engine {
   private ending?: Ending;
   private begun = false;
   private stale = false;
-  /** The state in which the run last said that it waits, so that a poll does not say it again. */
+  /** The state at the last "waiting" message, so that polling does not repeat it. */
   private waitedIn?: State;
 
   constructor(
@@ -169,7 +169,7 @@ export class Engine {
     if (outcome.kind === "login") this.halt({ kind: "failed", error: new Failure(outcome.detail) }, "a login failed");
     if (outcome.kind === "unusable") {
       this.holds.set(agent, outcome);
-      // Every other copy of that role would fail in the same way.
+      // A temp's failure holds its whole role, as every other copy would fail in the same way.
       if (taskOfTemp(this.context.state.team, agent)) this.ending ??= { kind: "failed", error: this.holds.failure };
     }
   }

@@ -12,7 +12,7 @@ export class Holds {
     return [...this.holds.keys()];
   }
 
-  /** What the run ends with once the others are through. */
+  /** The error that the run ends with once the other agents have finished. */
   get failure(): Failure | undefined {
     const details = [...this.holds.values()].flatMap((hold) => (hold.kind === "unusable" ? [hold.detail] : []));
     return details.length > 0 ? new Failure([...new Set(details)].join("\n")) : undefined;

@@ -7,7 +7,7 @@ import { Preflight } from "./start/preflight.ts";
 import type { Waiter } from "./waiter.ts";
 import { FileWaiter } from "./waiter.ts";
 
-/** All that the engine does to processes, git and the clock. The simulation puts its own in their place. */
+/** The engine's access to processes, git and the clock. The simulation tests substitute their own. */
 export interface EnginePorts {
   waiter: Waiter;
   preflight: Pick<Preflight, "agents" | "clears" | "checkUpFront" | "noteIdle" | "close">;

@@ -7,8 +7,8 @@ export interface Waiter {
   /** Ends the current wait, or else the next. */
   notify(): void;
   /**
-   * Comes back at `until`, at a control request or at `notify`. With `onMessage`, a new message calls that and ends the
-   * wait too. Without it the rooms are not watched.
+   * Returns at `until`, on a control request or on `notify`. With `onMessage`, a new message calls it and ends the wait
+   * too. Without it the rooms are not watched.
    */
   wait(until?: number, onMessage?: () => void): Promise<void>;
   close(): Promise<void>;

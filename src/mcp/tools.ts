@@ -19,7 +19,7 @@ const TASKS_LISTED = 200;
 
 export interface Tool<Input = never> {
   description: string;
-  /** What the model is shown. The arguments are read generously, as a message file is. */
+  /** The schema shown to the model. The arguments are parsed leniently, as a message file is. */
   shown: z.ZodMiniType;
   accepts: z.ZodMiniType<Input>;
   readOnly?: boolean;

@@ -32,7 +32,7 @@ export interface Launch {
   checks: string[];
   /** The role's `uses` with the config's. */
   uses: string[];
-  /** The standing instructions: the protocol, the role and the user's rules. */
+  /** The system instructions: the protocol, the role and the user's rules. */
   instructions: string;
   prompt: string;
   /** The session to go on with. With `fork`, a new session starts from a copy of it. */

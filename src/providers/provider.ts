@@ -11,13 +11,13 @@ export interface Provider {
   cli?: Cli;
   /** For a provider whose role names its program: whether that is there. It starts nothing. */
   probe?(role: Role | undefined, env: NodeJS.ProcessEnv): Probe;
-  /** What it cannot do of this launch, with the way out. */
+  /** Why it cannot run this launch, with the fix. */
   refusal(launch: Launch): string | undefined;
   /** Set if all its commands run in a sandbox of its own, which has no network and takes only the writable folders. */
   ownSandbox?: true;
   /** Set if it may log in with the GitHub token, which other agents are not given. */
   needsGitHubToken?(env: NodeJS.ProcessEnv): boolean;
-  /** Reads files at most. */
+  /** Builds the command line. It may read files, and has no side effects. */
   command(launch: Launch, mode: Mode, extras: Extras): Command;
   reader(launch: Launch, command: Command): Reader;
 }
@@ -29,7 +29,7 @@ export interface Cli {
   package: string;
   /** The version that the tests run. */
   tested: string;
-  /** The instruction that mends a missing or refused login. */
+  /** The instruction that fixes a missing or refused login. */
   logIn: string;
   efforts: string[];
   /** What its users should know before the first turn. */
@@ -79,7 +79,7 @@ export type ProviderEvent =
   | { kind: "model"; model: string }
   | { kind: "subscription"; report: SubscriptionReport }
   | { kind: "last-words"; text: string }
-  /** The first one stands, and the process should now exit, unless it `waits` for commands in the background. */
+  /** The first outcome counts. The process should now exit, unless it `waits` for background commands. */
   | { kind: "outcome"; outcome: Outcome; waits?: boolean }
   /** The process should now exit, and how it does tells the outcome. */
   | { kind: "closing" }

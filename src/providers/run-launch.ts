@@ -120,7 +120,8 @@ async function follow(
       return stoppedWith ?? (hung ? (tally.outcome ?? HUNG) : ending);
     case "timed-out":
     case "silent":
-      // The time went on waiting for the network, or for a server that the agent left running.
+      // Keep an earlier outcome: the time was spent waiting for the network, or for a server that the agent left
+      // running.
       return tally.outcome?.kind === "overload" || tally.outcome?.kind === "exited" ? tally.outcome : ending;
   }
 }

@@ -20,7 +20,7 @@ import { BOARD, JOURNAL, type Workspace } from "./workspace.ts";
 
 const ROOMS = "chatrooms";
 const NOT_COPIED = /^(\.local|\.git|node_modules|\.DS_Store|\..*\.tmp)$/;
-/** The journal gives these back. */
+/** These can be rebuilt from the journal, so they need no backup. */
 const DERIVED = [JOURNAL, BOARD, "tasks/archive"];
 
 const backupPath = (workspace: Workspace, path = ""): string => workspace.local("backup", path);
@@ -28,7 +28,7 @@ const backupPath = (workspace: Workspace, path = ""): string => workspace.local(
 /** Without git there is no `git clean`, and the local state would go with the workspace. */
 const hasBackup = (workspace: Workspace): boolean => workspace.local() !== workspace.path(IN_WORKSPACE);
 
-/** Copies one file, named from the workspace. A sandboxed command may not, and the next fold does it then. */
+/** Backs up one file, given relative to the workspace. If a sandbox forbids that, the next fold does it. */
 export function backUp(workspace: Workspace, path: string): void {
   if (!hasBackup(workspace)) return;
   ifPossible(() => {
@@ -60,7 +60,7 @@ export function refreshBackup(workspace: Workspace): void {
   const files = new Set(filesBelow(workspace.root, [...DERIVED, ...rooms]));
   for (const path of files) backUp(workspace, path);
   const deleted = filesBelow(backupPath(workspace), [ROOMS]).filter((path) => !files.has(path));
-  // The user deletes a role or a skill on purpose. If messages went at the same time, it was git.
+  // Treat deleted files as intended, unless messages are missing too, which points to git.
   if (deleted.length === 0 || lostFiles(workspace).some(isInRooms)) return;
   for (const path of deleted) discardBackup(workspace, path);
 }
@@ -82,13 +82,13 @@ export function restoreFile(workspace: Workspace, path: string): void {
   replaceFile(workspace.path(path), bytes, { mode: lstatSync(copy).mode });
 }
 
-/** No restore brings this file back any more. It stays among the replaced files. */
+/** Excludes this file from future restores, by moving its backup to the replaced files. */
 export function discardBackup(workspace: Workspace, path: string): void {
   keepReplaced(workspace, backupPath(workspace, path), path);
   rmSync(backupPath(workspace, path), { force: true });
 }
 
-/** Keeps a copy of a file that is about to give way, and gives the copy's path. */
+/** Keeps a copy of a file that is about to be replaced, and returns the copy's path. */
 export function keepReplaced(workspace: Workspace, file: string, name: string): string | undefined {
   const bytes = readBytes(file);
   if (!bytes?.length) return undefined;

@@ -58,7 +58,7 @@ export function roleIn({ name, place, text }: Entry): Role {
   }
 }
 
-/** What `read` makes of an entry, or its fault. One broken file must not hide the others from a listing. */
+/** Returns `read`'s result for an entry, or its error. One broken file must not hide the others from a listing. */
 export function tried<T>(entry: Entry, read: (entry: Entry) => T): T | string {
   try {
     return read(entry);

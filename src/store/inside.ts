@@ -4,7 +4,7 @@ import { leavesFolder } from "../core/protocol/names.ts";
 import { ifPossible, readText } from "../system/files/files.ts";
 import type { Workspace } from "./workspace.ts";
 
-/** How a path of the workspace, written with `/`, could lead out of it. The path need not be there yet. */
+/** Why a workspace path, written with `/`, could escape the workspace, if it could. The path need not exist. */
 export function escapeFault(workspace: Workspace, path: string): string | undefined {
   if (leavesFolder(path)) return `${path} is outside the workspace`;
   const parts = path.split("/");
@@ -23,5 +23,5 @@ export function folderInside(workspace: Workspace, folder: string): string {
 export const readInside = (workspace: Workspace, path: string): string | undefined =>
   escapeFault(workspace, path) ? undefined : readText(workspace.path(path));
 
-/** What cannot be looked at, such as a name that is too long, cannot be followed either. */
+/** A path that cannot be stat'ed, such as one that is too long, cannot be followed either. */
 const isLink = (path: string): boolean => ifPossible(() => lstatSync(path).isSymbolicLink()) ?? false;

@@ -48,7 +48,7 @@ function repositoryOf(project: string): Repository | undefined {
   return existsSync(join(gitDir, "HEAD")) ? { top, gitDir } : undefined;
 }
 
-/** The folder appears whole or not at all. */
+/** Moves the folder atomically. */
 function move(from: string, to: string): void {
   mkdirSync(dirname(to), { recursive: true });
   try {

@@ -27,7 +27,7 @@ export interface Settings {
 export function loadSettings(workspace: Workspace): Settings {
   const configText = savedText(workspace, CONFIG) ?? "";
   const roles = roleTexts(workspace);
-  // Loading the YAML parser takes as long as the rest of a command, so what it made of these same texts is kept.
+  // Loading the YAML parser takes as long as the rest of a command, so the parsed settings are cached by their text.
   const source = JSON.stringify([version, configText, roles]);
   const kept = readJson<{ source: string; settings: Settings }>(workspace.local("settings.json"));
   if (kept?.source === source) return kept.settings;

@@ -23,7 +23,7 @@ export interface Sources {
   settings(current: Settings): Promise<Settings>;
   /** The messages that the journal does not have yet. */
   messages(state: () => State): Promise<Scan>;
-  /** Whether nothing more can come of this file. */
+  /** Whether this file is finally dealt with, and need not be read again. */
   isSettled(state: State, room: string, name: string): boolean;
 }
 
@@ -79,7 +79,7 @@ export class Store {
     this.planned = undefined;
   }
 
-  /** What a headless turn has sent. The bot holds it until the turn is over. */
+  /** What a headless turn has sent. The bot defers it until the turn is over. */
   sentIn({ id, agent }: Turn): Message[] {
     return this.posted.flatMap(({ reading }) =>
       reading.kind === "message" && reading.message.from === agent && reading.message.turn === id

@@ -7,13 +7,13 @@ import { unseenByListings } from "./rooms/listings.ts";
 import { loadSettings, type Settings } from "./settings.ts";
 import type { Workspace } from "./workspace.ts";
 
-/** A workspace as it stands, for those who only read it. */
+/** A read-only view of a workspace. */
 export interface View {
   workspace: Workspace;
   settings: Settings;
   /** What the bot has folded. */
   state: State;
-  /** What it would make of the rest. */
+  /** The state after folding the remaining messages too. */
   preview: Fold;
 }
 

@@ -33,7 +33,7 @@ export function openWorkspace(folder: string): Workspace {
   });
   let found: string | undefined;
   return withLocal(() => {
-    // After a `git init`, another process may move `.local`, and all must go on sharing one lock.
+    // After a `git init`, another process may move `.local`. Resolve it again, so that all processes share one lock.
     if (!found || found === join(root, IN_WORKSPACE))
       found = localFolder(root, (old) => liveRun(withLocal(() => old)) !== undefined);
     return found;
@@ -81,7 +81,7 @@ export function findEvenIfDeleted(): Workspace {
   );
 }
 
-/** The package's own workflows and plugins can be read about before there is a workspace. */
+/** Before there is a workspace, this lets commands list the package's own workflows and plugins. */
 export function workspaceIfAny(): Workspace | undefined {
   try {
     return findWorkspace();

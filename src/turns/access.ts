@@ -39,7 +39,7 @@ export function accessFor(
   const access = { permissions, allow, checks, protect, domains: grants.domains };
   if (permissions !== "sandbox" && !(permissions === "read-only" && canSandbox)) return access;
 
-  // A read-only turn that runs checks must let them write, so it may run nothing else.
+  // Checks need to write, so a read-only turn that has checks gets a writable folder, and may run no other command.
   const writesFolder = permissions === "sandbox" || checks.length + allow.length > 0;
   const owner = workspace.local("agents", role.name);
   const sandbox = sandboxPolicy({ cwd, project: workspace.project, grants, protect, owner, writesFolder, env });

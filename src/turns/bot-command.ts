@@ -31,7 +31,10 @@ export interface BotCommandOptions {
 const BOT_MARK = "ROUNDS_BOT_MARK";
 const markOf = ({ workspace }: CommandContext): string => digest(workspace.root);
 
-/** Only the holder of a workspace's lock runs its commands, so any that the next holder finds are a killed run's. */
+/**
+ * Kills leftover bot commands. Only the lock's holder runs them, so any that the next holder finds are from a killed
+ * run.
+ */
 export const endBotCommands = (context: Context): Promise<void> => endTree({ mark: `${BOT_MARK}=${markOf(context)}` });
 
 /** Runs a check, `setup` or a commit hook. They run agents' code, so they get the agents' sandbox. */

@@ -28,8 +28,8 @@ export type HandMode = NonNullable<Turn["byHand"]>;
 const NO_SHARE = { tokens: 0 };
 
 /**
- * Begins the turn that the agent is due. Gives nothing if none is, or if the turn that it has open is still that one.
- * `projectInUse` tells whether the run has a turn or a check in the project's folder.
+ * Begins the turn by hand that the agent is due. Returns undefined if none is due, or that turn is already open.
+ * `projectInUse` says whether the run has a turn or a check in the project's folder.
  */
 export async function beginByHand(
   context: Context,
@@ -82,7 +82,10 @@ export function handTurnsOver(context: Context): Turn[] {
   });
 }
 
-/** Those that a starting run closes too, as it will take the agent's turns itself or has a report to check. */
+/**
+ * The turns by hand that a starting run also closes: those that may only have read a briefing, and those that have
+ * reported.
+ */
 export const handTurnsOvertaken = ({ state }: Context): Turn[] =>
   handTurns(state).filter(
     (turn) => turn.byHand === "commands" && (mayBeALook(state, turn) || isDelivered(state, turn)),
@@ -90,7 +93,7 @@ export const handTurnsOvertaken = ({ state }: Context): Turn[] =>
 
 /** Collects a turn's work and records its end. `why` is told to the next turn if this one left its work unfinished. */
 export async function closeByHand(context: Context, { id }: Turn, why: string): Promise<void> {
-  // Its messages are not held, so they are folded first and the turn is judged by what they did.
+  // Its messages are not deferred, so fold them first and judge the turn by their effects.
   context.store.fold();
   const { state } = context;
   const turn = state.turns.get(id);

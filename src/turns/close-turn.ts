@@ -12,7 +12,9 @@ import type { Context } from "./context.ts";
 import type { Conversation } from "./conversation.ts";
 import { collectFolder, forgetFolder } from "./folders/work-folder.ts";
 
-/** Keeps a turn's work and records its end. Its process has gone, and the rooms have been looked at since. */
+/**
+ * Collects a turn's work and records its end. Call it after its process has exited and the store has been refreshed.
+ */
 export async function closeTurn(
   context: Context,
   turn: Turn,
@@ -21,7 +23,7 @@ export async function closeTurn(
   signal = new AbortController().signal,
 ): Promise<void> {
   const { outcome, lastWords, heard, worker, model, subscription } = conversation;
-  // No rule widens a plan or review turn.
+  // Grants do not apply to plan or review turns, so offer no rule for their denials.
   const denied = conversation.denied
     .slice(0, DENIALS_KEPT)
     .map((denial) => (turn.kind === "execute" ? { ...denial, task: turn.task } : { ...denial, rule: undefined }));

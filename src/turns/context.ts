@@ -20,13 +20,13 @@ export interface Ports {
   emit(event: RunEvent): void;
   /** Workers on other machines. */
   remote?: Remote;
-  /** Throws a `Failure` for changed settings that must not be used. */
+  /** Validates changed settings, and throws a `Failure` if they must not be used. */
   vet?(changed: Settings): Promise<void>;
   /** Called before a turn edits anything. `folder` has the files that the turn starts from. */
   beforeWork?(turn: Turn, folder: string, signal: AbortSignal): Promise<void>;
 }
 
-/** What every step of a turn or a gate is given: the store, what this run has found out, and its ports. */
+/** What every step of a turn or a gate is given: the store, this run's caches, and its ports. */
 export class Context {
   readonly run = new RunState();
 
@@ -73,7 +73,7 @@ export function contextOnDisk(writer: Writer, settings: Settings, ports: Ports):
   return new Context(store, ports);
 }
 
-/** A file saved half-edited must not end a night's work, so a fault is said once and the earlier settings stay. */
+/** A half-edited file must not end the run, so an error is reported once and the earlier settings stay. */
 function settingsReader(workspace: Workspace, ports: Ports): (current: Settings) => Promise<Settings> {
   let lastFault: string | undefined;
   return async (current) => {

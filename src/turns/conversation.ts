@@ -16,7 +16,7 @@ import { dropSession, keepSession, sessionKey, withSession } from "./sessions.ts
 const SESSION_LOST =
   "Your earlier session could not be resumed. This briefing and your checkpoint are all that you have of it. The files are as you left them.";
 
-/** A turn's processes as one. `heard` are the user's messages that it was interrupted with. */
+/** The combined result of a turn's processes. `heard` are the user's messages that interrupted it. */
 export type Conversation = LaunchResult & Pick<TurnEnd, "worker" | "fault"> & { heard: string[] };
 
 /** A turn of which nothing is known but how it ended, and perhaps what it spent. */
@@ -28,12 +28,12 @@ export const emptyResult = (outcome: Outcome, spend = NO_SPEND): Conversation =>
   heard: [],
 });
 
-/** Runs a turn's process, and runs it again for the user's words, for a lost session or for one reminder. */
+/** Runs a turn's process. It is restarted for a message from the user, for a lost session, or for one reminder. */
 export async function converse(context: Context, job: TurnJob, fresh: Launch): Promise<Conversation> {
   const { workspace } = context;
   const { agent } = job.turn;
   const total = emptyResult({ kind: "interrupted" });
-  // A reviewer judges what is in front of it, and not what it remembers.
+  // A review always starts a fresh session, so that it judges only the work as it is now.
   const reviews = job.turn.kind === "review";
   let launch = withSession(workspace, fresh, reviews ? "fresh" : undefined);
   let reminded = isProgram(fresh.role);
@@ -78,7 +78,7 @@ export async function converse(context: Context, job: TurnJob, fresh: Launch): P
   }
 }
 
-/** Why a session cannot go on, where a new one might. It reads on from "its session". */
+/** Why a session cannot go on, where a new one might. Worded to follow "its session". */
 function sessionTrouble(outcome: Outcome, resumed: boolean, answered: boolean): string | undefined {
   if (outcome.kind === "lost-session" && resumed) return "is lost";
   if (outcome.kind === "too-long" && resumed) return "grew too long";

@@ -12,7 +12,9 @@ import { remoteFor } from "./remote.ts";
 
 type Prepared = Awaited<ReturnType<typeof prepareTurn>>;
 
-/** Starts a turn in a process here or on a worker. `result` comes once its end is in the journal. */
+/**
+ * Where a headless turn starts, in a local process or on a worker. `result` resolves once its end is in the journal.
+ */
 export function startTurn(context: Context, step: TurnStep): { job: TurnJob; result: Promise<Conversation> } {
   const begun = beginTurn(context, step);
   const job = new TurnJob(begun.turn);

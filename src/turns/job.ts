@@ -1,6 +1,6 @@
 import type { Turn } from "../core/board/turn.ts";
 
-/** The engine's hold on a live turn. */
+/** The engine's handle on a live turn, for stopping or interrupting it. */
 export class TurnJob {
   private current = new AbortController();
   private told: string[] = [];

@@ -14,7 +14,7 @@ export const keyReferences = ({ config, agents }: Settings): KeyReference[] =>
       return source && isSecretName(name) ? [[name, source]] : [];
     });
 
-/** Keeps those keys from checks and masks them. A check may run before any turn that would use one. */
+/** Strips those keys from checks' environments and masks them. Done up front, as a check may run before any turn. */
 export function guardKeys(references: KeyReference[]): void {
   for (const [name, source] of references) noteReference(name, source, process.env[source] ?? "");
 }

@@ -27,7 +27,7 @@ export async function recover(context: Context): Promise<void> {
       );
     }
     const conversation = emptyResult({ kind: "interrupted" }, spend);
-    // Commit hooks wait for the gates, where they can be stopped.
+    // Skip the commit hooks here. They run later with the gates, where they can be interrupted.
     await closeTurn(context, turn, recalled[n] ?? conversation, "rounds itself was stopped", AbortSignal.abort());
   }
 }

@@ -13,9 +13,12 @@ import { keptSession } from "./sessions.ts";
 export interface Remote {
   /** Who pays for an agent's turns there. */
   payer(agent: string): Payer;
-  /** Has a turn taken. Its edits are then in the site and its messages in the rooms, as after a turn taken here. */
+  /**
+   * Runs a turn on a worker. Afterwards its edits are in the work folder and its messages in the rooms, as for a local
+   * turn.
+   */
   converse(job: TurnJob, workFolder: WorkFolder, prompt: string): Promise<Conversation>;
-  /** The same for a turn that a killed run left there, which it stops. Nothing if the turn was not there. */
+  /** Stops a turn that a killed run left on a worker, and collects its result. Undefined if no worker had it. */
   recall(turn: Turn): Promise<Conversation | undefined>;
   /** Runs a check once. */
   check(
@@ -29,7 +32,10 @@ export interface Remote {
 /** `onRoom` is told how many turns the machines can take at a time, whenever one joins. */
 export type OpenRemote = (context: Context, onRoom: (turns: number) => void) => Promise<Remote>;
 
-/** Who takes a turn, unless this machine does. Only work on a branch and on the role's own model can travel, and no session that has to be resumed. */
+/**
+ * The workers to run a turn on, or undefined to run it here. A remote turn must be on a branch, use the role's own
+ * model, and need no local session.
+ */
 export function remoteFor(
   { remote, settings, workspace }: Context,
   { agent, kind, place, using }: Pick<Turn, "agent" | "kind" | "place" | "using">,

@@ -8,7 +8,7 @@ export function roleFor(settings: Settings, agent: string, via?: Via): Agent {
   const own = agentNamed(settings, agent);
   const role = variantOf(own, via);
   if (role.permissions) return role;
-  // Another provider's default may be another level. It then has to offer this one, or be given its own.
+  // Another provider may default to another permission level. Pin the role's level, unless the entry sets its own.
   const level = permissionsOf(own, settings.config);
   return permissionsOf(role, settings.config) === level ? role : { ...role, permissions: level };
 }

@@ -1,6 +1,6 @@
 import type { HookEvent } from "../core/protocol/settings/plugin.ts";
 
-/** What one run, or one command, has found out and need not find out again. Nothing here outlives the process. */
+/** Caches for one run or one command. Nothing here outlives the process. */
 export class RunState {
   /** The goal branches that have been made ready. */
   readonly readyGoals = new Set<string>();

@@ -61,14 +61,14 @@ export function dropSession(workspace: Workspace, agent: string): void {
   rmSync(workspace.local("sessions", alternativesFolder(agent)), { recursive: true, force: true });
 }
 
-/** The launch with the session that its role's policy says to go on with. */
+/** The launch, with the session to resume according to the role's `session` policy. */
 export function withSession(workspace: Workspace, launch: Launch, policy = launch.role.session): Launch {
   const kept = keptSession(workspace, sessionKey(launch.role));
   if (!kept || kept.provider !== programOf(launch.role) || policy === "fresh") return launch;
   const sameRole = kept.digest === digest(launch.instructions);
   const resumed = { ...launch, resume: kept.session };
   if (policy === "preserve" || kept.session.fork) {
-    // A resumed session keeps the instructions that it began with, so new ones have to be said.
+    // A resumed session keeps its original instructions, so changed ones are sent in the prompt.
     return sameRole
       ? resumed
       : { ...resumed, prompt: `${launch.prompt}\n## Your instructions have changed\n${launch.instructions}\n` };

@@ -5,7 +5,7 @@ import type { Address } from "./address.ts";
 const CLUSTER = "it is a Redis Cluster, and the queues need all their keys on one server";
 const ANSWER_MS = 10_000;
 
-/** For BullMQ's workers, whose commands have to wait out a broken connection. */
+/** Options for BullMQ's workers, whose commands must wait until a broken connection is restored. */
 export const patientOptions = ({ options }: Address): RedisOptions => ({
   ...options,
   maxRetriesPerRequest: null,
@@ -13,7 +13,7 @@ export const patientOptions = ({ options }: Address): RedisOptions => ({
   retryStrategy: (tries) => Math.min(100 * tries, 2000),
 });
 
-/** A connection whose commands fail at once while Redis is away, and which comes back by itself. */
+/** A connection that reconnects by itself. Its commands fail at once while Redis is down. */
 export async function connect(address: Address): Promise<Redis> {
   const redis = new Redis({
     ...patientOptions(address),
@@ -31,7 +31,7 @@ export async function connect(address: Address): Promise<Redis> {
   await redis.connect().catch((error: Error) => {
     fault ??= error;
   });
-  // A database that does not exist is only an event, and would leave the connection on database 0.
+  // Selecting a missing database only emits an error event, and would leave the connection on database 0.
   if (!fault && (await isCluster(redis))) fault = new Error(CLUSTER);
   if (!fault) return redis;
   redis.disconnect();

@@ -6,10 +6,14 @@ import { createFile } from "../system/files/files.ts";
 import { redactor } from "../system/secrets/redact.ts";
 import type { FileBundle } from "./wire.ts";
 
-/** Redis holds a job in memory, and serves nobody else while it copies one. */
+/**
+ * The limit on files transferred with a job. Redis holds them in memory, and blocks other clients while it copies them.
+ */
 const MOST_BYTES = 16 * 2 ** 20;
 
-/** Files as they cross the queue, with secrets masked. When there is too much, the largest stay behind. */
+/**
+ * Packs files for transfer between a run and a worker, with secrets masked. Over the limit, the largest are left out.
+ */
 export function pack(files: Iterable<[string, Content]>, note: (text: string) => void): FileBundle {
   const redact = redactor();
   let room = MOST_BYTES;
@@ -29,7 +33,7 @@ export function pack(files: Iterable<[string, Content]>, note: (text: string) =>
 
 export const bytesOf = ({ base64 }: FileBundle[number]): Buffer => Buffer.from(base64, "base64");
 
-/** Never replaces a file, and never follows a link. */
+/** Writes transferred files to disk. It never replaces a file or follows a link. */
 export function unpack(workspace: Workspace, fileBundle: FileBundle): void {
   for (const file of fileBundle) {
     folderInside(workspace, dirname(file.path));

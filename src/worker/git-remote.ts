@@ -43,7 +43,7 @@ export class GitRemote {
     await this.run(["push", "--quiet", "--no-follow-tags", "--recurse-submodules=no"], [`${commit}:${ref}`]);
   }
 
-  /** Fetches a ref as `local`, and gives its commit, or nothing if the remote has no such ref. */
+  /** Fetches a ref as `local`, and returns its commit, or nothing if the remote has no such ref. */
   async fetch(ref: string, local: string, { distrust = false } = {}): Promise<string | undefined> {
     const flags = ["--quiet", "--no-tags", "--no-prune", "--no-write-fetch-head", "--no-recurse-submodules"];
     try {

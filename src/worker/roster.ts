@@ -11,7 +11,7 @@ const offerKey = (id: string): string => `${PREFIX}:offer:${id}`;
 /** From the narrowest to the widest. */
 export const CEILINGS: readonly Permissions[] = ["read-only", "edit", "sandbox", "auto", "bypass"];
 
-/** An offer lapses after its lease, so a worker repeats it. */
+/** Publishes a worker's offer. It expires after its lease, so the worker repeats this as a heartbeat. */
 export async function announce(redis: Redis, info: WorkerInfo): Promise<void> {
   await redis.set(offerKey(info.id), JSON.stringify(info), "PX", info.leaseMs);
   await redis.sadd(ROSTER, info.id);
@@ -30,7 +30,7 @@ export async function readRoster(redis: Redis): Promise<WorkerInfo[]> {
   return texts.flatMap((text) => readWire(workerInfoSchema, text) ?? []).sort((a, b) => a.name.localeCompare(b.name));
 }
 
-/** Why a worker cannot take a turn in this role or, without one, a check. It reads on from the worker's name. */
+/** Why a worker cannot take a turn in this role or, without one, a check. Worded to follow the worker's name. */
 export function unfitness(info: WorkerInfo, role?: Pick<Role, "provider" | "permissions">): string | undefined {
   if (info.version !== version) return `runs rounds ${info.version}, and this is ${version}`;
   if (!role) return undefined;

@@ -15,7 +15,7 @@ export type Lane = "turns" | "checks";
 
 export const queueName = (worker: string, lane: Lane): string => `${lane}-${worker}`;
 
-/** Holds a job's `Wishes`. It lapses unless the run renews it, and the worker then stops the job. */
+/** The key of a job's control requests. It expires unless the run renews it, and the worker then stops the job. */
 export const controlKey = (job: string): string => `${PREFIX}:wishes:${job}`;
 
 const cut = (shorten: (text: string) => string) => z.pipe(z.string(), z.transform(shorten));
@@ -45,7 +45,7 @@ export const workerInfoSchema = z.object({
 const fileBundle = z.array(z.object({ path: inside, base64: z.string(), executable: z.boolean() }));
 
 const common = {
-  /** Stands for the workspace that the job is from. */
+  /** Identifies the workspace that the job is from. */
   source: hex,
   commit: hex,
   /** What the change is measured against. */

@@ -17,7 +17,7 @@ import { adoptTasks, agentOf } from "./tasks.ts";
 
 export interface Adoption {
   tasks: number;
-  /** The reference's board, by its path in the workspace. */
+  /** The path of the adopted system-agents-template board, relative to the workspace. */
   copy: string;
   dropped: Unapplied[];
   notes: string[];
@@ -30,8 +30,9 @@ export const checkAdoptable = (workspace: Workspace): void =>
   void readReferenceBoard(readFileSync(workspace.path(BOARD)));
 
 /**
- * Gives a workspace of the reference a journal, whose first commit says where the team is. That appears whole or not
- * at all, and until it does nothing of the reference's has changed, so a killed adoption is simply run again.
+ * Adopts a system-agents-template workspace ("the reference" in this folder) by writing a journal whose first commit
+ * holds its current state. The journal is written atomically and before any other change, so an interrupted adoption
+ * can be rerun.
  */
 export function adopt(workspace: Workspace): Adoption {
   const bytes = readFileSync(workspace.path(BOARD));
@@ -72,7 +73,7 @@ export function adopt(workspace: Workspace): Adoption {
 const hasRead = (position: Position | undefined, posted: Posted): boolean =>
   nameOf(posted) <= (position?.get(posted.room) ?? "");
 
-/** An old message changes nothing now. It is still mail for each agent who has not read that far. */
+/** Records an old message without applying it. It stays unread mail for agents who have not read that far. */
 function recorded(posted: Posted, team: Team, positions: Map<string, Position>): Event[] {
   const { file, room, at, hash, reading } = posted;
   if (reading.kind === "fault") return [{ kind: "message-folded", file, hash }];

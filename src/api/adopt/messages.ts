@@ -9,13 +9,13 @@ import { readText } from "../../system/files/files.ts";
 import type { Position } from "./positions.ts";
 import type { ReferenceBoard } from "./reference-board.ts";
 
-/** The files of the rooms by what the reference's bot made of them, each in its order. */
+/** The rooms' messages, grouped by how the old bot handled them. Each group is in order. */
 export interface Sorted {
-  /** Talk, and all that the bot has been past. */
+  /** Plain messages, and everything that the old bot has already processed. */
   old: Posted[];
-  /** Those of the old that asked for a change and never got it. */
+  /** The old messages that asked for a board change which was never applied. */
   dropped: Posted[];
-  /** What it had yet to apply. */
+  /** The messages that the old bot had not yet processed. */
   pending: Posted[];
 }
 
@@ -24,14 +24,14 @@ const APPLIED_TYPES = ["task-create", "task-claim", "task-update", "task-done"];
 export const nameOf = ({ file, room }: Posted): string => file.slice(room.length + 1);
 
 /**
- * Goes by the bot's cursor. Folding old messages again with a more generous reader would revive the creates that it
- * dropped and shift every later id.
+ * Splits at the old bot's read cursor. Refolding old messages with our more lenient parser would create the tasks that
+ * it dropped, and shift every later id.
  */
 export function sortMessages(workspace: Workspace, board: ReferenceBoard, cursor: Position | undefined): Sorted {
   const all = roomFiles(workspace).flatMap((file) => readPosted(workspace, file) ?? []);
   all.sort((a, b) => (nameOf(a) < nameOf(b) ? -1 : 1));
   const replies = all.filter(isReply);
-  // The cursor is often left out of git. The bot answers in the room that asked, so its last reply there stands in.
+  // The cursor is often not in git. The old bot replies in the room that asked, so fall back to its last reply there.
   const lastReplies = new Map(replies.map((reply) => [reply.room, nameOf(reply)]));
   const traces = [
     ...board.entries.map(({ title }) => String(title)),
@@ -75,7 +75,7 @@ function headerForReference(workspace: Workspace, { file, reading }: Posted): Re
   }
 }
 
-/** A create that arrived with a stamp before the cursor was never seen. Any other is on the board or in a reply. */
+/** Detects a lost `task-create`: one stamped before the cursor that shows up neither on the board nor in a reply. */
 function leftNoTrace({ reading }: Posted, subject: unknown, traces: string): boolean {
   if (reading.kind !== "message" || reading.message.type !== "task-create") return false;
   const titles = reading.message.tasks?.map(({ title = "" }) => title.replace(/ #.*/s, "")) ?? [subject];

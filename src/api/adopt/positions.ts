@@ -9,7 +9,7 @@ const FOLDER = "chatrooms/.read-status";
 /** Room to the name of the last file that was read there. */
 export type Position = Map<string, string>;
 
-/** The reference's read positions, by the name of each file less `.json`. A damaged one counts as none, but the bot's. */
+/** Read positions, keyed by file name without `.json`. A damaged file is ignored, unless it is the bot's. */
 export function readPositions(workspace: Workspace, note: (text: string) => void): Map<string, Position> {
   const positions = new Map<string, Position>();
   for (const { name } of listFolder(workspace.path(FOLDER))) {

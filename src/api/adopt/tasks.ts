@@ -17,10 +17,10 @@ export interface AdoptedTasks {
   notes: string[];
 }
 
-/** Keys that mean something to `rounds`, and that nothing on a board of the reference can have vouched for. */
+/** Keys that have a meaning in `rounds`. The old bot never validated them, so they are not taken over as they are. */
 const OURS = "depends_on parent gates result_schema inputs outputs workflow stage attempts result commit".split(" ");
 
-/** The reference validates no value. One that has no meaning here stays with its task, as `original_<key>`. */
+/** The old bot validates nothing. An invalid value is kept on its task as `original_<key>`. */
 export function adoptTasks({ entries, nextId }: ReferenceBoard, team: Team): AdoptedTasks {
   const given = entries.map(({ id }) => readRef(text(id)));
   let next = given.filter(isTaskId).reduce((most, id) => Math.max(most, idNumber(id) + 1), Math.max(1, nextId));

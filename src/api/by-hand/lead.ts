@@ -15,7 +15,7 @@ import { keptSession, storeSession } from "../../turns/sessions.ts";
 import { refuseUnconfirmed } from "../run/consent.ts";
 import { memberNamed } from "../team/agents.ts";
 
-/** What the session runs without asking. Whatever starts new spending or loses something is left to the CLI's prompt. */
+/** Commands that the session may run without a prompt. Anything that starts spending or loses data needs approval. */
 const UNASKED = [
   ...["status", "board", "log", "inbox", "task show", "workflow", "memory list", "memory show", "agent list"],
   ...["agent presets", "config set", "agent add", "agent bench", "agent wake", "stop"],
@@ -41,8 +41,8 @@ export function hostOf(settings: Settings, name?: string): Agent {
 }
 
 /**
- * Gives the function that opens the host's CLI, so that a fault shows before any run is started. It takes the words
- * of `rounds status`. The conversation is kept apart from the host's own turns, which go on meanwhile.
+ * Returns a function that opens the host's CLI, given the text of `rounds status`. Set-up errors are thrown first,
+ * before any run starts. The session is separate from the host's own turns, which continue meanwhile.
  */
 export function leadSession(workspace: Workspace, host: Agent, resume: boolean): (status: string) => Promise<number> {
   const key = `${host.name}.lead`;
@@ -67,7 +67,7 @@ export function leadSession(workspace: Workspace, host: Agent, resume: boolean):
       scratch: workspace.local("agents", key),
       instructions: `# You are ${host.name}, and you run the team for the user\n${leadInstructions}`,
       allow: UNASKED,
-      // Its `rounds` commands write the workspace and look for the run's process.
+      // No sandbox: its `rounds` commands write to the workspace and must see the run's process.
       sandbox: undefined,
       resume: kept?.session,
     });

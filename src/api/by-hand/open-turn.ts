@@ -11,7 +11,7 @@ import { refuseUnconfirmed } from "../run/consent.ts";
 import { leftWaiting } from "../run/left-waiting.ts";
 import { planRun } from "../run/plan.ts";
 
-/** Has an agent's turn by hand begun and its folder made ready, by the live run or else by this process. */
+/** Begins an agent's turn by hand and prepares its work folder: through the live run, or else in this process. */
 export async function openTurn(workspace: Workspace, agent: string, mode: HandMode): Promise<void> {
   while ((await askRun(workspace, { kind: "begin-turn", agent, mode })) === "no-run") {
     const context = await openContext(workspace, "command", () => {}, true);
@@ -28,7 +28,7 @@ async function openHere(context: Context, agent: string, mode: HandMode): Promis
   const { workspace, settings } = context;
   await catchUpOnTurns(context);
   const { state } = context.store.preview();
-  // It keeps to the goal and the isolation of the run that ended waiting for it.
+  // Reuse the goal and isolation of the run that ended while waiting for this turn.
   const left = leftWaiting(workspace, state);
   const due = dueByHand(state, agent, left.task ? [left.task] : []);
   const request = left.task && !agendaOf(state, [left.task]).open.some(({ id }) => id === due?.task) ? {} : left;

@@ -14,10 +14,10 @@ import type { TurnEnding } from "./end-turn.ts";
 import { endTurn } from "./end-turn.ts";
 import { noteShown } from "./shown.ts";
 
-/** Begins the turn that an agent takes with `brief` and `end-turn`, and gives its briefing. */
+/** Begins the turn that an agent takes with `brief` and `end-turn`, and returns its briefing. */
 export async function beginOwnTurn(workspace: Workspace, agent: string): Promise<Brief> {
   let view = readView(workspace);
-  // A live run takes a model's turns itself, so this is someone who wants to see what the agent will be told.
+  // A live run takes a model's turns itself, so here the caller only wants to preview the briefing.
   const looksOn = !isPerson(agentNamed(view.settings, agent)) && !!liveRun(workspace);
   const hasTurn = liveTurnOf(view.state, agent) || dueByHand(view.preview.state, agent, []);
   if (hasTurn && !looksOn) {
@@ -29,7 +29,7 @@ export async function beginOwnTurn(workspace: Workspace, agent: string): Promise
   return made;
 }
 
-/** Ends a turn. One that was taken by hand has its work collected before this comes back. */
+/** Ends a turn. One that was taken by hand has its work collected before this returns. */
 export async function endOwnTurn(workspace: Workspace, caller: Caller, ending: TurnEnding): Promise<void> {
   endTurn(workspace, caller, ending);
   if (!caller.turn && liveTurnOf(loadState(workspace).state, caller.name)?.byHand) await foldAnywhere(workspace);

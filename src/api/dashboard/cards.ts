@@ -9,11 +9,11 @@ export interface Card
     Task,
     "id" | "title" | "status" | "priority" | "assignee" | "goal" | "depends_on" | "parent" | "attempts" | "proof"
   > {
-  /** What holds it: the reason for a block, a gate, a dependency or a question. */
+  /** What it is waiting for: a block reason, a gate, a dependency or a question. */
   held?: string;
   /** The task that is its goal. */
   root?: string;
-  /** Its longer texts, where they are to be searched. */
+  /** Its longer texts, included only for searching. */
   notes?: string;
 }
 

@@ -6,7 +6,7 @@ import { ifThere, listFolder } from "../../system/files/files.ts";
 
 const CLOCK_MS = 3000;
 
-/** A mark for each part of a workspace, which differs once that part has changed. */
+/** A change token for each part of a workspace. It differs once that part has changed. */
 export type ChangeMarks = Record<"journal" | "rooms" | "settings" | "live" | "clock", string>;
 
 /** It looks at folders and never at their messages, so its cost does not grow with history. */
@@ -17,7 +17,7 @@ export function pulseOf(workspace: Workspace): ChangeMarks {
     rooms: mark(listRooms(workspace).map((room) => workspace.path("chatrooms", room))),
     settings: mark([workspace.path(CONFIG), ...roles]),
     live: `${liveRun(workspace)?.pid} ${mark([workspace.local("live.json")])}`,
-    // For what changes outside the workspace, as git's branches do.
+    // Forces a periodic refresh, for what changes outside the workspace, such as git branches.
     clock: String(Math.floor(Date.now() / CLOCK_MS)),
   };
 }

@@ -2,7 +2,7 @@ import { parsePatch } from "diff";
 import { isTestPath } from "../../core/proof/check-files.ts";
 import { LOCKFILE } from "../../system/git/folder/dependencies.ts";
 
-/** By name alone: a marker in a file's text would let its author have it folded. */
+/** Matched by name only. With a marker in the text, an author could get any file collapsed in the review. */
 const GENERATED =
   /(^|\/)(dist|vendor|node_modules|__generated__)\/|\.(min\.(js|css)|(js|css)\.map|pb\.go|generated\.\w+)$|_pb2\.py$/;
 const ORDER = ["test", "source", "generated"] as const;

@@ -49,7 +49,7 @@ export async function commitShown(workspace: Workspace, shown: Shown): Promise<s
   return commitPlanned(workspace, plan);
 }
 
-/** The work no longer waits to be landed. Gives the branch that keeps it. */
+/** Takes the work off the list of what waits to be landed. Returns the branch that keeps it. */
 export async function dropShown(workspace: Workspace, shown: Shown): Promise<string> {
   const plan = await planShown(workspace, shown);
   const name = `dropped/${goalName(plan.goal)}-${plan.tip.slice(0, 7)}`;
@@ -57,7 +57,7 @@ export async function dropShown(workspace: Workspace, shown: Shown): Promise<str
   return name;
 }
 
-/** The next run on the goal pushes it and opens the pull request. Gives what the user should know of that. */
+/** The next run on the goal pushes it and opens the pull request. Returns what the user should know of that. */
 export async function wantPullRequestOf(workspace: Workspace, shown: Shown): Promise<string[]> {
   const id = goalName((await planShown(workspace, shown)).goal);
   const repo = await needRepo(workspace);

@@ -26,7 +26,7 @@ export async function liveDiff(workspace: Workspace, state: State, id: string): 
       ? await editsSoFar(repo, join(worktreesFolder(repo), turn.agent))
       : await spansDiff(repo, before ? [{ before, after: await snapshot(repo) }] : []);
   const diff = diffFiles(patch);
-  // After parsing, as a mask may stand for several lines.
+  // Redact after parsing: one mask may replace several lines, which would break the hunk counts.
   for (const hunk of diff.files.flatMap(({ hunks }) => hunks)) hunk.lines = redact(hunk.lines.join("\n")).split("\n");
   return diff;
 }

@@ -29,7 +29,7 @@ export async function reviewOf(workspace: Workspace, id: string) {
   };
 }
 
-/** A goal's whole change, and the way to land it. The offer is read first, so it never holds more than the diff. */
+/** A goal's whole diff, and the offer to land it. The offer is read first, so it never covers unseen commits. */
 export async function changeOf(workspace: Workspace, id: string) {
   const repo = await repoOf(workspace);
   const offer = repo && (await offerFor(workspace, id).catch(asRefusal));

@@ -39,7 +39,7 @@ export interface PastRun {
   spend: Spend;
 }
 
-/** The journal by rounds, turns and runs, which the state forgets. It reads each line once. */
+/** An index of the journal by round, turn and run, which the state does not keep. Each line is read once. */
 export class RunHistory {
   rounds: PastRound[] = [];
   readonly turns = new Map<string, PastTurn>();
@@ -54,7 +54,7 @@ export class RunHistory {
 
   constructor(private readonly workspace: Workspace) {}
 
-  /** Gives a new one if the journal has been replaced, as by a change of branch. */
+  /** Reads the new commits. Returns a new history if the journal was replaced, as by a branch switch. */
   caughtUp(): RunHistory {
     const path = this.workspace.path(JOURNAL);
     if (!holds(path, this.position)) return new RunHistory(this.workspace).caughtUp();

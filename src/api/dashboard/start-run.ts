@@ -41,8 +41,9 @@ export async function startScreen(workspace: Workspace, wish: StartWish) {
 }
 
 /**
- * Starts a run for someone who cannot be asked on the spot. `shown` is the screen that they said yes to. A question
- * that `answers` lacks ends the try, and comes back. Both count only for the very words that were shown.
+ * Starts a run for a caller that cannot be prompted. `shown` identifies the start screen that the user accepted. A
+ * question that is not in `answers` aborts the attempt and is returned. Both apply only to the exact text that was
+ * shown.
  */
 export async function startRun(
   workspace: Workspace,
@@ -78,6 +79,6 @@ class Unanswered extends Error {}
 const planFor = (workspace: Workspace, { goal = ANY_GOAL, to, request }: StartWish): Promise<StartPlan | undefined> =>
   planStart(workspace, request, { text: goal, to });
 
-/** Stands for what a yes agrees to, apart from what the user typed. */
+/** A fingerprint of the terms that the user accepts, apart from what they typed. */
 const termsOf = ({ gitStep, team, proposed, config, powers, sandbox }: StartPlan): string =>
   digest(JSON.stringify([gitStep, team, proposed, config, powers, sandbox.kind]));

@@ -7,7 +7,7 @@ import type { Demand } from "./comments.ts";
 import { type CheckRun, checkRunSchema, statusSchema } from "./schemas.ts";
 
 const FAILED = ["failure", "timed_out", "startup_failure"];
-/** One revision takes all of a commit's failures, unless another check keeps them waiting for this long. */
+/** A commit's failures are batched into one revision. This is the longest wait for its remaining checks. */
 const PATIENCE_MS = 10 * 60_000;
 const LOGS_READ = 4;
 const LOG_LINES = 120;

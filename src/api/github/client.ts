@@ -168,7 +168,7 @@ function parse<T>({ body }: Reply, schema: z.ZodMiniType<T>, path: string): T {
 export const retryDelay = ({ waitMs = 0 }: Unavailable, failures: number): number =>
   Math.max(waitMs, Math.min(Math.min(waitMs || 1000, LIMIT_WAIT_MS) * 2 ** (failures - 1), 15 * 60_000));
 
-/** For reading while the user waits: it rides out a blip, and gives up on a long wait. */
+/** Retries a read while the user waits: brief failures are retried, and a long wait is not. */
 export async function withRetries<T>(read: () => Promise<T>): Promise<T> {
   for (let failures = 1; ; failures++) {
     try {

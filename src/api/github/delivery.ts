@@ -10,7 +10,7 @@ import { isUnderWay, pullRecords } from "./record.ts";
 
 /** GitHub is asked soon after something has happened, and ever less often while nothing does. */
 const POLL_MS = { first: 2000, last: 60_000, growth: 1.4 };
-/** Without `--watch`, a run does not outwait an outage. */
+/** Without `--watch`, a run gives up on a long outage. */
 const GIVE_UP = { failures: 6, waitMs: 15 * 60_000 };
 
 interface Schedule {
@@ -30,11 +30,11 @@ export class Delivery {
     private readonly context: Context,
     private readonly plan: RunPlan,
     private readonly watch: boolean,
-    /** Told what the user would want to know at once. */
+    /** Sends the user a notification. */
     private readonly notify: (occasion: "needs-you" | "finished", text: string) => void,
   ) {}
 
-  /** Does what is due. Gives the time at which to be called again, if the run is to wait for that. */
+  /** Does what is due. Returns the time at which to be called again, if the run is to wait for that. */
   async whenIdle(goesOn: boolean): Promise<number | undefined> {
     const times: number[] = [];
     for (const schedule of this.inScope()) {
@@ -49,7 +49,7 @@ export class Delivery {
     return times.length > 0 && goesOn ? Math.min(...times) : undefined;
   }
 
-  /** Whether a finished goal of this run has no open or merged pull request with its work. */
+  /** Whether a goal of this run could not be delivered, or its pull request was closed without a merge. */
   get fellShort(): boolean {
     return [...this.schedules.values()].some(
       ({ follower: { record } }) => record.held || record.pull?.state === "closed",

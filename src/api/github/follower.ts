@@ -24,7 +24,7 @@ import { type PullRecord, writePullRecord } from "./record.ts";
 import type { Pull } from "./schemas.ts";
 import { Writers } from "./writers.ts";
 
-/** Keeps one goal and its pull request in step. Each step looks first whether it has been done, so any may be repeated. */
+/** Keeps one goal and its pull request in sync. Every step is idempotent. */
 export class Follower {
   private readonly github: GitHub;
   private readonly writers: Writers;
@@ -38,7 +38,7 @@ export class Follower {
     this.writers = new Writers(this.github, record.repo.name);
   }
 
-  /** Whether the goal is done, and GitHub has yet to hear of it. */
+  /** Whether the goal is done and not yet delivered to GitHub. */
   get isOwed(): boolean {
     return this.isDone && this.record.answered !== this.revisions.length;
   }
@@ -132,7 +132,7 @@ export class Follower {
     return new Set(this.revisions.flatMap(({ sources = [] }) => sources));
   }
 
-  /** One message holds the words and their sources, so they are recorded together or not at all. */
+  /** One message holds both the text and its sources, so they are recorded atomically. */
   private async revise(demands: Demand[]): Promise<true> {
     const { context, record } = this;
     const merge = [...(await othersCommits(this.repo, record)), ...demands.flatMap((demand) => demand.merge ?? [])];
@@ -174,7 +174,7 @@ export class Follower {
     return true;
   }
 
-  /** A merge ends a revision that is still open. */
+  /** The events that close an open revision once the pull request is merged. */
   private closing(): Event[] {
     const { goal, tasks } = goalTasks(this.context.workspace, this.context.state, this.record.goal);
     const why = "its pull request was merged";

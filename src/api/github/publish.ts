@@ -82,7 +82,7 @@ export async function updatePull(github: GitHub, record: PullRecord, pull: Pull,
 }
 
 const textOf = ({ issue }: PullRecord, report: GoalReport): { title: string; body: string } =>
-  // The issue is a click away, so its text is not repeated.
+  // The description links the issue, so its text is not repeated.
   pullRequestText([issue ? { ...report, asked: "" } : report], {
     lead: issue ? `${START}\nCloses #${issue.number}.` : START,
     tail: END,

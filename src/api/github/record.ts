@@ -20,8 +20,8 @@ export interface IssueRef {
 }
 
 /**
- * That the user wants a goal delivered as a pull request, and how far that has come. What has been acted on is in the
- * journal, and what has been answered is on GitHub, so a kill between any two steps repeats nothing.
+ * The user's request to deliver a goal as a pull request, and its progress. Handled comments are recorded in the
+ * journal and replies on GitHub, so nothing is repeated after a crash.
  */
 export interface PullRecord {
   goal: string;
@@ -37,7 +37,7 @@ export interface PullRecord {
   /** How many of the goal's revisions have been pushed and answered. */
   answered?: number;
   mergeCommit?: string;
-  /** The user's yes to the next push's changes to GitHub Actions' files. */
+  /** Whether the user has allowed the next push to change GitHub Actions files. */
   workflowsAllowed?: boolean;
   /** Why the last try to deliver stopped, and what the user can do about it. */
   held?: string;

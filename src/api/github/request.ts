@@ -58,7 +58,7 @@ export async function wantPullRequest(
 
   const earlier = readPullRecord(workspace, goal.id);
   const workflowsAllowed = wish.pushWorkflows || undefined;
-  // A pull request that is over stays so, until the goal is revised.
+  // Reuse the earlier record, unless its pull request has ended and the goal was revised since.
   if (earlier && (isUnderWay(earlier) || earlier.answered === (workOf(state, goal.id).revisions?.length ?? 0)))
     return writePullRecord(workspace, {
       ...earlier,

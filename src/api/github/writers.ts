@@ -3,7 +3,10 @@ import { type Comment, permissionSchema } from "./schemas.ts";
 
 const REMEMBER_MS = 10 * 60_000;
 
-/** Begins the last line of all that the team posts. It posts with the user's login, so only this tells the two apart. */
+/**
+ * Starts the last line of everything that the team posts. It posts with the user's login, so only this tells them
+ * apart.
+ */
 export const MARK = "<!-- rounds:";
 
 /** A quotation of the team's reply has the mark further in, and is the writer's own comment. */
@@ -26,7 +29,7 @@ export class Writers {
     private readonly repo: string,
   ) {}
 
-  /** The comments that are theirs, less the team's own replies. */
+  /** The comments by people with write access, without the team's own replies. */
   async comments<T extends Comment>(all: T[]): Promise<T[]> {
     const kept: T[] = [];
     for (const comment of all)

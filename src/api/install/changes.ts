@@ -8,7 +8,7 @@ export type Hashes = Record<string, string>;
 
 export type Change = { base: string; path: string } & (
   | { kind: "add"; after: Content }
-  /** The file is as it was installed, so nothing of the user's goes. */
+  /** The file is unedited, so it is safe to overwrite. */
   | { kind: "update"; before: Buffer; after: Content }
   | { kind: "remove"; before: Buffer }
   /** The user's text moves to `copy`, unless they asked for none. */
@@ -21,7 +21,7 @@ export type Change = { base: string; path: string } & (
 export interface Policy {
   /** Whether an installed file that the user deleted comes back. */
   restores?(path: string): boolean;
-  /** Whether a file that holds the user's text gives way. */
+  /** Whether a file that the user edited is overwritten. */
   replaces?(path: string): boolean;
   withoutCopy?: boolean;
 }
@@ -32,7 +32,7 @@ export interface Plan {
   hashes: Hashes;
 }
 
-/** What it takes to bring the files below `base` from what was `installed` to what is `wanted`. Writes nothing. */
+/** Plans the changes that take the files below `base` from `installed` to `wanted`. Writes nothing. */
 export function planChanges(base: string, wanted: Files, installed: Hashes, policy: Policy = {}): Plan {
   const plan: Plan = { changes: [], hashes: {} };
   for (const path of [...new Set([...wanted.keys(), ...Object.keys(installed)])].sort()) {
@@ -57,7 +57,7 @@ export function applyChanges(changes: Change[]): void {
   }
 }
 
-/** Moves a file to a free `.bak` name, and gives that. */
+/** Moves a file to a free `.bak` name, and returns that. */
 export function setAside(file: string): string {
   const copy = freeName(`${file}.bak`);
   renameSync(file, copy);

@@ -23,7 +23,7 @@ export function destinationOf(cwd: string, dest: string | undefined, force: bool
   if (!existsSync(root)) return { root, found: "nothing" };
   if (!statSync(root).isDirectory()) throw new Failure(`${root} is a file. Name a folder with --dest.`);
   if (existsSync(join(root, JOURNAL))) return { root, found: "workspace" };
-  // Git has taken the journal away. The first fold says so, and offers to put it back.
+  // Git has removed the journal. The first fold reports that, and offers to restore it.
   if (existsSync(mirrorPath(openWorkspace(root)))) return { root, found: "nothing" };
   const board = readText(join(root, BOARD));
   if (board !== undefined && !isOwnBoard(board)) return { root, found: "reference" };

@@ -48,7 +48,7 @@ export interface InitReport extends Destination, ProposalOutcome {
   globalChanges: Change[];
   unreadable: string[];
   adoption?: Adoption;
-  /** What the bot had to say of the messages that were waiting, and of the board. */
+  /** The bot's notices about the waiting messages and the board. */
   folded: string[];
 }
 
@@ -62,7 +62,7 @@ export async function initWorkspace(options: InitOptions): Promise<InitReport> {
   return { ...made, ...outcome, unreadable: setup.unreadable, folded: repliesOf(await fold(workspace)) };
 }
 
-/** The files alone. */
+/** Writes the workspace's files, and proposes nothing. */
 export function createWorkspace(
   options: InitOptions,
 ): Omit<InitReport, keyof ProposalOutcome | "unreadable" | "folded"> {
@@ -80,7 +80,10 @@ export function createWorkspace(
   return { root, found, replacesDeleted, changes, globalChanges, adoption };
 }
 
-/** With its config still there, only the journal was lost, and the first fold offers to put that back. */
+/**
+ * Moves aside the local state of a deleted workspace. If the config still exists, only the journal was lost, and the
+ * first fold offers to restore it.
+ */
 function setAsideDeleted(root: string): boolean {
   const workspace = existsSync(dirname(root)) && !existsSync(join(root, CONFIG)) && openWorkspace(root);
   if (!workspace || !existsSync(mirrorPath(workspace)) || isInside(root, workspace.local())) return false;
@@ -103,7 +106,7 @@ function copyTemplate(root: string, found: Destination["found"], options: InitOp
   const isPrivate = options.private || manifest.private;
   const template = planChanges(root, templateFiles(), manifest.files, {
     restores: (path) => !isAgentFile(path),
-    // The reference's own pages and agents teach a protocol that no longer holds.
+    // The pages and agents of system-agents-template describe the old protocol, so they are replaced.
     replaces: (path) => found === "reference" || (options.force === true && !isAgentFile(path)),
   });
   const skills = planProjectSkills(root, skillsAfter(root, template.changes), manifest.skills, {

@@ -7,11 +7,14 @@ import type { Hashes } from "./changes.ts";
 import { UNTRACKED } from "./template.ts";
 
 export const MANIFEST = "bot/manifest.json";
-/** What went into one person's home folder is not the team's business. */
+/** Records the skills installed in this user's home folder, apart from the manifest that the team shares. */
 const globalSkillsPath = (root: string): string => openWorkspace(root).local("global-skills.json");
 const copiesPath = (root: string): string => openWorkspace(root).local("installed.json");
 
-/** A manifest may come with a clone, and the files that it names get removed, so each must be in its own place. */
+/**
+ * A manifest may come from a clone, and the files that it lists get deleted, so each path is checked to be in its
+ * folder.
+ */
 const hashesBelow = (place: RegExp) =>
   z.record(z.string().check(z.refine((path) => place.test(path) && !path.split(/[\\/]/).includes(".."))), z.string());
 

@@ -22,7 +22,7 @@ export async function providerFindings(workspace: Workspace, settings: Settings,
     const { provider, env } = agentNamed(settings, name);
     if (!isModel({ provider })) return [];
     const own = settings.config.providers[provider];
-    // Either could make the CLI run a program that the workspace brought along.
+    // An unconfirmed `path` or `env` could make the probe run a program from the workspace.
     if (!trusted && (own?.path || Object.keys({ ...own?.env, ...env }).length > 0))
       return [{ verdict: "note", text: "not checked until you have confirmed the workspace's commands" }];
     const found = await readiness.probe(settings, name);
@@ -41,7 +41,7 @@ export async function providerFindings(workspace: Workspace, settings: Settings,
   const refusals = [...refused].flatMap(([subject, text]): Finding[] =>
     text ? [{ subject, verdict: "fault", text }] : [],
   );
-  // An entry may bring a program or a variable of its own, as above.
+  // A `fallback` or `escalate` entry may set its own program or variables, so it needs confirming too.
   const unused = await Promise.all(
     (trusted ? agents : []).map(async ({ name }) =>
       (await readiness.alternativeFaults(settings, name)).map(

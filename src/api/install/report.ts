@@ -18,7 +18,7 @@ Or pick the team yourself first:
 export const shortPath = (file: string): string =>
   isInside(process.cwd(), file) ? relative(process.cwd(), file) || "." : file;
 
-/** A line for each, but for the settings that lie beside every installed skill. */
+/** A line for each, except for the settings that lie beside every installed skill. */
 export const describeChanges = (changes: Change[]): string[] =>
   changes.filter(({ path }) => !isSkillsOwnSetting(path)).map(describeChange);
 

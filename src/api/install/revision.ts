@@ -14,7 +14,7 @@ export interface Revision {
   globalSkills?: Hashes;
 }
 
-/** Like `planChanges`, but agents are the user's: none is taken away, and none that they removed comes back in part. */
+/** Like `planChanges`, but agents belong to the user: none is removed, and a deleted one is not partly restored. */
 export function planWorkspaceFiles(root: string, wanted: Files, installed: Hashes): Plan {
   const isOfRemovedAgent = (path: string): boolean => {
     const role = `${path.split("/", 2).join("/")}/role.md`;
@@ -40,7 +40,7 @@ export function withSkills(root: string, changes: Change[], manifest: Manifest):
   };
 }
 
-/** The records come last: if this is cut short, the same command finishes it. */
+/** The manifests are written last, so an interrupted command can be rerun. */
 export function applyRevision({ root, changes, manifest, globalSkills }: Revision): void {
   applyChanges(changes);
   writeManifest(root, manifest);

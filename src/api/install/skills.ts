@@ -31,7 +31,7 @@ export function skillsAfter(root: string, changes: Change[]): Files {
 /** The copies are made from the package and the workspace, so git, formatters and linters are told to ignore them. */
 export function planProjectSkills(root: string, skills: Files, installed: Hashes, policy: Policy = {}): Plan {
   const wanted: Files = new Map();
-  // A project that is the home folder would make its skills everyone's, which takes --skills-global.
+  // If the project is the home folder, its skills would be global. That needs --skills-global.
   for (const [path, content] of dirname(root) === homedir() ? [] : skills) {
     const folder = nameOf(path) === EDITOR_SKILL ? ".agents/skills" : ".claude/skills";
     wanted.set(`${folder}/${path}`, content);

@@ -21,7 +21,9 @@ export interface Uninstalled extends CleanUp {
   refs: string[];
 }
 
-/** Takes away what `rounds` put outside the workspace, but for work that is nowhere else. The workspace stays. */
+/**
+ * Removes what `rounds` created outside the workspace, except for work that exists nowhere else. The workspace stays.
+ */
 export async function uninstall(workspace: Workspace, { dryRun = false } = {}): Promise<Uninstalled> {
   const run = liveRun(workspace)?.pid;
   if (dryRun) return { run, ...(await remove(workspace, true)) };

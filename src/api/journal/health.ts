@@ -68,8 +68,8 @@ export async function versionsOf(workspace: Workspace): Promise<Versions> {
 export const commitsOf = (side: Side): Commit[] => side.map(parseCommit);
 
 /**
- * If the rooms hold another journal's receipts: every file that this one lacks, but for talk, which harms no task.
- * Nothing tells which side a message was written for, so a new one of this side's is among them.
+ * If the rooms hold another journal's receipts, returns every message that this journal lacks, except plain messages,
+ * which change no task. Nothing shows which side a message was written for, so this side's new ones are included.
  */
 export function foreignFiles(workspace: Workspace, { messages, derived }: Ledger): Posted[] {
   const unknown = roomFiles(workspace)

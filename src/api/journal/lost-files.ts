@@ -9,7 +9,7 @@ import { createFile, readBytes } from "../../system/files/files.ts";
 
 const inRoom = (path: string): string => path.replace(/^chatrooms\//, "");
 
-/** What the backup could give back. A refused message changed nothing, and the user may delete it. */
+/** The files that can be restored from the backup. Refused messages are excluded, as the user may delete those. */
 export const restorable = (workspace: Workspace, { messages }: Ledger): string[] =>
   lostFiles(workspace).filter((path) => messages.get(inRoom(path))?.refused === undefined);
 
@@ -25,7 +25,7 @@ export function forgetOtherMessages(workspace: Workspace, { messages }: Ledger):
     if (!messages.has(inRoom(path)) && !path.includes("/attachments/")) discardBackup(workspace, path);
 }
 
-/** Brings back a workspace that was deleted whole, and gives the paths. It needs no lock, so a live run can go on. */
+/** Brings back a workspace that was deleted whole, and returns the paths. It needs no lock, so a live run can go on. */
 export function restoreDeleted(workspace: Workspace): string[] {
   const paths = takeUpEarlier(workspace)
     ? backedUp(workspace)
@@ -37,7 +37,9 @@ export function restoreDeleted(workspace: Workspace): string[] {
   return journal && createFile(workspace.path(JOURNAL), journal, { sync: true }) ? [...paths, JOURNAL] : paths;
 }
 
-/** `rounds init` may have made a new workspace in its place. That gives way if nothing has been said in it. */
+/**
+ * Switches back to the earlier local state, if `rounds init` has since made a new workspace that has no messages yet.
+ */
 function takeUpEarlier(workspace: Workspace): boolean {
   const earlier = lastSetAside(workspace);
   if (!earlier || !isMirrored(workspace) || liveRun(workspace) || loadState(workspace).state.seen.size > 0)

@@ -26,7 +26,7 @@ export interface Mended {
   /** False if the journal was sound and stays as it was. */
   changed: boolean;
   commits: number;
-  /** Copies of what gave way, by their paths from the project. */
+  /** Copies of the replaced files, relative to the project. */
   copies: string[];
   unapplied: Unapplied[];
   /** How many of the journal's messages are not in the rooms. */
@@ -79,7 +79,7 @@ export async function mend(workspace: Workspace, choice: Choice): Promise<Mended
   }
 }
 
-/** The journal is as the live run has it, so only files can be missing. */
+/** The live run owns the journal, so only missing files are restored. */
 async function restoreBesideRun(workspace: Workspace, earlier: string[]): Promise<Mended> {
   const { recorded } = await versionsOf(workspace);
   const restored = [...earlier, ...restoreLost(workspace, ledgerOf(commitsOf(recorded)))];
@@ -89,7 +89,7 @@ async function restoreBesideRun(workspace: Workspace, earlier: string[]): Promis
 
 function chosen({ sides, recorded, merge }: Versions, choice: Choice): Side {
   const [journal] = sides;
-  // A journal that has only grown from the chosen version loses nothing by staying.
+  // If the journal only extends the chosen version, keep it: nothing is lost.
   const newest = (side: Side): Side => (sides.length === 1 && startsWith(journal, side) ? journal : side);
   if (choice === "journal") {
     if (sides.length === 1) return journal;

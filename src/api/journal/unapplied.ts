@@ -43,7 +43,7 @@ export const listUnapplied = (list: Unapplied[]): string[] =>
 
 export const HOW_TO_RESEND = "Send one again with: rounds journal resend <room>/<file>";
 
-/** Keeps the list in the user's inbox, for when the terminal has scrolled on. */
+/** Also sends the list to the user's inbox, since terminal output is easily lost. */
 export function tellUser(heading: string, list: Unapplied[]): Event[] {
   if (list.length === 0) return [];
   const lines = firstFew(listUnapplied(list), LISTED_IN_MAIL, String, (count) => `  and ${count} more`);

@@ -23,7 +23,7 @@ import { describeEdit } from "./board-edit.ts";
 
 /** Paths are from the workspace. */
 export interface Verified {
-  /** Whether everything was as the journal has it, or has been made so with nothing lost. */
+  /** Whether everything matched the journal, or was repaired with nothing lost. */
   ok: boolean;
   commits: number;
   messages: number;
@@ -43,7 +43,7 @@ export interface Verified {
   cache: "same" | "missing" | "wrong";
 }
 
-/** Rebuilds everything from the journal and compares. What follows from the journal alone is put right. */
+/** Replays the journal and compares the files with the result. Files derived from the journal are repaired. */
 export async function verify(workspace: Workspace): Promise<Verified> {
   const locking = await takeLock(workspace, "command");
   if (locking.kind === "busy" && locking.holder.kind !== "run") throw heldBy(locking.holder);

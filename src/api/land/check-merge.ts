@@ -19,7 +19,7 @@ import { guardKeys, keyReferences } from "../../turns/keys.ts";
 import { hasSandbox } from "../../turns/permissions.ts";
 import { refuseUnconfirmed } from "../run/consent.ts";
 
-/** A live run's gates count their folders from 1. */
+/** The slot of the check folder. A live run's gates use slots from 1 up, so they never collide with this. */
 const OWN_SLOT = 0;
 const FAILURES_SHOWN = 10;
 const OUTPUT_LINES = 30;

@@ -97,7 +97,7 @@ async function uncommitted(repo: Repo, state: State, tasks: Task[]): Promise<Pen
   return pending;
 }
 
-/** A task may rest on one with a higher id, so those that do not apply are tried again after the others. */
+/** A task may depend on one with a higher id, so changes that do not apply are retried after the others. */
 async function applyAll(repo: Repo, start: string, pending: Pending[]) {
   const result = { tree: start, done: [] as Task[], entangled: [] as CommitPlan["entangled"] };
   for (let count = -1; count < result.done.length; ) {

@@ -8,7 +8,7 @@ import type { Repo } from "../../system/git/repo.ts";
 import { repoOf } from "../fold.ts";
 import { withTask } from "../queries/tasks.ts";
 
-/** A task stands for the goal that it serves. */
+/** Naming a task selects the goal that it belongs to. */
 export function namedGoal(workspace: Workspace, current: State, ref: string): string {
   const name = goalName(ref.trim());
   if (name.toLowerCase() === goalName(SHARED_GOAL)) return SHARED_GOAL;

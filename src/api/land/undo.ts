@@ -43,7 +43,7 @@ export interface UndoRequest {
   confirmed?: true | string[];
 }
 
-/** Nothing tells an agent's edit in the project's folder from one that the user made meanwhile, so that takes a yes. */
+/** An agent's edit in the project's folder cannot be told from the user's, so undoing it needs confirmation. */
 export type UndoResult = ({ kind: "undone" } & Undone) | { kind: "unconfirmed"; task: Task; files: string[] };
 
 /** Takes a task's change back, keeps every other edit, and reopens the task and what built on it. */
@@ -107,7 +107,7 @@ async function planUndo(repo: Repo, state: State, { id }: Task, keep?: string[])
   return { goal, last, branch, inFolder, files: trial.files, inPlace: spans.length > 0 };
 }
 
-/** Each step finds nothing left to do if it is repeated, so an undo that was cut off can be run again. */
+/** Each step is idempotent, so an interrupted undo can be rerun. */
 async function takeBack(
   repo: Repo,
   { id }: Task,
@@ -122,7 +122,7 @@ async function takeBack(
   return { files: inFolder.files, goal };
 }
 
-/** Whether the goal's branch has this landing, and still matters. */
+/** Whether the undo must revert this commit on the goal's branch: it is there, and is unmerged or still built on. */
 async function holds(repo: Repo, state: State, goal: string, commit: string, merged: string[]): Promise<boolean> {
   if (!(await resolveRef(repo, heads(goal)))) return false;
   if (!(await landingsOn(repo, goal)).some((landing) => landing.commit === commit)) return false;
@@ -130,7 +130,7 @@ async function holds(repo: Repo, state: State, goal: string, commit: string, mer
   return goesOn.includes(goal) || !merged.includes(commit);
 }
 
-/** A task whose work has been merged goes on where the undo happened, and not on a branch that still has the change. */
+/** Releases the branches of merged tasks, so that they are redone in the project's folder, where the undo happened. */
 async function backInFolder(workspace: Workspace, repo: Repo, state: State, tasks: Task[]): Promise<Event[]> {
   const events: Event[] = [];
   for (const { id, status, commit } of tasks) {

@@ -19,7 +19,10 @@ export interface Acted {
   notes: string[];
 }
 
-/** Posts a message and has it folded at once, by this process or by the live run. A turn's message only waits. */
+/**
+ * Posts a message and has it folded at once, by this process or by the live run. A message from inside a turn is only
+ * posted.
+ */
 export async function act(workspace: Workspace, caller: Caller, fields: Fields): Promise<Acted> {
   const since = liveRun(workspace) && loadState(workspace).position;
   const { file, warnings } = send(workspace, caller, fields);

@@ -29,7 +29,7 @@ export interface Sent {
 export interface SendOptions {
   /** Files to copy into the room. */
   attach?: string[];
-  /** Refuse a message that would lose a part, for a sender who can correct it at once. */
+  /** Refuse the message if any part of it would be dropped. For senders who can correct it at once. */
   whole?: boolean;
 }
 
@@ -53,7 +53,7 @@ export type Vetted = Draft & { warnings: string[]; redacted?: boolean };
 
 const REDACTED = `A secret in it was replaced with ${MASK}, as messages are committed with the project. Name its variable instead.`;
 
-/** Reads and tries messages, and throws one `Failure` that names every fault. */
+/** Parses the messages and dry-runs them. Throws one `Failure` that lists every fault. */
 export function vet(workspace: Workspace, caller: Caller, list: Fields[], whole = false): Vetted[] {
   const label = (n: number, fault: string): string => (list.length > 1 ? `Message ${n + 1}: ${fault}` : fault);
   const refuseAny = (faults: (string | undefined)[]): void => {
@@ -75,7 +75,7 @@ export function vet(workspace: Workspace, caller: Caller, list: Fields[], whole 
   return vetted.map((draft) => (draft.redacted ? { ...draft, warnings: [...draft.warnings, REDACTED] } : draft));
 }
 
-/** A live run that is waiting on its turns would not notice a message from outside them. */
+/** Tells the live run to refresh. While it waits on its turns, it does not watch for other messages. */
 export function announce(workspace: Workspace, caller: Caller): void {
   if (!caller.turn) sendControl(workspace, { kind: "refresh" });
 }

@@ -19,7 +19,7 @@ export interface Trial {
   warnings: string[];
 }
 
-/** What the bot would say to these messages, each coming after those before it. */
+/** Dry-runs these messages in order, and returns how the bot would decide each. */
 export function tryOut(workspace: Workspace, caller: Caller, drafts: Draft[]): Trial[] {
   const needsBoard = caller.turn !== undefined || !drafts.every(({ message }) => standsAlone(message));
   const state = needsBoard ? stateSeenBy(workspace, caller) : { ...emptyState(), team: loadSettings(workspace).team };
@@ -47,7 +47,7 @@ export function stateSeenBy(workspace: Workspace, { turn: id }: Caller): State {
   const { state, posted } = readUnfolded(workspace);
   const turn = state.turns.get(id ?? "");
   const now = Date.now();
-  // What a turn changed is known only once it is over. Until then it has the benefit of the doubt.
+  // What a turn changed is known only once it has ended. Until then, assume that it changed files.
   const end = {
     at: now,
     outcome: { kind: "exited" } as const,
@@ -57,14 +57,14 @@ export function stateSeenBy(workspace: Workspace, { turn: id }: Caller): State {
     denied: [],
   };
   if (turn) state.turns.set(turn.id, { ...turn, end: turn.end ?? end });
-  // A turn goes by the journal's roster, so a role that is being edited cannot fail its last call.
+  // A turn uses the journal's roster, so a half-edited role file cannot fail its last call.
   const team = turn ? state.team : loadSettings(workspace).team;
   const seen = planFold(state, team, posted, now).state;
   if (turn) seen.turns.set(turn.id, { ...turn, end });
   return seen;
 }
 
-/** Whether the roster alone decides it. */
+/** Whether the message can be validated from the roster alone, without the board. */
 function standsAlone(message: Message): boolean {
   if (message.type !== "task-create") return message.type === "message" || message.type === "turn-end";
   return [message, ...(message.tasks ?? [])].every(({ depends_on, parent }) => !depends_on?.length && !parent);

@@ -57,7 +57,7 @@ export function tell(workspace: Workspace, name: string, words: string): "interr
   return inTurn ? "interrupted" : "queued";
 }
 
-/** Ends the live run, or one agent's turn, and comes back when that has happened. False if no run is live. */
+/** Ends the live run, or one agent's turn, and returns when that has happened. False if no run is live. */
 export async function stop(workspace: Workspace, name?: string): Promise<boolean> {
   const agent = name && agentNamed(loadSettings(workspace), readName(name)).name;
   if (callerOf(workspace).turn) theUser(workspace, "stop a run or a turn");

@@ -85,7 +85,7 @@ function itemOf({ state, text, below, section, label }: Box, position: number): 
   };
 }
 
-/** Removes an `Acceptance:` line, with what is listed under it, and gives its text. */
+/** Removes an `Acceptance:` line, with what is listed under it, and returns its text. */
 function takeAcceptance(lines: string[]): string | undefined {
   const start = lines.findIndex((line) => ACCEPTANCE_LINE.test(line));
   const first = lines[start];

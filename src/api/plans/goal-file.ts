@@ -73,7 +73,7 @@ function readFile(text: string, name: string, path: string | undefined, options:
   return reading.kind === "plan" ? { ...reading, name, path } : prose(titleOf(text), reading.boxes);
 }
 
-/** A plan with a slip in its JSON is refused: as one goal, its finished items would be done again. */
+/** A plan with invalid JSON is refused. Run as one goal, its finished items would be done again. */
 function jsonIn(text: string, name: string, { plan }: FileOptions): unknown {
   const json = stripJsonComments(text.replace(/^\s*```\w*\n(.*)\n```\s*$/s, "$1"), { trailingCommas: true });
   if (!/^\s*(?:\{|\[\s*\{)/.test(json)) return undefined;

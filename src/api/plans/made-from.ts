@@ -9,7 +9,7 @@ import { digest } from "../../system/files/digest.ts";
 import { redact } from "../../system/secrets/redact.ts";
 import { askedOf } from "../queries/asked.ts";
 
-/** The `key` of the goal that a file gives. Its items have this, a slash and their own part. */
+/** The `key` of the goal made from a file. Its items' keys are this, a slash and a suffix. */
 export const fileKey = (workspace: Workspace, path: string | undefined, name = ""): string =>
   `file-${digest(`${path ? relative(workspace.project, path) : ""}\n${name}`)}`;
 

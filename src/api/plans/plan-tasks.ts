@@ -54,7 +54,7 @@ export function planTasks(
 
   const added: NewTask[] = [];
   const updates: Fields[] = [];
-  /** What stands for each item in a `depends_on`. */
+  /** The id or key to use for each item in a `depends_on`. */
   const refs = new Map<string, string[]>();
   for (const item of open) {
     const key = keys.get(item.id) ?? "";

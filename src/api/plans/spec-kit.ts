@@ -23,7 +23,7 @@ export function specKitItems(all: Box[], itemOf: (box: Box, position: number) =>
     const rest = box.text.slice(prefix.length).replace(/^[-–—:]\s+/, "");
     const item = itemOf({ ...box, text: /^\*\*[^*]*$/.test(prefix) ? `**${rest}` : rest }, position);
     if (id && !seen.has(id)) item.id = id;
-    // The order holds in any case, so only an earlier task can be waited for.
+    // Tasks run in order, so only a dependency on an earlier task counts.
     const named = [...[box.text, ...box.below].join(" ").matchAll(DEPENDS)].flatMap(([, list = ""]) =>
       idsIn(list, seen),
     );

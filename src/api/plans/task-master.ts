@@ -64,7 +64,8 @@ function itemOf(task: z.infer<typeof taskSchema>, isEarlier: (id: string) => boo
   const taskOf = (ref: string): string => ref.replace(/\..*/, "");
   const steps = task.subtasks.filter(({ status }) => stateOf(status) === "open");
   const finished = task.subtasks.filter(({ status }) => stateOf(status) === "finished");
-  // Two tasks' steps may wait for each other without a circle, so only those on earlier tasks are taken.
+  // Steps of two tasks may depend on each other, which would be a cycle between the tasks. Keep only those on earlier
+  // tasks.
   const ofSteps = steps.flatMap((step) => step.dependencies.filter((ref) => ref.includes(".")).map(taskOf));
   return {
     id: task.id,

@@ -49,7 +49,7 @@ export function planAddition(workspace: Workspace, offers: PluginCandidate[]): A
   return { revision: withSkills(root, changes, manifest), powers, offers };
 }
 
-/** Gives the `.env` files that it made for the user to fill in. */
+/** Returns the `.env` files that it made for the user to fill in. */
 export function applyAddition({ revision, offers }: Addition): string[] {
   ensureLines(join(revision.root, ".gitignore"), [".env"]);
   applyRevision(revision);

@@ -19,7 +19,7 @@ export interface CommandRequest {
   confirm(powers: string[]): Promise<void>;
 }
 
-/** Runs a plugin's command on this terminal, and gives its exit code. */
+/** Runs a plugin's command on this terminal, and returns its exit code. */
 export async function runPluginCommand(workspace: Workspace, request: CommandRequest): Promise<number> {
   const { plugins, broken } = readPlugins(workspace);
   const plugin = plugins.find(({ name }) => name === request.plugin);

@@ -72,5 +72,5 @@ async function commitOf(clone: string, ref: string, place: string): Promise<stri
   throw new Failure(`${recorded(place)}: the repository has no branch, tag or commit ${cite(ref)}.`);
 }
 
-/** The manifest is committed, so a password or token in a URL stays out of it. */
+/** The manifest is committed, so strip any password or token from the URL. */
 const recorded = (source: string): string => source.replaceAll(/(https?:\/\/)[^/\s]*@/gi, "$1");

@@ -7,7 +7,7 @@ import type { Settings } from "../../store/settings.ts";
 
 export type Grantable = Denial & { rule: string; task: string };
 
-/** An agent's denials that may be what its tasks are waiting for. One that it went on to report a task after is not. */
+/** The denied calls that may be holding up an agent's tasks. A denial no longer counts once its task is reported. */
 export function holdingDenials(state: State, agent: string): Grantable[] {
   const isHeld = (id: string): boolean =>
     isOpen(state, id) && (state.tasks.get(id)?.status === "blocked" || !workOf(state, id).report);

@@ -108,7 +108,7 @@ function taskNeed(state: State, { waits }: Agenda, task: Task, offered: Set<stri
     const gate = work.report && blockingGate(work.blockReason);
     const retry: Action = { kind: "retry", task: ref };
     const waive: Action[] = gate ? [{ kind: "waive", task: ref, gate }] : [];
-    // Another report would only meet the same gate again.
+    // If the gate is unavailable, a retry would only hit it again, so offer the waiver first.
     const ways = work.blockReason?.kind === "gate-unavailable" ? [...waive, retry] : [retry, ...waive];
     const actions = [...wake(state, reviewerOf(parseGate(gate ?? ""))), ...ways, cancel];
     return need("blocked", `is blocked: ${task.blocked ?? "no reason was given"}`, actions, work.feedback?.evidence);

@@ -49,7 +49,7 @@ export function teamStatus({ workspace, settings, state, preview }: View): Statu
   const agenda = agendaOf(preview.state);
   const atWork = live ? liveTurns(state).filter(({ agent }) => taskOfTemp(state.team, agent)) : [];
   const copies = atWork.flatMap(({ agent }) => findAgent(settings.agents, agent) ?? []);
-  // The recruiter comes with the workspace. Beside a team, it is shown only once it has been called on.
+  // Once there is a team, the recruiter is shown only if it has been used.
   const isShown = (agent: Agent): boolean =>
     agent.name !== RECRUITER ||
     staffOf(state.team).length === 0 ||

@@ -2,8 +2,8 @@ import type { State } from "../../core/board/state.ts";
 import { type Points, type SubscriptionStatus, WINDOWS } from "../../core/protocol/subscription.ts";
 
 /**
- * Each subscription's windows as they were last read. `usedBy` gives, by account, the points to show as used, and
- * leaves out the other accounts. Unset: those of the latest run on each.
+ * The latest reading of each subscription's windows. `usedBy` maps accounts to the percentage points to show as used,
+ * and excludes other accounts. By default, the points are those of the latest run on each account.
  */
 export function subscriptionsOf(state: State, usedBy?: Record<string, Points>, now = Date.now()): SubscriptionStatus[] {
   return [...state.subscriptions].flatMap(([account, subscription]) => {

@@ -21,7 +21,7 @@ import { repoOf } from "../fold.ts";
 export interface TaskDetail {
   task: Record<string, unknown>;
   archived: boolean;
-  /** What holds it, as a sentence that reads on from its id. */
+  /** What it is waiting for, worded to follow its id in a sentence. */
   waits?: string;
   gates: { gate: string; state: "passed" | "waived" | "next" | "ahead" }[];
   evidence: Evidence;

@@ -14,7 +14,7 @@ export interface GoalTasks {
   tasks: Task[];
 }
 
-/** The goal that a task serves. A task that serves none stands for itself and its subtasks. */
+/** The goal that a task belongs to, with all its tasks. A task without a goal counts as one, with its subtasks. */
 export function goalTasks(workspace: Workspace, current: State, ref: string): GoalTasks {
   const named = withTask(workspace, current, ref);
   const found = withTask(workspace, named.state, workOf(named.state, named.task.id).root ?? named.task.id);

@@ -16,7 +16,7 @@ export interface Results {
   branches: string[];
 }
 
-/** What the user has got: the latest goal, those that wait to be landed, and those that are open. */
+/** The results to show: the latest goal, those that wait to be landed, and those that are open. */
 export async function results(view: Pick<View, "workspace" | "state">): Promise<Results> {
   const { workspace, state } = view;
   const open = openTasks(state).flatMap(({ id }) => (workOf(state, id).root === id ? [id] : []));

@@ -28,7 +28,10 @@ export function reportMarkdown(report: GoalReport): string {
   return `${parts.filter(Boolean).join("\n\n")}\n`;
 }
 
-/** Reports for other people, so without this machine's commands or the user's allowance. `lead` and `tail` are the bot's own Markdown. */
+/**
+ * Reports as a pull request's description, without local commands or subscription usage. `lead` and `tail` are the
+ * bot's own Markdown.
+ */
 export function pullRequestText(reports: GoalReport[], { lead = "", tail = "" } = {}): { title: string; body: string } {
   const parts = reports.flatMap((report) => [
     ...(reports.length > 1 ? [`# ${inert(headline(report))}`] : []),
@@ -55,7 +58,7 @@ export function quoted(text: string): string {
 
 const ACTIVE_WORD = /@|#\d|:\/\/|www\.|\bGH-\d/i;
 
-/** An agent's words must not mention people, close issues, link or load pictures. They read as they were written. */
+/** Escapes an agent's text so that it cannot mention people, close issues, link or load images. It looks unchanged. */
 export const inert = (text: string): string =>
   text.replace(/`[^`\n]+`(?!`)|[^\s`]+|`/g, (word) => {
     if (word === "`") return "&#96;";

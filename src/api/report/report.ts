@@ -50,7 +50,7 @@ export interface ReportHead extends Pick<Task, "id" | "title" | "status" | "proo
   next: NextStep[];
 }
 
-/** The one account of a goal. */
+/** The full report on a goal, from which every view of it is rendered. */
 export interface GoalReport extends ReportHead {
   needs: Need[];
   /** The user's words, if they say more than the title. */
@@ -151,7 +151,7 @@ function concernsOn({ id, assignee, concerns }: Task, { verdicts, report }: Evid
   return [...(own ? [{ task: id, by: assignee || USER, text: own }] : []), ...reviewers];
 }
 
-/** A report on a revision is about that revision, so its silence does not settle an earlier concern. */
+/** A revision's report covers only that revision, so earlier concerns are kept even if it does not repeat them. */
 function earlierConcerns({ id, assignee, concerns }: Task, revisions: Revision[] = []): Remark[] {
   const texts = [...revisions.map((revision) => revision.concerns), concerns];
   return texts

@@ -14,7 +14,7 @@ import type { Whereabouts } from "./whereabouts.ts";
 /** A part of the report in words, for the terminal and for Markdown alike. Any of its text may be an agent's. */
 export interface Section {
   heading: string;
-  /** `story`: it tells what happened, and not whether to trust it. */
+  /** `story` sections say what happened, as opposed to whether to trust the result. */
   about?: "story";
   /** Someone's own paragraphs. */
   quote?: string;

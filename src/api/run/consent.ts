@@ -14,7 +14,7 @@ import type { RunObserver, RunRequest } from "./run.ts";
 
 export const FROM_ELSEWHERE = "This workspace came from elsewhere, and would run or allow these:";
 
-/** Has a cloned workspace's commands confirmed, and keeps out those that a pull brings while the run goes on. */
+/** Asks the user to confirm a cloned workspace's commands, and rejects any that a pull adds during the run. */
 export async function confirmPowers(context: Context, { yes }: RunRequest, { confirm }: RunObserver): Promise<void> {
   const { workspace, settings, repo } = context;
   context.ports.vet = async (changed) => {
@@ -65,7 +65,7 @@ export function changesPolicy(
   };
 }
 
-/** Only an answer to this very question lets something out of the sandbox: `--yes` has no say. */
+/** Running outside the sandbox needs an explicit answer to this question. `--yes` does not grant it. */
 export function outsidePolicy(workspace: Workspace, { confirm }: RunObserver): PreflightOptions["askOutside"] {
   return async (question, grant) => {
     const yes = !!(await confirm?.(question));

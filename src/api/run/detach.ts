@@ -11,12 +11,12 @@ import { startOrJoin } from "./start-or-join.ts";
 /** `said` is what the run has printed so far. */
 export type Detached =
   | { kind: "started"; pid: number; said: string }
-  /** It was over before it got going, as when there is nothing to do. */
+  /** It ended before any work began, as when there is nothing to do. */
   | { kind: "ended"; exitCode: number; said: string }
   /** A run was live already. It has been handed the request's task. */
   | { kind: "busy"; pid: number };
 
-/** What a detached run tells its starter. A question is answered with a boolean. */
+/** An IPC message from a detached run to its parent process. A question is answered with a boolean. */
 export type Word =
   | { kind: "question"; text: string }
   | { kind: "going" }
@@ -27,7 +27,7 @@ const detachedLog = (workspace: Workspace): string => workspace.local("detached.
 
 /**
  * Starts a run that outlives this process and its terminal, and that waits for the user's answers instead of ending.
- * Comes back once the run is under way. What stops it before then, such as a missing login, is thrown as a `Failure`.
+ * Returns once the run is under way. What stops it before then, such as a missing login, is thrown as a `Failure`.
  */
 export async function detach(
   workspace: Workspace,

@@ -9,7 +9,7 @@ import { JOURNAL, type Workspace } from "../../store/workspace.ts";
 
 const LOOK_EVERY_MS = 200;
 
-/** Moves a snapshot along with the journal until no run is live. Passes on each commit, and yields after each look. */
+/** Tails the journal into a snapshot until no run is live. Passes on each commit, and yields after each poll. */
 export async function* followRun(
   workspace: Workspace,
   snapshot: Snapshot,

@@ -49,7 +49,8 @@ export async function goalTask(
   onRead?: (reading: FileReading) => void,
 ): Promise<string> {
   let { id, messages, reading } = goalOf(workspace, readView(workspace), goal);
-  // A goal is the user's, even from a lead's session. A change to a task needs the right to it.
+  // The goal is created as the user, even from a lead's session. Updates are sent as the caller, whose rights then
+  // apply.
   const caller = callerOf(workspace);
   // A plan with one item that cannot be a task is refused whole.
   if (reading?.kind === "plan") vet(workspace, { ...caller, name: USER }, messages, true);

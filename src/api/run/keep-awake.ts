@@ -11,7 +11,7 @@ export function keepAwake(platform: string = process.platform): { hear(event: Ru
   const hear = (event: RunEvent): void => {
     if (event.kind === "waiting" && event.for !== "provider") close();
     else if (platform === "darwin" && !child && isWork(event)) {
-      // With -w it goes when this process does, however that ends.
+      // With -w, caffeinate exits when this process does, however that ends.
       child = spawn("caffeinate", ["-i", "-w", String(process.pid)], { stdio: "ignore" }).on("error", () => {});
       child.unref();
     }

@@ -13,7 +13,7 @@ export type AutoLanding = { head: ReportHead } & (
   | { kind: "refused"; reason: string }
 );
 
-/** Merges a goal into the user's branch without a question, which only `verified` work has earned. */
+/** Merges a goal into the user's branch without asking, but only if it is `verified`. */
 export async function landVerified(workspace: Workspace, goal: string): Promise<AutoLanding> {
   const repo = await repoOf(workspace);
   const look = (): Promise<ReportHead> => reportHead({ workspace, state: loadState(workspace).state }, repo, goal);
@@ -50,7 +50,7 @@ export function describeLanding(landing: AutoLanding): string {
   }
 }
 
-/** Lands each goal that a run reports on, once the run has let go of the workspace. */
+/** Lands each goal that a run reports on, once the run has released the workspace's lock. */
 export async function landGoals(workspace: Workspace, summary: Summary): Promise<Summary> {
   const landings: AutoLanding[] = [];
   for (const { id } of summary.reports) landings.push(await landVerified(workspace, id));

@@ -20,7 +20,7 @@ const lastRunPath = (workspace: Workspace): string => workspace.local("last-run.
 export const readLastRun = (workspace: Workspace): LastRun | undefined => readJson(lastRunPath(workspace));
 
 export function keepLastRun(workspace: Workspace, run: Omit<LastRun, "pid">): void {
-  // A full disk must not hide how the run ended from the one who is watching it.
+  // Ignore write errors: a full disk must not stop the run from printing how it ended.
   ifPossible(() => writeJson(lastRunPath(workspace), { pid: process.pid, ...run }));
 }
 
@@ -29,7 +29,7 @@ export function reasonOf(ending: Ending): string | undefined {
   return ending.kind === "limit" ? ending.reason : undefined;
 }
 
-/** Reads on from "the run". */
+/** Worded to follow "the run". */
 export function describeEnd({ kind, reason }: Pick<NonNullable<LastRun["end"]>, "kind" | "reason">): string {
   switch (kind) {
     case "finished":

@@ -4,7 +4,7 @@ import { isOpen } from "../../core/board/state.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { readJson, writeJson } from "../../system/files/files.ts";
 
-/** What a run that ended as waiting was asked for. A turn that is then taken by hand keeps to it. */
+/** The options of a run that ended as waiting. A turn that is then taken by hand reuses them. */
 export interface LeftWaiting {
   task?: string;
   isolate?: boolean;
@@ -22,6 +22,6 @@ export function leaveWaiting(workspace: Workspace, terms?: LeftWaiting): void {
   else rmSync(pathOf(workspace), { force: true });
 }
 
-/** The command that goes on in the same way. */
+/** The command that continues the run with the same options. */
 export const runAgain = ({ task, isolate }: LeftWaiting): string =>
   ["rounds run", task, isolate && "--isolate", isolate === false && "--in-place"].filter(Boolean).join(" ");

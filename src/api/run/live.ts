@@ -43,7 +43,7 @@ export function trackLive(workspace: Workspace): { live: Live; hear(event: RunEv
   let timer: NodeJS.Timeout | undefined;
   const write = (): void => {
     timer = undefined;
-    // The journal's next write reports a full disk, at a point where the run can stop cleanly.
+    // Ignore write errors. The next journal write reports a full disk, where the run can stop cleanly.
     ifPossible(() => writeJson(livePath(workspace), live));
   };
   const hear = (event: RunEvent): void => {

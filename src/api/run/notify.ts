@@ -57,7 +57,7 @@ export class Notifier {
     if (news.length > 0) this.send("needs-you", lines.join("\n"));
   }
 
-  /** Comes back when every notification has gone out. */
+  /** Returns when every notification has gone out. */
   ended(ending: Ending, { done, open, spend, subscription, reports }: Summary): Promise<void> {
     const occasion = OCCASIONS[ending.kind];
     const how = describeEnd({ kind: ending.kind, reason: reasonOf(ending) });
@@ -72,7 +72,7 @@ export class Notifier {
     const line = settings.config.notify;
     if (!line) return;
     this.queue = this.queue.then(async () => {
-      // Agents wrote parts of it. After the project's name, it cannot pass for an option either.
+      // Agents wrote parts of it, so redact it. The project's name in front keeps it from being parsed as an option.
       const message = redact(`${basename(workspace.project)}: ${await text}`);
       const env = { ROUNDS_EVENT: occasion, ROUNDS_MESSAGE: message, ROUNDS_WORKSPACE: workspace.root };
       const options = { cwd: workspace.project, env, input: `${message}\n`, timeoutMs: TIMEOUT_MS };

@@ -17,8 +17,8 @@ export interface PlanSource {
 }
 
 /**
- * What a request comes to: its scope, limits and place of work. A run, a dry run, the start screen and a turn by hand
- * all get theirs here. It changes nothing.
+ * Resolves a request into its scope, limits and isolation. Runs, dry runs, the start screen and turns by hand all use
+ * this. It has no side effects.
  */
 export async function planRun(source: PlanSource, request: RunRequest, attended = false): Promise<RunPlan> {
   const { state } = source;
@@ -51,7 +51,7 @@ async function worktreesOf({ repo, settings, state }: PlanSource, request: RunRe
     );
   if (!repo) return undefined;
   const unlanded = await isolatedGoals(repo, state);
-  // A workflow that asks for turns side by side chooses its own place for them.
+  // A workflow's own `parallel` does not count here, as the workflow sets its own isolation.
   const sideBySide = (request.parallel ?? settings.config.parallel) > 1 && request.isolate !== false;
   if (asked || sideBySide) return { isolate: "everyone", unlanded };
   const byDefault = asked === undefined && !request.byHand && (await isCommitted(repo));

@@ -50,7 +50,7 @@ export interface RunRequest {
   yes?: boolean;
   /** What isolated work does about uncommitted changes. */
   changes?: "take" | "leave";
-  /** Check at the start what would otherwise be checked when it is first needed: nobody will be there then. */
+  /** Do all lazy checks at the start, because nobody will be there to answer later. */
   checkUpFront?: boolean;
   /** The start screen has said whether the sandbox works. */
   sandboxShown?: boolean;
@@ -72,7 +72,7 @@ export interface RunObserver {
   hear(event: RunEvent, live: Live): void;
   /** Only set when someone is there to answer. */
   confirm?(question: string): Promise<boolean>;
-  /** Given all that needs the user, again and again. While it gives true, the run does not end as waiting. */
+  /** Called repeatedly with all that needs the user. While it returns true, the run does not end as waiting. */
   ask?(needs: Need[]): boolean;
 }
 
@@ -126,7 +126,7 @@ export async function run(workspace: Workspace, request: RunRequest, observer: R
     if (!request.step) notifier = new Notifier(context);
     context.store.journal.refreshBoard();
     context.ports.remote = await request.remote?.(context, (room) => {
-      // Unless the user has set a limit, the workers' room is the limit.
+      // Unless the user has set `parallel`, use the workers' total capacity.
       if (request.parallel || context.settings.config.parallel > 1 || room <= plan.parallel) return;
       plan.parallel = room;
       sendControl(workspace, { kind: "refresh" });
@@ -200,6 +200,6 @@ const EXIT_CODES: Record<Ending["kind"], number> = {
 
 function exitCodeOf(ending: Ending, { cancelled }: Summary): number {
   if (ending.kind === "failed" && ending.error instanceof Failure) return ending.error.exitCode;
-  // What the user asked for and an agent cancelled is not done.
+  // A run in which an agent cancelled one of the user's tasks does not exit as finished.
   return EXIT_CODES[ending.kind] === EXIT.finished && cancelled.length > 0 ? EXIT.waiting : EXIT_CODES[ending.kind];
 }

@@ -2,8 +2,8 @@ import { askRun } from "../../store/lock/control.ts";
 import type { Workspace } from "../../store/workspace.ts";
 
 /**
- * Starts a run, or hands the task to the one that is live. That run confirms it, or else has ended and is not in the way,
- * so a goal is never left with a run that does not know of it.
+ * Starts a run, or hands the task to the live one. If that run ends without acknowledging it, a new run is started, so
+ * the goal is never lost.
  */
 export async function startOrJoin<T extends { kind: string }>(
   workspace: Workspace,

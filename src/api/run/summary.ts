@@ -27,7 +27,7 @@ export interface Summary {
   cancelled: { id: string; by: string }[];
   /** The report on each goal that it finished, and on the task that it was asked for. */
   reports: GoalReport[];
-  /** What else it finished that its authors had doubts about, or that is not verified. */
+  /** Other finished tasks that have concerns or are not verified. */
   doubts: Pick<Task, "id" | "concerns" | "proof">[];
   /** What `--land` did. */
   landings?: AutoLanding[];

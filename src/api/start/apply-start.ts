@@ -22,7 +22,7 @@ export async function applyStart(plan: StartPlan, choice: TeamChoice): Promise<W
   if (plan.newWorkspace) createWorkspace({ cwd: root, dest: root, noRecruiter: !!joins || team.kind === "workflow" });
   const workspace = openWorkspace(root);
 
-  // Before the additions, which are the user's own.
+  // Confirm trust before adding the team and settings below, which need no confirmation.
   const untrusted = await untrustedPowers(workspace, loadSettings(workspace), await repoOf(workspace));
   if (untrusted?.powers.every((power) => plan.powers.includes(power))) untrusted.confirm();
 

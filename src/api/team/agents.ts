@@ -15,7 +15,7 @@ import { type Caller, callerOf, theUser } from "../caller.ts";
 import { send } from "../messages/send.ts";
 import { type RoleFields, roleFile } from "./role-file.ts";
 
-/** An agent to be. `file` is its `role.md`. */
+/** A new agent. `file` is the text of its `role.md`. */
 export interface Recruit {
   name: string;
   file: string;
@@ -24,7 +24,7 @@ export interface Recruit {
   furnish?(folder: string): void;
 }
 
-/** The user, or an agent in a session that the user has opened. Never a turn. */
+/** Who may manage the team: the user, or an agent in a session that the user opened. Never a turn. */
 export function manager(workspace: Workspace, verb: string): Caller {
   const caller = callerOf(workspace);
   return caller.vouched ? caller : theUser(workspace, verb);
@@ -59,7 +59,7 @@ export function addAgents(workspace: Workspace, recruits: Recruit[], { announce 
 
   for (const { file, furnish, role } of made) {
     const { name } = role;
-    // It appears whole, so that a live run never sees the example's role under this name.
+    // Build the folder under another name and rename it, so that a live run never reads the example's role.
     const draft = workspace.path("agents", `_new-${name}`);
     rmSync(draft, { recursive: true, force: true });
     if (furnish) furnish(draft);
@@ -101,7 +101,7 @@ function vetted(workspace: Workspace, recruit: Recruit, all: Recruit[]): Role {
   throw new Failure(`agents/${taken.name} is there already. Choose another name, or ${wayOut}`);
 }
 
-/** Leads first, so that the roster holds together after each one. */
+/** Leads first, so that the roster is valid after each addition. */
 function inOrder<R extends { role: Role }>(workspace: Workspace, recruits: R[]): R[] {
   const settings = loadSettings(workspace);
   const isNew = (name?: string): boolean => recruits.some(({ role }) => role.name === name);

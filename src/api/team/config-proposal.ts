@@ -5,7 +5,7 @@ import { cite } from "../../core/protocol/text/plain-text.ts";
 import { CONFIG, type Workspace } from "../../store/workspace.ts";
 import { readText } from "../../system/files/files.ts";
 
-/** Tries the changes on a copy of the config, and gives each value as the bot will read it. */
+/** Tries the changes on a copy of the config, and returns each value as the bot will read it. */
 export function checkedChanges(workspace: Workspace, given: ConfigChanges): ConfigChanges {
   const entries = Object.entries(flattened(given)).map(([key, value]) => [key.trim().toLowerCase(), value] as const);
   const changes = Object.fromEntries(entries);
@@ -26,7 +26,7 @@ function tryOn(text: string, changes: ConfigChanges): unknown {
     return readConfig(withChanges(text, changes));
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
-    // The line is one of a text that was never written.
+    // Drop the line number, which refers to a copy that was never written.
     throw new Failure(`Nothing was posted. ${error.message.replace(/^([^:]*):\d+:/, "In $1,")}`);
   }
 }

@@ -85,7 +85,7 @@ function readFolder(folder: string): { files: RoleFile[] } & Omit<Import, "recru
 function readFile(path: string): RoleFile {
   const text = decodeFile(readFileSync(path), path);
   const stem = stemOf(path);
-  // A `role.md` is ours, so a slip in it is a fault.
+  // `role.md` is our own format, so it is parsed strictly.
   const agent = basename(path) === "role.md" ? undefined : readClaudeAgent(text);
   const role = roleIn({ name: stem, place: path, text: agent?.file ?? text });
   if (agent) return { ...agent, path, role, isClaudes: true };
@@ -116,7 +116,7 @@ function recruitFrom(source: RoleFile, name: string, all: Map<string, RoleFile>,
   const ownLead = role.reports_to && asAgentName(role.reports_to);
   const keepsLead = ownLead && (!isClaudes || all.has(ownLead) || team.includes(ownLead));
   const given = settings.reports_to === name ? undefined : settings.reports_to;
-  // A lead for the whole folder is for those that have none.
+  // A lead given for the whole folder applies only to the roles that have none.
   const reports_to = keepsLead && !(options.name && given) ? ownLead : given;
   const base = ownLead && !keepsLead ? setRoleValue(source.file, "reports_to", undefined) : source.file;
   return {

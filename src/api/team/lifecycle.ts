@@ -25,7 +25,10 @@ export function setRoleKey(workspace: Workspace, agent: Agent, key: string, valu
   replaceFile(path, setRoleValue(readText(path) ?? "", key, value));
 }
 
-/** Gives the agent as it was. Its tasks, mail and session stay, and a live turn runs to its end. */
+/**
+ * Benches or wakes an agent, and returns it as it was. Its tasks, mail and session stay, and a live turn runs to its
+ * end.
+ */
 export function setStanding(workspace: Workspace, name: string, status: "active" | "benched"): Agent {
   const caller = manager(workspace, "bench or wake an agent");
   const agent = memberNamed(loadSettings(workspace), name);
@@ -39,7 +42,7 @@ export function setStanding(workspace: Workspace, name: string, status: "active"
   return agent;
 }
 
-/** Drops the conversation and the checkpoint. Gives where the checkpoint is kept, if there was one. */
+/** Drops the conversation and the checkpoint. Returns where the checkpoint is kept, if there was one. */
 export function resetAgent(workspace: Workspace, name: string): string | undefined {
   manager(workspace, "reset an agent");
   const agent = atRest(workspace, memberNamed(loadSettings(workspace), name));

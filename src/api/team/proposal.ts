@@ -70,7 +70,7 @@ function recruit(workspace: Workspace, team: Team, given: Sketch["agents"][numbe
   const stray = Object.keys(settings).find((key) => !Object.hasOwn(roleSchema.shape, key));
   if (stray) throw new Failure(`Nothing was posted. "${stray}" is not a setting of an agent. A proposal is ${FORM}.`);
   const base = preset || !role ? entryNamed(workspace, "preset", preset ?? name) : undefined;
-  // Whoever has set the recruiter to another CLI has that one, and may have no other.
+  // If the recruiter runs on another CLI, new agents use that too, as it may be the only one installed.
   const usual = memberOf(team, RECRUITER)?.provider;
   const isOtherCli = usual && usual !== DEFAULT_PROVIDER && ABILITIES[usual].interactive;
   const inherits = isOtherCli && (!base || roleIn(base).provider === DEFAULT_PROVIDER);

@@ -12,7 +12,7 @@ import { allowLine } from "../queries/needs.ts";
 import { readLastRun } from "../run/last-run.ts";
 import { type Line, toned } from "./lines.ts";
 
-/** Tells commits as lines: turns, changes to the board, and whatever is for the user. */
+/** Formats commits as log lines: turns, changes to the board, and notices for the user. */
 export class LogFormatter {
   private readonly turns = new Map<string, Turn>();
   subscription: boolean;
@@ -22,7 +22,7 @@ export class LogFormatter {
     this.subscription = !!workspace && !!readLastRun(workspace)?.subscription;
   }
 
-  /** `state` gives the tasks' titles, and the turns that began before the first commit that is told. */
+  /** `state` gives the tasks' titles, and the turns that began before the first commit that is formatted. */
   tell({ events }: Commit, state: State): Line[] {
     const opening = events.find((event) => event.kind === "phase-began" && event.phase === 2);
     const lines = oneChangeEach(events).flatMap((event) => this.line(event, state) ?? []);

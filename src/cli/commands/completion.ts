@@ -9,7 +9,7 @@ import { print } from "../terminal.ts";
 export function register(program: Command): void {
   const shells = Object.keys(SCRIPTS);
   const shell = new Argument("[shell]", "default: your $SHELL");
-  // Not `choices()`, which would also judge the words that a script passes in.
+  // Not `choices()`, which would also validate the words that the completion script passes in.
   shell.argChoices = shells;
   program
     .command("completion")

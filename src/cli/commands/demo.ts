@@ -52,7 +52,7 @@ async function demo({ ui }: { ui?: boolean }): Promise<void> {
   process.on("exit", () => print(parting));
   print(["", "The agents will ask you a question and for an approval. Answer on the page, and merge their work."]);
   await showDashboard(process.env.ROUNDS_WORKSPACE ?? "", { open: true, browserEnv: usersEnv });
-  // However this run ends, as by the page's Stop, the page stays.
+  // Keep serving the dashboard however this run ends, such as by its Stop button.
   await runStep(project, [...RUN, "--watch"]);
   process.once("SIGINT", leave);
 }
@@ -76,7 +76,7 @@ async function runStep(cwd: string, words: string[]): Promise<number | null> {
   });
   const afterStep = (signal: NodeJS.Signals): void => {
     child.once("exit", leave);
-    // Ctrl-C reaches the step by itself.
+    // The terminal sends Ctrl-C to the child directly.
     if (signal !== "SIGINT") child.kill(signal);
   };
   process.once("SIGINT", afterStep).once("SIGTERM", afterStep);

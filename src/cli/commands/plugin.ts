@@ -55,7 +55,7 @@ async function add(named: string[], { repo, yes }: { repo?: string; yes?: boolea
   theUser(workspace, "add a plugin");
   const offers = await fetchOffers(named, repo);
   await confirmPowers("Once added, this", planAddition(workspace, offers).powers, yes);
-  // The question may have stood open while files were edited.
+  // Plan again, as files may have been edited while the prompt was open.
   const addition = planAddition(workspace, offers);
   const secrets = applyAddition(addition);
   print([

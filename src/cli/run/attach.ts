@@ -18,7 +18,7 @@ interface Attachment {
   enough?(state: State): boolean;
 }
 
-/** Shows a run of another process as its own terminal would. Gives how it ended, if it did and was not killed. */
+/** Shows a run of another process as its own terminal would. Returns how it ended, if it did and was not killed. */
 export async function attach(workspace: Workspace, { from, tell, enough }: Attachment): Promise<LastRun["end"]> {
   const footer = new Footer();
   const say = (lines: Lines): void => {

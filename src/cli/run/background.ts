@@ -11,10 +11,10 @@ import { print } from "../terminal.ts";
 import { Display } from "./display.ts";
 import { interruptible } from "./interrupt.ts";
 
-/** A key that the service refuses shows only in the first request, so the starter stays for that long. */
+/** An invalid API key shows only in the first request, so the parent process waits this long for it. */
 const FIRST_ANSWER_MS = 8000;
 
-/** The process that `detach` starts. Its output goes to a file, and its starter listens until the run is under way. */
+/** The process that `detach` starts. Its output goes to a file, and its parent listens until the run is under way. */
 export async function runInBackground(
   workspace: Workspace,
   handover: string,

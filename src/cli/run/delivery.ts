@@ -59,7 +59,7 @@ export async function prepareDelivery(
   return { goal: withIssue, record: (task) => wantPullRequest(workspace, repo, task, wish) };
 }
 
-/** After a goal that joined a live run has finished. Gives the exit code. */
+/** After a goal that joined a live run has finished. Returns the exit code. */
 export async function deliverJoined(workspace: Workspace, task: string, flags: DeliveryFlags): Promise<number> {
   if (flags.pr) print("The live run opens its pull request as soon as no turn is under way. See: rounds status");
   if (!flags.land) return EXIT.finished;

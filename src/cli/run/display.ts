@@ -12,7 +12,7 @@ import { Footer } from "./footer.ts";
 
 const REDRAW_MS = 250;
 
-/** Prints a run's story. On a terminal, the turns that are going on stay below it, or else an open question. */
+/** Prints a run's log. On a terminal, the live turns or an open question stay below it. */
 export class Display {
   private readonly story = new LogFormatter();
   private readonly footer = new Footer();
@@ -23,7 +23,7 @@ export class Display {
   /** What the open question is about. */
   private asked: Lines = [];
   private paused = false;
-  /** A run that wakes and finds nothing to do says the same again. */
+  /** Suppresses the repeated line from a run that wakes and finds nothing to do. */
   private lastSaid = "";
 
   hear(event: RunEvent, live: Live): void {
@@ -45,7 +45,7 @@ export class Display {
     this.draw();
   }
 
-  /** Keeps a question, with what has been typed so far, below the story. */
+  /** Keeps a question, with what has been typed so far, below the log. */
   keepBelow(question: Interface | undefined, asked: Lines = []): void {
     this.clear();
     print(asked);
@@ -81,7 +81,7 @@ export class Display {
       case "waiting":
         if (event.for === "github") return ["Waiting for GitHub."];
         if (event.for === "message") return ["Nothing to do. Sleeping until a message arrives."];
-        // A night's story may have scrolled the question away.
+        // A long log may have scrolled the question off the screen.
         if (event.for === "user") return this.question ? this.asked : ["Waiting for you. See: rounds status"];
         return [`Sleeping until ${formatTime(event.until ?? 0)}. To try sooner, stop and use: rounds run --retry-now`];
       case "note":

@@ -8,7 +8,7 @@ import { print } from "../terminal.ts";
 
 const MERGE: Destination = { kind: "merge" };
 
-/** Asks whether to merge what a run has just finished. Enter says no, as it may have been pressed long before. */
+/** Asks whether to merge what a run has just finished. The default is no, as a stray Enter may be buffered. */
 export async function offerLanding(workspace: Workspace, { reports, branches, goal, done }: Summary): Promise<void> {
   const names = [...reports.flatMap(({ where }) => (where.kind === "branch" ? [where.branch] : [])), ...branches].map(
     goalName,

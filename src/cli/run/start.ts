@@ -9,7 +9,7 @@ import { ask, onTerminal } from "../prompt.ts";
 import { showStart } from "../show/start.ts";
 import { print } from "../terminal.ts";
 
-/** The workspace that is there. With a goal, else the one that a yes would make. */
+/** The existing workspace or, if there is none and a goal is given, the one that the start screen would create. */
 export async function workspaceFor(goal: Goal | undefined): Promise<Workspace> {
   try {
     return findWorkspace();
@@ -24,11 +24,11 @@ export const presetChoices = ({ changes }: RunRequest): StartChoices => ({
   changes: changes ?? "leave",
 });
 
-/** Whether the start screen is shown. A script without `--yes` goes on as far as it can with what is decided. */
+/** Whether the start screen is shown. A script without `--yes` skips it, and proceeds with the existing settings. */
 export const showsScreen = (plan: StartPlan, request: RunRequest): boolean =>
   needsYes(plan) || (hasChoices(plan, request) && (!!request.yes || onTerminal()));
 
-/** Shows the start screen, and after a yes carries it out. Gives the request as the user settled it. */
+/** Shows the start screen, and after a yes carries it out. Returns the request as the user settled it. */
 export async function settleStart(plan: StartPlan, request: RunRequest): Promise<RunRequest> {
   const choices = presetChoices(request);
   print(showStart(plan, choices));

@@ -2,7 +2,7 @@ import { CommanderError } from "commander";
 import { EXIT, Failure } from "../../core/protocol/failure.ts";
 import { warn } from "../terminal.ts";
 
-/** Says what went wrong, and gives the exit code. Only a bug gets a stack trace. */
+/** Says what went wrong, and returns the exit code. Only a bug gets a stack trace. */
 export function reportFault(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.finished : EXIT.usage;
   warn([describeFault(error)]);

@@ -15,7 +15,7 @@ export function resultOf({ ended, outcome }: TurnEnd): TurnResult {
   return AGENTS_FAULTS.includes(outcome.kind) ? "failed" : "cut-off";
 }
 
-/** A turn's end, and what it means for its task, its agent and its provider. `state` is from before that end. */
+/** The events for a turn's end: its effects on its task, agent and provider. `state` is from before that end. */
 export function afterTurn(state: State, turn: Turn, end: TurnEnd, sent: Message[]): Event[] {
   const { outcome, at } = end;
   const result = resultOf(end);
@@ -51,7 +51,7 @@ function consequences(state: State, turn: Turn, end: TurnEnd, sent: Message[]): 
   return failed && stillAtWork && !said("task-done") ? sendBack(state, task, { cause, evidence: "" }) : [];
 }
 
-/** Reads on from "the turn". */
+/** Worded to follow "the turn". */
 export function describeOutcome(outcome: Outcome): string {
   switch (outcome.kind) {
     case "exited":

@@ -23,7 +23,7 @@ export function archiveOld(state: State): Event[] {
   const spare = all.filter((task) => isFinished(task.status) && !inUse(task));
   if (spare.length <= ARCHIVE_ABOVE) return [];
 
-  // Goals stay longest: a large one would otherwise go as it finishes, just before the user comes to revise it.
+  // Archive goals last. Otherwise a large one would be archived as it finishes, just before the user revises it.
   const isGoal = ({ id }: Task): number => Number(workOf(state, id).root === id);
   const tasks = spare.sort((a, b) => isGoal(a) - isGoal(b) || finishedOn(a) - finishedOn(b)).slice(0, -FINISHED_KEPT);
   return [{ kind: "tasks-archived", tasks, work: tasks.map(({ id }) => workOf(state, id)) }];

@@ -37,7 +37,7 @@ function teamIn(team: Team, room: string): string[] | undefined {
   return lead ? [lead, ...reportsOf(team, lead)] : undefined;
 }
 
-/** Those who share the agent's lead, or like it have none. A lead hears outcomes, and not every turn. */
+/** The agents with the same lead, or also with none. The lead itself is not told of every turn. */
 function colleagues(team: Team, name: string): string[] {
   const lead = memberOf(team, name)?.reports_to;
   return staffOf(team).filter((other) => memberOf(team, other)?.reports_to === lead);

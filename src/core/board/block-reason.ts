@@ -6,7 +6,7 @@ export type BlockReason =
   | { kind: "stated"; text: string }
   /** The bot could not go on with this task, as when its folder cannot be made. */
   | { kind: "fault"; text: string }
-  /** It goes on by itself once the gate can be held again. */
+  /** It unblocks by itself once the gate is available again. */
   | { kind: "gate-unavailable"; gate: string; obstacle: string }
   | { kind: "no-verdict"; gate: string; reviewer: string; turns: number }
   | { kind: "out-of-attempts"; attempts: number; cause: string; gate?: string }

@@ -16,12 +16,12 @@ export interface Crashes {
   subjects: string[];
   /** The tasks that it has cost an attempt, once for each attempt. */
   charged: string[];
-  /** Another turn has got through since, so the model works. */
+  /** Another turn has succeeded since, so the model works. */
   disproved?: true;
 }
 
 export interface Blame {
-  /** The task's first, until another task fails in the same way. */
+  /** A failure is blamed on the task, until another task fails in the same way. */
   on: "task" | "provider";
   events: Event[];
 }
@@ -37,7 +37,7 @@ export function blame(state: State, turn: Turn, end: TurnEnd, charged: boolean):
   const signature = detail.replace(/\S*[\d/]\S*/g, "#");
   const last = state.crashes.get(model);
   const alike = last?.signature === signature ? last : undefined;
-  // It failed like this before and after a turn that worked.
+  // It failed like this both before and after a successful turn, so the task is at fault.
   if (alike?.disproved && alike.subjects.includes(subject)) return { on: "task", events: [] };
 
   const earlier = alike && !alike.disproved ? alike : { subjects: [], charged: [] };
@@ -64,7 +64,7 @@ function unknownFailure({ outcome, spend, changed }: TurnEnd): string | undefine
   return outcome.kind === "silent" && spend.tokens === 0 && !changed ? "no answer came" : undefined;
 }
 
-/** Only the first subject is ever charged. */
+/** Refunds the attempts once the provider is blamed. Only the first task is ever charged, so there is only one. */
 function refund(state: State, charged: string[]): Event[] {
   const task = state.tasks.get(charged[0] ?? "");
   if (!task?.attempts) return [];

@@ -5,8 +5,8 @@ import type { State } from "./state.ts";
 export type Links = Pick<Task, "id" | "depends_on" | "parent">;
 
 /**
- * Gives a search for a loop through a task, on the board with `changed` laid over it.
- * A task waits for its dependencies and for its subtasks, so both kinds of link count.
+ * Returns a function that finds a dependency cycle through a task, on the board with `changed` applied. A task waits
+ * for its dependencies and for its subtasks, so both kinds of link count.
  */
 export function cycleFinder(state: State, changed: Links[]): (start: string) => string[] | undefined {
   const all = new Map<string, Links>(state.tasks);

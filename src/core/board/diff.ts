@@ -9,7 +9,7 @@ const CONTEXT = 12;
 export async function diffBoards(before: State, after: State, round: number): Promise<string> {
   const [old, now] = [[...before.tasks.values()], [...after.tasks.values()]];
   const differing = old.findIndex((task, n) => renderTasks([task]) !== renderTasks(now.slice(n, n + 1)));
-  // Most changes are to the newest tasks. The unchanged ones before them are left out, but for one at either end.
+  // Most changes are to the newest tasks. The unchanged ones before them are left out, except for one at either end.
   const skipped = old.slice(1, Math.max(1, (differing < 0 ? old.length : differing) - 1));
   const without = (state: State): string => {
     const tasks = new Map(state.tasks);

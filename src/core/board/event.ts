@@ -11,7 +11,7 @@ import type { WorkEvent } from "./work-event.ts";
 /** What a turn's end counts as. Only `failed` is the agent's fault; a turn that was cut off is simply tried again. */
 export type TurnResult = "finished" | "failed" | "cut-off";
 
-/** A decision, as the journal holds it. Replaying one takes no rule, so a later release cannot shift history. */
+/** A decision, as the journal stores it. Replaying it runs no rules, so a later release cannot change history. */
 export type Event =
   | { kind: "team-changed"; team: Team }
   | { kind: "message-folded"; file: string; hash: string; from?: string; refused?: string }
@@ -80,7 +80,10 @@ export interface Commit {
 export const confirm = (to: string, text: string): Notice => ({ kind: "notice", to, text, wakes: false });
 export const alert = (to: string, text: string): Notice => ({ kind: "notice", to, text, wakes: true });
 
-/** Whether it counts as progress: a new task or a change of status. Not one back to pending, which agents could trade for ever. */
+/**
+ * Whether it counts as progress: a new task or a status change. A return to pending does not, as agents could loop on
+ * it.
+ */
 export const isProgress = (event: Event): boolean =>
   event.kind === "task-created" ||
   (event.kind === "task-changed" && (event.set.status ?? "pending") !== "pending" && !event.quiet);

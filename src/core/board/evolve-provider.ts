@@ -21,7 +21,7 @@ const RESET_DRIFT_MS = 30 * 60_000;
 export type Subscription = Usage &
   Pick<SubscriptionReport, "credits"> & {
     at: number;
-    /** By the latest run that drew on it. */
+    /** What the latest run on it used. */
     used: Points;
   };
 
@@ -64,7 +64,7 @@ export function accountForModel(state: State, turn: Turn, end: TurnEnd): void {
   state.run = { ...state.run, breakdown: addBreakdown(state.run.breakdown, used), coveredUsd };
 }
 
-/** A turn got through, so what held its model back is over, unless the turn was under way before that began. */
+/** A successful turn lifts its model's pause, unless the turn started before the pause did. */
 export function noteModelWorks(state: State, turn: Turn): void {
   const choice = choiceOfTurn(state, turn);
   if (!choice) return;
@@ -75,7 +75,7 @@ export function noteModelWorks(state: State, turn: Turn): void {
   if (crashes && !state.pauses.has(model)) state.crashes.set(model, { ...crashes, disproved: true });
 }
 
-/** Keeps the newer of each window, and gives the points used since the run's previous reading. */
+/** Keeps the newer of each window, and returns the points used since the run's previous reading. */
 function takeReading(state: State, { account }: ModelChoice, report: SubscriptionReport, at: number): Points {
   const known = state.subscriptions.get(account);
   const inThisRun = !!known && !!state.run?.breakdown?.points[account];

@@ -29,14 +29,14 @@ export function abandonTurn(state: State, id: string): void {
   if (!turn) return;
   state.turns.delete(id);
   giveBackSlot(state, turn);
-  // Nobody watched the folder, so it is no longer known that the task changed nothing.
+  // No snapshot covered this turn, so it is no longer known that the task changed nothing.
   if (turn.task && workOf(state, turn.task).changed === false) patchWork(state, turn.task, { changed: null });
 }
 
 const addAuthor = (state: State, task: string, agent: string): void =>
   patchWork(state, task, { authors: including(workOf(state, task).authors, agent) });
 
-/** Lets the phase give this turn again. */
+/** Lets the scheduler start this turn again in the same phase. */
 function giveBackSlot(state: State, { agent, task }: Turn): void {
   state.taken = state.taken.filter((taken) => taken.agent !== agent || taken.task !== task);
 }
@@ -58,16 +58,16 @@ export function closeTurn(state: State, { id, end, result }: EventOf<"turn-ended
     if (result === "cut-off") giveBackSlot(state, turn);
     return;
   }
-  // A retry that only closes what the cut-off turn had done is not to blame for changing nothing.
+  // A retry after an interrupted turn counts that turn's changes too, so that it is not treated as idle.
   const changed = state.cutOff.delete(subject) ? workOf(state, subject).changed : end.changed;
   noteModelWorks(state, turn);
   markRead(state, turn.agent, turn.shown);
   for (const task of turn.offered) {
     patchWork(state, task, { passedOver: including(workOf(state, task).passedOver, turn.agent) });
   }
-  // Progress that its messages make wakes the task again when they are folded.
+  // Put a task without changes to sleep. If the turn's messages make progress, folding them wakes it again.
   const still = turn.task && state.tasks.get(turn.task)?.assignee === turn.agent;
-  // Sleep keeps a run from repeating a turn. Someone who steps by hand decides that for themselves.
+  // Sleeping stops a run from repeating a turn. It does not apply to turns by hand outside a run.
   const repeats = turn.kind === "execute" && (!turn.byHand || !!state.run);
   if (turn.task && still && repeats && !changed) state.asleep.set(turn.task, turn.agent);
 }

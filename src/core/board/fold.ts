@@ -104,7 +104,7 @@ function dropRequests(state: State, task: string): Event[] {
   return [...state.requests.values()].filter((r) => r.task === task).map(({ id }) => ({ kind: "request-settled", id }));
 }
 
-/** Leaves out what a live turn has sent. The rest go by their stamps, after those that a turn has been shown. */
+/** Skips messages from live turns. Those that a turn was already shown come first, and the rest by timestamp. */
 function inOrder(state: State, posted: Posted[]): Posted[] {
   const pinned = new Map(state.queue.map((file, n) => [file, n]));
   const place = ({ file }: Posted): number => pinned.get(file) ?? pinned.size;

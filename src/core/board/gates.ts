@@ -29,7 +29,9 @@ export function gatesOf(state: State, task: Task): Gate[] {
   return parseGates(all.filter((name) => !waived.includes(name)));
 }
 
-/** All the config's gates if the task changed files. Its checks alone for a goal, and for a change that is in doubt. */
+/**
+ * The config's gates that apply: all if the task changed files, and only the checks for a goal or a possible change.
+ */
 function defaultGates(state: State, task: Task, changed: boolean): string[] {
   const { id } = task;
   const { report, keptGates, doubt } = workOf(state, id);
@@ -39,7 +41,7 @@ function defaultGates(state: State, task: Task, changed: boolean): string[] {
   const detects = judged.some((each) => workOf(state, each).baseline?.detects);
   const gates = detects ? including([checkGate(DETECTED_CHECK).name], ...configured) : configured;
   if (report?.changed !== false) return gates;
-  // The bot closes a workflow's goal, and cannot say why it is right that nothing changed.
+  // Skip the checks for an unchanged goal that the bot closes, since the bot cannot give an `already_failing` reason.
   const isChecked = doubt || (isGoal(state, id) && (changed || task.assignee !== BOT));
   return isChecked ? checksIn(parseGates(gates)).map((check) => checkGate(check).name) : [];
 }
@@ -53,7 +55,7 @@ export function gatesLeft(state: State, task: Task): Gate[] {
 
 export const nextGate = (state: State, task: Task): Gate | undefined => gatesLeft(state, task)[0];
 
-/** What follows for a reported task with no one having to act: it is done, its next gate cannot be held, or it can again. */
+/** The automatic next step for a reported task: finish it, block it on an unavailable gate, or unblock it. */
 export function advanceGates(state: State, task: Task, at: number): Event[] {
   const work = workOf(state, task.id);
   if (!work.report) return [];
@@ -89,7 +91,7 @@ function obstacleTo(state: State, { id, gates }: Task, gate: Gate): string | und
   }
 }
 
-/** The report was not at fault, so it stands, and the block is not counted. */
+/** Unblocks a task whose gate is available again. Its report still stands, and the block is not counted. */
 function resume(state: State, task: Task): Event[] {
   const { id } = task;
   const set = { status: "in-review", blocked: null } as const;
@@ -140,7 +142,7 @@ export function sendBack(state: State, task: Task, feedback: Feedback): Event[] 
   ];
 }
 
-/** Returns a task to its assignee at no attempt. */
+/** Returns a task to its assignee without costing an attempt. */
 export function giveBack(task: Task, feedback: Feedback): Event[] {
   const { id } = task;
   const reopened: Event[] =
@@ -165,7 +167,7 @@ export function block(state: State, task: Task, reason: BlockReason, by: string 
   ];
 }
 
-/** Puts a task back in line with its attempts restored. */
+/** Reopens a task with its attempts restored. */
 export function reopen(task: Task, by: string): Event[] {
   const set = { status: "pending", blocked: null, attempts: null, done: null } as const;
   return [

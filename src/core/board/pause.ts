@@ -25,7 +25,7 @@ export type PauseReason =
 export interface Pause {
   until: number;
   reason: PauseReason;
-  /** Pauses in a row without a turn that got through. */
+  /** Consecutive pauses without a successful turn. */
   strikes: number;
 }
 
@@ -38,7 +38,7 @@ export function choiceOfTurn(state: State, { agent, using }: Pick<Turn, "agent" 
   return using ?? (provider && { provider, account: provider });
 }
 
-/** Of all that holds this choice back now, the one that lasts longest. */
+/** The longest of the active pauses on this model choice. */
 export function pauseOf(state: State, choice: ModelChoice, now: number, weeklyLimit = 100): NamedPause | undefined {
   const recorded = [choice.account, modelName(choice)].flatMap((name) => {
     const pause = state.pauses.get(name);
@@ -49,7 +49,7 @@ export function pauseOf(state: State, choice: ModelChoice, now: number, weeklyLi
     .sort((a, b) => b.until - a.until)[0];
 }
 
-/** These follow from the latest percentages and the config, so a changed limit holds at once. */
+/** Pauses derived from the latest usage and the config. They are not stored, so a changed limit applies at once. */
 export function precautions(state: State, name: string, weeklyLimit: number): NamedPause[] {
   const { fiveHour, weekly, credits } = state.subscriptions.get(name) ?? {};
   const pauses: NamedPause[] = [];
@@ -75,7 +75,9 @@ export function pauseAfter(state: State, turn: Turn, outcome: Refused, at: numbe
 
 type Refused = Extract<Outcome, { kind: "usage-limit" | "overload" }>;
 
-/** Pauses an account or a model until `reset`, or for a time that grows. Turns that fail together count as one strike. */
+/**
+ * Pauses an account or a model until `reset`, or with a growing backoff. Turns that fail together count as one strike.
+ */
 export function pause(state: State, name: string, reason: PauseReason, times: Times): Event {
   const { startedAt, at, reset } = times;
   const last = state.pauses.get(name);
@@ -92,7 +94,7 @@ export function pause(state: State, name: string, reason: PauseReason, times: Ti
 }
 
 interface Times {
-  /** When the turn that met it began and ended. */
+  /** When the failed turn began and ended. */
   startedAt: number;
   at: number;
   reset?: number;

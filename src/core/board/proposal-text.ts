@@ -71,7 +71,7 @@ function describeCasting({ name, definition, cast, from, artifacts }: Casting): 
   ];
 }
 
-/** Who does a stage and what holds it, in a line. */
+/** One line with a stage's agent and gates. */
 export function describeStage(stage: Stage, cast: Casting["cast"] = {}): string {
   const { for_each, gates = [], after, back_to, escalate_to, follow_up } = stage;
   const agent = playerOf(cast, stage.role);

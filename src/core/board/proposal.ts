@@ -35,7 +35,7 @@ export function readProposal(given: unknown): CheckedProposal | string {
     throw new Failure(fault);
   };
   try {
-    // A proposal in a hand-written file has not been tried, and must not fail once it is in the journal.
+    // Validate now: a hand-written proposal was never checked, and must not fail once it is in the journal.
     withChanges("", config ?? {});
     const read = agents.map((agent, n) => {
       const name = readName(agent.name);
@@ -116,7 +116,7 @@ function leadFault(team: Team, { name, reports_to: lead }: Role): string | undef
   return [lead, ...leadsOf(team, lead)].includes(name) ? `${name}'s reports_to goes in a circle` : undefined;
 }
 
-/** To the one lead or the one agent. Otherwise it stays for whoever claims it. */
+/** Assigns the goal to the only lead or the only agent. Otherwise it stays unassigned. */
 function giveGoal(team: Team, { id }: Task, reviewers: string[]): Event[] {
   const [assignee] =
     [topLeads(team), staffOf(team).filter((name) => !reviewers.includes(name))].find((names) => names.length === 1) ??

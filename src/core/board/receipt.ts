@@ -6,7 +6,7 @@ export const receiptFile = (commit: Commit): string => messageFileName(commit.at
 
 export const receiptRooms = (commit: Commit): string[] => [...new Set(notices(commit).map(roomFor))];
 
-/** The bot's one reply to a room. It follows from the commit alone, so it is the same when written again. */
+/** The bot's reply to a room. It is derived from the commit alone, so rewriting it gives the same text. */
 export function receipt(commit: Commit, room: string): Message {
   const lines = notices(commit).filter((notice) => roomFor(notice) === room);
   return {

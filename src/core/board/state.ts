@@ -12,8 +12,8 @@ import type { Checkpoint, Flow, Work } from "./work.ts";
 export type Phase = 1 | 2 | 3 | 4 | 5;
 
 /**
- * All that the journal amounts to. `evolve` changes the top level in place and never what it holds,
- * so a `fork` is cheap and an unchanged task keeps its identity.
+ * The state that replaying the journal gives. `evolve` mutates the top level but never the values in it, so a `fork` is
+ * cheap and an unchanged task keeps its identity.
  */
 export interface State {
   round: number;
@@ -41,7 +41,7 @@ export interface State {
   memory: Map<string, Memory>;
   nextMemory: number;
   mail: Map<string, Mail>;
-  /** The ids of the mail of which only the newest is kept, by its rank, oldest first. */
+  /** The ids of broadcast mail by rank, oldest first. Only the newest are kept. */
   broadcast: Set<string>;
   routine: Set<string>;
   /** `<agent> <mail id>` for mail that a turn was shown before the bot folded it. */
@@ -52,7 +52,7 @@ export interface State {
   taken: Pick<Turn, "agent" | "kind" | "task">[];
   /** Tasks whose last turn made no progress, to their assignee. */
   asleep: Map<string, string>;
-  /** By task, or by agent for a plan turn. */
+  /** The turns that were interrupted: by task, or by agent for a plan turn. */
   cutOff: Map<string, CutOff>;
   agents: Map<string, AgentRecord>;
   /** Each agent's last checkpoint. */

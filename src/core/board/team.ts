@@ -69,7 +69,7 @@ export function leadsOf(team: Team, name: string): string[] {
   return chain.slice(1);
 }
 
-/** Whom trouble with this agent's work goes up to. */
+/** Who this agent's blocked tasks are escalated to. */
 export const superiorOf = (team: Team, name: string): string =>
   leadsOf(team, name).find((lead) => isActive(team, lead)) ?? USER;
 

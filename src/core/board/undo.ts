@@ -6,7 +6,7 @@ import { groupBy } from "./group-by.ts";
 import type { State } from "./state.ts";
 import { isActive } from "./team.ts";
 
-/** The reported and done tasks that rest on this one, directly or not. A parent rests on its subtasks. */
+/** The reported and done tasks that depend on this one, directly or not. A parent depends on its subtasks. */
 export function builtOn(tasks: Task[], id: string): Task[] {
   const byId = new Map(tasks.map((task) => [task.id, task]));
   const dependents = groupBy(tasks, (task) => task.depends_on ?? []);

@@ -12,7 +12,7 @@ export type Wait =
   | { kind: "subtask"; on: string };
 
 export interface Waits {
-  /** What an open task is held by, if anything. */
+  /** What an open task is waiting for, if anything. */
   of(task: Task): Wait | undefined;
   isReady(task: Task): boolean;
   subtasks(id: string): Task[];

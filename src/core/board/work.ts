@@ -10,7 +10,7 @@ export interface Work {
   root?: string;
   /** Everyone who has had a turn on it or reported it. None of them may review it. */
   authors?: string[];
-  /** Whether its turns changed a file. Unset until a turn has been watched. */
+  /** Whether its turns changed a file. Unset while that is unknown. */
   changed?: boolean;
   /** In place: the trees before and after each turn that changed a file. */
   spans?: { before: string; after: string }[];
@@ -19,9 +19,9 @@ export interface Work {
   /** Isolated: the commits that landed it, oldest first. */
   landed?: string[];
   report?: Report;
-  /** Why it last came back. */
+  /** Why it was last sent back. */
   feedback?: Feedback;
-  /** Why it came back each time, oldest first. Only the last few are kept. */
+  /** Why it was sent back each time, oldest first. Only the last few are kept. */
   findings?: Feedback[];
   /** What the turns since its last report said and changed. */
   unfinished?: { summary: string; files: string[] };
@@ -42,7 +42,7 @@ export interface Work {
   blocks?: number;
   /** Why it is blocked, while it is. */
   blockReason?: BlockReason;
-  /** The lead that its block went up to, or `user`. */
+  /** The lead that its block was escalated to, or `user`. */
   raisedTo?: string;
   passedOver?: string[];
   /** The body of its last report. */
@@ -53,9 +53,9 @@ export interface Work {
   revisions?: Revision[];
   spend?: Spend;
   breakdown?: Breakdown;
-  /** In place of the config's limit. */
+  /** Overrides the config's `limits.attempts`. */
   attemptLimit?: number;
-  /** Whom its first block goes up to, in place of the assignee's lead. */
+  /** Who its first block is escalated to, instead of the assignee's lead. */
   escalateTo?: string;
   /** Who last gave it to its assignee, what they said, and their checkpoint from that turn. */
   handoff?: { from: string; note: string; turn?: string; checkpoint?: string };
@@ -69,7 +69,7 @@ export interface Work {
   followedUp?: boolean;
   /** On a stage: how often later stages have sent it back. */
   returns?: number;
-  /** On a stage: it is to be done again, because the task `after` is. */
+  /** On a stage: it must be redone, because the task `after` is being redone. */
   redo?: { after: string; at?: number };
 }
 
@@ -128,6 +128,6 @@ export interface Baseline {
 export interface Feedback {
   cause: string;
   evidence: string;
-  /** What refused the work, where that changes what the bot does next. */
+  /** What rejected the work, if that affects the bot's next step. */
   source?: { kind: "gate"; gate: string } | { kind: "commit-hook" };
 }

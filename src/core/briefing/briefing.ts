@@ -52,7 +52,7 @@ export function briefing(material: Material): Briefing {
     mail.text,
     questionsSection(material),
     ...consultationSections(material),
-    // A temp has one task, and what it is not told may be the point of it.
+    // A temp is not shown the board or the team, as it may be meant to work without that knowledge.
     ...(taskOfTemp(state.team, agent) ? [] : [...boardSections(material, waits), teamSection(material)]),
     memorySection(material),
     recruitingSection(material),
@@ -71,7 +71,7 @@ function aboutTask(material: Material, task: Task, waits: Waits, mail: string): 
     ...own,
     rulingsSection(material, task, [...own, mail].join("\n")),
     ...workflowSections(material, task),
-    // A temp judges or counts for itself.
+    // A temp is not shown earlier findings, so that its judgement is independent.
     taskOfTemp(material.state.team, material.turn.agent) ? "" : findingsSection(material, task, task.id),
     handoffSection(material, task),
     unfinishedSection(material, task),

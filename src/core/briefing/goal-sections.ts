@@ -18,7 +18,7 @@ export function goalText(material: Material, task: Task): string | undefined {
   );
 }
 
-/** What the user has said since they gave the goal, but for what `shown` has already. */
+/** The user's rulings since they gave the goal, except those that `shown` already contains. */
 export function rulingsSection({ state }: Material, task: Task, shown: string): string {
   const { rulings = [] } = workOf(state, workOf(state, task.id).root ?? "");
   const plain = shown.replaceAll(/^> ?/gm, "");

@@ -5,7 +5,7 @@ import { clipped, section } from "./quote.ts";
 
 const ROOM_FOR = { user: 6000, agents: 1500 };
 
-/** The user's entries have room of their own, so nothing that agents keep can crowd them out. */
+/** The user's entries have their own size budget, so agents' entries cannot crowd them out. */
 export function memorySection({ state, memory, workspace }: Pick<Material, "state" | "memory" | "workspace">): string {
   const newestFirst = [...state.memory.values()].reverse();
   const line = ({ id, topic, from, subject, more }: Memory): string =>

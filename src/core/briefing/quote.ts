@@ -2,7 +2,7 @@ import type { Task } from "../protocol/task.ts";
 import { firstFew } from "../protocol/text/first-few.ts";
 import { oneLine, plainText } from "../protocol/text/plain-text.ts";
 
-/** Marks every line as someone else's, so that none can pass for a part of the briefing. */
+/** Quotes every line, so that untrusted text cannot pass for a part of the briefing. */
 export const quote = (text: string): string => plainText(text).trim().replaceAll(/^/gm, "> ");
 
 /** The start of a text, and how to get the rest if there is more. */

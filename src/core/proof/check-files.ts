@@ -11,9 +11,9 @@ export interface FileChange {
 export interface CheckFile extends FileChange {
   /** `test`: it says what is expected. `runner`: it says what is run, and how. */
   role: "test" | "runner";
-  /** Whether it bears on other files' tests, so that adding it changes them. */
+  /** Whether it affects other files' tests, so that adding it changes them. */
   shared: boolean;
-  /** For a file that holds work too: the new file with the old tests, and the old file with the new tests. */
+  /** For a file with both tests and source: the new file with the old tests, and the old file with the new tests. */
   spliced?: { oldTests: string; newTests: string };
 }
 

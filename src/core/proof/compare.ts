@@ -45,7 +45,7 @@ export function compareTests(before: TestResult[], after: TestResult[], isRename
   if (isRenamed && gone.length * candidates.length <= MOST_RENAME_PAIRS)
     pair((test) => candidates.find((other) => !earlier.has(other) && isRenamed(test, other)));
 
-  // A file that was one result, as when it did not load, lives on in its tests.
+  // A file that was reported as one result, as when it failed to load, is not lost if its tests now run.
   const files = new Set(after.filter(({ status }) => status !== "skipped").map(({ file }) => file));
   const was = (test: TestResult) => earlier.get(test)?.status;
   return {

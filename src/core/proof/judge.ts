@@ -52,7 +52,7 @@ export interface Observations {
   /** Whether its scripts lost a step, or now ignore a failure. */
   demandsLess: boolean;
   oldTests?: Pick<ExtraRun, "outcome" | "counts"> & { failures: string[] };
-  /** The report says that it changed tests, and the old ones were not run to see how. */
+  /** The report admits changing tests, and the old tests were not run to confirm how. */
   admitted?: boolean;
 }
 

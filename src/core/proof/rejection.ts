@@ -26,7 +26,8 @@ export function rejectionOf(evidence: Evidence, { mustPass, needReason, byUser }
   for (const record of evidence.checks) {
     const { name: check, outcome } = record;
     if (outcome === "failed") return { check, cause: `check:${check} failed`, evidence: failureText(record) };
-    // The goal's own check compares with the code before any stage, so this cannot excuse a test that a stage added.
+    // This cannot excuse a test that an earlier stage added: the goal's own check compares with the code before all
+    // stages.
     if (outcome === "still-failing" && mustPass.includes(check) && !evidence.alreadyFailing) {
       const wayOut = "Make it pass. If what still fails is no part of this goal, say why in `already_failing`.";
       return { check, cause: `check:${check} failed`, evidence: `${wayOut}\n\n${failureText(record)}` };

@@ -1,7 +1,7 @@
 import type { DeclaredTest } from "./declared-tests.ts";
 import { SEPARATOR, type TestResult, titleOf } from "./test-result.ts";
 
-/** Whether a test that is gone lives on as a new one with another title. */
+/** Whether a missing test was renamed to this new one. */
 export type IsRenamed = (gone: TestResult, added: TestResult) => boolean;
 
 const WORD = /\p{Lu}?\p{Ll}+|\p{Lu}+(?!\p{Ll})|\p{L}+|\d+/gu;

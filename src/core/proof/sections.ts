@@ -1,8 +1,8 @@
 import { makeRules, parseManifest } from "./command.ts";
 
 /**
- * Some files hold both a part that defines a check and a part that is the work: a manifest's scripts beside its
- * dependencies, or Rust's tests beside the code. A splice gives `into` with that first part as `from` has it.
+ * Some files mix a check's definition with source: a manifest's scripts beside its dependencies, or Rust's tests beside
+ * the code. A splice returns `into` with the check's part taken from `from`.
  */
 export type Splice = (into: string, from: string) => string;
 

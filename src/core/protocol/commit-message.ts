@@ -17,7 +17,7 @@ const PREFIX = /^(\[[^\]]+\] |[\w./()!,-]+: )/;
 /** Subjects that tools write, whatever the project's own habit. */
 const GENERATED =
   /^(Merge |Revert |Bump |Initial commit$|(chore\(release\): |Release )?v?\d+\.\d+|T-\d+: |Take along )/;
-/** A subject that tells the board that the task is over, and a reader nothing. */
+/** A subject such as "Done", which does not describe the change. */
 const SAYS_NOTHING =
   /^((the |this )?(task|work|it|all)( is)?\b\s*)?(done|finished|completed?|ready( for review)?|ok|implemented|fixed|report)?$/i;
 const WIDTH = 72;
@@ -45,7 +45,7 @@ export function conventionOf(subjects: string[], enforced = false): Convention {
   return { conventional, capital, examples: typical.slice(0, 3).map((subject) => oneLine(subject, WIDTH)) };
 }
 
-/** A task's commit message, from its report. The task's title stands in for a subject that says nothing. */
+/** A task's commit message, from its report. The task's title replaces a subject that says nothing. */
 export function commitMessageFor(
   task: Pick<Task, "id" | "title" | "type">,
   report: { subject: string; body: string } | undefined,
@@ -59,7 +59,7 @@ export function commitMessageFor(
   return [subject, ...paragraphs.filter(Boolean).map(wrapped)].join("\n\n");
 }
 
-/** Takes off what only tells the board that the task is over: `T-004: `, `Done: `, `T-004 is done - `. */
+/** Strips status prefixes: `T-004: `, `Done: `, `T-004 is done - `. */
 function withoutStatus(subject: string, id: string): string {
   const over = "(done|finished|completed?|implemented)";
   const status = `(${over} )?\\[?${id}\\]?(( is)? ${over})?|${over}(?=:)`;

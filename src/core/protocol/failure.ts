@@ -1,6 +1,9 @@
 export const EXIT = { finished: 0, error: 1, usage: 2, waiting: 3, limit: 4, interrupted: 130 } as const;
 
-/** Input or a set-up that cannot work. Its text names the place, the fault and the way out, and is all that the user sees. */
+/**
+ * A user-facing error, for bad input or set-up. Its text names the place, the fault and the fix, and is all that the
+ * user sees.
+ */
 export class Failure extends Error {
   constructor(
     message: string,

@@ -9,6 +9,6 @@ export const MAX_YAML_DATA = 64 * 1024;
 export const MAX_ALIASES = 1000;
 /** Characters in a name, an id, a key or a gate. A refusal repeats these. */
 export const MAX_WORD_LENGTH = 200;
-/** Characters that a batch's tasks take over from its header, all together. */
+/** The total characters that a batch's tasks may inherit from its header. */
 export const MAX_INHERITED = 4 * MAX_MESSAGE_BYTES;
 export const MAX_NAME_LENGTH = 40;

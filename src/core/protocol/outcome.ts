@@ -6,7 +6,7 @@ export type Outcome =
   | { kind: "silent" }
   /** `rejected`: the API refused what it was sent, which may be something in the session's history. */
   | { kind: "crashed"; detail: string; rejected?: true }
-  /** A login or billing failure. `detail` is the one instruction that mends it. */
+  /** A login or billing failure. `detail` is the one instruction that fixes it. */
   | { kind: "login"; detail: string }
   /** The provider cannot run this turn at all: not installed, an unknown model, a setting that it lacks. */
   | { kind: "unusable"; detail: string }

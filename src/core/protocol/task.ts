@@ -37,7 +37,9 @@ export const taskFields = {
 export const newTaskSchema = z.object({ ...taskFields, key: z.optional(z.string()) });
 export type NewTask = z.infer<typeof newTaskSchema>;
 
-/** A task as the board shows it. The keys up to `notes` are the reference's; the rest appear only when set. */
+/**
+ * A task as the board shows it. The keys up to `notes` come from system-agents-template; the rest appear only when set.
+ */
 export interface Task {
   id: string;
   title: string;

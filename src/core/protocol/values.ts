@@ -23,7 +23,7 @@ export const readTaskType: Vocabulary<(typeof TASK_TYPES)[number]> = vocabulary(
   docs: "doc documentation 문서",
 });
 
-/** A task or request id in its one spelling. Other text is a key, and so is `t1`, which is how many number a batch. */
+/** A task or request id in canonical form. Any other text is a key, including `t1`, a common way to number a batch. */
 export function readRef(text: string): string {
   const ref = text.trim();
   const id = /^#?(?:([tr])(?:[-‐-―]|(?=\d{3})))?(\d{1,15})$/i.exec(ref);

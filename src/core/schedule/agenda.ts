@@ -12,7 +12,7 @@ import type { DueTurn } from "./situation.ts";
 
 const OFFERED_AT_ONCE = 12;
 
-/** Who is due a turn and why, whoever is busy or paused. */
+/** Who is due a turn and why, ignoring who is busy or paused. */
 export interface Agenda {
   open: Task[];
   waits: Waits;

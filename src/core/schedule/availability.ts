@@ -40,7 +40,7 @@ export function notTaken({ taken }: State, owed: DueTurn[]): DueTurn[] {
   });
 }
 
-/** Gives a test of whether a turn or gate would collide with one that is live. */
+/** Returns a test of whether a turn or gate would collide with one that is live. */
 export function collisions(situation: Situation): (job: { agent?: string; task?: string }) => boolean {
   const { state, preview, plan, gating } = situation;
   const live = liveTurns(state);

@@ -4,7 +4,7 @@ import type { Turn } from "../board/turn.ts";
 import { NO_SPEND, type Spend } from "../protocol/outcome.ts";
 import type { Limits, Situation } from "./situation.ts";
 
-/** Less than this buys no request. */
+/** The smallest budget that can pay for a request. */
 const LEAST_USD = 0.001;
 
 /** The limit that forbids another turn, as a sentence. */

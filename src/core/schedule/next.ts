@@ -21,7 +21,7 @@ export function next(situation: Situation): Step {
   if (busy && plan.parallel === 1) return WAIT;
   if (plan.onlyPhase !== undefined && state.phase !== plan.onlyPhase) return busy ? WAIT : stop({ kind: "as-asked" });
 
-  // Side by side, what a finished turn reported must not wait for a slow one.
+  // With parallel turns, fold a finished turn's messages without waiting for slower ones.
   const closedTurn = state.turns.size > liveTurns(state).length;
   if (plan.parallel > 1 && closedTurn && state.phase !== 2) return FOLD;
 
@@ -94,7 +94,7 @@ function agentPhase(situation: Situation, owed: DueTurn[]): Step {
   const left = notTaken(preview, owed).filter(({ task }) => !task || state.tasks.has(task));
   const collides = collisions(situation);
   const canStart = (turn: DueTurn): boolean => !absenceOf(situation, turn) && !collides(turn);
-  // After failures that were laid to the provider, another task goes first. If that gets through, the blame was wrong.
+  // If the provider was blamed for a failure, try another task first. If that succeeds, the provider was not at fault.
   const turn = left.find((turn) => !hasFailedAlike(preview, turn) && canStart(turn)) ?? left.find(canStart);
   if (!turn) {
     if (!plan.onlyPhase) return { kind: "advance" };

@@ -3,9 +3,9 @@ import { formatTime } from "../protocol/message/file-name.ts";
 import type { ModelChoice } from "../protocol/settings/model-choice.ts";
 import type { DueTurn, Situation } from "./situation.ts";
 
-/** A provider that stays out of reach through this many ever longer pauses, about an hour, ends a run that does not linger. */
+/** After this many consecutive pauses, about an hour, an outage ends a run that does not linger. */
 const MOST_STRIKES = 8;
-/** A run sleeps until the weekly reset if it is no further off than a five-hour one can be. */
+/** A run sleeps until the weekly reset only if that is within five hours. */
 const NEAR_RESET_MS = 5 * 3_600_000;
 
 /** The first of a turn's models that is free, or else what holds each one back. */
@@ -21,7 +21,7 @@ export function chooseModel(situation: Situation, turn: DueTurn): { using?: Mode
   return { pauses };
 }
 
-/** Why a run that has only these pauses to wait for ends instead, if none of them is worth the wait. */
+/** Why the run should end instead of waiting, if none of these pauses is worth waiting for. */
 export function reasonToGiveUp(situation: Situation, pauses: NamedPause[]): string | undefined {
   const reasons = pauses.map((pause) => notWorthWaiting(situation, pause));
   return reasons.every(Boolean) ? reasons[0] : undefined;

@@ -30,7 +30,7 @@ export function isIsolated(state: State, id: string, { worktrees }: RunPlan): bo
   const task = state.tasks.get(id);
   if (!worktrees || (task?.inputs && !task.outputs)) return false;
   if (workOf(state, id).branch) return true;
-  // A review or a check looks where the work is.
+  // A task that was reported in place is reviewed and checked there.
   if (task?.status === "in-review") return false;
   // What it builds on may be on a branch and not yet in the project's folder.
   const goals = [goalBranch(state, id), ...(task?.depends_on ?? []).map((other) => workOf(state, other).branch?.goal)];

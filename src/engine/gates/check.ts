@@ -72,7 +72,7 @@ export async function runChecks(opening: Opening, task: Task, target: Target, na
   return { evidence, names: reached, rejection };
 }
 
-/** The trees know better than the turns did, except for what no snapshot holds, such as a submodule's files. */
+/** Prefers comparing trees to what the turns recorded, except for what snapshots omit, such as a submodule's files. */
 function hasChanged(state: State, id: string, { before, work }: Target): boolean {
   const { changed, spans, branch } = workOf(state, id);
   if (!before) return changedAnything(state, id);
@@ -89,14 +89,17 @@ async function checksFor(
   const commands = commandsOf(context, id, name);
   if (commands.length > 0 || name !== DETECTED_CHECK) return commands.map((command) => ({ check: { name, command } }));
   if (!hasSandbox(context.settings.config)) return [];
-  // What was there first comes first, so that a task cannot get out of its check by deleting the script.
+  // Prefer the check detected before the task, so that a task cannot escape it by deleting the script.
   const known = detectedBefore(context, id);
   if (known) return [{ check: { name, command: known, detected: true } }];
   const check = await whenFree(context, target.work, async () => detectedCheck((await target.work.open()).cwd));
   return check ? [{ check, isNew: true }] : [];
 }
 
-/** The work itself can break the set-up, as a wrong lockfile does. One that fails without the work is the user's to mend. */
+/**
+ * Handles a failed `setup`. The task may have broken it, as with a bad lockfile. If it fails without the task's change
+ * too, the user has to fix it.
+ */
 async function brokenSetup({ context, target }: Proving, name: string, error: unknown): Promise<CheckRecord> {
   if (!(error instanceof SetupFailed)) throw error;
   const { before, work } = target;

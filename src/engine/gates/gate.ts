@@ -24,7 +24,7 @@ export async function runGates(context: Context, id: string, slot: number, signa
     return JSON.stringify([workOf(context.state, id).report?.id, now && gatesLeft(context.state, now)]);
   };
   const atStart = gateState();
-  // Nothing is recorded once the user has cancelled, reassigned or waived meanwhile.
+  // Discard the result if the user cancelled, reassigned or waived while the gates ran.
   const stands = (): boolean => gateState() === atStart;
   const events = await passGates({ context, slot, signal }, task, stands);
   if (stands()) context.store.commit(events);

@@ -11,12 +11,12 @@ import type { Context } from "../../turns/context.ts";
 import type { Ending } from "../engine.ts";
 import { pluginEnvironment } from "./plugin-environment.ts";
 
-/** A hook that timed out is left out of the bot's phases this long, so that it cannot slow every one of them. */
+/** Cooldown: a hook that timed out is skipped in the bot's phases this long, so that it cannot slow them all. */
 const REST_MS = 5 * 60_000;
 
 /**
- * Does `work` with the plugins' hooks on. Call it once the workspace's powers are confirmed: the plugins are read here,
- * and one that arrives later waits for the next run.
+ * Runs `work` with the plugins' hooks enabled. Call it only after the user has confirmed the workspace's commands.
+ * Plugins are read once here, so one added later waits for the next run.
  */
 export async function withHooks(context: Context, signal: AbortSignal, work: () => Promise<Ending>): Promise<Ending> {
   const { plugins, broken } = readPlugins(context.workspace);
@@ -81,7 +81,7 @@ class Hooks {
 
   private inTurn(hook: Hook, event: HookEvent): Promise<void> {
     this.queue = this.queue.then(async () => {
-      // The engine is waiting for the hook, so it would not see `rounds stop`.
+      // The engine is blocked on the hook, so poll for `rounds stop` here.
       const lookout = setInterval(() => isAskedToStop(this.context.workspace) && this.stopping.abort(), 250);
       const fault = await this.run(hook, event).catch((error: Error) => `could not be run: ${error.message}`);
       clearInterval(lookout);
@@ -92,7 +92,7 @@ class Hooks {
     return this.queue;
   }
 
-  /** Gives what went wrong. */
+  /** Returns the error, if the hook failed. */
   private async run(hook: Hook, event: HookEvent): Promise<string | undefined> {
     const { context, plugin } = this;
     const env = { ROUNDS_HOOK: event, ROUNDS_ROUND: String(context.state.round) };

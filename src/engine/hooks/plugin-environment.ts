@@ -35,7 +35,7 @@ function filledIn(file: string): Record<string, string> {
   return Object.fromEntries(values);
 }
 
-/** A folder whose `rounds` is this very one. */
+/** A folder for the PATH, with a `rounds` that starts this installation. */
 function launcherFolder(workspace: Workspace): string {
   const script = `#!/bin/sh\nexec ${shellWords([...roundsCommand])} "$@"\n`;
   const folder = workspace.local(PLUGINS, "_bin", digest(script));

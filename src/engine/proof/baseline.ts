@@ -6,7 +6,7 @@ import { commitSubject, projectSubject, type Subject, whenFree } from "../../tur
 import { isCurrent, isCurrentInFolder, rememberedResult, rememberResult } from "./result-cache.ts";
 import { afterRetry, type CheckResult, runCheck } from "./run-check.ts";
 
-/** What a check gives before any work, on a commit or in the project's folder as it is now. It is remembered. */
+/** A check's result before any work, on a commit or in the project's folder as it is now. It is cached. */
 export async function baselineOf(
   context: Context,
   check: Check,
@@ -24,7 +24,7 @@ export async function baselineOf(
   return result;
 }
 
-/** A failure gets a second run, as a flaky baseline would excuse a real failure later. */
+/** A failed check is retried once, as a flaky baseline would excuse a real failure later. */
 export function baselineOn(
   context: CommandContext,
   check: Check,

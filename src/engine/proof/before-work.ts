@@ -18,8 +18,8 @@ import { rememberedResult } from "./result-cache.ts";
 import { commandsOf, keepTerms } from "./terms.ts";
 
 /**
- * Before a task's first turn, notes what its checks ask and which of them fail already. In the project's folder they
- * have to run now, while it is untouched. A branch's can run later, so there only what is already known is used.
+ * Before a task's first turn, records its checks' commands and which already fail. In place they must run now, while
+ * the folder is untouched. For a branch they can run later, so only cached results are used.
  */
 export async function takeBaseline(
   context: Context,

@@ -21,13 +21,15 @@ export interface Crossing extends Opening {
 
 const SELECTABLE = /\.([cm]?[jt]sx?|py)$/;
 
-/** The test of a fix for a hang hangs without that fix, so an extra run gets a limit of its own. */
+/** A test for a hang hangs on the old code, so extra runs get their own timeout. */
 const SHORTEST_LIMIT_MS = 2 * 60_000;
 const LIMIT_IN_RUNS = 5;
 
 type Crossed = Omit<ExtraRun, "failures"> & { failures: string[] };
 
-/** They go with the new tests, which may need a new library. That also spares installing the old ones again. */
+/**
+ * These are taken along with the new tests, which may need a new library. That also avoids reinstalling the old ones.
+ */
 const DEPENDENCY_FILES =
   /(^|\/)(package\.json|pyproject\.toml|requirements[\w-]*\.txt|Gemfile|go\.(mod|sum)|[^/]*(\.lockb?|[-.]lock\.\w+))$/;
 
@@ -78,7 +80,7 @@ async function cross(crossing: Crossing, tree: string, files: CheckFile[], selec
     const extra = await whenFree(context, subject, () =>
       runCheck(context, check, subject, { signal, selection, timeoutMs }),
     );
-    // An earlier step of the command may have stopped it, for want of tests.
+    // None of the selected files ran, perhaps because an earlier step failed on finding no tests. Rerun in full.
     if (selection && extra.kind === "failed" && !extra.tests.some(({ file }) => selection.only.includes(file)))
       return await cross(crossing, tree, files);
     return { ...runRecord(extra), ...judgeExtraRun(extra, run, !!selection), files: paths };
@@ -96,7 +98,9 @@ async function cross(crossing: Crossing, tree: string, files: CheckFile[], selec
   }
 }
 
-/** These files alone, if each is a test file that the check runs, or the snapshots of one. A helper may bear on any test. */
+/**
+ * Selects just these files, if each is a test file of the check or its snapshot. A changed helper may affect any test.
+ */
 function selectionOf(files: CheckFile[], known: TestResult[]): Selection | undefined {
   const all = new Set(known.map(({ file }) => file));
   const only = new Set(files.map(({ path }) => path.replace(/__snapshots__\/(.*)\.snap$/, "$1")));

@@ -51,13 +51,14 @@ export async function proveCheck(proving: Proving, check: Check): Promise<Proved
   const comparison = compare(inspection, run, baseline);
   const seen = { run, baseline, comparison, ...inspection };
   const isClear = changesIn(seen).length > 0;
-  // This is the next task's baseline. It must not replace this task's own, which has the same tree if only ignored files changed.
+  // Cache this run as the next task's baseline. Do not overwrite this task's own, which has the same tree if only
+  // ignored files changed.
   if (!cached && !(isClear && trees?.before === trees?.after))
     rememberResult(context, check, await target.afterChecks(), run);
 
   const { copyOf } = target;
   const crossing = proving.whole && trees && copyOf && { ...proving, check, inspection, trees, copyOf, run, baseline };
-  // A new test file can mend an old test only by reaching into it.
+  // If a new test file made an old test pass, it may be interfering with it, so the old tests are run then too.
   const touchesOldTests = inspection.files.some(
     ({ how, shared }) => how !== "added" || shared || comparison.fixed.length > 0,
   );
@@ -76,7 +77,7 @@ const notesOn = ({ kind, refused }: CheckResult): string[] => [
   ...refused.map((refusal) => `(The sandbox refused ${describeRefusal(refusal)}.)`),
 ];
 
-/** One run, and a second only if the first has a failure that the baseline lacks. */
+/** Runs the check, and retries it once if it has a failure that the baseline lacks. */
 async function runOnWork(
   proving: Proving,
   check: Check,
@@ -109,7 +110,8 @@ async function baselineFor(
   const { before, work, copyOf } = target;
   const known = before && rememberedResult(context, check, before);
   if (known || !before || !copyOf || !worthRunning) return known;
-  // A copy of unchanged files would borrow whatever the task did to the ignored ones.
+  // A copy would be no baseline: the tracked files are the same, and it would borrow the ignored files that the task
+  // changed.
   if (before.tree === work.tree) return proving.explained.failing ? run : undefined;
   return baselineOn(context, check, before, signal).catch((error) => {
     // A new project has nothing to install before its first task.

@@ -117,7 +117,7 @@ function start() {
   else if (runner || isTestFile) hideFromChildren();
 }
 
-// The `node` on the check's PATH took itself off it, to find the real one.
+// Our `node` shim removed itself from the PATH to find the real one, so restore the PATH.
 if (env.ROUNDS_PATH) env.PATH = env.ROUNDS_PATH;
 delete env.ROUNDS_PATH;
 if (env.ROUNDS_RECORD === "all" || (env.ROUNDS_RECORD && /\/mocha\/lib\/cli\/cli\./.test(argv[1]))) start();

@@ -116,7 +116,7 @@ function forNode(folder: string, steps: string[]): string[] {
 function forPytest(report: string, cwd: string, selection?: Selection): string {
   const others = selection?.others.filter((file) => file.endsWith(".py")) ?? [];
   const ignores = shellWords(others.map((file) => `--ignore=${join(realPath(cwd), file)}`));
-  // Only this family names each test's file.
+  // Only the `junit_family` set here records each test's file.
   const own = shellWords([`--junitxml=${report}`, "-o", "junit_family=xunit1"]);
   return append("PYTEST_ADDOPTS", `${own} ${ignores.length < IGNORES_LENGTH ? ignores : ""}`);
 }
@@ -127,7 +127,7 @@ function forGo(cwd: string, steps: string[]): string[] {
   return isGo ? [append("GOFLAGS", "-test.v", "$(go env GOFLAGS 2>/dev/null)")] : [];
 }
 
-/** The check's own code could write this file, so nothing in it is taken on trust. */
+/** The check's own code could write this file, so it is validated as untrusted input. */
 const readRecorded = (path: string): TestResult[] =>
   readOrEmpty(path)
     .split("\n")

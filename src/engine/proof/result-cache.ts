@@ -13,7 +13,7 @@ const FOLDER_RESULT_LIFE_MS = 10 * 60_000;
 /** `bases` are the commits that it had as `ROUNDS_BASE`. */
 type Kept = CheckResult & { bases: string[] };
 
-/** A result from the project's folder also rests on ignored files, so it is kept apart from a commit's. */
+/** A result in the project's folder also depends on ignored files, so it is cached apart from a commit's. */
 function pathOf(
   { workspace, settings }: CommandContext,
   { command }: Check,
@@ -24,11 +24,11 @@ function pathOf(
   return workspace.local("results", digest(JSON.stringify([tree, command, sandbox, code && [setup, stamps]])));
 }
 
-/** The last result on these files, to compare with. It is no proof: see `rememberedPass`. */
+/** The cached result on these files, for comparison only. To skip a run, use `rememberedPass`. */
 export const rememberedResult = (context: CommandContext, check: Check, subject: Subject): Kept | undefined =>
   readJson(pathOf(context, check, subject));
 
-/** A check may test only what changed since its base, so a pass vouches for no change from another base. */
+/** A check may test only what changed since its base, so a cached pass is valid only for the same base. */
 export function rememberedPass(context: CommandContext, check: Check, subject: Subject): CheckResult | undefined {
   const { code } = subject;
   const kept = code && rememberedResult(context, check, subject);
@@ -37,7 +37,7 @@ export function rememberedPass(context: CommandContext, check: Check, subject: S
 
 const isOfThisProcess = ({ startedAt }: CheckResult): boolean => startedAt >= performance.timeOrigin;
 
-/** A commit's pass holds for good. Its failure may have been mended outside git, so a later process runs it again. */
+/** A commit's pass never expires. Its failure may have been fixed outside git, so a later process reruns it. */
 export const isCurrent = (kept: CheckResult): boolean => hasPassed(kept) || isOfThisProcess(kept);
 
 /** In the project's folder, the user may install or delete ignored files at any time. */

@@ -68,6 +68,6 @@ export async function runCheck(
   }
 }
 
-/** What two runs amount to, of which the first failed. */
+/** The result of a check that failed and was retried. If the retry passed, it is flaky. */
 export const afterRetry = (first: CheckResult, second: CheckResult): CheckResult =>
   second.kind === "passed" ? { ...second, kind: "flaky", output: first.output } : second;

@@ -2,7 +2,7 @@
 const STATUSES = { pass: "passed", fail: "failed" };
 const record = globalThis[Symbol.for("rounds.record")];
 
-/** Gives whether the task, or anything in it, failed. */
+/** Returns whether the task, or anything in it, failed. */
 function walk(task, file, titles) {
   const state = task.result?.state;
   if (!task.tasks) record(file, titles, STATUSES[state] ?? "skipped");

@@ -28,7 +28,7 @@ export class AgentTerms {
     this.models = new ModelChoices(context, this.readiness);
   }
 
-  /** False if it had to check someone first. The limits may have changed then, so the step is to be chosen again. */
+  /** False if an agent had to be probed first. That may change the limits, so the scheduler must choose again. */
   async settled({ owed, place, using }: Extract<Step, { kind: "turn" }>): Promise<boolean> {
     if (await this.models.vet(owed.agent)) return false;
     if (using?.via) {
@@ -59,7 +59,9 @@ export class AgentTerms {
     return agentNamed(this.context.settings, agent).provider;
   }
 
-  /** A reviewer or a later stage that cannot run is to fail before the first turn is paid for. */
+  /**
+   * Reviewers and later stages' agents. They are probed up front, so that the run fails before any turn is paid for.
+   */
   private neededLater(task?: string): string[] {
     const { state } = this.context.store.preview();
     if (!task) return [];
@@ -73,13 +75,13 @@ export class AgentTerms {
     const setUp = this.setUpOf(agent);
     const found = await this.readiness.of(this.context.settings, agent);
     if (found.kind !== "unusable") this.agreeTerms(this.providerOf(agent), found);
-    // A fault that an edit brings into a live run is left to the agent's turn, so that the others go on.
+    // For an agent that passed before, an edit broke it mid-run. Let its own turn fail, so that the others continue.
     else if (!this.done.has(agent)) throw new Failure(`${agent} cannot take a turn: ${found.detail}`);
     this.done.add(agent).add(setUp);
     await this.models.vet(agent);
   }
 
-  /** A role that is changed in a live run may change who pays. */
+  /** A cache key for the agent's settings, since editing a role mid-run may change who pays. */
   private setUpOf(agent: string): string {
     const { settings } = this.context;
     const { provider, env } = agentNamed(settings, agent);

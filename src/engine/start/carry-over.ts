@@ -1,7 +1,7 @@
 import type { Event } from "../../core/board/event.ts";
 import { type State, workOf } from "../../core/board/state.ts";
 
-/** Whether a run on `scope` goes on with the interrupted one. A goal that nobody has worked on has a run of its own. */
+/** Whether a run on `scope` resumes the interrupted run. A goal that nobody has worked on starts a new run. */
 export const resumes = (state: State, scope: string[]): boolean =>
   !!state.run && (scope.length === 0 || scope.some((id) => state.run?.scope.includes(id) || workOf(state, id).spend));
 

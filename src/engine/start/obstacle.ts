@@ -31,7 +31,7 @@ export interface Obstacle {
 
 const LINES_SHOWN = 12;
 
-/** The grant that lets it run with the user's rights, if nothing less than that is sure to mend it. */
+/** The grant that lets it run outside the sandbox, if no narrower grant is sure to fix it. */
 export function outsideGrant({ name, cause }: Obstacle): SandboxGrant | undefined {
   return cause.kind === "sandbox"
     ? cause.refused.map((refusal) => remedyFor(refusal, name)).find(({ key }) => key === "outside")

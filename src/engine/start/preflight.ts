@@ -34,18 +34,18 @@ export interface PreflightOptions {
   preflightMs?: number;
 }
 
-/** `again`: something has changed, so the step is to be chosen anew. `wait`: until `onChange`. */
+/** `again`: something changed, so the scheduler must choose again. `wait`: wait for `onChange`. */
 export type Clearance = "clear" | "again" | "wait";
 
-/** `late` has outlasted its time, and goes on beside the turns. */
+/** `late` has exceeded its time limit, and continues in parallel with the turns. */
 type Trial =
   | { kind: "running" | "late" | "passed" }
   | { kind: "stopped"; obstacle: Obstacle }
   | { kind: "failed"; error: unknown };
 
 /**
- * What has to hold before the first paid turn of an agent or a goal: logins, the goal's branch, `setup` and the checks.
- * It is left until then, so an idle run starts nothing.
+ * Verifies logins, the goal's branch, `setup` and the checks before the first paid turn of an agent or goal. It runs
+ * lazily, so an idle run starts no process.
  */
 export class Preflight {
   readonly agents: AgentTerms;
@@ -53,7 +53,7 @@ export class Preflight {
   private readonly trials = new Map<string, Trial>();
   private readonly running = new Set<Promise<void>>();
   private readonly ending = new AbortController();
-  /** From then on, one goal's obstacle holds that goal and does not end the run. */
+  /** Once set, an obstacle blocks only its own goal instead of ending the run. */
   private underWay = false;
   private sandboxNoted = false;
 
@@ -87,7 +87,7 @@ export class Preflight {
     if (dirty.length > 0) await this.options.takesChanges(dirty);
   }
 
-  /** The run has gone to sleep, so whoever started it has left. */
+  /** Once the run has slept, assume that the user has left. */
   noteIdle(): void {
     this.underWay = true;
   }
@@ -109,7 +109,7 @@ export class Preflight {
     return id && state.tasks.get(id)?.status !== "blocked" && context.state.tasks.has(id) ? id : undefined;
   }
 
-  /** Said once, and only where the sandbox would have held something in. */
+  /** Warns once, and only for an agent that would have been sandboxed. */
   private noteNoSandbox(agent: string): void {
     const { config, team } = this.context.settings;
     const runsCode = isModel(memberOf(team, agent)) || Object.keys(config.checks).length > 0 || !!config.setup;
@@ -163,7 +163,7 @@ export class Preflight {
         if (!obstacle) context.emit({ kind: "preflight", stage: "passed" });
         settle(obstacle ? { kind: "stopped", obstacle } : { kind: "passed" });
       })
-      // A late fault is met again by the gate that runs the same check.
+      // A late error can be ignored, as the gate that runs the same check will hit it again.
       .catch((error) => (isLate() || error instanceof Stopped ? undefined : settle({ kind: "failed", error })))
       .finally(() => {
         clearTimeout(timer);
@@ -172,7 +172,7 @@ export class Preflight {
     this.running.add(done);
   }
 
-  /** Returns if the checks are worth another try, or the task is held. */
+  /** Handles an obstacle. Returns if the checks should be retried or the task was blocked, and otherwise throws. */
   private async meet(obstacle: Obstacle, id: string): Promise<void> {
     const { context } = this;
     const grant = outsideGrant(obstacle);
@@ -185,7 +185,7 @@ export class Preflight {
     context.store.commit(block(context.state, task, { kind: "fault", text }));
   }
 
-  /** Nobody is there any more, and work that cannot be proved is worth more than none. */
+  /** Only warns about a late obstacle: the user has left, and unverified work is better than none. */
   private warn(obstacle: Obstacle): void {
     const text = describeObstacle(obstacle);
     this.context.note(text);

@@ -42,7 +42,7 @@ export async function tryChecks(
   }
 }
 
-/** Undefined if the project is simply red. */
+/** Diagnoses a failed check. Undefined if the project's tests simply fail already. */
 async function causeOf(
   context: Context,
   check: Check,
@@ -56,7 +56,7 @@ async function causeOf(
   if (where !== "project" && repo && result.kind === "failed") {
     const extras = await extrasOf(repo, where.commit, config);
     const sameFiles = extras.ignored.length + extras.uncommitted.length === 0;
-    // The user's folder is left alone where it could not tell more. A path that leaves the project may still differ.
+    // Rerun in the user's folder only if it could differ: it has extra files, or a path leads outside the project.
     const worthAsking = !sameFiles || `${check.command} ${result.output}`.includes("../");
     if (worthAsking && doesBetter(await baselineOf(context, check, "project", signal), result))
       return { kind: "worktree-lacks", remedy: await remedyOf(workspace.project, config, extras, result.output) };
@@ -64,7 +64,7 @@ async function causeOf(
   return result.tests.length === 0 ? missingProgram(result.output) : undefined;
 }
 
-/** A red project can lack something in a worktree too, and then fails more there. */
+/** Compares failures too, since a project that already fails may fail more in a worktree that lacks something. */
 function doesBetter(inFolder: CheckResult, inWorktree: CheckResult): boolean {
   if (hasPassed(inFolder)) return true;
   const labels = ({ tests }: CheckResult, wanted: string): string[] =>

@@ -14,7 +14,7 @@ import type { Repo } from "../../system/git/repo.ts";
 /** Kept outside the project, where a clone cannot bring it along. */
 interface Trust {
   powers: string[];
-  /** The newest commit from elsewhere that the user has seen the powers of. */
+  /** The newest commit from elsewhere whose commands and permissions the user has confirmed. */
   commit?: string;
 }
 

@@ -28,14 +28,14 @@ export async function fetchAttachments(
   return { paths, missing };
 }
 
-/** Gives why the file has to stay in Discord. */
+/** Returns why the file has to stay in Discord. */
 async function download(huddle: Huddle, { id, url, size }: APIAttachment, file: string): Promise<string | undefined> {
   const { config, memory } = huddle;
   if (size > config.attachment_mb * 2 ** 20) return `it is larger than ${config.attachment_mb} MB`;
   if (existsSync(file)) return undefined;
   const syncs = memory.downloads?.[id] ?? 0;
   if (syncs >= MOST_SYNCS) return "its download kept failing";
-  // Counted beforehand, because a download that outlasts the hook's timeout never comes back.
+  // Count the try first, because a download that outlasts the hook's timeout is killed.
   memory.downloads = { ...memory.downloads, [id]: syncs + 1 };
   huddle.save();
   try {

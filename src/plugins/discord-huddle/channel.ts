@@ -12,7 +12,7 @@ import { retried } from "./retry.ts";
 
 /** The most that Discord gives in one answer. */
 const PAGE = 100;
-/** A longer rate limit is sat out between two syncs, not in a hook. */
+/** A longer rate limit is waited out between syncs, not inside a hook. */
 const LONGEST_WAIT_MS = 10_000;
 
 export class RateLimited extends Failure {
@@ -84,7 +84,7 @@ export class Channel {
     if (last) await get(Routes.channelMessage(this.id, last));
   }
 
-  /** Gives its id. Discord takes a `nonce` once in a few minutes, which makes it safe to send again when the answer was lost. */
+  /** Returns the message's id. Discord deduplicates by `nonce` for a few minutes, so a retry is safe. */
   async post(content: string, nonce: string): Promise<string> {
     const body: RESTPostAPIChannelMessageJSONBody = {
       content,

@@ -12,7 +12,7 @@ export interface Outgoing {
   triedAfter?: string;
 }
 
-/** What a sync leaves for the next, in the local state. If it is lost, no message is mirrored twice. */
+/** The state kept between syncs, in the local state. Even if it is lost, no message is mirrored twice. */
 export interface Memory {
   /** The channel and the room that the rest is about. */
   about: string;

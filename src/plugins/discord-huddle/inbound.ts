@@ -18,7 +18,7 @@ const CLOCK_SLACK_MS = 60_000;
 
 const NO_TEXT = "(No text. If every message looks like this, turn on the bot's Message Content intent.)";
 
-/** Brings the channel's new messages into the room, and gives how many. */
+/** Brings the channel's new messages into the room, and returns how many. */
 export async function mirror(huddle: Huddle): Promise<number> {
   const { channel, memory } = huddle;
   memory.self ??= await channel.ownId();
@@ -34,7 +34,7 @@ export async function mirror(huddle: Huddle): Promise<number> {
   return count;
 }
 
-/** After what the room has, or else `history` messages back. */
+/** Sets the cursor: after the room's newest message, or else `history` messages back. */
 async function start(huddle: Huddle): Promise<string> {
   const { channel, config, memory } = huddle;
   const last = mirroredAfter(huddle).at(-1)?.id;

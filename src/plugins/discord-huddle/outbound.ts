@@ -11,7 +11,7 @@ export function fillOutbox(huddle: Huddle): void {
   huddle.save();
 }
 
-/** Posts the outbox in order, and gives how many messages went. */
+/** Posts the outbox in order, and returns how many messages went. */
 export async function emptyOutbox(huddle: Huddle): Promise<number> {
   const { channel, memory } = huddle;
   let newest: string | undefined;

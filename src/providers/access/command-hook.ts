@@ -1,4 +1,5 @@
-// Run by Claude Code and Copilot when they would ask about a shell command. With no answer, a headless turn's is denied.
+// A hook that Claude Code and Copilot run before prompting for a shell command. If it prints nothing, a headless turn's
+// command is denied.
 
 import { readFileSync } from "node:fs";
 import { permits } from "./permits.ts";
@@ -9,7 +10,10 @@ const { anyExcept } = permitted;
 const call = JSON.parse(readFileSync(0, "utf8"));
 const command = String((call.tool_input ?? call.toolInput)?.command).trim();
 
-/** Claude Code does not say whether the line would run in the sandbox, so one that names an excepted command may not. */
+/**
+ * Claude Code does not say whether the line will be sandboxed, so assume that it is not if it names an excluded
+ * command.
+ */
 const names = (pattern: string): boolean =>
   pattern.split(/[\s:*]+/).every((word) => command.replace(/['"\\]/g, "").includes(word));
 const isSandboxed = !!call.tool_input?.command && !!anyExcept && !anyExcept.some(names);

@@ -9,7 +9,7 @@ import { generalRule } from "./general-rule.ts";
 export interface Permitted {
   lines: string[];
   patterns: string[];
-  /** If set, any line may run, since the sandbox holds it, but for these patterns, which would run outside. */
+  /** If set, any line may run in the sandbox, except these patterns, which would run outside it. */
   anyExcept?: string[];
 }
 
@@ -27,14 +27,14 @@ export function permittedCommands({ checks, allow }: Launch): Permitted {
 }
 
 /**
- * For the CLIs whose shell is not sandboxed. A read-only session has one only on a terminal and with commands to run,
- * as a lead's has: there the user is asked about any other.
+ * Whether a CLI with no sandbox gets a shell tool. A read-only session gets one only if it is interactive and has
+ * commands to run, as a lead's does. The user is then prompted for any other command.
  */
 export function hasShell({ permissions, allow }: Launch, mode: Mode): boolean {
   return permissions !== "read-only" || (mode === "interactive" && allow.length > 0);
 }
 
-/** What the CLIs with neither a sandbox nor a way to fork cannot do of this launch. */
+/** Why a CLI that has no sandbox and cannot fork must refuse this launch, if it must. */
 export function unsandboxedFault(launch: Launch): string | undefined {
   const { provider, permissions } = launch.role;
   if (permissions === "auto" || permissions === "sandbox")

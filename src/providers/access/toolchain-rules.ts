@@ -18,7 +18,7 @@ const COMMANDS: Record<string, string> = {
 const PROGRAMS =
   "node npx bunx python python3 pytest ruff mypy gofmt make .venv/bin/python .venv/bin/pip .venv/bin/pytest";
 
-/** What an agent may run where its default, the sandbox, is not to be had: the tools that build and test a project. */
+/** The default rules where no sandbox is available: the tools that build and test a project. */
 export const TOOLCHAIN_RULES: string[] = [
   ...Object.entries(COMMANDS).flatMap(([program, verbs]) => verbs.split(" ").map((verb) => `${program} ${verb}`)),
   ...PROGRAMS.split(" "),

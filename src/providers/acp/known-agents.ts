@@ -4,7 +4,7 @@ import { userServers } from "../access/uses.ts";
 import { userHome } from "../gemini/home.ts";
 import type { Launch } from "../launch.ts";
 
-/** What makes an agent ask before it acts, where it would not by itself, or where the user's settings could say otherwise. */
+/** Settings that force an agent to ask permission, overriding its defaults and the user's settings. */
 export interface AskFirst {
   args: string[];
   env: Record<string, string>;

@@ -5,11 +5,11 @@ import { isInside } from "../../system/files/folders.ts";
 import { permits } from "../access/permits.ts";
 import type { Rules } from "./job.ts";
 
-/** How an agent that took no MCP server reports, and what it looks up. */
+/** The commands that an agent without the MCP server uses to report and look things up. */
 const ROUNDS_COMMANDS = ["send", "end-turn", "board", "task show", "memory list", "memory show"].map(
   (command) => `rounds ${command} *`,
 );
-/** Tools without a kind that only arrange the agent's own work. What a subagent then does is asked for by itself. */
+/** Tools with no `kind` that only organise the agent's own work. A subagent's calls are checked separately. */
 const HARMLESS = /^(todo_?(read|write)|skill|task)$/i;
 const PATH_FIELDS = ["path", "file_path", "filePath", "filepath"];
 

@@ -88,7 +88,7 @@ function acpReader(launch: Launch): Reader {
   };
   return {
     line: (line) => [parseJson<ClientEvent>(line) ?? []].flat().map(read),
-    // An agent retries a failed request without a word, for as long as it is left to.
+    // Agents retry failed requests silently and without limit, so silence may mean an outage.
     end: (_code, _errors, silent) =>
       silent && openCalls === 0
         ? [

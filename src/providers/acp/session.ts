@@ -37,7 +37,7 @@ export async function openSession(agent: ClientContext, can: AgentCapabilities, 
   return { ...opened, sessionId };
 }
 
-/** Sets the mode, the model and the effort. Gives the model, if the agent names it. */
+/** Sets the mode, the model and the effort. Returns the model, if the agent names it. */
 export async function configure(agent: ClientContext, session: Opened, job: Job): Promise<string | undefined> {
   const { sessionId, modes, models } = session;
   let options = session.configOptions ?? [];

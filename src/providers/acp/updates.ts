@@ -15,7 +15,7 @@ type Call = ToolCallUpdate & { shown?: true; answer?: "allowed" | "refused" };
 
 /** Turns an agent's updates into events, and answers its permission requests. */
 export class Updates {
-  /** The last that happened is a refusal. Some agents end their turn at one. */
+  /** Whether the last event was a refusal. Some agents end their turn after one. */
   justRefused = false;
   /** `end_turn` was accepted. */
   ended = false;
@@ -41,7 +41,7 @@ export class Updates {
   answer({ toolCall, options }: RequestPermissionRequest): RequestPermissionResponse {
     const call = this.#merge(toolCall);
     const allowed = allows(this.job.rules, call);
-    // An answer that holds for always would outlast the turn, and its level.
+    // Never choose an "always" option: it would outlast this turn and its permission level.
     const option = options.find(({ kind }) => kind === (allowed ? "allow_once" : "reject_once"));
     call.answer = allowed && option ? "allowed" : "refused";
     this.justRefused = call.answer === "refused";

@@ -20,7 +20,7 @@ export const MODES: Record<Permissions, string> = {
   bypass: "bypassPermissions",
 };
 
-/** The same for every turn, so that all share the prompt cache. Those that schedule or message are left to rounds. */
+/** The same for every turn, so that all share the prompt cache. Scheduling and messaging tools are left out. */
 export const TOOLS = [
   ...[...SHELL_TOOLS, ...READ_TOOLS, ...EDIT_TOOLS],
   ...["Agent", "TaskStop", "Skill", "ToolSearch", "WebFetch", "WebSearch"],
@@ -38,7 +38,7 @@ export interface Access {
 export function accessOf(launch: Launch, own: OwnSettings, env: NodeJS.ProcessEnv): Access {
   const { sandbox } = launch;
   const readOnly = launch.permissions === "read-only";
-  // The sandbox would mount a placeholder on one that is missing.
+  // Skip missing paths, on which the sandbox would mount a placeholder.
   const paths = protectedPaths(launch).filter((path) => !sandbox || existsSync(path));
   const { lines, patterns } = permittedCommands(launch);
   const outside = launch.outside ?? [];
@@ -60,7 +60,7 @@ export function accessOf(launch: Launch, own: OwnSettings, env: NodeJS.ProcessEn
   if (anyCommand) permitted.anyExcept = [...own.unsandboxed, ...outside.flatMap((rule) => commandOf(rule) ?? [])];
   const gated = readOnly && !anyCommand;
   return {
-    // An ask rule outranks every allow rule of the user's, and leaves the hook as the only way to a yes.
+    // An ask rule overrides the user's allow rules, so only our hook can approve a command.
     permissions: { allow, deny, ask: gated ? SHELL_TOOLS : [] },
     sandbox: {
       ...(sandbox &&
@@ -76,7 +76,7 @@ export function accessOf(launch: Launch, own: OwnSettings, env: NodeJS.ProcessEn
         hook(SHELL_TOOLS, hookCommand("command-hook", [JSON.stringify(permitted)])),
         hook([...READ_TOOLS, ...EDIT_TOOLS], hookCommand("file-hook", [JSON.stringify(fileAccess(launch))])),
       ],
-      // A deny rule would take the tools out of the request.
+      // Deny through a hook. A deny rule would remove the tools from the request, and break the prompt cache.
       PreToolUse: readOnly ? [answer(EDIT_TOOLS, decided("deny", "This turn is read-only."))] : [],
     },
   };

@@ -38,7 +38,7 @@ export function claudeCommand(launch: Launch, mode: Mode, extras: Extras): Comma
     ...(resume ? ["--resume", resume.id] : []),
     ...(resume?.fork ? ["--fork-session"] : []),
     ...(session === resume?.id ? [] : ["--session-id", session]),
-    // With the snapshot on, a resumed session would keep its first role.
+    // With the system prompt snapshot on, a resumed session would keep its original role.
     ...["--append-system-prompt-file", instructions, "--system-prompt-snapshot", "off"],
     ...["--permission-mode", MODES[launch.permissions]],
     ...["--mcp-config", JSON.stringify({ mcpServers: { rounds: { ...mcpServer(launch), alwaysLoad: true } } })],
@@ -72,7 +72,8 @@ function headlessArguments(launch: Launch, access: Access, own: OwnSettings, env
     hooks: {
       ...access.hooks,
       PreToolUse: [...(access.hooks.PreToolUse ?? []), ...allServers],
-      // Saves the request that would only say goodbye, but skips Stop hooks. A refused `end_turn` does not fire it.
+      // Stopping after `end_turn` saves a final model request, but skips Stop hooks. A refused `end_turn` does not
+      // trigger it.
       PostToolUse: runsStopHooks(launch, own) ? [] : [answer(["mcp__rounds__end_turn"], { continue: false })],
     },
     allowedMcpServers: named ? ["rounds", ...servers].map((serverName) => ({ serverName })) : undefined,
@@ -90,7 +91,7 @@ function headlessArguments(launch: Launch, access: Access, own: OwnSettings, env
   ];
 }
 
-/** A Stop hook judges or tidies the work, and a read-only turn has none. */
+/** Stop hooks check or tidy changes, so a read-only turn skips them. */
 export const runsStopHooks = (launch: Launch, own = ownSettings(launch, process.env)): boolean =>
   own.hasStopHooks && launch.permissions !== "read-only";
 

@@ -25,11 +25,12 @@ export function denialOf(call: Call, launch: Launch, final: boolean): Denial {
   };
 }
 
-/** What the sandbox kept from a shell command that was let run. */
+/** The sandbox's refusals, found in the output of a shell command. */
 export function sandboxDenials(call: Call | undefined, output: string, failed: boolean, launch: Launch): Denial[] {
   const { sandbox, permissions, cwd } = launch;
   if (!sandbox || permissions !== "sandbox" || !call || !SHELL_TOOLS.includes(call.name)) return [];
-  // A pipe hides a failure, but a variable's or a socket's name in good output is only a mention.
+  // A pipe can hide a failure, so successful output is searched too. There, a variable's or socket's name is not a
+  // refusal.
   const refusals = refusalsIn(output, sandbox).filter(
     ({ kind }) => failed || (kind !== "variable" && kind !== "socket"),
   );
@@ -52,7 +53,7 @@ function ruleFor({ name, input }: Call, launch: Launch): string | undefined {
     const barred = launch.permissions === "read-only" || isOwnSetting(path) || within(protectedPaths(launch));
     return barred || within(launch.sandbox?.readOnly) ? undefined : folderRule("Edit", path, launch);
   }
-  // In the sandbox, all that may be read already can be.
+  // In the sandbox every permitted file is readable already, so there is no rule to offer.
   if (READ_TOOLS.includes(name) && launch.sandbox) return undefined;
   if (name === "Read") return folderRule("Read", path, launch);
   if (READ_TOOLS.includes(name)) return pathRule("Read", path, "/**");

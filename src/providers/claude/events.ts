@@ -56,7 +56,7 @@ export function claudeReader(launch: Launch): Reader {
         return yield* denied(event.tool_use_id, ["rule", "safetyCheck"].includes(event.decision_reason_type ?? ""));
       case "assistant":
         signs.error = event.error;
-        // The text of a failed request is the CLI's, not the agent's.
+        // A failed request's text comes from the CLI, not from the agent.
         if (event.error) return;
         signs.retrying = false;
         meter.add(event.message?.id, { model: event.message?.model, usage: event.message?.usage });

@@ -1,4 +1,5 @@
-// Run by Claude Code when it would ask about a file tool's call. With no answer, a headless turn's is denied.
+// A hook that Claude Code runs before prompting for a file tool. If it prints nothing, a headless turn's call is
+// denied.
 import { readFileSync } from "node:fs";
 import { resolve, sep } from "node:path";
 import { isInside, realPathSoFar } from "../../system/files/folders.ts";

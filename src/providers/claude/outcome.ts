@@ -12,10 +12,10 @@ const NO_SANDBOX =
   "Claude Code's sandbox is not available here. Install bubblewrap and socat, or choose another `permissions` in the role.";
 const NO_BYPASS = "Claude Code refuses `permissions: bypass` as root. Run as another user, or choose another level.";
 
-/** The API errors that only the account's owner can mend. Claude Code's own text says how. */
+/** The API errors that only the account's owner can fix. Claude Code's own text says how. */
 const ACCOUNT_ERRORS = ["oauth_org_not_allowed", "account_on_hold", "verification_required", "cloud_credential_error"];
 
-/** The reasons for not starting that come of a failed request, and so may pass. */
+/** Start-up failures caused by a failed request, which may be transient. */
 const PASSING_STARTUP_FAILURES = [
   "org_verify_failed",
   "org_config_required_unavailable",

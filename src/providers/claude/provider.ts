@@ -30,7 +30,7 @@ export const claude: Provider = {
       const { output } = await ask(["auth", "status"]);
       const status = parseJson<AuthStatus>(output.slice(output.indexOf("{"), output.lastIndexOf("}") + 1));
       if (!status?.loggedIn) return undefined;
-      // A headless run takes a key over a login, and a key is the case that needs a cap in dollars.
+      // A headless run prefers an API key to a login, and a key needs a dollar limit.
       if (status.apiKeySource || env.ANTHROPIC_AUTH_TOKEN) return "api-key";
       // A gateway's token is an `oauth_token` too, also when it comes from the settings.
       const hasOwnToken = status.authMethod === "oauth_token" && env.CLAUDE_CODE_OAUTH_TOKEN;

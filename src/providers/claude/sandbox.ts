@@ -11,7 +11,7 @@ import { toolFolders } from "../../system/sandbox/tool-folders.ts";
 import type { Launch } from "../launch.ts";
 import type { Command } from "../provider.ts";
 
-/** Claude Code's sandbox keeps these from being made. On Linux it mounts a placeholder on each that is missing. */
+/** Claude Code's sandbox forbids creating these. On Linux it mounts a placeholder on each that is missing. */
 const GUARDED = [
   ...`agents commands hooks launch.json loop.md output-styles routines scheduled_tasks.json settings.json
     settings.local.json skills workflows .cc-writes`
@@ -63,12 +63,12 @@ export function shellSetUp(launch: Launch, policy: SandboxPolicy): Pick<Command,
     // A command that started in a subfolder would find placeholders there too.
     ...(onLinux && { CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR: "1" }),
   };
-  // A killed run would leave them in the user's own folder.
+  // Create no placeholders in place, where a killed run would leave them in the user's own folder.
   const standIns = inPlace ? [] : missing.map((name) => join(launch.cwd, name));
   return { files, env, sandbox: { ...policy, standIns } };
 }
 
-/** Git takes one file of personal ignores, so the one that replaces the user's must hold its lines. */
+/** Git reads only one global ignore file, so ours must include the user's patterns. */
 function usersIgnores(): string {
   const { home, xdgConfig } = toolFolders();
   const configs = [process.env.GIT_CONFIG_GLOBAL ?? join(home, ".gitconfig"), join(xdgConfig, "git/config")];

@@ -30,7 +30,7 @@ export function codexCommand(launch: Launch, mode: Mode, extras: Extras): Comman
     ...mcpServer(launch),
     required: true,
     default_tools_approval_mode: "approve",
-    // Deferred, the tools would cost a request to look up in every session.
+    // Deferred tools would cost an extra look-up request in every session.
     omit_tools_from: ["deferred"],
   };
   const options = [

@@ -28,7 +28,7 @@ export function overrides(settings: Record<string, unknown>): string[] {
   );
 }
 
-/** TOML's strings, numbers and booleans are JSON's, but for the DEL character. */
+/** TOML's strings, numbers and booleans are JSON's, except for the DEL character. */
 function inline(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(inline).join(",")}]`;
   if (typeof value !== "object" || value === null) return JSON.stringify(value).replaceAll("\x7f", "\\u007f");

@@ -52,7 +52,8 @@ export function codexReader(launch: Launch, cli: Cli, env: NodeJS.ProcessEnv): R
         const total = input_tokens - cached_input_tokens + output_tokens;
         return [...sessionSpend(launch, thread, total), { kind: "outcome", outcome: { kind: "exited" } }];
       }
-      // An `error` event is only a retry: of a token that it refreshes, or of a WebSocket that it gives up for HTTPS.
+      // `error` events are ignored: they only report a retry, after a token refresh or a fallback from WebSocket to
+      // HTTPS.
       case "turn.failed": {
         const message = event.error?.message ?? "";
         const outcome = message.includes("Missing environment variable")

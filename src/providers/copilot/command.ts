@@ -67,7 +67,10 @@ function permissionArguments(launch: Launch, mode: Mode): string[] {
   return [...always, "--allow-tool=write", ...(launch.allow.includes("Bash") ? ["--allow-tool=shell"] : [])];
 }
 
-/** Its own rules name a program and at most one subcommand, so `npm run lint` would have to be all of `npm run`. */
+/**
+ * Uses hooks, as Copilot's own rules match a program and one subcommand: allowing `npm run lint` would allow all of
+ * `npm run`.
+ */
 function hooksOf(launch: Launch, mode: Mode): object {
   const hook = (tools: string[], bash: string) => [{ type: "command", matcher: tools.join("|"), bash }];
   const commands = hookCommand("command-hook", [JSON.stringify(permittedCommands(launch))]);

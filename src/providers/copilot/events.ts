@@ -64,7 +64,7 @@ export function copilotReader(launch: Launch, cli: Cli, session: string): Reader
         };
       }
       case "model.call_failure": {
-        // By itself it would go on trying for a minute.
+        // Fail now, as the CLI would keep retrying for a minute.
         const outcome = outcomeOfError(cli, data.errorMessage ?? "", data.statusCode);
         if (data.source === "top_level" && data.retryAttempt && outcome.kind === "overload")
           yield { kind: "fatal", outcome };

@@ -17,7 +17,7 @@ import { policyOf } from "./policy.ts";
 
 const APPROVAL_MODES: Record<string, string> = { "read-only": "default", edit: "auto_edit", bypass: "yolo" };
 
-/** After `end_turn`, it saves the request that would only say goodbye. */
+/** Stops after `end_turn`, which saves a final model request. */
 const STOP_IF_ACCEPTED = shellWords([
   process.execPath,
   "-p",

@@ -19,7 +19,7 @@ export interface Settings {
   policyPaths?: string[];
 }
 
-/** What holds the user's sessions, which an agent has its own of. */
+/** The folders that store sessions. They are not linked, as each agent has its own. */
 const SESSION_STORE = ["tmp", "history", "projects.json"];
 
 export function userHome(env: NodeJS.ProcessEnv): string {
@@ -33,7 +33,7 @@ export function settingsIn(folder: string): Settings {
   return settings;
 }
 
-/** Links that make `own` a home with the login and all else of the user's, but for the names in `replaced`. */
+/** Symlinks that give the home `own` the user's login and settings, except for the names in `replaced`. */
 export function linksTo(home: string, own: string, replaced: string[]): Record<string, string> {
   const kept = namesIn(join(home, ".gemini")).filter((name) => ![...SESSION_STORE, ...replaced].includes(name));
   const paths = [...kept.map((name) => join(".gemini", name)), ".agents", ".env"];

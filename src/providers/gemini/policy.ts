@@ -4,7 +4,7 @@ import { userServers } from "../access/uses.ts";
 import type { Launch } from "../launch.ts";
 import type { Mode } from "../provider.ts";
 
-/** Leaving plan mode is approved by itself when headless, and switches every check off. */
+/** Always denied: in headless mode, leaving plan mode is auto-approved and turns off every check. */
 const ESCAPES = ["enter_plan_mode", "exit_plan_mode"];
 const WRITERS = ["write_file", "replace"];
 const WEB_TOOLS = ["google_web_search", "web_fetch"];
@@ -49,7 +49,7 @@ function shellGrants(launch: Launch): object[] {
   ];
 }
 
-/** The pattern meets the command as a JSON string, so its closing quote makes the match exact. */
+/** The pattern is matched against the command as a JSON string, so the closing quote makes the match exact. */
 function exactly(command: string): string {
   return JSON.stringify(command)
     .slice(1)

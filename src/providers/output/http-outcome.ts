@@ -19,7 +19,7 @@ export function outcomeOfError(cli: Account, message: string, given?: number): O
   const status = given ?? Number(/(?:status|code|HTTP)\W{0,4}([45]\d\d)\b/i.exec(message)?.[1]);
   const says = (pattern: RegExp) => pattern.test(message);
   if (status === 401 || status === 403 || says(LOGIN)) return loginRefused(cli);
-  // Gemini words a per-minute limit like an empty account, but for this.
+  // Only this phrase tells Gemini's per-minute limit from an exhausted quota.
   if (says(/please retry in/i)) return { kind: "overload", detail: message, modelOnly: true };
   if (says(USAGE_LIMIT) || says(/quota exceeded for/i))
     return { kind: "usage-limit", until: resetTimeIn(message), modelOnly: says(ONE_MODEL) || undefined };
@@ -33,7 +33,7 @@ export function outcomeOfError(cli: Account, message: string, given?: number): O
   return says(UNREACHABLE) ? { kind: "overload", detail: message } : { kind: "crashed", detail: message };
 }
 
-/** For standard error, where a word such as "network" may be anything: only what a failed connection prints. */
+/** For standard error, where a word such as "network" is ambiguous. It matches only real connection errors. */
 export const isUnreachable = (errors: string): boolean =>
   /ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ETIMEDOUT|ENETUNREACH|fetch failed|error sending request|dns error/.test(errors);
 

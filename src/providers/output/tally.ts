@@ -14,7 +14,7 @@ const LINE_LIMIT = 160;
 /** The activity until the model first answers. */
 export const STARTING = "starting";
 
-/** What the events of one process add up to. It writes them to the transcript as they come. */
+/** Accumulates the events of one process, and writes them to the transcript as they arrive. */
 export class Tally {
   spend: Spend;
   activity = STARTING;

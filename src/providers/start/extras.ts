@@ -54,7 +54,9 @@ export function extrasOf(provider: ProviderName, settings: ProviderSettings, rol
   };
 }
 
-/** Takes note of all that the user's own config refers to. A fault in that file is told before the first turn that needs it. */
+/**
+ * Registers the secrets that the user's own config refers to. Errors in that file are reported when a turn needs it.
+ */
 export function guardUsersKeys(): void {
   try {
     const { providers, agents } = userConfig();

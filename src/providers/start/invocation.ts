@@ -37,12 +37,15 @@ export function invocationOf(launch: Launch, mode: Mode): Invocation {
   };
 }
 
-/** The agent's `rounds`. A run that a lead starts must not hand the lead's own home, role or key on to the team. */
+/**
+ * The agent's `rounds` wrapper. It restores the environment, so that a run started by a lead does not pass the lead's
+ * home, role or key to the team.
+ */
 function roundsScript(command: Command, extras: Extras): string {
   const undone = Object.keys({ ...extras.env, ...command.env }).flatMap((name) => {
     const before = process.env[name];
     if (before === undefined) return shellWords(["unset", name]);
-    // What an extra replaced may be a secret, which is never written down.
+    // The value that an extra variable replaced may be a secret, so it is never written to the script.
     return name in command.env ? shellWords(["export", `${name}=${before}`]) : [];
   });
   return ["#!/bin/sh", ...undone, `exec ${shellWords(roundsCommand)} "$@"\n`].join("\n");

@@ -40,7 +40,7 @@ export async function probe(
   }
 }
 
-/** What the provider cannot do of this launch, with the way out. */
+/** Why the provider cannot run this launch, with the fix. */
 export function refusal(launch: Launch): string | undefined {
   try {
     headless(launch);
@@ -63,7 +63,7 @@ export function describeLaunch(launch: Launch): string {
 
 function headless(launch: Launch): Invocation {
   const invocation = invocationOf(launch, "headless");
-  // The CLI says so only once a turn has begun, which for a workflow's last stage is after the others have been paid for.
+  // Check now: the CLI reports a broken sandbox only when a turn starts, perhaps after earlier stages were paid for.
   const support = invocation.sandbox && sandboxSupport(invocation.env.PATH);
   if (support?.kind === "unavailable")
     throw new Failure(`${describeUnavailable(support)} Or remove \`permissions: sandbox\` from its role.md.`);

@@ -11,7 +11,7 @@ import { writeInside } from "./outputs.ts";
 
 const HEADING = "# Written by the rounds bot.";
 
-/** The sum in the first line tells a board that is merely out of date from one that someone has edited. */
+/** The checksum in the first line tells a stale board from one that was edited by hand. */
 const withHeading = (body: string): string =>
   `${HEADING} Change it with \`rounds task\`, not here. ${digest(body)}\n${body}`;
 
@@ -30,8 +30,8 @@ export interface EditedBoard {
 }
 
 /**
- * The state that an edit was made to, by the sum in its heading. An editor may have held the file through later folds,
- * whose changes the user did not mean to undo.
+ * The state that a hand edit was based on, found by the heading's checksum. The editor may have had the file open
+ * through later folds, whose changes the user did not mean to undo.
  */
 export function editedFrom(workspace: Workspace, text: string, current: State): State {
   const [heading, updated = ""] = text.split("\n", 2);

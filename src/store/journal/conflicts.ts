@@ -16,7 +16,7 @@ export const hasConflict = (text = ""): boolean => CONFLICT.test(text);
 
 export interface Rewritten {
   path: string;
-  /** Where the version that gave way is kept. */
+  /** Where the replaced version is kept. */
   copy?: string;
 }
 

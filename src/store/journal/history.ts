@@ -5,7 +5,7 @@ import { JOURNAL, type Workspace } from "../workspace.ts";
 import { type Cached, NO_CACHE, openCache, refreshCache, type Snapshot } from "./cache.ts";
 import { readJournal, START } from "./journal.ts";
 
-/** Keeping the cache fresh is the writer's job. A reader steps in only when it is far behind, or gone. */
+/** The writer keeps the cache fresh. A reader rewrites it only if it is this far behind, or missing. */
 const READER_SLACK = 32 * 1024;
 
 export const beginning = (): Cached => ({

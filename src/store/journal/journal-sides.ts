@@ -1,6 +1,6 @@
 import { refuseNewer, START, sumAfter } from "./journal.ts";
 
-/** One history: lines of a journal, each of which follows from the one before. */
+/** One history: a chain of journal lines with matching checksums. */
 export type Side = string[];
 
 export interface Sides {
@@ -18,7 +18,7 @@ interface Link {
 
 const CONFLICT_MARK = /^[<|=>]{7}/;
 
-/** Takes apart a journal that git or a person has put two histories into. The sums tell which line follows which. */
+/** Splits a journal in which git or a person has mixed two histories. The checksums show which line follows which. */
 export function sidesIn(text: string): Sides {
   const root: Link = { line: "", sum: START.sum };
   const bySeq = new Map([[0, [root]]]);

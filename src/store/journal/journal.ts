@@ -8,7 +8,7 @@ import { fromFormat1 } from "./format-1.ts";
 
 const JOURNAL_FORMAT = 2;
 
-/** A place in the journal, just after a commit. `sum` stands for every line up to there. */
+/** A position in the journal, just after a commit. `sum` is the checksum of all lines up to there. */
 export interface Position {
   offset: number;
   seq: number;
@@ -18,7 +18,7 @@ export interface Position {
 
 export const START: Position = { offset: 0, seq: 0, at: 0, sum: "" };
 
-/** A journal whose lines do not follow from one another. */
+/** A journal whose checksum chain is broken. */
 export class BrokenJournal extends Failure {}
 
 const SUM = /,"sum":"([0-9a-f]+)"\}\s*$/;
@@ -67,7 +67,7 @@ function* linesOf(path: string, offset: number): Generator<{ line: string; end: 
   }
 }
 
-/** A line's sum, if it is the one that follows `previous`. */
+/** A line's checksum, if it chains from `previous`. */
 export function sumAfter(previous: string, line: string): string | undefined {
   const sum = digest(previous + line.slice(0, -SUM_LENGTH));
   return line.endsWith(sumField(sum)) && formatOf(line) <= JOURNAL_FORMAT ? sum : undefined;
@@ -95,14 +95,16 @@ export const lastSum = (path: string): string | undefined =>
   SUM.exec(ifThere(() => readFrom(path, -SUM_LENGTH - 2).toString("latin1")) ?? "")?.[1];
 
 export function journalLine(commit: Commit, previous: string): { line: string; sum: string } {
-  // The first line tells this workspace from every other, even one made in the same millisecond.
+  // Make the first line unique to this workspace, even against one created in the same millisecond.
   const head = previous === START.sum ? { v: JOURNAL_FORMAT, workspace: randomUUID() } : { v: JOURNAL_FORMAT };
   const body = JSON.stringify({ ...head, ...commit }).slice(0, -1);
   const sum = digest(previous + body);
   return { line: `${body}${sumField(sum)}\n`, sum };
 }
 
-/** Writes a line at `offset`, over whatever a crash left there, and gives the new end. A failure leaves none of it. */
+/**
+ * Writes a line at `offset`, over whatever a crash left there, and returns the new end. A failure leaves none of it.
+ */
 export function appendLine(path: string, offset: number, line: string, sync: boolean): number {
   const lacksNewline = offset > 0 && readFrom(path, offset - 1, 1)[0] !== NEWLINE;
   const bytes = Buffer.from(lacksNewline ? `\n${line}` : line);

@@ -36,7 +36,7 @@ export const roomFiles = (workspace: Workspace): string[] =>
       .map((name) => `${room}/${name}`),
   );
 
-/** Writes the receipts and archives that are missing, and gives their paths. */
+/** Writes the receipts and archives that are missing, and returns their paths. */
 export function restoreDerived(workspace: Workspace, { derived }: Ledger): string[] {
   const missing = [...derived].filter(([path]) => !existsSync(workspace.path(path)));
   for (const [path, text] of missing) writeInside(workspace, path, text);

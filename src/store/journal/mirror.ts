@@ -58,7 +58,7 @@ export function appendToMirror(workspace: Workspace, line: string): void {
   appendLine(mirror, statSync(mirror, { throwIfNoEntry: false })?.size ?? 0, line, false);
 }
 
-/** The mirror is not synced, so a power cut may damage it. What is left of it still counts. */
+/** The mirror is not fsynced, so a power cut may damage it. Its intact part still counts. */
 function endOf(mirror: string): Position {
   let end = START;
   try {

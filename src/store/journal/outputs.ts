@@ -24,7 +24,7 @@ export function outputsOf(commit: Commit): Map<string, string> {
   return files;
 }
 
-/** It follows from the state. In the journal, each entry would repeat all those before it. */
+/** The index is derived from the state. Stored in the journal, each entry would repeat all earlier ones. */
 export function writeMemoryIndex(workspace: Workspace, { memory }: State): void {
   const index = withOwnNotes(renderIndex([...memory.values()]), readInside(workspace, MEMORY_INDEX));
   writeInside(workspace, MEMORY_INDEX, index);

@@ -5,7 +5,7 @@ import { JOURNAL, type Workspace } from "../workspace.ts";
 import { type Cached, openCache, writeCache } from "./cache.ts";
 import { beginning, catchUp, loadState } from "./history.ts";
 
-/** This much of the journal is replayed sooner than a second cache is read. */
+/** Replaying this much of the journal is faster than reading a second cache. */
 const SHORT_BYTES = 64 * 1024;
 
 /** The states at the start and at the end of a round: the one given, or the last that changed the board. */

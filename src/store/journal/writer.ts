@@ -21,7 +21,7 @@ import { appendToMirror, checkMirror, copyToMirror } from "./mirror.ts";
 import { outputsOf, writeInside, writeMemoryIndex } from "./outputs.ts";
 import { keepRoundStart } from "./past-rounds.ts";
 
-/** A run is never waited for, so it can let the cache fall further behind than a command does. */
+/** A run is not latency-sensitive, so it lets the cache fall further behind than a command does. */
 const RUN_SLACK = 256 * 1024;
 
 export interface WriterListener {
@@ -37,7 +37,7 @@ export class Writer {
   /** A commit that is in the journal, but whose files could not all be written. */
   private unfinished?: { commit: Commit; line: string; before: State };
 
-  /** Gives the holder instead if the lock is not to be had. */
+  /** Takes the lock. If it is busy, returns its holder instead. */
   static async open(
     workspace: Workspace,
     kind: Holder["kind"],
@@ -105,14 +105,14 @@ export class Writer {
         `${JOURNAL} was changed while rounds was using it, perhaps by git. Nothing is lost. See: rounds journal`,
       );
     }
-    // The journal is committed with the project. This also covers a message that was written by hand.
+    // Redact secrets, as the journal is committed with the project. This also covers hand-written messages.
     const commit: Commit = {
       seq: position.seq + 1,
       at: Math.max(Date.now(), position.at + 1),
       events: redactData(events),
     };
     const { line, sum } = journalLine(commit, position.sum);
-    // Nothing outside the journal rests on a change of phase, and the next commit syncs it too.
+    // Skip the fsync for a mere phase change: no file depends on it, and the next commit syncs it too.
     const offset = appendLine(
       path,
       position.offset,

@@ -1,4 +1,4 @@
-// How other processes talk to the live run: a file for each request, and a file for its reply.
+// The control channel, by which other processes talk to the live run: one file for each request, and one for its reply.
 
 import { rmSync } from "node:fs";
 import { join } from "node:path";
@@ -54,8 +54,8 @@ export function sendControl(workspace: Workspace, request: ControlRequest): void
 }
 
 /**
- * Has the live run carry out a request, and throws its refusal. `no-run` means that no run did, as none is live or it
- * ended first, so the caller may take the lock. After `timed-out` the run still has the request.
+ * Sends the live run a control request and waits for the reply. Throws if it refuses. `no-run` means that no run is
+ * live or it ended first, so the caller may take the lock. After `timed-out` the request is still pending.
  */
 export async function askRun(
   workspace: Workspace,
@@ -92,7 +92,7 @@ export function takeControlRequests(workspace: Workspace): Received[] {
   });
 }
 
-/** For a part of the run that keeps the engine from taking its requests. */
+/** Polls for a stop request, for code that blocks the engine from handling control requests. */
 export const isAskedToStop = (workspace: Workspace): boolean =>
   waiting(workspace).some(([, envelope]) => envelope?.request.kind === "stop" && !envelope.request.agent);
 

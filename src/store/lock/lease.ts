@@ -1,5 +1,5 @@
-// A file that names the process which holds something. Where that process can be looked up, its death frees the file at
-// once. From another host or container it cannot be, so there the file counts for as long as its holder keeps touching it.
+// A lease is a file that names the process holding a resource. If that process is visible, its death frees the lease at
+// once. From another host or container it is not visible, so the lease lasts while the holder keeps touching the file.
 
 import { statSync, utimesSync } from "node:fs";
 import { ifPossible, readJson } from "../../system/files/files.ts";
@@ -9,7 +9,7 @@ import { isAlive, isVisible } from "../../system/process/identity.ts";
 const RENEW_MS = 3000;
 export const LEASE_MS = 30_000;
 
-/** Keeps the lease alive until the result is called. */
+/** Renews the lease until the returned function is called. */
 export function renewLease(path: string): () => void {
   const timer = setInterval(() => ifPossible(() => utimesSync(path, new Date(), new Date())), RENEW_MS).unref();
   return () => clearInterval(timer);

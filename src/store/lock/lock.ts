@@ -14,11 +14,11 @@ export type Holder = ProcessIdentity & { kind: "run" | "command" };
 export type Locking = { kind: "taken"; release(): void } | { kind: "busy"; holder: Holder };
 
 /**
- * Each taking creates the next numbered file, which only one process can do, and the highest file says who holds
- * the lock. So the lock of a killed process is free at once, with no timeout to wait for and no file to race over.
+ * Taking the lock creates the next numbered file exclusively, and the highest number is the holder. A killed process's
+ * lock is therefore free at once, with no timeout and no race to delete a stale file.
  */
 export function tryLock(workspace: Workspace, kind: Holder["kind"]): Locking {
-  // Each further try means that another process has taken the lock, and given it up, since the last.
+  // Each retry means that another process took and released the lock in between.
   for (let tries = 0; tries < MAX_TRIES; tries++) {
     const latest = generations(workspace).at(-1) ?? 0;
     const holder = holderOf(workspace, latest);
@@ -27,7 +27,7 @@ export function tryLock(workspace: Workspace, kind: Holder["kind"]): Locking {
     const own = lockFile(workspace, latest + 1);
     if (!createFile(own, JSON.stringify({ ...ownIdentity(), kind }))) continue;
     const all = generations(workspace);
-    // A slow process can recreate a number that has been used and cleared away since.
+    // A slow process may have recreated an old, deleted number. It has the lock only if its number is the highest.
     if (all.at(-1) !== latest + 1) continue;
     for (const old of all.slice(0, -1)) rmSync(lockFile(workspace, old), { force: true, recursive: true });
     const stopRenewing = renewLease(own);

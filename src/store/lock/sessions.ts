@@ -4,7 +4,10 @@ import { ownIdentity } from "../../system/process/identity.ts";
 import type { Workspace } from "../workspace.ts";
 import { leaseHolder, renewLease } from "./lease.ts";
 
-/** Marks an agent as open in a `rounds turn` session, for as long as this process lives or until the result is called. */
+/**
+ * Marks an agent as open in a `rounds turn` session, for as long as this process lives or until the returned function
+ * is called.
+ */
 export function markSession(workspace: Workspace, agent: string): () => void {
   const path = workspace.local("by-hand", agent);
   writeJson(path, ownIdentity());

@@ -10,8 +10,8 @@ import { maskSecrets } from "./mask-secrets.ts";
 import { listRooms, readPosted, unseenIn } from "./rooms.ts";
 
 /**
- * A file that `rounds` did not write must have lain still this long to count as whole,
- * unless it is known to have been written and closed before this command began.
+ * A file that `rounds` did not write counts as complete once it is unmodified this long, or if it is known to have been
+ * closed before this command began.
  */
 const STILL_MS = 200;
 /** How long a file that is cut short, or a message whose `turn-end` is missing, is given before it is refused. */
@@ -21,13 +21,13 @@ const OWN_NAME = /^[\d-]{10}_\d{6}_\d{3}_/;
 
 export interface Scan {
   posted: Posted[];
-  /** When a file that was passed over as unfinished is worth another look. */
+  /** When to reread a file that was skipped as incomplete. */
   unsettledUntil?: number;
-  /** When the last of those that need only a moment more will have had it. */
+  /** When the last recently modified file will have been unmodified for `STILL_MS`. */
   stillAt?: number;
 }
 
-/** Finds the files that the journal does not have. It remembers what it has looked at, so a run's scans are cheap. */
+/** Finds the messages that are not in the journal. It caches what it has read, so a run's scans are cheap. */
 export class Arrivals {
   private readonly seen = new Map<string, { length: number; names: Set<string> }>();
   private readonly masked = new Map<string, string>();
@@ -45,7 +45,7 @@ export class Arrivals {
     const handWritten = (posted: Posted): number => {
       open ??= openForWriting(this.workspace);
       if (open?.has(posted.file)) return GRACE_MS;
-      // Its writer may have finished between the reading of it and the look for open files.
+      // Compare hashes, as the writer may have finished between our read and the check for open files.
       const isLeft = open && posted.modifiedAt < performance.timeOrigin;
       return isLeft && readPosted(this.workspace, posted.file)?.hash === posted.hash ? 0 : STILL_MS;
     };
@@ -61,7 +61,7 @@ export class Arrivals {
     return scan;
   }
 
-  /** For the holder of the lock: the same, after a short wait for a file that someone has only just written. */
+  /** Like `scan`, but first waits briefly for files that were only just written. For the holder of the lock. */
   async settled(current: () => State): Promise<Scan> {
     let scan = this.scan(current());
     if (scan.stillAt !== undefined) {
@@ -80,7 +80,7 @@ export class Arrivals {
     return { ...posted, reading: { ...reading, warnings: [...reading.warnings, warning] } };
   }
 
-  /** Whether nothing more can come of this file. A refused one may still be corrected. */
+  /** Whether this file is finally dealt with. A refused one is not, as it may still be corrected. */
   isSettled(state: State, room: string, name: string): boolean {
     return this.seenIn(state, room).has(name) && !state.refused.has(`${room}/${name}`);
   }
@@ -94,9 +94,9 @@ export class Arrivals {
   private seenIn(state: State, room: string): Set<string> {
     const all = state.seen.get(room) ?? "";
     const known = this.seen.get(room);
-    // It is shorter only if the journal has been rewound.
+    // The list shrinks only if the journal was rewound, and then the cache is dropped.
     const { length, names } = known && known.length <= all.length ? known : { length: 0, names: new Set<string>() };
-    // Without the copy, each name would keep the whole of `all` alive.
+    // Clone the names: as substrings, each would keep all of `all` in memory.
     if (all.length > length) for (const name of structuredClone(all.slice(length, -1).split("/"))) names.add(name);
     this.seen.set(room, { length: all.length, names });
     return names;

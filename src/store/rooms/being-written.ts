@@ -5,13 +5,16 @@ import { digest } from "../../system/files/digest.ts";
 import { ifPossible } from "../../system/files/files.ts";
 import type { Workspace } from "../workspace.ts";
 
-/** Whether a file is byte for byte as `rounds` writes one, which it does in one step. Its name does not show that. */
+/**
+ * Whether a file is byte for byte in the form that `rounds` writes, and so was written atomically. Its name cannot
+ * tell.
+ */
 export const isOwnWriting = ({ reading, hash }: Posted): boolean =>
   reading.kind === "message" && digest(writeMessage(reading.message)) === hash;
 
 /**
- * The messages, as `<room>/<name>`, that some process has open for writing. A body that is cut short reads as a whole
- * one, so nothing else tells. Only Linux says; elsewhere it is not known.
+ * The messages, as `<room>/<name>`, that a process has open for writing. A truncated body parses as valid, so this is
+ * the only sign of one. It is known only on Linux.
  */
 export function openForWriting(workspace: Workspace): Set<string> | undefined {
   const processes = process.platform === "linux" && ifPossible(() => readdirSync("/proc"));

@@ -7,7 +7,7 @@ import type { Workspace } from "../workspace.ts";
 
 const RECEIPT_NAME = /\/[\d-]{10}_\d{6}_\d{3}_bot\.md$/;
 
-/** The receipt of a very large fold is past the size that can be read, so its name has to do. */
+/** A very large receipt exceeds the size limit for reading, so it is recognised by its name. */
 export const isReceipt = ({ file, reading }: Posted): boolean =>
   RECEIPT_NAME.test(file) && (reading.kind === "fault" || reading.message.subject === "Receipt");
 

@@ -1,5 +1,5 @@
-// What readers have learnt from listing a large room, kept for as long as its folder stays the same.
-// A fold uses none of it and lists every room, so no file system's idea of time can cost a message.
+// A cache of large rooms' listings, valid while the folder is unchanged. Folds never use it and list every room, so
+// coarse file timestamps cannot lose a message.
 
 import { statSync } from "node:fs";
 import { isMessageName } from "../../core/protocol/message/file-name.ts";
@@ -10,14 +10,14 @@ import { holds, type Position } from "../journal/journal.ts";
 import { JOURNAL, type Workspace } from "../workspace.ts";
 import { listRoom, listRooms, unseenIn } from "./rooms.ts";
 
-/** A folder's times move in steps, so a file may be added within the same step and leave them as they were. */
+/** Timestamps are coarse, so a file added within this time may leave the folder's unchanged. */
 const STEP_MS = { fine: 100, wholeSeconds: 3000 };
-/** A folder that takes no more bytes than this is listed about as fast as a listing is read. */
+/** A folder up to this size is as fast to list as its cached listing is to read. */
 const SMALL = 4096;
 
 /** The messages that the journal lacks, as `<room>/<name>`. */
 export function unseenByListings(workspace: Workspace, { state, position }: Snapshot): string[] {
-  // That a room had nothing new stays true as the journal grows. What was new may have been folded since.
+  // An empty listing stays valid as the journal grows. A non-empty one does not, as its files may have been folded.
   const serves = (kept: { position: Position; unseen: string[] }): boolean =>
     kept.position.sum === position.sum ||
     (kept.unseen.length === 0 &&
@@ -55,7 +55,7 @@ function learnt<T>(
   return value;
 }
 
-/** What any further change to a folder would alter. Nothing if it is small, or has only just changed. */
+/** A cache key for a folder. Undefined if the folder is small, or changed too recently to trust its timestamps. */
 function restingFolder(workspace: Workspace, room: string): string | undefined {
   const now = Date.now();
   const stats = statSync(workspace.path("chatrooms", room), { throwIfNoEntry: false });

@@ -7,8 +7,8 @@ import { keepReplaced } from "../backup.ts";
 import { shownPath, type Workspace } from "../workspace.ts";
 
 /**
- * Masks the secrets in messages that were written by hand and are not folded yet, as the rooms are committed.
- * Gives a warning for the sender of each file that it changed.
+ * Masks the secrets in messages that were written by hand and are not folded yet, as the rooms are committed. Returns a
+ * warning for the sender of each file that it changed.
  */
 export function maskSecrets(workspace: Workspace, posted: Posted[]): Map<string, string> {
   const warnings = new Map<string, string>();

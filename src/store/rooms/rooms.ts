@@ -32,7 +32,7 @@ export function listRooms(workspace: Workspace): string[] {
 export const listRoom = (workspace: Workspace, room: string): string[] =>
   ifThere(() => readdirSync(workspace.path("chatrooms", room))) ?? [];
 
-/** The names of a room's messages, but for those seen. This takes half the time of `listRoom`, which sorts. */
+/** The names of a room's messages, except for those seen. This takes half the time of `listRoom`, which sorts. */
 export function unseenIn(workspace: Workspace, room: string, seen: Set<string>): string[] {
   const folder = ifThere(() => opendirSync(workspace.path("chatrooms", room), { bufferSize: 256 }));
   const names: string[] = [];
@@ -45,7 +45,7 @@ export function unseenIn(workspace: Workspace, room: string, seen: Set<string>):
   return names.sort();
 }
 
-/** Reads `<room>/<name>`, or gives nothing if it is gone. */
+/** Reads `<room>/<name>`, or returns nothing if it is gone. */
 export function readPosted(workspace: Workspace, file: string): Posted | undefined {
   const [room = "", name = "", ...deeper] = file.split("/");
   if (room.startsWith(".") || !isMessageName(name) || deeper.length > 0) return undefined;
@@ -75,13 +75,13 @@ export function readRoomMessage(workspace: Workspace, file: string): Message | u
   return reading?.kind === "message" ? reading.message : undefined;
 }
 
-/** A time for a message's name, later than any that this process has used. */
+/** A timestamp for a message's name, later than any that this process has used. */
 export function nextStamp(): number {
   lastStamp = Math.max(Date.now(), lastStamp + 1);
   return lastStamp;
 }
 
-/** Writes a message under the first free name from now on, and gives its `<room>/<name>`. */
+/** Writes a message under the first free name from now on, and returns its `<room>/<name>`. */
 export function post(workspace: Workspace, room: string, message: Message, signed = false): string {
   for (;;) {
     const file = postAt(workspace, room, message, nextStamp(), signed);
@@ -89,7 +89,7 @@ export function post(workspace: Workspace, room: string, message: Message, signe
   }
 }
 
-/** Gives nothing if that name is taken. */
+/** Returns nothing if that name is taken. */
 export function postAt(
   workspace: Workspace,
   room: string,
@@ -100,7 +100,7 @@ export function postAt(
   const fault = roomFault(room) ?? (isName(message.from) ? undefined : nameFault(message.from));
   if (fault) throw new Failure(`${fault}.`);
   folderInside(workspace, `chatrooms/${room}`);
-  // Outside a turn the sender can mend the journal and try again, and the message must not count twice then.
+  // Refuse before posting: outside a turn the sender can repair the journal and retry, which must not post it twice.
   if (!message.turn) refuseRewound(workspace);
   const file = `${room}/${messageFileName(at, message.from)}`;
   const timed = { ...message, time: formatTime(at) };
@@ -122,7 +122,7 @@ function withoutLinkedAttachments(workspace: Workspace, room: string, reading: R
   return { ...reading, message: { ...message, attachments }, warnings };
 }
 
-/** `bytes` is the cause instead when the file cannot be a message. */
+/** If the file cannot be a message, `bytes` holds the reason instead. */
 function readContent(path: string): { bytes: Buffer | string; modifiedAt: number } {
   let fd: number;
   try {

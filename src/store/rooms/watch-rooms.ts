@@ -34,7 +34,7 @@ export function watchRooms(
         });
       }
     } catch {
-      // The system has no more watches to give, which leaves the polling.
+      // The system is out of file watches, so rely on polling.
     }
     onChange();
   }

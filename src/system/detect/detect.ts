@@ -44,7 +44,7 @@ export async function detectProject(path: string): Promise<Detected> {
   const unreadable = new Set<string>();
   const top = new Folder(path, await projectFiles(path), (file) => unreadable.add(relative(path, file)));
   const packages = ECOSYSTEMS.flatMap((ecosystem) => packagesOf(top, ecosystem));
-  // A Makefile mostly wraps one of the others, whose own command says more about its tests.
+  // A Makefile usually wraps another toolchain, so it is used only if none of those has tests.
   if (!packages.some(({ checks }) => checks.test)) packages.push(...packagesOf(top, make));
   packages.sort((a, b) => a.at.localeCompare(b.at));
 

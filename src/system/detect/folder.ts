@@ -52,7 +52,10 @@ export class Folder {
     return new Folder(join(this.path, name), inside, this.onUnreadable);
   }
 
-  /** The way up (`../..`) to the nearest folder of the same repository that has one of these files, and that file. */
+  /**
+   * The relative path (`../..`) to the nearest folder of the same repository that has one of these files, and that
+   * file.
+   */
   above(names: string[]): { up: string; file: string } | undefined {
     let found: { up: string; file: string } | undefined;
     for (let [at, up] = [this.path, ".."]; at !== dirname(at); [at, up] = [dirname(at), `${up}/..`]) {

@@ -51,7 +51,7 @@ interface Install {
   tool: Manager;
   locked: boolean;
   modernYarn: boolean;
-  /** The way to the root of the monorepo that this package is a member of. */
+  /** The relative path to the root of the monorepo that this package is a member of. */
   up?: string;
 }
 

@@ -47,7 +47,7 @@ export const readOrEmpty = (path: string): string => ifPossible(() => readFileSy
 
 export const listFolder = (path: string): Dirent[] => ifThere(() => readdirSync(path, { withFileTypes: true })) ?? [];
 
-/** For local state, where a damaged one is as good as none. */
+/** Reads local state. A damaged file is treated as missing. */
 export const readJson = <T>(path: string): T | undefined => ifPossible(() => JSON.parse(readFileSync(path, "utf8")));
 
 /** A file from `start` to its end, or for `length` bytes. A negative `start` counts from the end. */
@@ -63,19 +63,19 @@ export function readFrom(path: string, start: number, length = Number.POSITIVE_I
   }
 }
 
-/** Readers see the old content or the new, never a part. */
+/** Replaces a file atomically. */
 export function replaceFile(path: string, content: string | Uint8Array, options: WriteOptions = {}): void {
   viaTemporary(path, content, options, (temporary) => renameSync(temporary, path));
 }
 
 export const writeJson = (path: string, value: unknown): void => replaceFile(path, JSON.stringify(value));
 
-/** A cache that cannot be written, on a full or read-only disk, only costs time. */
+/** Ignores write errors: an unwritten cache, on a full or read-only disk, only costs time. */
 export function replaceCache(path: string, content: string | Uint8Array): void {
   ifPossible(() => replaceFile(path, content));
 }
 
-/** Makes a file that appears whole. False if the name is taken. */
+/** Creates a file atomically. False if the name is taken. */
 export function createFile(path: string, content: string | Uint8Array, options: WriteOptions = {}): boolean {
   try {
     viaTemporary(path, content, options, (temporary) => linkSync(temporary, path));
@@ -97,7 +97,7 @@ function viaTemporary(
   options: WriteOptions,
   publish: (from: string) => void,
 ): void {
-  // Processes in different sandboxes can have the same id.
+  // Use a random name, as processes in different sandboxes can have the same pid.
   const temporary = join(dirname(path), `.${Math.random().toString(36).slice(2)}.tmp`);
   mkdirSync(dirname(path), { recursive: true });
   try {

@@ -3,8 +3,9 @@ import { statSync } from "node:fs";
 const POLL_MS = 1000;
 
 /**
- * Calls back within a second of a file being added to one of the folders, until the result is called. It backs up
- * `fs.watch`, which loses events on macOS when watchers are added or closed, and sends none on a network drive.
+ * Calls back within a second of a file being added to one of the folders, until the returned function is called. It
+ * backs up `fs.watch`, which loses events on macOS when watchers are added or closed, and sends none on a network
+ * drive.
  */
 export function pollFolders(folders: () => string[], onChange: () => void): () => void {
   const stamp = (folder: string): string => `${statSync(folder, { bigint: true, throwIfNoEntry: false })?.mtimeNs}`;

@@ -10,7 +10,7 @@ export function deleteInBackground(folder: string): void {
   ifPossible(() => {
     mkdirSync(trash, { recursive: true, mode: 0o700 });
     renameSync(folder, mkdtempSync(join(trash, "folder-")));
-    // What an earlier one did not get through goes too.
+    // Also delete what an earlier call left behind.
     const all = listFolder(trash).map(({ name }) => join(trash, name));
     spawn("/bin/rm", ["-rf", "--", ...all], { cwd: "/", detached: true, stdio: "ignore" })
       .on("error", () => {})

@@ -2,7 +2,7 @@ import { lstatSync, mkdirSync, readFileSync, rmSync, type Stats } from "node:fs"
 import { dirname, join } from "node:path";
 import { ifThere } from "./files.ts";
 
-// Agents write the folders that these functions work in, and the bot has the user's rights. So no link is followed.
+// Agents can write to these folders and the bot has the user's rights, so these functions never follow symlinks.
 
 export const linkStats = (path: string): Stats | undefined => ifThere(() => lstatSync(path));
 

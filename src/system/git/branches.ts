@@ -28,7 +28,7 @@ export function heads(branch: string): string {
   return `refs/heads/${branch}`;
 }
 
-/** Undefined unless this workspace, in its present life, made the branch. */
+/** Undefined unless this workspace made the branch. An earlier workspace at the same path does not count. */
 export function ownRecord(repo: Repo, branch: string): BranchRecord | undefined {
   const record = readRecord<BranchRecord>(recordFile(repo, branch));
   if (!record || otherWorkspace(repo, branch)) return undefined;
@@ -59,8 +59,8 @@ export function refuseIfShared(repo: Repo, branch: string): void {
 }
 
 /**
- * The full name of the user's own branch, which finished work is merged into. Undefined while they have one of the
- * bot's checked out, or none: work that only such a HEAD has is being looked at, and is not merged.
+ * The full name of the user's branch, which finished work is merged into. Undefined if HEAD is detached or on a bot
+ * branch, since checking work out does not merge it.
  */
 export async function usersBranch(repo: Repo): Promise<string | undefined> {
   const { code, stdout } = await tryGit(repo.top, ["rev-parse", "--symbolic-full-name", "HEAD"]);
@@ -88,7 +88,10 @@ function recordFile(repo: Repo, branch: string): string {
   return join(repo.commonDir, "rounds", "branches", encodeURIComponent(branch));
 }
 
-/** The journal only grows, so its first line tells a workspace from an earlier one in the same place. */
+/**
+ * Identifies a workspace by its journal's first line, which never changes, to tell it from an earlier one at the same
+ * path.
+ */
 function life(repo: Repo): string {
   const journal = join(repo.workspace, "bot", "journal.jsonl");
   if (!existsSync(journal)) return "";

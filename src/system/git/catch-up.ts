@@ -25,7 +25,7 @@ export async function catchUp(
   const gone = new GitFailed(`${path}: this worktree is gone. The next turn makes it again.`);
   if (!top) throw gone;
   return queued(top, async () => {
-    // The agent has to mend what cannot be committed first.
+    // The agent must first fix whatever cannot be committed.
     if (!(await saveWork(repo, top))) return { conflicts: [] };
     const branch = intactWorktree(top)?.branch;
     const tip = branch && (await readBranch(repo, branch));
@@ -43,7 +43,7 @@ export async function catchUp(
     let head = { commit, tree };
     const record = ownRecord(repo, branch);
     if (typeof to !== "string") recordBranch(repo, branch, { ...record, merged: [...(record?.merged ?? []), commit] });
-    // A commit may be on no goal's branch any more, and moving on to it would make its history look like drafts.
+    // Fast-forward only to a goal's branch. A lone commit may be on none, and its history would then look like drafts.
     const forwarded =
       typeof to === "string" &&
       base === tip.commit &&

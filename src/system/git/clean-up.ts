@@ -22,11 +22,11 @@ export interface CleanUp {
 export interface CleanUpOptions {
   /** Worktrees and branches to pass over. */
   keep?: string[];
-  /** Gives the same report, and changes nothing. */
+  /** Returns the same report, and changes nothing. */
   dryRun?: boolean;
 }
 
-/** Removes the worktrees and branches that hold nothing of their own. */
+/** Removes the worktrees and branches that hold no unmerged or uncommitted work. */
 export async function cleanUp(repo: Repo, { keep = [], dryRun }: CleanUpOptions = {}): Promise<CleanUp> {
   const report: CleanUp = { removed: [], kept: [] };
   const note = (what: string, why?: string) => (why ? report.kept.push({ what, why }) : report.removed.push(what));

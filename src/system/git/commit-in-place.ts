@@ -11,7 +11,7 @@ import { userIdentity, userSettings } from "./user-commit.ts";
 
 export type Applied = { kind: "applied"; tree: string } | { kind: "entangled"; files: string[] };
 
-/** `tree` with these changes and no others. They are entangled if they rest on edits that `tree` lacks. */
+/** Applies only these changes to `tree`. They are "entangled" if they depend on edits that `tree` lacks. */
 export async function applySpans(repo: Repo, tree: string, spans: Span[]): Promise<Applied> {
   let applied = tree;
   for (const { before, after } of spans) {
@@ -56,7 +56,7 @@ export async function commitInPlace(repo: Repo, from: string, tree: string, mess
   );
 }
 
-/** Gives the tree of the user's index. What is staged and no longer on disk would be lost by staging over it. */
+/** Returns the tree of the user's index. What is staged and no longer on disk would be lost by staging over it. */
 async function refusePartlyStaged(repo: Repo, files: string[], tree: string): Promise<string> {
   const staged = await withIndexCopy(repo, `${repo.gitDir}/index`, (env) => git(repo.top, ["write-tree"], { env }));
   const differing = async (...args: string[]) =>

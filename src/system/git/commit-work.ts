@@ -47,7 +47,7 @@ export async function commitWork(repo: Repo, path: string, options: CommitOption
   });
 }
 
-/** For a caller that already has its turn in the worktree's queue. False if some work could not be committed. */
+/** The caller must be inside the worktree's queue. False if some work could not be committed. */
 export async function saveWork(repo: Repo, top: string): Promise<boolean> {
   try {
     await commitAll(repo, top, { message: "Save unfinished work", author: basename(top), hooks: false });
@@ -129,7 +129,7 @@ async function parentsInPlaceOf(repo: Repo, drafts: Draft[], head: Head): Promis
   return (await git(repo.top, ["merge-base", "--independent", ...sides])).split("\n");
 }
 
-/** Markers count only if no side of the merge had them: a project may well hold some as examples. */
+/** Conflict markers count only if neither side of the merge had them, as a project may contain some as examples. */
 async function withMarkers(repo: Repo, tree: string, drafts: Draft[]): Promise<string[]> {
   const sides = sidesOf(drafts);
   if (sides.length < 2 && unresolvedIn(drafts[0]?.message ?? "").length === 0) return [];

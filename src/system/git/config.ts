@@ -7,7 +7,7 @@ export interface Source {
   top: string;
   gitDir: string;
   commonDir: string;
-  /** Kept by `gitConfig`. */
+  /** The cache for `gitConfig`. */
   config?: { stamp?: number; settings: Promise<Map<string, string>> };
 }
 

@@ -41,7 +41,7 @@ export function copyFiles(repo: Repo, top: string, paths: string[], { always = f
   for (const path of paths) copy(path.replace(/\/$/, ""));
 }
 
-/** An absolute link into the checkout, as `npm link` makes, leads into the worktree instead. */
+/** Rewrites an absolute symlink into the checkout, as `npm link` makes, to point into the worktree. */
 function redirected(repo: Repo, top: string, target: string): string {
   const real = isAbsolute(target) && realPath(target);
   return real && isInside(repo.top, real) ? join(top, relative(repo.top, real)) : target;

@@ -34,7 +34,7 @@ export async function draftsUpTo(repo: Repo, tip: string, branch?: string): Prom
   });
 }
 
-/** The commit that takes the place of drafts keeps what the user wrote in theirs. */
+/** Adds the user's own draft messages to the message of the commit that replaces the drafts. */
 export function withTheirWords(message: string, drafts: Draft[]): string {
   const theirs = drafts.filter((draft) => markOf(draft.message) === undefined).toReversed();
   const trailers = /\n\nRounds-Task: \S+\s*$/.exec(message)?.[0] ?? "";

@@ -24,7 +24,7 @@ export async function changedByOthers(repo: Repo, paths: string[]): Promise<stri
     return { commit, authorship, action };
   });
   const written = entries.filter(({ action }) => WRITTEN.test(action));
-  // A rebase replays other people's commits too. It keeps a commit's author, date and subject, which tell whose it was.
+  // A rebase rewrites other people's commits locally. It keeps the author, date and subject, so match on those.
   const authored = new Set(written.map(({ authorship }) => authorship));
   const replayed = entries.filter(({ action, authorship }) => REPLAYED.test(action) && authored.has(authorship));
   const own = new Set([...written, ...replayed].map(({ commit }) => commit));

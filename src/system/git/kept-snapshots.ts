@@ -40,7 +40,7 @@ export async function keepSnapshots(repo: Repo, trees: string[]): Promise<void> 
   if (fresh.length > 0) await pack(repo, new Map(fresh.map((tree) => [tree, Date.now()])), ["--honor-pack-keep"]);
 }
 
-/** Lets go of the old snapshots that are not `needed`, and joins the packs of the rest. */
+/** Releases the old snapshots that are not `needed`, and joins the packs of the rest. */
 export async function pruneSnapshots(repo: Repo, needed: string[], now = Date.now()): Promise<void> {
   const packs = keptPacks(repo);
   const all = new Map(packs.flatMap(({ trees }) => trees));
@@ -54,7 +54,7 @@ export async function pruneSnapshots(repo: Repo, needed: string[], now = Date.no
       if ((await tryGit(repo.top, ["rev-list", "--quiet", "--objects", entry[0]])).code === 0) whole.push(entry);
   }
   const current = joined || (whole.length > 0 && (await pack(repo, new Map(whole))));
-  // The packs themselves are gc's to remove: a later commit of the user's may rest on an object in one.
+  // Delete only the `.keep` files, and leave the packs to gc: a later commit of the user's may use an object in one.
   for (const { file } of packs) if (file !== current) rmSync(file, { force: true });
 }
 
@@ -62,7 +62,7 @@ export function releaseSnapshots(repo: Repo): void {
   for (const { file } of keptPacks(repo)) rmSync(file, { force: true });
 }
 
-/** Gives the pack's `.keep` file. */
+/** Returns the pack's `.keep` file. */
 async function pack(repo: Repo, trees: Map<string, number>, flags: string[] = []): Promise<string> {
   const head = await resolveRef(repo, "HEAD");
   const input = [...trees.keys(), ...(head ? [`^${head}^{tree}`] : []), ""].join("\n");

@@ -79,7 +79,7 @@ export async function landGoal(repo: Repo, goal: string, upTo?: string, message?
   return { kind: "landed", commit };
 }
 
-/** The merge that landing would make, as a commit on no branch. Nothing if it has just the goal's files, or conflicts. */
+/** The merge commit that landing would make, on no branch. Undefined if its tree equals the goal's, or it conflicts. */
 export async function mergeIfMoved(
   repo: Repo,
   goal: string,
@@ -118,7 +118,7 @@ export async function leaveBranch(
   }
   const record = ownRecord(repo, goal);
   let commit = await resolveRef(repo, heads(name));
-  // Finding the same work there is no fault: a pull request that could not be opened is tried again this way.
+  // The branch may already have the same work, when a failed pull request is retried.
   if (commit && (await tryGit(repo.top, ["diff-tree", "--quiet", commit, tip, "--"])).code !== 0) {
     throw new Failure(`${name}: this branch already exists and holds other work. Choose another name.`);
   }
@@ -132,7 +132,7 @@ export async function leaveBranch(
   return commit;
 }
 
-/** The goal's work up to `tip` is with the user, and no longer waits. */
+/** Records that the goal's work up to `tip` is delivered, and no longer waits to be landed. */
 export function markDelivered(repo: Repo, goal: string, tip: string): void {
   const record = ownRecord(repo, goal);
   if (record) recordBranch(repo, goal, { ...record, delivered: tip });
@@ -168,7 +168,7 @@ async function goalTip(repo: Repo, goal: string): Promise<string> {
 async function mergeGoal(repo: Repo, head: string, tip: string, taken?: string): Promise<Merge> {
   const merge = await mergeCommits(repo, head, tip);
   if (merge.kind === "clean" || !taken) return merge;
-  // If the user has since committed what the goal took along, both sides began from those changes.
+  // If the user has since committed the changes that the goal took along, use those as the merge base.
   const [ours, again] = await Promise.all([
     git(repo.top, ["rev-parse", `${head}^{tree}`]),
     mergeCommits(repo, head, taken),

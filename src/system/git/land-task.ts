@@ -58,7 +58,7 @@ export async function mergeCandidate(
   return last?.verb === "Task" ? { kind: "landed", commit: last.commit } : { kind: "empty" };
 }
 
-/** Work that came from another goal or from the user's branch stays a parent, so that git knows it when those meet again. */
+/** Commits merged from another goal or the user's branch stay parents, so that later merges have the right base. */
 async function mergedFromElsewhere(repo: Repo, branch: string, goal: string): Promise<string[]> {
   const { merged = [] } = ownRecord(repo, branch) ?? {};
   const known = await Promise.all(merged.map((commit) => isAncestor(repo, commit, goal)));
@@ -100,7 +100,7 @@ export async function revertLanded(repo: Repo, goal: string, commit: string): Pr
     if (merge.kind === "conflict") return { kind: "conflict", files: fromProject(repo, merge.files) };
     tree = merge.tree;
   }
-  // Git counts the old branch as merged, so work built on it would land without its beginning.
+  // Retire the task's branch: git considers it merged, so further work on it would land without the reverted part.
   await retireBranch(repo, taskBranch(named.task));
   const undo = await commitTree(
     repo,

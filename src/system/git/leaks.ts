@@ -22,7 +22,7 @@ const projectSecrets = (repo: Repo): Leak[] =>
     secretsIn(name, value, true).map((secret) => ({ secret, source: `${name} of ${relative(repo.project, file)}` })),
   );
 
-/** The project's secrets in a text. One that `tree` has already, such as a default for development, is none. */
+/** The project's secrets in a text. Values already in `tree`, such as a development default, do not count. */
 export async function leaksIn(repo: Repo, text: string, tree: string, secrets = projectSecrets(repo)): Promise<Leak[]> {
   const leaks: Leak[] = [];
   for (const leak of secrets.filter(({ secret }) => text.includes(secret))) {

@@ -19,16 +19,16 @@ export type Obstacle = { kind: "dirty" | "in-the-way"; files: string[] };
 
 const REFLOG = "merge rounds: land goal";
 
-/** Moves the user's branch, index and files to a commit, whole or not at all. */
+/** Moves the user's branch, index and files to a commit, atomically. */
 export async function moveCheckout(repo: Repo, move: Move): Promise<Obstacle | undefined> {
-  // Git's own fast-forward refuses before it writes anything, and costs no second look at the whole checkout.
+  // Try git's own fast-forward first. It fails before writing anything, and saves a second scan of the checkout.
   const args = ["merge", "--quiet", "--ff-only", "--no-squash", "--no-overwrite-ignore", move.to];
   const env = { GIT_REFLOG_ACTION: REFLOG };
   if (!move.taken && !(await runUninterrupted(repo, move.from, [{ args }], env))) return undefined;
   return moveAroundChanges(repo, move);
 }
 
-/** The slow way, which takes over the uncommitted files that the commit already accounts for. */
+/** The slow path, which absorbs the uncommitted files that the commit already contains. */
 async function moveAroundChanges(repo: Repo, { from, to, taken }: Move): Promise<Obstacle | undefined> {
   const { head, files } = await status(repo.top, repo.leftOut);
   if (head === to) return undefined;

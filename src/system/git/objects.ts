@@ -17,7 +17,10 @@ export const PATCH = ["diff-tree", "-r", "-p", "-M"];
 const BOT = { name: "rounds", email: "rounds@rounds.invalid" };
 const users = new WeakMap<Repo, Promise<typeof BOT>>();
 
-/** The environment for making a commit: by `author` (an agent) or the user, with a stand-in if git knows no user. */
+/**
+ * The environment for making a commit: by `author` (an agent) or the user, with a fallback identity if git knows no
+ * user.
+ */
 export async function identity(repo: Repo, author?: string): Promise<Record<string, string>> {
   const known = users.get(repo) ?? findUser(repo);
   users.set(repo, known);
@@ -77,7 +80,7 @@ export async function changesBetween(repo: Repo, from: string, to: string): Prom
 export const filesBetween = async (repo: Repo, from: string, to: string): Promise<string[]> =>
   (await changesBetween(repo, from, to)).map(({ file }) => file);
 
-/** Files on disk where these changes would add one. Git overwrites such a file without a word if it is ignored. */
+/** Files on disk where these changes would add one. Git overwrites such a file silently if it is ignored. */
 export function inTheWay(repo: Repo, changes: Change[]): string[] {
   const deleted = changes.filter(({ how }) => how === "deleted").map(({ file }) => file);
   const nested = (a: string, b: string) => a.startsWith(`${b}/`) || b.startsWith(`${a}/`);

@@ -1,4 +1,4 @@
-// The user goes on working while a turn runs in the project's folder. What is known to be theirs is not the turn's.
+// The user may keep working during a turn in the project's folder. This separates their known changes from the turn's.
 import { lstatSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ifPossible } from "../files/files.ts";
@@ -15,7 +15,7 @@ export interface Circumstances {
   head?: string;
   /** A person took the turn, so a plain commit is part of it. */
   byHand?: boolean;
-  /** When its processes had all gone, if that was long before it was collected. */
+  /** When its processes had all exited, if that was long before it was collected. */
   goneAt?: number;
 }
 
@@ -65,5 +65,5 @@ async function entriesBetween(repo: Repo, from: string, to: string): Promise<Map
   return new Map(changes.map(([, mode, object, file = ""]) => [file, `${mode} ${object}`]));
 }
 
-/** A file that is gone has left its mark on the nearest folder that is still there. */
+/** When a file last changed. For a deleted file, this is the time of the nearest folder that still exists. */
 const changedAt = (path: string): number => ifPossible(() => lstatSync(path).ctimeMs) ?? changedAt(dirname(path));

@@ -35,7 +35,7 @@ export interface WorktreeRecord {
   venv?: string;
   /** What `copy` brought from the user's checkout. It is never committed. */
   copied: string[];
-  /** Stands for the lockfiles and manifests of the tree `listed`. */
+  /** A digest of the lockfiles and manifests of the tree `listed`. */
   lockfiles?: string;
   listed?: string;
   /** Whether that tree has a Python project in it. */
@@ -43,10 +43,10 @@ export interface WorktreeRecord {
   /** That tree's submodules, and below, how each was checked out. */
   gitlinks?: [path: string, commit: string][];
   submodules?: Record<string, Submodule>;
-  /** Stands for `lockfiles` and the `setup` line: as they are now, and as they were when `setup` last passed. */
+  /** Digests of `lockfiles` and the `setup` line: as they are now, and as they were when `setup` last passed. */
   setUpDue?: string;
   setUp?: string;
-  /** The `setup` line that was detected, and what stood for the project's files then. */
+  /** The detected `setup` line, and a digest of the project's files at that time. */
   found?: { key?: string; setup?: string };
   /** `setup` or a hook has begun, and what it left is not yet recorded. */
   settingUp?: boolean;
@@ -82,7 +82,7 @@ export function worktreeTop(path: string): string | undefined {
   return worktreeTop(dirname(path)) ?? (inPlace ? path : undefined);
 }
 
-/** What is left in one of the bot's own worktrees is thrown away. */
+/** Whether it is one of the bot's own worktrees, whose leftover changes are discarded. */
 export const isBots = (top: string): boolean => basename(top).startsWith("_");
 
 export function readWorktree(top: string): WorktreeRecord | undefined {

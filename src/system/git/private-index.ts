@@ -12,8 +12,8 @@ export async function withIndexCopy<T>(repo: Repo, index: string, work: (env: In
   const folder = join(repo.gitDir, "rounds");
   const copy = join(folder, `scratch-${process.pid}-${Date.now()}-${copies++}`);
   mkdirSync(folder, { recursive: true });
-  // Git replaces an index and never writes into one, so a link is as good as a copy. It also keeps the index's own time,
-  // which git compares with its files' to catch edits made within the same tick.
+  // Git replaces an index and never modifies it in place, so a hard link serves as a copy. It also keeps the index's
+  // mtime, which git compares with its files' to catch edits made within the same tick.
   if (index) ifThere(() => linkSync(index, copy));
   try {
     return await work({ GIT_INDEX_FILE: copy });

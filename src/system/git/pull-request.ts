@@ -8,7 +8,7 @@ export async function openPullRequest(
   repo: Repo,
   { branch, title, body }: { branch: string; title: string; body: string },
 ): Promise<string> {
-  // Without gh, nothing should be pushed.
+  // Check that gh is installed before pushing anything.
   await run("gh", repo.top, ["--version"]);
   const remote = await pushRemote(repo);
   await git(repo.top, ["push", "--set-upstream", "--", remote, `${heads(branch)}:${heads(branch)}`], { hooks: true });

@@ -67,7 +67,10 @@ async function updateRefs(repo: Repo, reason: string, moves: BranchMove[]): Prom
   throw gitFailure(repo.top, args, ran);
 }
 
-/** False if the branch is still to be moved. If the user's own edits are in the way, their checkout stays behind. */
+/**
+ * Fast-forwards a checkout that has the branch. False if the branch still has to be moved. If the user's edits are in
+ * the way, the checkout stays at its commit.
+ */
 async function follow(repo: Repo, top: string, branch: string, from: string, to: string): Promise<boolean> {
   const now = await status(top, []).catch(() => undefined);
   if (now?.branch !== branch || now.head !== from) return false;

@@ -17,7 +17,7 @@ export interface Repo {
   commonDir: string;
   /** Paths from `top` that are never counted as work. */
   leftOut: string[];
-  /** Kept by `commitConvention`. */
+  /** The cache for `commitConvention`. */
   convention?: Promise<Convention>;
 }
 

@@ -10,15 +10,15 @@ import { git, gitFailure, items, tryGit } from "./run.ts";
 /** An untracked file that is larger is data or a build product, and would stay in `.git` for weeks. */
 export const LARGEST_UNTRACKED = 5 * 2 ** 20;
 
-/** The index that snapshots are made from. It spares them reading the files that have not changed. */
+/** The index that snapshots are made from. It caches file stats, so unchanged files are not reread. */
 export const snapshotIndex = (repo: Repo): string =>
   join(repo.gitDir, "rounds", `snapshot-index-${digest([repo.prefix, ...repo.leftOut].join("\0"))}`);
 
 export const scopeOf = (repo: Repo): string[] => [literal(repo.prefix), ...excluding(repo.leftOut)];
 
 /**
- * Brings the index up to date with the working files, but for untracked ones that are ignored, large or secret.
- * One that has become so keeps its last entry, or it would seem to have been deleted, until `forgetIgnored` drops that.
+ * Updates the index from the working files, skipping untracked ones that are ignored, large or secret. A file that has
+ * since become one of those keeps its last entry until `forgetIgnored`, so that it does not look deleted.
  */
 export async function updateIndex(repo: Repo, env: IndexEnv, forgetIgnored = false): Promise<void> {
   const list = async (flags: string[], indexEnv?: IndexEnv): Promise<string[]> =>
@@ -50,7 +50,7 @@ export async function updateIndex(repo: Repo, env: IndexEnv, forgetIgnored = fal
   if (!isNew && changed.every((file) => skipped.has(file))) return;
   const args = ["add", "--all", "--sparse", "--ignore-errors", "--pathspec-from-file=-", "--pathspec-file-nul"];
   const added = await tryGit(repo.top, args, { env, input: [...scopeOf(repo), ...excluding([...skipped])].join("\0") });
-  // 1 means that something git cannot hold was passed over, such as a nested repository without a commit.
+  // Exit code 1 means that git skipped something it cannot store, such as a nested repository without a commit.
   if (added.code !== 0 && added.code !== 1) throw gitFailure(repo.top, args, added);
 }
 

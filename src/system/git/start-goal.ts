@@ -23,8 +23,8 @@ export interface GoalOptions {
 }
 
 /**
- * Readies a goal's branch for more work, and returns the commit it began at.
- * One that holds nothing which still waits to be landed begins again from the user's branch.
+ * Prepares a goal's branch for more work, and returns its base commit. A branch with no unlanded work restarts from the
+ * user's branch.
  */
 export function startGoal(repo: Repo, goal: string, options: GoalOptions): Promise<string> {
   return queued(`${repo.commonDir} start ${goal}`, async () => {

@@ -10,7 +10,7 @@ export function withTrailer(message: string, verb: Verb, task: string): string {
   return `${words}${endsInTrailers ? "\n" : "\n\n"}Rounds-${verb}: ${task}`;
 }
 
-/** A hook may have added trailers of its own after it. */
+/** Finds the trailer, which may not be last: a hook may have added its own. */
 export function trailerOf(message: string): { verb: Verb; task: string } | undefined {
   const [, verb, task] = [...message.matchAll(TRAILER)].at(-1) ?? [];
   return task ? { verb: verb as Verb, task } : undefined;

@@ -41,7 +41,10 @@ export async function uncommitted(
   };
 }
 
-/** What the files alone do not show: `git add -f`, `git rm --cached`, and a rename that changes only the case. */
+/**
+ * Index changes that the files alone do not show: `git add -f`, `git rm --cached`, and a rename that changes only the
+ * case.
+ */
 async function trackedByChoice(folder: Folder, tree: string): Promise<Pick<Changes, "added" | "removed">> {
   // A repository that was made anew lacks this file, and its index says nothing of the task.
   if (!statsIn(folder.top, ".git/objects/info/alternates")) return { added: [], removed: [] };

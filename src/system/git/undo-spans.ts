@@ -16,7 +16,7 @@ export type Undo = { kind: "undone"; files: string[] } | { kind: "conflict"; fil
 export interface UndoOptions {
   /** Files and folders to leave as they are, as full paths. */
   keep?: string[];
-  /** The folder that gets a copy of each file before it is changed. Without one nothing is changed, and the answer is the same. */
+  /** The folder that gets a backup of each file before it is changed. Without one, this is a dry run. */
   copyTo?: string;
 }
 

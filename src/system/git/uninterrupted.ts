@@ -8,7 +8,7 @@ import { isRunning } from "../process/identity.ts";
 import { type Repo, resolveRef } from "./repo.ts";
 import { gitArguments, run } from "./run.ts";
 
-/** An editor's `git status` holds the index for a moment. */
+/** How long to wait for the index lock, which an editor's `git status` holds briefly. */
 const LOCK_PATIENCE_MS = 1500;
 const FINISH_PATIENCE_MS = 10 * 60_000;
 
@@ -24,7 +24,7 @@ const folderOf = (repo: Repo): string => join(repo.gitDir, "rounds", "landing");
 
 /**
  * Changes the user's checkout, whose HEAD is `from`, in a process of its own that shares no terminal or pipe with this
- * one. It therefore runs to its end even if `rounds` is killed. Gives git's output if a step failed.
+ * one. It therefore runs to its end even if `rounds` is killed. Returns git's output if a step failed.
  */
 export async function runUninterrupted(repo: Repo, from: string, steps: Step[], env = {}): Promise<string | undefined> {
   const folder = folderOf(repo);

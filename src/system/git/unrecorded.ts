@@ -68,7 +68,8 @@ function linkPackages(repo: Repo, from: string, to: string): void {
 
 /**
  * What happened since `time` in a folder whose snapshot is unchanged. `changed`: files of a submodule, a nested
- * repository or a sibling package were written. `doubt`: something else was, or there is too much to look through.
+ * repository or a sibling package were written. `doubt`: it may have changed, as other files were written or there are
+ * too many to search.
  */
 export function unrecordedChange(
   folder: Pick<Repo, "top" | "project" | "workspace">,

@@ -23,7 +23,7 @@ export async function userSettings(repo: Repo): Promise<UserSettings> {
   return { signs: values["commit.gpgsign"] === "true", fastForwards: values["merge.ff"] !== "false" };
 }
 
-/** Git finds the user's by itself. This is only the stand-in for when it knows none. */
+/** A fallback identity, for when git has none configured. Otherwise git uses the user's own. */
 export async function userIdentity(repo: Repo): Promise<Record<string, string>> {
   const found = await identity(repo);
   return found.GIT_COMMITTER_EMAIL?.endsWith("@rounds.invalid") ? found : {};

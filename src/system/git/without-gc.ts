@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { ifPossible, readOrEmpty, replaceFile } from "../files/files.ts";
 import { identityOf } from "../process/identity.ts";
 
-/** Counted from the start of a gc. One that takes longer is likely to be git's own, which prunes nothing recent. */
+/** The longest wait for a gc, from its start. A longer one is probably automatic, and prunes nothing recent. */
 const PATIENCE_MS = 60_000;
 
 /**

@@ -56,7 +56,7 @@ export interface Worktree {
   setup?: string;
 }
 
-/** Too short for a person to have edited the worktree. If one has, the edit counts for the next task. */
+/** A worktree saved this recently is assumed to be unedited. If it was edited, the edit counts for the next task. */
 const JUST_MS = 3000;
 
 export async function openWorktree(repo: Repo, options: WorktreeOptions): Promise<Worktree> {
@@ -104,13 +104,13 @@ export async function openWorktree(repo: Repo, options: WorktreeOptions): Promis
   });
 }
 
-/** When one turn follows another on the same files, there is nothing to look through for work, and nothing to replace. */
+/** Fast path: when one turn directly follows another on the same files, no scan or checkout is needed. */
 function wasJustSavedAs(top: string, tree?: string): boolean {
   const { head, savedAt = 0, held = [], gitlinks = [] } = intactWorktree(top) ?? {};
   return !!head && head.tree === tree && Date.now() - savedAt < JUST_MS && held.length + gitlinks.length === 0;
 }
 
-/** Looking takes a walk through the project, so it is done again only when a manifest changes. In Python, tests count too. */
+/** Detection walks the project, so it is repeated only when a manifest changes or, in Python, a test does. */
 async function findSetup(
   top: string,
   { found, lockfiles, python, listed }: WorktreeRecord,
@@ -175,7 +175,9 @@ export async function removeWorktree(top: string): Promise<void> {
   for (const path of [top, ...own]) await rm(path, { recursive: true, force: true });
 }
 
-/** Deleting a few thousand files takes longer than a landing. The index has about 100 bytes for each. */
+/**
+ * Deleting thousands of files takes longer than a landing. The count is estimated from the index, at 100 bytes a file.
+ */
 const isLarge = (top: string): boolean =>
   (linkStats(`${top}.index`)?.size ?? 0) > 50_000 ||
   ["node_modules", ".venv", "target"].some((name) => linkStats(join(top, name)));
@@ -219,20 +221,20 @@ async function release(repo: Repo, branch: string, except?: string): Promise<voi
   }
 }
 
-/** Leaves a worktree that can be given `branch` without losing work. */
+/** Reuses or creates a worktree that can be given `branch` without losing work. */
 async function reuseOrCreate(repo: Repo, top: string, branch?: string, tip?: Ref): Promise<void> {
   const record = readWorktree(top);
-  // On the same branch the files stay as they are, and the agent can mend what could not be committed.
+  // On the same branch the files stay as they are, and the agent can fix what could not be committed.
   const stays = tip && record?.branch === branch && record?.head?.commit === tip.commit;
   if (intactWorktree(top) && (isBots(top) || (await saveWork(repo, top)) || stays)) return;
-  // One whose checkout was cut off holds no work, and the next checkout mends it.
+  // A worktree whose checkout was interrupted holds no work, and the next checkout repairs it.
   if (record?.checkout && !record.head && existsSync(top) && existsSync(`${top}.index`)) return;
   await rescue(top);
   mkdirSync(top, { recursive: true });
   writeFileSync(`${top}.workspace`, repo.workspace);
 }
 
-/** Gives a worktree up. If it may hold uncommitted work, its files are kept under another name. */
+/** Abandons a worktree. If it may hold uncommitted work, its files are kept under another name. */
 async function rescue(top: string): Promise<void> {
   const record = readWorktree(top);
   if (record && (record.head || !record.checkout) && existsSync(top) && !isBots(top))

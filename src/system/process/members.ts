@@ -1,5 +1,5 @@
-// On macOS, `ps -E` shows no environment for the system's own programs, its shells among them. Once such a process
-// has lost its parent nothing ties it to a turn, so a tree's members are noted while the tie is still there.
+// On macOS, `ps -E` shows no environment for system programs, including shells. Once such a process is orphaned nothing
+// links it to a turn, so a tree's members are recorded while their parents are alive.
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { ifPossible, listFolder, readJson, writeJson } from "../files/files.ts";
@@ -11,7 +11,10 @@ const LOOK_EVERY_MS = 1000;
 
 const folderOf = (turnMark: string): string => join(userStateFolder(), "processes", encodeURIComponent(turnMark));
 
-/** Keeps `tree.known` up to date, and a copy on disk for a run that starts after a crash. Call the result when the tree has ended. */
+/**
+ * Keeps `tree.known` up to date, and a copy on disk for a run that starts after a crash. Call the returned function
+ * when the tree has ended.
+ */
 export function trackMembers(tree: Tree, turnMark?: string, everyMs = LOOK_EVERY_MS): () => void {
   const file = turnMark && join(folderOf(turnMark), `${tree.leader}.json`);
   const note = (pids: number[]): void => {
@@ -20,7 +23,7 @@ export function trackMembers(tree: Tree, turnMark?: string, everyMs = LOOK_EVERY
     if (file && pids.some((pid) => !known.has(pid))) ifPossible(() => writeJson(file, tree.known));
   };
   note(tree.leader ? [tree.leader] : []);
-  // No id comes round again between two looks, so those of the last one need no check.
+  // Pids are not reused between two polls, so those from the last poll need no identity check.
   const timer = setInterval(
     () => ifPossible(() => note(findMembers(tree, tree.known?.map(({ pid }) => pid) ?? []))),
     everyMs,

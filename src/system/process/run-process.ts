@@ -16,8 +16,9 @@ export interface ProcessOptions {
   silenceMs?: number;
   signal?: AbortSignal;
   /**
-   * `tool` is for a short program of the bot's own choosing, such as git. It runs to its end even if `rounds` is killed,
-   * so that no checkout is cut in half, and nothing is looked for after it. `prompting` is a tool that keeps the terminal.
+   * `tool` is a short-lived program that the bot chose, such as git. It runs to completion even if `rounds` is killed,
+   * so that no checkout is left half done, and its descendants are not tracked. `prompting` is a tool that keeps the
+   * terminal.
    */
   kind?: "supervised" | "tool" | "prompting";
   onOutput(text: string, stream: "stdout" | "stderr"): void;
@@ -30,7 +31,7 @@ export type Ending =
   | { kind: "silent" }
   | { kind: "interrupted" };
 
-/** No process id comes round again this soon, so a short process's tree holds none of those that were there before it. */
+/** Pids are not reused this quickly, so a short-lived process's tree cannot include a pid that existed before it. */
 const PIDS_STAY_MS = 1000;
 /** A process that escaped the tree may hold the pipes open for ever. */
 const DRAIN_MS = 1000;
@@ -50,7 +51,7 @@ export async function runProcess(options: ProcessOptions): Promise<Ending> {
   try {
     let child: ChildProcessWithoutNullStreams;
     try {
-      // A session of its own has no terminal to prompt on, and gets no Ctrl-C from it.
+      // Run it in a new session, where it has no terminal to prompt on and gets no Ctrl-C.
       child = spawn(file, args, { cwd, env: { ...options.env, [name]: "1" }, detached: kind !== "prompting" });
       if (child.pid === undefined) await once(child, "spawn");
     } catch (error) {
@@ -74,7 +75,7 @@ export async function runProcess(options: ProcessOptions): Promise<Ending> {
 
 async function drain(child: ChildProcessWithoutNullStreams, closed: Promise<unknown>): Promise<void> {
   let timer: NodeJS.Timeout | undefined;
-  // Timers run before reads, so after a busy spell the output that is waiting needs one more turn of the loop.
+  // Timers fire before I/O, so allow one more event loop iteration to read pending output.
   const overdue = new Promise((resolve) => (timer = setTimeout(() => setImmediate(resolve), DRAIN_MS)));
   await Promise.race([closed, overdue]);
   clearTimeout(timer);

@@ -27,7 +27,7 @@ export function listPids(): Set<string> {
 export function tableFromPs(entry: string, withEnvironment: string): ProcessRow[] {
   const rows = ps(withEnvironment);
   const holds = (text: string) => `${text} `.includes(` ${entry} `);
-  // A stranger may have the entry among its arguments, so only what follows them counts.
+  // An unrelated process may have the entry in its arguments, so only the environment after them counts.
   const plain = rows.some((row) => holds(row.command)) ? ps() : [];
   const argumentsOf = new Map(plain.map((row) => [row.pid, row.command]));
   return rows.map(({ command, ...row }) => ({

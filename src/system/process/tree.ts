@@ -8,9 +8,9 @@ export interface Tree {
   /** `NAME=value`. */
   mark: string;
   leader?: number;
-  /** Processes that were seen to belong, and may since have lost every other tie. */
+  /** Processes that were seen in the tree, and may since have been orphaned. */
   known?: ProcessIdentity[];
-  /** Process ids known to be strangers, which need no look. */
+  /** Pids known to be unrelated, which are skipped. */
   strangers?: Set<string>;
 }
 

@@ -4,13 +4,19 @@ import { join } from "node:path";
 import { packageRoot } from "../../installation.ts";
 import type { Tree } from "./tree.ts";
 
-/** A shell waits at almost no cost. Each line names all live trees; Node starts only if the pipe closes on some. */
+/**
+ * An idle shell costs almost nothing. Each input line lists all live trees. Node starts only if the pipe closes while
+ * some are listed.
+ */
 const WAIT = 'while read -r line; do live=$line; done; [ -z "$live" ] || exec "$@" $live';
 
 const live = new Map<string, Tree>();
 let pipe: Socket | undefined;
 
-/** Has the tree ended even if this process is killed. A later call for the same mark replaces the earlier. */
+/**
+ * Registers the tree with the watchdog, which kills it if this process dies. A later call for the same mark replaces
+ * the earlier.
+ */
 export function watch(tree: Tree): void {
   live.set(tree.mark, tree);
   report();

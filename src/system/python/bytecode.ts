@@ -5,8 +5,8 @@ import type { Repo } from "../git/repo.ts";
 import { git, items } from "../git/run.ts";
 
 /**
- * Removes the bytecode of a tree's files from a folder that has them checked out. Python tells a stale one by the file's
- * size and the second of its last change, and a folder of the bot's can get two versions of a file within one second.
+ * Removes the cached bytecode for a tree's files from a checkout. Python detects stale bytecode by size and mtime in
+ * seconds, and the bot may check out two versions of a file within one second.
  */
 export async function dropBytecode(repo: Repo, tree: string, top: string): Promise<void> {
   const folders = items(await git(repo.top, ["ls-tree", "-r", "-d", "-z", "--name-only", tree]));

@@ -26,7 +26,9 @@ print(json.dumps({
   "scripts": ([os.path.join(site.getuserbase(), "bin")] if user else []) + scripts,
 }))`;
 
-/** Has `python` make an empty virtual environment, and describe itself. Undefined if it is not installed. */
+/**
+ * Creates an empty virtual environment with `python`, and describes that interpreter. Undefined if it is not installed.
+ */
 export async function createVenv(python: string, cwd: string, folder: string): Promise<Interpreter | undefined> {
   const ran = await run(python, cwd, ["-c", CREATE, folder], { env: { PYTHONPATH: undefined } }).catch((error) => {
     if (error instanceof NotInstalled) return undefined;

@@ -7,7 +7,7 @@ import { isInside, realPath } from "../files/folders.ts";
 import { linkStats } from "../files/untrusted.ts";
 import type { Interpreter } from "./interpreter.ts";
 
-/** The user's checkout, and the worktree that stands in for it. */
+/** The user's checkout, and the worktree that replaces it. */
 export interface Redirect {
   from: string;
   to: string;
@@ -26,7 +26,7 @@ export function overlay(venv: string, user: Interpreter, redirect: Redirect): vo
     source,
     ...pathFileLines(source, site, redirect),
   ]);
-  // Python reads these files by name, and the environment's own must come first.
+  // Python reads .pth files in name order. The `~` sorts this one after the environment's own.
   writeFileSync(join(site, "~user-environment.pth"), `${lines.join("\n")}\n`);
   for (const folder of new Set(user.scripts)) addCommands(join(venv, "bin"), folder, user);
 }

@@ -32,7 +32,7 @@ export interface SandboxPolicy {
   passEnv: string[];
   /** Set inside the sandbox only, since a `PATH` into the work folder must not choose the programs that start it. */
   env: Record<string, string>;
-  /** Missing paths that are held by an empty stand-in while the sandbox is open. */
+  /** Missing paths that get an empty placeholder while the sandbox is open. */
   standIns?: string[];
 }
 
@@ -45,7 +45,7 @@ export interface PolicyRequest {
   protect: string[];
   /** Names the private `TMPDIR`. Sandboxes that run at the same time need different ones. */
   owner: string;
-  /** False for a turn that only looks. */
+  /** False for a read-only turn. */
   writesFolder: boolean;
   write?: string[];
   env?: Record<string, string>;
@@ -53,7 +53,7 @@ export interface PolicyRequest {
 
 const TMP_PREFIX = "rounds-box-";
 
-/** It only reads. `openFolders` makes what the policy names. */
+/** Has no side effects. `openFolders` creates the folders that the policy names. */
 export function sandboxPolicy(request: PolicyRequest): SandboxPolicy {
   const { project, grants, writesFolder } = request;
   const area = workArea(request.cwd, project);
@@ -79,7 +79,7 @@ export function sandboxPolicy(request: PolicyRequest): SandboxPolicy {
   };
 }
 
-/** A socket's path holds about 100 bytes, and the usual temporary folder of macOS would take half of them. */
+/** A socket path is limited to about 100 bytes, and the usual temporary folder on macOS would use half of them. */
 function shortTmp(): string {
   const usual = realPath(tmpdir());
   return Buffer.byteLength(usual) <= 32 ? usual : realPath("/tmp");

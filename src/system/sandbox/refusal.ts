@@ -6,7 +6,7 @@ import { withheldVariables } from "./credentials.ts";
 import type { SandboxPolicy } from "./policy.ts";
 import { hostListensOn } from "./sockets.ts";
 
-/** Something that the sandbox kept from a command. */
+/** Something that the sandbox denied a command. */
 export type Refusal =
   /** With its port, if that is unusual. `direct`: the host is open, but the program does not use the proxy. */
   | { kind: "host"; host: string; direct?: true }
@@ -37,7 +37,7 @@ export function refusalsIn(output: string, policy: SandboxPolicy): Refusal[] {
   return [...new Map(all.map((refusal) => [JSON.stringify(refusal), refusal])).values()];
 }
 
-/** The one setting that mends a refusal of the command that `sandbox.outside` would list as `command`. */
+/** The setting that fixes a refusal. `command` is the command's name as `sandbox.outside` would list it. */
 export function remedyFor(refusal: Refusal, command: string): SandboxGrant {
   const grant = refusal.kind === "loopback" ? undefined : grantFor(refusal);
   return grant ?? { key: "outside", value: command };
@@ -59,7 +59,7 @@ export function grantFor(refusal: Refusal): SandboxGrant | undefined {
   }
 }
 
-/** Reads on from "the sandbox refused". */
+/** Worded to follow "the sandbox refused". */
 export function describeRefusal(refusal: Refusal): string {
   switch (refusal.kind) {
     case "host":

@@ -55,7 +55,7 @@ export async function runSandboxed(
   }
 }
 
-/** An agent CLI runs the hooks and servers that these name outside any sandbox, in the folder's next turn. */
+/** Makes agent CLI settings read-only: the hooks and servers that they name would run unsandboxed in the next turn. */
 function guardingSettings(policy: SandboxPolicy, cwd: string): SandboxPolicy {
   const claude = join(realPath(cwd), ".claude");
   const others = [".mcp.json", ".codex", ".gemini"].map((name) => join(realPath(cwd), name)).filter(existsSync);

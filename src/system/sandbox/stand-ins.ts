@@ -3,8 +3,8 @@ import { basename, dirname } from "node:path";
 import { ifPossible } from "../files/files.ts";
 
 /**
- * On Linux, a sandbox guards a missing file by mounting a device that cannot be read, which fails tools that walk the
- * project, such as `prettier --check .`. An empty folder in its place is guarded as well, and git and those tools pass it by.
+ * On Linux, a sandbox protects a missing file by mounting an unreadable device on it, which breaks tools that walk the
+ * project, such as `prettier --check .`. An empty placeholder folder is protected too, and git and those tools skip it.
  */
 export function makeStandIns(paths: string[]): void {
   for (const path of paths)
@@ -17,7 +17,7 @@ export function makeStandIns(paths: string[]): void {
     });
 }
 
-/** Those that have been given content stay. */
+/** Placeholders that are no longer empty are kept. */
 export function removeStandIns(paths: string[]): void {
   const isEmptyFile = (path: string): boolean => lstatSync(path).isFile() && lstatSync(path).size === 0;
   for (const path of paths) ifPossible(() => (isEmptyFile(path) ? unlinkSync(path) : rmdirSync(path)));

@@ -1,7 +1,10 @@
 import { keepSecret } from "./redact.ts";
 import { isSecretName } from "./secret-values.ts";
 
-/** What an enclosing turn or agent session sets. Inherited, they would speak for another agent or change the CLI's mode. */
+/**
+ * Variables set by an enclosing turn or agent session. If inherited, they would impersonate another agent or change the
+ * CLI's mode.
+ */
 const SESSION_VARIABLES = new RegExp(
   `^(${[
     "ROUNDS_(AGENT|PHASE|TASK|TURN|TURN_MARK|WORKSPACE)",
@@ -34,11 +37,11 @@ export function agentEnvironment(): NodeJS.ProcessEnv {
   return environmentWithout(isSessionVariable);
 }
 
-/** The bot alone pushes and posts, so a turn has the user's login to GitHub only if its settings hand it over. */
+/** Only the bot pushes and posts, so a turn gets no GitHub token unless its settings pass one. */
 export const withoutGitHubTokens = (env: NodeJS.ProcessEnv, given: NodeJS.ProcessEnv): NodeJS.ProcessEnv =>
   Object.fromEntries(Object.entries(env).filter(([name]) => name in given || !GITHUB_TOKENS.includes(name)));
 
-/** Checks run code that agents wrote, so they get no key that pays for a model. */
+/** Checks run agents' code, so strip the API keys. */
 export function shellEnvironment(): NodeJS.ProcessEnv {
   return environmentWithout((name) => isSessionVariable(name) || isProviderKey(name) || keySources.has(name));
 }

@@ -25,7 +25,7 @@ const SEARCH_AGAIN_MS = 2000;
 /** What this process must never write. A secret stays in here after its file has changed, as it may still be valid. */
 const guarded = {
   values: new Set<string>(),
-  /** A weak password is a secret only where it stands as one: each such text, and what replaces it. */
+  /** A weak password is masked only in context, such as after its name. This maps each such text to its replacement. */
   inContext: new Map<string, string>(),
   project: undefined as { folder: string; files: string[]; searchedAt: number } | undefined,
 };
@@ -78,7 +78,7 @@ export function projectVariables(): EnvVariable[] {
 
 function guardVariable({ name, value }: EnvVariable): void {
   const secrets = secretsIn(name, value, true);
-  // Output that is read line by line never holds a value of several lines whole.
+  // Mask each line of a multi-line secret too, since output is redacted line by line.
   for (const secret of secrets)
     for (const part of [secret, ...secret.split("\n").filter((line) => looksRandom(line))]) keepSecret(part);
   if (secrets.length > 0 || value.length < 4) return;

@@ -1,4 +1,5 @@
-// Which variables hold a secret. A name alone does not tell: SORT_KEY=created_at and TOKEN_EXPIRY=86400000 are none.
+// Decides which variables hold a secret. The name alone is not enough: SORT_KEY=created_at and TOKEN_EXPIRY=86400000 do
+// not.
 import { ifPossible } from "../files/files.ts";
 
 const SECRET_NAME = /(^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?|PAT|CUSTOM_HEADERS)(_|$)/i;
@@ -21,7 +22,7 @@ export const isSecretName = (name: string): boolean => SECRET_NAME.test(name) &&
 
 export const isCredentialName = (name: string): boolean => CREDENTIAL_NAME.test(name) && !/^(OLD)?PWD$/.test(name);
 
-/** Not a path or a plain word, which would be masked wherever they stand. */
+/** Excludes paths and plain words, which would be masked everywhere they appear. */
 export const looksSecret = (value: string): boolean =>
   value.length >= SHORTEST_SECRET && !/^(~?\/[^+=]*|[a-z]{1,12}|\$\{?[A-Z_]+\}?)$/.test(value);
 
@@ -29,7 +30,7 @@ export const looksSecret = (value: string): boolean =>
 export const looksRandom = (value: string, shortest = SHORTEST_SECRET): boolean =>
   value.split(/[^A-Za-z0-9]+/).some((part) => part.length >= shortest && !WORD.test(part));
 
-/** The parts of a variable's value to mask wherever they stand. In an env file, a random value is one under any name. */
+/** The parts of a variable's value to mask everywhere. In an env file, a random-looking value counts under any name. */
 export function secretsIn(name: string, value: string, inEnvFile = false): string[] {
   const password = URL_PASSWORD.exec(value)?.[1];
   if (password) return [password, ifPossible(() => decodeURIComponent(password)) ?? ""].filter(looksSecret);

@@ -76,7 +76,7 @@ export async function branchTarget(opening: Opening, task: Task, goal: string): 
   };
 }
 
-/** Work that was reported from outside its own turn has not met the commit hooks yet. */
+/** Runs the commit hooks on work that was reported from outside its own turn, and so has not passed them yet. */
 async function passHooks(opening: Opening, { id, assignee }: Task): Promise<Feedback | undefined> {
   const { context, signal } = opening;
   const repo = needRepo(context);

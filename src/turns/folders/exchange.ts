@@ -8,8 +8,8 @@ import { isInside } from "../../system/files/folders.ts";
 export const THEIRS = ".theirs";
 
 /**
- * Moves files between a project and a scratch folder. It knows what each file held when it last crossed,
- * so neither side's changes are ever overwritten.
+ * Copies files between a project and a scratch folder. It records each file's content at the last copy, so neither
+ * side's changes are overwritten.
  */
 export class Exchange {
   private readonly crossed: Map<string, string>;
@@ -26,7 +26,7 @@ export class Exchange {
     this.theirs = new Set(kept?.theirs);
   }
 
-  /** Brings in what is new or has changed, unless an earlier turn has changed the copy. */
+  /** Copies in new and changed inputs, unless an earlier turn has edited the copy. */
   bringIn(project: string, paths: string[]): void {
     for (const file of this.filesIn(project, paths)) {
       const copy = contentOf(this.scratch, file);

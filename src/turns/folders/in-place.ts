@@ -23,7 +23,7 @@ export const inPlace: FolderKind = {
   },
 };
 
-/** Stands for the content of the project's files: a git tree, or without git a hash. */
+/** Identifies the content of the project's files: a git tree or, without git, a hash. */
 export const projectTree = ({ repo, workspace }: Pick<Context, "repo" | "workspace">): Promise<string> =>
   repo ? snapshot(repo) : fingerprint(workspace.project, workspace.root);
 

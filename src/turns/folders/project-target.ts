@@ -35,17 +35,17 @@ export async function projectTarget(opening: Opening, { id }: Task): Promise<Tar
   };
 }
 
-/** A goal answers for all its tasks. Any other parent answers for the subtasks whose edits passed no gate. */
+/** A goal is judged on all its tasks' changes. Any other parent also takes on subtasks' edits that passed no gate. */
 function spansToJudge(state: State, id: string): Span[] {
   const parts = changedParts(state, id).filter(({ status }) => status !== "done" || isGoal(state, id));
   return [...parts.map((part) => part.id), id].flatMap((each) => workOf(state, each).spans ?? []);
 }
 
-/** The files before a task that left no span. Without git that is every task, and all that is known is their hash. */
+/** The tree before a task that recorded no span. Without git no task has spans, and the tree is only a hash. */
 async function firstTree({ state, repo }: Context, id: string, now: string): Promise<string | undefined> {
   const { baseline: { tree } = {}, changed, spans } = workOf(state, id);
   if (!repo) return tree;
-  // Its watched turns changed nothing, whatever others did meanwhile.
+  // Its own turns changed nothing, so compare with the current tree and ignore others' edits.
   if (!spans && (changed === false || state.tasks.get(id)?.assignee === BOT)) return now;
   return tree && (await knownSpans(repo, [{ before: tree, after: now }])).length > 0 ? tree : undefined;
 }

@@ -9,7 +9,7 @@ import { heads } from "../../system/git/branches.ts";
 import { items, tryGit } from "../../system/git/run.ts";
 import type { Context } from "../context.ts";
 
-/** Why a stage's `document` will not do. People read it long after the board's own warning has gone by. */
+/** Why a stage's `document` is rejected. It must be complete itself, as people read it without the board's warnings. */
 export function documentFault(state: State, id: string, folder: string): Feedback | undefined {
   const task = state.tasks.get(id);
   const document = task && stageOf(state, task)?.document;
@@ -24,7 +24,7 @@ export function documentFault(state: State, id: string, folder: string): Feedbac
   return { cause: `the result is partial, and ${path} must name what failed, with its id`, evidence };
 }
 
-/** Why a stage that is to change only documents will not do. No check or later review would see its code. */
+/** Why a `documents_only` stage is rejected. Any code that it changed would bypass the checks and reviews. */
 export async function codeFault({ state, repo }: Context, id: string): Promise<Feedback | undefined> {
   const task = state.tasks.get(id);
   const { branch } = workOf(state, id);

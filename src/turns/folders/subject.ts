@@ -11,7 +11,7 @@ import { readyWorktree } from "./worktree.ts";
 export interface Subject {
   /** A git tree or, without git, a hash of the files. */
   tree: string;
-  /** Set for a commit in a clean folder that the bot makes. Only there is a pass remembered, or a worker used. */
+  /** Set for a commit in a clean folder that the bot makes. Only there is a pass cached, or a worker used. */
   code?: { commit: string; base: string };
   /** Names the folder, in which one command runs at a time. */
   folder: string;
@@ -62,7 +62,10 @@ export function snapshotSubject({ context, slot, signal }: Opening, tree: string
   return { tree, folder, open };
 }
 
-/** Checks may share a port or a database, so they take turns unless the config allows more. A folder always has one. */
+/**
+ * Runs when a check slot is free. Checks may share a port or a database, so they run one at a time unless the config
+ * allows more, and never two in one folder.
+ */
 export function whenFree<T>(
   { workspace, settings }: CommandContext,
   { folder }: Subject,

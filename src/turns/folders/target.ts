@@ -17,7 +17,7 @@ export interface Target {
   deliver(): Promise<{ commit?: string } | "moved">;
 }
 
-/** The work cannot be judged as it is, and these events say what happens instead. */
+/** The work cannot be checked as it is. These events are recorded instead. */
 export interface NotReady {
   kind: "not-ready";
   events: Event[];

@@ -9,8 +9,9 @@ import { needRepo } from "./isolation.ts";
 import { readyWorktree } from "./worktree.ts";
 
 /**
- * Makes a copy of a snapshot of the project's folder, and gives the project's place in it. Work in place has no `setup`
- * to rely on, so the copy borrows what the project has installed. Its name starts with `_`: nothing in it is ever kept.
+ * Makes a copy of a snapshot of the project's folder, and returns the project's place in it. Work in place has no
+ * `setup` to rely on, so the copy borrows what the project has installed. Its name starts with `_`: nothing in it is
+ * ever kept.
  */
 export async function openThrowaway(
   context: Context,

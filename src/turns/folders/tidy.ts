@@ -10,7 +10,7 @@ import { openBranches } from "./goal-branch.ts";
 import { removeSpentScratch } from "./scratch.ts";
 import { removeThrowaways } from "./throwaway.ts";
 
-/** Removes the folders and branches that no open task needs and that hold nothing of their own. The caller has the lock. */
+/** Removes the folders and branches that no open task needs and that hold no unsaved work. The caller has the lock. */
 export async function tidy(workspace: Workspace, repo: Repo | undefined, state: State): Promise<CleanUp> {
   removeSpentScratch(workspace, state);
   if (repo) await tidySnapshots(repo, state);

@@ -8,7 +8,7 @@ import { keptSnapshot } from "../../system/git/snapshot.ts";
 import { isSameProcess, ownIdentity, type ProcessIdentity } from "../../system/process/identity.ts";
 
 const HEARTBEAT_MS = 500;
-/** When a run is killed, its watchdog has ended the agents within this time. */
+/** After a run is killed, its watchdog ends the agents within this time. */
 const WATCHDOG_MS = 2000;
 
 interface Watch {
@@ -26,7 +26,7 @@ export async function beginWatch(workspace: Workspace, repo: Repo, turn: Turn): 
   const path = watchPath(workspace, turn);
   writeJson(path, { head, tree, run: ownIdentity() } satisfies Watch);
   if (turn.byHand) return tree;
-  // After a crash, the file's time says until when the agent can have been at work.
+  // A heartbeat: after a crash, the file's mtime shows the latest time at which the agent could have made edits.
   const heartbeat = setInterval(() => {
     if (!ifPossible(() => utimesSync(path, new Date(), new Date()) ?? true)) clearInterval(heartbeat);
   }, HEARTBEAT_MS).unref();
@@ -36,7 +36,7 @@ export async function beginWatch(workspace: Workspace, repo: Repo, turn: Turn): 
 export const startingTree = (workspace: Workspace, turn: Turn): string | undefined =>
   readJson<Watch>(watchPath(workspace, turn))?.tree;
 
-/** Gives `collect` what the watch has learnt, and ends the watch once that is through. */
+/** Calls `collect` with what the watch recorded, and then ends the watch. */
 export async function endWatch<T>(
   workspace: Workspace,
   turn: Turn,

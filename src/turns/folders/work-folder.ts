@@ -15,11 +15,11 @@ import { reviewDiff } from "./task-diff.ts";
 import { isTaskFault } from "./task-fault.ts";
 import { worktree } from "./worktree.ts";
 
-/** A turn's folder, ready for it. `before` is how it stood, in whatever form its kind of site compares. */
+/** A turn's prepared work folder. `before` is its state at the start, in the form that its `FolderKind` compares. */
 export interface WorkFolder {
   cwd: string;
   before?: string;
-  /** In place: when that was. */
+  /** In place: when `before` was taken. */
   since?: number;
   conflicts?: string[];
   /** The line and output of a `setup` that fails on the task's own work. */
@@ -35,7 +35,7 @@ export type TaskTurn = Turn & { task: string };
 export interface FolderKind {
   /** Throws a `Failure` if the folder cannot be made ready. */
   prepare(context: Context, turn: TaskTurn, signal: AbortSignal): Promise<WorkFolder>;
-  /** Keeps an execute turn's work. It may be called by a later run, so it rests on `site` alone. */
+  /** Saves an execute turn's work. A later run may call it, so it must depend only on `workFolder`. */
   collect(
     context: Context,
     turn: TaskTurn,
@@ -103,11 +103,11 @@ export async function collectFolder(
   context.store.fold();
   const now = context.state.tasks.get(task);
   if (now) context.store.commit(sendBack(context.state, now, collected.fault));
-  // That cost an attempt, and a turn that counts as idle would cost another.
+  // Sending it back cost an attempt. Mark it as changed, so that an idle turn does not cost a second one.
   return { ...collected, changed: true };
 }
 
-/** A turn whose work cannot be looked at must still end, or every later run would fail at recovering it. */
+/** A turn whose work cannot be collected must still end, or every later run would fail to recover it. */
 function uncollected(error: unknown): Collected {
   if (!isTaskFault(error)) throw error;
   return {
@@ -125,6 +125,6 @@ function excludeFromHandTurns({ state, workspace }: Context, ended: Turn, tree: 
   }
 }
 
-/** Once the turn's end is in the journal. */
+/** Deletes the work folder's record. Call it once the turn's end is in the journal. */
 export const forgetFolder = (workspace: Workspace, turn: string): void =>
   rmSync(recordPath(workspace, turn), { force: true });

@@ -41,7 +41,7 @@ export const worktree: FolderKind = {
     let setupFailure: string | undefined;
     const cwd = await readyWorktree(context, options, signal, setUp).catch((error) => {
       if (!(error instanceof SetupFailed)) throw error;
-      // The task's own work may have broken it, as a wrong lockfile does, and only its author can mend that.
+      // The task's own work may have broken it, as a wrong lockfile does, and only its author can fix that.
       if (!workOf(context.state, task).changed) {
         // On the user's own commit it would fail for every task, so that ends the run.
         throw headOf(error.path) === ownRecord(repo, goal)?.base ? error : new TaskFault(error.message);
@@ -64,7 +64,7 @@ export const worktree: FolderKind = {
       if (error instanceof Failure || isTaskFault(error)) return error;
       throw error;
     });
-    // The work is on its branch by the time the hooks run, and meets them again before it lands.
+    // Stopping here is safe: the work is already on its branch, and the hooks run again before it lands.
     if (commit instanceof Stopped) return { changed: true, files: [] };
     if (commit instanceof Error)
       return {
@@ -95,7 +95,10 @@ async function landedElsewhere(context: Context, task: string): Promise<{ commit
   return commits.filter((commit) => lacking.includes(commit)).map((commit) => ({ commit }));
 }
 
-/** Opens a worktree, runs `setup` in it if it needs that (the config's, or else the detected one), and gives the project's folder in it. */
+/**
+ * Opens a worktree, runs `setup` in it if it needs that (the config's, or else the detected one), and returns the
+ * project's folder in it.
+ */
 export async function readyWorktree(
   context: CommandContext,
   options: Omit<WorktreeOptions, "copy">,
@@ -118,7 +121,7 @@ export async function readyWorktree(
   return path;
 }
 
-/** With pip, the user's own environment has all that their commit needs, and lending it takes no network and no time. */
+/** With pip, skip `setup` if the user's environment has all the dependencies: reusing it needs no network or time. */
 async function detectSetup(repo: Repo, path: string): Promise<string | undefined> {
   const { setup, tools } = await detectProject(path);
   return `${tools}` === "pip" && (await usersEnvironmentSuffices(repo, path)) ? undefined : setup;
@@ -129,7 +132,7 @@ export class SetupFailed extends Failure {
     readonly line: string,
     readonly path: string,
     readonly output: string,
-    /** What the sandbox kept from it. */
+    /** What the sandbox denied it. */
     readonly refused: Refusal[] = [],
   ) {
     super(`bot/config.yaml: setup (${line}) failed in ${path}. Mend it and run again.\n${output}`.trim());

@@ -8,7 +8,7 @@ import type { Link } from "./link.ts";
 import { refuseStopped } from "./outage.ts";
 import { checkSnapshot } from "./snapshot.ts";
 
-/** Has a worker run a check, and another if that one is lost. A check changes nothing, so it can be repeated. */
+/** Runs a check on a worker, and retries on another if that one is lost. A check has no effects, so that is safe. */
 export async function checkRemotely(
   link: Link,
   { name: check, command }: Check,

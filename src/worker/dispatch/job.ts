@@ -157,7 +157,7 @@ export class RemoteJob<T> {
     return { kind: "lost", why: `worker ${worker.name} ${why}` };
   }
 
-  /** BullMQ's workers take back the jobs whose lease has lapsed. This queue's own worker has gone, so the run stands in. */
+  /** BullMQ's workers recover stalled jobs. This queue's worker is gone, so the run starts one that only does that. */
   private checkStalls(): void {
     this.stallChecker ??= new Worker(this.queue.name, null, {
       connection: patientOptions(this.link.address),
@@ -176,7 +176,7 @@ export class RemoteJob<T> {
   }
 }
 
-/** Work that brings down this many workers in a row is at fault itself. */
+/** A job that loses this many workers in a row is treated as the cause. */
 const MOST_LOSSES = 3;
 
 /** Keeps count, and says whether the work is now to blame. */

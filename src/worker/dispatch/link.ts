@@ -15,7 +15,7 @@ export interface Link {
   remote: GitRemote;
   pool: Pool;
   outages: OutagePolicy;
-  /** Stands for this workspace on this machine. */
+  /** Identifies this workspace on this machine. */
   source: string;
   /** Takes a job's refs off the remote, in the background. */
   forget(job: string): void;

@@ -40,7 +40,7 @@ export const workersAt =
         const role = agentNamed(context.settings, agent);
         const payers = pool.fit(role).map(({ providers }) => providers[role.provider]);
         if (!isModel(role)) return "none";
-        // Until a worker says otherwise, dollars are taken to be real, and are capped.
+        // Until a worker reports otherwise, assume that an API key pays, so that the dollar limit applies.
         return payers.length > 0 && !payers.includes("api-key") ? (payers[0] ?? "none") : "api-key";
       },
       converse: (job, workFolder, prompt) => new RemoteTurn(link, job).take(workFolder, prompt),

@@ -9,14 +9,14 @@ import { RemoteFault } from "../git-remote.ts";
 const AT_FIRST_MS = 60_000;
 const RETRY_MS = 2000;
 
-/** How long a run waits for a worker, for Redis or for the git remote. It never waits in silence. */
+/** How long a run waits for a worker, Redis or the git remote. It always reports that it is waiting. */
 export class OutagePolicy {
   underWay = false;
   private readonly said = new Map<string, number>();
 
   constructor(private readonly context: Context) {}
 
-  /** Says what has been amiss since `since`, and throws it once that has lasted too long. */
+  /** Reports a problem that began at `since`, and throws once it has lasted too long. */
   tolerate(trouble: string, since: number): void {
     const limit = Math.min(this.context.settings.config.limits.silence_timeout, this.underWay ? Infinity : AT_FIRST_MS);
     const now = performance.now();
@@ -28,7 +28,7 @@ export class OutagePolicy {
     this.said.set(trouble, now);
   }
 
-  /** Tries again for as long as the git remote is at fault. Once stopped, it tries no second time. */
+  /** Retries while the git remote is failing, but not once the job is stopped. */
   async withRemote<T>(work: () => Promise<T>, signal: AbortSignal): Promise<T> {
     for (const since = performance.now(); ; await pause(RETRY_MS, signal)) {
       try {

@@ -52,7 +52,7 @@ export class Pool {
     clearInterval(this.timer);
   }
 
-  /** What a failed command means. */
+  /** Describes why a Redis command failed. */
   trouble({ name, message }: Error): string {
     const fault = name === "ReplyError" ? `refuses: ${oneLine(message, 200)}` : "does not answer.";
     return `Redis at ${this.address.shown} ${fault}`;
@@ -66,12 +66,12 @@ export class Pool {
     return this.workers.filter((worker) => !this.objection(worker, role));
   }
 
-  /** Passes a worker over until it is started again: for one provider, or for everything. */
+  /** Excludes a worker until it restarts: for one provider, or for everything. */
   bar({ life }: WorkerInfo, why: string, provider?: string): void {
     this.bars.push({ life, why, provider, until: Infinity });
   }
 
-  /** Passes a worker over after a job that it could not do, for longer each time: its network may only have blinked. */
+  /** Skips a worker after a failed job, with a growing backoff, as the failure may be transient. */
   rest({ life }: WorkerInfo, why: string): void {
     const earlier = this.bars.filter((bar) => bar.life === life).length;
     this.bars.push({ life, why, until: performance.now() + FIRST_REST_MS * 4 ** earlier });
@@ -81,7 +81,7 @@ export class Pool {
     this.bars = this.bars.filter((bar) => bar.life !== life || bar.until === Infinity);
   }
 
-  /** Waits for a worker with room for the job, and keeps that room while `work` goes on. */
+  /** Waits for a worker with a free slot, and reserves it while `work` runs. */
   async withWorker<T>(need: Need, work: (worker: WorkerInfo) => Promise<T>): Promise<T> {
     const { role, prefer, signal, onWait } = need;
     const lane: Lane = role ? "turns" : "checks";

@@ -22,8 +22,8 @@ interface SentFile {
 }
 
 /**
- * Posts what a turn sent on its worker. Whatever the files say, each is a message of that agent's in that turn,
- * unsigned, under a name that this machine gives it.
+ * Posts the messages that a turn sent on its worker. Their headers are untrusted: each is posted as that agent in that
+ * turn, unsigned, and under a new file name.
  */
 export function postMail(context: Context, turn: Turn, files: FileBundle): void {
   const { workspace, state } = context;
@@ -31,7 +31,7 @@ export function postMail(context: Context, turn: Turn, files: FileBundle): void 
   const tell = (text: string): void => void notices.push(alert(turn.agent, oneLine(text, 600)));
   const letters = readLetters(files, turn, tell);
   const nameOf = ({ at }: SentFile): string => messageFileName(at, turn.agent);
-  // It is written last, and without it none of the others count.
+  // The `turn-end` is written last, and without it none of the others count.
   const end = letters.findLast(({ room, message }) => room === GENERAL && message.type === "turn-end");
   for (const letter of end ? [...letters.filter((other) => other !== end), end] : letters) {
     const { room, name, at, message } = letter;

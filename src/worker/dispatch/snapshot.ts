@@ -63,7 +63,7 @@ function layout({ context, repo, source }: Link, files: File[]): Layout {
 
 const letters = ({ mail }: State): string[] => [...mail.values()].flatMap(({ id, text }) => (text ? [] : id));
 
-/** Enough to refuse what the bot would refuse, and nothing that others said to each other. */
+/** The part of the state that a worker needs to validate messages, without other agents' mail. */
 function stateFor(state: State, turn: Turn): State {
   const { agent } = turn;
   const { round, phase, nextTask, nextRequest, updatedAt, team, tasks, keys, archived, memory, nextMemory } = state;
@@ -99,10 +99,10 @@ const limitsOf = (limits: Settings["config"]["limits"]): object => ({
   silence_timeout: `${limits.silence_timeout}ms`,
 });
 
-/** A turn on one of these stays on this machine. */
+/** Turns on `fallback` and `escalate` entries run locally, so the worker is not sent those. */
 const NO_ALTERNATIVES = { fallback: [], escalate: [] };
 
-/** All that a teammate may know of an agent. */
+/** The public part of another agent's role. */
 function outline({ name, folder, description, provider, status, reports_to }: Agent): Agent {
   const command = ABILITIES[provider].needsCommand ? "false" : undefined;
   return {
@@ -121,7 +121,7 @@ function roleFile({ name: _, folder, text, description, ...fields }: Agent): Fil
   return [path, { data: Buffer.from(`---\n${header}---\n${text}\n`) }];
 }
 
-/** Masking a secret in a setting would leave a command that fails for no reason that anyone could see. */
+/** Refuses a setting that contains a secret. Masking it would make its command fail for no visible reason. */
 function settings(path: string, values: object): Content {
   const lines = Object.entries(values).flatMap(([key, value]) => {
     const line = `${key}: ${JSON.stringify(value)}\n`;

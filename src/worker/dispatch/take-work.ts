@@ -11,8 +11,8 @@ import { jobRef } from "../git-remote.ts";
 import type { Link } from "./link.ts";
 
 /**
- * Puts the files that a worker pushed into the agent's worktree, as if the agent had edited them there. The commit is
- * then made here, so no history of the worker's reaches a branch. False if the job's ref does not hold that commit.
+ * Transfers a worker's files back: puts what it pushed into the agent's worktree as uncommitted edits. They are
+ * committed here, so no history of the worker's reaches a branch. False if the job's ref does not hold that commit.
  */
 export async function takeWork(
   { repo, remote, source, outages }: Link,

@@ -133,7 +133,7 @@ export class RemoteTurn {
       context.emit({ kind: "progress", turn: this.turn, worker: worker.name, progress: report });
     else if (report.kind === "note") context.note(`On ${worker.name}: ${report.text}`);
     else {
-      // A job that is recalled tells it all again.
+      // A recalled job resends its whole transcript, so start the file afresh.
       if (!this.transcriptBegun) replaceFile(path, "");
       this.transcriptBegun = true;
       appendTranscript(path, report.entries, redactor());
@@ -161,7 +161,7 @@ export class RemoteTurn {
       pool.bar(worker, why);
       return lost(`worker ${worker.name} ${why}`);
     }
-    // From here on a later run must not post them again.
+    // Delete the ticket, so that a later run does not post the messages again.
     rmSync(this.ticketPath, { force: true });
     postMail(context, turn, files);
     replaceFile(holderPath(context.workspace, turn.agent), worker.id);
@@ -187,7 +187,10 @@ export class RemoteTurn {
     return { kind: "interrupted" };
   }
 
-  /** A hook that misses what `setup` failed to make says so itself. */
+  /**
+   * Runs `setup` locally for the commit hooks. Its failure is ignored, as a hook that needs it will report its own
+   * error.
+   */
   private async readyHooks(): Promise<void> {
     const { context, repo } = this.link;
     if (!(await hasCommitHooks(repo))) return;

@@ -30,14 +30,14 @@ export class Clone {
     this.remote = new GitRemote(top, url);
   }
 
-  /** Fetches a job's commit, and gives the repository as the job's project lies in it. */
+  /** Fetches a job's commit, and returns the repository as the job's project lies in it. */
   async fetch(job: string, { source, commit, prefix, folder }: Code): Promise<Repo> {
     const { top, remote } = this;
     // The one local ref tells the remote what is here already.
     await queued(`fetch ${top}`, async () => {
       if ((await remote.fetch(jobRef(source, job, "in"), "refs/rounds/latest")) !== commit)
         throw new Failure(`${remote.shown} lacks the job's commit. Give it the --repo that the run pushes to`);
-      // Whatever HEAD has is not looked through for drafts.
+      // Move HEAD to the commit, so that the search for drafts stops there.
       await git(top, ["update-ref", "--no-deref", "HEAD", commit]);
     });
     const [project, gitDir] = [join(top, prefix), join(top, ".git")];
@@ -45,7 +45,7 @@ export class Clone {
     return { top, project, prefix, gitDir, commonDir: gitDir, workspace: top, leftOut: [join(prefix, folder)] };
   }
 
-  /** Gives `work` the name of a free worktree: if it can, the one whose paths the agent's session knows. */
+  /** Calls `work` with the name of a free worktree, preferring the one that the agent's session last used. */
   async withSlot<T>(agent: string, work: (name: string) => Promise<T>): Promise<T> {
     const free = this.slots.filter(({ busy }) => !busy);
     const slot = free.find((slot) => slot.agent === agent) ?? free[0] ?? { agent, busy: false };

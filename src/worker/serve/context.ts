@@ -3,7 +3,7 @@ import type { Clone } from "./clone.ts";
 
 /** What the parts of a worker share. */
 export interface WorkerContext {
-  /** Its own folder, which holds the clone and the stand-in workspaces. */
+  /** Its own folder, which holds the clone and the workspace replicas. */
   folder: string;
   info: WorkerInfo;
   clone: Clone;

@@ -5,9 +5,9 @@ import { controlKey, controlSchema, type FileBundle, type JobEvent, readWire } f
 
 const TICK_MS = 200;
 
-/** A job's line to its run: reports go out, and wishes come in. */
+/** A job's channel to its run: it sends progress events, and receives control requests. */
 export class JobChannel {
-  /** Called before each sending, to add what has gathered. */
+  /** Called before each send, to add buffered events. */
   gather?: () => void;
   onTold?: (told: FileBundle) => void;
   private readonly stopper = new AbortController();

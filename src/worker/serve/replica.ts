@@ -30,8 +30,8 @@ export interface Replica extends Pick<CheckPayload, "folder" | "files" | "keys">
 }
 
 /**
- * Runs `work` on a workspace made from a job's snapshot, so that the engine, the agent's tools and its `rounds` all work
- * as they do at home. Its journal is empty, and the state stands in the cache. Nothing in it is ever folded.
+ * Runs `work` on a replica of the workspace, built from a job's snapshot, so that the engine, the agent's tools and
+ * `rounds` behave as on the run's machine. Its journal is empty, its state is in the cache, and it is never folded.
  */
 export function withReplica<T>(replica: Replica, work: (context: Context) => Promise<T>): Promise<T> {
   const { home, folder, files, state, repo, emit } = replica;

@@ -112,7 +112,7 @@ async function openWorker(request: WorkerRequest, redis: Redis, say: WorkerConte
     Clone.open(join(folder, "clone"), repo),
     providersHere(request.providers),
   ]);
-  // The folder holds the sessions, so the id goes with it. Machines made from one image differ by their names.
+  // Store the id with the sessions, in this folder. Machines cloned from one image are told apart by their names.
   createFile(join(folder, "id"), randomHex());
   const id = digest(`${hostname()} ${readText(join(folder, "id"))}`);
   const taken = (await readRoster(redis)).some((other) => other.name === wanted && other.id !== id);
@@ -140,7 +140,7 @@ async function stayAnnounced(
   }
 }
 
-/** BullMQ writes an error's text and stack to Redis. */
+/** Masks secrets in an error, as BullMQ writes its text and stack to Redis. */
 function masked(error: Error, say: WorkerContext["say"]): Error {
   const text = redact(maskUrls(error.message));
   say(`A job failed: ${text}`);

@@ -31,7 +31,10 @@ import { withReplica } from "./replica.ts";
 /** The pauses between tries to push a turn's work. */
 const PUSH_PAUSES_MS = [1000, 5000, 15_000, 60_000, 180_000];
 
-/** Runs a turn as the engine runs one at home, in a worktree of the worker's and against a stand-in workspace. */
+/**
+ * Runs a turn on a worker as the engine runs one locally, in the worker's worktree and against a replica of the
+ * workspace.
+ */
 export async function takeTurn(worker: WorkerContext, payload: TurnPayload, channel: JobChannel): Promise<TurnResult> {
   const state = unpackState<State>(payload.state);
   const turn = state.turns.get(payload.turn);
@@ -47,7 +50,7 @@ export async function takeTurn(worker: WorkerContext, payload: TurnPayload, chan
   const result = await withReplica(replica, (context) =>
     worker.clone.withSlot(turn.agent, (slot) => work({ worker, payload, channel, context, job }, slot)),
   ).catch((error: Error) => {
-    // The agent may have run, and paid for it. Only the run can decide on another turn.
+    // Do not let BullMQ retry: the agent may already have spent money, so only the run may start another turn.
     throw new UnrecoverableError(error.message);
   });
   const { outcome } = result.conversation;
@@ -117,7 +120,8 @@ async function runAgent(
   };
   channel.gather = transcriptReader(transcriptPath(workspace, payload.turn), channel);
   const launch = launchFor(workspace, withinCeiling(settings, worker.info), job.turn, cwd, prompt);
-  // A run on this same machine ends all that bears its turn's mark when it recovers.
+  // Use the job's id as the mark. Otherwise a run recovering on this machine would kill these processes as its own
+  // leftovers.
   launch.env.ROUNDS_TURN_MARK = channel.id;
   try {
     const { session: _, ...conversation } = await converse(context, job, launch);
@@ -148,7 +152,7 @@ function pass(event: RunEvent, channel: JobChannel): void {
     channel.report({ kind: "progress", activity: event.progress.activity, spend: event.progress.spend });
 }
 
-/** Makes the stand-in's project a view of the clone's commits, so that the agent can look up a task's change. */
+/** Makes the replica's project a view of the clone's commits, so that the agent can look up a task's change. */
 async function showBranches({ worker, payload, context, job }: Taking): Promise<void> {
   const { project } = context.workspace;
   const { branch } = workOf(context.state, job.turn.task ?? "");
@@ -159,7 +163,7 @@ async function showBranches({ worker, payload, context, job }: Taking): Promise<
   await git(project, ["update-ref", "--stdin"], { input });
 }
 
-/** Work that nobody is waiting for any more, or that cannot be pushed, stays in the clone. */
+/** Pushes the turn's work. If the job was abandoned or the push fails, the work stays in the clone. */
 async function handIn({ worker, payload, channel }: Taking, commit: string): Promise<void> {
   let why = "the run has given the turn up";
   for (const pause of [0, ...PUSH_PAUSES_MS]) {

@@ -10,7 +10,7 @@ import { revise } from "./revise.ts";
 
 type Answer = MessageOf<"answer">;
 
-/** The user's word on a request, an approval gate or a blocked task. */
+/** The user's answer to a request, an approval gate or a blocked task. */
 export function answer(state: State, message: Answer, origin: Origin): Decision {
   const { from, ref, verdict, body } = message;
   if (from !== USER) return refuse("only the user answers or approves. To reply to an agent, send a message");

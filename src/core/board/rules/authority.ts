@@ -41,7 +41,7 @@ export function authorityFault(
   return from === assignee ? `${id} is unblocked by a lead, its creator or the user, not by its assignee` : undefined;
 }
 
-/** Who does a stage, what it asks and whether it counts as finished were all settled by the user. */
+/** Why an agent may not change this stage: only the user sets its assignee, its text and whether it is finished. */
 function stageFault(task: Task, set: Patch<Task>, status?: Status): string | undefined {
   const is = `${task.id} is a stage of a workflow`;
   const field = Object.keys(set).find((key) => key !== "priority" && key !== "due");

@@ -10,7 +10,7 @@ import { sourceOf } from "../workflow/branch.ts";
 import { type Decision, idOf, type Origin, refuse } from "./decision.ts";
 import { fieldFault } from "./fields.ts";
 
-/** A task to be. Its `id` is a stand-in, `#<position>`, until it is known which items are made. */
+/** A task to create. Its `id` is a placeholder, `#<position>`, until it is known which items are accepted. */
 type Item = NewTask & { id: string; title: string; fault?: string };
 
 export function create(state: State, message: MessageOf<"task-create">, origin: Origin): Decision {
@@ -71,7 +71,7 @@ function readItems(state: State, message: MessageOf<"task-create">): Item[] {
 }
 
 function refuseCycles(state: State, items: Item[]): void {
-  // Nothing on the board waits for a new task but its parent, so most messages need no search.
+  // Only its parent can wait for a new task, so most messages need no cycle search.
   const linksInside = items.some((item) => linksOf(item).some((id) => !isTaskId(id)));
   if (!linksInside && !items.some((item) => item.parent && item.depends_on?.length)) return;
   const cycleThrough = cycleFinder(state, items);

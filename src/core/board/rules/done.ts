@@ -34,7 +34,7 @@ export function report(state: State, task: Task, message: ReportMessage, origin:
   const work = workOf(state, id);
   const { turn } = origin;
   if (turn?.end?.fault) return accept(...sendBack(state, task, turn.end.fault));
-  // Work that no turn of the engine watched may have changed anything.
+  // Work that no turn's snapshots covered is assumed to have changed files.
   const changed = !turn?.end || turn.end.changed || work.changed !== false || hasLooseEdits(state, id);
   const set = { status: "in-review", start: task.start ?? day(origin.at), blocked: null } as const;
   return accept(

@@ -31,7 +31,9 @@ export function request(state: State, message: Asking, origin: Origin): Decision
   return accept(...open(state, { from, task: held?.id, subject, body, proposal }));
 }
 
-/** A reported task goes on through its gates, and would take the question along when it is done. Only its review can wait. */
+/**
+ * Whether a request may pause this task. A reported task would finish with the question open, so only its reviewer can.
+ */
 const canHold = (state: State, task: Task, from: string): boolean =>
   task.status === "in-review" ? reviewerOf(nextGate(state, task)) === from : !isFinished(task.status);
 

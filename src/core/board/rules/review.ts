@@ -62,7 +62,7 @@ export const isStale = (state: State, id: string, seen?: string): boolean =>
 export const staleVerdict = (id: string): string =>
   `${id} has been reported again since, and a verdict holds only for what it saw`;
 
-/** Why the verdict cannot be taken as that reviewer's, on the report that the task has now. */
+/** Why the verdict does not count: it must provably come from that reviewer, and be on the task's current report. */
 function sightFault(state: State, task: Task, message: Review, origin: Origin): string | undefined {
   const { report, authors = [] } = workOf(state, task.id);
   const { turn, signed, modifiedAt } = origin;

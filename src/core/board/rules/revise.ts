@@ -9,7 +9,7 @@ import { accept, type Decision, refuse } from "./decision.ts";
 /** The task's notes keep this much of a revision, for its reviewers and for later turns. */
 const NOTE_LENGTH = 6000;
 
-/** Puts a task back in line with the user's words, and with all its attempts. */
+/** Reopens a task with the user's feedback, and restores all its attempts. */
 export function revise(state: State, task: Task, { subject, body, sources, merge }: MessageOf<"answer">): Decision {
   const { id } = task;
   const { revisions = [] } = workOf(state, id);

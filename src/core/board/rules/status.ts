@@ -45,7 +45,7 @@ export function changeStatus(
   }
 }
 
-/** Attempts come back only with a task that had stopped, so that an agent cannot reset its own. */
+/** Attempts are restored only for a task that had stopped, so that an agent cannot reset its own. */
 function putBack(task: Task, by: string): Event[] {
   if (task.status === "blocked" || isFinished(task.status)) return reopen(task, by);
   return [
@@ -54,7 +54,7 @@ function putBack(task: Task, by: string): Event[] {
   ];
 }
 
-/** Takes the open subtasks along, and tells whoever asked for it or made a task that now cannot start. */
+/** Cancels the task and its open subtasks. Notifies whoever asked for it, or created a task that now cannot start. */
 function cancel(state: State, root: Task, by: string, reason: string, at: number): Decision {
   const waits = waitsIn(state);
   const tasks = [root];

@@ -21,7 +21,7 @@ export function endTurn(state: State, message: MessageOf<"turn-end">, origin: Or
     const task = open.kind === "execute" ? open.task : undefined;
     return accept(...events, { kind: "turn-handed-in", id: open.id }, ...startTask(state, from, task, origin.at));
   }
-  // A file that a headless turn wrote itself carries no id.
+  // The agent has a headless turn, which wrote this file directly and so without its turn id.
   if ([...state.turns.values()].some(({ agent, byHand }) => agent === from && !byHand)) return accept(...events);
   if (state.phase === 2 || state.phase === 4) events.push({ kind: "turn-taken-by-hand", agent: from, task: ref });
   return accept(...events, ...startTask(state, from, ref, origin.at));

@@ -54,7 +54,7 @@ export function update(state: State, message: Update, origin: Origin): Decision 
   return accept(...events);
 }
 
-/** A handoff puts a task back in line. A blocked one too, if the sender could have unblocked it. */
+/** Whether a handoff resets the task to pending. For a blocked task, the sender must be allowed to unblock it. */
 function startsAfresh(state: State, task: Task, set: Patch<Task>, message: Update): boolean {
   if (set.assignee === undefined) return false;
   if (task.status === "blocked") return !authorityFault(state, task, set, { ...message, status: "pending" });

@@ -13,15 +13,15 @@ import { closeByBot, type FlowStage, type Running, resultAt, resultsOf } from ".
 import { asText, fill, valueAt } from "./template.ts";
 
 /**
- * The bot's next move in the workflow that a task belongs to. It follows from the board alone, so it may be asked
- * for at any time. Each move changes a task of the workflow, which brings the one after it.
+ * The bot's next step in a task's workflow. It depends only on the board, so it can be called at any time. Each step
+ * changes a task of the workflow, which triggers the next step.
  */
 export const advanceWorkflow = (state: State, task: Task, at: number): Event[] => [
   ...nextMove(state, task, at),
   ...heldBehind(state, task).map(({ id }): Event => ({ kind: "dependency-met", id })),
 ];
 
-/** The bot's tasks in other workflows that waited for this one. Touching them brings their own next move. */
+/** The bot's tasks in other workflows that waited for this one. Touching them triggers their own next step. */
 const heldBehind = (state: State, { id, status, workflow }: Task): Task[] =>
   status !== "done"
     ? []

@@ -36,7 +36,7 @@ export function fanOut(running: Running, stage: FlowStage, held: Task, at: numbe
   ];
 }
 
-/** The temps' tasks for these items. A string, which reads on from the list's name, says why there can be none. */
+/** The temps' tasks for these items, or an error worded to follow the list's name. */
 export function sharesOf(
   team: Team,
   flow: Flow,

@@ -87,7 +87,7 @@ function senderFault(state: State, task: Task, target: Task, message: Return, or
   return task.status === "blocked" && !isRaised ? `${task.id} is blocked` : undefined;
 }
 
-/** A report on a stage whose ground was sent back during the turn. It is no fault of its author's, and does not count. */
+/** Discards a report whose earlier stage was sent back during the turn. That is not its author's fault. */
 export function staleReport(state: State, message: Message, { turn }: Origin): Event[] | undefined {
   if (!isReport(message) || !turn?.task || turn.task !== message.ref) return undefined;
   const task = state.tasks.get(turn.task);

@@ -15,7 +15,7 @@ import { memberOf, type Team, tempName, unknownAgent } from "../team.ts";
 import type { Flow } from "../work.ts";
 import { type FlowStage, fieldsOf, stageTask } from "./stage-task.ts";
 
-/** Makes a task for each stage, and leaves the goal with the bot until all are done. A string says why it cannot. */
+/** Makes a task for each stage, and leaves the goal with the bot until all are done. Returns a string on error. */
 export function startWorkflow(state: State, goal: Task, casting: Casting, at: number): Event[] | string {
   const fault = goalFault(goal) ?? castFault(state.team, casting);
   if (fault) return fault;

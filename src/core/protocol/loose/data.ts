@@ -8,7 +8,7 @@ import { hasContent, type Written } from "./written.ts";
 
 const TOO_DEEP = `it nests more than ${MAX_NESTING} levels deep. Make it flatter.`;
 
-/** The value as JSON data: the one case in which its look decides what it is. */
+/** The value as JSON data. Only here is its type inferred from its text, as in YAML. */
 export function dataOf(value: Written): unknown {
   if (!isBare(value)) return textOf(value, "literal");
   const raw = value.raw.trim();
@@ -52,7 +52,7 @@ function fromYaml(text: string, line: number): unknown {
     throw new Misread(`it has over ${MAX_ALIASES} YAML aliases. Write the values out.`, line);
   }
   try {
-    // The check for repeated keys takes quadratic time, and JSON has none either.
+    // Skip the duplicate-key check, which takes quadratic time. JSON has none either.
     const document = parseDocument(text, {
       prettyErrors: false,
       uniqueKeys: false,

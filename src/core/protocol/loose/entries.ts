@@ -11,7 +11,7 @@ export interface Entry {
   line: number;
 }
 
-/** Gives something for a key that the reader expects here. */
+/** Returns something for a key that the reader expects here. */
 export type Known = (key: string) => unknown;
 
 const QUOTED_KEY = new RegExp(String.raw`^(${QUOTED})\s*:`);

@@ -34,7 +34,7 @@ function blockItems({ head, rest, line: start, source }: Written): Written[] | u
     const open = items.at(-1);
     const bullet = ITEM.exec(text)?.[0];
     const indent = indentOf(text);
-    // A dash that is one column off is a slip, not a list within the item.
+    // A dash that is one column off is a typo, not a nested list.
     if (bullet !== undefined && (!open || indent <= margin + 1)) {
       items.push(new Written(text.slice(bullet.length).trim(), [], start + index + 1, source, bullet.length));
       margin = indent;

@@ -2,8 +2,8 @@ import { MAX_ALIASES, MAX_MESSAGE_BYTES } from "../limits.ts";
 import { Misread } from "./misread.ts";
 
 /**
- * A value as it stands in a YAML-like file, not yet taken for anything. YAML decides by the look of a value what it is,
- * and so misreads `[API] add` and `1.10`. Here the reader says what it expects: text, a list, a map or data.
+ * The raw text of a value in a YAML-like file. YAML infers types from the text, and so misreads `[API] add` and `1.10`.
+ * Here the caller says which type it expects: text, a list, a map or data.
  */
 export class Written {
   constructor(

@@ -7,7 +7,7 @@ import { itemKey } from "./message-keys.ts";
 const OPENING = /^[ \t]{0,3}tasks[ \t]*:[ \t]*(?:#.*|(\[.*))?$/im;
 const FENCE = /^\s*(?:```|~~~)/;
 
-/** Parts a body into its `tasks:` list and the prose around it. */
+/** Splits a body into its `tasks:` list and the prose around it. */
 export function batchList(body: string): { list: Written; prose: string } | undefined {
   if (!OPENING.test(body)) return undefined;
   const lines = body.split("\n");

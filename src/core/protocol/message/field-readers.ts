@@ -17,7 +17,7 @@ export interface Context {
   warn(warning: string): void;
 }
 
-/** Gives the value in its one spelling, or nothing to leave the field out. Throws `Misread` to refuse. */
+/** Returns the value in canonical form, or undefined to omit the field. Throws `Misread` to refuse it. */
 type Reader = (value: unknown, context: Context, key: string) => unknown;
 
 /** One field of a message or of a batch's item. */

@@ -16,8 +16,8 @@ export function messageFileName(at: number, sender: string): string {
 }
 
 /**
- * What a message's name says. The counter in a name of the reference counts as milliseconds, which keeps its order.
- * A name with a day and no time of day is stamped at the start of that day.
+ * Parses a message's file name. The counter in a system-agents-template name is read as milliseconds, which keeps the
+ * order. A name with only a date is stamped at the start of that day.
  */
 export function readFileName(saved: string): { at?: number; sender?: string } {
   const name = `${saved.replace(ENDING, "")}.md`;

@@ -87,7 +87,7 @@ function readValues(fields: Map<string, unknown>, context: Context): Record<stri
   return values;
 }
 
-/** Whether a field that this type lacks says nothing that would be missed. */
+/** Whether a field that this message type lacks can be dropped without a warning. */
 function isIdle(key: string, value: unknown, fields: Map<string, unknown>): boolean {
   if (isNull(value) || value === "" || (Array.isArray(value) && value.length === 0)) return true;
   if (key === "title") return !fields.has("subject");

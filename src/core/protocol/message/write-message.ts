@@ -4,7 +4,7 @@ import { batchList } from "./batch-list.ts";
 import type { Message } from "./message.ts";
 import { DATA_KEYS, ITEM_KEYS, MESSAGE_KEYS } from "./message-keys.ts";
 
-/** A message's file. It reads back equal, but for white space at the ends of its body. */
+/** A message's file. It reads back equal, except for white space at the ends of its body. */
 export function writeMessage(message: Message): string {
   const body = message.body.trim();
   const tasks = message.type === "task-create" ? message.tasks : undefined;

@@ -8,8 +8,8 @@ const AMOUNT = String.raw`^(\$|[Uu][Ss][Dd])? ?[\d.][\d,_. e]*[kKmM]? ?(\$|[Uu][
 const YES_OR_NO = "^([Yy](es)?|[Nn]o?|[Oo](n|ff)|YES|NO|ON|OFF)$";
 
 /**
- * A settings file's schema for editors. The zod schema describes the values once they are read, so this adds the forms
- * that `readSettings` takes for them: `30m`, `20k`, a list without its brackets, a key left empty.
+ * A settings file's JSON Schema, for editors. The zod schema describes parsed values, so this adds the other forms that
+ * `readSettings` accepts: `30m`, `20k`, a list without brackets, an empty key.
  */
 export function editorSchema(schema: z.ZodMiniType, title: string): Node {
   const strict = z.toJSONSchema(schema, { io: "input", target: "draft-7", unrepresentable: "any" });

@@ -56,7 +56,7 @@ export function choicesFor(role: Role, attempts: number, usable = (_: ModelChoic
   const listed = (list: Via["list"]) => alternatives.filter(({ via }) => via?.list === list);
   const ladder = [choiceOf(role), ...listed("escalate")].filter(usable);
   const step = Math.min(attempts, ladder.length - 1);
-  // A pause of the role's own model is no reason to pay for a stronger one.
+  // Before any failed attempt, do not escalate just because the role's own model is paused.
   const reached = attempts === 0 ? ladder.filter(({ via }) => !via) : ladder.slice(step);
   return [...reached, ...listed("fallback").filter(usable)];
 }
@@ -86,7 +86,7 @@ function accountOf(role: Role): string {
   return logins.length > 0 ? `${cli} with ${logins.sort().join(", ")}` : cli;
 }
 
-/** A role's own key, config folder or gateway is another login. This names it, and never gives a secret. */
+/** Names the account for a role with its own key, config folder or gateway. The name never contains a secret. */
 function loginIn(name: string, value: string): string | undefined {
   if (/(KEY|TOKEN)$/.test(name)) return referredTo(value);
   if (/(_HOME|CONFIG_DIR)$/.test(name)) return referredTo(value) ?? value;

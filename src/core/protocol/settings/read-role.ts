@@ -9,7 +9,10 @@ import { readSettings } from "./read-settings.ts";
 import { type Role, roleSchema } from "./role.ts";
 
 const SETTING = `(?:${Object.keys(roleSchema.shape).join("|")}):`;
-/** Settings below a title or a code fence, or with no line above them. Taken for prose, they would be lost in silence. */
+/**
+ * Matches front matter that is below a title or a code fence, or lacks its opening `---`. It would be silently read as
+ * prose.
+ */
 const MISPLACED = new RegExp(String.raw`^(?:(?:.+\n+){1,2}---\s*\n)?${SETTING}.*\n(?:.+\n)*---`);
 
 /** Reads the `role.md` in `agents/<folder>`. Throws a `Failure` that names the line. */

@@ -13,7 +13,7 @@ export type Refuse = (path: Path, fault: string) => never;
 export interface SettingsOptions<T> {
   /** The number of the text's first line in its file. */
   firstLine?: number;
-  /** Pass over top-level keys that are neither known nor a near miss. */
+  /** Ignore top-level keys that are neither known nor a likely typo. */
   ignoreUnknown?: boolean;
   /** Checks what the schema cannot, and may put values in their one spelling. */
   finish?(settings: T, refuse: Refuse): T;

@@ -15,13 +15,13 @@ import { readNumber, settingText, singleItems } from "./settings-scalars.ts";
 export interface Walk {
   /** The line of each value, by `pathKey`. */
   lines: Map<string, number>;
-  /** At the top level, a key that is no near miss of a known one is passed over. */
+  /** Ignore top-level keys that are not a likely typo of a known one. */
   ignoreUnknown: boolean;
 }
 
 const readBoolean = vocabulary(["true", "false"], { true: "yes on y 1", false: "no off n 0" });
 
-/** Takes what is written for what the schema expects there. The schema itself checks the result afterwards. */
+/** Coerces the raw text to the type that the schema expects. The schema validates the result afterwards. */
 export function settingValue(value: Written, schema: z.core.$ZodType, path: Path, walk: Walk): unknown {
   const def = (schema as z.core.$ZodTypes)._zod.def;
   const refuse = (fault: string): never => {
@@ -129,9 +129,9 @@ function firstFit(value: Written, options: readonly z.core.$ZodType[], path: Pat
   let refusal: unknown;
   for (const option of options.toSorted((a, b) => isText(a) - isText(b))) {
     if (option._zod.def.type === "array" && options.some(isText) && !itemsOf(value)) continue;
-    // One word is no map, and the error of another form says more.
+    // A single word cannot be a map, so skip this option: another gives a better error.
     if (option._zod.def.type === "object" && /^[\w-]+$/.test(token(value))) continue;
-    // A name that stands for a map must not hide a fault in a real one.
+    // The shorthand form (a name for a map) must not hide the error in a real map.
     if (option._zod.def.type === "pipe" && refusal && looksLikeMap(value)) continue;
     try {
       const read = settingValue(value, option, path, walk);

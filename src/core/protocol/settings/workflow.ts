@@ -19,16 +19,16 @@ const stageSchema = z.strictObject({
   after: list,
   /** `checks`, `check:<name>`, `review:<role>` or `approval`. */
   gates: list,
-  /** False: the config's gates do not hold here, as for tests that are written before the code. */
+  /** False: the config's gates do not apply here, as for tests that are written before the code. */
   default_gates: z.optional(z.boolean()),
-  /** It may change nothing but documents, so the config's gates do not hold it. */
+  /** It may change nothing but documents, so the config's gates do not apply. */
   documents_only: z.optional(z.boolean()),
   /** The document that later stages are pointed to. */
   writes: text,
   /** `<stage>.<key>`: it is skipped if that value of an earlier result is empty or false. */
   only_if: text,
   attempts: count,
-  /** The role that it goes up to when it is blocked. */
+  /** The role that it is escalated to when it is blocked. */
   escalate_to: text,
   result_schema: z.optional(z.record(z.string(), z.unknown())),
   inputs: list,
@@ -67,7 +67,7 @@ export const workflowSchema = z.strictObject({
 export type Workflow = z.infer<typeof workflowSchema>;
 export type Stage = z.infer<typeof stageSchema>;
 
-/** Whether the config's gates hold a stage that does not name them. */
+/** Whether the config's gates apply to a stage that does not name them. */
 export const hasDefaultGates = ({ default_gates, documents_only }: Stage): boolean => default_gates ?? !documents_only;
 
 export const PLACEHOLDER = /\{\{\s*([^{}]*?)\s*\}\}/g;

@@ -38,7 +38,7 @@ export function readDuration(text: string): number | undefined {
 }
 
 function possibleDays(text: string): string[] {
-  // Nearly every date is written this way, and spares a command the loading of the parser.
+  // Fast path for the usual format, which avoids loading the date parser.
   const [, year, month, day] = /^(\d{4})-(\d\d)-(\d\d)$/.exec(text)?.map(Number) ?? [];
   if (year && month && day && isExists(year, month - 1, day)) return [text];
   const bare = text.normalize("NFKC").trim().toLowerCase().replace(/\s+/g, " ").replace(WEEKDAY, "").replace(CLOCK, "");

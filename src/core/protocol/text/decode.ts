@@ -2,7 +2,7 @@ import { Failure } from "../failure.ts";
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
-/** A file that a person saved. Read leniently, one in another encoding would lose its accents in silence. */
+/** Decodes strictly: a file in another encoding would otherwise silently lose its accents. */
 export function decodeFile(bytes: Uint8Array, place: string): string {
   try {
     return utf8.decode(bytes);

@@ -20,7 +20,7 @@ export function oneLine(text: string, max = Number.POSITIVE_INFINITY): string {
     .trimEnd()}…`;
 }
 
-/** Someone's text as an error shows it. */
+/** Quotes untrusted text for an error message. */
 export const cite = (text: string): string => `"${oneLine(text, 60)}"`;
 
 const COLOUR = new RegExp(String.raw`${CSI}[\d;]*m`, "g");

@@ -10,7 +10,7 @@ export function didYouMean(word: string, candidates: Iterable<string>): string {
 export const wayOut = (word: string, choices: readonly string[]): string =>
   didYouMean(word, choices) || ` Use one of: ${choices.join(", ")}.`;
 
-/** The candidate that `word` is most likely a slip for. */
+/** The candidate that `word` is most likely a typo of. */
 export function nearMiss(word: string, candidates: Iterable<string>): string | undefined {
   const typed = word.toLowerCase();
   let best: string | undefined;
@@ -23,7 +23,7 @@ export function nearMiss(word: string, candidates: Iterable<string>): string | u
   return best;
 }
 
-/** Two letters that changed places are one slip. */
+/** Edit distance, in which swapping two letters counts as one edit. */
 function slips(a: string, b: string): number {
   const edits = distance(a, b);
   return edits === 2 && [...a].sort().join("") === [...b].sort().join("") ? 1 : edits;

@@ -10,8 +10,8 @@ import { contentOf, isBelow, neverCommitted } from "./not-work.ts";
 import { acceptFetched } from "./submodules.ts";
 
 /**
- * Records what `setup`, a hook or an earlier task has left in a worktree whose work was all committed before, so that it is never
- * committed unless someone edits it. A lockfile that an install rewrote is put back, as nothing needs the rewrite.
+ * Records the files that `setup`, a hook or an earlier task left in an otherwise clean worktree, so that they are not
+ * committed unless edited. A lockfile that an install rewrote is restored.
  */
 export async function noteByProducts(repo: Repo, top: string): Promise<void> {
   const record = intactWorktree(top);

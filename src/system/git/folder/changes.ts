@@ -16,7 +16,7 @@ export interface Changes {
 
 export const changedPaths = ({ added, modified, removed }: Changes): string[] => [...added, ...modified, ...removed];
 
-/** `ignoreFile` has patterns that count for less than the project's own. */
+/** The patterns in `ignoreFile` have lower priority than the project's own. */
 export async function scan(folder: Folder, ignoreFile: string): Promise<Changes> {
   // `diff` looks at the files on several threads. With this flag it starts no git inside a submodule.
   const diff = [
@@ -49,7 +49,10 @@ export async function stagedPrivately(folder: Folder, tree: string): Promise<Omi
   return { added: marked("A"), modified: marked("MT"), removed: marked("D") };
 }
 
-/** Gives `work` the tree with these changes. The folder's index takes them only once it has finished, so a kill loses none. */
+/**
+ * Calls `work` with the tree that has these changes. The folder's index is updated only afterwards, so a crash loses
+ * none.
+ */
 export const withStaged = <T>(folder: Folder, changes: Changes, work: (tree: string) => Promise<T>): Promise<T> =>
   withoutGc(folder.source, () => stage(folder, changes, work));
 
@@ -80,12 +83,12 @@ export async function switchFiles(folder: Folder, from: string, to: string): Pro
 export async function putFiles(folder: Folder, tree: string): Promise<boolean> {
   const next = withNextIndex(folder);
   if ((await tryIn(next, ["read-tree", "--reset", "-u", tree])).code !== 0) return false;
-  // Staged there, a file counts even if it is ignored.
+  // Stage them in the folder's own repository, so that ignored files count too.
   copyFileSync(next.index, vacateIn(folder.top, ".git/index"));
   return true;
 }
 
-/** Git replaces an index and never writes into one, so a link is as good as a copy. */
+/** Git replaces an index and never modifies it in place, so a hard link serves as a copy. */
 function withNextIndex(folder: Folder): Folder {
   const index = `${folder.index}-next`;
   for (const stale of [index, `${index}.lock`]) rmSync(stale, { force: true });

@@ -17,11 +17,11 @@ import { checkOutSubmodules } from "./submodules.ts";
 /** The refs that a worktree gets copies of. */
 export const USERS_REFS = ["refs/heads", "refs/tags", "refs/remotes"];
 
-/** Gives a worktree a commit's files. The caller has saved its work, and has its turn in the worktree's queue. */
+/** Checks a commit out in a worktree. The caller must have saved its work, and be inside the worktree's queue. */
 export async function checkOut(repo: Repo, top: string, head: Head, branch?: string): Promise<WorktreeRecord> {
   const before = readWorktree(top) ?? { copied: [] };
   if (!isBots(top)) shelveHeldWork(top, before);
-  // After a kill from here on, the files are a mixture that is no one's work.
+  // Clear the record first: after a crash from here on, the files are a mixture that must not be saved as work.
   updateWorktree(top, { head: undefined, branch: undefined, held: [] });
   await replaceFiles(repo, top, before, head);
   const { gitlinks = [] } = updateWorktree(top, await listDependencies(repo, top, before, head.tree));
@@ -33,7 +33,7 @@ export async function checkOut(repo: Repo, top: string, head: Head, branch?: str
     branch,
     submodules: await checkOutSubmodules(repo.top, top, gitlinks),
     placed: Object.fromEntries(placed),
-    // The checkout has undone what `setup` did to tracked files.
+    // If the checkout reverted what `setup` did to tracked files, `setup` must run again.
     setUp: placed.length < Object.keys(before.placed ?? {}).length ? undefined : before.setUp,
   });
   if (uncovered) await noteByProducts(repo, top);

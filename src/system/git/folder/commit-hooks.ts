@@ -14,7 +14,7 @@ import type { Repo } from "../repo.ts";
 import { git, items } from "../run.ts";
 import { showRepository } from "./check-out.ts";
 
-/** Runs a shell line that runs agents' code, as a check is run. */
+/** Runs a commit hook's shell line. Hooks run agents' code, so they are sandboxed like checks. */
 export type RunHooks = (line: string, cwd: string, env: Record<string, string>) => Promise<ShellResult>;
 
 export type Hooked = { kind: "passed"; message: string } | { kind: "refused"; output: string };
@@ -36,14 +36,14 @@ export async function copyGeneratedHooks(repo: Repo, top: string): Promise<strin
   if (isAbsolute(path) || !folder || !isInside(repo.top, resolve(repo.top, path))) return [];
   const files = items(await git(repo.top, ["ls-files", "--others", "-z", "--", literal(folder)]));
   updateWorktree(top, { copied: [...new Set([...(readWorktree(top)?.copied ?? []), ...files])] });
-  // An agent's edit to one of these would show in no diff.
+  // Always overwrite: an agent's edit to these untracked hooks would show in no diff.
   copyFiles(repo, top, files, { always: true });
   return files;
 }
 
 /**
- * Has the worktree's own repository commit what the bot's index holds, so that the user's hooks see an ordinary commit.
- * Only the verdict and the message are taken from it.
+ * Commits the bot's index in the worktree's own repository, so that the user's hooks see an ordinary commit. Only the
+ * result and the message are used.
  */
 export async function runCommitHooks(
   repo: Repo,

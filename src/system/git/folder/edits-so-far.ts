@@ -10,7 +10,7 @@ import { folderAt, gitIn } from "./folder-git.ts";
 
 const FILES_SHOWN = 500;
 
-/** The uncommitted work in a worktree, as a patch. It stores nothing, as secrets in it have yet to be masked. */
+/** The uncommitted work in a worktree, as a patch. It stores no objects, as its secrets are not yet masked. */
 export function editsSoFar(repo: Repo, top: string): Promise<string> {
   const own = folderAt(repo, top);
   // A copy of the index, so that the turn's end never finds the real one locked.

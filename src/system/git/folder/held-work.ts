@@ -5,8 +5,8 @@ import { linkStats, statsIn, vacateIn } from "../../files/untrusted.ts";
 import { updateWorktree, type WorktreeRecord } from "../places.ts";
 import { isBelow } from "./not-work.ts";
 
-// No commit can hold the work in a submodule or a nested repository. When its worktree goes on to another task, that
-// work is moved to a folder named for the task's branch, and comes back with the task.
+// "Held work" is work in a submodule or nested repository, which no commit can contain. When the worktree moves on to
+// another task, it is moved to a folder named after the task's branch, and restored with the task.
 
 export const HELD = ".held";
 
@@ -37,6 +37,6 @@ export function restoreHeldWork(top: string, branch: string): void {
   for (const path of [shelf, `${shelf}.json`]) rmSync(path, { recursive: true, force: true });
 }
 
-/** Keeps the held work of a branch that is set aside, so that it does not come back to a new branch of that name. */
+/** Sets aside a retired branch's held work, so that it is not restored to a new branch of that name. */
 export const disownHeldWork = (worktrees: string, branch: string): void =>
   rmSync(`${shelfFor(worktrees, branch)}.json`, { force: true });

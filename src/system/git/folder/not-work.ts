@@ -27,7 +27,7 @@ export const SANDBOX_PLACEHOLDERS =
 export const isBelow = (file: string, path: string): boolean =>
   file === path || file.startsWith(path.endsWith("/") ? path : `${path}/`);
 
-/** Stands for a file's content, or for its absence. */
+/** A digest of a file's content, or a marker if it is missing. */
 export const contentOf = (top: string, file: string): string => digest(readIn(top, file) ?? "\0");
 
 /** The paths of a worktree that never reach a commit, whatever is done to them. */
@@ -48,7 +48,7 @@ export function isWork(repo: Repo, top: string, record: WorktreeRecord, file: st
 const isPlaceholder = (file: string): boolean =>
   SANDBOX_PLACEHOLDERS.includes(basename(file)) || basename(dirname(file)) === ".claude";
 
-/** A link to the user's checkout or to another worktree is a shortcut to their dependencies, and means nothing elsewhere. */
+/** A symlink into the user's checkout or another worktree only borrows dependencies, and would be broken elsewhere. */
 function linksToThisMachine(repo: Repo, top: string, file: string): boolean {
   const target = resolve(top, dirname(file), readlinkSync(join(top, file)));
   return !isInside(top, target) && [repo.top, dirname(top)].some((folder) => isInside(folder, realPath(target)));

@@ -10,7 +10,10 @@ import { type RunHooks, runCommitHooks } from "./commit-hooks.ts";
 import { folderAt } from "./folder-git.ts";
 import { publish } from "./publish.ts";
 
-/** What a hook fixes in the task's files is part of the commit. A hook that fixed some and then refused gets a second try. */
+/**
+ * Runs the commit hooks, and includes their fixes in the commit. A hook that fixed files and then failed is retried
+ * once.
+ */
 export async function passHooks(
   repo: Repo,
   top: string,

@@ -19,7 +19,9 @@ export interface View {
   settings?: Record<string, string>;
 }
 
-/** How the user's git treats files, and who they are. Remotes and credentials stay behind, so there is nowhere to push. */
+/**
+ * The git settings to copy: file handling and identity. Remotes and credentials are left out, so nothing can be pushed.
+ */
 const SHARED_SETTINGS =
   /^(core\.(filemode|ignorecase|precomposeunicode|symlinks|autocrlf|eol|sparsecheckout(cone)?|excludesfile|attributesfile)|filter\..+\.(clean|smudge|process)|user\.(name|email)|extensions\.objectformat|submodule\..+\.active)$/;
 
@@ -78,7 +80,7 @@ export function indexStamp(top: string): string | undefined {
 export const hasPrivateWork = (top: string): boolean =>
   !!statsIn(top, ".git/refs/stash") || ownBranches(top).some((ref) => !isSuperseded(top, ref));
 
-/** The bot has committed the files of the branch that was checked out, and of a task's. */
+/** Whether the bot has already saved this branch's files: it is a task's branch, or the one checked out. */
 const isSuperseded = (top: string, ref: string): boolean =>
   ref.startsWith("refs/heads/rounds/") || `${readIn(top, ".git/HEAD")}`.trim() === `ref: ${ref}`;
 

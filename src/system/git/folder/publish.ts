@@ -14,7 +14,7 @@ export interface NewCommit {
   parents: string[];
   message: string;
   author: string;
-  /** It is no draft: the hooks, if any, have passed it. */
+  /** It is not a draft: it has passed the hooks, if there are any. */
   final?: boolean;
 }
 

@@ -17,8 +17,8 @@ const MAKES_ITS_OWN = /-m ?venv\b|\b(virtualenv|uv (sync|venv|run)|poetry|pdm|pi
 const isVenv = (folder: string): boolean => existsSync(join(folder, "pyvenv.cfg"));
 
 /**
- * Sees that a Python project's worktree has a virtual environment of its own, in which the project's code is the
- * worktree's. `setupToCome` is the `setup` line that is about to run there, if any.
+ * Gives a Python project's worktree its own virtual environment, which imports the project's code from the worktree.
+ * `setupToCome` is the `setup` line that is about to run there, if any.
  */
 export async function givePythonEnvironment(repo: Repo, path: string, setupToCome?: string): Promise<void> {
   const top = worktreeTop(path);
@@ -65,7 +65,7 @@ async function makeOverlay(repo: Repo, top: string, name: string, python: string
   updateWorktree(top, { copied: [...new Set([...(readWorktree(top)?.copied ?? []), `${name}/`])] });
   const user = await createVenv(python, repo.project, venv);
   if (!user) return;
-  // Without this file it is no environment, so one that a kill left half made is made again.
+  // This file is put in place last, so an environment that a crash left half made is invalid and gets rebuilt.
   const [config, aside] = [join(venv, "pyvenv.cfg"), join(venv, "pyvenv.cfg.new")];
   renameSync(config, aside);
   writeFileSync(join(venv, ".gitignore"), "*\n");

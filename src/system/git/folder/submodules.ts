@@ -60,7 +60,9 @@ export async function changedSubmodules(
   return changed;
 }
 
-/** Takes what is now in the submodules that the bot left empty for no one's work, since `setup` may have fetched them. */
+/**
+ * Records the contents of submodules that the bot left empty as not being work, since `setup` may have fetched them.
+ */
 export async function acceptFetched(
   top: string,
   { submodules = {}, held = [] }: WorktreeRecord,
