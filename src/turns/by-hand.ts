@@ -20,7 +20,7 @@ import { readyBranches } from "./folders/goal-branch.ts";
 import { forgetFolder } from "./folders/work-folder.ts";
 import { transcriptPath } from "./launch.ts";
 import type { Begun } from "./lifecycle.ts";
-import { beginTurn, mayBeALook, prepareTurn } from "./lifecycle.ts";
+import { beginTurn, mayBeReadingOnly, prepareTurn } from "./lifecycle.ts";
 
 export type HandMode = NonNullable<Turn["byHand"]>;
 
@@ -88,7 +88,7 @@ export function handTurnsOver(context: Context): Turn[] {
  */
 export const handTurnsOvertaken = ({ state }: Context): Turn[] =>
   handTurns(state).filter(
-    (turn) => turn.byHand === "commands" && (mayBeALook(state, turn) || isDelivered(state, turn)),
+    (turn) => turn.byHand === "commands" && (mayBeReadingOnly(state, turn) || isDelivered(state, turn)),
   );
 
 /** Collects a turn's work and records its end. `why` is told to the next turn if this one left its work unfinished. */
@@ -99,7 +99,7 @@ export async function closeByHand(context: Context, { id }: Turn, why: string): 
   const turn = state.turns.get(id);
   if (!turn || turn.end) return;
   const finished = !!turn.handedIn || isDelivered(state, turn);
-  if (!finished && turn.place === "in-place" && (turn.kind !== "execute" || mayBeALook(state, turn))) {
+  if (!finished && turn.place === "in-place" && (turn.kind !== "execute" || mayBeReadingOnly(state, turn))) {
     context.store.commit([{ kind: "turn-abandoned", id }]);
     return forgetFolder(context.workspace, id);
   }

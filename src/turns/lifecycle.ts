@@ -76,13 +76,13 @@ export async function prepareTurn(
 }
 
 /** Whether the user may only have been reading an agent's briefing. Such a turn leaves its task as it is until it ends. */
-export const mayBeALook = ({ team }: State, { byHand, agent }: Turn): boolean =>
+export const mayBeReadingOnly = ({ team }: State, { byHand, agent }: Turn): boolean =>
   byHand === "commands" && !isPerson(memberOf(team, agent));
 
 function beginWork(state: State, turn: Turn): Event[] {
   const { kind, task: id, agent, place, startedAt } = turn;
   if (!id || !state.tasks.has(id) || kind !== "execute") return [];
-  const events = mayBeALook(state, turn) ? [] : startTask(state, agent, id, startedAt);
+  const events = mayBeReadingOnly(state, turn) ? [] : startTask(state, agent, id, startedAt);
   if (place === "worktree" && !workOf(state, id).branch)
     events.push({ kind: "branch-assigned", id, branch: taskBranch(id), goal: goalBranch(state, id) });
   return events;

@@ -6,7 +6,7 @@ const CLUSTER = "it is a Redis Cluster, and the queues need all their keys on on
 const ANSWER_MS = 10_000;
 
 /** Options for BullMQ's workers, whose commands must wait until a broken connection is restored. */
-export const patientOptions = ({ options }: Address): RedisOptions => ({
+export const waitingOptions = ({ options }: Address): RedisOptions => ({
   ...options,
   maxRetriesPerRequest: null,
   connectTimeout: ANSWER_MS,
@@ -16,7 +16,7 @@ export const patientOptions = ({ options }: Address): RedisOptions => ({
 /** A connection that reconnects by itself. Its commands fail at once while Redis is down. */
 export async function connect(address: Address): Promise<Redis> {
   const redis = new Redis({
-    ...patientOptions(address),
+    ...waitingOptions(address),
     lazyConnect: true,
     enableOfflineQueue: false,
     autoResendUnfulfilledCommands: false,

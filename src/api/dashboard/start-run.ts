@@ -26,11 +26,11 @@ export interface StartWish {
 }
 
 /** Null if nothing is left to decide, as when a run is live. It changes nothing. */
-export async function startScreen(workspace: Workspace, wish: StartWish) {
-  const plan = await planFor(workspace, wish);
+export async function startScreen(workspace: Workspace, input: StartWish) {
+  const plan = await planFor(workspace, input);
   if (!plan) return null;
   return {
-    rows: startRows(plan, { team: wish.team ?? "default", changes: wish.request.changes ?? "leave" }),
+    rows: startRows(plan, { team: input.team ?? "default", changes: input.request.changes ?? "leave" }),
     warnings: plan.unreadable.map(describeUnreadable),
     powers: plan.powers.length > 0 ? [FROM_ELSEWHERE, ...plan.powers].join("\n  ") : undefined,
     canRecruit: plan.team.kind === "new",
@@ -47,18 +47,18 @@ export async function startScreen(workspace: Workspace, wish: StartWish) {
  */
 export async function startRun(
   workspace: Workspace,
-  wish: StartWish,
+  input: StartWish,
   { shown, answers }: { shown?: string; answers: Map<string, boolean> },
 ): Promise<Started> {
-  const goal: Goal | undefined = wish.goal ? { text: wish.goal, to: wish.to } : undefined;
-  const plan = goal || shown ? await planFor(workspace, wish) : undefined;
-  if (plan && (shown ? shown !== termsOf(plan) : hasChoices(plan, wish.request)))
+  const goal: Goal | undefined = input.goal ? { text: input.goal, to: input.to } : undefined;
+  const plan = goal || shown ? await planFor(workspace, input) : undefined;
+  if (plan && (shown ? shown !== termsOf(plan) : hasChoices(plan, input.request)))
     throw new Failure("Nothing was started. The project has changed since this was shown. Look at it again.");
-  if (plan && shown) await applyStart(plan, wish.team ?? "default");
+  if (plan && shown) await applyStart(plan, input.team ?? "default");
 
   const task = goal && (await goalTask(workspace, goal));
   try {
-    const request = { ...wish.request, task, sandboxShown: !!(plan && shown) };
+    const request = { ...input.request, task, sandboxShown: !!(plan && shown) };
     const detached = await detach(workspace, request, async (question) => {
       const answer = answers.get(question);
       if (answer === undefined) throw new Unanswered(question);

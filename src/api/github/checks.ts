@@ -8,7 +8,7 @@ import { type CheckRun, checkRunSchema, statusSchema } from "./schemas.ts";
 
 const FAILED = ["failure", "timed_out", "startup_failure"];
 /** A commit's failures are batched into one revision. This is the longest wait for its remaining checks. */
-const PATIENCE_MS = 10 * 60_000;
+const MAX_WAIT_MS = 10 * 60_000;
 const LOGS_READ = 4;
 const LOG_LINES = 120;
 const LOG_LENGTH = 8000;
@@ -24,7 +24,7 @@ export async function failedChecks(github: GitHub, repo: string, commit: string,
   const runs = await github.list(`${path}/check-runs`, checkRunSchema, "check_runs").catch(orNone);
   const statuses = await github.list(`${path}/status`, statusSchema, "statuses").catch(orNone);
   const failed = runs.filter(({ id, conclusion }) => FAILED.includes(conclusion ?? "") && !seen.has(`check-${id}`));
-  const isFresh = ({ completed_at }: CheckRun): boolean => Date.now() - Date.parse(completed_at ?? "") < PATIENCE_MS;
+  const isFresh = ({ completed_at }: CheckRun): boolean => Date.now() - Date.parse(completed_at ?? "") < MAX_WAIT_MS;
   if (failed.length > 0 && failed.every(isFresh) && runs.some(({ status }) => status !== "completed")) return [];
 
   const demands: Demand[] = [];

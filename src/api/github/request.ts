@@ -30,7 +30,7 @@ export async function baseFor(repo: Repo, on: GitHubRepo, goal?: string): Promis
   return { base, notes: ahead > 0 ? [note] : [] };
 }
 
-export interface PullRequestWish {
+export interface PullRequestOptions {
   on: GitHubRepo;
   base: string;
   issue?: IssueRef;
@@ -42,7 +42,7 @@ export async function wantPullRequest(
   workspace: Workspace,
   repo: Repo,
   task: string,
-  wish: PullRequestWish,
+  options: PullRequestOptions,
 ): Promise<void> {
   theUser(workspace, "open a pull request");
   const { state, goal, tasks } = goalTasks(workspace, loadState(workspace).state, task);
@@ -57,7 +57,7 @@ export async function wantPullRequest(
     );
 
   const earlier = readPullRecord(workspace, goal.id);
-  const workflowsAllowed = wish.pushWorkflows || undefined;
+  const workflowsAllowed = options.pushWorkflows || undefined;
   // Reuse the earlier record, unless its pull request has ended and the goal was revised since.
   if (earlier && (isUnderWay(earlier) || earlier.answered === (workOf(state, goal.id).revisions?.length ?? 0)))
     return writePullRecord(workspace, {
@@ -66,7 +66,7 @@ export async function wantPullRequest(
       pull: earlier.pull?.state === "closed" ? { ...earlier.pull, state: "open" } : earlier.pull,
     });
 
-  const { on, base, issue } = wish;
+  const { on, base, issue } = options;
   const name = `rounds/${issue ? `issue-${issue.number}` : goal.id}-${slug(goal.title, "work", 40)}`;
   const taken = await withRetries(() => remoteBranches(repo, on.remote, `${name}*`));
   let head = name;

@@ -62,9 +62,9 @@ function said(found: Probe): Said[] {
     return [{ verdict: "note", text: `found; its login shows at the first turn, and ${found.note}` }];
   const { version = "an unknown version", tested, note } = found;
   const login = `logged in, ${PAYERS[found.payer]}`;
-  const standing: Said =
+  const status: Said =
     version === tested
       ? { verdict: "ok", text: `${version} (the tested version), ${login}` }
       : { verdict: "note", text: `${version} (rounds was tested with ${tested}), ${login}` };
-  return note ? [standing, { verdict: "note", text: note }] : [standing];
+  return note ? [status, { verdict: "note", text: note }] : [status];
 }

@@ -16,8 +16,8 @@ export type AutoLanding = { head: ReportHead } & (
 /** Merges a goal into the user's branch without asking, but only if it is `verified`. */
 export async function landVerified(workspace: Workspace, goal: string): Promise<AutoLanding> {
   const repo = await repoOf(workspace);
-  const look = (): Promise<ReportHead> => reportHead({ workspace, state: loadState(workspace).state }, repo, goal);
-  const head = await look();
+  const readHead = (): Promise<ReportHead> => reportHead({ workspace, state: loadState(workspace).state }, repo, goal);
+  const head = await readHead();
   if (head.status !== "done") return { kind: "unfinished", head };
   if (head.where.kind === "landed") return { kind: "landed", head };
   if (head.where.kind === "nowhere") return { kind: "nothing", head };
@@ -27,7 +27,7 @@ export async function landVerified(workspace: Workspace, goal: string): Promise<
     if (!plan) return { kind: "nothing", head };
     if (plan.open.length > 0) return { kind: "unfinished", head };
     await land(workspace, plan, { kind: "merge" });
-    return { kind: "landed", head: await look() };
+    return { kind: "landed", head: await readHead() };
   } catch (error) {
     if (error instanceof Failure) return { kind: "refused", reason: error.message, head };
     throw error;

@@ -6,7 +6,7 @@ import { EXIT } from "../../core/protocol/failure.ts";
 import { findEvenIfDeleted, findWorkspace } from "../../store/workspace.ts";
 import { collect, JSON_FLAG } from "../options.ts";
 import { printActed } from "../show/acted.ts";
-import { showMended, showStanding } from "../show/journal.ts";
+import { showHealth, showMended } from "../show/journal.ts";
 import { print, report, warn } from "../terminal.ts";
 
 export function register(program: Command): void {
@@ -16,7 +16,7 @@ export function register(program: Command): void {
     .option(...JSON_FLAG)
     .action(async (flags: { json?: boolean }) => {
       const health = await journalHealth(findWorkspace());
-      report(flags, health, showStanding);
+      report(flags, health, showHealth);
       if (health.kind !== "sound") process.exitCode = EXIT.error;
     });
   journal

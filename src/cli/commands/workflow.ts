@@ -53,7 +53,7 @@ function show(given: string, flags: Flags): void {
     const status = settings?.agents.find((agent) => agent.name === name)?.status;
     return { name, status: status ?? (presets.includes(name) ? "preset" : "missing") };
   });
-  const standing: Record<string, string> = {
+  const statusText: Record<string, string> = {
     active: "on the team",
     preset: "will be proposed from its preset",
     missing: "has no agent and no preset",
@@ -77,7 +77,7 @@ function show(given: string, flags: Flags): void {
     "",
     toned("strong", "Roles"),
     ...table(
-      roles.map(({ name, status }) => [name, standing[status] ?? status]),
+      roles.map(({ name, status }) => [name, statusText[status] ?? status]),
       "  ",
     ),
     "",

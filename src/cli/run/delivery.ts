@@ -55,8 +55,8 @@ export async function prepareDelivery(
 
   const { base, notes } = await baseFor(repo, on, found ? undefined : readRef(goal.text));
   warn(notes);
-  const wish = { on, base, issue: found?.issue, pushWorkflows: flags.pushWorkflows };
-  return { goal: withIssue, record: (task) => wantPullRequest(workspace, repo, task, wish) };
+  const options = { on, base, issue: found?.issue, pushWorkflows: flags.pushWorkflows };
+  return { goal: withIssue, record: (task) => wantPullRequest(workspace, repo, task, options) };
 }
 
 /** After a goal that joined a live run has finished. Returns the exit code. */

@@ -11,7 +11,7 @@ import { JOURNAL } from "../../store/workspace.ts";
 const TASKS_SHOWN = 10;
 const RESTORE = "  rounds journal restore   puts back what was recorded here";
 
-export function showStanding(health: JournalHealth): Lines {
+export function showHealth(health: JournalHealth): Lines {
   switch (health.kind) {
     case "sound":
       return [

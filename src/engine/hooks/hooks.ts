@@ -82,9 +82,9 @@ class Hooks {
   private inTurn(hook: Hook, event: HookEvent): Promise<void> {
     this.queue = this.queue.then(async () => {
       // The engine is blocked on the hook, so poll for `rounds stop` here.
-      const lookout = setInterval(() => isAskedToStop(this.context.workspace) && this.stopping.abort(), 250);
+      const stopPoll = setInterval(() => isAskedToStop(this.context.workspace) && this.stopping.abort(), 250);
       const fault = await this.run(hook, event).catch((error: Error) => `could not be run: ${error.message}`);
-      clearInterval(lookout);
+      clearInterval(stopPoll);
       if (fault && fault !== this.faults.get(hook))
         this.context.note(`The ${event} hook of ${this.plugin.name} ${fault}`);
       this.faults.set(hook, fault);

@@ -68,8 +68,8 @@ function toMessage({ config, memory, settings }: Huddle, said: APIMessage, missi
   const own = clean(said, said.content);
   const text = [own, ...extras(said).map((line) => clean(said, line)), ...missing].filter(Boolean).join("\n");
   const name = oneLine(author.global_name || author.username, 40);
-  const standing = isNamed ? "named in the config" : "a guest, who cannot ask for work";
-  const who = `${JSON.stringify(name)} (${author.id}, ${standing})`;
+  const authorKind = isNamed ? "named in the config" : "a guest, who cannot ask for work";
+  const who = `${JSON.stringify(name)} (${author.id}, ${authorKind})`;
   const body = `${heading(said.id, who)}\n${text || (said.attachments.length > 0 ? "" : NO_TEXT)}`;
   const talk = { type: "message", from: SENDER, to: [ALL], subject: `${name} on Discord`, body } satisfies Message;
   if (!isNamed) return talk;

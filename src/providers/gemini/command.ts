@@ -44,7 +44,7 @@ export function geminiCommand(launch: Launch, mode: Mode, extras: Extras): Comma
   const prompt = withoutFileMentions(launch.prompt);
   const userMemory = readOrEmpty(join(home, ".gemini", memory));
   const waits = waitsForUser(launch, mode);
-  const standing = waits ? `${withSkills(launch)}\n\n# Your latest briefing\n\n${launch.prompt}` : withSkills(launch);
+  const memoryText = waits ? `${withSkills(launch)}\n\n# Your latest briefing\n\n${launch.prompt}` : withSkills(launch);
   const opening = waits ? [] : [`--prompt-interactive=${prompt}`];
   return {
     args: [
@@ -59,7 +59,7 @@ export function geminiCommand(launch: Launch, mode: Mode, extras: Extras): Comma
     input: mode === "headless" ? prompt : "",
     files: {
       [policy]: policyOf(launch, mode),
-      [join(own, ".gemini", memory)]: `${userMemory}\n\n${withoutFileMentions(standing)}`,
+      [join(own, ".gemini", memory)]: `${userMemory}\n\n${withoutFileMentions(memoryText)}`,
       [join(own, ".gemini", "settings.json")]: JSON.stringify({ ...settingsOf(launch, mode, theirs), policyPaths }),
     },
     links: linksTo(home, own, ["settings.json", memory]),

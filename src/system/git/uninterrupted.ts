@@ -9,8 +9,8 @@ import { type Repo, resolveRef } from "./repo.ts";
 import { gitArguments, run } from "./run.ts";
 
 /** How long to wait for the index lock, which an editor's `git status` holds briefly. */
-const LOCK_PATIENCE_MS = 1500;
-const FINISH_PATIENCE_MS = 10 * 60_000;
+const LOCK_TIMEOUT_MS = 1500;
+const FINISH_TIMEOUT_MS = 10 * 60_000;
 
 /** One git command as a line of a script. `input` is read from a file, so it does not depend on this process. */
 export interface Step {
@@ -51,11 +51,11 @@ export async function awaitCheckout(repo: Repo): Promise<void> {
   const record = join(folderOf(repo), "process");
   const [pid, from] = readOrEmpty(record).trim().split(" ");
   const began = statSync(record, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  const isRecent = (time: number): boolean => time >= began && time < began + FINISH_PATIENCE_MS;
+  const isRecent = (time: number): boolean => time >= began && time < began + FINISH_TIMEOUT_MS;
   while (pid && isRecent(Date.now()) && isRunning(Number(pid))) await sleep(25);
 
   const lock = join(repo.gitDir, "index.lock");
-  for (let waited = 0; existsSync(lock) && waited < LOCK_PATIENCE_MS; waited += 25) await sleep(25);
+  for (let waited = 0; existsSync(lock) && waited < LOCK_TIMEOUT_MS; waited += 25) await sleep(25);
   const lockedAt = statSync(lock, { throwIfNoEntry: false })?.mtimeMs;
   if (lockedAt !== undefined) {
     if (!isRecent(lockedAt) || (await resolveRef(repo, "HEAD")) !== from)

@@ -6,7 +6,7 @@ import { ifPossible, readOrEmpty, replaceFile } from "../files/files.ts";
 import { identityOf } from "../process/identity.ts";
 
 /** The longest wait for a gc, from its start. A longer one is probably automatic, and prunes nothing recent. */
-const PATIENCE_MS = 60_000;
+const MAX_WAIT_MS = 60_000;
 
 /**
  * Runs `work`, which writes objects and then a ref to them, while no `git gc` runs. With `--prune=now` that would
@@ -34,4 +34,4 @@ function holderOf(lock: string): number | undefined {
 
 const isCollecting = (lock: string): boolean =>
   (holderOf(lock) ?? process.pid) !== process.pid &&
-  Date.now() - (statSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? 0) < PATIENCE_MS;
+  Date.now() - (statSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? 0) < MAX_WAIT_MS;

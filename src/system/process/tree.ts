@@ -19,8 +19,8 @@ const POLL_MS = 20;
 /** SIGINT comes first because an agent CLI answers it by reporting what it has spent. */
 export async function endTree(tree: Tree): Promise<void> {
   let members = findMembers(tree, tree.known?.filter(isAlive).map(({ pid }) => pid) ?? []);
-  const escalate = async (signal: NodeJS.Signals, patienceMs: number, waits: () => boolean) => {
-    for (let waited = 0; waited === 0 || (waited < patienceMs && waits()); waited += POLL_MS) {
+  const escalate = async (signal: NodeJS.Signals, timeoutMs: number, waits: () => boolean) => {
+    for (let waited = 0; waited === 0 || (waited < timeoutMs && waits()); waited += POLL_MS) {
       if (members.length === 0) return;
       // SIGKILL is repeated to catch what was forked in the meantime.
       if (waited === 0 || signal === "SIGKILL") for (const pid of members) ifPossible(() => process.kill(pid, signal));

@@ -1,7 +1,7 @@
 import { type JobsOptions, Queue, Worker } from "bullmq";
 import type * as z from "zod/mini";
 import { oneLine } from "../../core/protocol/text/plain-text.ts";
-import { patientOptions } from "../connection.ts";
+import { waitingOptions } from "../connection.ts";
 import {
   controlKey,
   type FileBundle,
@@ -113,7 +113,7 @@ export class RemoteJob<T> {
 
   /** BullMQ adds a job of one id only once, so this is safe to try again. */
   private async add(data: object): Promise<void> {
-    await this.wish();
+    await this.sendControl();
     await this.queue.add(this.ticket.lane, data, { ...OPTIONS, jobId: this.ticket.job });
     this.unsent = undefined;
   }
@@ -123,7 +123,7 @@ export class RemoteJob<T> {
     const { job } = this.ticket;
     if (this.unsent) await this.add(this.unsent);
     const ended = await this.endOf(await this.queue.getJobState(job));
-    if (!ended) await this.wish();
+    if (!ended) await this.sendControl();
     const { logs } = await this.queue.getJobLogs(job, this.reportsRead);
     this.reportsRead += logs.length;
     return { reports: logs.flatMap((row) => readWire(jobEventSchema, row) ?? []), ended };
@@ -160,7 +160,7 @@ export class RemoteJob<T> {
   /** BullMQ's workers recover stalled jobs. This queue's worker is gone, so the run starts one that only does that. */
   private checkStalls(): void {
     this.stallChecker ??= new Worker(this.queue.name, null, {
-      connection: patientOptions(this.link.address),
+      connection: waitingOptions(this.link.address),
       prefix: PREFIX,
       autorun: false,
       maxStalledCount: 0,
@@ -169,7 +169,7 @@ export class RemoteJob<T> {
     this.stallChecker.startStalledCheckTimer().catch(() => {});
   }
 
-  private async wish(): Promise<void> {
+  private async sendControl(): Promise<void> {
     const { signal, told } = this.watcher;
     const control: JobControl = { stop: signal.aborted, told: told?.() ?? [] };
     await this.link.redis.set(controlKey(this.ticket.job), JSON.stringify(control), "PX", this.ticket.worker.leaseMs);

@@ -17,7 +17,7 @@ import { createFile, readText } from "../../system/files/files.ts";
 import { userStateFolder } from "../../system/files/folders.ts";
 import { redact } from "../../system/secrets/redact.ts";
 import { type Address, maskUrls } from "../address.ts";
-import { connect, patientOptions } from "../connection.ts";
+import { connect, waitingOptions } from "../connection.ts";
 import { locate } from "../git-remote.ts";
 import { announce, describeOffer, readRoster, withdraw } from "../roster.ts";
 import { checkJobSchema, type Lane, PREFIX, queueName, turnJobSchema, type WorkerInfo } from "../wire.ts";
@@ -69,7 +69,7 @@ export async function serve(request: WorkerRequest, signal: AbortSignal, say: Wo
         }
       };
       return new Worker(queueName(worker.info.id, lane), process, {
-        connection: patientOptions(address),
+        connection: waitingOptions(address),
         prefix: PREFIX,
         concurrency: lane === "turns" ? request.concurrency : 1,
         lockDuration: leaseMs,

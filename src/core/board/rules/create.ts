@@ -50,13 +50,13 @@ function readItems(state: State, message: MessageOf<"task-create">): Item[] {
   const keys = new Map<string | undefined, string>();
   for (const [n, { key }] of given.entries()) if (!keys.has(key)) keys.set(key, `#${n}`);
   const link = (ref: string): string => keys.get(ref) ?? idOf(state, ref, message.from);
-  const standIns = new Set(keys.values());
+  const placeholders = new Set(keys.values());
 
   return given.map((fields, n) => {
     const item: Item = { ...patched<NewTask>(shared, fields), id: `#${n}`, title: fields.title?.trim() ?? "" };
     item.depends_on &&= [...new Set(item.depends_on.map(link))];
     item.parent &&= link(item.parent);
-    const missing = linksOf(item).find((id) => !standIns.has(id) && !(isTaskId(id) && statusOf(state, id)));
+    const missing = linksOf(item).find((id) => !placeholders.has(id) && !(isTaskId(id) && statusOf(state, id)));
     const parent = item.parent && isTaskId(item.parent) && statusOf(state, item.parent);
 
     if (!item.title) item.fault = "a task needs a title";
