@@ -38,7 +38,7 @@ export async function newMachine() {
   return { p, checkout, url: pathToFileURL(checkout).href, run };
 }
 
-/** Runs the demo and a round with an installed `rounds`, in a project that has a workspace. */
+/** Runs the demo and a round with an installed `rounds`, and lands the work, in a project that has a workspace. */
 export async function tryOut({ p, checkout, run }, rounds) {
   rmSync(checkout, { recursive: true });
   expect(await run(rounds, ["demo"])).toContain("The project is in");
@@ -46,5 +46,7 @@ export async function tryOut({ p, checkout, run }, rounds) {
   await run(rounds, ["task", "add", "Greet", "--assignee", "alice"]);
   await run(rounds, ["run"]);
   expect(JSON.parse(await run(rounds, ["board", "--json"])).tasks).toMatchObject([{ status: "done" }]);
+  expect(existsSync(p.at("hello.txt"))).toBe(false);
+  await run(rounds, ["land", "--yes"]);
   expect(p.read("hello.txt")).toBe("hello\n");
 }
