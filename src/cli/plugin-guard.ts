@@ -14,7 +14,7 @@ const OPEN_TO_PLUGINS = [
   "plugin list",
 ];
 
-/** A plugin's hooks and commands read and send messages, and do nothing else through `rounds`. */
+/** Restricts plugins to the commands that read and send messages. */
 export function guardPlugins(_program: Command, command: Command): void {
   const plugin = process.env.ROUNDS_PLUGIN;
   const name = command.parent?.parent ? `${command.parent.name()} ${command.name()}` : command.name();

@@ -16,7 +16,7 @@ import type { EnginePorts } from "./ports.ts";
 interface Listener {
   turnEnded(agent: string, conversation: Conversation): void;
   failed(error: unknown): void;
-  /** Any job has ended, well or not. */
+  /** Called when any job ends, successfully or not. */
   changed(): void;
 }
 

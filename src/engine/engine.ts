@@ -39,7 +39,7 @@ export interface EngineOptions extends PreflightOptions {
   checkUpFront: boolean;
 }
 
-/** Carries out the scheduler's steps until it says to stop. */
+/** The run's main loop: carries out the scheduler's steps until it says to stop. */
 export class Engine {
   private readonly jobs: ActiveJobs;
 
@@ -87,7 +87,7 @@ export class Engine {
 
   private async tick(): Promise<void> {
     const { context } = this;
-    // A run that is ending takes no more requests. Their senders see it end, and take the lock themselves.
+    // A run that is ending ignores control requests. Their senders see it end, and take the lock themselves.
     const requests = this.ending ? [] : takeControlRequests(context.workspace);
     if (this.stale || context.store.outdated || requests.length > 0) await this.refresh();
     for (const received of requests) await handleControl(this.controlled(), received);
@@ -183,7 +183,7 @@ export class Engine {
   private async wait(until?: number): Promise<void> {
     const { context, jobs } = this;
     if (this.ending && !jobs.busy) return;
-    // Each headless turn's end reads the rooms, so they are watched only when the run is idle or waits for a person.
+    // The rooms are reread at the end of each headless turn, so watch them only when idle or waiting for a person.
     const watchesRooms = !jobs.busy || handTurns(context.state).length > 0;
     const markStale = (): void => {
       this.stale = true;

@@ -43,7 +43,7 @@ export class ModelChoices {
     return usable.length > 0 ? usable : [choiceOf(role)];
   };
 
-  /** Checks an agent's alternatives, and says which will not be used. False if there was nothing to check. */
+  /** Probes an agent's alternatives, and reports those that cannot be used. False if there was nothing to probe. */
   async vet(agent: string): Promise<boolean> {
     const { settings, state } = this.context;
     const role = agentNamed(settings, agent);
@@ -64,7 +64,7 @@ export class ModelChoices {
     return variantsOf(role).length > 0;
   }
 
-  /** Gives up for this run on the model that could not take a turn. False if the agent has no other. */
+  /** Drops a model that could not take a turn, for the rest of this run. False if the agent has no other. */
   ruleOut(turn: Turn, detail: string): boolean {
     const role = findAgent(this.context.settings.agents, turn.agent);
     const ruledOut = role && this.vetted.get(role.folder)?.ruledOut;

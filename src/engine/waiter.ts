@@ -4,7 +4,7 @@ import { Wakeup, watchControl, watchNewMessages } from "../turns/watch.ts";
 
 /** How the engine sleeps between steps. */
 export interface Waiter {
-  /** Ends the current wait, or else the next. */
+  /** Ends the current wait or, if there is none, the next. */
   notify(): void;
   /**
    * Returns at `until`, on a control request or on `notify`. With `onMessage`, a new message calls it and ends the wait

@@ -29,7 +29,7 @@ export async function serve(workspace: Workspace, caller: Caller): Promise<void>
     if (!tool) return reply(`There is no tool ${name}. The tools are ${Object.keys(TOOLS).join(", ")}.`, true);
     const input = tool.accepts.safeParse(given);
     if (!input.success) return reply(`Nothing was posted. ${input.error.issues.map(describeIssue).join(" ")}`, true);
-    // A model that repeats its last call must not create its tasks twice.
+    // Deduplicate `end_turn`: a model that repeats its last call must not create its tasks twice.
     const ending = name === "end_turn" && caller.turn ? JSON.stringify(given) : undefined;
     if (ending && ending === endedAs) return reply("Your turn is already over.");
     try {

@@ -85,5 +85,5 @@ export type ProviderEvent =
   | { kind: "closing" }
   /** It has gone back to work, so its outcome is open again. */
   | { kind: "continued" }
-  /** An outcome that the process would take long to reach by itself, so it is ended now. */
+  /** An outcome that the process would be slow to reach by itself, so it is killed now. */
   | { kind: "fatal"; outcome: Outcome };

@@ -130,7 +130,7 @@ async function follow(
 const isOverBudget = ({ budget }: Launch, { spend, subscription }: Tally): boolean =>
   spend.tokens > budget.tokens || (budget.usd === undefined && subscription?.credits === "in-use");
 
-/** A CLI that fails before any event would fail so for every task, unless the session that it was to resume is the cause. */
+/** A CLI that fails before its first event is unusable for every task, unless the session to resume is the cause. */
 function failedExit(launch: Launch, tally: Tally, { code, signal }: Exit, errors: string): Outcome {
   const how = signal ? `killed by ${signal}` : code === 0 ? "exited without a result" : `exit code ${code}`;
   const output = (errors || tally.lastWords).slice(-DETAIL_LIMIT + 100);

@@ -40,7 +40,7 @@ const shelfIn = ({ gitDir }: Repository): string => join(gitDir, "rounds", "loca
 
 function repositoryOf(project: string): Repository | undefined {
   const top = upFrom(project).find((folder) => existsSync(join(folder, ".git")));
-  // A repository of dotfiles is not the repository of every folder below it.
+  // Ignore a repository at the home folder: it holds dotfiles, and not the projects below it.
   if (!top || (top !== project && top === homedir())) return undefined;
   // In a linked worktree or a submodule, `.git` is a file that names the directory.
   const named = /^gitdir: (.*)/.exec(readOrEmpty(join(top, ".git")))?.[1];

@@ -46,7 +46,7 @@ export function readPlugins(workspace: Workspace): Plugins {
 export function pluginPowers(workspace: Workspace): string[] {
   return readPlugins(workspace).plugins.flatMap((plugin) => {
     const files = [...readTree(plugin.folder)].map(([path, { data }]) => `${path} ${textDigest(data)}`);
-    // Git ignores a .env, but a pull can still bring one, and it sets the environment of all that runs.
+    // Include the .env in the digest: git ignores it, but a pull can still bring one, and it affects all that runs.
     const version = digest([...files.sort(), readText(join(plugin.folder, ".env"))].join("\n"));
     return shellLinesOf(plugin).map((line) => `plugin ${plugin.name} (files ${version}) ${line}`);
   });

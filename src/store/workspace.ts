@@ -109,7 +109,7 @@ function nearest(folders: string[]): string | undefined {
   return inProject.find(isWorkspace) ?? underOtherName(folders) ?? usual.find(isWorkspace);
 }
 
-/** Such a workspace is looked for only in the first folder and at the top of the repository, never in a home folder. */
+/** Finds a workspace with a custom name. It searches only the first folder and the top of the repository. */
 export const underOtherName = (folders: string[]): string | undefined =>
   [...new Set([folders[0], repositoryIn(folders)])]
     .flatMap((folder) => (folder ? readdirSync(folder).map((name) => join(folder, name)) : []))

@@ -75,7 +75,9 @@ export async function prepareTurn(
   return { folder, prompt: briefing({ ...material, ...found }).text };
 }
 
-/** Whether the user may only have been reading an agent's briefing. Such a turn leaves its task as it is until it ends. */
+/**
+ * Whether the user may only have been reading an agent's briefing. Such a turn does not start its task until it ends.
+ */
 export const mayBeReadingOnly = ({ team }: State, { byHand, agent }: Turn): boolean =>
   byHand === "commands" && !isPerson(memberOf(team, agent));
 

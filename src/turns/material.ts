@@ -42,7 +42,7 @@ export function gatherMaterial(
     checks: settings.config.checks,
     workspace: workspace.root,
     read(file) {
-      // A turn's mail is laid out twice: for the journal, and for the briefing.
+      // Cache the messages, as a turn's mail is laid out twice: for the journal and for the briefing.
       if (!messages.has(file)) messages.set(file, readRoomMessage(workspace, file));
       return messages.get(file);
     },

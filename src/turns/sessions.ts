@@ -7,8 +7,8 @@ import { digest } from "../system/files/digest.ts";
 import { readJson, writeJson } from "../system/files/files.ts";
 
 /**
- * A resumed turn sends the whole conversation again with every request. That is worth it while the conversation is
- * about the task in hand and the provider still has it cached, and otherwise only while it is no larger than a briefing.
+ * A resumed turn resends the whole conversation with every request. That pays off while it is about the same task and
+ * still in the provider's prompt cache. Otherwise it pays only if it is no larger than a briefing.
  */
 const RESUME_BELOW = { otherTask: 16_000, cold: 40_000, warm: 400_000 };
 const CACHE_LIFE_MS = 5 * 60_000;
@@ -29,7 +29,7 @@ const sessionPath = (workspace: Workspace, agent: string): string => workspace.l
 
 const alternativesFolder = (agent: string): string => `${agent}.alternatives`;
 
-/** Each entry of `fallback` and `escalate` has a session of its own, so the role's own is there when it returns. */
+/** Each `fallback` and `escalate` entry has its own session, so the role's own is intact when it switches back. */
 export const sessionKey = ({ name, via }: Role): string =>
   via ? `${alternativesFolder(name)}/${via.list}-${via.index}` : name;
 

@@ -42,7 +42,7 @@ export class Wakeup {
     this.wake?.();
   };
 
-  /** Timers stand still while a laptop sleeps, so a far time is checked against the clock each minute. */
+  /** Timers pause while a laptop sleeps, so a distant deadline is checked against the clock each minute. */
   async sleep(until?: number): Promise<void> {
     while (!this.notified && (until === undefined || Date.now() < until)) {
       const timer = setTimeout(

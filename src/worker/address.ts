@@ -13,7 +13,7 @@ export interface Address {
 const MASK = "***";
 const TLS_FILES = ["ca", "cert", "key"];
 
-/** No error repeats any of the text: in a URL that is wrong, the password could be anywhere. */
+/** Errors never repeat the URL, since in a malformed one the password could be anywhere. */
 export function readAddress(text: string): Address {
   const url = URL.parse(text.trim());
   if (!url?.hostname || !["redis:", "rediss:"].includes(url.protocol) || url.hash || !/^\/?\d*$/.test(url.pathname))

@@ -38,7 +38,7 @@ export async function connect(address: Address): Promise<Redis> {
   throw new Failure(`Redis at ${address.shown} cannot be used: ${causeOf(fault)}. ${wayOut(fault)}`);
 }
 
-/** These two keys are in different slots. A hosted Redis may forbid INFO, which would tell too. */
+/** Detects a cluster by using two keys in different slots. INFO would also tell, but a hosted Redis may forbid it. */
 const isCluster = (redis: Redis): Promise<boolean> =>
   redis.exists("rounds:a", "rounds:b").then(
     () => false,

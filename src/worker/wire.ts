@@ -31,7 +31,7 @@ const kind = <K extends string>(...kinds: K[]) => z.literal(kinds);
 
 export const workerInfoSchema = z.object({
   id: hex,
-  /** Tells one start of a worker from the next. */
+  /** Differs each time that the worker starts. */
   life: hex,
   name,
   version: line(40),
@@ -100,7 +100,7 @@ const outcome = z.union([
   z.object({ kind: kind("usage-limit"), until: z.optional(amount), modelOnly: flag }),
 ]);
 
-/** A session stays on its worker, so those entries are not among them. */
+/** Session entries are left out, since a session stays on its worker. */
 export const entrySchema = z.union([
   z.object({ kind: kind("prompt", "text"), text: z.string() }),
   z.object({ kind: kind("tool-call"), tool: z.string(), input: z.unknown() }),

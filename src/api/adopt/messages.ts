@@ -48,7 +48,7 @@ export function sortMessages(workspace: Workspace, board: ReferenceBoard, cursor
     const passed = nameOf(posted) <= (cursor?.get(room) ?? lastReplies.get(room) ?? "");
     const header = headerForReference(workspace, posted);
     const understood = APPLIED_TYPES.includes(String(header?.type));
-    // The cursor stops at the last file that the bot understood, though it has seen all up to its last run.
+    // The cursor stops at the last file that the old bot could parse, although it saw every file up to its last run.
     if (!passed && (understood || posted.at > board.updatedAt)) sorted.pending.push(posted);
     else {
       sorted.old.push(posted);
@@ -61,7 +61,7 @@ export function sortMessages(workspace: Workspace, board: ReferenceBoard, cursor
 const isReply = ({ reading }: Posted): boolean =>
   (reading.kind === "message" ? reading.message.from : reading.from) === BOT;
 
-/** The reference reads strict YAML up to the next `---`, even in the middle of a line. */
+/** Parses a header as the old bot did: strict YAML up to the next `---`, even in the middle of a line. */
 function headerForReference(workspace: Workspace, { file, reading }: Posted): Record<string, unknown> | undefined {
   if (!file.endsWith(".md")) return undefined;
   try {

@@ -7,7 +7,7 @@ import { cleanLineEnds } from "../../core/protocol/text/plain-text.ts";
 import { BOARD } from "../../store/workspace.ts";
 
 export interface ReferenceBoard {
-  /** When the reference's bot last ran, or 0. */
+  /** When the old bot last ran, or 0. */
   updatedAt: number;
   nextId: number;
   entries: Record<string, unknown>[];
@@ -15,7 +15,7 @@ export interface ReferenceBoard {
   otherKeys: string[];
 }
 
-/** A batch's tasks all share one anchored date, so the library's own limit of 100 is too low. */
+/** Raised from the YAML library's default of 100, since all tasks of a batch alias one anchored date. */
 const MAX_ALIAS_COUNT = 100_000;
 
 export function readReferenceBoard(bytes: Buffer): ReferenceBoard {
@@ -38,7 +38,7 @@ export function readReferenceBoard(bytes: Buffer): ReferenceBoard {
   } catch (error) {
     refuse((error as Error).message.split("\n")[0] ?? "");
   }
-  // The reference's bot leaves an empty file if it is killed while writing. Going on would give old ids to new tasks.
+  // The old bot leaves an empty board if it is killed while writing. Accepting that would give old ids to new tasks.
   if (!isRecord(board) || !("tasks" in board)) refuse('it has no "tasks:" list');
   const { last_updated, next_id, tasks, ...others } = board;
   const entries = tasks ?? [];

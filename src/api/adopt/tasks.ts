@@ -13,7 +13,7 @@ import type { ReferenceBoard } from "./reference-board.ts";
 export interface AdoptedTasks {
   tasks: Task[];
   nextId: number;
-  /** What could not be taken as it stood. */
+  /** Notes on the values that could not be adopted as they were. */
   notes: string[];
 }
 
@@ -108,7 +108,7 @@ function takeLinks(task: Task, tasks: Task[], ids: Set<string>): void {
   }
 }
 
-/** The reference's roles are named in PascalCase, so `FrontEnd` is the agent in the folder `front-end`. */
+/** The old roles are named in PascalCase, so `FrontEnd` is the agent in the folder `front-end`. */
 export function agentOf(written: string, { members }: Team): string {
   const name = meansNone(written) ? "" : readName(written);
   const member = members.find((m) => m.name === name) ?? members.find((m) => squash(m.name) === squash(name));

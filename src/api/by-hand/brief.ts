@@ -40,7 +40,7 @@ export async function brief(view: View, agent: string, overrides: Partial<Materi
     ...material,
     via: "commands",
     diff,
-    // A review that has a folder of its own has a throwaway copy.
+    // A review outside the project's folder is in a throwaway copy.
     folder: reviewed && folder === workspace.project ? undefined : folder,
     conflicts: workFolder?.conflicts,
     unowed: !owed,

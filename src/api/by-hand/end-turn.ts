@@ -16,7 +16,9 @@ export interface TurnEnding {
   messages?: Fields[];
 }
 
-/** Posts a turn's messages and its `turn-end`. They name that file, which comes last, so all count or none. */
+/**
+ * Posts a turn's messages and then its `turn-end`. Each message names that file, so they count together or not at all.
+ */
 export function endTurn(
   workspace: Workspace,
   caller: Caller,

@@ -3,7 +3,7 @@ import { type State, workOf } from "../../core/board/state.ts";
 import { describeWait, waitsIn } from "../../core/board/waits.ts";
 import { isFinished, type Task } from "../../core/protocol/task.ts";
 
-/** As much of a task as the board and the graph show. */
+/** The part of a task that the board and the graph show. */
 export interface Card
   extends Pick<
     Task,

@@ -9,7 +9,7 @@ const CLOCK_MS = 3000;
 /** A change token for each part of a workspace. It differs once that part has changed. */
 export type ChangeMarks = Record<"journal" | "rooms" | "settings" | "live" | "clock", string>;
 
-/** It looks at folders and never at their messages, so its cost does not grow with history. */
+/** It stats folders and never reads their messages, so its cost does not grow with history. */
 export function pulseOf(workspace: Workspace): ChangeMarks {
   const roles = listFolder(workspace.path("agents")).map(({ name }) => workspace.path("agents", name, "role.md"));
   return {

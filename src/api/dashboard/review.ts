@@ -16,7 +16,7 @@ export type Offer =
   /** Why it cannot be landed now. */
   | { kind: "refused"; reason: string };
 
-/** A goal's report, with what bears on trusting it first. Its files are left to the diff. */
+/** A goal's report, with the parts on whether to trust it first. The changed files are left to the diff. */
 export async function reviewOf(workspace: Workspace, id: string) {
   const report = await goalReport(readView(workspace), await repoOf(workspace), id);
   const sections = sectionsOf({ ...report, files: undefined });

@@ -12,7 +12,7 @@ import { hasChoices, planStart, type StartPlan } from "../start/plan-start.ts";
 import { describeUnreadable, startRows } from "../start/wording.ts";
 
 const EXIT_WAIT_MS = 5000;
-/** The screen is drawn before the goal is typed, and is the same for any new goal. */
+/** A placeholder: the start screen is drawn before the goal is typed, and is the same for any new goal. */
 const ANY_GOAL = "A goal that is yet to be typed";
 
 /** `task` is the goal, which is on the board by then. */

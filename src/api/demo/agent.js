@@ -1,5 +1,5 @@
-// A scripted stand-in for an agent. Like any `command` agent, it reads its briefing on standard input,
-// works in the current folder and speaks through `rounds send`.
+// A scripted agent for the demo. Like any `command` agent, it reads its briefing on standard input, works in the
+// current folder and speaks through `rounds send`.
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { setTimeout as pause } from "node:timers/promises";
@@ -27,7 +27,7 @@ assert.deepEqual(${call}, ${expected});
 
 const SCRIPTS = {
   "Count the words of a text"() {
-    // The first try forgets capitals, and reports success all the same.
+    // The first attempt has a deliberate bug (it ignores capitals), and still reports success.
     const mended = briefing.includes("check:test failed");
     const count = `export function count(text) {
   const counts = {};

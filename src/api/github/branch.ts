@@ -47,7 +47,7 @@ export async function changedWorkflows(repo: Repo, tip: string, published: strin
   return (differing[0] ?? []).filter((file) => differing.every((files) => files.includes(file)));
 }
 
-/** It is never forced, so git itself refuses to push over another's commits. */
+/** Never forces, so git itself refuses to overwrite someone else's commits. */
 export async function push(repo: Repo, { repo: { remote }, head }: PullRecord, tip: string): Promise<void> {
   const ran = await tryGit(repo.top, ["push", "--no-follow-tags", "--", remote, `${tip}:${heads(head)}`], {
     hooks: true,

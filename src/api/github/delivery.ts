@@ -8,7 +8,7 @@ import { retryDelay, Unavailable } from "./client.ts";
 import { Follower } from "./follower.ts";
 import { isUnderWay, pullRecords } from "./record.ts";
 
-/** GitHub is asked soon after something has happened, and ever less often while nothing does. */
+/** The polling interval is short after any activity, and backs off while nothing happens. */
 const POLL_MS = { first: 2000, last: 60_000, growth: 1.4 };
 /** Without `--watch`, a run gives up on a long outage. */
 const GIVE_UP = { failures: 6, waitMs: 15 * 60_000 };
@@ -40,7 +40,7 @@ export class Delivery {
     for (const schedule of this.inScope()) {
       const { goal } = schedule.follower.record;
       const revisions = workOf(this.context.state, goal).revisions?.length ?? 0;
-      // Finished work goes out at once, unless GitHub has asked for a pause.
+      // Deliver newly finished work at once, unless a failed request is backing off.
       const isNew = schedule.follower.isOwed && schedule.tried !== revisions && schedule.failures === 0;
       if (schedule.follower.isOwed) schedule.tried = revisions;
       if (isNew || schedule.due <= Date.now()) await this.step(schedule, this.watch && goesOn);
@@ -95,7 +95,7 @@ export class Delivery {
       follower.save({ held });
       schedule.gap = Math.min(schedule.gap * 2, POLL_MS.last);
     }
-    // Only a pull request that is open can bring news.
+    // Keep polling only if there is a pull request to watch.
     schedule.due = watch && follower.record.pull ? Date.now() + schedule.gap : Number.POSITIVE_INFINITY;
   }
 

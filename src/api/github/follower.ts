@@ -50,7 +50,7 @@ export class Follower {
     const tip = await resolveRef(this.repo, heads(localBranch(record)));
     const pull = await findPull(this.github, record, tip);
     if (pull && pull.state !== "open") return this.close(pull);
-    // GitHub moves a pull request whose base is merged, and so may a person.
+    // The base may change: GitHub retargets a pull request whose base is merged, and so can a person.
     if (pull && pull.base.ref !== record.base) this.save({ base: pull.base.ref });
     if (!this.isDone) return false;
     if (this.isOwed || (tip && tip !== record.pushed)) return this.publish(tip, pull);

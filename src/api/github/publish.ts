@@ -48,7 +48,7 @@ export async function findPull(
     `${path}?state=all&head=${encodeURIComponent(`${repo.headOwner}:${head}`)}`,
     pullSchema,
   );
-  // A closed one with other work had a branch of the same name, which has since been deleted.
+  // A closed pull request with other work only had a branch of the same name, which has since been deleted.
   return found.find((other) => other.head.ref === head && (other.state === "open" || other.head.sha === tip));
 }
 

@@ -9,10 +9,10 @@ const REMEMBER_MS = 10 * 60_000;
  */
 export const MARK = "<!-- rounds:";
 
-/** A quotation of the team's reply has the mark further in, and is the writer's own comment. */
+/** Whether the team posted a comment. One that only quotes a team reply has the mark elsewhere, and does not count. */
 export const isTeams = ({ body }: Comment): boolean => (body ?? "").split("\n").some((line) => line.startsWith(MARK));
 
-/** What a reader of the page sees: an HTML comment could tell agents something that nobody has read. */
+/** Strips HTML comments, which could give agents instructions that no reader of the page has seen. */
 export const visibleText = (text?: string | null): string =>
   (text ?? "")
     .replaceAll("\r\n", "\n")
@@ -37,7 +37,7 @@ export class Writers {
     return kept;
   }
 
-  /** `author_association` will not do: a member or collaborator may have read access only. */
+  /** `author_association` is not enough: a member or collaborator may have only read access. */
   private async wrote({ user, author_association }: Comment): Promise<boolean> {
     if (!user) return false;
     const known = this.known.get(user.login);
@@ -47,7 +47,7 @@ export class Writers {
       ({ permission }) => ["admin", "maintain", "write"].includes(permission),
       (error) => {
         if (!(error instanceof Refused)) throw error;
-        // GitHub tells permissions only to those with write access themselves.
+        // GitHub reveals permissions only to callers who have write access themselves.
         return error.status === 403 && author_association === "OWNER";
       },
     );

@@ -113,7 +113,7 @@ function copyTemplate(root: string, found: Destination["found"], options: InitOp
     restores: () => true,
     replaces: () => options.force === true,
   });
-  // Its hashes are recorded all the same, so that no update brings it back.
+  // The recruiter's hashes are still recorded, so that an update treats it as deleted and does not add it.
   const isLeftOut = ({ path }: Change): boolean => !!options.noRecruiter && path.startsWith(`agents/${RECRUITER}/`);
   const changes = [...template.changes.filter((change) => !isLeftOut(change)), ...skills.changes];
   applyChanges(changes);

@@ -9,7 +9,7 @@ const WHY = "rounds writes this folder, so the project's style does not apply he
 
 /** Settings that make a tool leave their own folder alone. Messages are never edited, so they could not be reformatted. */
 const NESTED = {
-  // Prettier finds a pragma in every JSON file, unless it is told to read that as something else.
+  // Prettier sees a pragma in every JSON file, unless another parser is set for it.
   ".prettierrc.yaml": `# ${WHY}\nrequirePragma: true\nparser: markdown\n`,
   ".markdownlint.yaml": `# ${WHY}\ndefault: false\n`,
   "biome.json": '{ "root": false, "files": { "includes": ["!**"] } }\n',

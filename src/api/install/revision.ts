@@ -6,7 +6,7 @@ import { type Manifest, readGlobalSkills, writeGlobalSkills, writeManifest } fro
 import { planAroundOthers, planGlobalSkills, planProjectSkills, skillsAfter, sparingOriginals } from "./skills.ts";
 import { isAgentFile } from "./template.ts";
 
-/** Changes to a workspace's files and to the installed copies of its skills, with the records that go with them. */
+/** Changes to a workspace's files and to the installed copies of its skills, with the manifest entries for them. */
 export interface Revision {
   root: string;
   changes: Change[];

@@ -5,7 +5,7 @@ import type { Finding } from "./doctor.ts";
 
 const WITHOUT = "agents default to `permissions: edit`, and checks run with your rights";
 
-/** A missing sandbox is no fault, since a run goes on without one. */
+/** A missing sandbox is not an error, since a run works without one. */
 export function sandboxFinding(config: Config): Finding {
   const subject = "sandbox";
   if (!wantsSandbox(config)) return { subject, verdict: "note", text: `off, so ${WITHOUT}` };

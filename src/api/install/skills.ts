@@ -59,7 +59,7 @@ export function planGlobalSkills(skills: Files, installed: Hashes, mode: GlobalM
   });
 }
 
-/** Where the user has put a link in place of the installed copies, removing a copy would remove the original. */
+/** Drops removals that would delete an original skill, because the user replaced the installed copy with a symlink. */
 export function sparingOriginals(root: string, changes: Change[]): Change[] {
   const originals = [join(realpathSync(root), "skills"), join(packageRoot, "skills")];
   const isOriginal = ({ base, path }: Change): boolean =>

@@ -21,5 +21,5 @@ export function templateFiles(): Files {
   return new Map([...copied, ...readTree(join(packageRoot, "dist", "schemas"), "bot/schemas/"), ...lintExemptions()]);
 }
 
-/** An agent is the user's, even one that came with the template. */
+/** Agents belong to the user, even those that came with the template. */
 export const isAgentFile = (path: string): boolean => /^agents\/[^_/][^/]*\//.test(path);

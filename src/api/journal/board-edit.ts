@@ -118,7 +118,7 @@ function shown(entry: Entry, key: string): string {
 
 const idOf = (entry: Entry): string => readRef(token(entry.get("id") ?? ""));
 
-/** Read as messages are, since a title typed by hand is seldom quoted as YAML needs. */
+/** Parses leniently, as for messages, since a hand-typed title is seldom quoted as YAML needs. */
 function entriesIn(text: string): Entry[] {
   const tasks = entriesOf(written(text.split("\n"), 1)).find(({ key }) => key === "tasks")?.value;
   const items = tasks?.isBlank ? [] : (listed(tasks) as Written[] | undefined);

@@ -19,7 +19,7 @@ export function restoreLost(workspace: Workspace, ledger: Ledger): string[] {
   return paths;
 }
 
-/** The messages of a history that the user has given up must not come back with a later restore. */
+/** Drops a discarded history's messages from the backup, so that a later restore does not bring them back. */
 export function forgetOtherMessages(workspace: Workspace, { messages }: Ledger): void {
   for (const path of lostFiles(workspace).filter(isInRooms))
     if (!messages.has(inRoom(path)) && !path.includes("/attachments/")) discardBackup(workspace, path);

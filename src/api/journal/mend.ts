@@ -40,7 +40,7 @@ export interface Mended {
 export const SET_ASIDE =
   "These messages came with another journal, where ids may mean other tasks, and were not applied:";
 
-/** Makes one version the journal, and sets aside the messages of the others. Killed at any point, it can be run again. */
+/** Makes one version the journal, and sets aside the messages of the others. It is safe to rerun after a crash. */
 export async function mend(workspace: Workspace, choice: Choice): Promise<Mended> {
   theUser(workspace, "choose a journal");
   const restored = choice === "recorded" ? restoreDeleted(workspace) : [];

@@ -91,7 +91,7 @@ function rebuild(workspace: Workspace): { snapshot: Snapshot; ledger: Ledger; ca
   return { snapshot, ledger, cache: unmatched.size > 0 ? "wrong" : caches[0] ? "same" : "missing" };
 }
 
-/** JSON drops what is `undefined`, so a cache cannot be expected to hold it. */
+/** Round-trips through JSON before comparing, since the cache cannot hold `undefined`. */
 const asData = (state: State): unknown =>
   JSON.parse(JSON.stringify(state, (_, value) => (value instanceof Map || value instanceof Set ? [...value] : value)));
 

@@ -16,7 +16,7 @@ export function refusal(
   const named = firstFew(files, 20, String).join(", ");
   switch (kind) {
     case "dirty": {
-      // A plain stash would take the journal along, and stop a live run.
+      // Stash only these files. A plain stash would include the journal, and stop a live run.
       const paths = files.map((file) => relative(process.cwd(), join(repo.project, file)));
       const stash = shellWords(["git", "stash", "push", "--", ...paths]);
       return new Failure(

@@ -14,7 +14,7 @@ const RUN_REPLY_WAIT_MS = 10_000;
 
 export interface Acted {
   file: string;
-  /** What the bot made of it. Empty if it has not been folded yet. */
+  /** The events that it caused. Empty if it has not been folded yet. */
   events: Event[];
   notes: string[];
 }
@@ -26,7 +26,7 @@ export interface Acted {
 export async function act(workspace: Workspace, caller: Caller, fields: Fields): Promise<Acted> {
   const since = liveRun(workspace) && loadState(workspace).position;
   const { file, warnings } = send(workspace, caller, fields);
-  // A run is waiting for a plugin's hook, and cannot fold meanwhile.
+  // Do not wait for a fold in a turn or a plugin's hook: the run is waiting for those, and cannot fold meanwhile.
   if (caller.turn || (since && isPluginSender(caller.name))) return { file, events: [], notes: warnings };
 
   const folded = await fold(workspace);

@@ -18,7 +18,7 @@ import { roomFor } from "./room-name.ts";
 /** A message with its `<room>/<file>`. A notice from the bot has an id of its own instead. */
 export type MailMessage = Message & { id: string };
 
-/** The caller's unread mail. The user has read it now; an agent, once it ends its turn. */
+/** The caller's unread mail. For the user it is marked read now, and for an agent when its turn ends. */
 export async function readInbox(
   workspace: Workspace,
   { name, turn }: Caller,

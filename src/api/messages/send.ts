@@ -17,12 +17,12 @@ import { completeProposal } from "../team/proposal.ts";
 import { roomFor } from "./room-name.ts";
 import { type Draft, tryOut } from "./trial.ts";
 
-/** A message's fields as someone gave them, with its `room`. */
+/** A message's unparsed fields, with its `room`. */
 export type Fields = Record<string, unknown>;
 
 export interface Sent {
   file: string;
-  /** What was left out of it. */
+  /** Warnings about the parts of it that were dropped. */
   warnings: string[];
 }
 

@@ -14,7 +14,7 @@ import { readRalph } from "./ralph.ts";
 import { readTaskMaster } from "./task-master.ts";
 
 export interface FileOptions {
-  /** Whether it is a plan. Unset: as it looks. */
+  /** Whether to read it as a plan. Unset: detect that. */
   plan?: boolean;
   /** Task Master's tag. */
   tag?: string;
@@ -25,7 +25,7 @@ export type GoalFile = {
   name: string;
   /** Unset for standard input and pipes. */
   path?: string;
-  /** Of an issue. Its text is taken once, as others can change it. */
+  /** An issue's URL. Its text is read only once, as others can edit it. */
   address?: string;
 } & (
   | { kind: "plan"; plan: Plan }

@@ -115,7 +115,7 @@ export function planTasks(
   return { goal: goal?.id ?? (added.length > 0 ? undefined : earlier), messages, split };
 }
 
-/** An item is known by its title, since ids are renumbered and lines move. Equal titles are counted. */
+/** Items are keyed by title, since ids get renumbered and lines move. Duplicate titles get a counter. */
 function itemKeys({ items }: Plan, source: string): Map<string, string> {
   const counts = new Map<string, number>();
   const keys = new Map<string, string>();

@@ -87,5 +87,5 @@ function clash(
   return undefined;
 }
 
-/** A skill has one owner, whatever its files. Case does not count, as on macOS. */
+/** A skill is owned as a whole, and not file by file. Names are case-insensitive, as on macOS. */
 const unitOf = (path: string): string => (/^skills\/[^/]+/.exec(path)?.[0] ?? path).toLowerCase();

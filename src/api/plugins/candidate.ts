@@ -14,7 +14,7 @@ export const BUILT_IN = "built-in";
 
 const ROLE = /^roles\/([^/]+)\.md$/;
 const WORKFLOW = /^workflows\/([^/]+)\.ya?ml$/;
-/** Such as `.env.local`: the plugin's own repository ignores it, and the project's would not. */
+/** Files such as `.env.local`. The plugin's own repository ignores them, but the project's would not. */
 const SECRETS = /(^|\/)\.env\.(?!(example|sample|template)$)[^/]+$/;
 
 /** A plugin that has been read and checked, and is not yet installed. */

@@ -42,7 +42,7 @@ function pluginIn(collection: string, name: string): string | undefined {
   const found = [join(collection, name), join(collection, "plugins", name)].find((folder) =>
     existsSync(join(folder, PLUGIN_FILE)),
   );
-  // A link in a repository may point at any folder of this machine.
+  // Reject a symlink that leads out of the repository, since it could point at any folder of this machine.
   return found && isInside(realpathSync(collection), realpathSync(found)) ? found : undefined;
 }
 

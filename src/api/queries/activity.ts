@@ -14,7 +14,7 @@ import type { Live } from "../run/live.ts";
 const STUCK_AFTER_MS = 5 * 60_000;
 
 export interface Activity {
-  /** `due`: the next run gives it a turn. `waiting`: it has work that something holds. */
+  /** `due`: the next run gives it a turn. `waiting`: it has work that cannot start yet. */
   state: "active" | "due" | "idle" | "waiting" | "stuck" | "benched" | "retired";
   reason: string;
   task?: string;

@@ -34,7 +34,7 @@ export interface Remark {
 
 /** Enough to know what came of a goal, whether to trust it and what to type. */
 export interface ReportHead extends Pick<Task, "id" | "title" | "status" | "proof"> {
-  /** The body of its last report. */
+  /** The body of its last `task-done`. */
   delivered?: string;
   where: Whereabouts;
   /** The tasks that came of it. */
@@ -128,7 +128,7 @@ async function headOf(workspace: Workspace, repo: Repo | undefined, found: GoalT
     tasks: tasks.flatMap(({ id, title, status, assignee, proof }) =>
       id === goal.id ? [] : [{ id, title, status, assignee, proof }],
     ),
-    // Until it is done, a reviewer may yet accept what would be a flag.
+    // No flags until it is done, as a reviewer may still accept the change.
     flags: status === "done" ? flagsOf(evidence) : [],
     accepted: acceptedChanges(evidence),
     concerns: [
@@ -163,7 +163,7 @@ function earlierConcerns({ id, assignee, concerns }: Task, revisions: Revision[]
     );
 }
 
-/** A finished goal needs nothing, whatever was denied or left unread along the way. */
+/** A finished goal needs nothing from the user, whatever was denied or left unread on the way. */
 function needsFor({ workspace, settings, preview: { state } }: View, { goal, tasks }: GoalTasks): Need[] {
   if (tasks.every(({ status }) => isFinished(status))) return [];
   const agenda = agendaOf(state, [goal.id]);

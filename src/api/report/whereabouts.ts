@@ -39,12 +39,12 @@ export async function whereabouts(
   const branch = isolated.branch.goal;
   const [tip, head] = await resolveRefs(repo, [heads(branch), "HEAD"]);
   const pull = readPullRecord(workspace, found.goal.id);
-  // A user who has the goal's branch checked out is looking at its work, and has not merged it.
+  // Having the goal's branch checked out does not count as having merged it.
   const isLooking = tip === head && (await git(repo.top, ["branch", "--show-current"])) === branch;
   const isMerged = head && !isLooking && (await isAncestor(repo, tip ?? commit, head));
   const isWaiting = !!tip && tip !== ownRecord(repo, branch)?.delivered;
   const state = pull?.pull?.state ?? "unopened";
-  // After a merge, a revision is no longer the pull request's.
+  // A revision made after the pull request was merged does not belong to that pull request.
   const isLatest =
     state === "merged" ? commit === pull?.pushed || (!isWaiting && !isMerged) : state === "open" || !isMerged;
   if (pull && state !== "closed" && isLatest)

@@ -127,7 +127,10 @@ function isEditOf({ title, notes }: Task, newTitle: string, text: string): boole
   );
 }
 
-/** A workflow that has begun on the task, or waits for its agents, goes on as it is. */
+/**
+ * The messages for a goal that is already on the board. A workflow that has begun, or waits for its agents, is left
+ * alone.
+ */
 function existing(state: State, id: string, { workflow, to }: Goal): Fields[] {
   const task = state.tasks.get(id);
   if (to && task && !isFinished(task.status) && task.assignee !== readName(to))

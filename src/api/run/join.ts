@@ -2,7 +2,7 @@ import { EXIT, Failure } from "../../core/protocol/failure.ts";
 import type { Live } from "./live.ts";
 import type { RunRequest } from "./run.ts";
 
-/** A goal that joins a live run comes under that run's terms. An option that would not hold is refused, never ignored. */
+/** A goal that joins a live run uses that run's options. A conflicting option is refused, never ignored. */
 export function refuseOwnTerms(live: Live, request: RunRequest): void {
   const differs = {
     "--budget": request.budget !== undefined,

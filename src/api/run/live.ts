@@ -49,7 +49,7 @@ export function trackLive(workspace: Workspace): { live: Live; hear(event: RunEv
   const hear = (event: RunEvent): void => {
     if (event.kind === "terms") {
       live.limits = event.limits;
-      // If a key pays for any of the reported dollars, they are real.
+      // The dollars count as billed if an API key pays for any of them.
       if (ABILITIES[event.provider].reportsDollars)
         live.subscription = live.subscription !== false && event.payer === "subscription";
     } else if (event.kind === "held") live.holds = event.holds;

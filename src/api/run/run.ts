@@ -44,7 +44,7 @@ export interface RunRequest {
   byHand?: boolean;
   budget?: number;
   until?: number;
-  /** When the run sleeps for a message instead of ending. */
+  /** The stop reasons at which the run sleeps for a message instead of ending. */
   lingerOn?: EngineOptions["lingerOn"];
   /** Answers the start's questions, but never whether something may run outside the sandbox. */
   yes?: boolean;

@@ -69,14 +69,14 @@ function sandboxEdit({ settings }: View, given: SandboxGrant, agent?: Agent): Ch
   return { rule, edit: (text) => withGrant(text, settings.config, grant) };
 }
 
-/** A rule that matches nothing fails in silence, so one that cannot match is refused here. */
+/** Refuses a rule that can never match, since it would silently grant nothing. */
 function readRule(given: string): string {
   const text = given.trim();
   const written = toolOf(text);
   const tool = /^mcp__[\w*-]+$/.test(text) ? text : TOOLS.find((name) => name.toLowerCase() === written.toLowerCase());
   const rest = text.slice(written.length);
   if (tool && /^(\(.*\S.*\))?$/.test(rest)) {
-    // Claude Code looks for a file tool's path under Edit alone.
+    // Claude Code matches the paths of all writing tools against `Edit` rules only.
     return (rest && ["Write", "NotebookEdit"].includes(tool) ? "Edit" : tool) + rest;
   }
   const guess = text && !tool ? ` For that command: rounds allow ${shellWords([commandRule(text)])}` : "";
@@ -94,7 +94,7 @@ function checkFit({ workspace, settings }: View, agent: Agent): void {
     throw new Failure(`Nothing was changed. With that rule, ${agent.name} could not take a turn: ${refused}`);
 }
 
-/** Each agent whose task waits for the rule is told, and the task is tried again at no attempt. */
+/** Each agent whose task waits for the rule is told, and the task is retried without costing an attempt. */
 function tellDenied({ workspace, preview: { state } }: View, user: Caller, rule: string, only?: string): void {
   const subject = oneLine(`You may now use ${rule}`, 200);
   for (const to of only ? [only] : state.agents.keys()) {

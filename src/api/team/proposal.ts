@@ -93,7 +93,7 @@ function castingOf(workspace: Workspace, { workflow, cast, from, artifacts }: Sk
     definition,
     cast: Object.fromEntries(names),
     from: from && readName(from),
-    // A start at a later stage builds on what is there.
+    // Starting at a later stage reuses the existing artifacts folder.
     artifacts: artifacts ?? (from ? undefined : freshFolder(workspace, definition)),
   };
 }

@@ -68,7 +68,9 @@ export async function removeAgent(workspace: Workspace, given: string, home?: Ho
   return { folder: agent.folder, tasks, reports: reports.filter((report) => report !== lead), lead };
 }
 
-/** A stage that fans out makes its temps and their gates later, from the names that the workflow began with. */
+/**
+ * Refuses to remove an agent that a pending fan-out stage needs: its temps and gates are created later, from that name.
+ */
 function refuseIfCast(state: State, open: Task[], name: string): void {
   for (const { id } of open) {
     const flow = flowOf(state, id);

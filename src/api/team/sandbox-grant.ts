@@ -3,7 +3,7 @@ import type { Config } from "../../core/protocol/settings/config.ts";
 import { setConfigValue } from "../../core/protocol/settings/edit-settings.ts";
 import { readGrant, type SandboxGrant, sandboxGrants } from "../../core/protocol/settings/sandbox.ts";
 
-/** The grant in its one spelling. Throws a `Failure` if it would open nothing. */
+/** The grant in canonical form. Throws a `Failure` if it would open nothing. */
 export function checkedGrant(grant: SandboxGrant, config: Config): SandboxGrant {
   if (config.sandbox === false)
     throw new Failure("bot/config.yaml says `sandbox: false`, so there is no sandbox to open. Nothing was changed.");

@@ -56,7 +56,7 @@ export class Display {
     this.draw();
   }
 
-  /** Leaves the terminal to a question. */
+  /** Clears the live display, so that a question can use the terminal. */
   async aside<T>(work: () => Promise<T>): Promise<T> {
     this.close();
     try {
@@ -107,7 +107,7 @@ export class Display {
 
   private promptAgain(): void {
     if (!this.question) return;
-    // Readline goes up over the rows that it last drew.
+    // Readline moves the cursor up over the rows that it last drew, so make room for them.
     process.stdout.write("\n".repeat(this.question.getCursorPos().rows));
     this.question.prompt(true);
   }

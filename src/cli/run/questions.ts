@@ -89,7 +89,7 @@ export class Questions {
   }
 }
 
-/** A job that reads its terminal from the background is suspended, and the whole run with it. */
+/** A background job that reads the terminal is suspended, which would stop the whole run. */
 function inForeground(): boolean {
   try {
     return execFileSync("ps", ["-o", "stat=", "-p", String(process.pid)], { encoding: "utf8" }).includes("+");

@@ -46,7 +46,7 @@ async function askUntilYes(plan: StartPlan, choices: StartChoices): Promise<void
       canRecruit && `r: ${choices.team === "default" ? "have the recruiter propose a team" : "take the default team"}`,
       hasChanges && `t: ${choices.changes === "leave" ? "take your changes along" : "leave your changes behind"}`,
     ].filter(Boolean);
-    // Commands from elsewhere are not confirmed by a stray Enter.
+    // Default to no if there are untrusted commands, so that a stray Enter does not confirm them.
     const preset = plan.powers.length > 0 ? "n" : "y";
     const question = `Start? ${preset === "y" ? "[Y/n]" : "[y/N]"}${others.length > 0 ? ` (${others.join("; ")})` : ""}`;
     const answer = (await ask(question)).toLowerCase() || preset;

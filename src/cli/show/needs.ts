@@ -16,7 +16,7 @@ export function showNeeds(needs: Need[]): Lines {
   ];
 }
 
-/** Once the work is finished, what was denied along the way holds nothing up. */
+/** Once the work is finished, earlier denials are no longer urgent. */
 export function byUrgency(needs: Need[], isFinished: boolean): { pressing: Need[]; leftOver: Need[] } {
   const isLeftOver = ({ kind }: Need): boolean => isFinished && kind === "denied";
   return { pressing: needs.filter((need) => !isLeftOver(need)), leftOver: needs.filter(isLeftOver) };
@@ -32,7 +32,7 @@ export const showLeftOver = (needs: Need[]): Lines =>
 
 function showNeed({ kind, text, detail, commands }: Need): Lines {
   const lines = detail?.trim() ? detail.trim().split("\n") : [];
-  // The user decides on all that a question or a proposal says.
+  // Show a question or a proposal in full, since the user decides on all of it.
   const shown = kind === "question" || kind === "proposal" ? lines : lines.slice(-DETAIL_LINES);
   return [
     `  ${oneLine(text)}`,

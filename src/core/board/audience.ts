@@ -3,7 +3,7 @@ import { ALL, type Message, USER } from "../protocol/message/message.ts";
 import type { Mail } from "./state.ts";
 import { memberOf, RECRUITER, reportsOf, staffOf, type Team, teamRoom, topLeads } from "./team.ts";
 
-/** Who is shown a message and whom it wakes. Task messages to `all` reach nobody: the board shows them. */
+/** Who is shown a message and whom it wakes. Task messages to `all` go to nobody, as the board shows their effect. */
 export function audience(team: Team, room: string, message: Message): Pick<Mail, "rank" | "unread" | "wakes"> {
   const others = (names: string[]): string[] =>
     [...new Set(names)].filter((name) => name !== message.from && (name === USER || memberOf(team, name)));

@@ -1,6 +1,6 @@
 import { counted } from "../protocol/text/amounts.ts";
 
-/** Why a task is blocked. The board shows it in words, which the bot never reads back. */
+/** Why a task is blocked. The board shows it as text, which the bot never parses. */
 export type BlockReason =
   /** An agent or the user blocked it. */
   | { kind: "stated"; text: string }

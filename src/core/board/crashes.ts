@@ -10,7 +10,7 @@ import type { Turn, TurnEnd } from "./turn.ts";
 
 /** The turns of one model that failed in the same unknown way. */
 export interface Crashes {
-  /** The error, without what differs from one request to the next. */
+  /** The error text, without the parts that vary between requests. */
   signature: string;
   /** Their tasks, or their agents for plan turns. */
   subjects: string[];

@@ -2,7 +2,7 @@ import { renderBoard, renderTasks } from "./render.ts";
 import type { State } from "./state.ts";
 
 const FILE = "tasks/board.yaml";
-/** Less than a task's lines, and enough to show the id of a task whose status changed. */
+/** Fewer lines than a task has, but enough to show the id of a task whose status changed. */
 const CONTEXT = 12;
 
 /** How a round changed `board.yaml`, as a unified diff. */

@@ -43,7 +43,7 @@ export type Event =
   | { kind: "turn-ended"; id: string; end: TurnEnd; result: TurnResult }
   /** A turn by hand has sent its `turn-end`, and waits for its work to be collected. */
   | { kind: "turn-handed-in"; id: string }
-  /** A briefing was read and no work is known to have followed, so the turn counts for nothing. */
+  /** A briefing was read and no work followed, so the turn is discarded. */
   | { kind: "turn-abandoned"; id: string }
   /** A `turn-end` from an agent that had not begun a turn. */
   | { kind: "turn-taken-by-hand"; agent: string; task?: string }
@@ -62,7 +62,7 @@ export interface Notice {
   text: string;
   wakes: boolean;
   room?: string;
-  /** Set on those that answer a message, so that one read in a preview is the same one after the fold. */
+  /** Set on replies to a message, so that a notice read in a preview is recognised after the fold. */
   id?: string;
   /** Set if it says that a part of that message was left out. */
   warning?: string;

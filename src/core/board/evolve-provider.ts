@@ -14,7 +14,7 @@ import { choiceOfTurn } from "./pause.ts";
 import { type State, workOf } from "./state.ts";
 import type { Turn, TurnEnd } from "./turn.ts";
 
-/** Readings of one window give its reset within this much of each other. */
+/** Two readings are of the same window if their reset times are this close. */
 const RESET_DRIFT_MS = 30 * 60_000;
 
 /** The latest that is known of a subscription. */
@@ -46,7 +46,7 @@ export function modelOfTurn({ using, end }: Pick<Turn, "using" | "end">): string
   return modelName({ ...using, account: using.provider, model: end.model ?? using.model });
 }
 
-/** Books a turn's spend to its model and its subscription. */
+/** Attributes a turn's spend to its model and its subscription. */
 export function accountForModel(state: State, turn: Turn, end: TurnEnd): void {
   const { using } = turn;
   if (!using) return;
@@ -85,7 +85,7 @@ function takeReading(state: State, { account }: ModelChoice, report: Subscriptio
     const last = report.last[name];
     if (!last) continue;
     const before = (inThisRun ? known[name] : undefined) ?? report.first[name] ?? last;
-    // Turns that ran side by side may end in another order than their readings were taken.
+    // Parallel turns may end in another order than their readings were taken, so ignore an older reading.
     const outdated = isLater(before, last) || (!isLater(last, before) && last.percent < before.percent);
     points[name] = outdated ? 0 : last.percent - (isLater(last, before) ? 0 : before.percent);
     latest[name] = outdated ? before : last;

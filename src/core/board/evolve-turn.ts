@@ -15,7 +15,7 @@ export function startTurn(state: State, { turn, pinned, woken }: EventOf<"turn-s
   state.taken = [...state.taken, { agent, kind, task }];
   state.queue = [...state.queue, ...pinned];
   if (woken) for (const [id, assignee] of state.asleep) if (assignee === agent) state.asleep.delete(id);
-  // Reading a briefing makes nobody an author, so a turn by hand counts only once it has ended.
+  // Reading a briefing does not make an agent an author, so a turn by hand counts only once it has ended.
   if (task && kind === "execute" && !turn.byHand) addAuthor(state, task, agent);
 }
 

@@ -19,7 +19,7 @@ const REDUCERS: Reducers = {
     { authors, evidence = NO_EVIDENCE, ...work },
     { report, by, changed, tree, summary, testsChanged = work.testsChanged, alreadyFailing },
   ) => ({
-    // The changes that an earlier report explained are still in the work, so its reason stands.
+    // Keep an earlier report's reason, as the test changes that it explained are still in the work.
     testsChanged,
     gatesPassed: null,
     evidence: { ...evidence, report, changed, checks: [], testFiles: [], testsChanged, alreadyFailing },

@@ -66,7 +66,7 @@ export function extend(fold: Pick<Fold, "events" | "state">, events: Event[], at
   }
 }
 
-/** The events for one file: that it was folded, and what it does or why it does nothing. */
+/** The events for one file: that it was folded, and its effects or the reason for refusing it. */
 export function judge(state: State, posted: Posted): Event[] {
   const { file, room, at, hash, reading } = posted;
   if (reading.kind === "fault") return refusal(state, posted, reading.from, reading.reason);

@@ -71,7 +71,10 @@ export function advanceGates(state: State, task: Task, at: number): Event[] {
   return block(state, task, { kind: "no-verdict", gate: gate.name, reviewer: gate.reviewer, turns });
 }
 
-/** Whether a task that has passed its gates still needs the bot: to land it, or to see that nothing changed since a verdict. */
+/**
+ * Whether a task that has passed its gates still needs the bot: to land it, or to verify that nothing changed since a
+ * verdict.
+ */
 export function awaitsDelivery(state: State, { id }: Task): boolean {
   const { branch, report } = workOf(state, id);
   return !!branch || (!!report?.tree && parseGates(report.passed).some(({ kind }) => kind !== "check"));
@@ -122,7 +125,7 @@ export function finish(
   ];
 }
 
-/** Whether the task exists to make this check pass, so that a failing baseline does not excuse it. */
+/** Whether the task exists to make this check pass, so that a failing baseline is no excuse. */
 export const mustMend = (task: Task, check: string): boolean =>
   !!task.workflow && !!task.gates?.includes(checkGate(check).name);
 
@@ -152,7 +155,7 @@ export function giveBack(task: Task, feedback: Feedback): Event[] {
   return [...reopened, { kind: "report-withdrawn", id }, { kind: "feedback-given", id, feedback }];
 }
 
-/** Blocks a task and raises it: to the assignee's lead the first time, and after that to the user. */
+/** Blocks a task and escalates it: to the assignee's lead the first time, and after that to the user. */
 export function block(state: State, task: Task, reason: BlockReason, by: string = BOT): Event[] {
   const { id } = task;
   const text = describeBlock(reason);

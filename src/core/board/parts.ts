@@ -15,7 +15,7 @@ export function partsOf(state: State, id: string): Task[] {
   );
 }
 
-/** The parts whose changes are in the work. A branch that never landed is not. */
+/** The parts whose changes are included in the work. A part whose branch never landed is not. */
 export const changedParts = (state: State, id: string): Task[] =>
   partsOf(state, id).filter((part) => {
     const { changed, branch, landed, evidence } = workOf(state, part.id);

@@ -7,7 +7,7 @@ import { memberOf } from "./team.ts";
 import type { Turn } from "./turn.ts";
 
 const FIRST_BACKOFF_MS = 5000;
-/** A usage limit that names no reset is not over in seconds. */
+/** The first backoff for a usage limit with no reset time. Such a limit lasts longer than an outage. */
 const FIRST_LIMIT_BACKOFF_MS = 60_000;
 const LONGEST_BACKOFF_MS = 15 * 60_000;
 

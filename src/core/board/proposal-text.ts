@@ -15,7 +15,10 @@ const MEANING: Record<Permissions, string> = {
   bypass: "RUNS ANY COMMAND WITH YOUR RIGHTS",
 };
 
-/** What approving would do. It comes from the proposal itself, and the proposer's words follow as a quotation. */
+/**
+ * Describes what approving would do. The text is generated from the proposal, and the proposer's own words follow,
+ * quoted.
+ */
 export function describeProposal({ agents, workflow, config = {} }: CheckedProposal, team: Team, reasons = ""): string {
   const quoted = (text: string, margin: string): string => plainText(text).trim().replaceAll(/^/gm, `${margin}> `);
   const lines = agents.flatMap(({ role, preset }) => [
@@ -49,7 +52,7 @@ function powersOfRole(role: Role): string[] {
 const describeLevel = (level?: Permissions): string =>
   level ? `${level} (${MEANING[level]})` : "the default (sandbox where there is one, and edit where not)";
 
-/** JSON shows a line break or an escape that plain text would hide. */
+/** Shown as JSON, which reveals a line break or an escape that plain text would hide. */
 export function extraPowers({ command, allow, uses, args, env, fallback, escalate }: Role): string[] {
   return Object.entries({ command, allow, uses, args, env, fallback, escalate })
     .filter(([, value]) => value && Object.keys(value).length > 0)

@@ -23,7 +23,7 @@ export interface CheckedProposal {
   config?: Proposal["config"];
 }
 
-/** A string says what is wrong with it. */
+/** Parses and validates a proposal. Returns a string on error. */
 export function readProposal(given: unknown): CheckedProposal | string {
   const parsed = proposalSchema.safeParse(given);
   if (!parsed.success) {

@@ -10,7 +10,7 @@ const KEY_ORDER = [
 ] as const satisfies (keyof Task)[];
 
 const rendered = new WeakMap<Task, string>();
-/** Most tasks share the values of these keys with many others. */
+/** Keys whose values most tasks share. */
 const common = new Map(
   ["goal", "phase", "type", "priority", "created_by", "assignee", "start", "due", "done", "status"].map((key) => [
     key,

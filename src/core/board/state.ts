@@ -71,7 +71,10 @@ export interface State {
   seen: Map<string, string>;
   /** Recently refused files to their hashes, so that a corrected one is folded again. */
   refused: Map<string, string>;
-  /** Unfolded files that a turn was shown. They fold first and in this order, so the ids that it saw hold. */
+  /**
+   * Unfolded files that a turn was shown. They are folded first and in this order, so the ids that the turn saw stay
+   * valid.
+   */
   queue: string[];
 }
 

@@ -9,7 +9,7 @@ const TEMP = /^(.+)-t([1-9]\d*)$/;
 
 export type Member = Pick<Role, "name" | "description" | "provider" | "status" | "reports_to"> & { folder: string };
 
-/** The roster and the rules of the config that decisions rest on. It is in the journal, so `decide` needs no file. */
+/** The roster and the config rules that decisions depend on. It is in the journal, so `decide` needs no file. */
 export interface Team {
   members: Member[];
   checks: string[];

@@ -2,7 +2,7 @@ import type { Evidence } from "../proof/evidence.ts";
 import type { BlockReason } from "./block-reason.ts";
 import type { Baseline, Feedback, Flow, Revision, Work } from "./work.ts";
 
-/** Only `failed` holds a task back. `no-tests`: there was no check to detect. */
+/** Only `failed` sends a task back. `no-tests`: no check could be detected. */
 export type Verdict = "passed" | "flaky" | "cached" | "still-failing" | "no-tests" | "failed";
 
 /**
@@ -56,7 +56,7 @@ export type WorkEvent = { id: string } & (
   | { kind: "block-lifted" }
   | { kind: "task-reopened"; byUser: boolean }
   | { kind: "task-handed-over"; from: string; note: string; turn?: string; checkpoint?: string }
-  /** A turn ended well, and did not report it. */
+  /** A turn ended normally without reporting the task. */
   | { kind: "task-left-unfinished"; summary: string; files: string[] }
   /** On a goal: the user has said something about one of its tasks. */
   | { kind: "ruling-made"; about: string; text: string }

@@ -27,10 +27,10 @@ export function boardSections(material: Material, waits: Waits): string[] {
   const offered = turn.offered.flatMap((id) => state.tasks.get(id) ?? []);
   const raised = open.filter(({ id, status }) => status === "blocked" && workOf(state, id).raisedTo === agent);
   const own = open.filter((task) => task.assignee === agent).sort(byUrgency);
-  // The goal is printed in full above, and so are the tasks that this agent is asked about.
+  // Skip the goal and the tasks that this agent is asked about, which are printed in full above.
   const goal = state.tasks.get(workOf(state, turn.task ?? "").root ?? "");
   const listed = new Set([...offered, ...raised, ...own, goal, ...consultedOn(state, agent)]);
-  // The briefing of a stage has the whole workflow in one line.
+  // Skip the stages of its own workflow, which the briefing already lists in one line.
   const ownFlow = flowOf(state, turn.task ?? consultedOn(state, agent)[0]?.id ?? "");
   const inOwnFlow = (task: Task): boolean => !!task.workflow && flowOf(state, task.id) === ownFlow;
   const others = open.filter((task) => !listed.has(task) && task.parent !== (turn.task ?? "") && !inOwnFlow(task));
@@ -58,7 +58,7 @@ export function boardSections(material: Material, waits: Waits): string[] {
   ];
 }
 
-/** Only what the bot will take: no agent can reassign or cancel a stage. */
+/** Suggests only actions that the bot accepts: no agent can reassign or cancel a stage. */
 function remedies(state: State, task: Task): string {
   const stages = returnable(state, task);
   const updates = [

@@ -81,7 +81,7 @@ function aboutTask(material: Material, task: Task, waits: Waits, mail: string): 
 const heading = ({ round, kind, agent, task }: Material["turn"]): string =>
   `# Round ${round}, ${kind === "plan" ? "plan" : "execute"}: ${agent}${task ? `, ${task}` : ""}`;
 
-/** After a handoff, that turn may have been the giver's. */
+/** After a handoff, the interrupted turn may have been the previous assignee's. */
 function cutOffSection({ why, sent, files }: CutOff, whose: string): string {
   return section(
     `${whose} was cut off`,

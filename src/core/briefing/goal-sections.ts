@@ -31,7 +31,10 @@ export function rulingsSection({ state }: Material, task: Task, shown: string): 
   );
 }
 
-/** Why the tasks of a workflow came back, in the order of its stages. `shown` is the task whose last finding is elsewhere. */
+/**
+ * Why the tasks of a workflow were sent back, in the order of its stages. `shown` is the task whose last finding is
+ * elsewhere.
+ */
 export function findingsSection(material: Material, task: Task, shown?: string): string {
   const { state } = material;
   const all = tasksOfWorkflow(state, task).flatMap((each) => {

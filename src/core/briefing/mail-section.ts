@@ -69,7 +69,7 @@ function letter(material: Reader, { id, from, text }: Mail, limit: number): stri
   return message ? messageText(id, message, limit, material) : `From ${from}: ${oneLine(id)} can no longer be read.`;
 }
 
-/** Only the bot's notices are shown. That a colleague ended a turn tells an agent nothing that the board does not. */
+/** Shows only the text of the bot's notices. A colleague's `turn-end` adds nothing to what the board shows. */
 const summary = ({ text = "" }: Mail): string => quote(oneLine(text, 200));
 
 function fit(mail: Mail[], room: number, render: (mail: Mail) => string): { texts: string[]; left: Mail[] } {

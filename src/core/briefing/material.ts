@@ -11,7 +11,7 @@ export interface Material {
   turn: Pick<Turn, "agent" | "kind" | "task" | "round" | "offered">;
   /** How this agent answers: through the MCP tools, or by running `rounds`. */
   via: Abilities["reportsBy"];
-  /** Whether it is taken by hand although none is due. */
+  /** Whether it is taken by hand although no turn is due. */
   unowed?: boolean;
   checkpoint?: string;
   /** The paths of its `knowhow/` notes. */

@@ -87,7 +87,7 @@ function baselineSection({ state, baseline }: Material, { id }: Task): string {
   );
 }
 
-/** The board adds a report to its task's notes, where it would pass for the words of whoever set the task. */
+/** Strips the report from a task's notes, where it would look like part of the task's instructions. */
 const withoutReport = (notes: string | null, report?: string): string | null =>
   notes && report
     ? notes

@@ -49,7 +49,7 @@ export async function expandCommand(command: string, read: ReadFile): Promise<Ex
         for (const rule of rules.filter(({ target }) => target === name)) {
           names.add(name);
           follow(rule.recipe);
-          // What only builds the code is no part of the check.
+          // Follow only the prerequisites that are checks. Build steps are no part of the check.
           for (const needed of rule.needs) if (CHECK_SCRIPT.test(needed) && !needed.includes(".")) targets.add(needed);
         }
       }

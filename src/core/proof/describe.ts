@@ -37,7 +37,7 @@ const OUTCOMES: Record<CheckRecord["outcome"], string> = {
   failed: "failed",
 };
 
-/** Such as `check:test (npm test) passed: 12 passed, 1 skipped; before: 10 passed`. */
+/** One line for a check, such as `check:test (npm test) passed: 12 passed, 1 skipped; before: 10 passed`. */
 export function describeCheck({ name, command, outcome, detected, counts, baseline }: CheckRecord): string {
   const now = counts ? `: ${describeCounts(counts)}` : "";
   const before = counts && baseline ? `; before: ${describeCounts(baseline)}` : "";

@@ -1,7 +1,7 @@
 const FAILURE =
   /fail|error|exception|panic|fatal|not ok|assert|expected|mismatch|[✗✖✘×]|^\s*\S+[:(]\d+[:,]\d+|^\s*\d+:\d+\s/i;
 const SUCCESS = /^\W*(ok|pass(ed)?)\b|^\s*[✓✔√]|\b(ok|passed)$/i;
-/** Stack frames, code excerpts, and what a package manager adds. They change with edits that break nothing. */
+/** Stack frames, code excerpts and package manager output. They are ignored, as harmless edits change them. */
 const NOISE = /^\s*(at |File "|>? ?\d+ \||npm (ERR!|error|warn)|make(\[\d+\])?: |ELIFECYCLE|> )/;
 const TALLY =
   /\b\d+ (\w+ )?(fail(ed|ing|ures?)|errors?|problems?)\b|\b(fail|failures|errors)[ =:]+\d+\b[,)]?( \w+[=:]|$)/i;
@@ -9,7 +9,7 @@ const TALLY =
 export const isFailureLine = (line: string): boolean =>
   FAILURE.test(line) && !SUCCESS.test(line) && !NOISE.test(line) && !TALLY.test(line);
 
-/** What stays the same when the same failure happens again, in another folder and a few lines further down. */
+/** Normalises a failure line, so that it still matches in another folder or at another line number. */
 const signature = (line: string): string =>
   line
     .replace(/(?<![\w.])(?:\/[\w.@+-]+)+\//g, "")

@@ -27,8 +27,8 @@ export function judgeRun(run: CheckOutput, baseline?: CheckOutput, isRenamed?: I
 }
 
 /**
- * Judges one of the two extra runs by what fails there and not in the task's own run. A run of some files only
- * is judged by its tests where it has results, as it may miss a coverage threshold.
+ * Judges an extra run by the failures that it has and the task's own run lacks. A partial run is judged by its test
+ * results, if it has any, since its exit code may only reflect a coverage threshold.
  */
 export function judgeExtraRun(
   extra: CheckOutput,

@@ -6,7 +6,7 @@ export type CheckChange = TestChange & { check: string };
 export const testChangesOf = ({ checks }: Pick<Evidence, "checks">): CheckChange[] =>
   checks.flatMap(({ name, changes }) => changes.map((change) => ({ ...change, check: name })));
 
-/** The changes to what is demanded for which the report gives no reason. Any of them sends the task back. */
+/** The test changes that the report gives no reason for. Any of them sends the task back. */
 export const unexplainedChanges = (evidence: Evidence): CheckChange[] =>
   evidence.testsChanged ? [] : testChangesOf(evidence);
 

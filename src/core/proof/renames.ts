@@ -17,7 +17,7 @@ export function renamesIn(before: DeclaredTest[], after: DeclaredTest[]): IsRena
   return (gone, added) => {
     const [was, is] = [old.get(declaredTitle(gone)), current.get(declaredTitle(added))];
     const alike = overlap(wordsOf(titleOf(gone)), wordsOf(titleOf(added))) >= 0.5;
-    // A row of a table has no declaration of its own.
+    // Rows of a table-driven test have no declaration of their own.
     if (!was || !is) return !was && !is && alike && gone.file === added.file && suiteOf(gone) === suiteOf(added);
     return was.some((a) => is.some((b) => sameValues(a, b) || overlap(a, b) >= (alike ? 0.6 : 0.9)));
   };
@@ -29,7 +29,7 @@ function bodiesOf(tests: DeclaredTest[]): Map<string, string[][]> {
   return bodies;
 }
 
-/** Less pytest's parameters, and Go's subtests. */
+/** The title without pytest's parameters or Go's subtests. */
 const declaredTitle = (test: TestResult): string =>
   /^Test\w+(?= > (?!test))/.exec(test.name)?.[0] ?? titleOf(test).replace(/^(test\w*)\[.*$/s, "$1");
 

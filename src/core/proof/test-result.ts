@@ -26,7 +26,7 @@ export interface Selection {
   others: string[];
 }
 
-/** One run of a check, with all that a later run is compared with. */
+/** One run of a check, with everything needed to compare a later run with it. */
 export interface CheckOutput {
   /** `flaky`: it passed on a second run. */
   kind: "passed" | "flaky" | "failed" | "timed-out";

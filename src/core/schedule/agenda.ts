@@ -70,7 +70,7 @@ function claimable(state: State, agent: string, unassigned: Task[]): string[] {
   const ids: string[] = [];
   for (const { id, gates } of unassigned) {
     const { passedOver, root } = workOf(state, id);
-    // Whoever writes any part of a goal cannot review it.
+    // Do not offer a task to the goal's reviewer, since writing any part of a goal rules out reviewing it.
     const ofGoal = root ? [...(state.team.goalGates ?? []), ...(state.tasks.get(root)?.gates ?? [])] : [];
     if (passedOver?.includes(agent) || reviewersIn([...(gates ?? []), ...ofGoal]).includes(agent)) continue;
     if (ids.push(id) === OFFERED_AT_ONCE) break;

@@ -18,7 +18,9 @@ export function limitReached({ state, plan: { limits }, now }: Situation): strin
   return stalled >= limits.stallRounds ? `${stalled} rounds in a row made no progress` : undefined;
 }
 
-/** A new turn's part of what is neither spent nor promised to a live turn, if there is enough to start one. */
+/**
+ * A new turn's share of the budget that is neither spent nor reserved for a live turn, if that is enough to start one.
+ */
 export function shareOf(state: State, { plan: { limits, parallel } }: Situation): Turn["share"] | undefined {
   const live = headlessTurns(state);
   const spent = spentUnder(limits, state);

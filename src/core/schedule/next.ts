@@ -14,7 +14,7 @@ import type { DueTurn, Situation, Step, Stop } from "./situation.ts";
 const WAIT: Step = { kind: "wait" };
 const FOLD: Step = { kind: "fold" };
 
-/** The one thing that the engine should do now. */
+/** The scheduler: returns the engine's next step. */
 export function next(situation: Situation): Step {
   const { state, plan, unfolded } = situation;
   const busy = isBusy(situation);
@@ -69,7 +69,7 @@ function openRound(situation: Situation, agenda: Agenda): Step {
   if (canStart) return { kind: "bot-phase" };
 
   const sleeping = agenda.sleeping.filter(({ assignee }) => !situation.away.has(assignee)).map(({ id }) => id);
-  // A sleeping task may be waiting for an agent that is paused or stopped, and that must cost it no attempt.
+  // A sleeping task may be waiting for an agent that is paused or stopped, which must not cost it an attempt.
   const othersCanRun = owed.some((turn) => !["manual", "failing"].includes(absenceOf(situation, turn)?.kind ?? ""));
   const retry = !lastRoundRun && !isBusy(situation) && !othersCanRun && sleeping.length > 0;
   if (plan.onlyPhase && !retry) return { kind: "bot-phase" };

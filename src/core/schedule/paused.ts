@@ -8,7 +8,7 @@ const MOST_STRIKES = 8;
 /** A run sleeps until the weekly reset only if that is within five hours. */
 const NEAR_RESET_MS = 5 * 3_600_000;
 
-/** The first of a turn's models that is free, or else what holds each one back. */
+/** The first of a turn's models that is not paused, or else the pause of each. */
 export function chooseModel(situation: Situation, turn: DueTurn): { using?: ModelChoice; pauses: NamedPause[] } {
   const { preview, plan, now } = situation;
   const choices = situation.choices?.(turn) ?? [choiceOfTurn(preview, turn) ?? []].flat();

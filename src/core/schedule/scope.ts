@@ -18,7 +18,7 @@ export function tasksInScope(state: State, waits: Waits, scope: string[]): Task[
   return open.filter((task) => ids.has(task.id));
 }
 
-/** A run on one goal is not woken by mail from before it. */
+/** A run on one goal ignores mail from before that goal. */
 export const mailSince = (state: State, scope: string[]): number =>
   scope.length === 0 ? 0 : (ownRun(state, scope)?.startedAt ?? Number.POSITIVE_INFINITY);
 

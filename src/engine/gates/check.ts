@@ -21,7 +21,7 @@ const TEST_FILES_KEPT = 200;
 
 export interface Checked {
   evidence: Evidence;
-  /** The checks that it got to. */
+  /** The checks that were reached. */
   names: string[];
   rejection?: Rejection;
 }

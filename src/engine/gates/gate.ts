@@ -38,7 +38,8 @@ async function passGates(opening: Opening, task: Task, stands: () => boolean): P
   const target = await (goal ? branchTarget(opening, task, goal) : projectTarget(opening, task));
   if (target.kind === "not-ready") return target.events;
 
-  // A verdict belongs to one tree. On another, the checks run again, and so do reviews if the task's own files differ.
+  // A verdict is valid for one tree. If the tree has changed, the checks are rerun, and so are reviews if the task's
+  // own files differ.
   const { tree: judged = target.work.tree, passed = [] } = workOf(state, id).report ?? {};
   const moved = judged !== target.work.tree;
   const gates = gatesOf(state, task);

@@ -18,7 +18,7 @@ export async function baselineOf(
       ? projectSubject(context, await projectTree(context))
       : await commitSubject({ context, slot: 1, signal }, where.commit);
   const result = await baselineOn(context, check, subject, signal, subject.code ? isCurrent : isCurrentInFolder);
-  // The check may have written files, and the work begins from those.
+  // The check may have written files, so take the tree again: the work starts from that.
   const after = where === "project" ? await projectTree(context) : subject.tree;
   if (after !== subject.tree) rememberResult(context, check, { ...subject, tree: after }, result);
   return result;

@@ -9,7 +9,7 @@ import { SetupFailed } from "../../turns/folders/worktree.ts";
 import type { Inspection } from "./inspect.ts";
 import { type CheckResult, runCheck } from "./run-check.ts";
 
-/** A check that has run on a task's work, and what it takes to run it on a mix of the old files and the new. */
+/** A check that has run on a task's work, with what is needed to rerun it on a mix of old and new files. */
 export interface Crossing extends Opening {
   check: Check;
   inspection: Inspection;

@@ -90,7 +90,7 @@ export async function inspect(
   };
 }
 
-/** A folder stands for all that is in it. */
+/** A folder matches everything in it. */
 function matcherOf(globs: string[]): (path: string) => boolean {
   const paths = globs.map((glob) => glob.replace(/^\.?\/|\/$/g, "")).filter(Boolean);
   return picomatch([...paths, ...paths.map((path) => `${path}/**`)], { dot: true });

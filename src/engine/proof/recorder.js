@@ -16,7 +16,7 @@ function record(file, titles, status) {
   }
 }
 
-/** Tests that start a runner of their own are not the project's tests. */
+/** Hides the recorder from child processes: if a test starts a runner, those results are not the project's tests. */
 function hideFromChildren() {
   delete env.ROUNDS_RECORD;
   const rest = (env.NODE_OPTIONS || "").split(preload).join("").trim();

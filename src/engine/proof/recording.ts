@@ -31,7 +31,7 @@ export interface Recording {
 
 const LINE_LENGTH = 2000;
 const FAILURE_LINES_KEPT = 5000;
-/** Linux takes 128 KiB for one variable. */
+/** Linux limits one environment variable to 128 KiB. */
 const IGNORES_LENGTH = 60_000;
 const PYTEST_POLL_MS = 50;
 
@@ -51,7 +51,7 @@ export function startRecording(cwd: string, { steps }: Expansion, selection?: Se
   const keepReport = () => existsSync(report) && ifPossible(() => renameSync(report, `${report}.${pytestRuns++}.xml`));
   const poll = setInterval(keepReport, PYTEST_POLL_MS);
 
-  // Cargo names a test's file on one stream and the test on the other, so the two must keep their order.
+  // Cargo prints a test's file on stderr and its name on stdout, so the streams are merged to keep their order.
   const statements = [...forNode(folder, steps), forPytest(report, cwd, selection), ...forGo(cwd, steps), "exec 2>&1"];
   const prelude = join(folder, "prelude.sh");
   writeFileSync(prelude, statements.join("\n"));
@@ -121,7 +121,10 @@ function forPytest(report: string, cwd: string, selection?: Selection): string {
   return append("PYTEST_ADDOPTS", `${own} ${ignores.length < IGNORES_LENGTH ? ignores : ""}`);
 }
 
-/** The variable would hide the flags that `go env -w` saved. Unlike `-v`, `-test.v` means nothing to `go build`. */
+/**
+ * Setting GOFLAGS would hide the flags saved by `go env -w`, so keep those. Unlike `-v`, `-test.v` does not affect `go
+ * build`.
+ */
 function forGo(cwd: string, steps: string[]): string[] {
   const isGo = steps.some((step) => /\bgo\b/i.test(step)) || upFrom(cwd).some((up) => existsSync(join(up, "go.mod")));
   return isGo ? [append("GOFLAGS", "-test.v", "$(go env GOFLAGS 2>/dev/null)")] : [];

@@ -14,7 +14,7 @@ import { startRecording } from "./recording.ts";
 
 export interface CheckResult extends CheckOutput {
   tree: string;
-  /** What the sandbox would not let it do. */
+  /** What the sandbox denied it. */
   refused: Refusal[];
 }
 

@@ -19,7 +19,7 @@ interface KeptTerms {
 const pathOf = ({ workspace }: Context): string => workspace.local("terms.json");
 const read = (context: Context): KeptTerms => readJson(pathOf(context)) ?? { tasks: {}, latest: {} };
 
-/** Notes today's checks for a task and its goal, so that an edit of the config cannot weaken them. */
+/** Records the current checks for a task and its goal, so that a later edit of the config cannot weaken them. */
 export function keepTerms(context: Context, id: string, detected?: string): void {
   const { checks, tests } = context.settings.config;
   const { state } = context;
@@ -30,7 +30,7 @@ export function keepTerms(context: Context, id: string, detected?: string): void
   writeJson(pathOf(context), { tasks: { ...own, ...open }, latest: { ...kept.latest, ...checks } });
 }
 
-/** The commands that a check stands for: the one that the task began with and, if that was changed, today's as well. */
+/** The commands to run for a check: the one that the task began with and, if that has changed, the current one too. */
 export function commandsOf(context: Context, id: string, name: string): string[] {
   const { tasks, latest } = read(context);
   const commands = [tasks[id]?.checks[name], context.settings.config.checks[name]].filter((each) => each !== undefined);

@@ -14,7 +14,7 @@ import { ModelChoices } from "../model-choices.ts";
 import { gatesAhead } from "./gates-ahead.ts";
 import { Readiness } from "./readiness.ts";
 
-/** Finds out, with no model request, whether agents can take a turn and who pays, and sets the dollar limit by that. */
+/** Probes whether agents can take a turn and who pays, with no model request, and sets the dollar limit accordingly. */
 export class AgentTerms {
   readonly models: ModelChoices;
   private readonly done = new Set<string>();
@@ -49,7 +49,7 @@ export class AgentTerms {
       if (!remoteFor(this.context, { agent, kind: "execute", place: "worktree" })) await this.checkAgent(agent);
   }
 
-  /** A subscription has begun to spend paid credits, so its dollars are real. */
+  /** A subscription has begun to spend paid credits, so its dollars now count as billed. */
   creditsInUse(provider: ProviderName): void {
     const note = `${provider} is spending paid credits, so the dollar limit holds from here.`;
     this.agreeTerms(provider, { payer: "unknown", note });

@@ -5,7 +5,7 @@ import { type State, workOf } from "../../core/board/state.ts";
 export const resumes = (state: State, scope: string[]): boolean =>
   !!state.run && (scope.length === 0 || scope.some((id) => state.run?.scope.includes(id) || workOf(state, id).spend));
 
-/** Drops what a new run does not take over. A usage limit holds until its reset, but the network may be back. */
+/** Clears the state that a new run does not inherit. A usage limit lasts until its reset, but an outage may be over. */
 export function leaveBehind(state: State, scope: string[], retryNow: boolean): Event[] {
   const lifted = [...state.pauses].filter(
     ([, { reason, strikes }]) => strikes > 0 && (retryNow || reason.kind !== "usage-limit"),

@@ -20,7 +20,7 @@ export type Cause =
   | { kind: "setup-fails"; detected: boolean }
   | { kind: "worktree-lacks"; remedy: Remedy };
 
-/** Why a check or `setup` cannot work where the bot would run it. A project that is already red is no obstacle. */
+/** Why a check or `setup` cannot work where the bot would run it. Tests that already fail do not count. */
 export interface Obstacle {
   /** As `sandbox.outside` names it: `setup` or `check:<name>`. */
   name: string;

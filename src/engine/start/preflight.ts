@@ -97,11 +97,11 @@ export class Preflight {
     await Promise.all(this.running);
   }
 
-  /** The task that this turn is on or leads to, unless nothing is paid for or run here. */
+  /** The task that this turn works on or leads to. Undefined if the turn needs no preflight. */
   private firstTask({ agent, kind, task }: DueTurn): string | undefined {
     const { context } = this;
     const { state } = context.store.preview();
-    // Nobody has said yes to running the project's code while the recruiter is still proposing a team.
+    // Skip preflight while the recruiter is proposing a team: nobody has agreed to running the project's code yet.
     if (context.remote || agent === RECRUITER || kind === "review" || isPerson(memberOf(state.team, agent)))
       return undefined;
     const ahead = task ? [] : agendaOf(state, this.options.plan.scope).open;

@@ -12,7 +12,10 @@ import { extrasOf, remedyOf } from "./worktree-lacks.ts";
 /** The untouched code: the commit that a goal begins at, or the project's folder. */
 export type Untouched = { commit: string } | "project";
 
-/** As `sh`, `bash`, `zsh` and `env` word it. A path is left out: the goal may be to write that script. */
+/**
+ * "Command not found", as `sh`, `bash`, `zsh` and `env` word it. Paths are excluded, as the goal may be to write that
+ * script.
+ */
 const NOT_FOUND =
   /^(?:\S*sh: (?:(?:line )?\d+: )?(?:eval: )?([\w.+-]+): (?:command )?not found|\S*env: .?([\w.+-]+).?: No such file or directory)$/m;
 

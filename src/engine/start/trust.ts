@@ -11,7 +11,7 @@ import { userStateFolder } from "../../system/files/folders.ts";
 import { changedByOthers } from "../../system/git/foreign.ts";
 import type { Repo } from "../../system/git/repo.ts";
 
-/** Kept outside the project, where a clone cannot bring it along. */
+/** Stored outside the project, so that a clone cannot supply it. */
 interface Trust {
   powers: string[];
   /** The newest commit from elsewhere whose commands and permissions the user has confirmed. */

@@ -6,7 +6,7 @@ import { replaceFile } from "../../system/files/files.ts";
 import type { Huddle } from "./huddle.ts";
 import { retried } from "./retry.ts";
 
-/** After this many syncs the message goes on without the file, so that it does not hold up those behind it. */
+/** After this many failed syncs the message is mirrored without the file, so that it does not block later ones. */
 const MOST_SYNCS = 3;
 
 /** `paths` are relative to the room. `missing` has a line for each file that stays in Discord. */
@@ -18,7 +18,7 @@ export async function fetchAttachments(
   const paths: string[] = [];
   const missing: string[] = [];
   for (const attachment of attachments) {
-    // With the id in front, no file has a name that a tool obeys, such as CLAUDE.md or .gitattributes.
+    // Prefix the id, so that no file gets a name that tools interpret, such as CLAUDE.md or .gitattributes.
     const name = `${attachment.id}-${attachment.filename.slice(-50)}`.replaceAll(/[^\p{L}\p{N}._-]|\.$/gu, "_");
     const path = `attachments/${stem}/${name}`;
     const fault = await download(huddle, attachment, huddle.workspace.path("chatrooms", huddle.config.room, path));
@@ -28,7 +28,7 @@ export async function fetchAttachments(
   return { paths, missing };
 }
 
-/** Returns why the file has to stay in Discord. */
+/** Returns the reason if the file cannot be downloaded. */
 async function download(huddle: Huddle, { id, url, size }: APIAttachment, file: string): Promise<string | undefined> {
   const { config, memory } = huddle;
   if (size > config.attachment_mb * 2 ** 20) return `it is larger than ${config.attachment_mb} MB`;

@@ -69,8 +69,8 @@ export class Channel {
   }
 
   /**
-   * Without Read Message History, Discord lists no messages and says nothing. The channel still names its last one,
-   * and asking for that is refused. Throws then.
+   * Throws if the bot lacks Read Message History. Discord then lists no messages and gives no error, but it refuses a
+   * request for the channel's last message.
    */
   async refuseIfHidden(): Promise<void> {
     const get = <T>(route: `/${string}`) =>

@@ -3,7 +3,7 @@ import { redact } from "../../system/secrets/redact.ts";
 
 const LONGEST_MESSAGE = 2000;
 
-/** Someone's text, with no secret and nothing in it that Discord would take for formatting, a masked link or a mention. */
+/** Redacts secrets, and escapes whatever Discord would read as formatting, a masked link or a mention. */
 export const literal = (text: string): string =>
   redact(plainText(text)).replaceAll(/[\\*_~`|[\]<>@]|(?<=^[ \t]*)[#-]/gm, "\\$&");
 

@@ -8,7 +8,7 @@ export const SENDER = pluginSender(NAME);
 export interface Outgoing {
   content: string;
   nonce: string;
-  /** Set before it is first sent: if it arrived after all, it is in the channel after this id. */
+  /** Set before the first send. If that send did arrive, the message is in the channel after this id. */
   triedAfter?: string;
 }
 

@@ -40,13 +40,16 @@ async function start(huddle: Huddle): Promise<string> {
   const last = mirroredAfter(huddle).at(-1)?.id;
   const ids = await channel.newest(last ? 1 : config.history + 1);
   if (ids.length === 0) await channel.refuseIfHidden();
-  // An empty list is no proof of an empty channel, so what was said before now still counts as history.
+  // An empty list does not prove that the channel is empty, so everything before now still counts as history.
   memory.historyEnd = ids.at(-1) ?? idAt(Date.now() - CLOCK_SLACK_MS);
   memory.notedUpTo = memory.historyEnd;
   return last ?? ((ids.length > config.history && ids[0]) || "0");
 }
 
-/** A message's file is named for Discord's time of it and created exclusively, so no crash or race makes a second. */
+/**
+ * The file is named after the message's Discord timestamp and created exclusively, so no crash or race can duplicate
+ * it.
+ */
 async function mirrorOne(huddle: Huddle, said: APIMessage): Promise<boolean> {
   const { workspace, config } = huddle;
   for (let at = timeOf(said.id); ; at++) {

@@ -26,7 +26,7 @@ function agentsWords({ workspace, config, memory, state, settings }: Huddle): st
     (name) => isMessageName(name) && !known.has(name) && readFileName(name).sender !== SENDER,
   );
   const isFirst = !memory.relayed;
-  // Only the fold shows that a message counts: its turn may yet be cut off, or the bot may refuse it.
+  // Wait for the fold before relaying a message: its turn may still be interrupted, or the bot may refuse it.
   const due = names.filter((name) => isFirst || (folded.has(name) && !state.refused.has(`${config.room}/${name}`)));
   memory.relayed = [...known, ...due];
   return (isFirst ? [] : due.sort()).flatMap((name) => {

@@ -37,7 +37,9 @@ export async function emptyOutbox(huddle: Huddle): Promise<number> {
   return count;
 }
 
-/** Discord forgets a nonce after some minutes, so a message that an earlier sync may have sent is looked for. */
+/**
+ * Discord forgets a nonce after some minutes, so search the channel for a message that an earlier sync may have sent.
+ */
 async function hasArrived({ channel, memory }: Huddle, { content, triedAfter }: Outgoing): Promise<boolean> {
   if (triedAfter === undefined) return false;
   memory.self ??= await channel.ownId();

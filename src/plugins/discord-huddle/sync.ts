@@ -18,7 +18,7 @@ export interface Synced {
   askedForNote: boolean;
 }
 
-/** One exchange with the channel. It may be killed at any point: the next goes on from there. */
+/** One two-way sync with the channel. If it is killed, the next resumes from there. */
 export async function sync(workspace: Workspace, { noteNow = false } = {}): Promise<Synced> {
   const own: Workspace = { ...workspace, local: (...parts) => workspace.local(PLUGINS, NAME, ...parts) };
   const locking = await takeLock(own, "command");

@@ -1,9 +1,9 @@
 import { commandRule, covers } from "../claude/rules.ts";
 
 const LONGEST_RULE = 300;
-/** They run without a rule, so they are not why a line was denied. */
+/** These run without a rule, so they are never why a line was denied. */
 const HARMLESS = /^(cd|ls|cat|head|tail|grep|echo|wc|sort|pwd|true|git (status|diff|log|show))( |$)/;
-/** With any arguments, these would be a grant of everything. */
+/** A wildcard rule for one of these would grant everything. */
 const TOO_WIDE = /^(rm|mv|cp|dd|chmod|kill|sudo|env|xargs|eval|exec|sh|bash|zsh|curl|wget|ssh|for|while|if|until)$/;
 const HAS_SUBCOMMANDS = /^(npm|pnpm|yarn|bun|npx|uv|poetry|pip3?|cargo|go|git|gh|docker|kubectl|make|bundle|deno)$/;
 const NAMES_A_SCRIPT = /^(run|exec|compose|-m)$/;

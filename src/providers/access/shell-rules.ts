@@ -13,7 +13,7 @@ export interface Permitted {
   anyExcept?: string[];
 }
 
-/** Whether the sandbox alone keeps a launch's shell within its level. */
+/** Whether a launch may run any command, because the sandbox enforces its level. */
 export function runsAnyCommand({ sandbox, permissions }: Launch): boolean {
   return !!sandbox && (permissions === "sandbox" || !sandbox.write.includes(sandbox.area.top));
 }

@@ -43,7 +43,7 @@ const app = client({ name: "rounds" })
   .onNotification("session/update", ({ params: { update } }) => {
     replayed = true;
     if (!prompted) return;
-    // Any output tells the supervisor that the agent is not silent.
+    // A heartbeat: any output resets the supervisor's silence timeout.
     console.log();
     updates.take(update);
     if (update.sessionUpdate !== "usage_update") return;
@@ -89,7 +89,7 @@ async function takeTurn(agent: ClientContext): Promise<Outcome> {
   }
 }
 
-/** Nothing if the agent has gone: its exit code and its errors then say why. */
+/** Undefined if the agent has exited. Its exit code and standard error then give the reason. */
 function outcomeOf(error: unknown): Outcome | undefined {
   if (error instanceof Stop) return error.outcome;
   if (!(error instanceof RequestError)) return undefined;

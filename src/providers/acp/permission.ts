@@ -20,7 +20,7 @@ export function allows(rules: Rules, call: ToolCallUpdate): boolean {
   const paths = pathsOf(call).map((path) => real(resolve(rules.cwd, path)));
   const below = (folders: string[]) => (path: string) => folders.some((folder) => isInside(real(folder), path));
   if (isEdit(call) && (rules.level === "read-only" || paths.some(below(rules.protect)))) return false;
-  // Another mode would no longer ask.
+  // Refuse mode switches: in another mode the agent would stop asking.
   if (call.kind === "switch_mode") return false;
   if (rules.level === "bypass") return true;
   if (isEdit(call))

@@ -50,7 +50,7 @@ function acpCommand(launch: Launch, extras: Extras): Command {
   const job: Job = {
     title: programOf(role),
     cwd,
-    // The protocol has no system prompt that agents take.
+    // The protocol has no system prompt, so the instructions go in the opening message.
     prompt: resume?.instructions === digest(instructions) ? [launch.prompt] : [`${instructions}\n\n`, launch.prompt],
     resume,
     model: role.model,

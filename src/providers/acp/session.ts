@@ -31,7 +31,7 @@ export async function openSession(agent: ClientContext, can: AgentCapabilities, 
   const sessionId = job.resume.id;
   const method = can.sessionCapabilities?.resume ? "session/resume" : "session/load";
   const opened = await agent.request<Partial<Opened> | null>(method, { sessionId, ...place }).catch(() => {
-    // Agents have no common error for an unknown session. Any other fault shows again with a new one.
+    // Agents have no common error for an unknown session, so assume that. Any other error will recur in a new session.
     throw new Stop({ kind: "lost-session" });
   });
   return { ...opened, sessionId };

@@ -50,7 +50,7 @@ export class Updates {
     return { outcome: option ? { outcome: "selected", optionId: option.optionId } : { outcome: "cancelled" } };
   }
 
-  /** Text comes in pieces, and is whole once anything else happens. */
+  /** Text is streamed in chunks, and is complete once any other update arrives. */
   flush(): void {
     if (this.#words.trim()) this.emit({ kind: "text", text: this.#words });
     this.#words = "";

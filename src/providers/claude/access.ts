@@ -89,7 +89,7 @@ function fetchRules({ uses, domains = [] }: Launch): string[] {
     : domains.flatMap((host) => (/:\d+$/.test(host) ? [] : `WebFetch(domain:${host})`));
 }
 
-/** Claude Code asks before it writes `.husky/`, `.npmrc` and the like, which are files of the project like any other. */
+/** Claude Code prompts before writing `.husky/`, `.npmrc` and the like. Here they are ordinary project files. */
 function fileAccess(launch: Launch): FileAccess {
   const { sandbox, cwd, permissions } = launch;
   const write = permissions === "read-only" ? [] : (sandbox?.write ?? [realPath(cwd)]);

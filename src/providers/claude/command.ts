@@ -18,7 +18,7 @@ import { shellSetUp } from "./sandbox.ts";
 
 const HEADLESS_ENV = {
   CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1",
-  // The default of ten takes three minutes. The engine backs off instead.
+  // The default of ten retries takes three minutes. The engine backs off instead.
   CLAUDE_CODE_MAX_RETRIES: "2",
   // A refusal to start then comes as a result, with a typed reason.
   CLAUDE_CODE_STARTUP_FAILURE_RESULTS: "1",
@@ -64,7 +64,7 @@ function headlessArguments(launch: Launch, access: Access, own: OwnSettings, env
   const servers = userServers(launch);
   const named = servers !== "all" && servers.length > 0;
   const serverRules = named ? servers.map((name) => `mcp__${name.replace(/[^\w-]/g, "_")}`) : [];
-  // No allow rule names all servers. The user's deny and ask rules outrank this answer.
+  // No allow rule can name all servers, so a hook approves them. The user's deny and ask rules still override it.
   const allServers = servers === "all" ? [answer(["mcp__.*"], decided("allow"))] : [];
   const settings = {
     ...access,

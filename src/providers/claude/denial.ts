@@ -16,7 +16,7 @@ export interface Call {
   input: Record<string, unknown>;
 }
 
-/** `final`: a deny rule or a safety check refused it, which no allow rule outranks. */
+/** `final`: a deny rule or a safety check refused it, which no allow rule overrides. */
 export function denialOf(call: Call, launch: Launch, final: boolean): Denial {
   return {
     call: callLine(call.name, call.input, launch.cwd),

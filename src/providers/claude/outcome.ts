@@ -64,7 +64,7 @@ function apiFailure(text: string, status: number, { error = "", limit, retrying 
   if (ACCOUNT_ERRORS.includes(error) || /disabled organization|organization has been disabled/i.test(text))
     return { kind: "login", detail: `Claude Code cannot use this account: ${text}` };
   if (error === "model_not_found") return { kind: "unusable", detail: `${text} Check \`model\` in the role.` };
-  // With the credits used up too, a subscription's limit still ends at its reset.
+  // A subscription's limit still ends at its reset, even if the credits are used up too.
   if (limit?.resetsAt && limit.rateLimitType !== "overage") return limitOf(limit);
   if (
     error === "billing_error" ||

@@ -34,7 +34,7 @@ export function ownSettings({ cwd, project = cwd }: Launch, env: NodeJS.ProcessE
   };
 }
 
-/** An administrator's settings outrank those that rounds gives, so all it can do is say what that costs. */
+/** An administrator's settings override ours, so if they disable hooks we can only warn. */
 export function hooksWarning(folders: string[] = MANAGED): string | undefined {
   const file = folders
     .map((folder) => join(folder, "managed-settings.json"))
@@ -48,5 +48,5 @@ export function hooksWarning(folders: string[] = MANAGED): string | undefined {
   );
 }
 
-/** One value of a wrong type would make Claude Code drop all the settings that rounds gives it. */
+/** Keeps only the strings: one value of a wrong type would make Claude Code drop all our settings. */
 const texts = (list: unknown): string[] => (Array.isArray(list) ? list.filter((item) => typeof item === "string") : []);

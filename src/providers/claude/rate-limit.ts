@@ -31,7 +31,7 @@ export function reportOf(info: RateLimit): SubscriptionReport {
   return { first: usage, last: usage, credits: info.overageInUse ? "in-use" : near ? "near" : undefined };
 }
 
-/** `seven_day_opus` and its like leave the other models free. */
+/** Limits such as `seven_day_opus` apply to one model only. */
 export function limitOf({ resetsAt, rateLimitType }: RateLimit): Outcome {
   const modelOnly = rateLimitType?.startsWith("seven_day_") || undefined;
   return { kind: "usage-limit", until: resetsAt && resetsAt * 1000, modelOnly };

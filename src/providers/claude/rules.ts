@@ -10,7 +10,7 @@ export function commandOf(rule: string): string | undefined {
 
 /**
  * Two slashes make a path absolute. A character that means something in a pattern becomes `?`, "any one character":
- * Claude Code does not honour a backslash before all of them, and a rule that matches nothing fails in silence.
+ * Claude Code does not honour a backslash before all of them, and a rule that matches nothing fails silently.
  */
 export function pathRule(tool: "Read" | "Edit", path: string, below = ""): string {
   return `${tool}(/${path.replace(/[\\*[\](){}]/g, "?")}${below})`;

@@ -53,7 +53,7 @@ export function shellSetUp(launch: Launch, policy: SandboxPolicy): Pick<Command,
   ];
   const files = {
     [script]: `${lines.join("\n")}\n`,
-    // The keys that would sign a commit are hidden.
+    // Turn off commit signing, as the sandbox hides the keys.
     [config]: `[core]\nexcludesFile = ${JSON.stringify(ignore)}\n[commit]\ngpgSign = false\n[tag]\ngpgSign = false\n`,
     [ignore]: `${usersIgnores()}\n${placeholders.join("\n")}\n`,
   };

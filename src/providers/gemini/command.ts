@@ -78,7 +78,7 @@ function settingsOf(launch: Launch, mode: Mode, theirs: Settings): Settings {
   const effort = { match: { overrideScope: "core" }, modelConfig: { generateContentConfig: { thinkingConfig } } };
   return {
     ...theirs,
-    // The default of ten attempts takes four minutes, in silence. The engine backs off instead.
+    // The default of ten attempts takes four minutes, with no output. The engine backs off instead.
     general: { ...theirs.general, ...(mode === "headless" && { maxAttempts: 2 }) },
     context: {
       ...theirs.context,

@@ -31,7 +31,7 @@ export function geminiReader(launch: Launch, cli: Cli): Reader {
   let failure: string | undefined;
   const servers = userServers(launch);
 
-  /** Text comes in pieces, and is whole once anything else happens. */
+  /** Text is streamed in chunks, and is complete once any other event arrives. */
   function* said(): Generator<ProviderEvent> {
     if (words) yield { kind: "text", text: words };
     words = "";
@@ -73,7 +73,7 @@ export function geminiReader(launch: Launch, cli: Cli): Reader {
 
   return {
     line: (line) => [...read(parseJson<Event>(line) ?? {})],
-    // The warning does not name the server, so it is only sure when ours is the only one.
+    // The warning does not name the server, so it is fatal only when ours is the only one.
     errorLine: (line) =>
       line.startsWith("MCP issues detected") && servers !== "all" && servers.length === 0
         ? [{ kind: "fatal", outcome: MCP_SERVER_FAILED }]
@@ -83,7 +83,7 @@ export function geminiReader(launch: Launch, cli: Cli): Reader {
       if (code && errors.includes("Error resuming session"))
         return [{ kind: "outcome", outcome: { kind: "lost-session" } }];
       if (failure === undefined) return [...said()];
-      // It exits with the HTTP status, of which the system keeps one byte.
+      // The exit code is the HTTP status, truncated to one byte.
       const status = HTTP_STATUSES.find((candidate) => candidate % 256 === code);
       return [{ kind: "outcome", outcome: outcomeOfError(cli, failure, status) }];
     },

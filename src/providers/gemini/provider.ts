@@ -27,7 +27,7 @@ const cli: Cli = {
       /GEMINI_API_KEY/.test(readOrEmpty(join(folder, ".env"))),
     );
     const cloud = (chosen && chosen !== "gemini-api-key") || env.GOOGLE_GENAI_USE_VERTEXAI || env.GOOGLE_GENAI_USE_GCA;
-    // A key that was typed into the CLI is in the system's keychain, where only a turn can find out.
+    // A key that was typed into the CLI is in the system's keychain, so only a real turn can test it.
     const typed =
       chosen === "gemini-api-key" && (stored || process.platform === "darwin" || env.DBUS_SESSION_BUS_ADDRESS);
     return env.GEMINI_API_KEY || inFile || cloud || typed ? "api-key" : undefined;
@@ -37,7 +37,7 @@ const cli: Cli = {
 export const gemini: Provider = {
   cli,
   refusal(launch) {
-    // The project's settings outrank the agent's, and a hook is what guards the workspace.
+    // The project's settings override the agent's, and could disable the hook that protects the workspace.
     if (launch.role.permissions !== "read-only" && settingsIn(launch.cwd).hooksConfig?.enabled === false)
       return "provider gemini cannot guard the workspace while the project's .gemini/settings.json turns hooks off. Remove hooksConfig.enabled there.";
     return unsandboxedFault(launch);

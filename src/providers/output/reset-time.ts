@@ -1,6 +1,6 @@
 import { readDuration } from "../../core/protocol/text/dates.ts";
 
-/** A time that is given to the minute has had its seconds cut off. */
+/** A time given to the minute is rounded down, so add a minute. */
 const MINUTE_MS = 60_000;
 
 /** When a usage limit ends, for the CLIs that say so only in their message. */

@@ -48,7 +48,7 @@ export function appendTranscript(path: string, all: TranscriptEntry[], mask: (te
 /** Empty if there is no such file. A line that a crash cut short is left out. */
 export function readTranscript(path: string): TranscriptEntry[] {
   if (!existsSync(path)) return [];
-  // Release 0.1.0 set no limit. Of such a file, the start and the end are read.
+  // Release 0.1.0 had no size limit. For such a huge file, read only the start and the end.
   const isHuge = sizeOf(path) > 4 * MAX_TRANSCRIPT_BYTES;
   const parts = isHuge
     ? [readFrom(path, 0, MAX_TRANSCRIPT_BYTES), JSON.stringify(CUT), readFrom(path, -(2 ** 20))]
@@ -64,7 +64,7 @@ export function renderTranscript(entries: TranscriptEntry[]): string {
   return plainText(entries.flatMap(renderEntry).join("\n"));
 }
 
-/** What a turn had spent, over all its processes, and its session, when rounds was killed under it. */
+/** Recovers a turn's session and total spend from its transcript, after rounds was killed mid-turn. */
 export function recoverFromTranscript(path: string): { spend: Spend; session?: Session } {
   let earlier = NO_SPEND;
   let current = NO_SPEND;

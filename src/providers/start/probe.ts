@@ -55,7 +55,7 @@ export function describeLaunch(launch: Launch): string {
   const { file, args, env, references } = headless(launch);
   const mask = redactor();
   const assignments = Object.entries(env).map(([name, value]) =>
-    // However short or plain its value, a reference is shown as one.
+    // Always show a reference as `${NAME}`, however short or plain its value.
     references[name] ? `${name}="${references[name]}"` : `${name}=${shellWords([mask(value)])}`,
   );
   return `cd ${shellWords([launch.cwd])} && ${[...assignments, shellWords([file, ...args].map(mask))].join(" ")}`;

@@ -9,7 +9,7 @@ import { writeInside, writeMemoryIndex } from "./outputs.ts";
 
 const CONFLICT = /^<{7} [\s\S]*?^={7}\r?$[\s\S]*?^>{7} /m;
 const MARKER_LINE = /^([<|>]{7} .*|={7})\r?\n/gm;
-/** The bot writes these once, and they are the user's from then on. */
+/** The bot writes these only once. After that they belong to the user. */
 const USERS_OWN = /^agents\/[^/]+\/(role|CLAUDE)\.md$/;
 
 export const hasConflict = (text = ""): boolean => CONFLICT.test(text);
@@ -41,7 +41,7 @@ export function rewriteAfterMerge(workspace: Workspace, ledger: Ledger, state: S
   const index = readInside(workspace, MEMORY_INDEX);
   if (index && hasConflict(index)) {
     giveWay(MEMORY_INDEX);
-    // What the user typed on either side stays.
+    // Keep the user's own lines from both sides.
     writeInside(workspace, MEMORY_INDEX, index.replace(MARKER_LINE, ""));
   }
   if (index !== undefined || state.memory.size > 0) writeMemoryIndex(workspace, state);

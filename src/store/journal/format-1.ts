@@ -8,7 +8,7 @@ import { namesOf } from "../../core/proof/evidence.ts";
 import { reviewGate } from "../../core/protocol/gate.ts";
 import { BOT } from "../../core/protocol/message/message.ts";
 
-// Format 1 stored patches in place of events, and reasons as English. This is the one place that reads either.
+// Format 1 stored patches in place of events, and reasons as English. Only this file reads that format.
 
 interface WorkChanged {
   kind: "work-changed";
@@ -34,7 +34,7 @@ function resultOf({ ended, outcome }: TurnEnd): TurnResult {
   return ["timed-out", "silent", "crashed", "too-long", "lost-session"].includes(outcome.kind) ? "failed" : "cut-off";
 }
 
-/** Each rule wrote its own set of keys, so the keys tell what happened. */
+/** Each rule wrote its own set of keys, so the keys identify the event. */
 function fromPatch({ id, set }: WorkChanged, previous?: Format1Event): Event[] {
   if (previous?.kind === "task-created" && previous.task.id === id && !previous.root)
     return [{ kind: "task-restored", id, work: set as Work }];

@@ -60,7 +60,7 @@ function wholeIndex(workspace: Workspace): Buffer {
   return index;
 }
 
-/** An index that is cut short, or of another release or another journal, is as good as none. */
+/** An index that is truncated, or from another release or journal, is ignored. */
 function open(workspace: Workspace, from: number): { lines: Buffer; position: Position } {
   try {
     const bytes = readFrom(indexPath(workspace), from);

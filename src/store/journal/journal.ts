@@ -51,7 +51,7 @@ export function parseCommit(line: string): Commit {
   return commit.v === 1 ? { ...commit, events: fromFormat1(commit.events) } : commit;
 }
 
-/** Reads a part at a time, as a journal may be larger than memory, and its reader may want only a few lines. */
+/** Reads in chunks, as a journal may be larger than memory and the caller may want only a few lines. */
 function* linesOf(path: string, offset: number): Generator<{ line: string; end: number; isClosed: boolean }> {
   for (let [at, size] = [offset, PART_BYTES]; ; ) {
     const bytes = readFrom(path, at, size);

@@ -35,7 +35,7 @@ export function writeInside(workspace: Workspace, path: string, text: string): v
   replaceFile(join(folderInside(workspace, dirname(path)), basename(path)), text);
 }
 
-/** The fold writes a checkpoint too, but the agent's next turn may come first. */
+/** Writes a checkpoint without waiting for the fold, as the agent's next turn may come first. */
 export function keepCheckpointNow(workspace: Workspace, team: Team, agent: string, checkpoint: string): void {
   const event = keepCheckpoint(team, agent, checkpoint);
   if (event.kind === "file-written") writeInside(workspace, event.path, event.text);

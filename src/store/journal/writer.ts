@@ -62,7 +62,7 @@ export class Writer {
     const isMirrored = checkMirror(workspace, this.position);
     refreshBackup(workspace);
     if (isMirrored) return;
-    // The mirror is written last, so a crash may have come before the last commit's files.
+    // The mirror is written last, so a crash may have left the last commit's files unwritten. Write them again.
     let last: Commit | undefined;
     for (const [commit] of readJournal(workspace.path(JOURNAL))) last = commit;
     if (last) this.writeOutputs(last);
@@ -95,7 +95,7 @@ export class Writer {
 
   private append(events: Event[]): void {
     if (events.length === 0) return;
-    // After a crash only the last commit's files are written again, so no commit may follow one that lacks any.
+    // Finish the previous commit's files first, as crash recovery rewrites only the last commit's.
     this.finish();
     const { workspace, position } = this;
     const path = workspace.path(JOURNAL);

@@ -66,7 +66,7 @@ export async function askRun(
   if (!run) return "no-run";
   const path = replyPath(workspace, write(workspace, { run, request, wantsReply: true }));
   for (const deadline = performance.now() + timeoutMs; performance.now() < deadline; await sleep(POLL_MS)) {
-    // In this order, as a run may reply and then end.
+    // Check liveness before reading the reply, as a run may reply and then end.
     const isLive = isSameProcess(liveRun(workspace), run);
     const reply = readJson<Reply>(path);
     if (reply) rmSync(path, { force: true });

@@ -14,7 +14,7 @@ import { listRooms, readPosted, unseenIn } from "./rooms.ts";
  * closed before this command began.
  */
 const STILL_MS = 200;
-/** How long a file that is cut short, or a message whose `turn-end` is missing, is given before it is refused. */
+/** The grace period before refusing a truncated file, or a message whose `turn-end` is missing. */
 const GRACE_MS = 10_000;
 
 const OWN_NAME = /^[\d-]{10}_\d{6}_\d{3}_/;

@@ -12,13 +12,14 @@ export const isReceipt = ({ file, reading }: Posted): boolean =>
   RECEIPT_NAME.test(file) && (reading.kind === "fault" || reading.message.subject === "Receipt");
 
 /**
- * A receipt that this journal did not write shows that the files around it were folded into another one, where the
- * same ids meant other tasks. Throws if there is one among these new files.
+ * Throws if a new file is a receipt from another journal. The messages around it were then folded into that journal,
+ * where the same ids meant other tasks.
  */
 export function refuseForeign(workspace: Workspace, unfolded: Posted[]): void {
   const receipts = unfolded.filter(isReceipt);
   if (receipts.length === 0) return;
-  // The holder of the lock may have written them since the caller read the state, or set them aside.
+  // Check the latest commits first: the lock's holder may have written or set aside these receipts since the state was
+  // read.
   const oldest = receipts.reduce((least, { file }) => Math.min(least, stampOf(file)), Number.POSITIVE_INFINITY);
   const commits = newestCommits(workspace, ([first]) => first !== undefined && first.at <= oldest);
   const times = new Set(commits.map(({ at }) => at));

@@ -15,12 +15,14 @@ import { refuseRewound } from "../journal/mirror.ts";
 import type { Workspace } from "../workspace.ts";
 import { isSigned, sign } from "./signature.ts";
 
-/** Stamps of one sender are a millisecond apart at least, so a burst may run a little ahead of the clock. */
+/** One sender's timestamps are at least a millisecond apart, so a burst may run slightly ahead of the clock. */
 const CLOCK_SLACK_MS = 5000;
 
 let lastStamp = 0;
 
-/** `general` comes first: a `turn-end` is there, and is written after the messages that belong to it. */
+/**
+ * `general` is listed first. A `turn-end` there is written last, so if it is seen, so are its turn's other messages.
+ */
 export function listRooms(workspace: Workspace): string[] {
   const rooms = listFolder(workspace.path("chatrooms")).filter(
     (entry) => entry.isDirectory() && !entry.name.startsWith("."),

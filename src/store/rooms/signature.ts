@@ -5,7 +5,7 @@ import { writeMessage } from "../../core/protocol/message/write-message.ts";
 import { createFile, readText } from "../../system/files/files.ts";
 import { userConfigFolder } from "../../system/files/folders.ts";
 
-/** The signature covers the file's name too, so a copy of a signed message approves nothing. */
+/** The signature covers the file's name too, so a signed message cannot be replayed by copying it. */
 export function sign(file: string, message: Message): Message {
   if (readText(keyPath()) === undefined)
     createFile(keyPath(), randomBytes(32).toString("hex"), { mode: 0o600, sync: true });

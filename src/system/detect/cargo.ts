@@ -1,6 +1,6 @@
 import type { Ecosystem } from "./folder.ts";
 
-/** Cargo fetches what a build needs, so there is nothing to set up. */
+/** Cargo fetches dependencies as it builds, so there is nothing to set up. */
 export const cargo: Ecosystem = {
   manifests: ["Cargo.toml"],
   detect(folder) {

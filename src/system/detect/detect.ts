@@ -29,7 +29,7 @@ const ECOSYSTEMS = [node, python, cargo, go];
 /** Folders whose manifests are not the project's own packages. */
 const NOT_PACKAGES =
   /(^|\/)(\.[^/]*|_[^/]*|examples?|samples?|demos?|docs?|website|tests?|e2e|fixtures?|testdata|templates?|vendor|third[-_]party|bench(marks?)?|fuzz|scripts|tools|system-agents|agent-system)(\/|$)/;
-/** Never those of production. */
+/** The local env files to copy. Production ones are never included. */
 const LOCAL_SETTINGS = [
   ".env",
   ".env.local",

@@ -1,7 +1,7 @@
 import { shellWords } from "../../core/protocol/text/shell-words.ts";
 import type { Ecosystem } from "./folder.ts";
 
-/** Go fetches what a build needs, so there is nothing to set up. */
+/** Go fetches dependencies as it builds, so there is nothing to set up. */
 export const go: Ecosystem = {
   manifests: ["go.mod"],
   detect(folder) {

@@ -74,7 +74,7 @@ function monorepoAbove(folder: Folder): { up: string; file: string; manifest?: M
   return manifest?.workspaces || folder.text(`${root.up}/pnpm-workspace.yaml`) ? { ...root, manifest } : undefined;
 }
 
-/** No install writes a lockfile: one that the project does not keep would turn up in an agent's work. */
+/** The install must not write a lockfile: if the project has none, it would show up as an agent's work. */
 function installCommand({ tool, locked, modernYarn, up }: Install): string {
   const [withLock, without] = {
     npm: ["npm ci", "npm install --no-package-lock"],
@@ -89,7 +89,7 @@ function installCommand({ tool, locked, modernYarn, up }: Install): string {
 
 function checksOf(tool: Manager, { scripts = {} }: Manifest): Toolchain["checks"] {
   const test = hasTests(scripts) ? ["pretest", "test", "posttest"].map((name) => scripts[name] ?? "").join(" ") : "";
-  // A script that rewrites files or never ends is no check, and one that the tests run need not run twice.
+  // Skip scripts that rewrite files or never exit, and those that the tests already run.
   const run = (...candidates: string[]): string | undefined => {
     const name = candidates.find((name) => typeof scripts[name] === "string");
     const line = String(scripts[name ?? ""]);

@@ -69,7 +69,7 @@ function testsOf(folder: Folder): string | undefined {
   if (!first) return undefined;
   if (folder.has("manage.py")) return "manage.py test";
   if (!tests.slice(0, 20).every((file) => /\bunittest\b/.test(folder.text(file)))) return "-m pytest";
-  // Discovery enters packages only.
+  // unittest's discovery only descends into packages.
   const start = /^(tests?)\//.exec(first)?.[1];
   return start && !folder.has(`${start}/__init__.py`) ? `-m unittest discover -s ${start}` : "-m unittest";
 }

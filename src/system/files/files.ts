@@ -42,7 +42,7 @@ export const readBytes = (path: string): Buffer | undefined => ifThere(() => rea
 
 export const readText = (path: string): string | undefined => ifThere(() => readFileSync(path, "utf8"));
 
-/** For a file of another program's or of the system's, where one that cannot be read is as good as empty. */
+/** Reads another program's or the system's file. An unreadable one counts as empty. */
 export const readOrEmpty = (path: string): string => ifPossible(() => readFileSync(path, "utf8")) ?? "";
 
 export const listFolder = (path: string): Dirent[] => ifThere(() => readdirSync(path, { withFileTypes: true })) ?? [];

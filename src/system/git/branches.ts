@@ -7,7 +7,7 @@ import { readRecord } from "./records.ts";
 import { isAncestor, type Repo } from "./repo.ts";
 import { git, tryGit } from "./run.ts";
 
-/** What this clone knows of a branch that `rounds` made. Task ids alone repeat from one workspace to the next. */
+/** This clone's record of a branch that `rounds` made. It is needed because task ids repeat across workspaces. */
 export interface BranchRecord {
   workspace: string;
   life: string;

@@ -35,7 +35,7 @@ export async function commitInPlace(repo: Repo, from: string, tree: string, mess
     git(repo.top, ["reset", "--quiet", source, "--pathspec-from-file=-", "--pathspec-file-nul"], {
       input: files.map(literal).join("\0"),
     });
-  // The index comes first. If it lagged behind the branch, the user's next commit would take the work back.
+  // Update the index first. If it lagged behind the branch, the user's next commit would revert the work.
   await stage(tree);
   const [{ signs }, identity] = await Promise.all([userSettings(repo), userIdentity(repo)]);
   const ran = await withIndexCopy(repo, "", async (env) => {
@@ -56,7 +56,10 @@ export async function commitInPlace(repo: Repo, from: string, tree: string, mess
   );
 }
 
-/** Returns the tree of the user's index. What is staged and no longer on disk would be lost by staging over it. */
+/**
+ * Returns the tree of the user's index. Refuses if a file is staged but differs on disk, as staging over it would lose
+ * that.
+ */
 async function refusePartlyStaged(repo: Repo, files: string[], tree: string): Promise<string> {
   const staged = await withIndexCopy(repo, `${repo.gitDir}/index`, (env) => git(repo.top, ["write-tree"], { env }));
   const differing = async (...args: string[]) =>

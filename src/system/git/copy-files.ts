@@ -15,7 +15,7 @@ export async function filesToCopy(repo: Repo, copy: string[]): Promise<string[]>
   const args = ["ls-files", "--others", "--full-name", "-z", "--", ...copy, ...excluding(repo.leftOut)];
   const found = await Promise.all([git(repo.project, args), git(repo.project, args.toSpliced(1, 0, "--directory"))]);
   const [files = [], collapsed = []] = found.map(items);
-  // A folder stands for its files only where the whole folder was asked for.
+  // Return a folder as a whole only if the whole folder was asked for.
   const asked = (folder: string) => copy.some((path) => isInside(resolve(repo.project, path), join(repo.top, folder)));
   const folders = collapsed.filter((path) => path.endsWith("/") && asked(path));
   return [...folders, ...files.filter((file) => !folders.some((folder) => file.startsWith(folder)))];

@@ -20,7 +20,7 @@ export function folderEnvironment(cwd: string, runs: "agent" | "check"): Record<
   const { checkout, port, venv } = (top && readWorktree(top)) || {};
   if (!top || !checkout) return { ...env, ...projectsVenv(cwd) };
 
-  // A repository at the home folder holds all the user's tools, which are not the project's code.
+  // If the repository is the home folder, the paths in it are the user's tools and not the project's code.
   const inCheckout = (path: string): boolean =>
     isAbsolute(path) && isInside(checkout, realPath(path)) && !isInside(checkout, homedir());
   const redirect = (path: string): string => (inCheckout(path) ? join(top, relative(checkout, realPath(path))) : path);

@@ -49,7 +49,8 @@ export async function pruneSnapshots(repo: Repo, needed: string[], now = Date.no
   const whole: typeof wanted = [];
   const joined = wanted.length > 0 && (await pack(repo, new Map(wanted)).catch(() => undefined));
   if (joined === undefined) {
-    // A snapshot rests on the commit that was HEAD, which the user may since have rewritten and pruned.
+    // Skip snapshots with missing objects: they share them with an old HEAD, which the user may have rewritten and
+    // pruned.
     for (const entry of wanted)
       if ((await tryGit(repo.top, ["rev-list", "--quiet", "--objects", entry[0]])).code === 0) whole.push(entry);
   }

@@ -1,4 +1,5 @@
-// An agent may copy a value from the project's env files into its work. No commit may hold it: a branch can be pushed.
+// An agent may copy a value from the project's env files into its work. It must never be committed, since a branch can
+// be pushed.
 import { isUtf8 } from "node:buffer";
 import { lstatSync } from "node:fs";
 import { join, relative } from "node:path";

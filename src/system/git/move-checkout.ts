@@ -36,7 +36,7 @@ async function moveAroundChanges(repo: Repo, { from, to, taken }: Move): Promise
   const dirty = new Set(files);
   const arriving = (await changedIn(repo, from, to)).filter((file) => dirty.has(file));
   const sorted = taken ? await sortTaken(repo, taken, to, dirty) : { covered: [], ahead: [] };
-  // A landing that was cut off by a power failure has written some of its files already.
+  // A landing that was interrupted by a power failure may already have written some of its files.
   const covered = new Set([...sorted.covered, ...(await unchangedSince(repo, to, arriving))]);
   const staging: Step[] = [
     {

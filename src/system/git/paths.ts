@@ -8,7 +8,7 @@ export function literal(path: string): string {
 /** Pathspecs that leave out these files and folders, given from the repository's top. */
 export function excluding(paths: string[]): string[] {
   return paths.flatMap((path) => {
-    // `git add` fails on a plain exclusion that names an ignored path. Escaping the first letter makes it a pattern.
+    // `git add` fails on a literal exclusion of an ignored path. Escaping the first letter turns it into a pattern.
     const pattern = path.replace(/\/$/, "").replace(/^.|[*?[\\]/gsu, "\\$&");
     return [`:(top,exclude,glob)${pattern}`, `:(top,exclude,glob)${pattern}/**`];
   });

@@ -75,7 +75,10 @@ export function listWorktrees(repo: Repo): string[] {
   return pointers.map(({ name }) => join(folder, basename(name, ".workspace")));
 }
 
-/** The top of the worktree that `path` is, or was, in. An agent can put a file of any name inside one, but not beside it. */
+/**
+ * The top of the worktree that `path` is, or was, in. It relies on files beside the worktree, which an agent cannot
+ * forge.
+ */
 export function worktreeTop(path: string): string | undefined {
   if (dirname(path) === path) return undefined;
   const inPlace = basename(dirname(dirname(path))) === "worktrees" && existsSync(`${path}.workspace`);

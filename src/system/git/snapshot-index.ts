@@ -29,7 +29,7 @@ export async function updateIndex(repo: Repo, env: IndexEnv, forgetIgnored = fal
     );
   const isNew = !existsSync(env.GIT_INDEX_FILE);
   if (isNew) {
-    // Starting from the user's list keeps files that are tracked although a pattern ignores them.
+    // Seed it from the user's index, to keep tracked files that match an ignore pattern.
     const input = (await list(["--stage"])).map((entry) => `${entry}\0`).join("");
     await git(repo.top, ["read-tree", "--empty"], { env });
     await git(repo.top, ["update-index", "-z", "--index-info"], { env, input });

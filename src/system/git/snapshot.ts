@@ -46,7 +46,7 @@ export async function knownSpans(repo: Repo, spans: Span[]): Promise<Span[]> {
   return spans.filter((_, n) => types[2 * n] === "tree" && types[2 * n + 1] === "tree");
 }
 
-/** A commit on top of HEAD, on no branch, with the project's files as in a snapshot. Test tools want commits, not trees. */
+/** A dangling commit on top of HEAD with a snapshot's files, since test tools need commits and not trees. */
 export async function snapshotCommit(repo: Repo, tree: string): Promise<string> {
   const head = await resolveRef(repo, "HEAD");
   if (!head) return commitTree(repo, tree, [], "Snapshot");

@@ -35,7 +35,7 @@ export function startGoal(repo: Repo, goal: string, options: GoalOptions): Promi
     const record = tip ? ownRecord(repo, goal) : undefined;
     if (!tip || !record?.base) return begin(repo, goal, head, options);
 
-    // A user who has the goal's branch checked out is looking at its work, and has not merged it.
+    // Having the goal's branch checked out does not count as having merged it.
     const looking = branch?.checkout === repo.top;
     const merged = await isMerged(repo, tip);
     if (!options.inUse && !looking && (merged || tip === record.base || tip === record.delivered))

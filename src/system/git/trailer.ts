@@ -4,7 +4,7 @@ const TRAILER = /^Rounds-(Task|Undo): (\S+)/gm;
 export type Verb = "Task" | "Undo";
 
 export function withTrailer(message: string, verb: Verb, task: string): string {
-  // The words are an agent's, and must not pass for a trailer of the bot's.
+  // Strip our trailers from the agent's text, so that it cannot forge one.
   const words = message.replaceAll(/^Rounds-\w+:.*\n?/gm, "").trim() || task;
   const endsInTrailers = /\n\n(?:[\w-]+-by: .+\n?)+$/i.test(words);
   return `${words}${endsInTrailers ? "\n" : "\n\n"}Rounds-${verb}: ${task}`;

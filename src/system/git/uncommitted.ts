@@ -46,7 +46,7 @@ export async function uncommitted(
  * case.
  */
 async function trackedByChoice(folder: Folder, tree: string): Promise<Pick<Changes, "added" | "removed">> {
-  // A repository that was made anew lacks this file, and its index says nothing of the task.
+  // If the agent recreated the repository, this file is missing and the index says nothing about the task.
   if (!statsIn(folder.top, ".git/objects/info/alternates")) return { added: [], removed: [] };
   const staged = await stagedPrivately(folder, tree);
   const added = staged.added.filter((file) => statsIn(folder.top, file)?.isDirectory() === false);

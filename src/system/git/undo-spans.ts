@@ -66,7 +66,9 @@ function keepCopy(file: string, copy: string): void {
   cpSync(file, copy, { verbatimSymlinks: true, preserveTimestamps: true });
 }
 
-/** A task that dropped an ignore rule seems to have added the files that the rule hid. They are the user's. */
+/**
+ * If a task removed an ignore rule, the files that it hid seem to have been added. They are the user's, so keep them.
+ */
 async function ignoredAgain(repo: Repo, tree: string, changes: Change[]): Promise<string[]> {
   const deleted = changes.filter(({ how }) => how === "deleted").map(({ file }) => file);
   if (deleted.length === 0 || !changes.some(({ file }) => file.endsWith(".gitignore"))) return [];

@@ -40,7 +40,7 @@ export async function runUninterrupted(repo: Repo, from: string, steps: Step[], 
   const script = [`exec >${file("output")} 2>&1`, `echo $$ ${from} >${file("process")}`, ...lines].join("\n");
   const { code } = await run("/bin/sh", repo.top, ["-c", script], { env });
   const output = readOrEmpty(join(folder, "output")).trim();
-  // The record stays, as it lets the next landing remove the lock that a killed git has left.
+  // Keep the record, which lets the next landing remove the lock that a killed git has left.
   if (code === null || code > 128) throw new Failure("Git was killed in the middle of it. To complete it, land again.");
   rmSync(folder, { recursive: true, force: true });
   return code === 0 ? undefined : output || `git ended with ${code}.`;

@@ -9,9 +9,9 @@ import { identityOf } from "../process/identity.ts";
 const MAX_WAIT_MS = 60_000;
 
 /**
- * Runs `work`, which writes objects and then a ref to them, while no `git gc` runs. With `--prune=now` that would
- * delete the objects in between, and the broken ref would stop the user's own git too. This is gc's own lock, which
- * git takes for stale once its process has gone.
+ * Runs `work`, which writes objects and then a ref to them, while holding git's own gc lock. Otherwise `git gc
+ * --prune=now` could delete the objects in between, and the broken ref would break the user's git too. Git treats the
+ * lock as stale once its process has exited.
  */
 export async function withoutGc<T>({ commonDir }: { commonDir: string }, work: () => Promise<T>): Promise<T> {
   const lock = join(commonDir, "gc.pid");

@@ -82,7 +82,7 @@ export async function openWorktree(repo: Repo, options: WorktreeOptions): Promis
       : await checkOut(repo, top, head, branch);
 
     const port = record.port ?? (await choosePort(() => listWorktrees(repo).map((other) => readWorktree(other)?.port)));
-    // Recorded first, so that a copy is never taken for work.
+    // Record them before copying, so that a crash cannot leave a copy that counts as work.
     const now = updateWorktree(top, {
       checkout: repo.top,
       savedAt: undefined,
@@ -128,7 +128,7 @@ async function findSetup(
 export async function setUpWorktree(repo: Repo, path: string, setup: () => Promise<void>): Promise<void> {
   const top = worktreeTop(path) ?? path;
   const { setUpDue } = updateWorktree(top, { settingUp: true, setUp: undefined });
-  // Through such a link, `npm ci` would empty the user's own folder.
+  // Through a symlinked `node_modules`, `npm ci` would empty the user's own folder.
   unlinkNodeModules(repo, top);
   await setup()
     .then(() => unlinkNodeModules(repo, top))

@@ -3,7 +3,7 @@ export interface AwakeTimer {
   cancel(): void;
 }
 
-/** Counts ticks instead of reading a clock, so the hours that a laptop sleeps count as one tick. */
+/** Counts ticks instead of reading a clock, so time that a laptop spends asleep does not count. */
 export function awakeTimer(limitMs: number, onExpiry: () => void): AwakeTimer {
   const tickMs = Math.min(1000, Math.ceil(limitMs / 20));
   let elapsed = 0;

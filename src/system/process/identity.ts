@@ -24,7 +24,10 @@ export const isSameProcess = (a: ProcessIdentity | undefined, b: ProcessIdentity
 /** Whether this process can look that one up by its id. */
 export const isVisible = ({ namespace }: ProcessIdentity): boolean => !namespace || namespace === namespaceHere();
 
-/** A Mac has no namespaces. Its name changes with the network, which only makes a live run there rely on its lease. */
+/**
+ * macOS has no namespaces, so use the host name. That changes with the network, and a live run then falls back on its
+ * lease.
+ */
 const namespaceHere = (): string =>
   process.platform === "linux"
     ? `${readOrEmpty("/proc/sys/kernel/random/boot_id").trim()} ${ifPossible(() => readlinkSync("/proc/self/ns/pid"))}`

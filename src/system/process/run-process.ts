@@ -101,7 +101,7 @@ function waitForEnding(child: ChildProcessWithoutNullStreams, options: ProcessOp
         options.onOutput(text, stream);
       });
     }
-    // A process is free to leave its input unread.
+    // Ignore write errors, as a process may exit without reading its input.
     child.stdin.on("error", () => {}).end(options.input);
   });
 }

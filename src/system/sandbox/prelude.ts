@@ -9,7 +9,7 @@ export const isLoopback = (host: string): boolean => LOOPBACK.test(host);
 /** Shell lines that run inside the sandbox, before each command. */
 export function preludeOf({ env, hosts }: SandboxPolicy): string {
   const exports = Object.entries(env).map(([name, value]) => shellWords(["export", `${name}=${value}`]));
-  // The sandbox tells tools to reach private addresses without its proxy, which is the only way out.
+  // Override the sandbox's no-proxy list, which sends private addresses past the proxy, the only way out.
   const direct = "localhost,127.0.0.1,::1";
   if (hosts.some((host) => PRIVATE_ADDRESS.test(host))) exports.push(`export NO_PROXY=${direct} no_proxy=${direct}`);
   return [...exports, ...(process.platform === "linux" ? forwardLoopback(hosts) : []), ""].join("\n");

@@ -19,7 +19,7 @@ export type Refusal =
   | { kind: "variable"; name: string };
 
 const DENIED_HOST = /deny network-outbound (\S+):(\d+) /g;
-/** There is no DNS in the sandbox. Tests fail to resolve the reserved names on purpose. */
+/** There is no DNS in the sandbox. Reserved names are excluded, since tests fail to resolve those on purpose. */
 const NO_DNS =
   /(?:getaddrinfo EAI_AGAIN|Could not resolve host:) ((?:[\w-]+\.)+(?!invalid\b|test\b|example\b)[a-z]+)(?![\w.-])/g;
 const DENIED_WRITE =
@@ -97,7 +97,7 @@ function socketsIn(output: string, { sockets }: SandboxPolicy): Refusal[] {
 function loopbacksIn(output: string, { hosts }: SandboxPolicy): Refusal[] {
   const lines = process.platform === "linux" ? (output.match(NO_CONNECTION) ?? []).join("\n") : "";
   const ports = [...lines.matchAll(LOOPBACK_PORT)].map(([, port]) => Number(port));
-  // Python's own sockets name no address.
+  // Python's "connection refused" error names no address.
   if (ports.length === 0) return lines.includes("[Errno 111]") ? [{ kind: "loopback" }] : [];
   const isOpen = (port: number): boolean => hosts.includes(`localhost:${port}`) || hosts.includes(`127.0.0.1:${port}`);
   return ports.flatMap((port) => (hostListensOn(port) && !isOpen(port) ? [{ kind: "loopback", port }] : []));
@@ -106,7 +106,7 @@ function loopbacksIn(output: string, { hosts }: SandboxPolicy): Refusal[] {
 function pathsIn(output: string, policy: SandboxPolicy): Refusal[] {
   const within = (folders: string[], path: string): boolean => folders.some((folder) => isInside(folder, path));
   return (output.match(DENIED_WRITE) ?? []).flatMap((line): Refusal[] => {
-    // A shell names itself first, and the file last.
+    // In a shell's error, the first path is the shell itself and the last is the file.
     const [, quoted, bare] = [...line.matchAll(ABSOLUTE_PATH)].at(-1) ?? [];
     const named = quoted ?? bare;
     const path = named && realPath(named);

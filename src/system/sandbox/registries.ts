@@ -25,7 +25,7 @@ const fromProjects = new Map<string, string[]>();
 
 /** The hosts of the package registries that the user's tools are set to, each with its port if that is unusual. */
 export function registryHosts(project: string): string[] {
-  // Read once, so that an agent that works in place cannot open a host for the run by editing one of these files.
+  // Read once per run, so that an agent working in place cannot open a host by editing one of these files.
   const own =
     fromProjects.get(project) ??
     hostsInFiles([...upFrom(project)].flatMap((folder) => PROJECT_FILES.map((name) => join(folder, name))));

@@ -27,7 +27,7 @@ async function main({ config, script, cwd }: SandboxJob): Promise<number> {
   return code ?? 1;
 }
 
-/** The library gives its proxy 0.6 s to come up, which a busy machine can miss. */
+/** Retries the start: the library gives its proxy only 0.6 s to come up, which a busy machine can miss. */
 async function start(config: SandboxJob["config"], attempt = 1): Promise<void> {
   try {
     await SandboxManager.initialize({ ...config, ...HELPERS });

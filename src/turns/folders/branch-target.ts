@@ -51,7 +51,7 @@ export async function branchTarget(opening: Opening, task: Task, goal: string): 
   const { report, landed, changed } = workOf(context.state, id);
   if (candidate.kind === "empty" && changed && !landed && !(await resolveRef(repo, name)))
     return notReady(giveBack(task, { cause: `its branch ${name} was deleted, with its work`, evidence: "" }));
-  // Its branch has changes that no turn was seen to make, so the config's gates apply after all.
+  // Its branch has changes that no turn recorded, so the config's gates apply after all.
   if (merged && report?.changed === false) return notReady([{ kind: "change-detected", id }]);
 
   const tip = merged?.base ?? heads(goal);

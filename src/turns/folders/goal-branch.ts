@@ -26,7 +26,7 @@ export async function readyBranches(
   const goal = goalBranch(state, task);
   const lacksGoal = !goalIsReady(context, goal);
   if (lacksGoal) await readyGoal(context, goal, takeChanges);
-  // A turn in a worktree is given its branch as it begins. One in a scratch folder needs it for its outputs.
+  // A worktree turn gets its branch when it begins. A scratch turn needs one assigned here, for its outputs.
   const lacksOwn = placeOf(state, task, plan) === "scratch" && !workOf(state, task).branch;
   if (lacksOwn) context.store.commit([{ kind: "branch-assigned", id: task, branch: taskBranch(task), goal }]);
   return lacksGoal || lacksOwn;

@@ -17,7 +17,7 @@ export async function reviewCopy(
   const { state, repo, workspace } = context;
   const folder = { name: `_review-${agent}`, forAgent: true };
   const goal = goalBranchOf(state, task);
-  // A person reviews work in place where it is, and without git there is nothing to make a copy from.
+  // No copy is made for a person who reviews in-place work, or without git.
   if (!goal)
     return repo && !byHand ? openThrowaway(context, folder, await projectTree(context), signal) : workspace.project;
 

@@ -75,7 +75,7 @@ async function deliver(context: Context, task: string, { cwd, target }: WorkFold
   const homes = await homesOf(context, outputs, cwd, target);
   const unfit = homes.flatMap(([folder, paths]) => exchange.unfit(folder, paths));
   if (unfit.length > 0) return refused("these outputs are missing, or are not files of the project", unfit);
-  // One at a time, so that each task's change holds its own outputs alone.
+  // Copy outputs one task at a time, so that each task's change contains only its own.
   return queued(`outputs ${workspace.root}`, async () => {
     const tree = target ? undefined : await projectTree(context);
     const conflicts = homes.flatMap(([folder, paths]) => exchange.takeOut(folder, paths));

@@ -72,7 +72,10 @@ export async function prepareFolder(
     : workFolder;
 }
 
-/** What `beforeWork` runs in the project's folder may write files, and those must not count as the turn's. */
+/**
+ * Runs `beforeWork` before the snapshot, since files that it writes in the project's folder must not count as the
+ * turn's.
+ */
 async function prepareForWork(context: Context, turn: TaskTurn, signal: AbortSignal): Promise<WorkFolder> {
   const isolated = turn.place === "worktree";
   if (!isolated) await context.ports.beforeWork?.(turn, context.workspace.project, signal);
@@ -117,7 +120,10 @@ function uncollected(error: unknown): Collected {
   };
 }
 
-/** Turns by hand may be open in the project's folder meanwhile. What one turn changed must not count as theirs too. */
+/**
+ * Moves the starting snapshot of any open in-place turn by hand, so that this turn's changes do not count as theirs
+ * too.
+ */
 function excludeFromHandTurns({ state, workspace }: Context, ended: Turn, tree: string): void {
   for (const { id, place } of handTurns(state)) {
     const folder = id !== ended.id && place === "in-place" && workFolderOf(workspace, id);

@@ -44,7 +44,7 @@ export interface Watcher<T> {
   hear?(report: JobEvent): void;
 }
 
-/** `why` is a clause. `fell` is set if the worker went away while it ran the job. */
+/** `why` is a clause. `fell` is set if the worker was lost while it ran the job. */
 export type Ended<T> = { kind: "done"; result: T } | { kind: "lost"; why: string; fell?: boolean };
 
 /** One job on one worker's queue, from the run's side. Once it has ended, nothing more of it is ever read. */
@@ -97,7 +97,7 @@ export class RemoteJob<T> {
       if (!signal.aborted) wantedAt = performance.now();
       const seen = await this.poll().catch((error: Error) => error);
       if (seen instanceof Error) {
-        // A queue that was opened while Redis was away never recovers.
+        // Reopen the queue: one that was opened while Redis was down never recovers.
         await this.closeQueue();
         if (!signal.aborted) outages.tolerate(pool.trouble(seen), answeredAt);
       } else {
@@ -111,7 +111,7 @@ export class RemoteJob<T> {
     }
   }
 
-  /** BullMQ adds a job of one id only once, so this is safe to try again. */
+  /** BullMQ deduplicates by job id, so this is safe to retry. */
   private async add(data: object): Promise<void> {
     await this.sendControl();
     await this.queue.add(this.ticket.lane, data, { ...OPTIONS, jobId: this.ticket.job });

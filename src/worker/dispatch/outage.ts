@@ -5,7 +5,7 @@ import { Stopped } from "../../turns/bot-command.ts";
 import type { Context } from "../../turns/context.ts";
 import { RemoteFault } from "../git-remote.ts";
 
-/** Before any job has gone out, what is missing is more likely a mistake than a machine that restarts. */
+/** A shorter wait before the first job, when a missing worker or Redis is more likely a mistake than a restart. */
 const AT_FIRST_MS = 60_000;
 const RETRY_MS = 2000;
 
@@ -22,7 +22,7 @@ export class OutagePolicy {
     const now = performance.now();
     if (now - since >= limit)
       throw new Failure(`${trouble}\nThe run waited ${formatDuration(limit)}. Nothing is lost.`);
-    // Many turns may be waiting for the same thing.
+    // Rate-limit the message, as many turns may be waiting for the same thing.
     if (now - (this.said.get(trouble) ?? -Infinity) > 5 * RETRY_MS)
       this.context.note(`${trouble} The run waits up to ${formatDuration(limit)}.`);
     this.said.set(trouble, now);

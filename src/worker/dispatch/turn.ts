@@ -121,7 +121,7 @@ export class RemoteTurn {
     const hear = (report: JobEvent): void => this.hear(ticket, report);
     const watcher = { schema: turnResultSchema, signal: this.signal, told, hear };
     const ended = await new RemoteJob(this.link, ticket, watcher, payload).run();
-    // Redis no longer has the result, and fetching the work may take a while.
+    // Save the result in the ticket: Redis no longer has it, and fetching the work may take a while.
     writeJson(this.ticketPath, { ...ticket, ended });
     return ended;
   }

@@ -51,13 +51,13 @@ export class JobChannel {
     await this.tick();
   }
 
-  /** False once BullMQ has taken the job back, as it does from a worker that was frozen. */
+  /** False once BullMQ has reclaimed the job, as it does from a frozen worker. */
   async holdsLease(): Promise<boolean> {
     if (this.signal.aborted && this.redis.status !== "ready") return false;
     return (await this.withinLease(this.job.extendLock(this.job.token ?? "", this.leaseMs))) === 1;
   }
 
-  /** BullMQ's commands wait for Redis for ever. This waits for no longer than a lease, by when the job is lost anyway. */
+  /** BullMQ's commands wait for Redis for ever. This times out after one lease, when the job is lost anyway. */
   private withinLease<T>(command: Promise<T>): Promise<T | undefined> {
     return Promise.race([command, sleep(this.leaseMs, undefined, { ref: false })]);
   }

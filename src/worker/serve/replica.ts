@@ -37,7 +37,7 @@ export function withReplica<T>(replica: Replica, work: (context: Context) => Pro
   const { home, folder, files, state, repo, emit } = replica;
   guardKeys(replica.keys);
   guardUsersKeys();
-  // An earlier turn of the agent's, which the run has given up, may still be ending.
+  // Queue behind the agent's earlier turn, which the run has abandoned but which may still be ending.
   return queued(home, async () => {
     mkdirSync(home, { recursive: true });
     const workspace = openWorkspace(join(home, folder));

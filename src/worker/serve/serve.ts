@@ -74,7 +74,7 @@ export async function serve(request: WorkerRequest, signal: AbortSignal, say: Wo
         concurrency: lane === "turns" ? request.concurrency : 1,
         lockDuration: leaseMs,
         stalledInterval: Math.min(5000, Math.ceil(leaseMs / 2)),
-        // A job that stalled is never run again as it is: the run makes a new one from the journal.
+        // Never rerun a stalled job. The run creates a new one from the journal.
         maxStalledCount: 0,
         runRetryDelay: 1000,
       })

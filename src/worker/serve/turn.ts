@@ -94,7 +94,7 @@ async function work(taking: Taking, slot: string): Promise<TurnResult> {
   const sent = [...readTree(workspace.path("chatrooms"), "chatrooms/")].filter(([path]) => !shipped.has(path));
   return {
     turn: payload.turn,
-    // The run finds conflict markers itself, as it knows what was merged.
+    // Do not report conflict markers. The run finds those itself, as it knows what was merged.
     conversation: { ...conversation, fault: kept.kind === "unresolved" ? undefined : commitFault(kept) },
     commit: head === payload.commit ? undefined : head,
     files: pack(sent, (text) => context.note(text)),

@@ -3,7 +3,7 @@ import { isOpen, type State, workOf } from "../state.ts";
 import { agentPath, type Team, taskOfTemp } from "../team.ts";
 import type { Turn } from "../turn.ts";
 
-/** Keeps an agent's checkpoint, with the tasks that it is about. A handoff from the same turn gets a copy. */
+/** Saves an agent's checkpoint, with the tasks that it is about. A handoff from the same turn gets a copy. */
 export function noteCheckpoint(state: State, agent: string, given: string, turn?: Pick<Turn, "id" | "task">): Event[] {
   const text = given.trim();
   const tasks = [...new Set([turn?.task ?? [], text.match(/\bT-\d{3,}\b/g) ?? []].flat())];

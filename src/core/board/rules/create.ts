@@ -83,7 +83,7 @@ function refuseCycles(state: State, items: Item[]): void {
   }
 }
 
-/** An item that names a refused one is refused too. */
+/** Also refuses the items that link to a refused one. */
 function refuseFollowers(items: Item[]): void {
   const refused = items.filter((item) => item.fault);
   for (const cause of refused) {

@@ -23,7 +23,7 @@ export const refuse = (reason: string): Decision => ({ kind: "refused", reason }
 export const turnOf = (state: State, sender: string, { turn }: Origin): Turn | undefined =>
   turn ?? liveTurnOf(state, sender);
 
-/** The id that a ref means: itself, or the task that the sender gave that key. */
+/** Resolves a ref to a task id. It is either an id already, or a key that the sender gave a task. */
 export const idOf = (state: State, ref: string, sender: string): string =>
   isTaskId(ref) ? ref : (state.keys.get(`${sender}:${ref}`) ?? ref);
 

@@ -19,7 +19,7 @@ export function done(state: State, message: MessageOf<"task-done">, origin: Orig
   return typeof task === "string" ? refuse(task) : report(state, task, message, origin);
 }
 
-/** Takes a report and opens the gates. A task with none is done as soon as it is settled. */
+/** Accepts a report and starts the gates. A task with no gates is done as soon as it is settled. */
 export function report(state: State, task: Task, message: ReportMessage, origin: Origin): Decision {
   const { from, body, concerns, result } = message;
   const { id, status } = task;
@@ -60,13 +60,13 @@ export function report(state: State, task: Task, message: ReportMessage, origin:
   );
 }
 
-/** A model fills in every field that it is shown, so "no" or "true" is no reason. */
+/** Models fill in every field that they are shown, so a value such as "no" or "true" does not count as a reason. */
 const reasonIn = (text = ""): string | undefined =>
   /^\P{L}*(|no|none|n\/a|nothing|false|true|yes|null|no (tests? )?(were )?change[sd]?)\P{L}*$/iu.test(text)
     ? undefined
     : text;
 
-/** Whether a subtask that failed or was dropped left edits in the project's folder. No gate has passed those. */
+/** Whether an unfinished or cancelled subtask left edits in the project's folder. Those have passed no gate. */
 function hasLooseEdits(state: State, id: string): boolean {
   const waits = waitsIn(state);
   const parts = new Set([id]);

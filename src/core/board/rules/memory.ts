@@ -26,7 +26,7 @@ export function remember(state: State, message: Note, turn?: Turn): Decision {
   return accept({ kind: "file-written", path, text: `# ${subject}\n\n${body}\n` }, confirm(from, `Kept in ${path}.`));
 }
 
-/** An entry's id in its one spelling. */
+/** An entry's id in canonical form. */
 export const memoryId = (ref: string): string =>
   ref.trim().replace(/^m-?0*(\d+)$/i, (_all, number: string) => `M-${number.padStart(3, "0")}`);
 

@@ -30,7 +30,7 @@ export function resolveRequest(
   if (enacted) events.push(...passOnReasons(state, asked));
   if (task && from === BOT) events.push({ kind: "vote-decided", id: task, choice: body });
   if (from !== USER && from !== BOT) events.push((enacted && from === RECRUITER ? confirm : alert)(from, text));
-  // The goal was to be done by a workflow, so it must not fall to whoever claims it, without the workflow's gates.
+  // Cancel the goal with its rejected workflow. Otherwise an agent could claim it, and bypass the workflow's gates.
   if (task && from === USER && !enacted && !state.tasks.get(task)?.assignee) {
     const set = { status: "cancelled", done: day(at) } as const;
     events.push({ kind: "task-changed", id: task, by: USER, set }, confirm(USER, `${task} is cancelled with it.`));

@@ -51,7 +51,7 @@ export function judged(
   const event: Event = { kind: "gate-judged", id: task.id, gate, by, verdict, evidence, concerns, report, tree };
   if (passed) return [event];
   const feedback: Feedback = { cause, evidence, source: { kind: "gate", gate } };
-  // Attempts limit what agents try by themselves, so the user's own feedback costs none.
+  // Attempts limit the agents' own retries, so the user's feedback costs none.
   return [event, ...(by === USER ? giveBack(task, feedback) : sendBack(state, task, feedback))];
 }
 

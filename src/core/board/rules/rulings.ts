@@ -3,7 +3,7 @@ import { oneLine } from "../../protocol/text/plain-text.ts";
 import type { Event } from "../event.ts";
 import { isOpen, liveTurnOf, type State, workOf } from "../state.ts";
 
-/** What the user says about one task of a goal is kept with the goal, so that every later task hears it. */
+/** Stores what the user says about a task on its goal, so that every later task's briefing has it. */
 export function trackRulings(state: State, message: Message): Event[] {
   const said = message.from === USER ? rulingIn(state, message) : undefined;
   if (!said?.text.trim()) return [];

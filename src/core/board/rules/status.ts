@@ -72,7 +72,7 @@ function cancel(state: State, root: Task, by: string, reason: string, at: number
       .filter((other) => other.created_by !== USER && !going.has(other.id))
       .map((other) => alert(other.created_by, `${other.id} cannot start: ${id} was cancelled. Change or cancel it.`)),
   ]);
-  // A run ends as finished without it, so the user has to hear of it. An agent sees it on the board.
+  // The run will finish without this task, so notify the user. Agents see it on the board.
   if (root.created_by === USER && by !== USER)
     events.push(alert(USER, `${by} cancelled your task ${root.id}: ${reason}`));
   return { kind: "accepted", events, warnings: [] };

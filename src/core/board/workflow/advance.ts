@@ -33,7 +33,7 @@ const heldBehind = (state: State, { id, status, workflow }: Task): Task[] =>
           (!workflow || workOf(state, other.id).root !== workOf(state, id).root),
       );
 
-/** A stage that the user has reopened moves on even if its goal is finished. */
+/** The next step for this task's workflow. A stage that the user has reopened advances even if its goal is finished. */
 function nextMove(state: State, task: Task, at: number): Event[] {
   const goal = task.workflow ? state.tasks.get(workOf(state, task.id).root ?? "") : undefined;
   const flow = goal && workOf(state, goal.id).flow;
@@ -103,7 +103,9 @@ function followUp({ state, flow }: Running, rule: NonNullable<FlowStage["follow_
   return [...tasks, { kind: "stage-followed-up", id: from.id }];
 }
 
-/** When the goal fails a gate of its own, the findings go to the last stage that may change code. Those after it are done again. */
+/**
+ * When the goal fails its own gate, sends the findings to the last stage that may change code. Later stages are redone.
+ */
 function passOn({ state, goal, flow }: Running): Event[] | undefined {
   const { feedback } = workOf(state, goal.id);
   const lastOf = (stages: FlowStage[]): Task | undefined =>

@@ -69,7 +69,7 @@ export function join({ state }: Running, stage: FlowStage, held: Task, at: numbe
   const done = batch.filter(({ status }) => status === "done");
   const open = batch.filter(({ status }) => !isFinished(status));
   if (open.length > 0) {
-    // With nothing done there is no partial result, so the failures wait for the user.
+    // If no temp succeeded there is no partial result, so the failures wait for the user.
     const givenUp = stage.partial && done.length > 0 ? open.filter(({ status }) => status === "blocked") : [];
     const set = { status: "cancelled", done: day(at) } as const;
     return givenUp.map(({ id, blocked }) => ({ kind: "task-changed", id, by: BOT, set, why: blocked }));

@@ -18,7 +18,7 @@ export function goBack(state: State, flow: Flow, target: Task, feedback: Feedbac
   ];
 }
 
-/** A turn on one of them that began before `at` worked from what is now out of date. */
+/** Resets the later stages. A turn on one of them that began before `at` is out of date. */
 export const resetStagesAfter = (state: State, flow: Flow, target: Task, why: string, at?: number): Event[] =>
   flow.stages
     .filter((stage) => ancestorsOf(flow, stage).has(target.stage ?? ""))

@@ -12,7 +12,7 @@ import { flowOf, isOpen, type State, workOf } from "../state.ts";
 import { resetStagesAfter } from "./go-back.ts";
 import { stageOf } from "./guard.ts";
 
-/** How often agents can send one stage back. The next time, the user or a lead hears of it. */
+/** How often agents can send one stage back. The next time, it is escalated to a lead or the user. */
 export const MOST_RETURNS = 2;
 
 type Return = MessageOf<"task-update" | "task-review">;
@@ -81,7 +81,7 @@ function senderFault(state: State, task: Task, target: Task, message: Return, or
   if (from === USER) return undefined;
   const isRaised = task.status === "blocked" && workOf(state, task.id).raisedTo === from;
   if (from !== task.assignee && !isRaised) return `${task.id} belongs to ${task.assignee}. Name your own task in ref`;
-  // A temp is cancelled when another of its stage has sent the work back first.
+  // A temp's task may have been cancelled because another temp sent the work back first. That is no error.
   if (isFinished(task.status) && !isOpen(state, target.id))
     return `${task.id} is already ${task.status}. Send back_to in place of a report`;
   return task.status === "blocked" && !isRaised ? `${task.id} is blocked` : undefined;

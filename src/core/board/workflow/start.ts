@@ -27,7 +27,7 @@ export function startWorkflow(state: State, goal: Task, casting: Casting, at: nu
   for (const stage of flow.stages) {
     const before = stagesBefore(flow, stage);
     const own = flow.stages.filter(({ id }) => before.includes(id));
-    // The first stages to run wait for whatever the goal does.
+    // The first stages to run inherit the goal's dependencies.
     const outer = own.every((earlier) => skipped.includes(earlier)) ? goal.depends_on : [];
     const links = { id: stage.task, parent: goal.id, depends_on: including(outer, ...own.map(({ task }) => task)) };
     const fields = { ...fieldsOf(flow, stage), assignee: stage.role };
@@ -107,7 +107,10 @@ function skippedStages({ name, stages, from }: Flow): FlowStage[] | string {
   return skipped;
 }
 
-/** It stays on the board, so that a later verdict can still send the work back to it. The concern follows it into every report. */
+/**
+ * Marks a stage as done without running it. It stays on the board, so that a later verdict can send work back to it,
+ * and its concern appears in every report.
+ */
 function skip(id: string, from: string, at: number): Event[] {
   const concerns = `Not run: the user started the workflow at ${from}.`;
   return [{ kind: "task-changed", id, by: USER, set: { status: "done", done: day(at), concerns } }];

@@ -12,7 +12,7 @@ export const valueAt = (values: unknown, path: string): unknown =>
       values,
     );
 
-/** One pass, so that a placeholder inside a value stays text. */
+/** Substitutes in one pass, so that a placeholder inside a value is not expanded. */
 export const fill = (text: string, values: Values): string =>
   text.replace(PLACEHOLDER, (_all, path: string) => asText(valueAt(values, path)));
 

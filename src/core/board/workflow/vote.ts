@@ -7,7 +7,7 @@ import { type State, workOf } from "../state.ts";
 import { closeByBot } from "./stage-task.ts";
 import { asText, valueAt } from "./template.ts";
 
-/** More than half of all voters decide. Short of that the user does, and the stage waits for the answer. */
+/** A majority of all voters decides. Without one, the stage waits for the user's answer. */
 export function countVotes(state: State, held: Task, voters: Task[]): Event[] {
   const { batch = [], followedUp, summary } = workOf(state, held.id);
   const votes = voters.map(({ title, result }) => ({

@@ -24,7 +24,7 @@ export function cargoReader(): LineReader {
       const status = STATUSES[STATUS.exec(rest)?.[1] ?? ""];
       waiting = status ? undefined : name;
       if (!name || !status) return;
-      // A doc test is named with its line, which moves.
+      // Strip the line number from a doc test's name, since it moves.
       const [, file = target, item] = DOC_TEST.exec(name) ?? [];
       const path = item === undefined ? name : `${item || "module"} (doc)`;
       tests.push({ file, name: path.replaceAll("::", SEPARATOR), status });

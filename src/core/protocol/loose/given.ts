@@ -6,9 +6,10 @@ import { commaParts } from "./scan.ts";
 import { textOf } from "./text.ts";
 import { Written, written } from "./written.ts";
 
-// A field's value is either `Written`, from a file, or what a tool call or an option gave. These take both.
+// A field's value is either `Written` (raw text from a file) or a value from a tool call or an option. These readers
+// take both.
 
-/** Text for people: every character counts. A list becomes bullets. */
+/** Free text, kept exactly. A list becomes bullets. */
 export function prose(value: unknown): string {
   if (value instanceof Written) return textOf(value, "literal");
   if (Array.isArray(value)) return withItems(value, (item) => `- ${scalar(item)}`).join("\n");

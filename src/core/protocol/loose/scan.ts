@@ -1,6 +1,6 @@
 export const QUOTED = String.raw`"[^"\\]*(?:\\[^][^"\\]*)*"|'[^']*(?:''[^']*)*'`;
 
-/** An apostrophe inside a word opens no quotation. */
+/** An apostrophe inside a word does not open a quotation. */
 const SKIPPED = String.raw`\\[^]|(?<![\p{L}\p{N}])(?:${QUOTED})`;
 const HASHES = new RegExp(String.raw`${SKIPPED}|(?<=^|\s)#`, "gu");
 const MARKS = new RegExp(String.raw`${SKIPPED}|(?<=^|\s)#\s[^\n]*|[[\]{}(),\n]`, "gu");

@@ -28,7 +28,7 @@ export function unquote(quotation: string): string {
   try {
     return JSON.parse(quotation);
   } catch {
-    // A backslash that is no escape, as in "C:\Users", was meant as a backslash.
+    // An invalid escape, as in "C:\Users", is read as a literal backslash.
     return strictText(quotation.replaceAll("\n", "\n ")) ?? inner;
   }
 }

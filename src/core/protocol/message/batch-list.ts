@@ -36,7 +36,7 @@ function blockList(lines: string[], start: number): Parted | undefined {
   let next = start + 1;
   while (next < lines.length && !hasContent(lines[next] ?? "")) next++;
   const first = lines[next] ?? "";
-  // "Tasks:" above plain bullets is how prose lists the steps of one task.
+  // A capitalised "Tasks:" above plain bullets is prose that lists one task's steps, and not a batch.
   if (!ITEM.test(first) || !(lines[start]?.startsWith("tasks") || hasFields(first))) return undefined;
   const margin = indentOf(first);
   const parted: Parted = { list: [], after: [] };

@@ -3,7 +3,7 @@ import { readName } from "../names.ts";
 const STAMPED = /^(\d{4}-\d\d-\d\d)[_T -](\d\d)[-:]?(\d\d)(?:[-:]?(\d\d))?(?:[_-](\d+)(?=_))?(?:[_-](.+))?\.md$/i;
 const DATED = /^(\d{4}-\d\d-\d\d)(?:_\d{1,3})?(?:_(\D.*))?\.md$/i;
 
-/** Notepad and TextEdit add `.txt` unasked. */
+/** Notepad and TextEdit append `.txt` automatically. */
 const ENDING = /(\.md|\.markdown)?(\.txt)?$/i;
 
 /** A Markdown file, or a text file or one with no ending whose name starts with a date as a message's does. */
@@ -35,7 +35,7 @@ export function formatTime(at: number): string {
   return `${iso.slice(0, 10)} ${iso.slice(11, 19)} UTC`;
 }
 
-/** A header's `time` in its one spelling. A time with no zone is UTC. */
+/** A header's `time` in canonical form. A time with no zone is UTC. */
 export function readTime(text: string): string | undefined {
   const time = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:\d\d)?(?:\.\d+)? ?(?:UTC|GMT|Z|([+-]\d\d:?\d\d))?$/i.exec(text);
   const at = time ? Date.parse(`${time[1]}T${time[2]}${time[3] ?? ":00"}${time[4] ?? "Z"}`) : Number.NaN;

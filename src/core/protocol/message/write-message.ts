@@ -8,7 +8,7 @@ import { DATA_KEYS, ITEM_KEYS, MESSAGE_KEYS } from "./message-keys.ts";
 export function writeMessage(message: Message): string {
   const body = message.body.trim();
   const tasks = message.type === "task-create" ? message.tasks : undefined;
-  // In the header, a body can be escaped and is never searched for a batch.
+  // If the body has control characters or could be read as a batch, it goes in the header, where it can be escaped.
   const below = isPrintable(body) && !(message.type === "task-create" && !tasks?.length && batchList(body));
   const to = message.to.length === 1 ? message.to[0] : message.to;
   const header = entries({ ...message, to, tasks: undefined, body: below ? undefined : body }, MESSAGE_KEYS, 0);

@@ -1,6 +1,6 @@
 import type { ProviderName } from "./role.ts";
 
-/** What a provider can do. Code outside a provider's own folder asks this, and never compares names. */
+/** What a provider can do. Code outside a provider's own folder checks this, and never the provider's name. */
 export interface Abilities {
   /** What takes a turn: a model in an agent CLI, a program of the user's, or a person. */
   takenBy: "model" | "program" | "person";

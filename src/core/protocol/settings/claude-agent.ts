@@ -23,7 +23,7 @@ export interface ClaudeAgent {
   leftOut: string[];
 }
 
-/** Lines of the example dialogues that many descriptions hold. At the margin they look like keys. */
+/** Lines of the example dialogues that many descriptions contain. When unindented, they look like keys. */
 const DIALOGUE = /^(user|assistant|context|example\w*|commentary)$/i;
 
 /**
@@ -71,7 +71,7 @@ function readEntry(entry: string, key: keyof Header): unknown {
   }
 }
 
-/** The examples tell Claude Code when to call the agent. Here a description is one line in a list of the team. */
+/** Strips the examples, which only tell Claude Code when to call the agent. Here a description is one line. */
 function withoutExamples(description: string): string {
   const text = description.replaceAll(/\\+n|\s+/g, " ").trim();
   return text.replace(/ *(Examples?:? *)?<example>.*| Examples?:$/i, "") || text;

@@ -10,7 +10,7 @@ export const pathOfKey = (key: string): string[] =>
 export const withChanges = (text: string, changes: ConfigChanges): string =>
   Object.entries(changes).reduce((all, [key, value]) => setConfigValue(all, pathOfKey(key), value), text);
 
-/** `{checks: {test: x}}` as `{"checks.test": x}`, so that it leaves the other checks alone. */
+/** Flattens `{checks: {test: x}}` to `{"checks.test": x}`, so that setting it leaves the other checks alone. */
 export const flattened = (values: ConfigChanges, prefix = ""): ConfigChanges =>
   Object.fromEntries(
     Object.entries(values).flatMap(([key, value]) =>

@@ -30,7 +30,7 @@ function asWritten(node: Node, key: string, mayBeEmpty = false): Node {
   };
 }
 
-/** Forms of different types share one node, about which an editor's errors are clearer. */
+/** Merges forms of different types into one node, which gives clearer errors in editors than `anyOf`. */
 function anyOf(forms: Node[]): Node {
   if (forms.length === 1) return forms[0] as Node;
   const areApart = forms.every((form) => form.type && !form.enum && !("const" in form));
@@ -65,7 +65,7 @@ function otherForms({ type, items, enum: choices }: Node): Node[] {
     case "boolean":
       return [{ type: "string", pattern: YES_OR_NO }];
     case "string":
-      // YAML takes `true` and `8080` for other types. Here they are text.
+      // An editor parses `true` and `8080` as a boolean and a number, but we accept them as text.
       return choices ? [] : [{ type: "number" }, { type: "boolean" }];
     case "array":
       return [(items as Node).properties ? (items as Node) : { type: "string" }];

@@ -13,7 +13,7 @@ export interface ModelChoice {
   via?: Via;
 }
 
-/** The role as it runs on one of its alternatives. What was written for one provider does not reach another. */
+/** The role as it runs on one of its alternatives. Provider-specific settings are not passed to another provider. */
 export function variantOf<R extends Role>(role: R, via?: Via): R {
   const entry: Alternative | undefined = via && role[via.list][via.index];
   if (!entry) return role;
@@ -23,7 +23,7 @@ export function variantOf<R extends Role>(role: R, via?: Via): R {
   return {
     ...role,
     via,
-    // The session that is to be preserved is the one on its own model.
+    // `preserve` applies only to the session on the role's own model.
     session: role.session === "preserve" ? "auto" : role.session,
     provider,
     command: entry.command ?? inherited.command,

@@ -15,7 +15,7 @@ export interface SettingsOptions<T> {
   firstLine?: number;
   /** Ignore top-level keys that are neither known nor a likely typo. */
   ignoreUnknown?: boolean;
-  /** Checks what the schema cannot, and may put values in their one spelling. */
+  /** Checks what the schema cannot, and may put values in canonical form. */
   finish?(settings: T, refuse: Refuse): T;
 }
 

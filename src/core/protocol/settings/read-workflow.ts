@@ -11,7 +11,7 @@ type RefuseKey = (key: keyof Stage, fault: string) => never;
 export const readWorkflow = (text: string, place: string): Workflow =>
   readSettings(text, workflowSchema, place, { finish: checkWorkflow });
 
-/** Checks what the schema cannot, and puts names and gates in their one spelling. */
+/** Checks what the schema cannot, and puts names and gates in canonical form. */
 export function checkWorkflow(workflow: Workflow, refuse: Refuse): Workflow {
   const stages: Stage[] = [];
   for (const [n, given] of workflow.stages.entries()) {

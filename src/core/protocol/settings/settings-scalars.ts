@@ -12,7 +12,7 @@ const SCALES: Record<string, number> = { "": 1, k: 1e3, m: 1e6 };
 
 export function settingText(value: Written, path: Path): string {
   if (!isBare(value)) return textOf(value, "comments");
-  // Text that was copied from a web page has no-break spaces, at which a shell does not split.
+  // Replace no-break spaces, which text copied from a web page has, and at which a shell does not split.
   const text = textOf(value, "comments").replaceAll("\u00a0", " ");
   return COMMANDS.includes(path[0]) ? command(text, value, path) : text;
 }

@@ -123,7 +123,7 @@ function list(value: Written, element: z.core.$ZodType, path: Path, walk: Walk):
 
 const looksLikeMap = (value: Written): boolean => /^\s*(\{|\w+:\s)/.test(token(value));
 
-/** Text fits anything, so it is tried last. */
+/** Returns the first option of a union that fits. Text fits anything, so it is tried last. */
 function firstFit(value: Written, options: readonly z.core.$ZodType[], path: Path, walk: Walk): unknown {
   const isText = (option: z.core.$ZodType): number => Number(option._zod.def.type === "string");
   let refusal: unknown;

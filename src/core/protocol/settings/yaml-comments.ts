@@ -1,6 +1,6 @@
 import { isPair, isScalar, parseDocument, visit } from "yaml";
 
-/** In these, `issue #42` or `the #general room` is part of the sentence. */
+/** The keys whose values are prose, in which the `#` of `issue #42` starts no comment. */
 const PROSE = ["description", "title", "instructions", "acceptance", "headline"];
 
 /**

@@ -51,7 +51,10 @@ async function replaceFiles(repo: Repo, top: string, before: WorktreeRecord, hea
   await gitIn(folder, ["clean", "-ffdq", ...spared]);
 }
 
-/** What the last task's .gitignore hid, such as its build, must not become the next task's work. */
+/**
+ * If the ignore rules differ, files that the last task ignored, such as its build, must not become the next task's
+ * work.
+ */
 async function ignoresOtherFiles(repo: Repo, from: string, to: string): Promise<boolean> {
   const changes = await changesBetween(repo, from, to).catch(() => undefined);
   return !changes || changes.some(({ file }) => basename(file) === ".gitignore");

@@ -23,7 +23,7 @@ export function editsSoFar(repo: Repo, top: string): Promise<string> {
     const files = changedPaths(changes);
     if (files.length === 0) return "";
 
-    // An entry without a file's size and time makes git read that file.
+    // Add new files with no size or mtime, which makes git read them from disk.
     const empty = await git(repo.top, ["hash-object", "-w", "--stdin"], { input: "" });
     const input = changes.added.map((file) => `100644 ${empty}\t${file}\0`).join("");
     await gitIn(folder, ["update-index", "-z", "--index-info"], { input });

@@ -35,7 +35,10 @@ export async function gitIn(folder: Folder, args: string[], options?: GitOptions
   return ran.stdout.replace(/\n$/, "");
 }
 
-/** A filter such as `python tools/strip.py` must run the user's copy of that script, and not the agent's. */
+/**
+ * Runs filters from the user's checkout: one such as `python tools/strip.py` must not use the agent's copy of the
+ * script.
+ */
 function filtersFromCheckout(config: Map<string, string>): string[] {
   return [...config]
     .filter(([name, line]) => /^filter\..+\.(clean|smudge|process)$/.test(name) && line && !/^git[- ]lfs /.test(line))

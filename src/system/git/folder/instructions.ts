@@ -28,7 +28,7 @@ export async function copyInstructions(repo: Repo, top: string, record: Worktree
   const tracked = new Set(items(await git(repo.top, ["ls-files", "-z", "--", ...paths.map(literal)])));
   const files = due.filter((file) => !tracked.has(file));
   if (files.length === 0) return;
-  // Recorded first, so that a copy is never taken for work.
+  // Record them before copying, so that a crash cannot leave a copy that counts as work.
   updateWorktree(top, {
     placed: { ...placed, ...Object.fromEntries(files.map((file) => [file, contentOf(repo.top, file)])) },
   });

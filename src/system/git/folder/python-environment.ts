@@ -52,7 +52,10 @@ export async function usersEnvironmentSuffices(repo: Repo, path: string): Promis
   return !(await changesBetween(repo, "HEAD", head)).some(({ file }) => PYTHON_MANIFEST.test(file));
 }
 
-/** Not a link to the user's environment, and not a copy of it, whose scripts and editable installs still lead there. */
+/**
+ * Whether the environment is the worktree's own: not a link to the user's, nor a copy whose scripts and installs point
+ * there.
+ */
 function isOwn(repo: Repo, top: string, name: string): boolean {
   const activate = `${readIn(top, join(name, "bin/activate")) ?? ""}`;
   const isCopy = activate.includes(`${repo.top}/`) && !activate.includes(`${top}/`);
@@ -61,7 +64,7 @@ function isOwn(repo: Repo, top: string, name: string): boolean {
 
 async function makeOverlay(repo: Repo, top: string, name: string, python: string): Promise<void> {
   const venv = vacateIn(top, name);
-  // Recorded first, so that it is never taken for work.
+  // Record it before creating it, so that it never counts as work.
   updateWorktree(top, { copied: [...new Set([...(readWorktree(top)?.copied ?? []), `${name}/`])] });
   const user = await createVenv(python, repo.project, venv);
   if (!user) return;

@@ -21,7 +21,7 @@ export function upgradeWorktrees(repo: Repo): Promise<void> {
       const entry = join(registry, name);
       const top = dirname(resolve(entry, readText(join(entry, "gitdir"))?.trim() ?? ""));
       const workspace = readText(`${top}.workspace`);
-      // A workspace that no longer exists is this one before the project's folder was renamed.
+      // If the recorded workspace no longer exists, it is this one from before the project's folder was renamed.
       if (!workspace || (workspace !== repo.workspace && existsSync(workspace))) continue;
       const record = readWorktree(top);
       if (record && existsSync(join(top, ".git"))) await upgrade(repo, top, name, record);
@@ -43,7 +43,7 @@ async function upgrade(repo: Repo, top: string, name: string, record: WorktreeRe
     const tree = await git(repo.top, ["rev-parse", `${commit}^{tree}`]);
     const merging = readText(join(entry, "MERGE_HEAD"))?.trim().split("\n");
     if (branch && merging) {
-      // The merged files are uncommitted edits from here on, and this draft remembers where they came from.
+      // The merged files become uncommitted edits, and this draft records the merge's parents.
       commit = await commitTree(repo, tree, [commit, ...merging], draftMessage("Begin a merge", []));
       await git(repo.top, ["update-ref", heads(branch), commit]);
     }
