@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { readManifest } from "../../src/api/install/manifest.ts";
 import { templateFiles } from "../../src/api/install/template.ts";
 import { newMachine, tryOut } from "./package.ts";
 
@@ -10,8 +11,8 @@ async function expectWhole(machine, prefix) {
   const { p, run } = machine;
   const rounds = join(prefix, "bin", "rounds");
   await run(rounds, ["init"]);
-  const { files } = JSON.parse(p.read("system-agents/bot/manifest.json"));
-  expect(Object.keys(files)).toEqual([...templateFiles().keys()].sort());
+  const { files } = readManifest(p.at("system-agents"));
+  expect(Object.keys(files).sort()).toEqual([...templateFiles().keys()].sort());
   await tryOut(machine, rounds);
   await run(rounds, ["plugin", "add", "discord-huddle"]);
   expect((await p.exec(rounds, ["plugin", "run", "discord-huddle", "sync"])).stderr).toContain("no channel is set");
