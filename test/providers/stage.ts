@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
 import { roleSchema } from "../../src/core/protocol/settings/role.ts";
 import { runLaunch } from "../../src/providers/run-launch.ts";
+import { openWorkspace } from "../../src/store/workspace.ts";
 import { ROUNDS } from "../support/project.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { scriptedModel, steps } from "../support/scripted-model.ts";
@@ -63,7 +64,7 @@ export async function stage(name, { folder = "project", loggedIn = true } = {}) 
     cwd: project,
     protect: [workspace],
     agentFolder: join(workspace, "agents", "alice"),
-    scratch: join(workspace, ".local", "alice"),
+    scratch: openWorkspace(workspace).local("alice"),
     permissions: role?.permissions ?? "edit",
     allow: [],
     checks: [],
