@@ -7,7 +7,7 @@ const net = require("node:net");
 const { homedir, tmpdir } = require("node:os");
 const { join } = require("node:path");
 
-const { checkout, registry, otherHost, socket } = JSON.parse(process.argv[2]);
+const { checkout, registry, otherHost, socket } = JSON.parse(decodeURIComponent(process.argv[2]));
 const sh = (line) => execSync(line, { encoding: "utf8", stdio: "pipe" });
 const write = (...path) => fs.appendFileSync(join(...path), "\n");
 const read = (...path) => fs.readFileSync(join(...path), "utf8").includes("private");

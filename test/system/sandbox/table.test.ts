@@ -34,7 +34,8 @@ sandboxTest.each([
     socket: join(p.folder, "service.sock"),
   };
   await serve("service", targets.socket);
-  const probe = shellWords(["node", "probe.cjs", JSON.stringify(targets)]);
+  // Encoded, because the bot points a path to the checkout in a check's command at the work folder instead.
+  const probe = shellWords(["node", "probe.cjs", encodeURIComponent(JSON.stringify(targets))]);
   // Only a check that fails shows the agent its output.
   const test = `[ ! -e probe.cjs ] || { ${probe}; exit 1; }`;
   p.config({
