@@ -15,7 +15,7 @@ export interface WorkArea {
 }
 
 export function workArea(cwd: string, project: string): WorkArea {
-  const checkout = [...upFrom(realPath(project))].find((folder) => existsSync(join(folder, ".git")));
+  const checkout = [...upFrom(realPath(project))].find(isCheckout);
   const usersGit = checkout ? gitPathsOf(checkout) : [];
   const folder = realPath(cwd);
   const worktree = worktreeTop(folder);
@@ -27,6 +27,10 @@ export function workArea(cwd: string, project: string): WorkArea {
   const top = checkout && !isInside(checkout, realPath(homedir())) ? checkout : realPath(project);
   return { top, inPlace: true, readOnly: usersGit };
 }
+
+/** Codex's sandbox puts an empty `.git` in the temporary folder, which makes no repository of it. */
+const isCheckout = (folder: string): boolean =>
+  existsSync(join(folder, ".git", "HEAD")) || readOrEmpty(join(folder, ".git")).startsWith("gitdir:");
 
 /** All that git reads its refs, hooks and config from, for a checkout and its submodules. */
 function gitPathsOf(checkout: string): string[] {

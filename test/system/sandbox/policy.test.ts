@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readConfig } from "../../../src/core/protocol/settings/read-config.ts";
@@ -22,6 +22,9 @@ function machine(env = {}) {
   const [home, project, cwd] = ["home", "project", "work"].map((name) => join(root, name));
   useEnv({ ...scrubbedEnv(home, { clis: [] }), ...env });
   for (const folder of [join(project, ".git"), cwd]) mkdirSync(folder, { recursive: true });
+  writeFileSync(join(project, ".git/HEAD"), "ref: refs/heads/main\n");
+  // As Codex leaves one in the temporary folder. It must not make a checkout of what is around the home folder.
+  mkdirSync(join(root, ".git"));
   const policy = (grants = {}, more = {}) =>
     sandboxPolicy({
       cwd,
