@@ -24,7 +24,7 @@ export const taskMessage = (n: number): Message => ({
   body: `Rows of kind ${n} are dropped without a word. Keep them, and add a test.`,
 });
 
-export const talkMessage = (n: number): Message => ({
+export const plainMessage = (n: number): Message => ({
   type: "message",
   from: agent(n),
   to: ["all"],
@@ -55,7 +55,7 @@ export async function sizedProject({ tasks = 0, messages = 0, ...options } = {})
   const agents = Object.fromEntries(AGENTS.map((name) => [name, script("true")]));
   const p = await project({ agents, ...options });
   fill(p, tasks, taskMessage);
-  fill(p, messages - tasks, talkMessage);
+  fill(p, messages - tasks, plainMessage);
   return p;
 }
 
@@ -68,4 +68,4 @@ function fill(place: Place & { workspace: string }, count: number, make: (n: num
 
 /** One new task and nine other messages. */
 export const tenNew = (place: { workspace: string }): void =>
-  writeMessages(place, 10, (n) => (n === 0 ? taskMessage(n) : talkMessage(n)));
+  writeMessages(place, 10, (n) => (n === 0 ? taskMessage(n) : plainMessage(n)));

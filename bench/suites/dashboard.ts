@@ -5,7 +5,7 @@ import { dashboard, launchChromium } from "../../test/web/dashboard.ts";
 import { onTestFinished } from "../lib/lifetime.ts";
 import { atMost, figure, type Options, printTable } from "../lib/table.ts";
 import { median } from "../lib/timing.ts";
-import { sizedProject, talkMessage } from "../lib/workspace.ts";
+import { plainMessage, sizedProject } from "../lib/workspace.ts";
 
 /** Each view, with what it draws last. */
 const VIEWS = {
@@ -65,7 +65,7 @@ export default async function dashboardSuite({ quick }: Options): Promise<void> 
       view: "rooms",
       selector: ".letter",
       make(subject: string): number {
-        const message = { ...talkMessage(0), subject };
+        const message = { ...plainMessage(0), subject };
         p.write(`system-agents/chatrooms/general/${messageFileName(Date.now(), message.from)}`, writeMessage(message));
         return Date.now();
       },

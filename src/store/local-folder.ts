@@ -1,8 +1,8 @@
 import { cpSync, existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join, relative, resolve } from "node:path";
-import { hasCode, ifPossible, listFolder, readOrEmpty } from "../system/files/files.ts";
-import { upFrom } from "../system/files/folders.ts";
+import { dirname, join, relative } from "node:path";
+import { type Checkout, checkoutAbove } from "../system/files/checkout.ts";
+import { hasCode, ifPossible, listFolder } from "../system/files/files.ts";
 
 /** Where local state goes without git, and where release 0.1.0 kept it. */
 export const IN_WORKSPACE = ".local";
@@ -16,7 +16,7 @@ export function localFolder(root: string, hasLiveRun: (folder: string) => boolea
   const old = join(root, IN_WORKSPACE);
   const repository = repositoryOf(dirname(root));
   if (!repository) return old;
-  const folder = join(shelfIn(repository), encodeURIComponent(relative(repository.top, root)));
+  const folder = join(localFoldersIn(repository), encodeURIComponent(relative(repository.top, root)));
   if (existsSync(folder) || !existsSync(old)) return folder;
   if (!hasLiveRun(old)) ifPossible(() => move(old, folder));
   return existsSync(folder) ? folder : old;
@@ -26,26 +26,19 @@ export function localFolder(root: string, hasLiveRun: (folder: string) => boolea
 export function knownWorkspaces(folder: string): string[] {
   const repository = repositoryOf(folder);
   if (!repository) return [];
-  return listFolder(shelfIn(repository)).flatMap(({ name }) =>
+  return listFolder(localFoldersIn(repository)).flatMap(({ name }) =>
     name.includes("@") ? [] : (ifPossible(() => join(repository.top, decodeURIComponent(name))) ?? []),
   );
 }
 
-interface Repository {
-  top: string;
-  gitDir: string;
-}
+const localFoldersIn = ({ gitDir }: Checkout): string => join(gitDir, "rounds", "local");
 
-const shelfIn = ({ gitDir }: Repository): string => join(gitDir, "rounds", "local");
-
-function repositoryOf(project: string): Repository | undefined {
-  const top = upFrom(project).find((folder) => existsSync(join(folder, ".git")));
+function repositoryOf(project: string): Checkout | undefined {
+  const checkout = checkoutAbove(project);
   // Ignore a repository at the home folder: it holds dotfiles, and not the projects below it.
-  if (!top || (top !== project && top === homedir())) return undefined;
-  // In a linked worktree or a submodule, `.git` is a file that names the directory.
-  const named = /^gitdir: (.*)/.exec(readOrEmpty(join(top, ".git")))?.[1];
-  const gitDir = resolve(top, named ?? ".git");
-  return existsSync(join(gitDir, "HEAD")) ? { top, gitDir } : undefined;
+  if (!checkout || (checkout.top !== project && checkout.top === homedir())) return undefined;
+  // A linked worktree's repository may have been moved or deleted.
+  return existsSync(join(checkout.gitDir, "HEAD")) ? checkout : undefined;
 }
 
 /** Moves the folder atomically. */

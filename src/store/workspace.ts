@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { Failure } from "../core/protocol/failure.ts";
+import { checkoutAbove } from "../system/files/checkout.ts";
 import { isInside, upFrom } from "../system/files/folders.ts";
 import { guardProject } from "../system/secrets/redact.ts";
 import { IN_WORKSPACE, knownWorkspaces, localFolder } from "./local-folder.ts";
@@ -73,7 +74,7 @@ export function findEvenIfDeleted(): Workspace {
   const folders = upFrom(cwd);
   const root =
     pointedTo(folders) ??
-    nearest(folders) ??
+    nearest(cwd) ??
     knownWorkspaces(cwd).find((known) => folders.includes(dirname(known)) && hasMirror(known));
   if (root) return openWorkspace(root);
   throw new NoWorkspace(
@@ -102,18 +103,15 @@ function pointedTo(folders: string[]): string | undefined {
   return root && isWorkspace(root) ? root : undefined;
 }
 
-function nearest(folders: string[]): string | undefined {
-  const usual = folders.flatMap((folder) => [folder, ...USUAL_NAMES.map((name) => join(folder, name))]);
-  const project = repositoryIn(folders);
-  const inProject = project ? usual.filter((folder) => isInside(project, folder)) : usual;
-  return inProject.find(isWorkspace) ?? underOtherName(folders) ?? usual.find(isWorkspace);
+function nearest(cwd: string): string | undefined {
+  const usual = upFrom(cwd).flatMap((folder) => [folder, ...USUAL_NAMES.map((name) => join(folder, name))]);
+  const top = checkoutAbove(cwd)?.top;
+  const inProject = top ? usual.filter((folder) => isInside(top, folder)) : usual;
+  return inProject.find(isWorkspace) ?? underOtherName(cwd) ?? usual.find(isWorkspace);
 }
 
-/** Finds a workspace with a custom name. It searches only the first folder and the top of the repository. */
-export const underOtherName = (folders: string[]): string | undefined =>
-  [...new Set([folders[0], repositoryIn(folders)])]
-    .flatMap((folder) => (folder ? readdirSync(folder).map((name) => join(folder, name)) : []))
+/** Finds a workspace with a custom name. It searches only this folder and the top of its checkout. */
+export const underOtherName = (cwd: string): string | undefined =>
+  [...new Set([cwd, checkoutAbove(cwd)?.top ?? cwd])]
+    .flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)))
     .find(isWorkspace);
-
-const repositoryIn = (folders: string[]): string | undefined =>
-  folders.find((folder) => existsSync(join(folder, ".git")));

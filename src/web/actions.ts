@@ -9,14 +9,14 @@ import { send } from "../api/messages/send.ts";
 import { addTask, cancel, respond, stop, tell, updateTask } from "../api/messages/verbs.ts";
 import { revise } from "../api/revise.ts";
 import { allow } from "../api/team/allow.ts";
-import { setStanding } from "../api/team/lifecycle.ts";
+import { setAgentStatus } from "../api/team/lifecycle.ts";
 import { Failure } from "../core/protocol/failure.ts";
 import { USER } from "../core/protocol/message/message.ts";
 import { oneLine } from "../core/protocol/text/plain-text.ts";
 import type { Workspace } from "../store/workspace.ts";
 import { withUploads } from "./attachments.ts";
 import { parsed } from "./parsed.ts";
-import { readWish } from "./start-fields.ts";
+import { readStartInput } from "./start-fields.ts";
 
 const text = z.optional(z.string());
 const count = z.optional(z.int().check(z.positive()));
@@ -31,7 +31,7 @@ export type Actions = ReturnType<typeof actionsOn>;
 export function actionsOn(workspace: Workspace) {
   const user = () => theUser(workspace, "use the dashboard");
   return {
-    settle: taking(
+    respond: taking(
       { verb: z.enum(["approve", "reject", "answer"]), ref: z.string(), words: text, report: text },
       (given) => respond(workspace, given.verb, given.ref, given.words, given.report).then(receipt),
     ),
@@ -49,7 +49,7 @@ export function actionsOn(workspace: Workspace) {
       await fold(workspace);
       return allowed;
     }),
-    wake: taking({ agent: z.string() }, ({ agent }) => setStanding(workspace, agent, "active").name),
+    wake: taking({ agent: z.string() }, ({ agent }) => setAgentStatus(workspace, agent, "active").name),
     land: taking(shown, (given) => landShown(workspace, given)),
     commit: taking(shown, (given) => commitShown(workspace, given)),
     drop: taking(shown, (given) => dropShown(workspace, given)),
@@ -72,7 +72,7 @@ export function actionsOn(workspace: Workspace) {
     ),
     start: taking(
       { fields: z.optional(fields), shown: text, answers: z.array(z.tuple([z.string(), z.boolean()])) },
-      (given) => startRun(workspace, readWish(given.fields ?? {}), { ...given, answers: new Map(given.answers) }),
+      (given) => startRun(workspace, readStartInput(given.fields ?? {}), { ...given, answers: new Map(given.answers) }),
     ),
   };
 }

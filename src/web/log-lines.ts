@@ -22,9 +22,9 @@ export interface LogLine {
 
 /** The lines of `rounds log`, without the marks and indents that a terminal needs. */
 export function logLines(workspace: Workspace, commits: Commit[], state: State): LogLine[] {
-  const story = new LogFormatter(workspace);
+  const formatter = new LogFormatter(workspace);
   return commits.flatMap((commit) =>
-    story.tell(commit, state).map((line) => {
+    formatter.format(commit, state).map((line) => {
       const { text, tone } = typeof line === "string" ? { text: line, tone: undefined } : line;
       return { at: commit.at, tone, text: text.replace(/^\s*\+ /, "Added ").replace(/^\s*([~!?] )?/, "") };
     }),

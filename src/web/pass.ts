@@ -21,12 +21,12 @@ export class Pass {
   }
 
   readonly check: MiddlewareHandler = async (c, next) => {
-    const { host = "", origin, "sec-fetch-site": workFolder = "none", "sec-fetch-dest": destination } = c.req.header();
+    const { host = "", origin, "sec-fetch-site": fetchSite = "none", "sec-fetch-dest": destination } = c.req.header();
     if (!this.hosts.includes(host)) return c.text(`The dashboard answers only at ${this.hosts.join(" and ")}.`, 403);
     const followsLink = c.req.path === "/" && destination === "document";
     const foreign = origin
       ? origin !== `http://${host}`
-      : !followsLink && workFolder !== "none" && workFolder !== "same-origin";
+      : !followsLink && fetchSite !== "none" && fetchSite !== "same-origin";
     if (foreign) return c.text("The dashboard answers only its own page.", 403);
 
     if (this.ticket && matches(c.req.query("ticket"), this.ticket)) {

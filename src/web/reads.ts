@@ -26,7 +26,7 @@ import { loadState } from "../store/journal/history.ts";
 import { readView } from "../store/view.ts";
 import type { Workspace } from "../store/workspace.ts";
 import { logLines, recentLines, toldTurn, transcriptSteps } from "./log-lines.ts";
-import { readWish } from "./start-fields.ts";
+import { readStartInput } from "./start-fields.ts";
 
 const FINISHED_SHOWN = 6;
 const ROUNDS_A_PAGE = 12;
@@ -71,8 +71,8 @@ export function readsOf(workspace: Workspace) {
       const { lastRun, finished, titles } = past();
       const state = current();
       const ids = [...finished].filter(([, at]) => at >= (lastRun?.startedAt ?? 0));
-      const doubted = ([id]: [string, number]): number => Number(!!state.tasks.get(id)?.concerns);
-      const ordered = ids.length > 0 ? ids.toSorted((a, b) => doubted(a) - doubted(b)) : [...finished];
+      const hasConcerns = ([id]: [string, number]): number => Number(!!state.tasks.get(id)?.concerns);
+      const ordered = ids.length > 0 ? ids.toSorted((a, b) => hasConcerns(a) - hasConcerns(b)) : [...finished];
       const latest = ordered.slice(-FINISHED_SHOWN).reverse();
       const done = latest.map(([id, at]) => {
         const { assignee, concerns, proof } = state.tasks.get(id) ?? past().archived.get(id)?.task ?? {};
@@ -85,7 +85,7 @@ export function readsOf(workspace: Workspace) {
     landing: ({ goal = "" }: Query) => landingOf(workspace, goal),
     review: ({ id = "" }: Query) => reviewOf(workspace, id),
     change: ({ id = "" }: Query) => changeOf(workspace, id),
-    startScreen: (fields: Query) => startScreen(workspace, readWish(fields)),
+    startScreen: (fields: Query) => startScreen(workspace, readStartInput(fields)),
 
     board({ all, notes }: Query) {
       const state = current();

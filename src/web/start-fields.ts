@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import type { StartWish } from "../api/dashboard/start-run.ts";
+import type { StartInput } from "../api/dashboard/start-run.ts";
 import { parsed } from "./parsed.ts";
 
 const text = z.optional(z.string());
@@ -17,7 +17,7 @@ const FIELDS = z.object({
 });
 
 /** The Run dialog's fields. The start screen and the start read them alike, so the one says what the other does. */
-export function readWish(fields: unknown): StartWish {
+export function readStartInput(fields: unknown): StartInput {
   const { goal, to, team, place, ...request } = parsed(FIELDS, fields);
   return { goal, to, team, request: { ...request, isolate: place && place === "branch" } };
 }

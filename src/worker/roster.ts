@@ -50,5 +50,5 @@ export function withinCeiling(settings: Settings, { ceiling }: WorkerInfo): Sett
   };
 }
 
-export const describeOffer = ({ name, providers, concurrency, ceiling }: WorkerInfo): string =>
+export const describeWorker = ({ name, providers, concurrency, ceiling }: WorkerInfo): string =>
   `${name} offers ${Object.keys(providers).join(", ")}: ${counted(concurrency, "turn")} at a time, with permissions up to ${ceiling}.`;

@@ -16,7 +16,7 @@ export type Lane = "turns" | "checks";
 export const queueName = (worker: string, lane: Lane): string => `${lane}-${worker}`;
 
 /** The key of a job's control requests. It expires unless the run renews it, and the worker then stops the job. */
-export const controlKey = (job: string): string => `${PREFIX}:wishes:${job}`;
+export const controlKey = (job: string): string => `${PREFIX}:control:${job}`;
 
 const cut = (shorten: (text: string) => string) => z.pipe(z.string(), z.transform(shorten));
 const line = (max: number) => cut((text) => oneLine(text, max));

@@ -46,8 +46,8 @@ test("--ui opens the page, waits there for an answer and an approval, and stays 
 
   const need = (kind) =>
     until(async () => (await page.read("status")).needs.find((need) => need.kind === kind), 100_000);
-  await page.act("settle", { verb: "approve", ref: (await need("approval")).ref });
-  await page.act("settle", { verb: "answer", ref: (await need("question")).ref, words: "People who run it" });
+  await page.act("respond", { verb: "approve", ref: (await need("approval")).ref });
+  await page.act("respond", { verb: "answer", ref: (await need("question")).ref, words: "People who run it" });
   await until(async () => (await page.read("status")).tasks.done === 6, 100_000);
 
   await page.act("stop", {});

@@ -10,7 +10,7 @@ test("the bot's rules judge what the page sends, and a refusal changes nothing",
   const page = await dashboard(p);
   await expect(page.act("addTask", { title: "A", fields: { assignee: "alise" } })).rejects.toThrow(/422.*alise/);
   await expect(page.act("addTask", { fields: {} })).rejects.toThrow("missing or not valid: title");
-  await expect(page.act("settle", { verb: "approve", ref: "T-009" })).rejects.toThrow(/422.*T-009/);
+  await expect(page.act("respond", { verb: "approve", ref: "T-009" })).rejects.toThrow(/422.*T-009/);
   await expect(page.act("start", { fields: { budget: "-1" }, answers: [] })).rejects.toThrow(
     "missing or not valid: budget",
   );

@@ -11,7 +11,7 @@ import { describeWhere, sectionsOf } from "../report/wording.ts";
 import { diffFiles } from "./diff-files.ts";
 import type { Shown } from "./landing.ts";
 
-export type Offer =
+export type LandingOffer =
   | ({ kind: "merge" | "commit"; commits: string[]; warnings: string[] } & Shown)
   /** Why it cannot be landed now. */
   | { kind: "refused"; reason: string };
@@ -43,7 +43,7 @@ export async function landingOf(workspace: Workspace, branch: string) {
   return { ...plan, diff: diffFiles(await branchDiff(await needRepo(workspace), "HEAD", plan.tip)) };
 }
 
-async function offerFor(workspace: Workspace, id: string): Promise<Offer | undefined> {
+async function offerFor(workspace: Workspace, id: string): Promise<LandingOffer | undefined> {
   const merge = await planLanding(workspace, id);
   if (merge) {
     const { goal, tip, target, commits, open } = merge;
@@ -56,7 +56,7 @@ async function offerFor(workspace: Workspace, id: string): Promise<Offer | undef
   return { kind: "commit", goal: id, tip, target, commits: [], warnings: entangled.map(describeEntangled) };
 }
 
-function asRefusal(error: unknown): Offer {
+function asRefusal(error: unknown): LandingOffer {
   if (error instanceof Failure) return { kind: "refused", reason: error.message };
   throw error;
 }

@@ -18,7 +18,7 @@ const ANY_GOAL = "A goal that is yet to be typed";
 /** `task` is the goal, which is on the board by then. */
 export type Started = (Detached | { kind: "question"; question: string }) & { task?: string };
 
-export interface StartWish {
+export interface StartInput {
   goal?: string;
   to?: string;
   team?: TeamChoice;
@@ -26,7 +26,7 @@ export interface StartWish {
 }
 
 /** Null if nothing is left to decide, as when a run is live. It changes nothing. */
-export async function startScreen(workspace: Workspace, input: StartWish) {
+export async function startScreen(workspace: Workspace, input: StartInput) {
   const plan = await planFor(workspace, input);
   if (!plan) return null;
   return {
@@ -47,7 +47,7 @@ export async function startScreen(workspace: Workspace, input: StartWish) {
  */
 export async function startRun(
   workspace: Workspace,
-  input: StartWish,
+  input: StartInput,
   { shown, answers }: { shown?: string; answers: Map<string, boolean> },
 ): Promise<Started> {
   const goal: Goal | undefined = input.goal ? { text: input.goal, to: input.to } : undefined;
@@ -76,7 +76,7 @@ export async function startRun(
 
 class Unanswered extends Error {}
 
-const planFor = (workspace: Workspace, { goal = ANY_GOAL, to, request }: StartWish): Promise<StartPlan | undefined> =>
+const planFor = (workspace: Workspace, { goal = ANY_GOAL, to, request }: StartInput): Promise<StartPlan | undefined> =>
   planStart(workspace, request, { text: goal, to });
 
 /** A fingerprint of the terms that the user accepts, apart from what they typed. */

@@ -1,10 +1,11 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { Failure } from "../../core/protocol/failure.ts";
 import { packageRoot } from "../../installation.ts";
 import { isOwnBoard } from "../../store/journal/board-file.ts";
 import { mirrorPath } from "../../store/journal/mirror.ts";
 import { BOARD, JOURNAL, openWorkspace, USUAL_NAMES, underOtherName } from "../../store/workspace.ts";
+import { upToCheckout } from "../../system/files/checkout.ts";
 import { readText } from "../../system/files/files.ts";
 import { upFrom } from "../../system/files/folders.ts";
 import { MANIFEST } from "./manifest.ts";
@@ -16,9 +17,7 @@ export interface Destination {
 
 /** Where `init` works: the folder asked for, else a workspace that is already there, else `system-agents`. */
 export function destinationOf(cwd: string, dest: string | undefined, force: boolean): Destination {
-  const root = dest
-    ? resolve(cwd, dest)
-    : (nearestWorkspace(cwd) ?? underOtherName(upFrom(cwd)) ?? join(cwd, "system-agents"));
+  const root = dest ? resolve(cwd, dest) : (nearestWorkspace(cwd) ?? underOtherName(cwd) ?? join(cwd, "system-agents"));
   if (root === packageRoot) throw new Failure(`${root} is rounds itself. Name a folder in your project with --dest.`);
   if (!existsSync(root)) return { root, found: "nothing" };
   if (!statSync(root).isDirectory()) throw new Failure(`${root} is a file. Name a folder with --dest.`);
@@ -41,9 +40,9 @@ export function destinationOf(cwd: string, dest: string | undefined, force: bool
   return { root, found: "nothing" };
 }
 
-function nearestWorkspace(folder: string): string | undefined {
+function nearestWorkspace(cwd: string): string | undefined {
   const isWorkspace = (root: string) => [JOURNAL, BOARD].some((mark) => existsSync(join(root, mark)));
-  const found = [...USUAL_NAMES.map((name) => join(folder, name)), folder].find(isWorkspace);
-  if (found || existsSync(join(folder, ".git")) || dirname(folder) === folder) return found;
-  return nearestWorkspace(dirname(folder));
+  return (upToCheckout(cwd) ?? upFrom(cwd))
+    .flatMap((folder) => [...USUAL_NAMES.map((name) => join(folder, name)), folder])
+    .find(isWorkspace);
 }

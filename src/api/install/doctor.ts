@@ -23,11 +23,11 @@ export async function doctor(): Promise<Finding[]> {
   const findings: Finding[] = [{ subject: "node", verdict: "ok", text: process.version }];
   const examine = async <T>(
     subject: string,
-    look: () => T | Promise<T>,
+    probe: () => T | Promise<T>,
     say: (found: T) => Omit<Finding, "subject"> | string,
   ): Promise<T | undefined> => {
     try {
-      const found = await look();
+      const found = await probe();
       const said = say(found);
       findings.push({ subject, ...(typeof said === "string" ? { verdict: "ok", text: said } : said) });
       return found;

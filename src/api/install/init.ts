@@ -17,9 +17,9 @@ import { type Folded, fold } from "../fold.ts";
 import { applyChanges, type Change, planChanges } from "./changes.ts";
 import { type Destination, destinationOf } from "./destination.ts";
 import { ensureLines } from "./ensure-lines.ts";
+import { inspectProject } from "./inspect-project.ts";
 import { ignoreInProject } from "./lint-exemptions.ts";
 import { readGlobalSkills, readManifest, writeGlobalSkills, writeManifest } from "./manifest.ts";
-import { detectSetup } from "./project-setup.ts";
 import { type ProposalOutcome, propose } from "./proposals.ts";
 import { type GlobalMode, planGlobalSkills, planProjectSkills, skillsAfter } from "./skills.ts";
 import { isAgentFile, templateFiles, UNTRACKED } from "./template.ts";
@@ -56,7 +56,7 @@ export interface InitReport extends Destination, ProposalOutcome {
 export async function initWorkspace(options: InitOptions): Promise<InitReport> {
   const made = createWorkspace(options);
   const workspace = openWorkspace(made.root);
-  const setup = await detectSetup(workspace);
+  const setup = await inspectProject(workspace);
   const accepts = async (question: string) => options.yes || ((await options.confirm?.(question)) ?? false);
   const outcome = await propose(workspace.path(CONFIG), setup, accepts);
   return { ...made, ...outcome, unreadable: setup.unreadable, folded: repliesOf(await fold(workspace)) };

@@ -7,7 +7,7 @@ import { readConfig } from "../../core/protocol/settings/read-config.ts";
 import { settingsLines } from "../../core/protocol/settings/read-settings.ts";
 import { vocabulary } from "../../core/protocol/text/words.ts";
 import { replaceFile } from "../../system/files/files.ts";
-import type { ProjectSetup } from "./project-setup.ts";
+import type { ProjectFacts } from "./inspect-project.ts";
 
 export type Proposed = Partial<Pick<Config, "checks" | "setup" | "copy" | "allow" | "uses" | "goal_gates">>;
 
@@ -23,7 +23,7 @@ const LEFT_AS_COMMENTS = new RegExp(`\\r?\\n${HEADING}\\r?\\n(# .*\\r?\\n)*$`);
 export const settingsText = (settings: Proposed): string => stringify(settings, { lineWidth: 0 });
 
 /** What the project suggests for the keys that the config's text does not set yet. */
-export const proposedFor = (configText: string, { checks, setup, copy, allow, uses }: ProjectSetup): Proposed =>
+export const proposedFor = (configText: string, { checks, setup, copy, allow, uses }: ProjectFacts): Proposed =>
   notSetIn(configText, { checks, setup, copy, allow, uses });
 
 /** Adds those of the settings that the config does not have yet. */
@@ -37,7 +37,7 @@ export function addSettings(configFile: string, settings: Proposed): void {
 /** Puts the project's suggestions to the user in one question. If they decline, they are written as comments. */
 export async function propose(
   configFile: string,
-  setup: ProjectSetup,
+  setup: ProjectFacts,
   accepts: (question: string) => Promise<boolean>,
 ): Promise<ProposalOutcome> {
   const text = readFileSync(configFile, "utf8");

@@ -3,7 +3,7 @@ import { createTwoFilesPatch } from "diff";
 import { Failure } from "../../core/protocol/failure.ts";
 import { version } from "../../installation.ts";
 import type { Workspace } from "../../store/workspace.ts";
-import { BUILT_IN, builtInPlugins, readOffer } from "../plugins/candidate.ts";
+import { BUILT_IN, builtInPlugins, readCandidate } from "../plugins/candidate.ts";
 import type { Change } from "./changes.ts";
 import { readManifest } from "./manifest.ts";
 import { planWorkspaceFiles, type Revision, withSkills } from "./revision.ts";
@@ -22,7 +22,7 @@ export function planUpdate({ root }: Workspace): Revision {
   const plugins = { ...manifest.plugins };
   for (const [name, folder] of builtInPlugins()) {
     if (plugins[name]?.source !== BUILT_IN) continue;
-    const plan = planWorkspaceFiles(root, readOffer(folder, BUILT_IN).files, plugins[name].files);
+    const plan = planWorkspaceFiles(root, readCandidate(folder, BUILT_IN).files, plugins[name].files);
     changes.push(...plan.changes);
     plugins[name] = { source: BUILT_IN, files: plan.hashes };
   }

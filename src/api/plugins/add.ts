@@ -20,40 +20,40 @@ export interface Addition {
   revision: Revision;
   /** What the plugins from elsewhere would run or allow, a line for each. */
   powers: string[];
-  offers: PluginCandidate[];
+  candidates: PluginCandidate[];
 }
 
 /** Writes nothing. Adding a plugin again brings its new version. Throws a `Failure` if any file is someone else's. */
-export function planAddition(workspace: Workspace, offers: PluginCandidate[]): Addition {
+export function planAddition(workspace: Workspace, candidates: PluginCandidate[]): Addition {
   const { root } = workspace;
   const manifest = readManifest(root);
   const settings = loadSettings(workspace);
   const changes: Change[] = [];
-  for (const offer of offers) {
-    const { name } = offer.manifest;
-    if (offers.filter((other) => other.manifest.name === name).length > 1)
+  for (const candidate of candidates) {
+    const { name } = candidate.manifest;
+    if (candidates.filter((other) => other.manifest.name === name).length > 1)
       throw new Failure(`The plugin ${name} is named twice. Name it once.`);
-    const fault = clash(workspace, manifest, offer);
+    const fault = clash(workspace, manifest, candidate);
     if (fault) throw new Failure(`Nothing was added. The plugin ${name} ${fault}`);
-    const plan = planWorkspaceFiles(root, offer.files, manifest.plugins[name]?.files ?? {});
+    const plan = planWorkspaceFiles(root, candidate.files, manifest.plugins[name]?.files ?? {});
     changes.push(...plan.changes);
-    manifest.plugins[name] = { source: offer.source, files: plan.hashes };
+    manifest.plugins[name] = { source: candidate.source, files: plan.hashes };
   }
-  const powers = offers
+  const powers = candidates
     .filter(({ source }) => source !== BUILT_IN)
     .flatMap(({ manifest, roles }) => {
       const agents = roles.map((role) => ({ ...role, folder: role.name, status: "active" as const }));
       const ofRoles = powersOf({ ...settings, agents, config: readConfig("") });
       return [...shellLinesOf(manifest), ...ofRoles].map((line) => `${manifest.name}: ${line}`);
     });
-  return { revision: withSkills(root, changes, manifest), powers, offers };
+  return { revision: withSkills(root, changes, manifest), powers, candidates };
 }
 
 /** Returns the `.env` files that it made for the user to fill in. */
-export function applyAddition({ revision, offers }: Addition): string[] {
+export function applyAddition({ revision, candidates }: Addition): string[] {
   ensureLines(join(revision.root, ".gitignore"), [".env"]);
   applyRevision(revision);
-  return offers
+  return candidates
     .flatMap(({ files }) => [...files])
     .flatMap(([path, { data }]) => {
       const file = join(revision.root, path).replace(/\.example$/, "");

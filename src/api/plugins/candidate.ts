@@ -35,7 +35,7 @@ export function builtInPlugins(): Map<string, string> {
 }
 
 /** Throws a `Failure` for a plugin that could not work. */
-export function readOffer(folder: string, source: string): PluginCandidate {
+export function readCandidate(folder: string, source: string): PluginCandidate {
   const tree = new Map([...readTree(folder)].filter(([path]) => !SECRETS.test(path)));
   const text = tree.get(PLUGIN_FILE)?.data.toString();
   if (text === undefined) throw new Failure(`${source} is not a plugin: it has no ${PLUGIN_FILE}.`);

@@ -2,7 +2,7 @@ import type { PluginManifest } from "../../core/protocol/settings/plugin.ts";
 import { readPlugins } from "../../store/plugins.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { readManifest } from "../install/manifest.ts";
-import { BUILT_IN, builtInPlugins, readOffer } from "./candidate.ts";
+import { BUILT_IN, builtInPlugins, readCandidate } from "./candidate.ts";
 
 export type Listed = { name: string; source: string } & (
   | ({ state: "installed" | "available" } & PluginManifest)
@@ -22,6 +22,8 @@ export function listPlugins(workspace: Workspace | undefined): Listed[] {
   ];
   const available = [...builtInPlugins()]
     .filter(([name]) => !here.some((plugin) => plugin.name === name))
-    .map(([, folder]): Listed => ({ ...readOffer(folder, BUILT_IN).manifest, state: "available", source: BUILT_IN }));
+    .map(
+      ([, folder]): Listed => ({ ...readCandidate(folder, BUILT_IN).manifest, state: "available", source: BUILT_IN }),
+    );
   return [...here, ...available];
 }

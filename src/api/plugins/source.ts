@@ -8,29 +8,29 @@ import { cite } from "../../core/protocol/text/plain-text.ts";
 import { didYouMean } from "../../core/protocol/text/suggest.ts";
 import { isInside } from "../../system/files/folders.ts";
 import { git, outputOf, tryGit } from "../../system/git/run.ts";
-import { BUILT_IN, builtInPlugins, type PluginCandidate, readOffer } from "./candidate.ts";
+import { BUILT_IN, builtInPlugins, type PluginCandidate, readCandidate } from "./candidate.ts";
 
 const GIT_URL = /^(?:[a-z][a-z+]*:\/\/|[\w.-]+@[\w.-]+:)|\.git\/?(?:#.*)?$/i;
 
 /** Reads the plugin that is named: a built-in one, a folder or a git URL. With `repo`, names are looked up there first. */
-export async function fetchOffers(named: string[], repo?: string): Promise<PluginCandidate[]> {
-  const offersIn = async (collection?: string): Promise<PluginCandidate[]> => {
-    const offers: PluginCandidate[] = [];
+export async function fetchCandidates(named: string[], repo?: string): Promise<PluginCandidate[]> {
+  const candidatesIn = async (collection?: string): Promise<PluginCandidate[]> => {
+    const candidates: PluginCandidate[] = [];
     for (const name of named) {
       const folder = collection && PLUGIN_NAME.test(name) ? pluginIn(collection, name) : undefined;
-      offers.push(folder && repo ? readOffer(folder, recorded(repo)) : await fetchOffer(name, repo));
+      candidates.push(folder && repo ? readCandidate(folder, recorded(repo)) : await fetchCandidate(name, repo));
     }
-    return offers;
+    return candidates;
   };
-  return repo ? inFolderOf(repo, offersIn) : offersIn();
+  return repo ? inFolderOf(repo, candidatesIn) : candidatesIn();
 }
 
-async function fetchOffer(name: string, repo?: string): Promise<PluginCandidate> {
+async function fetchCandidate(name: string, repo?: string): Promise<PluginCandidate> {
   const builtIn = builtInPlugins();
   const folder = builtIn.get(name);
-  if (folder) return readOffer(folder, BUILT_IN);
+  if (folder) return readCandidate(folder, BUILT_IN);
   if (GIT_URL.test(name) || existsSync(name))
-    return inFolderOf(name, async (folder) => readOffer(folder, recorded(name)));
+    return inFolderOf(name, async (folder) => readCandidate(folder, recorded(name)));
   const names = [...builtIn.keys()];
   const looked = repo ? `in ${recorded(repo)}, ` : "";
   throw new Failure(

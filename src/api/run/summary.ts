@@ -28,7 +28,7 @@ export interface Summary {
   /** The report on each goal that it finished, and on the task that it was asked for. */
   reports: GoalReport[];
   /** Other finished tasks that have concerns or are not verified. */
-  doubts: Pick<Task, "id" | "concerns" | "proof">[];
+  withConcerns: Pick<Task, "id" | "concerns" | "proof">[];
   /** What `--land` did. */
   landings?: AutoLanding[];
   open: number;
@@ -88,7 +88,7 @@ export async function summarize(
     done,
     cancelled: [...cancelled].map(([id, by]) => ({ id, by })),
     reports,
-    doubts: done
+    withConcerns: done
       .flatMap((id) => (covered.has(id) ? [] : (state.tasks.get(id) ?? [])))
       .filter(({ concerns, proof }) => concerns || (proof && proof !== "verified"))
       .map(({ id, concerns, proof }) => ({ id, concerns, proof })),

@@ -23,8 +23,8 @@ import { type SandboxSupport, sandboxSupport } from "../../system/sandbox/suppor
 import { wantsSandbox } from "../../turns/permissions.ts";
 import { repoOf } from "../fold.ts";
 import { destinationOf } from "../install/destination.ts";
+import { inspectProject } from "../install/inspect-project.ts";
 import { ignoreFilesIn } from "../install/lint-exemptions.ts";
-import { detectSetup } from "../install/project-setup.ts";
 import { type Proposed, proposedFor } from "../install/proposals.ts";
 import { usersChanges } from "../run/consent.ts";
 import { type Goal, goalOf } from "../run/goal.ts";
@@ -101,7 +101,7 @@ export async function planStart(workspace: Workspace, request: RunRequest, goal:
   const state: State = view?.preview.state ?? emptyState();
   const team = teamFor(settings, goal, newWorkspace);
   const isFirst = newWorkspace || team.kind === "new";
-  const [repo, found] = await Promise.all([repoOf(workspace), isFirst ? detectSetup(workspace) : undefined]);
+  const [repo, found] = await Promise.all([repoOf(workspace), isFirst ? inspectProject(workspace) : undefined]);
   const gitStep = isFirst ? await gitStepFor(project, repo) : undefined;
   const proposed = found ? proposedFor(readOrEmpty(workspace.path(CONFIG)), found) : {};
   const config = { ...settings.config, ...proposed };

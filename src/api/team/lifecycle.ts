@@ -29,7 +29,7 @@ export function setRoleKey(workspace: Workspace, agent: Agent, key: string, valu
  * Benches or wakes an agent, and returns it as it was. Its tasks, mail and session stay, and a live turn runs to its
  * end.
  */
-export function setStanding(workspace: Workspace, name: string, status: "active" | "benched"): Agent {
+export function setAgentStatus(workspace: Workspace, name: string, status: "active" | "benched"): Agent {
   const caller = manager(workspace, "bench or wake an agent");
   const agent = memberNamed(loadSettings(workspace), name);
   if (agent.status === status) return agent;

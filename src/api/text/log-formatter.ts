@@ -23,7 +23,7 @@ export class LogFormatter {
   }
 
   /** `state` gives the tasks' titles, and the turns that began before the first commit that is formatted. */
-  tell({ events }: Commit, state: State): Line[] {
+  format({ events }: Commit, state: State): Line[] {
     const opening = events.find((event) => event.kind === "phase-began" && event.phase === 2);
     const lines = oneChangeEach(events).flatMap((event) => this.line(event, state) ?? []);
     return opening?.kind === "phase-began" ? [toned("strong", `Round ${opening.round}`), ...lines] : lines;

@@ -2,7 +2,7 @@ import { relative } from "node:path";
 import { type Command, Option } from "commander";
 import { memberNamed } from "../../api/team/agents.ts";
 import { addBuiltInAgent } from "../../api/team/built-in-agents.ts";
-import { cloneAgent, forkAgent, resetAgent, setStanding } from "../../api/team/lifecycle.ts";
+import { cloneAgent, forkAgent, resetAgent, setAgentStatus } from "../../api/team/lifecycle.ts";
 import { looseRoleNotes } from "../../api/team/loose-roles.ts";
 import { type Home, removeAgent } from "../../api/team/remove-agent.ts";
 import { EXIT, Failure } from "../../core/protocol/failure.ts";
@@ -38,7 +38,7 @@ export function register(program: Command): void {
   verb("bench", "give an agent no turns for now").action(bench);
   verb("wake", "bring back an agent that was benched or removed").action((name: string) => {
     if (addBuiltInAgent(findWorkspace(), name)) return print(`${name} has joined the team.`);
-    const was = setStanding(findWorkspace(), name, "active");
+    const was = setAgentStatus(findWorkspace(), name, "active");
     print(was.status === "active" ? `${was.name} is active already.` : `${was.name} is back.`);
   });
   verb("remove", "take an agent off the team, and keep its folder")
@@ -96,7 +96,7 @@ function presets(flags: { json?: boolean }): void {
 
 function bench(given: string): void {
   const workspace = findWorkspace();
-  const { name } = setStanding(workspace, given, "benched");
+  const { name } = setAgentStatus(workspace, given, "benched");
   const waiting = [...readView(workspace).state.tasks.values()]
     .filter(
       ({ status, assignee, gates }) => !isFinished(status) && (assignee === name || reviewersIn(gates).includes(name)),

@@ -32,8 +32,8 @@ async function watchCommand(workspace: Workspace): Promise<void> {
 
 function printFold({ commits, notes, state }: Folded & { kind: "folded" }, ifNone: string): void {
   warn(notes);
-  const story = new LogFormatter();
+  const formatter = new LogFormatter();
   const files = commits.flatMap(({ events }) => events).filter(({ kind }) => kind === "message-folded").length;
-  print(commits.flatMap((commit) => story.tell(commit, state)));
+  print(commits.flatMap((commit) => formatter.format(commit, state)));
   print(files > 0 ? `Folded ${counted(files, "message")}.` : ifNone);
 }

@@ -24,11 +24,13 @@ export function register(program: Command): void {
       const workspace = findWorkspace();
       manager(workspace, "open a lead's session");
       const host = hostOf(loadSettings(workspace), name);
-      const talk = leadSession(workspace, host, flags.continue ?? false);
+      const openSession = leadSession(workspace, host, flags.continue ?? false);
       if (flags.run) await detach(workspace, { lingerOn: ["finished", "waiting"] }, onTerminal() ? confirm : undefined);
       try {
         const view = readView(workspace);
-        process.exitCode = await talk(plainText(render(showStatus({ ...teamStatus(view), ...(await results(view)) }))));
+        process.exitCode = await openSession(
+          plainText(render(showStatus({ ...teamStatus(view), ...(await results(view)) }))),
+        );
       } finally {
         if (liveRun(workspace)) print("The run goes on in the background. End it with: rounds stop");
       }

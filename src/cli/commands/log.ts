@@ -30,7 +30,7 @@ export function register(program: Command): void {
     .description("what has happened, a task's history or a turn's transcript")
     .argument("[what]", "a task's id, a turn's id, or an agent for its latest turn")
     .option("-f, --follow", "go on printing for as long as the run or the turn is live")
-    .option("-n, --last <n>", "how many of the journal's commits to tell", count, 60)
+    .option("-n, --last <n>", "how many of the journal's commits to show", count, 60)
     .option(...JSON_FLAG)
     .action((what: string | undefined, flags: Flags) =>
       what && !isTaskId(readRef(what))
@@ -47,9 +47,9 @@ async function history(workspace: Workspace, ref: string | undefined, flags: Fla
     ? taskHistory(workspace, task)
     : newestCommits(workspace, ({ length }) => length >= flags.last).slice(-flags.last);
   const commits = found.filter(({ seq }) => seq <= position.seq);
-  const story = new LogFormatter(workspace);
+  const formatter = new LogFormatter(workspace);
   const timed = (commit: Commit, now: State): Line[] =>
-    story.tell(commit, now).map((line) => {
+    formatter.format(commit, now).map((line) => {
       const time = formatTime(commit.at).slice(5, 19);
       return typeof line === "string" ? `${time} ${line}` : { ...line, text: `${time} ${line.text}` };
     });
@@ -62,7 +62,7 @@ async function history(workspace: Workspace, ref: string | undefined, flags: Fla
   const part = (commit: Commit, now: State): Commit => (task ? partAbout(commit, now, task) : commit);
   const enough = (now: State): boolean => !!task && isFinished(statusOf(now, task) ?? "done");
   if (!flags.json) {
-    await attach(workspace, { from, tell: (commit, now) => timed(part(commit, now), now), enough });
+    await attach(workspace, { from, format: (commit, now) => timed(part(commit, now), now), enough });
     return;
   }
   const printJson = (commit: Commit, now: State): void => {

@@ -5,7 +5,7 @@ import { applyAddition, planAddition } from "../../api/plugins/add.ts";
 import { type Listed, listPlugins } from "../../api/plugins/list.ts";
 import { removePlugin } from "../../api/plugins/remove.ts";
 import { runPluginCommand } from "../../api/plugins/run-command.ts";
-import { fetchOffers } from "../../api/plugins/source.ts";
+import { fetchCandidates } from "../../api/plugins/source.ts";
 import { type Lines, toned } from "../../api/text/lines.ts";
 import { EXIT, Failure } from "../../core/protocol/failure.ts";
 import { oneLine } from "../../core/protocol/text/plain-text.ts";
@@ -53,14 +53,14 @@ export function register(program: Command): void {
 async function add(named: string[], { repo, yes }: { repo?: string; yes?: boolean }): Promise<void> {
   const workspace = findWorkspace();
   theUser(workspace, "add a plugin");
-  const offers = await fetchOffers(named, repo);
-  await confirmPowers("Once added, this", planAddition(workspace, offers).powers, yes);
+  const candidates = await fetchCandidates(named, repo);
+  await confirmPowers("Once added, this", planAddition(workspace, candidates).powers, yes);
   // Plan again, as files may have been edited while the prompt was open.
-  const addition = planAddition(workspace, offers);
+  const addition = planAddition(workspace, candidates);
   const secrets = applyAddition(addition);
   print([
     ...showChanges(addition.revision.changes),
-    `Added ${offers.map(({ manifest }) => manifest.name).join(", ")}.`,
+    `Added ${candidates.map(({ manifest }) => manifest.name).join(", ")}.`,
     ...secrets.map((file) => `Fill in ${shortPath(file)}. Git ignores it.`),
   ]);
 }

@@ -17,7 +17,7 @@ import { type GoalFlags, readGoal, withGoalOptions } from "../run/goal.ts";
 import { joinRun } from "../run/join.ts";
 import { withLimitOptions } from "../run/limits.ts";
 import { offerLanding } from "../run/offer-landing.ts";
-import { presetChoices, settleStart, showsScreen, workspaceFor } from "../run/start.ts";
+import { confirmStart, presetChoices, showsScreen, workspaceFor } from "../run/start.ts";
 import { showDetached } from "../show/detached.ts";
 import { showDryRun } from "../show/dry-run.ts";
 import { showFileReading } from "../show/goal-file.ts";
@@ -80,7 +80,7 @@ export async function runCommand(words: string[], flags: RunFlags, remote?: RunR
   let request = requestOf(flags);
   const start = goal && (await planStart(workspace, request, goal));
   if (start && showsScreen(start, request)) {
-    if (!flags.dryRun) request = await settleStart(start, request);
+    if (!flags.dryRun) request = await confirmStart(start, request);
     else if (start.newWorkspace || start.team.kind === "new")
       return report(flags, { start }, () => showStart(start, presetChoices(request)));
   }

@@ -14,12 +14,12 @@ import { Footer } from "./footer.ts";
 
 interface Attachment {
   from: Snapshot;
-  tell(commit: Commit, state: State): Lines;
+  format(commit: Commit, state: State): Lines;
   enough?(state: State): boolean;
 }
 
 /** Shows a run of another process as its own terminal would. Returns how it ended, if it did and was not killed. */
-export async function attach(workspace: Workspace, { from, tell, enough }: Attachment): Promise<LastRun["end"]> {
+export async function attach(workspace: Workspace, { from, format, enough }: Attachment): Promise<LastRun["end"]> {
   const footer = new Footer();
   const say = (lines: Lines): void => {
     footer.clear();
@@ -28,7 +28,7 @@ export async function attach(workspace: Workspace, { from, tell, enough }: Attac
   const needs = (): Lines => showNeeds(teamStatus(readView(workspace)).needs);
   let pid: number | undefined;
   let waited: string | undefined;
-  for await (const state of followRun(workspace, from, (commit, now) => say(tell(commit, now)))) {
+  for await (const state of followRun(workspace, from, (commit, now) => say(format(commit, now)))) {
     if (enough?.(state)) break;
     const live = readLive(workspace);
     if (!live) continue;

@@ -14,7 +14,7 @@ const REDRAW_MS = 250;
 
 /** Prints a run's log. On a terminal, the live turns or an open question stay below it. */
 export class Display {
-  private readonly story = new LogFormatter();
+  private readonly formatter = new LogFormatter();
   private readonly footer = new Footer();
   private timer?: NodeJS.Timeout;
   private state?: State;
@@ -28,7 +28,7 @@ export class Display {
 
   hear(event: RunEvent, live: Live): void {
     this.live = live;
-    this.story.subscription = !!live.subscription;
+    this.formatter.subscription = !!live.subscription;
     if (event.kind === "committed") this.state = event.after;
     const lines = this.linesFor(event);
     const said = render(lines);
@@ -75,7 +75,7 @@ export class Display {
   private linesFor(event: RunEvent): Lines {
     switch (event.kind) {
       case "committed":
-        return this.story.tell(event.commit, event.after);
+        return this.formatter.format(event.commit, event.after);
       case "terms":
         return [toned("faint", `  ${termsText(event)}`)];
       case "waiting":

@@ -15,8 +15,8 @@ export async function joinRun(workspace: Workspace, { pid }: Holder, task: strin
 
   print(`${task} joins the live run (process ${pid}). Ctrl-C ends only this view of it.`);
   const enough = (state: State): boolean => isFinished(statusOf(state, task) ?? "pending");
-  const story = new LogFormatter(workspace);
-  const end = await attach(workspace, { from, tell: (commit, after) => story.tell(commit, after), enough });
+  const formatter = new LogFormatter(workspace);
+  const end = await attach(workspace, { from, format: (commit, after) => formatter.format(commit, after), enough });
   print(`${task} is ${statusOf(from.state, task)}.`);
   if (enough(from.state)) return statusOf(from.state, task) === "done" ? EXIT.finished : EXIT.waiting;
   print(`Go on with: rounds run ${task}`);

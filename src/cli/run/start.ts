@@ -28,8 +28,8 @@ export const presetChoices = ({ changes }: RunRequest): StartChoices => ({
 export const showsScreen = (plan: StartPlan, request: RunRequest): boolean =>
   needsYes(plan) || (hasChoices(plan, request) && (!!request.yes || onTerminal()));
 
-/** Shows the start screen, and after a yes carries it out. Returns the request as the user settled it. */
-export async function settleStart(plan: StartPlan, request: RunRequest): Promise<RunRequest> {
+/** Shows the start screen, and after a yes carries it out. Returns the request with the choices that the user made. */
+export async function confirmStart(plan: StartPlan, request: RunRequest): Promise<RunRequest> {
   const choices = presetChoices(request);
   print(showStart(plan, choices));
   if (!request.yes && !onTerminal())

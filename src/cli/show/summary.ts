@@ -10,7 +10,7 @@ import { phaseText } from "./phase.ts";
 import { showBranches, showHead, showReport } from "./report.ts";
 
 export function showSummary(ending: Ending, summary: Summary): Lines {
-  const { rounds, done, open, spend, subscription, doubts, reports, needs, branches, inPlace } = summary;
+  const { rounds, done, open, spend, subscription, withConcerns, reports, needs, branches, inPlace } = summary;
   const { pressing, leftOver } = byUrgency(needs, open === 0);
   const worked = rounds > 0 || spend.turns > 0 || done.length > 0;
   const ids = done.length > 0 && done.length <= 12 ? ` (${done.join(", ")})` : "";
@@ -30,7 +30,7 @@ export function showSummary(ending: Ending, summary: Summary): Lines {
         ? showReport({ ...report, needs: [] })
         : showHead({ ...report, next: report.status === "done" ? report.next : [] })),
     ]),
-    ...doubts.flatMap(({ id, concerns, proof }) => [
+    ...withConcerns.flatMap(({ id, concerns, proof }) => [
       proof && proof !== "verified" && toned("notable", `${id} is ${proof}. See why with: rounds report ${id}`),
       concerns && toned("notable", `${id} is done with concerns: ${oneLine(concerns, 400)}`),
     ]),

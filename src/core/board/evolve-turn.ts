@@ -93,7 +93,11 @@ function account(state: State, turn: Turn, end: TurnEnd, result: TurnResult): vo
   state.run = { ...state.run, spend: addSpend(state.run.spend, spend), round: { ...state.run.round, turns } };
 }
 
-function recordWork(state: State, task: string, { changed, doubt, span }: TurnEnd): void {
+function recordWork(state: State, task: string, { changed, mayHaveChanged, span }: TurnEnd): void {
   const work = workOf(state, task);
-  patchWork(state, task, { changed: changed || !!work.changed, doubt, spans: span && [...(work.spans ?? []), span] });
+  patchWork(state, task, {
+    changed: changed || !!work.changed,
+    mayHaveChanged,
+    spans: span && [...(work.spans ?? []), span],
+  });
 }

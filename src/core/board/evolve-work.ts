@@ -91,7 +91,7 @@ const REDUCERS: Reducers = {
     landed: null,
     changed: null,
     baseline: null,
-    doubt: null,
+    mayHaveChanged: null,
     testsChanged: null,
     evidence: null,
     decisions: null,

@@ -34,7 +34,7 @@ export function gatesOf(state: State, task: Task): Gate[] {
  */
 function defaultGates(state: State, task: Task, changed: boolean): string[] {
   const { id } = task;
-  const { report, keptGates, doubt } = workOf(state, id);
+  const { report, keptGates, mayHaveChanged } = workOf(state, id);
   if (!takesDefaultGates(state, task)) return [];
   const configured = including(keptGates?.gates, ...state.team.gates);
   const judged = isGoal(state, id) && report ? [id, ...changedParts(state, id).map((part) => part.id)] : [id];
@@ -42,7 +42,7 @@ function defaultGates(state: State, task: Task, changed: boolean): string[] {
   const gates = detects ? including([checkGate(DETECTED_CHECK).name], ...configured) : configured;
   if (report?.changed !== false) return gates;
   // Skip the checks for an unchanged goal that the bot closes, since the bot cannot give an `already_failing` reason.
-  const isChecked = doubt || (isGoal(state, id) && (changed || task.assignee !== BOT));
+  const isChecked = mayHaveChanged || (isGoal(state, id) && (changed || task.assignee !== BOT));
   return isChecked ? checksIn(parseGates(gates)).map((check) => checkGate(check).name) : [];
 }
 

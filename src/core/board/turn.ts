@@ -36,8 +36,8 @@ export interface TurnEnd {
   ended: boolean;
   spend: Spend;
   changed: boolean;
-  /** See `Work.doubt`. */
-  doubt?: boolean;
+  /** See `Work.mayHaveChanged`. */
+  mayHaveChanged?: boolean;
   span?: { before: string; after: string };
   denied: Denial[];
   /** Why its work could not be kept as it stands: a commit hook, or a conflict left in a file. */

@@ -31,7 +31,7 @@ export interface Work {
   /** Gates that the config dropped while it was open. */
   keptGates?: { gates: string[]; goalGates: string[] };
   /** In place: a turn touched files that no snapshot records, so the checks run although no change was seen. */
-  doubt?: boolean;
+  mayHaveChanged?: boolean;
   baseline?: Baseline;
   /** The last `tests_changed` that a report of its own gave. */
   testsChanged?: string;

@@ -147,24 +147,24 @@ export class Preflight {
     const todo = await planTrial(context, task, goal);
     this.trials.set(key, { kind: todo ? "running" : "passed" });
     if (!todo) return;
-    const settle = (trial: Trial): void => {
+    const record = (trial: Trial): void => {
       this.trials.set(key, trial);
       this.onChange();
     };
     context.emit({ kind: "preflight", stage: "began", checks: todo.checks.map(({ name }) => name) });
     const timer = setTimeout(() => {
       context.emit({ kind: "preflight", stage: "late" });
-      settle({ kind: "late" });
+      record({ kind: "late" });
     }, this.options.preflightMs ?? LONGEST_HOLD_MS);
     const isLate = (): boolean => this.trials.get(key)?.kind === "late";
     const done = tryChecks(context, todo.checks, todo.where, this.ending.signal)
       .then((obstacle) => {
         if (isLate()) return obstacle && this.warn(obstacle);
         if (!obstacle) context.emit({ kind: "preflight", stage: "passed" });
-        settle(obstacle ? { kind: "stopped", obstacle } : { kind: "passed" });
+        record(obstacle ? { kind: "stopped", obstacle } : { kind: "passed" });
       })
       // A late error can be ignored, as the gate that runs the same check will hit it again.
-      .catch((error) => (isLate() || error instanceof Stopped ? undefined : settle({ kind: "failed", error })))
+      .catch((error) => (isLate() || error instanceof Stopped ? undefined : record({ kind: "failed", error })))
       .finally(() => {
         clearTimeout(timer);
         this.running.delete(done);

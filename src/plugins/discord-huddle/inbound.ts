@@ -74,16 +74,16 @@ function toMessage({ config, memory, settings }: Huddle, said: APIMessage, missi
   const authorKind = isNamed ? "named in the config" : "a guest, who cannot ask for work";
   const who = `${JSON.stringify(name)} (${author.id}, ${authorKind})`;
   const body = `${heading(said.id, who)}\n${text || (said.attachments.length > 0 ? "" : NO_TEXT)}`;
-  const talk = { type: "message", from: SENDER, to: [ALL], subject: `${name} on Discord`, body } satisfies Message;
-  if (!isNamed) return talk;
+  const message = { type: "message", from: SENDER, to: [ALL], subject: `${name} on Discord`, body } satisfies Message;
+  if (!isNamed) return message;
 
   const called = [...said.content.matchAll(/(?<![\w<@])@([\p{L}\p{N}][\p{L}\p{M}\p{N}_-]*)/gu)];
   const agents = [...new Set(called.map(([, name = ""]) => readName(name)))].filter((name) =>
     isActive(settings.team, name),
   );
   const title = oneLine(/^task:(.*)/i.exec(own)?.[1] ?? "", 200);
-  if (title) return { ...talk, type: "task-create", subject: title, assignee: agents[0] };
-  return agents.length > 0 ? { ...talk, to: agents } : talk;
+  if (title) return { ...message, type: "task-create", subject: title, assignee: agents[0] };
+  return agents.length > 0 ? { ...message, to: agents } : message;
 }
 
 /** What a message holds besides its own words. */

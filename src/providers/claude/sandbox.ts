@@ -3,10 +3,10 @@ import { shellWords } from "../../core/protocol/text/shell-words.ts";
 import { readOrEmpty } from "../../system/files/files.ts";
 import { SANDBOX_PLACEHOLDERS } from "../../system/git/folder/not-work.ts";
 import { withheldVariables } from "../../system/sandbox/credentials.ts";
+import { isMissingOrPlaceholder } from "../../system/sandbox/placeholders.ts";
 import type { SandboxPolicy } from "../../system/sandbox/policy.ts";
 import { preludeOf } from "../../system/sandbox/prelude.ts";
 import { runtimeConfig } from "../../system/sandbox/runtime-config.ts";
-import { isMissingOrStandIn } from "../../system/sandbox/stand-ins.ts";
 import { toolFolders } from "../../system/sandbox/tool-folders.ts";
 import type { Launch } from "../launch.ts";
 import type { Command } from "../provider.ts";
@@ -41,8 +41,8 @@ export function shellSetUp(launch: Launch, policy: SandboxPolicy): Pick<Command,
   ];
   const { top, inPlace } = policy.area;
   const onLinux = process.platform === "linux";
-  const missing = onLinux ? GUARDED.filter((name) => isMissingOrStandIn(join(launch.cwd, name))) : [];
-  const placeholders = missing.map((name) => `**/${name}`);
+  const missing = onLinux ? GUARDED.filter((name) => isMissingOrPlaceholder(join(launch.cwd, name))) : [];
+  const patterns = missing.map((name) => `**/${name}`);
   // Only for this repository, and not for those that the project's tests make.
   const include = `'includeIf.gitdir:${top.replace(/[*?[\\']/g, "?")}/.git.path'='${config.replaceAll("'", "'\\''")}'`;
   const lines = [
@@ -55,7 +55,7 @@ export function shellSetUp(launch: Launch, policy: SandboxPolicy): Pick<Command,
     [script]: `${lines.join("\n")}\n`,
     // Turn off commit signing, as the sandbox hides the keys.
     [config]: `[core]\nexcludesFile = ${JSON.stringify(ignore)}\n[commit]\ngpgSign = false\n[tag]\ngpgSign = false\n`,
-    [ignore]: `${usersIgnores()}\n${placeholders.join("\n")}\n`,
+    [ignore]: `${usersIgnores()}\n${patterns.join("\n")}\n`,
   };
   const env = {
     CLAUDE_ENV_FILE: script,
@@ -64,8 +64,8 @@ export function shellSetUp(launch: Launch, policy: SandboxPolicy): Pick<Command,
     ...(onLinux && { CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR: "1" }),
   };
   // Create no placeholders in place, where a killed run would leave them in the user's own folder.
-  const standIns = inPlace ? [] : missing.map((name) => join(launch.cwd, name));
-  return { files, env, sandbox: { ...policy, standIns } };
+  const placeholders = inPlace ? [] : missing.map((name) => join(launch.cwd, name));
+  return { files, env, sandbox: { ...policy, placeholders } };
 }
 
 /** Git reads only one global ignore file, so ours must include the user's patterns. */

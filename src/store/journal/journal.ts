@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { closeSync, fdatasyncSync, ftruncateSync, openSync, writeSync } from "node:fs";
 import type { Commit } from "../../core/board/event.ts";
+import type { TurnEnd } from "../../core/board/turn.ts";
 import { Failure } from "../../core/protocol/failure.ts";
 import { DIGEST_LENGTH, digest } from "../../system/files/digest.ts";
 import { ifThere, readFrom } from "../../system/files/files.ts";
@@ -48,7 +49,16 @@ export function* readJournal(path: string, from: Position = START): Generator<[C
 /** A line's commit in today's format, whichever release wrote it. */
 export function parseCommit(line: string): Commit {
   const commit = JSON.parse(line) as Commit & { v: number };
-  return commit.v === 1 ? { ...commit, events: fromFormat1(commit.events) } : commit;
+  if (commit.v === 1) return { ...commit, events: fromFormat1(commit.events) };
+  for (const event of commit.events) if (event.kind === "turn-ended") renameDoubt(event.end);
+  return commit;
+}
+
+/** The first journals of format 2 call `mayHaveChanged` `doubt`. */
+function renameDoubt(end: TurnEnd & { doubt?: boolean }): void {
+  if (end.doubt === undefined) return;
+  end.mayHaveChanged = end.doubt;
+  delete end.doubt;
 }
 
 /** Reads in chunks, as a journal may be larger than memory and the caller may want only a few lines. */

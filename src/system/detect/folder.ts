@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join, relative } from "node:path";
+import { upToCheckout } from "../files/checkout.ts";
 import { readBytes } from "../files/files.ts";
 
 /** What one ecosystem needs in one folder. Its commands run in that folder. */
@@ -57,11 +58,9 @@ export class Folder {
    * file.
    */
   above(names: string[]): { up: string; file: string } | undefined {
-    let found: { up: string; file: string } | undefined;
-    for (let [at, up] = [this.path, ".."]; at !== dirname(at); [at, up] = [dirname(at), `${up}/..`]) {
-      if (existsSync(join(at, ".git"))) return found;
-      const file = names.find((name) => existsSync(join(dirname(at), name)));
-      found ??= file ? { up, file } : undefined;
+    for (const folder of upToCheckout(this.path)?.slice(1) ?? []) {
+      const file = names.find((name) => existsSync(join(folder, name)));
+      if (file) return { up: relative(this.path, folder), file };
     }
     return undefined;
   }

@@ -68,22 +68,22 @@ function linkPackages(repo: Repo, from: string, to: string): void {
 
 /**
  * What happened since `time` in a folder whose snapshot is unchanged. `changed`: files of a submodule, a nested
- * repository or a sibling package were written. `doubt`: it may have changed, as other files were written or there are
+ * repository or a sibling package were written. `maybe`: it may have changed, as other files were written or there are
  * too many to search.
  */
 export function unrecordedChange(
   folder: Pick<Repo, "top" | "project" | "workspace">,
   time: number,
-): "changed" | "doubt" | "none" {
+): "changed" | "maybe" | "none" {
   const { top, project, workspace } = folder;
   const isNew = (path: string): boolean => (ifPossible(() => lstatSync(path).ctimeMs) ?? 0) > time;
   const sources: { path: string; nested: boolean }[] = [{ path: top, nested: false }];
   const generated: string[] = [];
-  let [seen, doubt] = [0, false];
+  let [seen, unsure] = [0, false];
   const entriesOf = (path: string) => {
     const entries = seen > ENTRIES_SEARCHED ? [] : (ifPossible(() => readdirSync(path, { withFileTypes: true })) ?? []);
     seen += entries.length;
-    doubt ||= seen > ENTRIES_SEARCHED || isNew(path);
+    unsure ||= seen > ENTRIES_SEARCHED || isNew(path);
     return entries;
   };
 
@@ -98,15 +98,15 @@ export function unrecordedChange(
         else sources.push({ path: child, nested });
       } else if (isNew(child)) {
         if (nested || !isInside(project, child)) return "changed";
-        doubt = true;
+        unsure = true;
       }
     }
   }
   for (const path of generated) {
-    for (const entry of doubt ? [] : entriesOf(path)) {
+    for (const entry of unsure ? [] : entriesOf(path)) {
       if (entry.isDirectory()) generated.push(join(path, entry.name));
-      else doubt ||= isNew(join(path, entry.name));
+      else unsure ||= isNew(join(path, entry.name));
     }
   }
-  return doubt ? "doubt" : "none";
+  return unsure ? "maybe" : "none";
 }

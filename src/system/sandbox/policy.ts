@@ -7,10 +7,10 @@ import { ifPossible } from "../files/files.ts";
 import { isInside, realPath } from "../files/folders.ts";
 import { packageCaches } from "./caches.ts";
 import { credentialFiles } from "./credentials.ts";
+import { makePlaceholders, removePlaceholders } from "./placeholders.ts";
 import { isLoopback } from "./prelude.ts";
 import { registryHosts } from "./registries.ts";
 import { hostSockets } from "./sockets.ts";
-import { makeStandIns, removeStandIns } from "./stand-ins.ts";
 import { type WorkArea, workArea } from "./work-area.ts";
 
 /** What sandboxed code may do. A provider's sandbox and the one for the bot's commands are both set from it. */
@@ -33,7 +33,7 @@ export interface SandboxPolicy {
   /** Set inside the sandbox only, since a `PATH` into the work folder must not choose the programs that start it. */
   env: Record<string, string>;
   /** Missing paths that get an empty placeholder while the sandbox is open. */
-  standIns?: string[];
+  placeholders?: string[];
 }
 
 export interface PolicyRequest {
@@ -91,12 +91,12 @@ export function openFolders(policy: SandboxPolicy): void {
   // Not recursive, so that it fails if another user has taken the name.
   mkdirSync(policy.tmp, { mode: 0o700 });
   for (const folder of policy.write) ifPossible(() => mkdirSync(folder, { recursive: true }));
-  makeStandIns(policy.standIns ?? []);
+  makePlaceholders(policy.placeholders ?? []);
 }
 
-export function closeFolders({ tmp, standIns = [] }: SandboxPolicy): void {
+export function closeFolders({ tmp, placeholders = [] }: SandboxPolicy): void {
   removeFolder(tmp);
-  removeStandIns(standIns);
+  removePlaceholders(placeholders);
 }
 
 export const removeFolder = (path: string): void => ifPossible(() => rmSync(path, { recursive: true, force: true }));

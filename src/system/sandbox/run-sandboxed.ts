@@ -59,5 +59,9 @@ export async function runSandboxed(
 function guardingSettings(policy: SandboxPolicy, cwd: string): SandboxPolicy {
   const claude = join(realPath(cwd), ".claude");
   const others = [".mcp.json", ".codex", ".gemini"].map((name) => join(realPath(cwd), name)).filter(existsSync);
-  return { ...policy, readOnly: [...policy.readOnly, claude, ...others], standIns: existsSync(claude) ? [] : [claude] };
+  return {
+    ...policy,
+    readOnly: [...policy.readOnly, claude, ...others],
+    placeholders: existsSync(claude) ? [] : [claude],
+  };
 }

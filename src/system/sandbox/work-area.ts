@@ -1,8 +1,8 @@
-import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { type Checkout, checkoutAbove } from "../files/checkout.ts";
 import { readOrEmpty } from "../files/files.ts";
-import { isInside, realPath, upFrom } from "../files/folders.ts";
+import { isInside, realPath } from "../files/folders.ts";
 import { worktreeTop } from "../git/places.ts";
 
 /** The folder that sandboxed code works in. */
@@ -15,7 +15,7 @@ export interface WorkArea {
 }
 
 export function workArea(cwd: string, project: string): WorkArea {
-  const checkout = [...upFrom(realPath(project))].find(isCheckout);
+  const checkout = checkoutAbove(realPath(project));
   const usersGit = checkout ? gitPathsOf(checkout) : [];
   const folder = realPath(cwd);
   const worktree = worktreeTop(folder);
@@ -24,20 +24,15 @@ export function workArea(cwd: string, project: string): WorkArea {
     return { top, inPlace: false, readOnly: [...usersGit, join(top, ".git/config"), join(top, ".git/hooks")] };
   }
   // A package of a monorepo installs into the top. A repository at the home folder is not the project's.
-  const top = checkout && !isInside(checkout, realPath(homedir())) ? checkout : realPath(project);
+  const top = checkout && !isInside(checkout.top, realPath(homedir())) ? checkout.top : realPath(project);
   return { top, inPlace: true, readOnly: usersGit };
 }
 
-/** Codex's sandbox puts an empty `.git` in the temporary folder, which makes no repository of it. */
-const isCheckout = (folder: string): boolean =>
-  existsSync(join(folder, ".git", "HEAD")) || readOrEmpty(join(folder, ".git")).startsWith("gitdir:");
-
 /** All that git reads its refs, hooks and config from, for a checkout and its submodules. */
-function gitPathsOf(checkout: string): string[] {
-  const dotGit = join(checkout, ".git");
-  const linked = /^gitdir: (.+)/.exec(readOrEmpty(dotGit))?.[1];
-  const gitDir = linked ? resolve(checkout, linked.trim()) : dotGit;
+function gitPathsOf({ top, gitDir }: Checkout): string[] {
   const commonDir = resolve(gitDir, readOrEmpty(join(gitDir, "commondir")).trim());
-  const submodules = [...readOrEmpty(join(checkout, ".gitmodules")).matchAll(/^\s*path\s*=\s*(.+?)\s*$/gm)];
-  return [dotGit, gitDir, commonDir, ...submodules.map(([, path = ""]) => join(checkout, path, ".git"))].map(realPath);
+  const submodules = [...readOrEmpty(join(top, ".gitmodules")).matchAll(/^\s*path\s*=\s*(.+?)\s*$/gm)];
+  return [join(top, ".git"), gitDir, commonDir, ...submodules.map(([, path = ""]) => join(top, path, ".git"))].map(
+    realPath,
+  );
 }

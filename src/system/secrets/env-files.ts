@@ -1,10 +1,10 @@
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { parseEnv } from "node:util";
 import { decodeFile } from "../../core/protocol/text/decode.ts";
 import { cleanLineEnds } from "../../core/protocol/text/plain-text.ts";
+import { upToCheckout } from "../files/checkout.ts";
 import { ifPossible } from "../files/files.ts";
-import { upFrom } from "../files/folders.ts";
 import { isEnvFile } from "./secret-files.ts";
 
 export interface EnvVariable {
@@ -20,9 +20,8 @@ const NOT_SEARCHED = /^(\..*|node_modules|vendor|venv|target|dist|build|__pycach
 
 /** The env files in a project's folder and below it, and above it as far as the top of its repository. */
 export function findEnvFiles(project: string): string[] {
-  const above = upFrom(project);
-  const top = above.findIndex((folder) => existsSync(join(folder, ".git")));
-  const folders = [...above.slice(1, top + 1).map((path) => ({ path, depth: DEEPEST })), { path: project, depth: 0 }];
+  const above = upToCheckout(project)?.slice(1) ?? [];
+  const folders = [...above.map((path) => ({ path, depth: DEEPEST })), { path: project, depth: 0 }];
   const files: string[] = [];
   for (const { path, depth } of folders) {
     for (const entry of ifPossible(() => readdirSync(path, { withFileTypes: true })) ?? []) {

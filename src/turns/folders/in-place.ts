@@ -19,7 +19,7 @@ export const inPlace: FolderKind = {
     if (collected.changed) return collected;
     const { project, root } = context.workspace;
     const unseen = unrecordedChange(context.repo ?? { top: project, project, workspace: root }, since);
-    return { changed: unseen === "changed", doubt: unseen === "doubt" || undefined, files: [] };
+    return { changed: unseen === "changed", mayHaveChanged: unseen === "maybe" || undefined, files: [] };
   },
 };
 

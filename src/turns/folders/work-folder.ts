@@ -28,7 +28,7 @@ export interface WorkFolder {
   target?: WorkFolder;
 }
 
-export type Collected = Pick<TurnEnd, "changed" | "doubt" | "span" | "fault"> & { files: string[] };
+export type Collected = Pick<TurnEnd, "changed" | "mayHaveChanged" | "span" | "fault"> & { files: string[] };
 
 export type TaskTurn = Turn & { task: string };
 
@@ -47,11 +47,14 @@ export interface FolderKind {
 
 const KINDS: Record<Place, FolderKind> = { "in-place": inPlace, worktree, scratch };
 
-const recordPath = (workspace: Workspace, turn: string): string => workspace.local("turns", `${turn}.site.json`);
+const recordPath = (workspace: Workspace, turn: string): string => workspace.local("turns", `${turn}.folder.json`);
+
+/** Release 0.1.0's name for the record. A run of that release may have been killed mid-turn. */
+const oldRecordPath = (workspace: Workspace, turn: string): string => workspace.local("turns", `${turn}.site.json`);
 
 /** Where a live turn is working. */
 export const workFolderOf = (workspace: Workspace, turn: string): WorkFolder | undefined =>
-  readJson(recordPath(workspace, turn));
+  readJson(recordPath(workspace, turn)) ?? readJson(oldRecordPath(workspace, turn));
 
 export async function prepareFolder(
   context: Context,
@@ -132,5 +135,6 @@ function excludeFromHandTurns({ state, workspace }: Context, ended: Turn, tree: 
 }
 
 /** Deletes the work folder's record. Call it once the turn's end is in the journal. */
-export const forgetFolder = (workspace: Workspace, turn: string): void =>
-  rmSync(recordPath(workspace, turn), { force: true });
+export function forgetFolder(workspace: Workspace, turn: string): void {
+  for (const path of [recordPath, oldRecordPath]) rmSync(path(workspace, turn), { force: true });
+}

@@ -107,7 +107,7 @@ export async function readyWorktree(
 ): Promise<string> {
   const { copy, setup: configured } = context.settings.config;
   const repo = needRepo(context);
-  const wanted = configured ?? ((path: string) => detectSetup(repo, path));
+  const wanted = configured ?? ((path: string) => detectSetupCommand(repo, path));
   const { path, needsSetup, setup } = await openWorktree(repo, { ...options, copy, setup: setUp ? wanted : undefined });
   const due = needsSetup ? setup : undefined;
   await givePythonEnvironment(repo, path, due);
@@ -122,7 +122,7 @@ export async function readyWorktree(
 }
 
 /** With pip, skip `setup` if the user's environment has all the dependencies: reusing it needs no network or time. */
-async function detectSetup(repo: Repo, path: string): Promise<string | undefined> {
+async function detectSetupCommand(repo: Repo, path: string): Promise<string | undefined> {
   const { setup, tools } = await detectProject(path);
   return `${tools}` === "pip" && (await usersEnvironmentSuffices(repo, path)) ? undefined : setup;
 }

@@ -9,7 +9,7 @@ import type { OpenRemote } from "../../turns/remote.ts";
 import type { Address } from "../address.ts";
 import { connect } from "../connection.ts";
 import { GitRemote, jobRef } from "../git-remote.ts";
-import { describeOffer } from "../roster.ts";
+import { describeWorker } from "../roster.ts";
 import { checkRemotely } from "./check.ts";
 import type { Link } from "./link.ts";
 import { OutagePolicy } from "./outage.ts";
@@ -24,7 +24,7 @@ export const workersAt =
     const redis = await connect(address);
     const outages = new OutagePolicy(context);
     const pool = new Pool(redis, address, outages, (worker) => {
-      context.note(`Worker ${describeOffer(worker)}`);
+      context.note(`Worker ${describeWorker(worker)}`);
       onRoom(pool.workers.reduce((sum, { concurrency }) => sum + concurrency, 0));
     });
     let tidying = Promise.resolve();

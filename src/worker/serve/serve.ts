@@ -19,7 +19,7 @@ import { redact } from "../../system/secrets/redact.ts";
 import { type Address, maskUrls } from "../address.ts";
 import { connect, waitingOptions } from "../connection.ts";
 import { locate } from "../git-remote.ts";
-import { announce, describeOffer, readRoster, withdraw } from "../roster.ts";
+import { announce, describeWorker, readRoster, withdraw } from "../roster.ts";
 import { checkJobSchema, type Lane, PREFIX, queueName, turnJobSchema, type WorkerInfo } from "../wire.ts";
 import { takeCheck } from "./check.ts";
 import { Clone } from "./clone.ts";
@@ -118,7 +118,7 @@ async function openWorker(request: WorkerRequest, redis: Redis, say: WorkerConte
   const taken = (await readRoster(redis)).some((other) => other.name === wanted && other.id !== id);
   const name = taken ? `${wanted.slice(0, 35)}-${id.slice(0, 4)}` : wanted;
   const info: WorkerInfo = { id, life: randomHex(), name, version, concurrency, leaseMs, ceiling, providers };
-  say(`Worker ${describeOffer(info)}\nIts clone is ${clone.top}`);
+  say(`Worker ${describeWorker(info)}\nIts clone is ${clone.top}`);
   return { folder, info, clone, say };
 }
 

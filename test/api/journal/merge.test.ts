@@ -37,7 +37,7 @@ test.each([
 ])("with %s, the user keeps one side", async (_, attributes) => {
   const p = await merging(attributes);
   await expectRefused(p);
-  expect(await p.standing()).toMatchObject({
+  expect(await p.journalStatus()).toMatchObject({
     kind: "conflict",
     recordedHere: "ours",
     ours: { tasks: [{ id: "T-002", title: "Ours" }] },
@@ -55,7 +55,7 @@ test("keeping theirs lists our messages", async () => {
   const p = await merging();
   const said = await p.ok("journal", "keep", "theirs");
   expect(said.match(/task-\w+ .*/g)).toEqual(['task-create from user, "Ours"']);
-  expect(await p.standing()).toMatchObject({ kind: "sound" });
+  expect(await p.journalStatus()).toMatchObject({ kind: "sound" });
   await p.ok("bot");
   expect(await p.titles()).toEqual(["T-001 Base", "T-002 Theirs"]);
 });
@@ -64,7 +64,7 @@ test("resolved to our side in git, the receipts give it away, and a message is r
   const p = await merging();
   await p.commit();
   await expectRefused(p);
-  const { kind, unapplied } = await p.standing();
+  const { kind, unapplied } = await p.journalStatus();
   expect(kind).toBe("merged");
   await p.ok("journal", "accept");
   expect(await p.ok("inbox")).toContain(unapplied[1].file);
@@ -90,7 +90,7 @@ test.each([
   await p.git("checkout", "--theirs", "system-agents/bot", "system-agents/tasks");
   await p.commit();
   await expectRefused(p);
-  expect(await p.standing()).toMatchObject({ kind: "diverged" });
+  expect(await p.journalStatus()).toMatchObject({ kind: "diverged" });
   expect(await p.ok("journal", verb)).toContain(`task-create from user, "${listed}"`);
   await p.ok("bot");
   expect(await p.titles()).toEqual(["T-001 Base", `T-002 ${kept}`]);
@@ -100,7 +100,7 @@ test("in a rebase, where git swaps the sides, it says which was recorded here", 
   const p = await merging();
   await p.git("merge", "--abort");
   await p.exec("git", ["rebase", "other"]);
-  expect(await p.standing()).toMatchObject({ kind: "conflict", recordedHere: "theirs" });
+  expect(await p.journalStatus()).toMatchObject({ kind: "conflict", recordedHere: "theirs" });
   await p.ok("journal", "keep", "theirs");
   await p.git("add", "-A");
   await p.git("-c", "core.editor=true", "rebase", "--continue");

@@ -24,7 +24,10 @@ test.each([
   for (const command of [["bot"], ["task", "add", "Too soon"], ["verify"], ["run"]]) {
     expect(await p.rounds(...command)).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(/journal restore/) });
   }
-  expect(await p.standing()).toMatchObject({ kind: "rewound", recorded: { tasks: [{ id: "T-002", title: "Later" }] } });
+  expect(await p.journalStatus()).toMatchObject({
+    kind: "rewound",
+    recorded: { tasks: [{ id: "T-002", title: "Later" }] },
+  });
   await p.ok("journal", "restore");
   expect(files.map(p.read)).toEqual(before);
   expect(await p.ok("task", "add", "Next")).toBe("T-003 created: Next");
@@ -96,7 +99,7 @@ test("an edited line is named, and restore mends it", async () => {
   const before = p.read(JOURNAL);
   p.write(JOURNAL, before.replaceAll("Base", "Bass"));
   expect((await p.rounds("verify")).stderr).toContain("bot/journal.jsonl:2: this line does not follow");
-  expect(await p.standing()).toMatchObject({ kind: "damaged", line: 2 });
+  expect(await p.journalStatus()).toMatchObject({ kind: "damaged", line: 2 });
   await p.ok("journal", "restore");
   expect(p.read(JOURNAL)).toBe(before);
 });

@@ -15,6 +15,6 @@ export async function teamInGit() {
     ...p,
     commit,
     titles: async () => (await p.tasks()).map(({ id, title }) => `${id} ${title}`),
-    standing: async () => JSON.parse((await p.rounds("journal", "--json")).stdout),
+    journalStatus: async () => JSON.parse((await p.rounds("journal", "--json")).stdout),
   };
 }

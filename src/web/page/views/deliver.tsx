@@ -1,4 +1,4 @@
-import type { Offer } from "../../../api/dashboard/review.ts";
+import type { LandingOffer } from "../../../api/dashboard/review.ts";
 import { counted } from "../../../core/protocol/text/amounts.ts";
 import { ActionButton } from "../parts/form.tsx";
 import { Markdown } from "../parts/markdown.tsx";
@@ -10,7 +10,7 @@ import { goOn } from "./go-on.ts";
 interface Props {
   id: string;
   where: string;
-  offer?: Offer;
+  offer?: LandingOffer;
   refresh(): void;
 }
 
@@ -23,7 +23,7 @@ export const Deliver = ({ id, where, offer, refresh }: Props) => (
   </section>
 );
 
-function Ways({ id, offer, refresh }: Omit<Props, "where"> & { offer: Exclude<Offer, { kind: "refused" }> }) {
+function Ways({ id, offer, refresh }: Omit<Props, "where"> & { offer: Exclude<LandingOffer, { kind: "refused" }> }) {
   const { kind, goal, tip, target, commits, warnings } = offer;
   const shown = { goal, tip, target };
   const refreshing = (action: () => Promise<string | undefined>) => () => action().finally(refresh);

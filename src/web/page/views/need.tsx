@@ -56,7 +56,7 @@ function Answers({ need, inTask }: { need: Need; inTask?: boolean }) {
         <Form
           class="reply"
           draft={`${kind} ${ref}`}
-          action={({ words }) => act("settle", { verb: "answer", ref, words })}
+          action={({ words }) => act("respond", { verb: "answer", ref, words })}
         >
           <Words required label={kind === "blocked" ? "What to do differently" : "Your answer"} />
           <button type="submit" class="primary">
@@ -132,7 +132,7 @@ function Decide({ id, report }: { id: string; report?: string }) {
   async function decide(verb?: string, words?: string) {
     if (verb !== "approve" && verb !== "reject") throw new Error("Choose Approve or Reject.");
     if (verb === "reject" && !words) throw new Error("Say why, so that the agent can do better.");
-    return act("settle", { verb, ref: id, words, report });
+    return act("respond", { verb, ref: id, words, report });
   }
   return (
     <Form class="reply" draft={`decide ${id}`} action={({ verb, words }) => decide(verb, words)}>

@@ -6,7 +6,7 @@ import { type Detected, detectProject } from "../../system/detect/detect.ts";
 import { listFolder, readBytes } from "../../system/files/files.ts";
 import { readManifest } from "./manifest.ts";
 
-export interface ProjectSetup extends Detected {
+export interface ProjectFacts extends Detected {
   /** From its Claude Code set-up. */
   allow: string[];
   uses: string[];
@@ -16,7 +16,7 @@ const serversSchema = z.object({ mcpServers: z.optional(z.record(z.string(), z.u
 const settingsSchema = z.object({ permissions: z.optional(z.object({ allow: z.optional(z.array(z.string())) })) });
 
 /** What the project already says about how it is set up and checked, and what Claude Code may do in it. Runs nothing. */
-export async function detectSetup({ project, root }: Workspace): Promise<ProjectSetup> {
+export async function inspectProject({ project, root }: Workspace): Promise<ProjectFacts> {
   const detected = await detectProject(project);
   const json = <T>(path: string, schema: z.ZodMiniType<T>): T | undefined => {
     try {
