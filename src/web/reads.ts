@@ -15,12 +15,11 @@ import { diffOfTask, listTasks, taskDetail, taskHistory, withTask } from "../api
 import { describeEnd } from "../api/run/last-run.ts";
 import { limitsOf, parallelOf } from "../api/run/plan.ts";
 import { unreadMail } from "../core/board/mail.ts";
-import { emptyState, type State, workOf } from "../core/board/state.ts";
+import { emptyState, workOf } from "../core/board/state.ts";
 import { memberOf, staffOf, topLeads } from "../core/board/team.ts";
 import { Failure } from "../core/protocol/failure.ts";
 import { USER } from "../core/protocol/message/message.ts";
 import { isProgram, SHELL_PROVIDER } from "../core/protocol/settings/abilities.ts";
-import { idNumber } from "../core/protocol/task.ts";
 import { cite } from "../core/protocol/text/plain-text.ts";
 import { loadState } from "../store/journal/history.ts";
 import { readView } from "../store/view.ts";
@@ -38,14 +37,12 @@ export type Reads = ReturnType<typeof readsOf>;
 
 /** All that the page can read. None of it changes the workspace. */
 export function readsOf(workspace: Workspace) {
-  let chronicle = new RunHistory(workspace);
+  let history = new RunHistory(workspace);
   const past = (): RunHistory => {
-    chronicle = chronicle.caughtUp();
-    return chronicle;
+    history = history.caughtUp();
+    return history;
   };
   const current = () => loadState(workspace).state;
-  const archivedOf = (state: State) =>
-    state.archived ? [...past().archived.values()].flatMap(({ task }) => (state.tasks.has(task.id) ? [] : [task])) : [];
 
   return {
     status() {
@@ -116,10 +113,6 @@ export function readsOf(workspace: Workspace) {
         baseline: work.baseline,
         isGoal: work.root === task.id,
         inPlace: !!work.changed && !work.branch,
-        subtasks: [...now.tasks.values(), ...archivedOf(now)]
-          .filter(({ parent }) => parent === task.id)
-          .map((subtask) => subtask.id)
-          .sort((a, b) => idNumber(a) - idNumber(b)),
         verdicts,
         history: logLines(workspace, commits, emptyState()),
         turns: [...past().turns.values()].filter((turn) => turn.task === task.id).map(toldTurn),

@@ -134,8 +134,8 @@ test.skipIf(!existsSync("/usr/bin/gh"))(
     await sees("already fails", page.getByRole("dialog", { name: "The run has started" }));
     await press("Watch it");
     await page.getByRole("link", { name: "Review and merge" }).click();
-    page.once("dialog", (question) => question.accept());
     await press("Open a pull request");
+    await press("Push and open it");
     await sees("The pull request is open", region("Deliver"));
     expect(hub.pulls).toHaveLength(1);
   },

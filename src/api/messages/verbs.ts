@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { liveTurnOf } from "../../core/board/state.ts";
 import { EXIT, Failure } from "../../core/protocol/failure.ts";
+import { batchList } from "../../core/protocol/message/batch-list.ts";
 import { pairRoom, USER } from "../../core/protocol/message/message.ts";
 import { readName } from "../../core/protocol/names.ts";
-import { oneLine } from "../../core/protocol/text/plain-text.ts";
+import { cleanLineEnds, oneLine } from "../../core/protocol/text/plain-text.ts";
 import { loadState } from "../../store/journal/history.ts";
 import { askRun, sendControl } from "../../store/lock/control.ts";
 import { liveRun } from "../../store/lock/lock.ts";
@@ -15,8 +16,13 @@ import { type Fields, send } from "./send.ts";
 
 const STOP_WAIT_MS = 60_000;
 
-export const addTask = (workspace: Workspace, caller: Caller, title: string, fields: Fields): Promise<Acted> =>
-  act(workspace, caller, { ...fields, type: "task-create", subject: title });
+export function addTask(workspace: Workspace, caller: Caller, title: string, fields: Fields): Promise<Acted> {
+  const { body, notes } = fields;
+  // A `tasks:` list in a message's body would make a batch of tasks. In `notes` it stays text.
+  const asNotes = typeof body === "string" && batchList(cleanLineEnds(body));
+  const texts = asNotes ? { body: undefined, notes: [notes, body].filter(Boolean).join("\n\n") } : {};
+  return act(workspace, caller, { ...fields, ...texts, type: "task-create", subject: title });
+}
 
 export const updateTask = (workspace: Workspace, caller: Caller, ref: string, fields: Fields): Promise<Acted> =>
   act(workspace, caller, { subject: `Update ${ref}`, ...fields, type: "task-update", ref });

@@ -33,13 +33,15 @@ export interface TaskDetail {
 }
 
 /** The tasks of the batches in which these were archived, or of all batches. */
-export function archivedTasks(workspace: Workspace, ids?: string[]): { task: Task; work: Work }[] {
-  return commitsAbout(workspace, ids?.map((id) => `archived:${id}` as const) ?? "archived")
+export const archivedTasks = (workspace: Workspace, ids?: string[]): { task: Task; work: Work }[] =>
+  archivedIn(commitsAbout(workspace, ids?.map((id) => `archived:${id}` as const) ?? "archived"));
+
+const archivedIn = (commits: Commit[]): { task: Task; work: Work }[] =>
+  commits
     .flatMap(({ events }) => events)
     .flatMap((event) =>
       event.kind === "tasks-archived" ? event.tasks.map((task, n) => ({ task, work: event.work[n] ?? {} })) : [],
     );
-}
 
 /** The board's tasks by id, and with `all` the archived ones that `state` knows of. */
 export function listTasks(workspace: Workspace, state: State, all = false): Task[] {
@@ -65,11 +67,30 @@ export function withTask(workspace: Workspace, state: State, ref: string): { sta
   return { state: restored, task: old.task };
 }
 
+/** A state that holds the task and its subtasks at every depth, even those that have been archived. */
+export function withSubtasks(workspace: Workspace, current: State, ref: string): { state: State; task: Task } {
+  const found = withTask(workspace, current, ref);
+  if (!current.archived) return found;
+  const state = fork(found.state);
+  for (let parents = new Set([found.task.id]); parents.size > 0; ) {
+    const isChild = ({ parent = "" }: Task): boolean => parents.has(parent);
+    const topics = [...parents].map((id) => `parent:${id}` as const);
+    // Newest first, as a task that was undone may have been archived more than once.
+    for (const { task, work } of archivedIn(commitsAbout(workspace, topics)).reverse()) {
+      if (!isChild(task) || state.tasks.has(task.id) || !statusOf(current, task.id)) continue;
+      state.tasks.set(task.id, task);
+      state.work.set(task.id, work);
+    }
+    parents = new Set([...state.tasks.values()].filter(isChild).map(({ id }) => id));
+  }
+  return { state, task: found.task };
+}
+
 export function taskDetail(workspace: Workspace, current: State, ref: string): TaskDetail {
-  const { state, task } = withTask(workspace, current, ref);
+  const { state, task } = withSubtasks(workspace, current, ref);
   const { feedback, branch, spend } = workOf(state, task.id);
   const waits = waitsIn(state);
-  const wait = task.status === "done" || task.status === "cancelled" ? undefined : waits.of(task);
+  const wait = isFinished(task.status) ? undefined : waits.of(task);
   const evidence = evidenceOf(state, task.id);
   return {
     task: boardEntry(task),
@@ -81,7 +102,10 @@ export function taskDetail(workspace: Workspace, current: State, ref: string): T
     feedback,
     branch,
     spend,
-    subtasks: waits.subtasks(task.id).map(({ id }) => id),
+    subtasks: waits
+      .subtasks(task.id)
+      .map(({ id }) => id)
+      .sort((a, b) => idNumber(a) - idNumber(b)),
   };
 }
 
@@ -112,7 +136,7 @@ export function taskHistory(workspace: Workspace, id: string): Commit[] {
 }
 
 export async function diffOfTask(workspace: Workspace, current: State, ref: string): Promise<string> {
-  const { state, task } = withTask(workspace, current, ref);
+  const { state, task } = withSubtasks(workspace, current, ref);
   const repo = await repoOf(workspace);
   if (!repo)
     throw new Failure(

@@ -4,7 +4,7 @@ import { Failure } from "../../core/protocol/failure.ts";
 import { idNumber, type Task } from "../../core/protocol/task.ts";
 import { commitsAbout } from "../../store/journal/journal-index.ts";
 import type { Workspace } from "../../store/workspace.ts";
-import { archivedTasks, withTask } from "../queries/tasks.ts";
+import { archivedTasks, withSubtasks, withTask } from "../queries/tasks.ts";
 
 export interface GoalTasks {
   /** A state that holds them all, archived or not. */
@@ -17,7 +17,7 @@ export interface GoalTasks {
 /** The goal that a task belongs to, with all its tasks. A task without a goal counts as one, with its subtasks. */
 export function goalTasks(workspace: Workspace, current: State, ref: string): GoalTasks {
   const named = withTask(workspace, current, ref);
-  const found = withTask(workspace, named.state, workOf(named.state, named.task.id).root ?? named.task.id);
+  const found = withSubtasks(workspace, named.state, workOf(named.state, named.task.id).root ?? named.task.id);
   const goal = found.task;
   const state = withArchived(workspace, found.state, goal.id);
   const waits = waitsIn(state);

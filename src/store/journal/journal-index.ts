@@ -10,9 +10,9 @@ const TRAILER_BYTES = 512;
 
 /**
  * What commits can be found by. `archived` without an id is every commit that archives. `goal` and `source` are the
- * commits that create the tasks of a goal, and those of a plan's file.
+ * commits that create the tasks of a goal, and those of a plan's file. `parent` is those that archive a task's subtasks.
  */
-export type Topic = `${"task" | "turn" | "agent" | "archived" | "goal" | "source"}:${string}` | "archived";
+export type Topic = `${"task" | "turn" | "agent" | "archived" | "goal" | "source" | "parent"}:${string}` | "archived";
 
 /**
  * The commits about one or more topics, oldest first, or only the `last` few. It parses no others.
@@ -87,7 +87,11 @@ function topicsOf(event: Event): Topic[] {
       return [`turn:${id}`, `agent:${agent}`, ...(task ? [`task:${task}` as const] : [])];
     }
     case "tasks-archived":
-      return ["archived", ...event.tasks.map(({ id }) => `archived:${id}` as const)];
+      return [
+        "archived",
+        ...event.tasks.map(({ id }) => `archived:${id}` as const),
+        ...event.tasks.flatMap(({ parent }) => (parent ? [`parent:${parent}` as const] : [])),
+      ];
     default:
       return [];
   }

@@ -1,17 +1,23 @@
 import type { DiffFile } from "../../api/dashboard/diff-files.ts";
 import { highlight, type Piece } from "./highlight.ts";
 
+/** A minified line takes seconds to colour and lay out, so the rest of a longer one is shown only on request. */
+const LONGEST_LINE = 1000;
+
 export interface DiffLine {
-  /** `note`: the gap before a hunk, or git's word on a missing line end. */
+  /** `note`: the gap before a hunk, or git's "No newline at end of file". */
   kind: "added" | "removed" | "same" | "note";
   sign: string;
   /** In the new file or, for a removed line, in the old one. */
   number?: number;
   code: string;
+  /** What was cut from the end of `code`. */
+  rest: string;
   pieces: Piece[];
 }
 
 const KINDS: Record<string, DiffLine["kind"]> = { "+": "added", "-": "removed", "\\": "note" };
+const GAP: DiffLine = { kind: "note", sign: "⋯", code: "", rest: "", pieces: [] };
 
 /** The user approves what a diff shows, so a character that hides or reorders text is spelled out and not dropped. */
 const HIDING = /[^\P{Cc}\t\r]|\r(?!$)|[\u202a-\u202e\u2066-\u2069]/gu;
@@ -30,19 +36,22 @@ export function diffLines({ path, hunks }: DiffFile, limit: number): DiffLine[] 
       const kind = KINDS[line.charAt(0)] ?? "same";
       const number = kind === "note" ? undefined : kind === "removed" ? next.old++ : next.new++;
       if (kind === "same") next.old++;
-      const code = line.slice(1);
-      return { kind, sign: line.charAt(0), number, code, pieces: [{ text: spelled(code) }] };
+      const [code, rest] = [line.slice(1, LONGEST_LINE + 1), line.slice(LONGEST_LINE + 1)];
+      return { kind, sign: line.charAt(0), number, code, rest, pieces: [{ text: spelled(code) }] };
     });
     left -= lines.length;
-    // Each side is a program of its own.
-    for (const side of ["removed", "added"]) {
-      const own = lines.filter(({ kind }) => kind === side || kind === "same");
-      const coloured = highlight(
-        path,
-        own.map(({ code }) => spelled(code)),
-      );
-      for (const [at, line] of own.entries()) line.pieces = coloured[at] ?? line.pieces;
-    }
-    return n > 0 ? [{ kind: "note", sign: "⋯", code: "", pieces: [] }, ...lines] : lines;
+    // The old and the new text are highlighted apart, as their mix need not be valid code.
+    if (lines.some(({ kind }) => kind === "removed")) colour(path, lines, "removed");
+    colour(path, lines, "added");
+    return n > 0 ? [GAP, ...lines] : lines;
   });
+}
+
+function colour(path: string, lines: DiffLine[], side: "added" | "removed"): void {
+  const own = lines.filter(({ kind, rest }) => (kind === side || kind === "same") && !rest);
+  const coloured = highlight(
+    path,
+    own.map(({ code }) => spelled(code)),
+  );
+  for (const [n, line] of own.entries()) line.pieces = coloured[n] ?? line.pieces;
 }

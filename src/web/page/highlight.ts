@@ -48,9 +48,6 @@ const lowlight = createLowlight({
 });
 lowlight.registerAlias({ xml: ["vue", "svelte"] });
 
-/** Colouring a minified line takes long, and helps nobody. */
-const LONGEST_LINE = 2000;
-
 export interface Piece {
   text: string;
   class?: string;
@@ -61,8 +58,7 @@ type Node = ReturnType<typeof lowlight.highlight>["children"][number];
 /** Each line in coloured pieces. The lines are read together, so that a string or a comment may span several. */
 export function highlight(path: string, lines: string[]): Piece[][] {
   const language = path.slice(path.lastIndexOf(".") + 1);
-  if (!lowlight.registered(language) || lines.some(({ length }) => length > LONGEST_LINE))
-    return lines.map((text) => [{ text }]);
+  if (!lowlight.registered(language)) return lines.map((text) => [{ text }]);
   const found: Piece[][] = [[]];
   function walk(node: Node, scope?: string): void {
     if (node.type === "element")

@@ -59,3 +59,16 @@ function find(): void {
   if (box) box.focus();
   else go(link({ view: "board", focus: "find" }));
 }
+
+/** A key handler for a long list of which only the first item is a tab stop. Up and Down reach the others. */
+export const moveByArrows =
+  (selector: string) =>
+  (event: KeyboardEvent): void => {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (!step) return;
+    const items = [...(event.currentTarget as HTMLElement).querySelectorAll<HTMLElement>(selector)];
+    const at = items.indexOf(event.target as HTMLElement);
+    if (at < 0) return;
+    event.preventDefault();
+    items[at + step]?.focus();
+  };

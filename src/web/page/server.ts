@@ -1,4 +1,4 @@
-import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { Actions } from "../actions.ts";
 import type { Part } from "../changes.ts";
 import type { Reads } from "../reads.ts";
@@ -7,27 +7,36 @@ export type Read<Name extends keyof Reads> = Awaited<ReturnType<Reads[Name]>>;
 export type Result<Name extends keyof Actions> = Awaited<ReturnType<Actions[Name]>>;
 type Query = Record<string, string | number | undefined>;
 
-const HIDDEN_LOOK_MS = 15_000;
+const HIDDEN_POLL_MS = 15_000;
+const STREAM_WAIT_MS = 500;
 const ALL_PARTS: Part[] = ["journal", "rooms", "settings", "live"];
 
 const token = new URLSearchParams(location.search).get("token") ?? "";
 const listeners = new Set<(parts: Part[]) => void>();
 
-function tell(parts: Part[]): void {
-  for (const hear of listeners) hear(parts);
+function notifyReaders(parts: Part[]): void {
+  for (const listener of listeners) listener(parts);
 }
+
+/** The change stream's first event makes every reader read, so a read that began before it would be done twice. */
+let markStreamOpen = (): void => {};
+const streamOpen = new Promise<void>((resolve) => {
+  markStreamOpen = resolve;
+  setTimeout(resolve, document.hidden ? 0 : STREAM_WAIT_MS);
+});
 
 export function address(path: string, query: Query = {}): string {
   const given = Object.entries(query).flatMap(([key, value]) => (value === undefined ? [] : [[key, String(value)]]));
   return `/${path}?${new URLSearchParams([...given, ["token", token]])}`;
 }
 
-async function call<T>(url: string, init?: RequestInit): Promise<T> {
+async function fetchText(url: string, init?: RequestInit): Promise<string> {
   const response = await fetch(url, init).catch(() => {
     throw new Error("The dashboard's server does not answer. Start it again with: rounds ui");
   });
-  if (!response.ok) throw new Error(await response.text());
-  return response.json();
+  const text = await response.text();
+  if (!response.ok) throw new Error(text);
+  return text;
 }
 
 export async function act<Name extends keyof Actions>(
@@ -35,9 +44,24 @@ export async function act<Name extends keyof Actions>(
   given: Parameters<Actions[Name]>[0] | FormData,
 ): Promise<Result<Name>> {
   const body = given instanceof FormData ? given : JSON.stringify(given);
-  const result = await call<Result<Name>>(address(`api/${name}`), { method: "POST", body });
-  tell(ALL_PARTS);
-  return result;
+  const text = await fetchText(address(`api/${name}`), { method: "POST", body });
+  notifyReaders(ALL_PARTS);
+  return JSON.parse(text);
+}
+
+interface Answer<Data> {
+  subject: string;
+  /** The response as it came. An unchanged one keeps its `data`, so that nothing is rendered again. */
+  json?: string;
+  data?: Data;
+  fault?: string;
+}
+
+function nextAnswer<Data>(last: Answer<Data> | undefined, subject: string, reply: string | Error): Answer<Data> {
+  const kept = last?.subject === subject ? last : { subject };
+  if (reply instanceof Error) return { ...kept, fault: reply.message };
+  if (reply !== kept.json) return { subject, json: reply, data: JSON.parse(reply) };
+  return kept.fault ? { ...kept, fault: undefined } : kept;
 }
 
 /**
@@ -51,20 +75,19 @@ export function useRead<Name extends keyof Reads>(
   subject = address(`api/${name}`, query),
 ): { data?: Read<Name>; fault?: string } {
   const url = address(`api/${name}`, query);
-  const [found, setFound] = useState<{ subject: string; data?: Read<Name>; fault?: string }>();
-  // A read that waited for the next frame would delay each view that depends on it.
+  const [found, setFound] = useState<Answer<Read<Name>>>();
+  // A layout effect starts the request at once, where a plain one would wait for the next frame.
   useLayoutEffect(() => {
     let [wanted, reading, gone] = [false, false, false];
     const read = async (): Promise<void> => {
       wanted = true;
       if (reading) return;
-      for (reading = true; wanted && !gone; ) {
+      reading = true;
+      await streamOpen;
+      while (wanted && !gone) {
         wanted = false;
-        const answer = await call<Read<Name>>(url).then(
-          (data) => ({ data, fault: undefined }),
-          (error: Error) => ({ fault: error.message }),
-        );
-        if (!gone) setFound((last) => ({ ...(last?.subject === subject && last), ...answer, subject }));
+        const reply = await fetchText(url).catch((error: Error) => error);
+        if (!gone) setFound((last) => nextAnswer(last, subject, reply));
       }
       reading = false;
     };
@@ -82,24 +105,25 @@ export function useRead<Name extends keyof Reads>(
 /** Listens for changes, and says whether the server is there. */
 export function useConnection(): boolean {
   const [connected, setConnected] = useState(true);
-  useEffect(() => {
+  useLayoutEffect(() => {
     let source: EventSource | undefined;
-    // A browser has six connections to a host, so a hidden tab gives up its own and looks now and then.
+    // A browser allows six connections to a host, so a hidden tab closes its stream and polls instead.
     const connect = (): void => {
       source?.close();
       if (document.hidden) return;
       source = new EventSource(address("changes"));
       source.onerror = () => {
         setConnected(false);
-        // A read finds out why.
-        tell(["settings"]);
+        // The stream's error has no reason, but a failed read's does.
+        notifyReaders(["settings"]);
       };
       source.onmessage = ({ data }) => {
         setConnected(true);
-        tell(JSON.parse(data));
+        notifyReaders(JSON.parse(data));
+        markStreamOpen();
       };
     };
-    setInterval(() => document.hidden && tell(ALL_PARTS), HIDDEN_LOOK_MS);
+    setInterval(() => document.hidden && notifyReaders(ALL_PARTS), HIDDEN_POLL_MS);
     document.addEventListener("visibilitychange", connect);
     connect();
   }, []);

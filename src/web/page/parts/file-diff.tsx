@@ -1,14 +1,18 @@
-import { Fragment } from "preact";
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useMemo, useRef, useState } from "preact/hooks";
 import type { DiffFile } from "../../../api/dashboard/diff-files.ts";
+import { counted } from "../../../core/protocol/text/amounts.ts";
 import { type DiffLine, diffLines, lineCount, spelled } from "../diff-lines.ts";
+import { moveByArrows } from "../keys.ts";
+import { useNearScreen } from "../near-screen.ts";
 import { CommentBox, type Comments, isOn, placeOf } from "./line-comments.tsx";
+import { MoreOnScroll } from "./some.tsx";
 
-const LINES_AT_A_TIME = 400;
+const LINES_AT_A_TIME = 200;
 const LINE_REM = 1.21;
 
 interface Props {
   file: DiffFile;
+  /** Its lines are rendered without waiting for it to come near the screen. */
   atOnce: boolean;
   comments?: Comments;
 }
@@ -21,45 +25,22 @@ export const Counts = ({ added, removed }: Pick<DiffFile, "added" | "removed">) 
 
 export function FileDiff({ file, atOnce, comments }: Props) {
   const [open, setOpen] = useState(file.role !== "generated");
-  const [near, setNear] = useState(atOnce);
   const [limit, setLimit] = useState(LINES_AT_A_TIME);
   const element = useRef<HTMLDetailsElement>(null);
-  useEffect(() => {
-    if (near || !element.current) return undefined;
-    const root = element.current.closest("dialog");
-    const observer = new IntersectionObserver(
-      (entries) => entries.some(({ isIntersecting }) => isIntersecting) && setNear(true),
-      { root, rootMargin: "800px" },
-    );
-    observer.observe(element.current);
-    return () => observer.disconnect();
-  }, [near]);
-
-  const lines = useMemo(() => (open && near ? diffLines(file, limit) : []), [file, limit, open, near]);
+  const isShown = useNearScreen(element, atOnce) && open;
   const total = lineCount(file);
+  // Memoised elements are skipped by Preact, so typing a comment does not render every line again.
+  const rows = useMemo(
+    () =>
+      (isShown ? diffLines(file, limit) : []).map((line, n) => ({
+        line,
+        row: (
+          <CodeLine key={n} line={line} isFirst={n === 0} comment={comments && (() => comments.add(file.path, line))} />
+        ),
+      })),
+    [file, limit, isShown, !comments],
+  );
   const own = comments?.list.filter((comment) => comment.file === file.path) ?? [];
-  const draw = (line: DiffLine, n: number) => {
-    const comment = own.find((each) => isOn(each, line));
-    const add = comments && line.number !== undefined && (() => comments.add(file.path, line));
-    return (
-      <Fragment key={n}>
-        <div class={`code-line ${line.kind}`}>
-          {add ? (
-            <button type="button" tabIndex={n === 0 ? 0 : -1} aria-label={`Comment on ${placeOf(line)}`} onClick={add}>
-              {line.number}
-            </button>
-          ) : (
-            <i>{line.number}</i>
-          )}
-          <span>
-            {line.sign}
-            {line.pieces.map((piece) => (piece.class ? <span class={piece.class}>{piece.text}</span> : piece.text))}
-          </span>
-        </div>
-        {comment && comments && <CommentBox comment={comment} comments={comments} />}
-      </Fragment>
-    );
-  };
   return (
     <details
       ref={element}
@@ -77,24 +58,48 @@ export function FileDiff({ file, atOnce, comments }: Props) {
         <Counts {...file} />
       </summary>
       {/* biome-ignore lint/a11y/noStaticElementInteractions: it moves the focus among the buttons inside it */}
-      <div class="code" style={{ minHeight: `${Math.min(total, limit) * LINE_REM}rem` }} onKeyDown={moveByArrows}>
-        {lines.map(draw)}
+      <div
+        class="code"
+        style={{ minHeight: `${Math.min(total, limit) * LINE_REM}rem` }}
+        onKeyDown={moveByArrows(".code-line > button")}
+      >
+        {rows.flatMap(({ line, row }, n) => {
+          const comment = own.find((each) => isOn(each, line));
+          return comment && comments
+            ? [row, <CommentBox key={`on ${n}`} comment={comment} comments={comments} />]
+            : row;
+        })}
       </div>
       {total > limit && (
-        <button type="button" class="more" onClick={() => setLimit(limit * 5)}>
-          Show more of the {total - limit} lines left
-        </button>
+        <MoreOnScroll key={limit} show={() => setLimit(limit * 2)}>
+          Show more ({counted(total - limit, "line")} left)
+        </MoreOnScroll>
       )}
     </details>
   );
 }
 
-/** Tab stops once in a file, and the arrows go on from there. */
-function moveByArrows(event: KeyboardEvent): void {
-  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  const buttons = [...(event.currentTarget as HTMLElement).querySelectorAll<HTMLElement>(".code-line > button")];
-  const at = buttons.indexOf(event.target as HTMLElement);
-  if (!step || at < 0) return;
-  event.preventDefault();
-  buttons[at + step]?.focus();
+function CodeLine({ line, isFirst, comment }: { line: DiffLine; isFirst: boolean; comment?(): void }) {
+  const [whole, setWhole] = useState(false);
+  return (
+    <div class={`code-line ${line.kind}`}>
+      {comment && line.number !== undefined ? (
+        <button type="button" tabIndex={isFirst ? 0 : -1} aria-label={`Comment on ${placeOf(line)}`} onClick={comment}>
+          {line.number}
+        </button>
+      ) : (
+        <i>{line.number}</i>
+      )}
+      <span>
+        {line.sign}
+        {line.pieces.map((piece) => (piece.class ? <span class={piece.class}>{piece.text}</span> : piece.text))}
+        {whole && spelled(line.rest)}
+        {line.rest && !whole && (
+          <button type="button" class="small rest" onClick={() => setWhole(true)}>
+            Show {counted(line.rest.length, "more character")}
+          </button>
+        )}
+      </span>
+    </div>
+  );
 }

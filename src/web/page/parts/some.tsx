@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { useNearScreen } from "../near-screen.ts";
 
 /** The start of a long list, and a button that shows more of it. This keeps a page quick whatever the workspace holds. */
 export function useSome<T>(items: T[], atFirst: number, what = "more"): [T[], ComponentChildren] {
@@ -10,4 +11,16 @@ export function useSome<T>(items: T[], atFirst: number, what = "more"): [T[], Co
     </button>
   );
   return [items.slice(0, limit), more];
+}
+
+/** A "Show more" button that also fires, once, when it is scrolled near the screen. */
+export function MoreOnScroll({ show, children }: { show(): void; children: ComponentChildren }) {
+  const button = useRef<HTMLButtonElement>(null);
+  const near = useNearScreen(button);
+  useEffect(() => void (near && show()), [near]);
+  return (
+    <button ref={button} type="button" class="more" onClick={show}>
+      {children}
+    </button>
+  );
 }

@@ -1,6 +1,8 @@
+import { useState } from "preact/hooks";
 import type { LandingOffer } from "../../../api/dashboard/review.ts";
 import { counted } from "../../../core/protocol/text/amounts.ts";
-import { ActionButton } from "../parts/form.tsx";
+import { RunBudget } from "../parts/budget.tsx";
+import { ActionButton, Form, type Values } from "../parts/form.tsx";
 import { Markdown } from "../parts/markdown.tsx";
 import { Output } from "../parts/notes.tsx";
 import { Steady } from "../parts/steady.tsx";
@@ -31,9 +33,12 @@ function Ways({ id, offer, refresh }: Omit<Props, "where"> & { offer: Exclude<La
     const commit = await act(kind === "merge" ? "land" : "commit", shown);
     return `${kind === "merge" ? "Merged into" : "Committed on"} ${target} (${commit.slice(0, 7)}).`;
   }
-  async function pullRequest(): Promise<string> {
+  const [confirming, setConfirming] = useState(false);
+  async function pullRequest({ budget }: Values): Promise<string> {
     const notes = await act("pullRequest", shown);
-    return [...notes, await goOn(id, "branch", "The run pushes it, and opens the pull request.")].join(" ");
+    const said = await goOn(id, { place: "branch", budget }, "The run pushes it, and opens the pull request.");
+    setConfirming(false);
+    return [...notes, said].join(" ");
   }
   const drop = async (): Promise<string> => `Dropped. Its commits are kept on the branch ${await act("drop", shown)}.`;
   return (
@@ -55,9 +60,9 @@ function Ways({ id, offer, refresh }: Omit<Props, "where"> & { offer: Exclude<La
         </ActionButton>
         {kind === "merge" && (
           <>
-            <ActionButton sure={`Push ${id} to GitHub, and open a pull request?`} action={refreshing(pullRequest)}>
+            <button type="button" aria-expanded={confirming} onClick={() => setConfirming(!confirming)}>
               Open a pull request
-            </ActionButton>
+            </button>
             <ActionButton
               class="danger"
               sure={`Drop ${id}? Its commits are kept on a branch.`}
@@ -68,6 +73,17 @@ function Ways({ id, offer, refresh }: Omit<Props, "where"> & { offer: Exclude<La
           </>
         )}
       </div>
+      {confirming && (
+        <Form class="stack tight" action={(values) => pullRequest(values).finally(refresh)}>
+          <p>
+            A run pushes {id} to GitHub and opens the pull request. It spends money only if the goal needs more work.
+          </p>
+          <div class="row with-budget">
+            <RunBudget />
+            <button type="submit">Push and open it</button>
+          </div>
+        </Form>
+      )}
     </Steady>
   );
 }

@@ -1,11 +1,37 @@
 import { go, linkHere } from "../route.ts";
 import { act } from "../server.ts";
 
-/** Has a run take up a goal that is on the board, and gives what to say. The Run dialog asks what is left to ask. */
-export async function goOn(id: string, place: "in-place" | "branch" | undefined, going: string): Promise<string> {
-  const started = await act("start", { fields: { goal: id, ...(place && { place }) }, answers: [] });
+export type Answers = [question: string, yes: boolean][];
+export type Fields = Record<string, string>;
+
+/** A start that has stopped at a question. Its fields are sent again as they were, whatever the form has become. */
+export interface Asked {
+  question: string;
+  task?: string;
+  fields: Fields;
+  earlier: Answers;
+}
+
+let handedOver: Asked | undefined;
+
+/** The question that `goOn` has left for the Run dialog, if any. */
+export function takeQuestion(): Asked | undefined {
+  const asked = handedOver;
+  handedOver = undefined;
+  return asked;
+}
+
+/** Starts or joins a run for a goal that is on the board. Returns what to tell the user: `going`, if all went well. */
+export async function goOn(goal: string, terms: { place?: string; budget?: string }, going: string): Promise<string> {
+  const fields: Fields = {
+    goal,
+    ...(terms.place && { place: terms.place }),
+    ...(terms.budget && { budget: terms.budget }),
+  };
+  const started = await act("start", { fields, answers: [] });
   if (started.kind === "ended") return started.said;
   if (started.kind !== "question") return going;
-  go(linkHere({ dialog: "run", resume: id }));
-  return "The run has a question first. Press Start to see it.";
+  handedOver = { ...started, fields, earlier: [] };
+  go(linkHere({ dialog: "run", resume: goal }));
+  return "The run has a question first.";
 }

@@ -1,5 +1,6 @@
 import { counted } from "../../../core/protocol/text/amounts.ts";
 import { oneLine } from "../../../core/protocol/text/plain-text.ts";
+import { RunBudget } from "../parts/budget.tsx";
 import { Form, type Said, type Values } from "../parts/form.tsx";
 import { asSent, type Comments, placeOf } from "../parts/line-comments.tsx";
 import { toast } from "../parts/toasts.tsx";
@@ -11,13 +12,14 @@ import { goOn } from "./go-on.ts";
 export function Revise({ id, comments }: { id: string; comments: Comments }) {
   const { run } = useStatus();
   const written = comments.list.filter(({ words }) => words.trim());
-  async function revise({ words }: Values): Promise<Said> {
+  async function revise({ words, budget }: Values): Promise<Said> {
     if (!words && written.length === 0) throw new Error("Say what to change, or comment on a line below.");
     const { inPlace } = await act("revise", { goal: id, words, comments: written.map(asSent) });
     comments.remove(...comments.list);
     // The revision is on record whatever becomes of the run, so the form must not offer to send it again.
-    goOn(id, inPlace && !run?.pid ? "in-place" : undefined, `The team is revising ${id}.`).then(toast, (error: Error) =>
-      toast(`${id} is open again, but no run has started. ${error.message}`, true),
+    goOn(id, { place: inPlace && !run?.pid ? "in-place" : undefined, budget }, `The team is revising ${id}.`).then(
+      toast,
+      (error: Error) => toast(`${id} is open again, but no run has started. ${error.message}`, true),
     );
     return `${id} is open again.`;
   }
@@ -39,7 +41,8 @@ export function Revise({ id, comments }: { id: string; comments: Comments }) {
           </button>
         </p>
       ))}
-      <div class="row">
+      <div class="row with-budget">
+        <RunBudget />
         <button type="submit">Revise{written.length > 0 && ` with ${counted(written.length, "comment")}`}</button>
       </div>
     </Form>

@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { BudgetField } from "../parts/budget.tsx";
 import { Dialog } from "../parts/dialog.tsx";
 import { Field, Form, Options, type Said, UNFINISHED, type Values } from "../parts/form.tsx";
 import { Output } from "../parts/notes.tsx";
@@ -6,28 +7,18 @@ import { Steady } from "../parts/steady.tsx";
 import { closeDialog } from "../route.ts";
 import { act, type Result, useRead } from "../server.ts";
 import { useStatus } from "../status.ts";
+import { type Answers, type Asked, type Fields, takeQuestion } from "./go-on.ts";
 import { RunBegun } from "./run-begun.tsx";
 import { StartScreen } from "./start-screen.tsx";
-
-type Answers = [question: string, yes: boolean][];
-type Fields = Record<string, string>;
-
-/** A start that has stopped at a question. Its fields are sent again as they were, whatever the form has become. */
-interface Asked {
-  question: string;
-  task?: string;
-  fields: Fields;
-  earlier: Answers;
-}
 
 /** `resume` is a goal on the board to go on with. */
 export function StartRun({ resume }: { resume?: string }) {
   const { leads, configured, run } = useStatus();
-  const [asked, setAsked] = useState<Asked>();
+  const [asked, setAsked] = useState(takeQuestion);
   const [started, setStarted] = useState<Result<"start">>();
   const [choices, setChoices] = useState(JSON.stringify({ to: leads[0] }));
   const { data: screen, fault } = useRead("startScreen", JSON.parse(choices), ["settings", "clock"], "start");
-  // The limits stay in the form when a run goes live meanwhile, so that none is dropped unsaid.
+  // The limits stay in the form when a run goes live meanwhile, so that the server refuses them and none is dropped in silence.
   const [hasTerms, setHasTerms] = useState(!run?.pid);
 
   function watch({ goal: _goal, ...rest }: Values): void {
@@ -73,15 +64,7 @@ export function StartRun({ resume }: { resume?: string }) {
           )}
           {hasTerms && (
             <div class="fields">
-              <Field label="Budget in dollars">
-                <input
-                  name="budget"
-                  type="number"
-                  min="0.01"
-                  step="0.01"
-                  placeholder={String(configured.limits.usd ?? "The default")}
-                />
-              </Field>
+              <BudgetField />
               <Field label="Turns at a time">
                 <input name="parallel" type="number" min="1" placeholder={String(configured.parallel)} />
               </Field>
