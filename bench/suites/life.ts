@@ -16,9 +16,16 @@ export default async function life({ quick }: Options): Promise<void> {
   const [runs, first] = [Number(process.env.RUNS ?? (quick ? 6 : 1000)), Number(process.env.SEED ?? 0)];
   const faults: string[][] = [];
   for (let seed = first; seed < first + runs; seed++) {
-    const { broken, log } = await live(seed, STEPS);
-    if (broken.length > 0) console.error(`Seed ${seed}: ${broken.join("; ")}\n${log}\n`);
+    const { broken, log } = await live(seed, STEPS).catch((error) => ({
+      broken: [`stuck: ${error}`],
+      log: error.stack,
+    }));
+    if (broken.length > 0) console.error(`Seed ${seed} FAILED: ${broken.join("; ")}\n${log}\n`);
     faults.push(broken);
+    if (faults.length % 10 === 0) {
+      const failed = faults.filter((found) => found.length > 0).length;
+      console.error(`Seeds ${first} to ${seed}: ${failed} failed, ${runs - faults.length} to go.`);
+    }
     await cleanUp();
   }
   printTable(

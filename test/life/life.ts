@@ -1,6 +1,5 @@
-// One seeded sequence of life beside a run. The seed fixes what the user does, and the machine's timing does the rest.
+// One seeded sequence of life beside a run. The seed fixes what the user does, and after which of the run's git commands.
 import { createHash } from "node:crypto";
-import { setTimeout as sleep } from "node:timers/promises";
 import { actionsOf } from "./user.ts";
 import { SECRET, world } from "./world.ts";
 
@@ -8,6 +7,8 @@ const WORKSPACES = ["committed", "untracked", "private"];
 /** The commands that `rounds` may advise, and that a user would run without a second thought. */
 const ADVICE = /rounds journal(?: restore| keep ours| accept)?|rounds task update T-\d+ --status pending/g;
 const MOST_ADVICE = 4;
+/** About as many as a run starts from the end of one turn to the middle of the next. */
+const GIT_COMMANDS = 50;
 
 /** Gives the promises that were broken, and a log of the sequence. Even seeds work in place. */
 export async function live(seed, steps) {
@@ -25,11 +26,14 @@ export async function live(seed, steps) {
   };
 
   for (let step = 0; step < steps; step++) {
-    const [name, restarts, movesOn, delay] = [names[random(names.length)], random(3), random(2), random(400)];
+    const [name, restarts, movesOn, after] = [names[random(names.length)], random(3), random(2), random(GIT_COMMANDS)];
     if (!w.isRunning() && (step === 0 || restarts)) w.startRun();
     await w.midTurn();
     // Either in the middle of the turn, or somewhere among the commit, the checks and the next turn's start.
-    if (movesOn) await sleep(delay, w.letGo());
+    if (movesOn) {
+      w.letGo();
+      await w.midTurn(after);
+    }
     noteLosses();
     w.log.push(`the user: ${name}`);
     noteLosses(await actions[name]());

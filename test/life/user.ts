@@ -12,7 +12,7 @@ export function actionsOf(w, random) {
     w.keepEnv();
     return "any";
   };
-  const task = () => `T-00${1 + random(3)}`;
+  const task = () => `T-00${1 + random(2)}`;
   return {
     edit: async () => appendFileSync(p.at(pick(["mine.txt", `note-${written}.txt`])), text()),
     commit: byGit(() => git("add", pick(["-A", "mine.txt"])).then(() => git("commit", "-qm", "My work"))),

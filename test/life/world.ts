@@ -1,7 +1,7 @@
-// A project in which a scripted agent works through three tasks, and what can be observed of it from outside.
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+// A project in which a scripted agent works through two tasks, and what can be observed of it from outside.
+import { closeSync, existsSync, openSync, readdirSync, readFileSync, rmSync, watch, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
+import { onTestFinished } from "vitest";
 import { project, script } from "../support/project.ts";
 
 export const SECRET = "planted-4f9a1c7e2b";
@@ -12,8 +12,8 @@ const CHECK = `! grep -rqs BROKEN work || { echo "cannot use $(cat .env)"; exit 
 
 /** It stops in mid-turn until it is let go. Its first try at T-002 is broken, and it quotes the secret. */
 const AGENT = `[ "$ROUNDS_PHASE" = execute ] || exit 0
-mkdir -p work; echo half > "work/$ROUNDS_TASK.txt"; echo $$ > "$HOME/at-work"
-until [ -e "$HOME/free" ] || rm "$HOME/go" 2>/dev/null; do sleep 0.05; done; rm -f "$HOME/at-work"; mkdir -p work
+mkdir -p work; echo half > "work/$ROUNDS_TASK.txt"
+[ -e "$HOME/free" ] || { : > "$HOME/at-work"; read go < "$HOME/go"; mkdir -p work; }
 if [ $ROUNDS_TASK = T-002 ] && mkdir "$HOME/tried" 2>/dev/null; then echo BROKEN; else echo whole; fi > "work/$ROUNDS_TASK.txt"
 cat "$ROUNDS_WORKSPACE/../.env"
 rounds send --type task-done --ref $ROUNDS_TASK --subject "Write $ROUNDS_TASK" --body "With $(cat "$ROUNDS_WORKSPACE/../.env")"`;
@@ -27,50 +27,58 @@ export async function world({ isolate, workspace }) {
   p.config({ isolate, checks: { test: "sh check.sh" }, limits: { attempts: 5 } });
   const git = (...args) => p.exec("git", args);
   if (workspace === "committed") await git("add", "-A").then(() => git("commit", "-qm", "Add the team"));
-  for (const title of ["One", "Two", "Three"]) await p.ok("task", "add", title, "--assignee", "alice");
+  for (const title of ["One", "Two"]) await p.ok("task", "add", title, "--assignee", "alice");
   await git("clone", "-q", ".", "../colleague");
+
+  const [atWork, trace] = [join(p.home, "at-work"), join(p.home, "git-trace")];
+  await p.exec("mkfifo", [join(p.home, "go")]);
+  const go = openSync(join(p.home, "go"), "r+");
+  writeFileSync(trace, "");
+  let wake = () => {};
+  const watcher = watch(p.home, () => wake());
+  onTestFinished(() => {
+    watcher.close();
+    closeSync(go);
+  });
 
   const log = [];
   let run: ReturnType<typeof p.start> | undefined;
-  const heard = async (child) => {
-    const result = await child;
-    log.push(
-      `${result.command.replace(/^.*rounds\.cjs/, "rounds")} (${result.exitCode ?? result.signal}): ${result.all}`,
-    );
+  const heard = async (command) => {
+    const result = await command;
+    const line = result.command.replace(/^.*rounds\.cjs/, "rounds");
+    log.push(`${line} (${result.exitCode ?? result.signal}): ${result.all}`);
+    w.said.push(result.all);
     return result;
   };
-  const atWork = join(p.home, "at-work");
+  const gitCommands = () => readFileSync(trace, "utf8").split("\n").length;
   const w = {
     p,
     log,
     git,
     /** All that `rounds` has printed. */
     said: [],
-    rounds: (...args) =>
-      heard(p.start(args)).then((result) => {
-        w.said.push(result.all);
-        return result;
-      }),
+    rounds: (...args) => heard(p.rounds(...args)),
     keepEnv: () => p.write(".env", env),
     isRunning: () => run !== undefined,
     startRun() {
       rmSync(atWork, { force: true });
-      run = p.start(["run", "--yes"]);
-      w.ended = heard(run).then((result) => {
-        w.said.push(result.all);
+      run = p.start(["run", "--yes"], { env: { GIT_TRACE: trace } });
+      w.ended = heard(run).finally(() => {
         run = undefined;
-        return result;
+        wake();
       });
     },
     ended: Promise.resolve(undefined),
     kill: () => run?.kill("SIGKILL") && w.ended,
-    /** Waits until the agent is in mid-turn, or the run has ended. */
-    async midTurn() {
-      while (run && !existsSync(atWork)) await sleep(20);
+    /** Waits until the agent is in mid-turn, the run has ended, or it has started so many more git commands. */
+    async midTurn(commands = Number.POSITIVE_INFINITY) {
+      const last = gitCommands() + commands;
+      while (run && !existsSync(atWork) && gitCommands() < last) await new Promise((resolve) => (wake = resolve));
     },
     letGo(forGood = false) {
+      if (forGood) writeFileSync(join(p.home, "free"), "");
       rmSync(atWork, { force: true });
-      writeFileSync(join(p.home, forGood ? "free" : "go"), "");
+      writeFileSync(go, "\n");
     },
     /** The user's texts in the files below a folder, the workspace and git's own aside. */
     textsIn: (folder = p.path) =>
