@@ -8,8 +8,7 @@ import { liveRun } from "../../store/lock/lock.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { applySpans, commitInPlace } from "../../system/git/commit-in-place.ts";
 import { readyBranch } from "../../system/git/land-goal.ts";
-import { leaksIn } from "../../system/git/leaks.ts";
-import { PATCH } from "../../system/git/objects.ts";
+import { describeLeaks, leaksBetween } from "../../system/git/leaks.ts";
 import { dirtyFiles, type Repo, resolveRef } from "../../system/git/repo.ts";
 import { git } from "../../system/git/run.ts";
 import { changedFiles, knownSpans, type Span, snapshot } from "../../system/git/snapshot.ts";
@@ -52,14 +51,13 @@ export async function planCommit(workspace: Workspace, ref?: string): Promise<Co
   const { head, branch } = await readyBranch(repo);
   const { tree, done, entangled } = await applyAll(repo, await treeOf(repo, head), pending);
   if (done.length === 0) throw entangledWork(entangled);
-  const [stat, patch] = await Promise.all([
+  const [stat, leaks] = await Promise.all([
     git(repo.top, ["diff-tree", "-r", "-M", "--stat", head, tree, "--"]),
-    git(repo.top, [...PATCH, "--text", head, tree, "--"]),
+    leaksBetween(repo, head, tree),
   ]);
-  const [leak] = await leaksIn(repo, patch, head);
-  if (leak)
+  if (leaks.length > 0)
     throw new Failure(
-      `Nothing was committed: the work holds the secret ${leak.source}. Take it out of the files, and commit them yourself.`,
+      `Nothing was committed: the work holds a secret (${describeLeaks(repo, leaks).join("; ")}). Take it out of the files, and commit them yourself.`,
     );
   const subject = state.tasks.has(goalName(goal)) ? goalName(goal) : (done[0]?.id ?? "");
   const others = done.filter(({ id }) => id !== subject).map(({ id }) => `\nRounds-Task: ${id}`);

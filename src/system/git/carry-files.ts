@@ -1,5 +1,6 @@
 import { heads, ownRecord, recordBranch } from "./branches.ts";
 import { advanceGoal } from "./land-task.ts";
+import { refuseLeaks } from "./leaks.ts";
 import { commitTree, mergeCommits, mergeTrees } from "./objects.ts";
 import { withIndexCopy } from "./private-index.ts";
 import { isAncestor, type Repo, resolveRefs } from "./repo.ts";
@@ -20,6 +21,7 @@ export async function carryFiles(repo: Repo, goal: string, files: string[]): Pro
   if (!tip || !head) return undefined;
   const onBase = await treeWithFiles(repo, base, files);
   if (onBase === (await treeOf(repo, base))) return undefined;
+  await refuseLeaks(repo, files, head);
 
   const moved = head !== began;
   const tree = moved ? await treeWithFiles(repo, head, files) : onBase;

@@ -69,7 +69,7 @@ async function commitAll(repo: Repo, top: string, options: CommitOptions): Promi
   const edited = changedPaths(now).length > 0;
   if (!edited && !options.hooks) return { kind: "unchanged" };
 
-  await maskLeaks(repo, top, [...now.added, ...now.modified], head.tree);
+  const hasPlaceholder = await maskLeaks(repo, top, [...now.added, ...now.modified], head.tree);
   const [drafts, tip] = await Promise.all([
     draftsUpTo(repo, head.commit, branch),
     branch ? readBranch(repo, branch) : undefined,
@@ -89,7 +89,8 @@ async function commitAll(repo: Repo, top: string, options: CommitOptions): Promi
   const { author } = options;
   const saved = await withStaged(folderAt(repo, top), now, async (tree) => {
     const unresolved = fromProject(repo, await withMarkers(repo, tree, drafts));
-    const masked = options.hooks ? await withPlaceholders(repo, parents, tree) : [];
+    const masked =
+      options.hooks && (hasPlaceholder || drafts.length > 0) ? await withPlaceholders(repo, parents, tree) : [];
     const fault: CommitOutcome | undefined =
       unresolved.length > 0
         ? { kind: "unresolved", files: unresolved }

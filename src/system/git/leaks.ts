@@ -1,63 +1,120 @@
-// An agent may copy a value from the project's env files into its work. It must never be committed, since a branch can
-// be pushed.
+// Work may hold a value from the project's env files, or a key of a well-known shape. That must never be committed,
+// since a branch can be pushed.
 import { isUtf8 } from "node:buffer";
 import { lstatSync } from "node:fs";
 import { join, relative } from "node:path";
 import { replaceFile } from "../files/files.ts";
-import { readIn } from "../files/untrusted.ts";
+import { readIn, statsIn } from "../files/untrusted.ts";
+import { keysIn } from "../secrets/key-shapes.ts";
 import { projectVariables } from "../secrets/redact.ts";
 import { secretsIn } from "../secrets/secret-values.ts";
+import { PATCH } from "./objects.ts";
+import { fromProject } from "./paths.ts";
 import type { Repo } from "./repo.ts";
-import { git, items, tryGit } from "./run.ts";
+import { GitFailed, git, items, tryGit } from "./run.ts";
 
 export interface Leak {
+  /** From the top. */
+  file: string;
   secret: string;
   /** Such as `STRIPE_KEY of .env`. */
   source: string;
 }
 
 const PLACEHOLDER = "[redacted secret: ";
+/** The longest string that Node can make is a little larger. */
+const LARGEST_FILE = 500 * 2 ** 20;
 
-const projectSecrets = (repo: Repo): Leak[] =>
-  projectVariables().flatMap(({ file, name, value }) =>
-    secretsIn(name, value, true).map((secret) => ({ secret, source: `${name} of ${relative(repo.project, file)}` })),
-  );
+export const describeLeaks = (repo: Repo, leaks: Leak[]): string[] => [
+  ...new Set(leaks.map(({ file, source }) => `${fromProject(repo, [file])[0]}: ${source}`)),
+];
 
-/** The project's secrets in a text. Values already in `tree`, such as a development default, do not count. */
-export async function leaksIn(repo: Repo, text: string, tree: string, secrets = projectSecrets(repo)): Promise<Leak[]> {
-  const leaks: Leak[] = [];
-  for (const leak of secrets.filter(({ secret }) => text.includes(secret))) {
-    const known = await tryGit(repo.top, ["grep", "-q", "-F", "-f", "-", tree, "--"], {
-      input: leak.secret.split("\n")[1] ?? leak.secret,
-    });
-    if (known.code !== 0) leaks.push(leak);
-  }
-  return leaks;
+/** The secrets in the lines that one tree adds to another. */
+export async function leaksBetween(repo: Repo, from: string, to: string): Promise<Leak[]> {
+  const patch = await git(repo.top, [...PATCH, "--text", "--unified=0", from, to, "--"]);
+  const find = finder(repo);
+  const found = patch.split(/^diff --git /m).flatMap((part) => {
+    const [header = "", ...added] = part.split("\n").filter((line) => line.startsWith("+"));
+    return find(header.replace(/^\+\+\+ "?b\/|"?\t?$/g, ""), added.map((line) => line.slice(1)).join("\n"));
+  });
+  return notIn(repo, from, found);
 }
 
-/** Puts a placeholder for each secret in these files of a worktree, whose commit has `tree`. */
-export async function maskLeaks(repo: Repo, top: string, files: string[], tree: string): Promise<void> {
-  const secrets = projectSecrets(repo);
-  for (const file of secrets.length > 0 ? files : []) {
-    const bytes = readIn(top, file);
-    if (!bytes || !secrets.some(({ secret }) => bytes.includes(secret))) continue;
-    const encoding = isUtf8(bytes) ? "utf8" : "latin1";
-    const text = bytes.toString(encoding);
-    const leaks = await leaksIn(repo, text, tree, secrets);
-    const masked = leaks.reduce(
-      (all, { secret, source }) => all.replaceAll(secret, () => `${PLACEHOLDER}${source}]`),
-      text,
-    );
-    if (masked !== text)
-      replaceFile(join(top, file), Buffer.from(masked, encoding), { mode: lstatSync(join(top, file)).mode });
+/** Throws if the user's uncommitted files, which a goal is about to take along, add a secret to `head`. */
+export async function refuseLeaks(repo: Repo, files: string[], head: string): Promise<void> {
+  const find = finder(repo);
+  const found = files.flatMap((file) => find(file, textOf(repo.top, file).text));
+  const leaks = await notIn(repo, head, found);
+  if (leaks.length === 0) return;
+  throw new GitFailed(
+    `Uncommitted files were to be taken along to a branch, and hold a secret (${describeLeaks(repo, leaks).join("; ")}). Take it out, or commit it yourself if it is public.`,
+  );
+}
+
+/**
+ * Puts a placeholder for each secret in these files of a worktree, whose commit has `tree`. True if any of them then
+ * has a placeholder.
+ */
+export async function maskLeaks(repo: Repo, top: string, files: string[], tree: string): Promise<boolean> {
+  const find = finder(repo);
+  let maskedEarlier = false;
+  const found = files.flatMap((file) => {
+    const { text } = textOf(top, file);
+    maskedEarlier ||= text.includes(PLACEHOLDER);
+    return find(file, text);
+  });
+  const leaks = await notIn(repo, tree, found);
+  for (const file of new Set(leaks.map((leak) => leak.file))) {
+    const { text, encoding } = textOf(top, file);
+    const masked = leaks
+      .filter((leak) => leak.file === file)
+      .reduce((all, { secret, source }) => all.replaceAll(secret, () => `${PLACEHOLDER}${source}]`), text);
+    replaceFile(join(top, file), Buffer.from(masked, encoding), { mode: lstatSync(join(top, file)).mode });
   }
+  return maskedEarlier || leaks.length > 0;
 }
 
 /** The files of `tree` with a placeholder that none of the parents has. */
 export async function withPlaceholders(repo: Repo, parents: string[], tree: string): Promise<string[]> {
-  if (projectSecrets(repo).length === 0) return [];
-  const flags = ["-r", "--name-only", "-z", "--diff-filter=AM", `-S${PLACEHOLDER}`];
+  const flags = ["-r", "-M", "--name-only", "-z", "--diff-filter=AMR", `-S${PLACEHOLDER}`];
   const since = async (parent: string) => items(await git(repo.top, ["diff-tree", ...flags, parent, tree, "--"]));
   const [first = [], ...rest] = await Promise.all(parents.map(since));
   return first.filter((file) => rest.every((files) => files.includes(file)));
+}
+
+/** Reads the env files once, and gives the function that finds the secrets in one file's text. */
+function finder(repo: Repo): (file: string, text: string) => Leak[] {
+  const values = projectVariables().flatMap(({ file, name, value }) =>
+    secretsIn(name, value, true).map((secret) => ({ secret, source: `${name} of ${relative(repo.project, file)}` })),
+  );
+  return (file, text) => {
+    const copied = values.filter(({ secret }) => text.includes(secret));
+    const keys = keysIn(file, text)
+      .filter((key) => !copied.some(({ secret }) => secret.includes(key)))
+      .map((secret) => ({
+        secret,
+        source: secret.startsWith("-") ? "a private key" : `a key that begins with ${secret.slice(0, 4)}`,
+      }));
+    return [...copied, ...keys].map((leak) => ({ file, ...leak }));
+  };
+}
+
+/** What `tree` already holds, such as a development default or an old fixture, is the project's choice. */
+async function notIn(repo: Repo, tree: string, leaks: Leak[]): Promise<Leak[]> {
+  if (leaks.length === 0) return [];
+  const input = leaks.map(({ secret }) => telltale(secret)).join("\n");
+  const { stdout } = await tryGit(repo.top, ["grep", "--text", "-h", "-o", "-F", "-f", "-", tree, "--"], { input });
+  return leaks.filter(({ secret }) => !stdout.includes(telltale(secret)));
+}
+
+/** Git searches line by line. The first lines of a private key are the same in every key of its type. */
+function telltale(secret: string): string {
+  const lines = secret.split(/\s*(?:\n|\\[rn])\s*/).filter(Boolean);
+  return lines[Math.floor(lines.length / 2)] ?? secret;
+}
+
+function textOf(top: string, file: string): { text: string; encoding: BufferEncoding } {
+  const bytes = ((statsIn(top, file)?.size ?? 0) <= LARGEST_FILE && readIn(top, file)) || Buffer.alloc(0);
+  const encoding = isUtf8(bytes) ? "utf8" : "latin1";
+  return { text: bytes.toString(encoding), encoding };
 }

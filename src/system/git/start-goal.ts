@@ -5,7 +5,8 @@ import { isSecretFile } from "../secrets/secret-files.ts";
 import { heads, isMerged, ownRecord, recordBranch } from "./branches.ts";
 import { filesToCopy } from "./copy-files.ts";
 import { advanceGoal } from "./land-task.ts";
-import { commitTree } from "./objects.ts";
+import { refuseLeaks } from "./leaks.ts";
+import { commitTree, filesBetween } from "./objects.ts";
 import { excluding, literal } from "./paths.ts";
 import { withIndexCopy } from "./private-index.ts";
 import { readBranch } from "./refs.ts";
@@ -71,6 +72,7 @@ async function commitChanges(repo: Repo, head: string, named: string[]): Promise
     return git(repo.top, ["write-tree"], { env });
   });
   if (tree === (await git(repo.top, ["rev-parse", `${head}^{tree}`]))) return head;
+  await refuseLeaks(repo, await filesBetween(repo, head, tree), head);
   return commitTree(repo, tree, [head], "Take along uncommitted changes");
 }
 

@@ -1,24 +1,9 @@
 import { type EnvVariable, findEnvFiles, readEnvFile } from "./env-files.ts";
+import { KEY_SHAPES, PRIVATE_KEY } from "./key-shapes.ts";
 import { isCredentialName, looksRandom, looksSecret, secretsIn } from "./secret-values.ts";
 
 export const MASK = "[redacted]";
 
-const KEY_SHAPES = new RegExp(
-  `\\b(${[
-    "sk-(ant|proj|svcacct|or)-[\\w-]{16,}|sk-[A-Za-z0-9]{32,}",
-    "AIza[\\w-]{35}|ya29\\.[\\w-]{30,}|GOCSPX-[\\w-]{24,}",
-    "gh[opusr]_[A-Za-z0-9]{30,}|github_pat_\\w{30,}|glpat-[\\w-]{20,}",
-    "(AKIA|ASIA)(?![A-Z0-9]{9}EXAMPLE)[A-Z0-9]{16}\\b",
-    "[sr]k_(live|test)_[A-Za-z0-9]{16,}|whsec_[A-Za-z0-9+/]{24,}",
-    "xox[abeprs]-\\d[\\w-]{16,}|xapp-\\d-[\\w-]{16,}|hooks\\.slack\\.com/services/T\\w+/B\\w+/\\w{16,}",
-    "discord(app)?\\.com/api/webhooks/\\d+/[\\w-]{30,}",
-    "npm_[A-Za-z0-9]{36}|pypi-AgE[\\w-]{30,}|hf_[A-Za-z0-9]{30,}|SG\\.[\\w-]{20,24}\\.[\\w-]{39,}",
-    "eyJ[\\w-]{10,2000}\\.eyJ[\\w-]{10,8000}\\.[\\w-]{20,}",
-  ].join("|")})`,
-  "g",
-);
-/** The key may be cut short, or stand in JSON with its line ends escaped. */
-const PRIVATE_KEY = /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY( BLOCK)?-----)((\s|\\[rn]){1,40}[A-Za-z0-9+/=]{16,})+/g;
 const URL_PASSWORD = /(:\/\/[^\s:/@]{0,200}:)([^\s/@]{8,200})(?=@)/g;
 const SEARCH_AGAIN_MS = 2000;
 

@@ -54,6 +54,9 @@ export async function commitReported(
 const wayOut = (refusal: Refusal): string =>
   `The sandbox refused ${describeRefusal(refusal)}. If the hook needs that, set the task to blocked: the user can grant it with: ${shellWords(["rounds", "allow", grantRule(remedyFor(refusal, "hooks"))])}`;
 
+export const INSTEAD_OF_A_SECRET =
+  "Read a real value from its variable at run time. In a test or a document, use a made-up key with EXAMPLE in it. A private key or JSON web token that you generated for a test may be in a test file, or below a folder named test or fixtures. If a key is meant to be public, write it with the comment gitleaks:allow on its line.";
+
 /** What the author is told of work that cannot land as it is. */
 export function commitFault(commit: CommitOutcome): Feedback | undefined {
   switch (commit.kind) {
@@ -76,8 +79,8 @@ export function commitFault(commit: CommitOutcome): Feedback | undefined {
       };
     case "secrets":
       return {
-        cause: "it put a secret from the project's env files into these files, where a placeholder now stands for it",
-        evidence: `${commit.files.join("\n")}\n\nRead the value from its variable at run time, use a made-up one in a test, or delete the file.`,
+        cause: "it put a secret into these files, where a placeholder now stands for it",
+        evidence: `${commit.files.join("\n")}\n\n${INSTEAD_OF_A_SECRET}`,
       };
     case "unresolved":
       return { cause: "conflict markers are left", evidence: commit.files.join("\n") };

@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { ADD_FILE, add, author, briefings, checkout } from "../../engine/work.ts";
+import { ADD_FILE, add, author, checkout } from "../../engine/work.ts";
 import { project } from "../../support/project.ts";
 
 const LINES = "1\n2\n3\n4\n5\n6\n7\n";
@@ -50,16 +50,4 @@ test.each([
   const p = await finished(lines, ENV, before);
   expect((await p.rounds("land", "--yes")).stderr).toMatch(said);
   expect(await p.git("log", "--format=%s")).toBe("Start");
-});
-
-test("a value of .env that an isolated agent copies into its work reaches no commit, and the task goes back", async () => {
-  const alice = author(
-    'if [ -e pay.js ]; then echo process.env.PAY_SECRET > pay.js; else cut -d= -f2 "$ROUNDS_WORKSPACE/../.env" > pay.js; fi',
-  );
-  const p = await project({ git: true, files: ENV, agents: { alice } });
-  await add(p, "Pay", "alice");
-  await p.ok("run", "--isolate");
-  expect(briefings(p, "alice")[1]).toMatch(/put a secret.*pay\.js/s);
-  expect(await p.git("show", "rounds/work:pay.js")).toBe("process.env.PAY_SECRET");
-  expect(await p.git("cat-file", "--batch-all-objects", "--batch")).not.toContain("pay-9f8e7d6c");
 });

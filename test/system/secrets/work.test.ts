@@ -1,0 +1,52 @@
+import { expect, test } from "vitest";
+import { add, author, briefings, FIRST_TIME, statuses } from "../../engine/work.ts";
+import { project } from "../../support/project.ts";
+
+const [KEY, OLD_KEY] = ["q8Zr2LmX9vKd4TnB7wYc1HsJ6pGf3RaU5eNo", "5eNoq8Zr2LmX9vKd4TnB7wYc1HsJ6pGf3RaU"].map(
+  (key) => `ghp_${key}`,
+);
+const FILES = { ".gitignore": ".env\n", ".env": "PAY_SECRET=pay-9f8e7d6c\n", "old.js": OLD_KEY };
+
+async function withTask(lines) {
+  const p = await project({ git: true, files: FILES, agents: { alice: author(lines) } });
+  p.write(`${p.home}/key`, KEY);
+  await add(p, "Pay", "alice");
+  return p;
+}
+
+const everyObject = (p) => p.git("cat-file", "--batch-all-objects", "--batch");
+const LEAKS_ONCE = `cp old.js moved.js; if ${FIRST_TIME}; then cut -d= -f2 "$ROUNDS_WORKSPACE/../.env" > pay.js; cp "$HOME/key" hub.js
+else echo process.env.PAY_SECRET > pay.js; echo ghp_EXAMPLE${KEY.slice(11)} > hub.js; fi`;
+
+test("a secret in isolated work reaches no commit, and its author is told the way out", async () => {
+  const p = await withTask(LEAKS_ONCE);
+  await p.ok("run", "--isolate");
+  expect(briefings(p, "alice")[1]).toMatch(/put a secret.*hub\.js\s.*pay\.js\s.*EXAMPLE/s);
+  expect(await p.git("show", "rounds/work:moved.js")).toBe(OLD_KEY);
+  expect(await everyObject(p)).not.toMatch(new RegExp(`pay-9f8e7d6c|${KEY}`));
+});
+
+test("in place its author is told too, and what is then landed is clean", async () => {
+  const p = await withTask(LEAKS_ONCE);
+  await p.ok("run");
+  expect(briefings(p, "alice")[1]).toMatch(/hub\.js: a key that begins with ghp_.*pay\.js: PAY_SECRET of \.env/s);
+  await p.ok("land", "--yes");
+  expect(await p.git("log", "-p")).not.toMatch(new RegExp(`pay-9f8e7d6c|${KEY}`));
+});
+
+test("a key that stays in place holds up no task, and is not committed", async () => {
+  const p = await withTask('cp "$HOME/key" hub.js');
+  await p.ok("run");
+  expect(await statuses(p)).toEqual(["done"]);
+  expect((await p.rounds("land", "--yes")).stderr).toMatch(/Nothing was committed.*hub\.js: a key/);
+});
+
+test("uncommitted changes with a key are not taken along until it is gone", async () => {
+  const p = await withTask("cp old.js new.js");
+  p.write("old.js", KEY);
+  expect((await p.rounds("run", "--isolate", "--take-changes")).all).toMatch(/old\.js: a key.*Take it out/);
+  expect(await p.git("log", "--all", "-p")).not.toContain(KEY);
+  p.write("old.js", "process.env.KEY");
+  await p.ok("run", "--isolate", "--take-changes");
+  expect(await p.git("show", "rounds/work:new.js")).toBe("process.env.KEY");
+});
