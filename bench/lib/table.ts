@@ -22,6 +22,10 @@ type Judged = { Measured: string; Target: string; Met: string };
 export const atMost = (value: number, target: number, unit = ""): Judged =>
   judged(figure(value, unit), `≤ ${figure(target, unit)}`, value <= target);
 
+/** The same for a ratio whose second decimal matters. */
+export const ratioAtMost = (value: number, target: number): Judged =>
+  judged(`${value.toFixed(2)}×`, `≤ ${target}×`, value <= target);
+
 export const atLeast = (value: number, target: number, unit = ""): Judged =>
   judged(figure(value, unit), `≥ ${figure(target, unit)}`, value >= target);
 
