@@ -8,7 +8,10 @@ import type { Workspace } from "../store/workspace.ts";
 import { TOOLS } from "./tools.ts";
 
 /** Serves one agent's tools on standard input and output. */
-export async function serve(workspace: Workspace, caller: Caller): Promise<void> {
+export const serve = (workspace: Workspace, caller: Caller): Promise<void> =>
+  toolServer(workspace, caller).connect(new StdioServerTransport());
+
+export function toolServer(workspace: Workspace, caller: Caller): Server {
   const server = new Server({ name: "rounds", version }, { capabilities: { tools: {} } });
   let endedAs: string | undefined;
 
@@ -41,7 +44,7 @@ export async function serve(workspace: Workspace, caller: Caller): Promise<void>
       throw error;
     }
   });
-  await server.connect(new StdioServerTransport());
+  return server;
 }
 
 const reply = (text: string, isError = false): CallToolResult => ({ content: [{ type: "text", text }], isError });

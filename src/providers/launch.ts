@@ -35,19 +35,39 @@ export interface Launch {
   /** The system instructions: the protocol, the role and the user's rules. */
   instructions: string;
   prompt: string;
-  /** The session to go on with. With `fork`, a new session starts from a copy of it. */
-  resume?: Session & { fork?: boolean };
+  /**
+   * The session to go on with. With `fork`, a new session starts from a copy of it. With `rewindTo`, all that came after
+   * that message is left out.
+   */
+  resume?: Session & { fork?: boolean; rewindTo?: string };
+  /** The process stops after the model's first answer. */
+  oneRequest?: boolean;
   /** `ROUNDS_AGENT` and its like, for the process and for the MCP server. */
   env: Record<string, string>;
   budget: { usd?: number; tokens: number };
   /** Unset: `rounds mcp` of this installation. */
   mcpCommand?: string[];
+  /** Starts an MCP server in this process. A provider that can talk to one uses it in place of `mcpCommand`. */
+  tools?(): ToolServer;
 }
+
+/** A JSON-RPC request, or without `id` a notification. */
+export interface McpMessage {
+  id?: string | number;
+  method?: string;
+}
+
+/** Gives the response to a request, and nothing for a notification. */
+export type ToolServer = (message: McpMessage) => Promise<object | undefined>;
 
 export interface Session {
   id: string;
   /** The size of the conversation so far, which every request of a resumed turn carries again. */
   bytes: number;
+  /** The id of its latest message, if a session can be rewound to it. */
+  lastMessage?: string;
+  /** How long the provider caches its prompt. Unset: five minutes. */
+  cacheMs?: number;
   /** Tokens over the whole session, for providers that only report that. */
   tokens?: number;
   /** A digest of the instructions that it has seen, for providers that ignore new ones on resume. */

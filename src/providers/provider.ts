@@ -19,7 +19,10 @@ export interface Provider {
   needsGitHubToken?(env: NodeJS.ProcessEnv): boolean;
   /** Builds the command line. It may read files, and has no side effects. */
   command(launch: Launch, mode: Mode, extras: Extras): Command;
-  reader(launch: Launch, command: Command): Reader;
+  /** `write` sends text to the process, if the command has `keepsInput`. */
+  reader(launch: Launch, command: Command, write: (text: string) => void): Reader;
+  /** Whether a launch like this one can start from `resume.rewindTo`, and lose nothing by it. */
+  canRewind?(launch: Launch): boolean;
 }
 
 export type Mode = "headless" | "interactive";
@@ -48,6 +51,8 @@ export interface Command {
   args: string[];
   env: Record<string, string>;
   input: string;
+  /** Standard input stays open until the process has its outcome. */
+  keepsInput?: boolean;
   /** Written before the process starts, by path. */
   files: Record<string, string>;
   /** Symbolic links, made like the files. */

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import type { Writable } from "node:stream";
 import type { Outcome } from "../core/protocol/outcome.ts";
 import { isModel } from "../core/protocol/settings/abilities.ts";
 import { programOf } from "../core/protocol/settings/model-choice.ts";
@@ -47,7 +48,8 @@ async function follow(
 ): Promise<Outcome> {
   const provider = providerOf(launch.role.provider);
   const { mask } = tally;
-  const reader = provider.reader(launch, invocation);
+  let stdin: Writable | undefined;
+  const reader = provider.reader(launch, invocation, (text) => stdin?.write(text));
   const stop = new AbortController();
   const interrupt = () => stop.abort();
   const errors = new Tail(ERRORS_LIMIT);
@@ -93,11 +95,13 @@ async function follow(
     timeoutMs: supervision.timeoutMs,
     silenceMs: isModel(launch.role) ? supervision.silenceMs : undefined,
     signal: stop.signal,
+    keepInput: invocation.keepsInput ? (stream) => (stdin = stream) : undefined,
     onOutput(text, stream) {
       if (stream === "stderr") errors.add(text);
       lines[stream].add(text);
       if (tally.fatal && tally.outcome) stopWith(tally.outcome);
       if (!tally.outcome && isOverBudget(launch, tally)) stopWith({ kind: "budget" });
+      if (tally.done) stdin?.end();
       if (tally.closing) grace ??= setTimeout(cutShort, supervision.graceMs ?? GRACE_MS);
       else cancelGrace();
     },

@@ -1,6 +1,7 @@
 import type { State } from "../core/board/state.ts";
 import type { Turn } from "../core/board/turn.ts";
 import { Failure } from "../core/protocol/failure.ts";
+import type { ToolServer } from "../providers/launch.ts";
 import type { Writer } from "../store/journal/writer.ts";
 import { Arrivals } from "../store/rooms/arrivals.ts";
 import type { Settings } from "../store/settings.ts";
@@ -20,6 +21,8 @@ export interface Ports {
   emit(event: RunEvent): void;
   /** Workers on other machines. */
   remote?: Remote;
+  /** Serves a turn's tools in this process. Unset: each turn starts `rounds mcp`. */
+  tools?(workspace: Workspace, turn: Turn): ToolServer;
   /** Validates changed settings, and throws a `Failure` if they must not be used. */
   vet?(changed: Settings): Promise<void>;
   /** Called before a turn edits anything. `folder` has the files that the turn starts from. */

@@ -11,7 +11,8 @@ import { readRoomMessage } from "../store/rooms/rooms.ts";
 import type { Context } from "./context.ts";
 import type { TurnJob } from "./job.ts";
 import { transcriptPath } from "./launch.ts";
-import { dropSession, keepSession, sessionKey, withSession } from "./sessions.ts";
+import type { Primer } from "./primer.ts";
+import { continuesTask, dropSession, keepSession, sessionKey, withSession } from "./sessions.ts";
 
 const SESSION_LOST =
   "Your earlier session could not be resumed. This briefing and your checkpoint are all that you have of it. The files are as you left them.";
@@ -29,29 +30,39 @@ export const emptyResult = (outcome: Outcome, spend = NO_SPEND): Conversation =>
 });
 
 /** Runs a turn's process. It is restarted for a message from the user, for a lost session, or for one reminder. */
-export async function converse(context: Context, job: TurnJob, fresh: Launch): Promise<Conversation> {
+export async function converse(context: Context, job: TurnJob, fresh: Launch, primer?: Primer): Promise<Conversation> {
   const { workspace } = context;
   const { agent } = job.turn;
   const total = emptyResult({ kind: "interrupted" });
   // A review always starts a fresh session, so that it judges only the work as it is now.
   const reviews = job.turn.kind === "review";
   let launch = withSession(workspace, fresh, reviews ? "fresh" : undefined);
+  const runAndCount = async (next: Launch): Promise<LaunchResult & { answered: boolean }> => {
+    const { answered, ...result } = await runOnce(context, job, next, total);
+    Object.assign(total, result, {
+      spend: addSpend(total.spend, result.spend),
+      lastWords: next.oneRequest ? "" : total.lastWords || result.lastWords,
+      denied: [...total.denied, ...result.denied],
+      model: result.model ?? total.model,
+      subscription: mergeReports(total.subscription, result.subscription),
+    });
+    return { ...result, answered };
+  };
+  if (primer && !continuesTask(workspace, launch))
+    launch = (await primer.rewind(context.state, job.turn, fresh, runAndCount)) ?? launch;
+  // A failed login or a limit that the primer met would fail the turn too.
+  if (["login", "usage-limit", "overload", "budget"].includes(total.outcome.kind)) return total;
   let reminded = isProgram(fresh.role);
   let fellBack = false;
 
   for (let told = job.takeTold(); ; told = job.takeTold()) {
     if (told.length > 0) launch = { ...launch, prompt: `${launch.prompt}\n${steering(wordsIn(context, told))}`.trim() };
     total.heard.push(...told);
-    const { answered, ...result } = await runOnce(context, job, launch, total);
-    Object.assign(total, result, {
-      spend: addSpend(total.spend, result.spend),
-      lastWords: total.lastWords || result.lastWords,
-      denied: [...total.denied, ...result.denied],
-      model: result.model ?? total.model,
-      subscription: mergeReports(total.subscription, result.subscription),
-    });
+    const { answered, ...result } = await runAndCount(launch);
+    const rewound = !!launch.resume?.rewindTo;
+    if (rewound && result.session) primer?.grew(result.session);
     // A process that ended before its first answer may have left no session to go on with.
-    const session = answered || launch.resume ? result.session : undefined;
+    const session = answered || (launch.resume && !rewound) ? result.session : undefined;
     if (session && !(reviews && fresh.role.session === "preserve")) keepSession(workspace, fresh, session);
     await context.store.refresh();
     if (job.stopped || context.store.hasEnded(job.turn)) return total;
@@ -63,7 +74,12 @@ export async function converse(context: Context, job: TurnJob, fresh: Launch): P
     } else if (kind === "exited" && !reminded && result.session) {
       reminded = true;
       launch = { ...fresh, resume: result.session, prompt: REMINDER };
+    } else if (trouble && rewound && !answered) {
+      // The agent has lost nothing, as its task had not begun.
+      primer?.drop();
+      launch = { ...launch, resume: undefined };
     } else if (trouble) {
+      primer?.drop();
       if (fresh.role.session === "preserve") {
         const detail = `${agent}'s session ${trouble}, and its role says \`session: preserve\`. To start a new one from its checkpoint: rounds agent reset ${agent}`;
         return { ...total, outcome: { kind: "unusable", detail } };

@@ -44,5 +44,8 @@ function runAgent(context: Context, job: TurnJob, { folder, prompt }: Prepared):
   const { workspace, settings } = context;
   const remote = remoteFor(context, job.turn);
   if (remote) return remote.converse(job, folder, prompt);
-  return converse(context, job, launchFor(workspace, settings, job.turn, folder.cwd, prompt));
+  const { tools } = context.ports;
+  const launch = launchFor(workspace, settings, job.turn, folder.cwd, prompt);
+  const primer = context.run.primerOf(job.turn.agent);
+  return converse(context, job, { ...launch, tools: tools && (() => tools(workspace, job.turn)) }, primer);
 }

@@ -13,6 +13,10 @@ import { readJson, writeJson } from "../system/files/files.ts";
 const RESUME_BELOW = { otherTask: 16_000, cold: 40_000, warm: 400_000 };
 const CACHE_LIFE_MS = 5 * 60_000;
 
+/** Whether the provider still has a prompt that it was last sent at that time. */
+export const isCached = (session: Session | undefined, at: number): boolean =>
+  Date.now() - at < (session?.cacheMs ?? CACHE_LIFE_MS);
+
 export interface KeptSession {
   session: NonNullable<Launch["resume"]>;
   provider: string;
@@ -73,8 +77,13 @@ export function withSession(workspace: Workspace, launch: Launch, policy = launc
       ? resumed
       : { ...resumed, prompt: `${launch.prompt}\n## Your instructions have changed\n${launch.instructions}\n` };
   }
-  const warm = kept.revised || Date.now() - kept.at < CACHE_LIFE_MS;
+  const warm = kept.revised || isCached(kept.session, kept.at);
   const sameTask = !!kept.task && kept.task === launch.env.ROUNDS_TASK;
   const limit = RESUME_BELOW[!sameTask ? "otherTask" : warm ? "warm" : "cold"];
   return sameRole && kept.session.bytes < limit ? resumed : launch;
+}
+
+/** Whether the launch resumes a session for what that knows of its task, and not merely because it is small. */
+export function continuesTask(workspace: Workspace, { resume, role, env }: Launch): boolean {
+  return !!resume && (!!resume.fork || keptSession(workspace, sessionKey(role))?.task === env.ROUNDS_TASK);
 }

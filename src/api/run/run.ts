@@ -10,7 +10,7 @@ import { guardUsersKeys } from "../../providers/start/extras.ts";
 import { sendControl } from "../../store/lock/control.ts";
 import type { Holder } from "../../store/lock/lock.ts";
 import type { Workspace } from "../../store/workspace.ts";
-import { Context } from "../../turns/context.ts";
+import { Context, type Ports } from "../../turns/context.ts";
 import { tidy } from "../../turns/folders/tidy.ts";
 import { recover } from "../../turns/recover.ts";
 import type { OpenRemote } from "../../turns/remote.ts";
@@ -64,6 +64,7 @@ export interface RunRequest {
   watch?: boolean;
   /** Hands execute turns and checks to other machines. */
   remote?: OpenRemote;
+  tools?: Ports["tools"];
 }
 
 /** Whoever is watching the run. */
@@ -125,6 +126,7 @@ export async function run(workspace: Workspace, request: RunRequest, observer: R
     exemptLocalState(workspace);
     if (!request.step) notifier = new Notifier(context);
     context.store.journal.refreshBoard();
+    context.ports.tools = request.tools;
     context.ports.remote = await request.remote?.(context, (room) => {
       // Unless the user has set `parallel`, use the workers' total capacity.
       if (request.parallel || context.settings.config.parallel > 1 || room <= plan.parallel) return;

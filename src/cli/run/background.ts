@@ -4,6 +4,7 @@ import { type RunRequest, run } from "../../api/run/run.ts";
 import { memberOf } from "../../core/board/team.ts";
 import { Failure } from "../../core/protocol/failure.ts";
 import { isModel } from "../../core/protocol/settings/abilities.ts";
+import { toolsInProcess } from "../../mcp/in-process.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import type { RunEvent } from "../../turns/run-event.ts";
 import { showSummary } from "../show/summary.ts";
@@ -28,7 +29,7 @@ export async function runInBackground(
     const ran = await interruptible((signal) =>
       run(
         workspace,
-        { ...request, lingerOn, remote, checkUpFront: true },
+        { ...request, lingerOn, remote, tools: toolsInProcess, checkUpFront: true },
         {
           signal,
           hear(event, live) {

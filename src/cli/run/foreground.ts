@@ -1,6 +1,7 @@
 import { type Ran, type RunRequest, run } from "../../api/run/run.ts";
 import { startOrJoin } from "../../api/run/start-or-join.ts";
 import { Failure } from "../../core/protocol/failure.ts";
+import { toolsInProcess } from "../../mcp/in-process.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { confirm, onTerminal } from "../prompt.ts";
 import { Display } from "./display.ts";
@@ -18,12 +19,16 @@ export async function runHere(workspace: Workspace, request: RunRequest): Promis
   try {
     const start = (): Promise<Ran> =>
       interruptible((signal) =>
-        run(workspace, request, {
-          signal,
-          hear: (event, live) => display.hear(event, live),
-          confirm: onTerminal() ? confirmAside : undefined,
-          ask: questions && ((needs) => questions.ask(needs)),
-        }),
+        run(
+          workspace,
+          { ...request, tools: toolsInProcess },
+          {
+            signal,
+            hear: (event, live) => display.hear(event, live),
+            confirm: onTerminal() ? confirmAside : undefined,
+            ask: questions && ((needs) => questions.ask(needs)),
+          },
+        ),
       );
     return await startOrJoin(workspace, request.task, start);
   } finally {

@@ -15,6 +15,9 @@ export function instructions(role: Role, claudeMd: string): string {
   return parts.filter(Boolean).join("\n\n");
 }
 
+export const PRIMER =
+  'Your turn has not begun. Its briefing comes in the next message. Call no tool, and answer only "Ready."';
+
 export const REMINDER = "You stopped without calling `end_turn`. Call it now, with a report if your task is finished.";
 
 export const steering = (words: string): string =>

@@ -20,9 +20,12 @@ export const MODES: Record<Permissions, string> = {
   bypass: "bypassPermissions",
 };
 
-/** The same for every turn, so that all share the prompt cache. Scheduling and messaging tools are left out. */
-export const TOOLS = [
-  ...[...SHELL_TOOLS, ...READ_TOOLS, ...EDIT_TOOLS],
+/**
+ * The same for an agent's plan, execute and review turns, so that all share the prompt cache. Scheduling and messaging
+ * tools are left out. As in a plain session, a shell that runs any command does the searching.
+ */
+export const toolsOf = (launch: Launch): string[] => [
+  ...[...SHELL_TOOLS, ...(runsAnyCommand(launch) ? ["Read"] : READ_TOOLS), ...EDIT_TOOLS],
   ...["Agent", "TaskStop", "Skill", "ToolSearch", "WebFetch", "WebSearch"],
 ];
 

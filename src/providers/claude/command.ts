@@ -12,7 +12,7 @@ import type { Extras } from "../start/extras.ts";
 import { mcpServer } from "../start/mcp-server.ts";
 import { withoutFileMentions } from "../start/plain-prompt.ts";
 import { ownSkillsOf, skillsIn } from "../start/skills.ts";
-import { type Access, accessOf, answer, decided, MODES, TOOLS } from "./access.ts";
+import { type Access, accessOf, answer, decided, MODES, toolsOf } from "./access.ts";
 import { type OwnSettings, ownSettings } from "./own-settings.ts";
 import { shellSetUp } from "./sandbox.ts";
 
@@ -34,14 +34,18 @@ export function claudeCommand(launch: Launch, mode: Mode, extras: Extras): Comma
   const env = { ...agentEnvironment(), ...extras.env };
   const own = ownSettings(launch, env);
   const access = accessOf(launch, own, env);
+  const keepsInput = mode === "headless" && !!launch.tools;
+  // Claude Code reaches a server of the type `sdk` through its standard output and input.
+  const server = keepsInput ? { type: "sdk", name: "rounds" } : mcpServer(launch);
   const args = [
     ...(resume ? ["--resume", resume.id] : []),
+    ...(resume?.rewindTo ? ["--resume-session-at", resume.rewindTo] : []),
     ...(resume?.fork ? ["--fork-session"] : []),
     ...(session === resume?.id ? [] : ["--session-id", session]),
     // With the system prompt snapshot on, a resumed session would keep its original role.
     ...["--append-system-prompt-file", instructions, "--system-prompt-snapshot", "off"],
     ...["--permission-mode", MODES[launch.permissions]],
-    ...["--mcp-config", JSON.stringify({ mcpServers: { rounds: { ...mcpServer(launch), alwaysLoad: true } } })],
+    ...["--mcp-config", JSON.stringify({ mcpServers: { rounds: { ...server, alwaysLoad: true } } })],
     ...(ownSkillsOf(launch).length > 0 ? [`--add-dir=${launch.agentFolder}`] : []),
     ...(role.model ? [`--model=${role.model}`] : []),
     ...(role.effort ? [`--effort=${role.effort}`] : []),
@@ -57,7 +61,7 @@ export function claudeCommand(launch: Launch, mode: Mode, extras: Extras): Comma
   const message = { type: "user", client_composed: true, message: { role: "user", content: launch.prompt } };
   args.unshift("-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose");
   args.push(...headlessArguments(launch, access, own, env), ...extras.args);
-  return { ...common, env: { ...HEADLESS_ENV, ...shell?.env }, input: `${JSON.stringify(message)}\n` };
+  return { ...common, env: { ...HEADLESS_ENV, ...shell?.env }, input: `${JSON.stringify(message)}\n`, keepsInput };
 }
 
 function headlessArguments(launch: Launch, access: Access, own: OwnSettings, env: NodeJS.ProcessEnv): string[] {
@@ -84,7 +88,8 @@ function headlessArguments(launch: Launch, access: Access, own: OwnSettings, env
     disableAllHooks: false,
   };
   return [
-    ...["--tools", TOOLS.join(",")],
+    ...["--tools", toolsOf(launch).join(",")],
+    ...(launch.oneRequest ? ["--max-turns", "1"] : []),
     ...(servers === "all" || named ? [] : ["--strict-mcp-config"]),
     ...["--settings", JSON.stringify(settings)],
     ...(launch.budget.usd === undefined ? [] : [`--max-budget-usd=${launch.budget.usd}`]),

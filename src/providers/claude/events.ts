@@ -1,8 +1,9 @@
 import type { Launch } from "../launch.ts";
 import { parseJson } from "../output/json.ts";
-import type { ProviderEvent, Reader } from "../provider.ts";
+import type { Command, ProviderEvent, Reader } from "../provider.ts";
 import { MCP_SERVER_FAILED } from "../start/mcp-server.ts";
 import { MODES } from "./access.ts";
+import { type ControlRequest, controlResponse } from "./control.ts";
 import { type Call, denialOf, sandboxDenials } from "./denial.ts";
 import { outcomeOf, type Result, refusedAtStart, type Signs, UNREACHABLE } from "./outcome.ts";
 import { limitOf, type RateLimit, reportOf } from "./rate-limit.ts";
@@ -13,8 +14,11 @@ type Block =
   | ({ type: "tool_use"; id: string } & Call)
   | { type: "tool_result"; tool_use_id: string; content?: string | { text?: string }[]; is_error?: boolean };
 
-interface Event extends Result {
+const HOUR_MS = 60 * 60_000;
+
+interface Event extends Result, ControlRequest {
   type?: string;
+  uuid?: string;
   session_id?: string;
   error?: string;
   model?: string;
@@ -31,13 +35,17 @@ interface Event extends Result {
   decision_reason_type?: string;
 }
 
-export function claudeReader(launch: Launch): Reader {
+export function claudeReader(launch: Launch, _command: Command, write: (text: string) => void): Reader {
+  const tools = launch.tools?.();
   const meter = new SpendMeter();
   const calls = new Map<string | undefined, Call>();
   const signs: Signs = {};
   let background = 0;
   let ended = false;
   let hasResult = false;
+  let idle = false;
+  let lastMessage: string | undefined;
+  let cacheMs: number | undefined;
 
   function* denied(id: string | undefined, final: boolean): Generator<ProviderEvent> {
     const call = calls.get(id);
@@ -45,10 +53,16 @@ export function claudeReader(launch: Launch): Reader {
   }
 
   function* read(event: Event): Generator<ProviderEvent> {
+    if (event.message && !event.parent_tool_use_id) lastMessage = event.uuid;
     switch (event.type) {
+      case "control_request":
+        return void controlResponse(event, tools).then(write);
       case "system":
         if (event.subtype === "api_retry") signs.retrying = true;
         if (event.subtype === "background_tasks_changed") background = event.tasks?.length ?? 0;
+        if (event.subtype === "init") idle = false;
+        // With its input open, the process would not exit when its last background command has gone.
+        if (event.subtype === "background_tasks_changed" && idle && background === 0) yield { kind: "closing" };
         if (event.subtype === "init" && hasResult)
           yield ended ? { kind: "fatal", outcome: { kind: "exited" } } : { kind: "continued" };
         else if (event.subtype === "init") yield { kind: "spend", spend: meter.spend };
@@ -66,6 +80,7 @@ export function claudeReader(launch: Launch): Reader {
           calls.set(block.id, block);
           yield { kind: "tool-call", tool: block.name, input: block.input };
         }
+        if (event.message?.usage?.cache_creation?.ephemeral_1h_input_tokens) cacheMs = HOUR_MS;
         return yield { kind: "spend", spend: meter.spend };
       case "user":
         for (const block of blocksOf(event)) {
@@ -83,6 +98,8 @@ export function claudeReader(launch: Launch): Reader {
       case "rate_limit_event": {
         const info = event.rate_limit_info ?? {};
         signs.limit = info.status === "rejected" ? info : undefined;
+        // A subscription's requests are cached for an hour, unless paid credits are in use.
+        cacheMs = info.overageInUse ? undefined : HOUR_MS;
         yield { kind: "subscription", report: reportOf(info) };
         // Each further request of this very turn would be billed.
         if (info.isUsingOverage) yield { kind: "fatal", outcome: limitOf(info) };
@@ -93,6 +110,8 @@ export function claudeReader(launch: Launch): Reader {
           yield { kind: "spend", spend: meter.settle(event.model_usage_since_last_result) };
         const outcome = outcomeOf(event, signs);
         hasResult = true;
+        idle = true;
+        if (event.session_id && lastMessage) yield { kind: "session", id: event.session_id, lastMessage, cacheMs };
         // A command in the background keeps the process alive, and its end would start another paid exchange.
         if (background > 0 && (ended || outcome.kind !== "exited")) return yield { kind: "fatal", outcome };
         return yield { kind: "outcome", outcome, waits: background > 0 };

@@ -6,7 +6,7 @@ import type { Launch } from "../launch.ts";
 interface Settings {
   disableAllHooks?: unknown;
   allowManagedHooksOnly?: unknown;
-  hooks?: { Stop?: unknown };
+  hooks?: Record<string, unknown>;
   permissions?: { deny?: unknown };
   sandbox?: { excludedCommands?: unknown };
 }
@@ -14,6 +14,8 @@ interface Settings {
 /** What rounds has to know of the user's and the project's own Claude Code settings. */
 export interface OwnSettings {
   hasStopHooks: boolean;
+  /** Whether any hook runs as a session or an exchange begins or ends. */
+  hasSessionHooks: boolean;
   /** Patterns of the commands that those settings take out of the sandbox. */
   unsandboxed: string[];
   /** The deny rules in the checkout's `settings.local.json`, which a work folder lacks. */
@@ -28,11 +30,15 @@ export function ownSettings({ cwd, project = cwd }: Launch, env: NodeJS.ProcessE
   const local = read(project, ".claude", "settings.local.json");
   const others = [read(claudeFolder(env), "settings.json"), ...MANAGED.map((at) => read(at, "managed-settings.json"))];
   return {
-    hasStopHooks: ofProject.some(({ hooks }) => Array.isArray(hooks?.Stop) && hooks.Stop.length > 0),
+    hasStopHooks: hasHooks(ofProject, "Stop"),
+    hasSessionHooks: hasHooks([...ofProject, ...others], "SessionStart", "UserPromptSubmit", "Stop"),
     unsandboxed: [...ofProject, local, ...others].flatMap(({ sandbox }) => texts(sandbox?.excludedCommands)),
     localDeny: project === cwd ? [] : texts(local.permissions?.deny),
   };
 }
+
+const hasHooks = (files: Settings[], ...events: string[]): boolean =>
+  files.some(({ hooks }) => events.some((event) => Array.isArray(hooks?.[event]) && hooks[event].length > 0));
 
 /** An administrator's settings override ours, so if they disable hooks we can only warn. */
 export function hooksWarning(folders: string[] = MANAGED): string | undefined {

@@ -3,7 +3,7 @@ import type { Provider } from "../provider.ts";
 import { claudeCommand } from "./command.ts";
 import { claudeReader } from "./events.ts";
 import { LOG_IN } from "./outcome.ts";
-import { hooksWarning } from "./own-settings.ts";
+import { hooksWarning, ownSettings } from "./own-settings.ts";
 
 interface AuthStatus {
   loggedIn?: boolean;
@@ -20,7 +20,7 @@ export const claude: Provider = {
     note: () => hooksWarning(),
     efforts: ["low", "medium", "high", "xhigh", "max"],
     managed:
-      `-- -p --print --input-format --output-format --session-id -r --resume -c --continue --fork-session --from-pr
+      `-- -p --print --input-format --output-format --session-id -r --resume --resume-session-at -c --continue --fork-session --from-pr
       --no-session-persistence --system-prompt-snapshot --append-system-prompt-file --model --effort --max-budget-usd --tools
       --allowedTools --allowed-tools --permission-mode --permission-prompt-tool --permission-prompts --settings --setting-sources
       --dangerously-skip-permissions --allow-dangerously-skip-permissions --mcp-config --strict-mcp-config --bare --agent
@@ -45,4 +45,6 @@ export const claude: Provider = {
   },
   command: claudeCommand,
   reader: claudeReader,
+  // What such a hook told the first task would be stale for the next.
+  canRewind: (launch) => !ownSettings(launch, process.env).hasSessionHooks,
 };

@@ -27,6 +27,8 @@ export class Tally {
   fatal = false;
   /** The process has nothing left to do but exit. */
   closing = false;
+  /** The process has its outcome, and asks nothing more of rounds. */
+  done = false;
   /** Whether the CLI got as far as any event. */
   started = false;
   #session?: Omit<Session, "bytes">;
@@ -122,7 +124,8 @@ export class Tally {
       case "fatal":
       case "outcome":
         this.fatal ||= event.kind === "fatal";
-        this.closing ||= event.kind === "outcome" && !event.waits;
+        this.done = event.kind === "outcome" && !event.waits;
+        this.closing ||= this.done;
         this.outcome ??= event.outcome;
         return [];
     }

@@ -1,5 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
+import type { Writable } from "node:stream";
 import { awakeTimer } from "./awake-timer.ts";
 import { trackMembers } from "./members.ts";
 import { hasProc, listPids } from "./table.ts";
@@ -12,6 +13,8 @@ export interface ProcessOptions {
   cwd: string;
   env: NodeJS.ProcessEnv;
   input?: string;
+  /** Is given standard input after `input` is written, and has to end it. */
+  keepInput?(stdin: Writable): void;
   timeoutMs: number;
   silenceMs?: number;
   signal?: AbortSignal;
@@ -102,6 +105,9 @@ function waitForEnding(child: ChildProcessWithoutNullStreams, options: ProcessOp
       });
     }
     // Ignore write errors, as a process may exit without reading its input.
-    child.stdin.on("error", () => {}).end(options.input);
+    child.stdin.on("error", () => {});
+    if (options.input) child.stdin.write(options.input);
+    if (options.keepInput) options.keepInput(child.stdin);
+    else child.stdin.end();
   });
 }
