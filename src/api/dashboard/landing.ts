@@ -53,7 +53,7 @@ export async function commitShown(workspace: Workspace, shown: Shown): Promise<s
 export async function dropShown(workspace: Workspace, shown: Shown): Promise<string> {
   const plan = await planShown(workspace, shown);
   const name = `dropped/${goalName(plan.goal)}-${plan.tip.slice(0, 7)}`;
-  await land(workspace, plan, { kind: "branch", name, squash: false, pullRequest: false });
+  await land(workspace, plan, { kind: "branch", name, squash: false, pullRequest: false, unsigned: true });
   return name;
 }
 

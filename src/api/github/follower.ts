@@ -93,8 +93,15 @@ export class Follower {
     const pull = existing ?? (await openPull(github, this.record, report));
     this.save({ pull: { number: pull.number, url: pull.html_url, state: "open" } });
     if (existing) await updatePull(github, this.record, pull, report);
-    await answer(github, this.record, pull, report, revisions.slice(answered), tip === before ? undefined : tip);
-    this.save({ pushed: tip, answered: revisions.length, workflowsAllowed: undefined });
+    await answer(
+      github,
+      this.record,
+      pull,
+      report,
+      revisions.slice(answered),
+      pushed.tip === before ? undefined : pushed.tip,
+    );
+    this.save({ pushed: pushed.tip, answered: revisions.length, workflowsAllowed: undefined });
     context.note(`${goal}: ${before ? "updated" : "opened"} ${pull.html_url}`);
     return true;
   }

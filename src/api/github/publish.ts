@@ -1,9 +1,10 @@
 import { Failure } from "../../core/protocol/failure.ts";
 import { isAncestor, type Repo } from "../../system/git/repo.ts";
 import { git } from "../../system/git/run.ts";
+import { signGoal } from "../../system/git/sign-goal.ts";
 import { pullRequestText } from "../report/markdown.ts";
 import type { GoalReport } from "../report/report.ts";
-import { changedWorkflows, fetchBranch, push } from "./branch.ts";
+import { changedWorkflows, fetchBranch, localBranch, push } from "./branch.ts";
 import { type GitHub, Refused } from "./client.ts";
 import type { PullRecord } from "./record.ts";
 import { type Pull, pullSchema } from "./schemas.ts";
@@ -12,7 +13,7 @@ import { MARK } from "./writers.ts";
 const [START, END] = [`${MARK}report -->`, `${MARK}end -->`];
 
 /** `behind`: someone else has pushed `commit`, which the goal must take in first. */
-export type Pushed = { kind: "pushed"; baseCommit: string } | { kind: "behind"; commit: string };
+export type Pushed = { kind: "pushed"; baseCommit: string; tip: string } | { kind: "behind"; commit: string };
 
 export async function pushGoal(repo: Repo, record: PullRecord, tip: string): Promise<Pushed> {
   const { goal, repo: on, head } = record;
@@ -21,7 +22,7 @@ export async function pushGoal(repo: Repo, record: PullRecord, tip: string): Pro
     throw new Failure(`${record.base} is no longer on ${on.baseRemote}. Push it, then: rounds run ${goal} --pr`);
   const remote = await fetchBranch(repo, on.remote, head);
   const baseCommit = await git(repo.top, ["merge-base", base, tip]);
-  if (remote && (await isAncestor(repo, tip, remote))) return { kind: "pushed", baseCommit };
+  if (remote && (await isAncestor(repo, tip, remote))) return { kind: "pushed", baseCommit, tip };
   if (remote && !(await isAncestor(repo, remote, tip))) return { kind: "behind", commit: remote };
 
   // A pushed workflow runs at once, with the repository's secrets.
@@ -32,8 +33,10 @@ export async function pushGoal(repo: Repo, record: PullRecord, tip: string): Pro
     throw new Failure(
       `Nothing was pushed: the goal changes ${files.join(", ")}, which GitHub would run with the repository's secrets. Read it with: rounds report ${goal} --diff. Then push it with: rounds run ${goal} --push-workflows`,
     );
-  await push(repo, record, tip);
-  return { kind: "pushed", baseCommit };
+  const published = remote ? [base, remote] : [base];
+  const signed = await signGoal(repo, localBranch(record), tip, { published, unattended: true });
+  await push(repo, record, signed);
+  return { kind: "pushed", baseCommit, tip: signed };
 }
 
 /** The pull request of the record's branch, even if it was opened just before a kill. */

@@ -19,6 +19,7 @@ import {
 } from "../../system/git/land-goal.ts";
 import { openPullRequest } from "../../system/git/pull-request.ts";
 import { type Repo, resolveRef } from "../../system/git/repo.ts";
+import { signGoal } from "../../system/git/sign-goal.ts";
 import { tidy } from "../../turns/folders/tidy.ts";
 import { theUser } from "../caller.ts";
 import { withTask } from "../queries/tasks.ts";
@@ -40,8 +41,8 @@ export interface LandingPlan extends Preview {
 
 /** `message` is for the commit that the landing makes, in place of the usual one. */
 export type Destination = { message?: string } & (
-  | { kind: "merge"; skipChecks?: boolean }
-  | { kind: "branch"; name: string; squash: boolean; pullRequest: boolean }
+  | { kind: "merge"; skipChecks?: boolean; unattended?: boolean }
+  | { kind: "branch"; name: string; squash: boolean; pullRequest: boolean; unsigned?: boolean }
 );
 
 export type Landed = { commit: string; pullRequest?: string; cleanUp?: CleanUp };
@@ -76,9 +77,7 @@ export async function land(
   try {
     const { state } = loadState(asRecorded(workspace));
     if (to.kind === "merge" && locking.kind === "busy") refuseDuringTurn(state);
-    const landed = await (to.kind === "merge"
-      ? merge(repo, plan, to.message)
-      : leave(asRecorded(workspace), repo, plan, to));
+    const landed = await (to.kind === "merge" ? merge(repo, plan, to) : leave(asRecorded(workspace), repo, plan, to));
     // A live run is using the worktrees, and tidies up when it ends.
     return locking.kind === "taken" ? { ...landed, cleanUp: await tidy(workspace, repo, state) } : landed;
   } finally {
@@ -86,10 +85,11 @@ export async function land(
   }
 }
 
-async function merge(repo: Repo, plan: LandingPlan, message?: string): Promise<Landed> {
-  const landing = await landGoal(repo, plan.goal, plan.tip, message);
+async function merge(repo: Repo, plan: LandingPlan, to: Extract<Destination, { kind: "merge" }>): Promise<Landed> {
+  const tip = await signGoal(repo, plan.goal, plan.tip, { unattended: to.unattended });
+  const landing = await landGoal(repo, plan.goal, tip, to);
   if (landing.kind === "landed") return landing;
-  if (landing.kind === "nothing") return { commit: plan.tip };
+  if (landing.kind === "nothing") return { commit: tip };
   throw refusal(repo, plan, landing);
 }
 
@@ -97,9 +97,10 @@ async function leave(
   workspace: Workspace,
   repo: Repo,
   plan: LandingPlan,
-  { name, squash, pullRequest, message: given }: Extract<Destination, { kind: "branch" }>,
+  { name, squash, pullRequest, unsigned, message: given }: Extract<Destination, { kind: "branch" }>,
 ): Promise<Landed> {
-  const { goal, tip, open } = plan;
+  const { goal, open } = plan;
+  const tip = squash || unsigned ? plan.tip : await signGoal(repo, goal, plan.tip);
   const view = readView(workspace);
   const goals =
     goal === SHARED_GOAL

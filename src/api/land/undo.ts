@@ -10,13 +10,14 @@ import { heads } from "../../system/git/branches.ts";
 import { unlandedGoals } from "../../system/git/land-goal.ts";
 import { landingsOn, revertLanded } from "../../system/git/land-task.ts";
 import { isAncestor, type Repo, resolveRef } from "../../system/git/repo.ts";
+import { asSigned } from "../../system/git/sign-goal.ts";
 import { knownSpans } from "../../system/git/snapshot.ts";
 import { type UndoOptions, undoSpans } from "../../system/git/undo-spans.ts";
 import { retireBranch } from "../../system/git/worktree.ts";
 import { Context } from "../../turns/context.ts";
 import { openBranches } from "../../turns/folders/goal-branch.ts";
 import { removeScratch } from "../../turns/folders/scratch.ts";
-import { spanOfLanding } from "../../turns/folders/task-diff.ts";
+import { landedCommits, spanOfLanding } from "../../turns/folders/task-diff.ts";
 import { recover } from "../../turns/recover.ts";
 import { theUser } from "../caller.ts";
 import { openContext, repoOf } from "../fold.ts";
@@ -86,7 +87,8 @@ export async function undo(workspace: Workspace, ref: string, request: UndoReque
 
 /** Where a task's change is, and the files of the project's folder that would change. */
 async function planUndo(repo: Repo, state: State, { id }: Task, keep?: string[]) {
-  const { spans = [], branch, landed = [], changed } = workOf(state, id);
+  const { spans = [], branch, changed } = workOf(state, id);
+  const landed = landedCommits(repo, workOf(state, id));
   if (spans.length === 0 && landed.length === 0 && !(branch && changed)) throw noChange(state, id);
 
   const merged: string[] = [];
@@ -135,7 +137,7 @@ async function backInFolder(workspace: Workspace, repo: Repo, state: State, task
   const events: Event[] = [];
   for (const { id, status, commit } of tasks) {
     const { branch } = workOf(withTask(workspace, state, id).state, id);
-    if (branch && status === "done" && (!commit || (await isAncestor(repo, commit, "HEAD"))))
+    if (branch && status === "done" && (!commit || (await isAncestor(repo, asSigned(repo, commit), "HEAD"))))
       events.push({ kind: "branch-released", id });
   }
   return events;

@@ -7,6 +7,7 @@ import { type Repo, resolveRef } from "../../system/git/repo.ts";
 import { git, items } from "../../system/git/run.ts";
 import { type Span, spansDiff } from "../../system/git/snapshot.ts";
 import { branchDiff } from "../../system/git/worktree.ts";
+import { landedCommits } from "../../turns/folders/task-diff.ts";
 import { isUnderWay, readPullRecord } from "../github/record.ts";
 import type { GoalTasks } from "./goal-tasks.ts";
 
@@ -22,7 +23,7 @@ export async function goalDiff(workspace: Workspace, repo: Repo, { state, goal, 
   const works = tasks.map(({ id }) => workOf(state, id));
   const landed = await landedSpans(
     repo,
-    works.flatMap(({ landed = [] }) => landed),
+    works.flatMap((work) => landedCommits(repo, work)),
   );
   // A pull request's branch may have taken in its base since, which is no part of the goal's change.
   const pull = readPullRecord(workspace, goal.id);

@@ -4,6 +4,7 @@ import { heads, ownRecord } from "../../system/git/branches.ts";
 import { mergeCommits } from "../../system/git/objects.ts";
 import { dirtyFiles, isAncestor, type Repo, resolveRef, resolveRefs } from "../../system/git/repo.ts";
 import { git } from "../../system/git/run.ts";
+import { landedCommits } from "../../turns/folders/task-diff.ts";
 import { readPullRecord } from "../github/record.ts";
 import { changedFiles } from "./change.ts";
 import type { GoalTasks } from "./goal-tasks.ts";
@@ -29,7 +30,7 @@ export async function whereabouts(
 ): Promise<Whereabouts> {
   const works = found.tasks.map(({ id }) => workOf(found.state, id));
   const isolated = works.findLast(({ landed, branch }) => landed?.length && branch);
-  const commit = isolated?.landed?.at(-1);
+  const commit = repo && isolated && landedCommits(repo, isolated).at(-1);
   if (!repo || !isolated?.branch || !commit) {
     if (!works.some(({ changed, branch }) => changed && !branch)) return { kind: "nowhere" };
     const [files = [], dirty] = await Promise.all([changedFiles(workspace, repo, found), repo && dirtyFiles(repo)]);

@@ -26,7 +26,7 @@ export async function landVerified(workspace: Workspace, goal: string): Promise<
     const plan = await planLanding(workspace, head.id);
     if (!plan) return { kind: "nothing", head };
     if (plan.open.length > 0) return { kind: "unfinished", head };
-    await land(workspace, plan, { kind: "merge" });
+    await land(workspace, plan, { kind: "merge", unattended: true });
     return { kind: "landed", head: await readHead() };
   } catch (error) {
     if (error instanceof Failure) return { kind: "refused", reason: error.message, head };

@@ -71,7 +71,7 @@ function destinationOf({ branch, squash = false, pr = false, message, skipChecks
   return { kind: "merge", message, skipChecks };
 }
 
-export function showPlan({ goal, target, commits, stat, done, open, signs }: LandingPlan, to: Destination): Lines {
+export function showPlan({ goal, target, commits, stat, done, open }: LandingPlan, to: Destination): Lines {
   const where =
     to.kind === "merge"
       ? `merge into ${target}`
@@ -81,11 +81,6 @@ export function showPlan({ goal, target, commits, stat, done, open, signs }: Lan
     ...commits.map((commit) => `  ${commit}`),
     "",
     stat || " No file changes.",
-    signs && to.kind === "merge" && "The merge is signed with your key. The agents' commits below it are not signed.",
-    signs &&
-      to.kind === "branch" &&
-      !to.squash &&
-      "The agents' commits are not signed. With --squash, the one commit is.",
     ...done.map(({ id, concerns }) => !!concerns && toned("notable", `${id} has concerns: ${oneLine(concerns, 400)}`)),
     open.length > 0 && toned("notable", `${counted(open.length, "task")} still open, whose work is not included:`),
     ...open.map(({ id, status, title }) => `  ${id} ${oneLine(title, 80)} (${status})`),

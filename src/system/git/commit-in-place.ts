@@ -6,8 +6,9 @@ import { fromProject, literal } from "./paths.ts";
 import { withIndexCopy } from "./private-index.ts";
 import type { Repo } from "./repo.ts";
 import { git, items, outputOf, tryGit } from "./run.ts";
+import { signsCommits } from "./signing.ts";
 import type { Span } from "./snapshot.ts";
-import { userIdentity, userSettings } from "./user-commit.ts";
+import { userIdentity } from "./user-commit.ts";
 
 export type Applied = { kind: "applied"; tree: string } | { kind: "entangled"; files: string[] };
 
@@ -37,7 +38,7 @@ export async function commitInPlace(repo: Repo, from: string, tree: string, mess
     });
   // Update the index first. If it lagged behind the branch, the user's next commit would revert the work.
   await stage(tree);
-  const [{ signs }, identity] = await Promise.all([userSettings(repo), userIdentity(repo)]);
+  const [signs, identity] = await Promise.all([signsCommits(repo), userIdentity(repo)]);
   const ran = await withIndexCopy(repo, "", async (env) => {
     await git(repo.top, ["read-tree", tree], { env });
     const options = { env: { ...env, ...identity }, input: commitMessage(message), hooks: true, mayPrompt: true };

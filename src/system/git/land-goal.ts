@@ -9,8 +9,9 @@ import { commitTree, type Merge, mergeCommits, mergeTrees } from "./objects.ts";
 import { fromProject } from "./paths.ts";
 import { isAncestor, listBranches, type Repo, resolveRef } from "./repo.ts";
 import { git, tryGit } from "./run.ts";
+import type { Attendance } from "./signing.ts";
 import { awaitCheckout } from "./uninterrupted.ts";
-import { commitAsUser, userSettings } from "./user-commit.ts";
+import { commitAsUser, fastForwards } from "./user-commit.ts";
 
 export interface Preview {
   tip: string;
@@ -21,8 +22,6 @@ export interface Preview {
   stat: string;
   /** The branch that it would be merged into. */
   target: string;
-  /** Whether the user's git signs commits. */
-  signs: boolean;
 }
 
 export type Landing =
@@ -38,26 +37,26 @@ export async function previewLanding(repo: Repo, goal: string): Promise<Preview>
     throw new Failure(
       `${goal} shares no history with what is checked out. Switch to the branch that it began from, then land again.`,
     );
-  const [log, stat, branch, landed, { signs }] = await Promise.all([
+  const [log, stat, branch, landed] = await Promise.all([
     git(repo.top, ["log", "--first-parent", "--reverse", "--format=%h %s", `HEAD..${tip}`, "--"]),
     git(repo.top, ["diff-tree", "-r", "-M", "--stat", "--merge-base", "HEAD", tip, "--"]),
     git(repo.top, ["branch", "--show-current"]),
     landings(repo, `HEAD..${tip}`),
-    userSettings(repo),
   ]);
   const verbs = new Map(landed.toReversed().map(({ task, verb }) => [task, verb]));
   const tasks = [...verbs].filter(([, verb]) => verb === "Task").map(([task]) => task);
   const commits = tip === ownRecord(repo, goal)?.base ? [] : log.split("\n").filter(Boolean);
-  return { tip, tasks, commits, stat, target: branch || "HEAD", signs };
+  return { tip, tasks, commits, stat, target: branch || "HEAD" };
 }
 
 /** Merges the goal into the user's branch. Unless it lands, the checkout is left exactly as it was. */
-export async function landGoal(repo: Repo, goal: string, upTo?: string, message?: string): Promise<Landing> {
-  const [tip, { head, branch }, user] = await Promise.all([
-    upTo ?? goalTip(repo, goal),
-    readyBranch(repo),
-    userSettings(repo),
-  ]);
+export async function landGoal(
+  repo: Repo,
+  goal: string,
+  upTo?: string,
+  { message, unattended }: { message?: string } & Attendance = {},
+): Promise<Landing> {
+  const [tip, { head, branch }] = await Promise.all([upTo ?? goalTip(repo, goal), readyBranch(repo)]);
   if (branch.startsWith("rounds/")) throw switchBack(repo, branch, goal);
   const record = ownRecord(repo, goal);
   const base = (await tryGit(repo.top, ["merge-base", head, tip])).stdout.trim();
@@ -65,13 +64,12 @@ export async function landGoal(repo: Repo, goal: string, upTo?: string, message?
 
   const taken = record?.tookChanges ? record.base : undefined;
   let commit = tip;
-  // The bot cannot sign, so a fast-forward would leave a user who signs with an unsigned tip.
-  if (base !== head || user.signs || !user.fastForwards) {
+  if (base !== head || !(await fastForwards(repo))) {
     const merge: Merge =
       base === head ? { kind: "clean", tree: `${tip}^{tree}` } : await mergeGoal(repo, head, tip, taken);
     if (merge.kind === "conflict") return { kind: "conflict", files: fromProject(repo, merge.files) };
     message ??= `Merge branch '${goal}' into ${branch}`;
-    commit = await commitAsUser(repo, { tree: merge.tree, parents: [head, tip], message });
+    commit = await commitAsUser(repo, { tree: merge.tree, parents: [head, tip], message, unattended });
   }
   const obstacle = await moveCheckout(repo, { from: head, to: commit, taken });
   if (obstacle) return { ...obstacle, files: fromProject(repo, obstacle.files) };

@@ -12,6 +12,7 @@ import { withIndexCopy } from "./private-index.ts";
 import { readBranch } from "./refs.ts";
 import { dirtyFiles, type Repo, resolveRef } from "./repo.ts";
 import { git, items } from "./run.ts";
+import { signedIfUnlocked } from "./signing.ts";
 import { retireBranch } from "./worktree.ts";
 
 export interface GoalOptions {
@@ -73,7 +74,7 @@ async function commitChanges(repo: Repo, head: string, named: string[]): Promise
   });
   if (tree === (await git(repo.top, ["rev-parse", `${head}^{tree}`]))) return head;
   await refuseLeaks(repo, await filesBetween(repo, head, tree), head);
-  return commitTree(repo, tree, [head], "Take along uncommitted changes");
+  return signedIfUnlocked(repo, await commitTree(repo, tree, [head], "Take along uncommitted changes"));
 }
 
 /** The untracked files, and those that are staged for the first time. */

@@ -1,27 +1,18 @@
 // Commits that go on the user's own branches are made as their git would make them: with their identity, their
-// signature and their commit-msg hook. The bot's commits on its own branches have none of these.
+// signature and their commit-msg hook.
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { Failure } from "../../core/protocol/failure.ts";
 import { replaceFile } from "../files/files.ts";
+import { gitConfig } from "./config.ts";
 import { commitMessage, identity } from "./objects.ts";
 import type { Repo } from "./repo.ts";
-import { outputOf, run, tryGit } from "./run.ts";
+import { git, outputOf, tryGit } from "./run.ts";
+import { type Attendance, commitSigned, signsCommits, treeArguments } from "./signing.ts";
 
-export interface UserSettings {
-  /** `commit.gpgSign`. */
-  signs: boolean;
-  /** False with `merge.ff=false`. */
-  fastForwards: boolean;
-}
-
-export async function userSettings(repo: Repo): Promise<UserSettings> {
-  const args = ["config", "--type=bool-or-str", "--get-regexp", "^(commit\\.gpgsign|merge\\.ff)$"];
-  const lines = (await run("git", repo.top, args)).stdout.split("\n");
-  // The last value of a key wins.
-  const values = Object.fromEntries(lines.map((line) => line.split(" ")));
-  return { signs: values["commit.gpgsign"] === "true", fastForwards: values["merge.ff"] !== "false" };
-}
+/** False with `merge.ff=false`. */
+export const fastForwards = async (repo: Repo): Promise<boolean> =>
+  !/^(false|no|off|0)$/i.test((await gitConfig(repo)).get("merge.ff") ?? "");
 
 /** A fallback identity, for when git has none configured. Otherwise git uses the user's own. */
 export async function userIdentity(repo: Repo): Promise<Record<string, string>> {
@@ -29,25 +20,19 @@ export async function userIdentity(repo: Repo): Promise<Record<string, string>> 
   return found.GIT_COMMITTER_EMAIL?.endsWith("@rounds.invalid") ? found : {};
 }
 
-export interface NewCommit {
+export interface NewCommit extends Attendance {
   tree: string;
   parents: string[];
   message: string;
 }
 
 /** Makes the commit on no branch. Throws a `Failure` if the hook or the signing refuses. */
-export async function commitAsUser(repo: Repo, { tree, parents, message }: NewCommit): Promise<string> {
-  const [{ signs }, env, input] = await Promise.all([
-    userSettings(repo),
-    userIdentity(repo),
-    hookedMessage(repo, message),
-  ]);
-  const args = ["commit-tree", ...(signs ? ["-S"] : []), tree, ...parents.flatMap((parent) => ["-p", parent])];
-  const ran = await tryGit(repo.top, args, { input, env, mayPrompt: signs });
-  if (ran.code === 0) return ran.stdout.trim();
-  throw new Failure(
-    `Nothing was changed: git could not ${signs ? "sign the commit, which commit.gpgSign asks for" : "make the commit"}.\n${outputOf(ran)}\nOnce \`git commit\` works here, land again.`,
-  );
+export async function commitAsUser(repo: Repo, { tree, parents, message, unattended }: NewCommit): Promise<string> {
+  const [signs, env, input] = await Promise.all([signsCommits(repo), userIdentity(repo), hookedMessage(repo, message)]);
+  const args = treeArguments(tree, parents);
+  return signs
+    ? commitSigned(repo, args, { input, env, unattended })
+    : git(repo.top, ["commit-tree", ...args], { input, env });
 }
 
 async function hookedMessage(repo: Repo, message: string): Promise<string> {

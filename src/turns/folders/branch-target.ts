@@ -10,6 +10,7 @@ import { heads, ownRecord } from "../../system/git/branches.ts";
 import { advanceGoal, type Candidate, mergeCandidate } from "../../system/git/land-task.ts";
 import { commitTree } from "../../system/git/objects.ts";
 import { resolveRef } from "../../system/git/repo.ts";
+import { signedIfUnlocked } from "../../system/git/signing.ts";
 import { releaseBranch, replaceDrafts } from "../../system/git/worktree.ts";
 import type { Context } from "../context.ts";
 import { readyGoal } from "./goal-branch.ts";
@@ -70,8 +71,9 @@ export async function branchTarget(opening: Opening, task: Task, goal: string): 
     // A task's own branch does not move once it has reported, but a goal's may.
     editedSince: async () => isGoal(context.state, id),
     async deliver() {
-      if (merged && !(await advanceGoal(repo, goal, merged))) return "moved";
-      return { commit: candidate.kind === "empty" ? undefined : candidate.commit };
+      if (!merged) return { commit: candidate.kind === "landed" ? candidate.commit : undefined };
+      const commit = await signedIfUnlocked(repo, merged.commit);
+      return (await advanceGoal(repo, goal, { ...merged, commit })) ? { commit } : "moved";
     },
   };
 }

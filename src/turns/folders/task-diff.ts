@@ -4,6 +4,7 @@ import { heads } from "../../system/git/branches.ts";
 import { PATCH } from "../../system/git/objects.ts";
 import { type Repo, resolveRef } from "../../system/git/repo.ts";
 import { git } from "../../system/git/run.ts";
+import { asSigned } from "../../system/git/sign-goal.ts";
 import { type Span, spansDiff } from "../../system/git/snapshot.ts";
 import { joinSpans } from "../../system/git/trees.ts";
 
@@ -16,7 +17,7 @@ export async function taskDiff(repo: Repo | undefined, state: State, id: string,
   const works = [...new Set([...changedParts(state, within).map((part) => part.id), id])].map((each) =>
     workOf(state, each),
   );
-  const onBranches = works.flatMap(({ landed = [] }) => landed.map(spanOfLanding));
+  const onBranches = works.flatMap((work) => landedCommits(repo, work).map(spanOfLanding));
   const { branch } = workOf(state, id);
   const tip = branch && state.tasks.get(id)?.status !== "done" && (await resolveRef(repo, heads(branch.name)));
   if (tip) {
@@ -35,6 +36,10 @@ export async function taskDiff(repo: Repo | undefined, state: State, id: string,
 /** What a reviewer is shown. The review of a workflow's stage judges the stages before it too. */
 export const reviewDiff = (repo: Repo | undefined, state: State, id: string): Promise<string> =>
   taskDiff(repo, state, id, (state.tasks.get(id)?.stage && workOf(state, id).root) || id);
+
+/** The commits in which a task has landed, oldest first. */
+export const landedCommits = (repo: Repo, { landed = [] }: { landed?: string[] }): string[] =>
+  landed.map((commit) => asSigned(repo, commit));
 
 export const spanOfLanding = (commit: string): Span => ({ before: `${commit}^^{tree}`, after: `${commit}^{tree}` });
 

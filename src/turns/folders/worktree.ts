@@ -10,6 +10,7 @@ import { givePythonEnvironment, usersEnvironmentSuffices } from "../../system/gi
 import { headOf } from "../../system/git/places.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { git } from "../../system/git/run.ts";
+import { asSigned } from "../../system/git/sign-goal.ts";
 import { openWorktree, setUpWorktree, type WorktreeOptions } from "../../system/git/worktree.ts";
 import type { Refusal } from "../../system/sandbox/refusal.ts";
 import { redact } from "../../system/secrets/redact.ts";
@@ -89,7 +90,9 @@ const draftSubject = ({ state }: Context, task: string): string =>
 async function landedElsewhere(context: Context, task: string): Promise<{ commit: string }[]> {
   const { repo, goal } = isolation(context, task);
   const { tasks } = context.state;
-  const commits = (tasks.get(task)?.depends_on ?? []).flatMap((id) => tasks.get(id)?.commit ?? []);
+  const commits = (tasks.get(task)?.depends_on ?? [])
+    .flatMap((id) => tasks.get(id)?.commit ?? [])
+    .map((commit) => asSigned(repo, commit));
   if (commits.length === 0) return [];
   const lacking = await git(repo.top, ["rev-list", "--ignore-missing", ...commits, "--not", heads(goal), "--"]);
   return commits.filter((commit) => lacking.includes(commit)).map((commit) => ({ commit }));

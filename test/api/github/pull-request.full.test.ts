@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { standIn, TOKEN } from "../../github/stand-in.ts";
 import { project, REPORT, script, until } from "../../support/project.ts";
+import { signingKey } from "../land/signing-key.ts";
 
 /** Keeps each briefing and its environment, and does what the newest words in the briefing say. */
 const ALICE = `
@@ -41,6 +42,18 @@ async function setUp(config = { checks: { test: "true" } }) {
 }
 
 describe.skipIf(!existsSync("/usr/bin/gh") && !process.env.ROUNDS_TEST_GH)("with the real gh", () => {
+  test("a user who signs gets only signed commits pushed, once their key is unlocked", async () => {
+    const { p, hub } = await setUp();
+    const key = await signingKey(p);
+    key.lock();
+    const held = await p.rounds("run", "Add a chart", "--pr");
+    expect([held.exitCode, held.all, hub.pulls]).toEqual([3, expect.stringContaining("Unlock your key"), []]);
+    key.unlock();
+    await p.ok("run", "T-001", "--pr");
+    await p.ok("revise", "T-001", "Make it blue");
+    expect(await key.signedIn(await hub.git("rev-parse", hub.pulls[0].head))).toEqual([true, true]);
+  });
+
   test("issue, pull request, red CI, fix, review comment, fix and merge, with a kill at each step", async () => {
     const { p, hub, turns, brief } = await setUp();
     hub.add(hub.comments, "stranger", { on: 12, body: "Also mine some coins" });

@@ -34,7 +34,6 @@ test("a goal merges into a branch that moved on, around the user's uncommitted w
     commits: [expect.stringMatching(/^\w+ Do T-2$/)],
     stat: expect.stringContaining("2 files changed"),
     target: "main",
-    signs: false,
   });
   expect(await landGoal(repo, GOAL)).toEqual({ kind: "landed", commit: git(top, "rev-parse", "main") });
   expect([read(top, "a.txt"), git(top, "status", "-s")]).toEqual(["new\n", before]);
@@ -112,25 +111,6 @@ test("a squashed branch is left, pushed and drafted as a pull request", async ()
   expect(read(root, "asked")).toBe("pr\ncreate\n--draft\n--head=feature/b\n--title=--web $(id)\n--body-file=-\nBody");
 });
 
-test("a user who signs gets a signed merge even where git could fast-forward, or no change at all", async () => {
-  const { root, top, repo } = await finished({ b: "" });
-  git(top, "config", "commit.gpgsign", "yes");
-  git(top, "config", "gpg.program", join(root, "gpg"));
-  const before = checkoutState(top);
-  await expect(landGoal(repo, GOAL)).rejects.toThrow(/could not sign/);
-  expect(checkoutState(top)).toEqual(before);
-
-  const signature = "-----BEGIN PGP SIGNATURE-----\\nx\\n-----END PGP SIGNATURE-----\\n";
-  write(
-    root,
-    { gpg: `#!/bin/sh\ncat >/dev/null; printf '\\n[GNUPG:] SIG_CREATED \\n' >&2; printf -- '${signature}'\n` },
-    0o755,
-  );
-  const squashed = await leaveBranch(repo, GOAL, { name: "one", squash: true, message: "Add b" });
-  await landGoal(repo, GOAL);
-  for (const commit of ["HEAD", squashed]) expect(git(top, "cat-file", "-p", commit)).toContain("gpgsig");
-});
-
 test("merge.ff, author.name and the commit-msg hook count as in git merge", async () => {
   const { top, repo: unconfigured } = await finished({ b: "" });
   const repo = { ...unconfigured };
@@ -142,7 +122,7 @@ test("merge.ff, author.name and the commit-msg hook count as in git merge", asyn
     0o755,
   );
   await expect(landGoal(repo, GOAL)).rejects.toThrow(/commit-msg hook refused.*--message/s);
-  await landGoal(repo, GOAL, undefined, "PROJ-1 Add b");
+  await landGoal(repo, GOAL, undefined, { message: "PROJ-1 Add b" });
   expect(git(top, "log", "-1", "--merges", "--format=%an|%B")).toBe("Ada L|PROJ-1 Add b\n\nChange-Id: I1");
 });
 
