@@ -102,7 +102,7 @@ function recorder(root: string) {
     const text = writeMessage(message);
     write(`chatrooms/${file}`, text);
     const reading = { kind: "message", message, warnings: [] };
-    const events = judge(state, { file, room, at, modifiedAt: at, hash: digest(text), signed: false, reading });
+    const { events } = judge(state, { file, room, at, modifiedAt: at, hash: digest(text), signed: false, reading });
     if (events[0].refused) throw new Error(JSON.stringify(events[0]));
     record(...events);
     return file;

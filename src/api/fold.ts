@@ -80,7 +80,7 @@ export async function openContext(
   }
   try {
     const repo = needsGit || liveTurns(writer.state).length > 0 ? await repoOf(workspace) : undefined;
-    return contextOnDisk(writer, settings, { repo, emit });
+    return contextOnDisk(workspace, writer, settings, { repo, emit });
   } catch (error) {
     writer.close();
     throw error;

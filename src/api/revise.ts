@@ -1,3 +1,4 @@
+import { unarchive } from "../core/board/archive.ts";
 import { type State, workOf } from "../core/board/state.ts";
 import { EXIT, Failure } from "../core/protocol/failure.ts";
 import { oneLine } from "../core/protocol/text/plain-text.ts";
@@ -110,11 +111,6 @@ async function readyBranch(workspace: Workspace, repo: Repo, { state, goal, task
 }
 
 async function restore(workspace: Workspace, { state, goal }: GoalTasks): Promise<void> {
-  const work = workOf(state, goal.id);
-  const folded = await fold(
-    workspace,
-    { kind: "task-created", task: goal },
-    { kind: "task-restored", id: goal.id, work },
-  );
+  const folded = await fold(workspace, ...unarchive(goal, workOf(state, goal.id)));
   if (folded.kind === "busy") throw heldBy(folded.run);
 }

@@ -4,19 +4,11 @@ import { planFold } from "../core/board/fold.ts";
 import type { State } from "../core/board/state.ts";
 import type { Turn } from "../core/board/turn.ts";
 import type { Message } from "../core/protocol/message/message.ts";
+import type { Recorder } from "./journal/recorder.ts";
 import type { Scan } from "./rooms/arrivals.ts";
 import { readPosted } from "./rooms/rooms.ts";
 import type { Settings } from "./settings.ts";
 import type { Workspace } from "./workspace.ts";
-
-/** Where decisions are recorded. `Writer` is the one on disk. */
-export interface Journal {
-  readonly state: State;
-  commit(events: Event[]): void;
-  fold(fold: Fold, more: Event[]): void;
-  refreshBoard(): void;
-  close(): void;
-}
 
 /** Where what people and agents have written comes from. */
 export interface Sources {
@@ -38,7 +30,7 @@ export class Store {
 
   constructor(
     readonly workspace: Workspace,
-    readonly journal: Journal,
+    readonly journal: Recorder,
     public settings: Settings,
     readonly sources: Sources,
   ) {}

@@ -8,6 +8,8 @@ import { IN_WORKSPACE, knownWorkspaces, localFolder } from "./local-folder.ts";
 import { liveRun } from "./lock/lock.ts";
 
 export const JOURNAL = "bot/journal.jsonl";
+/** What a worker's replica has in place of a journal: the state that the run sent with the job. */
+export const REPLICA_STATE = "bot/replica.json";
 export const MIRROR = "journal.jsonl";
 export const BOARD = "tasks/board.yaml";
 export const CONFIG = "bot/config.yaml";
@@ -48,7 +50,7 @@ export const shownPath = ({ project }: Workspace, path: string): string =>
 /** The workspace that was named, or else the one that the current folder belongs to. */
 export function findWorkspace(): Workspace {
   const workspace = findEvenIfDeleted();
-  if (!isWorkspace(workspace.root)) throw deletedWorkspace(workspace);
+  if (!isWorkspace(workspace.root) && !isReplica(workspace.root)) throw deletedWorkspace(workspace);
   return workspace;
 }
 
@@ -67,7 +69,7 @@ export function findEvenIfDeleted(): Workspace {
   if (named) {
     const folder = resolve(cwd, named);
     const roots = [folder, ...USUAL_NAMES.map((name) => join(folder, name))];
-    const root = roots.find(isWorkspace) ?? roots.find(hasMirror);
+    const root = roots.find(isWorkspace) ?? roots.find(isReplica) ?? roots.find(hasMirror);
     if (root) return openWorkspace(root);
     throw new Failure(`${folder} is not a workspace: it has no ${JOURNAL}. Make one with: rounds init --dest ${named}`);
   }
@@ -93,6 +95,16 @@ export function workspaceIfAny(): Workspace | undefined {
 }
 
 const isWorkspace = (folder: string): boolean => existsSync(join(folder, JOURNAL));
+
+export const isReplica = (root: string): boolean => existsSync(join(root, REPLICA_STATE)) && !isWorkspace(root);
+
+/** Call it before anything that needs the history, or would add to it. */
+export function refuseReplica({ root }: Workspace): void {
+  if (isReplica(root))
+    throw new Failure(
+      "This is a worker's replica of the workspace, which has no journal. Use this command on the run's machine.",
+    );
+}
 
 const hasMirror = (root: string): boolean => existsSync(dirname(root)) && existsSync(openWorkspace(root).local(MIRROR));
 

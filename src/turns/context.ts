@@ -2,7 +2,7 @@ import type { State } from "../core/board/state.ts";
 import type { Turn } from "../core/board/turn.ts";
 import { Failure } from "../core/protocol/failure.ts";
 import type { ToolServer } from "../providers/launch.ts";
-import type { Writer } from "../store/journal/writer.ts";
+import type { Recorder } from "../store/journal/recorder.ts";
 import { Arrivals } from "../store/rooms/arrivals.ts";
 import type { Settings } from "../store/settings.ts";
 import { loadSettings } from "../store/settings.ts";
@@ -64,11 +64,10 @@ export class Context {
 }
 
 /** A context on the workspace's own files. */
-export function contextOnDisk(writer: Writer, settings: Settings, ports: Ports): Context {
-  const { workspace } = writer;
+export function contextOnDisk(workspace: Workspace, recorder: Recorder, settings: Settings, ports: Ports): Context {
   const arrivals = new Arrivals(workspace);
   guardKeys(keyReferences(settings));
-  const store = new Store(workspace, writer, settings, {
+  const store = new Store(workspace, recorder, settings, {
     settings: settingsReader(workspace, ports),
     messages: (state) => arrivals.settled(state),
     isSettled: (state, room, name) => arrivals.isSettled(state, room, name),

@@ -82,7 +82,7 @@ export class Cast {
     const { dice } = this;
     const tasks = [...machine.state.tasks.values()];
     const done = dice.pick(tasks.filter(({ status, assignee }) => status === "done" && assignee !== "bot"));
-    if (done && dice.chance(0.3)) machine.commit(undone(machine.state, done, builtOn(tasks, done.id), ""));
+    if (done && dice.chance(0.3)) machine.store.commit(undone(machine.state, done, builtOn(tasks, done.id), ""));
     if (dice.chance(0.4))
       machine.post("user", { type: "request", proposal: { workflow: { name: "flow", definition } } });
     while (dice.chance(0.7)) machine.post("user", this.whim(machine));

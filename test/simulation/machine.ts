@@ -1,17 +1,18 @@
 // The real engine, store and scheduler on a journal in memory, with no process and a simulated clock. Its ports hand
 // turns and checks to `cast`, and `dice` decide what ends first.
+
+import { deepStrictEqual } from "node:assert";
 import { onTestFinished } from "vitest";
 import { afterTurn } from "../../src/core/board/after-turn.ts";
-import { archiveOld } from "../../src/core/board/archive.ts";
-import { evolveCommit } from "../../src/core/board/evolve.ts";
-import { extend } from "../../src/core/board/fold.ts";
 import { finish, nextGate, sendBack } from "../../src/core/board/gates.ts";
-import { emptyState, fork } from "../../src/core/board/state.ts";
+import { commitSchema } from "../../src/core/board/schema/event.ts";
+import { emptyState } from "../../src/core/board/state.ts";
 import { messageFileName } from "../../src/core/protocol/message/file-name.ts";
 import { readFields } from "../../src/core/protocol/message/read-fields.ts";
 import { NO_SPEND } from "../../src/core/protocol/outcome.ts";
 import { readConfig } from "../../src/core/protocol/settings/read-config.ts";
 import { Engine } from "../../src/engine/engine.ts";
+import { MemoryRecorder } from "../../src/store/journal/recorder.ts";
 import { Store } from "../../src/store/store.ts";
 import { openWorkspace } from "../../src/store/workspace.ts";
 import { Context } from "../../src/turns/context.ts";
@@ -25,8 +26,22 @@ const realNow = Date.now;
 /** Lets the engine hear that a job has ended. */
 const nextTick = () => new Promise(setImmediate);
 
+/** Shows each commit's events to `watch` before they count. */
+class WatchedRecorder extends MemoryRecorder {
+  constructor(readonly watch) {
+    super(emptyState());
+  }
+
+  apply(commit) {
+    // Parsing drops unknown fields, so this also fails on a field that the format lacks.
+    const stored = JSON.parse(JSON.stringify(commit));
+    deepStrictEqual(commitSchema.parse(stored), stored);
+    this.watch(commit);
+    super.apply(commit);
+  }
+}
+
 export class Machine {
-  state = emptyState();
   now = Date.UTC(2026, 0, 1);
   /** The files that wait to be folded. */
   posted = [];
@@ -51,7 +66,17 @@ export class Machine {
     });
     const settings = () => ({ config, team: this.team, agents: this.team.members });
     const sources = { settings, messages: () => ({ posted: this.posted }) };
-    this.store = new Store(openWorkspace(scratchFolder()), this.journal(), settings(), sources);
+    const recorder = new WatchedRecorder(({ at, events }) => {
+      this.now = at;
+      watch.commit(this, events);
+      const folded = new Set(events.flatMap((event) => (event.kind === "message-folded" ? event.file : [])));
+      this.posted = this.posted.filter(({ file }) => !folded.has(file));
+    });
+    this.store = new Store(openWorkspace(scratchFolder()), recorder, settings(), sources);
+  }
+
+  get state() {
+    return this.store.state;
   }
 
   post(from, fields, turn?) {
@@ -69,12 +94,6 @@ export class Machine {
     this.store.fold();
   }
 
-  commit(events) {
-    const draft = { events: [], state: fork(this.state) };
-    extend(draft, events, this.now);
-    this.append(draft.events);
-  }
-
   /** Gives the reason why it stopped. */
   async run(plan) {
     const context = new Context(this.store, { emit() {} });
@@ -83,28 +102,6 @@ export class Machine {
     if (ending.kind === "failed") throw ending.error;
     this.watch.step(this, { kind: "stop" }, plan);
     return ending;
-  }
-
-  private journal() {
-    const state = () => this.state;
-    return {
-      get state() {
-        return state();
-      },
-      commit: (events) => this.commit(events),
-      fold: ({ events, state, files }, more) => {
-        this.append([...events, ...(events.length > 0 ? archiveOld(state) : []), ...more]);
-        this.posted = this.posted.filter((posted) => !files.includes(posted));
-      },
-    };
-  }
-
-  private append(events) {
-    if (events.length === 0) return;
-    const commit = { seq: this.now, at: ++this.now, events };
-    this.watch.commit(this, events);
-    this.state = fork(this.state);
-    evolveCommit(this.state, commit);
   }
 
   private ports(plan) {
@@ -145,7 +142,7 @@ export class Machine {
     const spend = { ...NO_SPEND, turns: 1 };
     const end = { at: ++this.now, outcome, ended, cutOff, spend, denied: [], changed, ...more };
     this.story.push(`${turn.agent}'s ${turn.kind} turn on ${turn.task} ends: ${outcome.kind}, changed ${changed}`);
-    this.commit(afterTurn(this.state, turn, end, sent));
+    this.store.commit(afterTurn(this.state, turn, end, sent));
     return end;
   }
 
@@ -153,10 +150,10 @@ export class Machine {
     const task = this.state.tasks.get(id);
     if (task?.status !== "in-review") return;
     const gate = nextGate(this.state, task);
-    if (!gate) return this.commit(finish(this.state, task, this.now));
+    if (!gate) return this.store.commit(finish(this.state, task, this.now));
     if (gate.kind !== "check") return;
     const verdict = this.cast.passes() ? "passed" : "failed";
     const back = verdict === "failed" ? sendBack(this.state, task, { cause: gate.name, evidence: "" }) : [];
-    this.commit([{ kind: "gate-judged", id, gate: gate.name, by: "bot", verdict }, ...back]);
+    this.store.commit([{ kind: "gate-judged", id, gate: gate.name, by: "bot", verdict }, ...back]);
   }
 }

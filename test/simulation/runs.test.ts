@@ -131,7 +131,7 @@ test("whatever agents and the user do, runs end, gates hold, and doing as told t
     const dice = diceOf(seed);
     const members = AGENTS.map((name) => {
       const reports_to = name === "alice" || name === "bob" ? "lead" : undefined;
-      return { name, folder: name, provider: "claude", status: "active", reports_to };
+      return { name, folder: name, description: "", provider: "claude", status: "active", reports_to };
     });
     const cast = new Cast(dice);
     const team = { members, checks: ["test"], gates: dice.pick([[], ["check:test"]]), attempts: 2 };

@@ -56,7 +56,7 @@ test("three workers finish a project with dependencies and gates, one turn of it
   expect(f.signs().filter((name) => name.startsWith("checked-on-"))).not.toContain("checked-on-");
   expect(f.events("gate-judged").filter(({ verdict }) => verdict === "failed")).toEqual([]);
 
-  // The stand-in workspace refused at once what the bot would have refused.
+  // The replica refused at once what the bot would have refused.
   expect(model.requests[1].results.join()).toMatch(/Nothing was posted.*T-099/);
   expect(folderOf(model.requests[0])).toContain(workers[2].home);
   expect(model.requests.map(({ raw }) => raw).join()).not.toContain(f.path);

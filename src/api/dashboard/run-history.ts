@@ -1,6 +1,6 @@
+import type { Verdict } from "../../core/board/event.ts";
 import { type Commit, changesBoard, type Event } from "../../core/board/event.ts";
 import type { Turn, TurnEnd } from "../../core/board/turn.ts";
-import type { Verdict } from "../../core/board/work-event.ts";
 import { addSpend, NO_SPEND, type Spend } from "../../core/protocol/outcome.ts";
 import type { Task } from "../../core/protocol/task.ts";
 import { holds, type Position, readJournal, START } from "../../store/journal/journal.ts";

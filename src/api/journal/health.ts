@@ -8,7 +8,7 @@ import { mirrorPath } from "../../store/journal/mirror.ts";
 import { liveRun } from "../../store/lock/lock.ts";
 import { isReceipt } from "../../store/rooms/foreign-receipts.ts";
 import { readPosted } from "../../store/rooms/rooms.ts";
-import { JOURNAL, type Workspace } from "../../store/workspace.ts";
+import { JOURNAL, refuseReplica, type Workspace } from "../../store/workspace.ts";
 import { readText } from "../../system/files/files.ts";
 import { restorable } from "./lost-files.ts";
 import { type Unapplied, unappliedOf } from "./unapplied.ts";
@@ -58,6 +58,7 @@ export async function journalHealth(workspace: Workspace): Promise<JournalHealth
 }
 
 export async function versionsOf(workspace: Workspace): Promise<Versions> {
+  refuseReplica(workspace);
   const [mirror = "", journal = ""] = [mirrorPath(workspace), workspace.path(JOURNAL)].map(readText);
   const found = sidesIn(journal);
   const [recorded] = (mirror === journal ? found : sidesIn(mirror)).sides;

@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import type { Commit } from "../../core/board/event.ts";
 import { evolveCommit } from "../../core/board/evolve.ts";
+import { commitSchema } from "../../core/board/schema/event.ts";
 import { emptyState, type State } from "../../core/board/state.ts";
 import { cleanLineEnds } from "../../core/protocol/text/plain-text.ts";
 import { boardText, writeBoard } from "../../store/journal/board-file.ts";
@@ -15,7 +16,7 @@ import { Arrivals } from "../../store/rooms/arrivals.ts";
 import { refuseForeign } from "../../store/rooms/foreign-receipts.ts";
 import { readPosted } from "../../store/rooms/rooms.ts";
 import { type Stray, strayFiles } from "../../store/rooms/stray-files.ts";
-import { BOARD, JOURNAL, type Workspace } from "../../store/workspace.ts";
+import { BOARD, JOURNAL, refuseReplica, type Workspace } from "../../store/workspace.ts";
 import { textDigest } from "../../system/files/digest.ts";
 import { readBytes, readText } from "../../system/files/files.ts";
 import { heldBy } from "../fold.ts";
@@ -28,6 +29,8 @@ export interface Verified {
   commits: number;
   messages: number;
   tasks: number;
+  /** The first field of each line of the journal that its format does not allow, such as `events.0.task.title`. */
+  malformed: { line: number; field: string }[];
   /** Messages, receipts and archives whose text is no longer what the journal has. */
   changed: string[];
   /** Folded messages that are gone. */
@@ -45,10 +48,11 @@ export interface Verified {
 
 /** Replays the journal and compares the files with the result. Files derived from the journal are repaired. */
 export async function verify(workspace: Workspace): Promise<Verified> {
+  refuseReplica(workspace);
   const locking = await takeLock(workspace, "command");
   if (locking.kind === "busy" && locking.holder.kind !== "run") throw heldBy(locking.holder);
   try {
-    const { snapshot, ledger, cache } = rebuild(workspace);
+    const { snapshot, ledger, cache, malformed } = rebuild(workspace);
     const { state, position } = snapshot;
     refuseRewound(workspace);
     refuseForeign(workspace, new Arrivals(workspace).scan(state).posted);
@@ -60,18 +64,20 @@ export async function verify(workspace: Workspace): Promise<Verified> {
     const board = mends ? mendBoard(workspace, state) : { board: "unchecked" as const };
     if (cache === "wrong") rmSync(workspace.local("round-start.json"), { force: true });
     if (mends || cache === "wrong") writeCache(workspace, snapshot);
-    const ok = changed.length + missing.length === 0 && board.board !== "edited" && cache !== "wrong";
+    const ok =
+      malformed.length + changed.length + missing.length === 0 && board.board !== "edited" && cache !== "wrong";
     const counts = { commits: position.seq, messages: ledger.messages.size, tasks: state.tasks.size };
-    return { ok, ...counts, changed, missing, restored, stray: strayFiles(workspace), ...board, cache };
+    return { ok, ...counts, malformed, changed, missing, restored, stray: strayFiles(workspace), ...board, cache };
   } finally {
     if (locking.kind === "taken") locking.release();
   }
 }
 
-function rebuild(workspace: Workspace): { snapshot: Snapshot; ledger: Ledger; cache: Verified["cache"] } {
+function rebuild(workspace: Workspace): { snapshot: Snapshot; ledger: Ledger } & Pick<Verified, "cache" | "malformed"> {
   const caches = [openCache(workspace, "cache"), openCache(workspace, "round-start")];
   const unmatched = new Set(caches.filter((cached) => cached !== undefined));
   const snapshot: Snapshot = { state: emptyState(), position: START };
+  const malformed: Verified["malformed"] = [];
   const compare = (): void => {
     for (const cached of unmatched) {
       const here = cached.position.sum === snapshot.position.sum;
@@ -81,6 +87,8 @@ function rebuild(workspace: Workspace): { snapshot: Snapshot; ledger: Ledger; ca
   function* commits(): Generator<Commit> {
     compare();
     for (const [commit, position] of readJournal(workspace.path(JOURNAL))) {
+      const [issue] = commitSchema.safeParse(commit).error?.issues ?? [];
+      if (issue) malformed.push({ line: commit.seq, field: issue.path.join(".") });
       evolveCommit(snapshot.state, commit);
       snapshot.position = position;
       compare();
@@ -88,7 +96,7 @@ function rebuild(workspace: Workspace): { snapshot: Snapshot; ledger: Ledger; ca
     }
   }
   const ledger = ledgerOf(commits());
-  return { snapshot, ledger, cache: unmatched.size > 0 ? "wrong" : caches[0] ? "same" : "missing" };
+  return { snapshot, ledger, malformed, cache: unmatched.size > 0 ? "wrong" : caches[0] ? "same" : "missing" };
 }
 
 /** Round-trips through JSON before comparing, since the cache cannot hold `undefined`. */

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { unarchive } from "../../core/board/archive.ts";
 import type { Event } from "../../core/board/event.ts";
 import { type State, workOf } from "../../core/board/state.ts";
 import { builtOn, undone, withTheirWorkflows } from "../../core/board/undo.ts";
@@ -159,8 +160,5 @@ const entangled = (id: string, files: string[], later: string, goal?: string): F
 function outOfArchive(workspace: Workspace, current: State, id: string): Event[] {
   if (current.tasks.has(id)) return [];
   const { state, task } = withTask(workspace, current, id);
-  return [
-    { kind: "task-created", task },
-    { kind: "task-restored", id, work: workOf(state, id) },
-  ];
+  return unarchive(task, workOf(state, id));
 }

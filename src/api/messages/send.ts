@@ -5,6 +5,7 @@ import { Failure } from "../../core/protocol/failure.ts";
 import { messageFileName } from "../../core/protocol/message/file-name.ts";
 import { GENERAL, type Message, USER } from "../../core/protocol/message/message.ts";
 import { readFields } from "../../core/protocol/message/read-fields.ts";
+import { describeWarning, isOmission, type Warning } from "../../core/protocol/message/warning.ts";
 import { roomFault } from "../../core/protocol/names.ts";
 import { folderInside } from "../../store/inside.ts";
 import { sendControl } from "../../store/lock/control.ts";
@@ -46,14 +47,15 @@ export function send(
       ? postWithAttachments(workspace, draft, attach)
       : post(workspace, draft.room, draft.message, draft.signed);
   announce(workspace, caller);
-  return { file, warnings: draft.warnings };
+  return { file, warnings: draft.warnings.map(describeWarning) };
 }
 
-export type Vetted = Draft & { warnings: string[]; redacted?: boolean };
+export type Vetted = Draft & { warnings: Warning[] };
 
-const REDACTED = `A secret in it was replaced with ${MASK}, as messages are committed with the project. Name its variable instead.`;
-
-/** Parses the messages and dry-runs them. Throws one `Failure` that lists every fault. */
+/**
+ * Parses the messages and dry-runs them. Throws one `Failure` that lists every fault. With `whole`, a part that would be
+ * left out is a fault too.
+ */
 export function vet(workspace: Workspace, caller: Caller, list: Fields[], whole = false): Vetted[] {
   const label = (n: number, fault: string): string => (list.length > 1 ? `Message ${n + 1}: ${fault}` : fault);
   const refuseAny = (faults: (string | undefined)[]): void => {
@@ -71,8 +73,9 @@ export function vet(workspace: Workspace, caller: Caller, list: Fields[], whole 
     ...draft,
     warnings: [...draft.warnings, ...(trials[n]?.warnings ?? [])],
   }));
-  refuseAny(vetted.map(({ warnings }, n) => trials[n]?.refused ?? (whole ? warnings.join("; ") : undefined)));
-  return vetted.map((draft) => (draft.redacted ? { ...draft, warnings: [...draft.warnings, REDACTED] } : draft));
+  const omissions = ({ warnings }: Vetted): string => warnings.filter(isOmission).map(describeWarning).join("; ");
+  refuseAny(vetted.map((draft, n) => trials[n]?.refused ?? (whole ? omissions(draft) : undefined)));
+  return vetted;
 }
 
 /** Tells the live run to refresh. While it waits on its turns, it does not watch for other messages. */
@@ -93,9 +96,10 @@ function draftOf(workspace: Workspace, caller: Caller, { room: named, ...fields 
   if (message.type === "request" && message.proposal) message.proposal = completeProposal(workspace, message.proposal);
   const needsProof =
     message.type === "task-review" || (message.from === USER && !["message", "task-create"].includes(message.type));
-  return (
-    roomFault(room) ?? { room, message, signed: caller.vouched && needsProof, warnings: reading.warnings, redacted }
-  );
+  const warnings: Warning[] = redacted
+    ? [...reading.warnings, { kind: "secret-masked", mask: MASK }]
+    : reading.warnings;
+  return roomFault(room) ?? { room, message, signed: caller.vouched && needsProof, warnings };
 }
 
 function postWithAttachments(
@@ -120,7 +124,7 @@ function postWithAttachments(
     if (!mkdirSync(workspace.path("chatrooms", room, folder), { recursive: true })) continue;
     for (const file of files)
       if (copyRedacted(file, workspace.path("chatrooms", room, folder, basename(file))))
-        warnings.push(`A secret in ${basename(file)} was replaced with ${MASK} in the attached copy.`);
+        warnings.push({ kind: "secret-masked", mask: MASK, attachment: basename(file) });
     const attachments = [...(message.attachments ?? []), ...names.map((name) => `${folder}/${name}`)];
     const posted = postAt(workspace, room, { ...message, attachments }, at, signed);
     if (posted) return posted;

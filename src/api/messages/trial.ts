@@ -1,4 +1,4 @@
-import { extend, judge, planFold } from "../../core/board/fold.ts";
+import { extend, type Judgement, judge, planFold } from "../../core/board/fold.ts";
 import { emptyState, type State } from "../../core/board/state.ts";
 import type { Message } from "../../core/protocol/message/message.ts";
 import { NO_SPEND } from "../../core/protocol/outcome.ts";
@@ -13,20 +13,14 @@ export interface Draft {
   signed: boolean;
 }
 
-/** `refused` is why the bot would refuse it. `warnings` name the parts that it would leave out. */
-export interface Trial {
-  refused?: string;
-  warnings: string[];
-}
-
 /** Dry-runs these messages in order, and returns how the bot would decide each. */
-export function tryOut(workspace: Workspace, caller: Caller, drafts: Draft[]): Trial[] {
+export function tryOut(workspace: Workspace, caller: Caller, drafts: Draft[]): Judgement[] {
   const needsBoard = caller.turn !== undefined || !drafts.every(({ message }) => standsAlone(message));
   const state = needsBoard ? stateSeenBy(workspace, caller) : { ...emptyState(), team: loadSettings(workspace).team };
   const at = Date.now();
   return drafts.map(({ room, message, signed }, n) => {
     const file = `${room}/draft-${n}.md`;
-    const events = judge(state, {
+    const judgement = judge(state, {
       file,
       room,
       at,
@@ -35,10 +29,8 @@ export function tryOut(workspace: Workspace, caller: Caller, drafts: Draft[]): T
       signed,
       reading: { kind: "message", message, warnings: [] },
     });
-    extend({ events: [], state }, events, at);
-    const [folded] = events;
-    const warnings = events.flatMap((event) => (event.kind === "notice" && event.warning) || []);
-    return { refused: folded?.kind === "message-folded" ? folded.refused : undefined, warnings };
+    extend({ events: [], state }, judgement.events, at);
+    return judgement;
   });
 }
 

@@ -1,3 +1,4 @@
+import { fromArchived } from "../../core/board/archive.ts";
 import { diffBoards } from "../../core/board/diff.ts";
 import type { Commit, Event } from "../../core/board/event.ts";
 import { evidenceOf } from "../../core/board/evidence.ts";
@@ -40,7 +41,9 @@ const archivedIn = (commits: Commit[]): { task: Task; work: Work }[] =>
   commits
     .flatMap(({ events }) => events)
     .flatMap((event) =>
-      event.kind === "tasks-archived" ? event.tasks.map((task, n) => ({ task, work: event.work[n] ?? {} })) : [],
+      event.kind === "tasks-archived"
+        ? event.tasks.map((task, n) => ({ task, work: fromArchived(event.work[n]) }))
+        : [],
     );
 
 /** The board's tasks by id, and with `all` the archived ones that `state` knows of. */

@@ -45,7 +45,11 @@ export async function dryRun(workspace: Workspace, request: RunRequest, goal?: G
   const at = Date.now();
   for (const [n, { message }] of vet(workspace, { name: USER, vouched: true }, messages).entries()) {
     const posted = { file: `${GENERAL}/goal-${n}.md`, room: GENERAL, at, modifiedAt: at, hash: "", signed: true };
-    extend({ events: [], state }, judge(state, { ...posted, reading: { kind: "message", message, warnings: [] } }), at);
+    extend(
+      { events: [], state },
+      judge(state, { ...posted, reading: { kind: "message", message, warnings: [] } }).events,
+      at,
+    );
   }
 
   const repo = await repoOf(workspace);

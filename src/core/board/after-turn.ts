@@ -19,7 +19,13 @@ export function resultOf({ ended, outcome }: TurnEnd): TurnResult {
 export function afterTurn(state: State, turn: Turn, end: TurnEnd, sent: Message[]): Event[] {
   const { outcome, at } = end;
   const result = resultOf(end);
-  const ended: Event = { kind: "turn-ended", id: turn.id, end, result };
+  const ended: Event = {
+    kind: "turn-ended",
+    id: turn.id,
+    end,
+    result,
+    idle: result === "finished" && isIdle(state, turn, end),
+  };
   if (outcome.kind === "usage-limit" || outcome.kind === "overload")
     return [ended, ...pauseAfter(state, turn, outcome, at)];
   const following = consequences(state, turn, end, sent);
@@ -27,6 +33,14 @@ export function afterTurn(state: State, turn: Turn, end: TurnEnd, sent: Message[
   const charged = following.some((event) => event.kind === "task-changed" && event.set.attempts);
   const { on, events } = blame(state, turn, end, charged);
   return on === "provider" ? [{ ...ended, result: "cut-off" }, ...events] : [ended, ...following, ...events];
+}
+
+/** Whether a finished turn got nowhere. Its task then sleeps, so that a run does not repeat the turn for ever. */
+function isIdle(state: State, { kind, task, agent, byHand }: Turn, end: TurnEnd): boolean {
+  if (kind !== "execute" || !task || state.tasks.get(task)?.assignee !== agent) return false;
+  if (byHand && !state.run) return false;
+  // The retry of an interrupted turn gets the credit for that turn's changes.
+  return !end.changed && !(state.cutOff.has(task) && workOf(state, task).changed);
 }
 
 function consequences(state: State, turn: Turn, end: TurnEnd, sent: Message[]): Event[] {

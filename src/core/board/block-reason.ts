@@ -1,17 +1,7 @@
 import { counted } from "../protocol/text/amounts.ts";
+import type { BlockReason } from "./schema/work.ts";
 
-/** Why a task is blocked. The board shows it as text, which the bot never parses. */
-export type BlockReason =
-  /** An agent or the user blocked it. */
-  | { kind: "stated"; text: string }
-  /** The bot could not go on with this task, as when its folder cannot be made. */
-  | { kind: "fault"; text: string }
-  /** It unblocks by itself once the gate is available again. */
-  | { kind: "gate-unavailable"; gate: string; obstacle: string }
-  | { kind: "no-verdict"; gate: string; reviewer: string; turns: number }
-  | { kind: "out-of-attempts"; attempts: number; cause: string; gate?: string }
-  /** A check that failed before the task began still fails. */
-  | { kind: "still-failing"; gate: string; cause: string };
+export type { BlockReason } from "./schema/work.ts";
 
 export function describeBlock(reason: BlockReason): string {
   switch (reason.kind) {

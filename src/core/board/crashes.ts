@@ -8,17 +8,7 @@ import { choiceOfTurn, pause } from "./pause.ts";
 import { type State, workOf } from "./state.ts";
 import type { Turn, TurnEnd } from "./turn.ts";
 
-/** The turns of one model that failed in the same unknown way. */
-export interface Crashes {
-  /** The error text, without the parts that vary between requests. */
-  signature: string;
-  /** Their tasks, or their agents for plan turns. */
-  subjects: string[];
-  /** The tasks that it has cost an attempt, once for each attempt. */
-  charged: string[];
-  /** Another turn has succeeded since, so the model works. */
-  disproved?: true;
-}
+export type { Crashes } from "./schema/turn.ts";
 
 export interface Blame {
   /** A failure is blamed on the task, until another task fails in the same way. */

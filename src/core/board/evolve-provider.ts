@@ -1,4 +1,4 @@
-import { addSpend, NO_SPEND, type Spend } from "../protocol/outcome.ts";
+import { addSpend, NO_SPEND } from "../protocol/outcome.ts";
 import { isModel } from "../protocol/settings/abilities.ts";
 import { type ModelChoice, modelName } from "../protocol/settings/model-choice.ts";
 import {
@@ -11,8 +11,11 @@ import {
 } from "../protocol/subscription.ts";
 import { patchWork } from "./patch.ts";
 import { choiceOfTurn } from "./pause.ts";
+import type { Breakdown } from "./schema/work.ts";
 import { type State, workOf } from "./state.ts";
 import type { Turn, TurnEnd } from "./turn.ts";
+
+export type { Breakdown } from "./schema/work.ts";
 
 /** Two readings are of the same window if their reset times are this close. */
 const RESET_DRIFT_MS = 30 * 60_000;
@@ -24,14 +27,6 @@ export type Subscription = Usage &
     /** What the latest run on it used. */
     used: Points;
   };
-
-/** Where a task's or a run's spend went. */
-export interface Breakdown {
-  /** By model, in the order of first use. */
-  models: Record<string, Spend>;
-  /** By account, what it took of a subscription's windows. */
-  points: Record<string, Points>;
-}
 
 export function addBreakdown(a: Breakdown | undefined, b: Breakdown | undefined): Breakdown {
   const [models, points] = [{ ...a?.models }, { ...a?.points }];

@@ -41,7 +41,7 @@ function giveBackSlot(state: State, { agent, task }: Turn): void {
   state.taken = state.taken.filter((taken) => taken.agent !== agent || taken.task !== task);
 }
 
-export function closeTurn(state: State, { id, end, result }: EventOf<"turn-ended">): void {
+export function closeTurn(state: State, { id, end, result, idle }: EventOf<"turn-ended">): void {
   const turn = state.turns.get(id);
   if (!turn) return;
   state.turns.set(id, { ...turn, end });
@@ -58,18 +58,20 @@ export function closeTurn(state: State, { id, end, result }: EventOf<"turn-ended
     if (result === "cut-off") giveBackSlot(state, turn);
     return;
   }
-  // A retry after an interrupted turn counts that turn's changes too, so that it is not treated as idle.
-  const changed = state.cutOff.delete(subject) ? workOf(state, subject).changed : end.changed;
+  // If the turn's messages make progress, folding them wakes the task again.
+  if (turn.task && (idle ?? wasIdle(state, turn, end))) state.asleep.set(turn.task, turn.agent);
+  state.cutOff.delete(subject);
   noteModelWorks(state, turn);
   markRead(state, turn.agent, turn.shown);
   for (const task of turn.offered) {
     patchWork(state, task, { passedOver: including(workOf(state, task).passedOver, turn.agent) });
   }
-  // Put a task without changes to sleep. If the turn's messages make progress, folding them wakes it again.
-  const still = turn.task && state.tasks.get(turn.task)?.assignee === turn.agent;
-  // Sleeping stops a run from repeating a turn. It does not apply to turns by hand outside a run.
-  const repeats = turn.kind === "execute" && (!turn.byHand || !!state.run);
-  if (turn.task && still && repeats && !changed) state.asleep.set(turn.task, turn.agent);
+}
+
+/** What a line without `idle` meant when it was written. Never change this: today's rule is in `after-turn.ts`. */
+function wasIdle(state: State, { kind, task = "", agent, byHand }: Turn, end: TurnEnd): boolean {
+  const changed = state.cutOff.has(task) ? workOf(state, task).changed : end.changed;
+  return kind === "execute" && state.tasks.get(task)?.assignee === agent && (!byHand || !!state.run) && !changed;
 }
 
 function account(state: State, turn: Turn, end: TurnEnd, result: TurnResult): void {

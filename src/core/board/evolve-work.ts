@@ -1,10 +1,10 @@
 import { NO_EVIDENCE } from "../proof/evidence.ts";
 import { BOT, USER } from "../protocol/message/message.ts";
-import type { Event } from "./event.ts";
+import { fromArchived } from "./archive.ts";
+import type { Event, WorkEvent } from "./event.ts";
 import { including, type Patch, patchWork } from "./patch.ts";
 import { type State, workOf } from "./state.ts";
 import type { Work } from "./work.ts";
-import type { WorkEvent } from "./work-event.ts";
 
 const FINDINGS_KEPT = 6;
 const FINDING_LENGTH = 2000;
@@ -125,7 +125,7 @@ const REDUCERS: Reducers = {
   "branch-released": () => ({ branch: null }),
   "task-landed": ({ landed }, { commit }) => ({ landed: including(landed, commit) }),
   "checkpoint-kept": (_, { text }) => ({ checkpoint: text }),
-  "task-restored": (_, { work }) => work,
+  "task-restored": (_, { work }) => fromArchived(work),
   "workflow-started": (_, { id, flow }) => ({ flow, root: id, report: null, feedback: null }),
   "stage-configured": (_, { attempts, escalateTo, without }) => ({
     attemptLimit: attempts,

@@ -1,5 +1,6 @@
 import { readFileName, roomOf } from "../protocol/message/file-name.ts";
 import { BOT, type Reading, USER } from "../protocol/message/message.ts";
+import { describeWarning, type Warning } from "../protocol/message/warning.ts";
 import { isFinished } from "../protocol/task.ts";
 import { audience } from "./audience.ts";
 import { decide } from "./decide.ts";
@@ -38,7 +39,7 @@ export function planFold(before: State, team: Team, posted: Posted[], at: number
   const fold: Fold = { events: [], state: fork(before), files: inOrder(before, posted) };
   if (JSON.stringify(team) !== JSON.stringify(before.team))
     extend(fold, [...keepDroppedGates(before, team), { kind: "team-changed", team }], at);
-  for (const file of fold.files) extend(fold, judge(fold.state, file), at);
+  for (const file of fold.files) extend(fold, judge(fold.state, file).events, at);
 
   const turns = [...before.turns.values()].filter((turn) => turn.end).map((turn) => turn.id);
   if (turns.length > 0 || fold.files.length > 0) extend(fold, [{ kind: "fold-ended", turns }], at);
@@ -66,33 +67,41 @@ export function extend(fold: Pick<Fold, "events" | "state">, events: Event[], at
   }
 }
 
-/** The events for one file: that it was folded, and its effects or the reason for refusing it. */
-export function judge(state: State, posted: Posted): Event[] {
+export interface Judgement {
+  /** That the file was folded, and its effects or the notice of its refusal. */
+  events: Event[];
+  refused?: string;
+  warnings: Warning[];
+}
+
+/** What the bot makes of one file. */
+export function judge(state: State, posted: Posted): Judgement {
   const { file, room, at, hash, reading } = posted;
   if (reading.kind === "fault") return refusal(state, posted, reading.from, reading.reason);
-  const { message, warnings } = reading;
+  const { message } = reading;
   const { from } = message;
-  if (from === BOT) return [{ kind: "message-folded", file, hash, from }];
+  if (from === BOT) return { events: [{ kind: "message-folded", file, hash, from }], warnings: [] };
 
   const turn = state.turns.get(message.turn ?? "");
   const decision = decide(state, message, { ...posted, turn });
   if (decision.kind === "refused") return refusal(state, posted, from, decision.reason);
 
   const events = [...decision.events];
-  for (const warning of [...warnings, ...decision.warnings])
-    events.push({ ...alert(from, `${file}: ${warning}`), warning });
+  const warnings = [...reading.warnings, ...decision.warnings];
+  for (const warning of warnings) events.push(alert(from, `${file}: ${describeWarning(warning)}`));
   if (turn?.task && state.asleep.has(turn.task) && events.some(isProgress)) {
     events.push({ kind: "task-woken", id: turn.task });
   }
   const readers = audience(state.team, room, message);
   if (readers.unread.length > 0) events.push({ kind: "mail-sent", mail: { id: file, at, from, ...readers } });
-  return [{ kind: "message-folded", file, hash, from }, ...inReplyTo(file, events)];
+  return { events: [{ kind: "message-folded", file, hash, from }, ...inReplyTo(file, events)], warnings };
 }
 
-function refusal(state: State, { file, room, hash }: Posted, from: string | undefined, reason: string): Event[] {
+function refusal(state: State, { file, room, hash }: Posted, from: string | undefined, reason: string): Judgement {
   const sender = from ?? readFileName(file.slice(room.length + 1)).sender ?? USER;
   const notice = alert(isActive(state.team, sender) ? sender : USER, `${file} was refused: ${reason}`);
-  return [{ kind: "message-folded", file, hash, refused: reason }, ...inReplyTo(file, [notice], hash)];
+  const folded: Event = { kind: "message-folded", file, hash, refused: reason };
+  return { events: [folded, ...inReplyTo(file, [notice], hash)], refused: reason, warnings: [] };
 }
 
 function inReplyTo(file: string, events: Event[], tag = ""): Event[] {

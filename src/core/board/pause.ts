@@ -2,32 +2,17 @@ import { formatTime } from "../protocol/message/file-name.ts";
 import type { Outcome } from "../protocol/outcome.ts";
 import { type ModelChoice, modelName } from "../protocol/settings/model-choice.ts";
 import type { Event } from "./event.ts";
+import type { Pause, PauseReason } from "./schema/turn.ts";
 import type { State } from "./state.ts";
 import { memberOf } from "./team.ts";
 import type { Turn } from "./turn.ts";
+
+export type { Pause, PauseReason } from "./schema/turn.ts";
 
 const FIRST_BACKOFF_MS = 5000;
 /** The first backoff for a usage limit with no reset time. Such a limit lasts longer than an outage. */
 const FIRST_LIMIT_BACKOFF_MS = 60_000;
 const LONGEST_BACKOFF_MS = 15 * 60_000;
-
-export type PauseReason =
-  | { kind: "usage-limit" }
-  /** It is overloaded or cannot be reached. */
-  | { kind: "outage"; detail: string }
-  /** The turns of several tasks failed in the same unknown way. */
-  | { kind: "failing"; detail: string }
-  /** The subscription has reached `limits.weekly_percent`. */
-  | { kind: "weekly-percent"; percent: number }
-  /** The five-hour limit is near, and requests beyond it would be billed. */
-  | { kind: "credits-near" };
-
-export interface Pause {
-  until: number;
-  reason: PauseReason;
-  /** Consecutive pauses without a successful turn. */
-  strikes: number;
-}
 
 /** `name` is the account or the model that is paused. */
 export type NamedPause = Pause & { name: string };

@@ -4,9 +4,12 @@ import { isFinished } from "../protocol/task.ts";
 import type { Crashes } from "./crashes.ts";
 import type { Breakdown, Subscription } from "./evolve-provider.ts";
 import type { Pause } from "./pause.ts";
+import type { Mail, Memory, Question, Request } from "./schema/records.ts";
 import type { Team } from "./team.ts";
 import type { CutOff, Turn } from "./turn.ts";
 import type { Checkpoint, Flow, Work } from "./work.ts";
+
+export type { Mail, Memory, Question, Request } from "./schema/records.ts";
 
 /** 1, 3 and 5 are the bot's, 2 is plan and 4 is execute. */
 export type Phase = 1 | 2 | 3 | 4 | 5;
@@ -76,48 +79,6 @@ export interface State {
    * valid.
    */
   queue: string[];
-}
-
-export interface Question {
-  id: string;
-  from: string;
-  to: string[];
-  subject: string;
-}
-
-export interface Memory {
-  id: string;
-  topic: string;
-  from: string;
-  subject: string;
-  /** Whether its file says more than the subject. */
-  more?: boolean;
-  /** Relative to `memory/`. */
-  file: string;
-}
-
-export interface Request {
-  id: string;
-  from: string;
-  task?: string;
-  subject: string;
-  body: string;
-  proposal?: Record<string, unknown>;
-  /** An agent's own words for its proposal of a team. */
-  reasons?: string;
-}
-
-export interface Mail {
-  /** A message's `<room>/<file>`, or a notice's id. */
-  id: string;
-  at: number;
-  from: string;
-  /** Only a notice from the bot has its text here. A message's is in its file. */
-  text?: string;
-  /** Direct mail waits until it is read. Of the others, only the newest are kept. */
-  rank: "direct" | "broadcast" | "routine";
-  unread: string[];
-  wakes: string[];
 }
 
 export interface AgentRecord {

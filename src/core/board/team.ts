@@ -2,21 +2,13 @@ import { USER } from "../protocol/message/message.ts";
 import type { Role } from "../protocol/settings/role.ts";
 import { idNumber, taskId } from "../protocol/task.ts";
 import { didYouMean } from "../protocol/text/suggest.ts";
+import type { Member, Team } from "./schema/records.ts";
+
+export type { Member, Team } from "./schema/records.ts";
 
 export const RECRUITER = "recruiter";
 
 const TEMP = /^(.+)-t([1-9]\d*)$/;
-
-export type Member = Pick<Role, "name" | "description" | "provider" | "status" | "reports_to"> & { folder: string };
-
-/** The roster and the config rules that decisions depend on. It is in the journal, so `decide` needs no file. */
-export interface Team {
-  members: Member[];
-  checks: string[];
-  gates: string[];
-  goalGates?: string[];
-  attempts: number;
-}
 
 export const asMember = ({ name, description, provider, status, reports_to }: Role, folder = name): Member => ({
   name,

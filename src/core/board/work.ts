@@ -1,8 +1,11 @@
-import type { Evidence, Names } from "../proof/evidence.ts";
+import type { Evidence } from "../proof/evidence.ts";
 import type { Spend } from "../protocol/outcome.ts";
-import type { Stage } from "../protocol/settings/workflow.ts";
 import type { BlockReason } from "./block-reason.ts";
 import type { Breakdown } from "./evolve-provider.ts";
+import type { Baseline, Feedback, Flow, Report, Revision } from "./schema/work.ts";
+
+export type { Checkpoint } from "./schema/records.ts";
+export type { Baseline, Feedback, Flow, Report, Revision } from "./schema/work.ts";
 
 /** What the bot knows of a task beyond the board. */
 export interface Work {
@@ -71,63 +74,4 @@ export interface Work {
   returns?: number;
   /** On a stage: it must be redone, because the task `after` is being redone. */
   redo?: { after: string; at?: number };
-}
-
-export interface Checkpoint {
-  text: string;
-  /** Its turn's task, and those that it names. */
-  tasks: string[];
-  turn?: string;
-}
-
-export interface Revision {
-  subject: string;
-  /** The body and the concerns of the report before it, which the next one replaces. */
-  follows?: string;
-  concerns?: string;
-  /** The comments and failed checks on GitHub that it answers, so that none is acted on twice. */
-  sources?: string[];
-  /** Commits that are merged into its folder first: a pull request's base, or what others pushed to it. */
-  merge?: string[];
-}
-
-/** A workflow as it was when it started. Editing its file changes nothing that is under way. */
-export interface Flow {
-  name: string;
-  /** With agents in place of roles, and each with its task. */
-  stages: (Stage & { task: string })[];
-  values: { goal: string; slug: string; artifacts?: string };
-  /** The stage that the user started it at. */
-  from?: string;
-  isolate?: boolean;
-  parallel?: number;
-  headline?: string;
-}
-
-export interface Report {
-  /** The file of the `task-done`. */
-  id: string;
-  by: string;
-  changed: boolean;
-  /** The state of the files that its latest verdict was given on. */
-  tree?: string;
-  passed: string[];
-  /** Review turns that gave no verdict. */
-  misses?: number;
-}
-
-/** How the checks stood before a task's first turn. */
-export interface Baseline {
-  /** In place: the project's files then. */
-  tree?: string;
-  failing: { check: string; failures: Names }[];
-  /** The config names no checks, so the bot looks for one. */
-  detects?: boolean;
-}
-
-export interface Feedback {
-  cause: string;
-  evidence: string;
-  /** What rejected the work, if that affects the bot's next step. */
-  source?: { kind: "gate"; gate: string } | { kind: "commit-hook" };
 }

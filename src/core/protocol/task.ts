@@ -1,5 +1,7 @@
 import * as z from "zod/mini";
 
+export type { Task } from "./task-schema.ts";
+
 export const STATUSES = ["pending", "in-progress", "in-review", "blocked", "done", "cancelled"] as const;
 export const PRIORITIES = ["high", "medium", "low"] as const;
 export const TASK_TYPES = ["feature", "bug", "improvement", "docs"] as const;
@@ -36,44 +38,6 @@ export const taskFields = {
 
 export const newTaskSchema = z.object({ ...taskFields, key: z.optional(z.string()) });
 export type NewTask = z.infer<typeof newTaskSchema>;
-
-/**
- * A task as the board shows it. The keys up to `notes` come from system-agents-template; the rest appear only when set.
- */
-export interface Task {
-  id: string;
-  title: string;
-  goal: string;
-  phase: string;
-  type: string;
-  priority: Priority;
-  created_by: string;
-  assignee: string;
-  start: string | null;
-  due: string | null;
-  done: string | null;
-  status: Status;
-  notes: string | null;
-  depends_on?: string[];
-  parent?: string;
-  acceptance?: string;
-  gates?: string[];
-  result_schema?: Record<string, unknown>;
-  inputs?: string[];
-  outputs?: string[];
-  workflow?: string;
-  stage?: string;
-  attempts?: number;
-  /** Why the task is blocked. */
-  blocked?: string;
-  concerns?: string;
-  result?: unknown;
-  commit?: string;
-  /** How far the bot could prove a finished task. One that changed nothing has none. */
-  proof?: Proof;
-  /** Keys of an adopted board that `rounds` does not know. The board shows them as the task's own. */
-  extra?: Record<string, unknown>;
-}
 
 /** What stands between two notes in a task's `notes`. */
 export const NOTE_BREAK = "\n\n---\n\n";

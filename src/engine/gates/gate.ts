@@ -1,9 +1,8 @@
-import type { Event } from "../../core/board/event.ts";
+import type { Event, Verdict } from "../../core/board/event.ts";
 import { evidenceOf } from "../../core/board/evidence.ts";
 import { block, DETECTED_CHECK, finish, gatesLeft, gatesOf, sendBack } from "../../core/board/gates.ts";
 import { goalBranchOf } from "../../core/board/parts.ts";
 import { workOf } from "../../core/board/state.ts";
-import type { Verdict } from "../../core/board/work-event.ts";
 import type { CheckRecord } from "../../core/proof/evidence.ts";
 import { checkGate, checksIn } from "../../core/protocol/gate.ts";
 import { BOT } from "../../core/protocol/message/message.ts";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { emptyState, type State } from "../../core/board/state.ts";
 import { version } from "../../installation.ts";
-import { replaceCache } from "../../system/files/files.ts";
+import { ifPossible, replaceCache } from "../../system/files/files.ts";
 import { JOURNAL, type Workspace } from "../workspace.ts";
 import { holds, type Position } from "./journal.ts";
 
@@ -36,29 +36,32 @@ const cachePath = (workspace: Workspace, name: CacheName): string => workspace.l
 
 /** Nothing if there is no cache, or it is damaged, or of another release or another journal. */
 export function openCache(workspace: Workspace, name: CacheName): Cached | undefined {
-  try {
-    const bytes = readFileSync(cachePath(workspace, name));
-    let at = bytes.indexOf("\n") + 1;
-    const stored = JSON.parse(bytes.toString("utf8", 0, at)) as Stored;
-    const { position } = stored;
-    if (stored.version !== version || !holds(workspace.path(JOURNAL), position)) return undefined;
-    stored.state.seen = stored.rooms.map(([room, size]) => {
-      at += size;
-      return [room, bytes.toString("utf8", at - size, at)];
-    });
-    if (at !== bytes.length) return undefined;
-    const entries = Object.entries(emptyState()).map(([key, empty]) => {
-      const value = stored.state[key];
-      return [
-        key,
-        value && empty instanceof Map ? new Map(value) : value && empty instanceof Set ? new Set(value) : value,
-      ];
-    });
-    if (entries.some(([, value]) => value === undefined)) return undefined;
-    return { state: Object.fromEntries(entries), position, mark: { offset: position.offset, size: bytes.length } };
-  } catch {
-    return undefined;
-  }
+  return ifPossible(() => {
+    const cached = decodeSnapshot(readFileSync(cachePath(workspace, name)));
+    return cached && holds(workspace.path(JOURNAL), cached.position) ? cached : undefined;
+  });
+}
+
+/** Nothing if the bytes are incomplete, or another release wrote them. */
+export function decodeSnapshot(bytes: Buffer): Cached | undefined {
+  let at = bytes.indexOf("\n") + 1;
+  const stored = JSON.parse(bytes.toString("utf8", 0, at)) as Stored;
+  const { position } = stored;
+  if (stored.version !== version) return undefined;
+  stored.state.seen = stored.rooms.map(([room, size]) => {
+    at += size;
+    return [room, bytes.toString("utf8", at - size, at)];
+  });
+  if (at !== bytes.length) return undefined;
+  const entries = Object.entries(emptyState()).map(([key, empty]) => {
+    const value = stored.state[key];
+    return [
+      key,
+      value && empty instanceof Map ? new Map(value) : value && empty instanceof Set ? new Set(value) : value,
+    ];
+  });
+  if (entries.some(([, value]) => value === undefined)) return undefined;
+  return { state: Object.fromEntries(entries), position, mark: { offset: position.offset, size: bytes.length } };
 }
 
 /**
@@ -76,7 +79,13 @@ export function refreshCache(
   return isFresh ? mark : writeCache(workspace, snapshot, name);
 }
 
-export function writeCache(workspace: Workspace, { state, position }: Snapshot, name: CacheName = "cache"): CacheMark {
+export function writeCache(workspace: Workspace, snapshot: Snapshot, name: CacheName = "cache"): CacheMark {
+  const bytes = encodeSnapshot(snapshot);
+  replaceCache(cachePath(workspace, name), bytes);
+  return { offset: snapshot.position.offset, size: bytes.length };
+}
+
+export function encodeSnapshot({ state, position }: Snapshot): Buffer {
   const { seen, ...rest } = state;
   const plain = Object.entries(rest).map(([key, value]) => [
     key,
@@ -84,7 +93,5 @@ export function writeCache(workspace: Workspace, { state, position }: Snapshot, 
   ]);
   const rooms = [...seen].map(([room, names]) => [room, Buffer.byteLength(names)]);
   const head = JSON.stringify({ version, position, state: Object.fromEntries(plain), rooms });
-  const bytes = Buffer.concat([`${head}\n`, ...seen.values()].map((text) => Buffer.from(text)));
-  replaceCache(cachePath(workspace, name), bytes);
-  return { offset: position.offset, size: bytes.length };
+  return Buffer.concat([`${head}\n`, ...seen.values()].map((text) => Buffer.from(text)));
 }

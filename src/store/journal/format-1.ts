@@ -2,8 +2,9 @@ import type { BlockReason } from "../../core/board/block-reason.ts";
 import type { Event, EventOf, TurnResult } from "../../core/board/event.ts";
 import type { Patch } from "../../core/board/patch.ts";
 import type { PauseReason } from "../../core/board/pause.ts";
+import type { ArchivedWork } from "../../core/board/schema/archived-work.ts";
 import type { TurnEnd } from "../../core/board/turn.ts";
-import type { Baseline, Feedback, Work } from "../../core/board/work.ts";
+import type { Baseline, Feedback } from "../../core/board/work.ts";
 import { namesOf } from "../../core/proof/evidence.ts";
 import { reviewGate } from "../../core/protocol/gate.ts";
 import { BOT } from "../../core/protocol/message/message.ts";
@@ -13,7 +14,7 @@ import { BOT } from "../../core/protocol/message/message.ts";
 interface WorkChanged {
   kind: "work-changed";
   id: string;
-  set: Patch<Work & { excused: number; failedBefore: string[] }>;
+  set: Patch<ArchivedWork & { excused: number; failedBefore: string[] }>;
 }
 
 export type Format1Event = Event | WorkChanged;
@@ -37,13 +38,13 @@ function resultOf({ ended, outcome }: TurnEnd): TurnResult {
 /** Each rule wrote its own set of keys, so the keys identify the event. */
 function fromPatch({ id, set }: WorkChanged, previous?: Format1Event): Event[] {
   if (previous?.kind === "task-created" && previous.task.id === id && !previous.root)
-    return [{ kind: "task-restored", id, work: set as Work }];
+    return [{ kind: "task-restored", id, work: set as ArchivedWork }];
   if (set.flow) return [{ kind: "workflow-started", id, flow: set.flow }];
   if (previous?.kind === "task-created" && previous.task.id === id) {
-    const { attemptLimit: attempts, escalateTo, waived: without = [] } = set as Work;
+    const { attemptLimit: attempts, escalateTo, waived: without = [] } = set as ArchivedWork;
     return [{ kind: "stage-configured", id, attempts, escalateTo, without }];
   }
-  if (set.report) return [fromReport(id, set as Work & Required<Pick<Work, "report">>)];
+  if (set.report) return [fromReport(id, set as ArchivedWork & Required<Pick<ArchivedWork, "report">>)];
   if (set.raisedTo) {
     const reason = reasonOf(previous?.kind === "task-changed" ? previous : undefined);
     return [{ kind: "task-blocked", id, reason, raisedTo: set.raisedTo, count: set.blocks ?? 0 }];
@@ -76,7 +77,7 @@ const baselineWith = (checks: string[]): Baseline => ({
   failing: checks.map((check) => ({ check, failures: namesOf([]) })),
 });
 
-function fromReport(id: string, set: Work & Required<Pick<Work, "report">>): Event {
+function fromReport(id: string, set: ArchivedWork & Required<Pick<ArchivedWork, "report">>): Event {
   const { report, summary } = set;
   if (summary === undefined) return { kind: report.misses ? "review-missed" : "change-detected", id };
   return {

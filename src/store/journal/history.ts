@@ -1,9 +1,10 @@
 import type { Commit } from "../../core/board/event.ts";
 import { evolveCommit } from "../../core/board/evolve.ts";
 import { emptyState, type State } from "../../core/board/state.ts";
-import { JOURNAL, type Workspace } from "../workspace.ts";
+import { isReplica, JOURNAL, type Workspace } from "../workspace.ts";
 import { type Cached, NO_CACHE, openCache, refreshCache, type Snapshot } from "./cache.ts";
 import { readJournal, START } from "./journal.ts";
+import { readReplicaState } from "./replica-state.ts";
 
 /** The writer keeps the cache fresh. A reader rewrites it only if it is this far behind, or missing. */
 const READER_SLACK = 32 * 1024;
@@ -16,6 +17,7 @@ export const beginning = (): Cached => ({
 
 /** The current state: the cache, and the commits since. */
 export function loadState(workspace: Workspace): Cached {
+  if (isReplica(workspace.root)) return readReplicaState(workspace);
   const snapshot = openCache(workspace, "cache") ?? beginning();
   catchUp(workspace, snapshot);
   return { ...snapshot, mark: refreshCache(workspace, "cache", snapshot, snapshot.mark, READER_SLACK) };

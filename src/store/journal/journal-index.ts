@@ -1,7 +1,7 @@
 import type { Commit, Event } from "../../core/board/event.ts";
 import { version } from "../../installation.ts";
 import { readFrom, replaceCache } from "../../system/files/files.ts";
-import { JOURNAL, type Workspace } from "../workspace.ts";
+import { isReplica, JOURNAL, type Workspace } from "../workspace.ts";
 import { holds, type Position, parseCommit, readJournal, START } from "./journal.ts";
 
 /** How much of the journal may lie beyond the index before the index is written again. */
@@ -19,6 +19,7 @@ export type Topic = `${"task" | "turn" | "agent" | "archived" | "goal" | "source
  * The index has a line `<offset> <length> <topic>… ` for each commit, and ends with the place that it has reached.
  */
 export function commitsAbout(workspace: Workspace, topics: Topic | Topic[], last = Number.POSITIVE_INFINITY): Commit[] {
+  if (isReplica(workspace.root)) return [];
   const index = wholeIndex(workspace);
   const starts = new Set<number>();
   for (const topic of [topics].flat()) {

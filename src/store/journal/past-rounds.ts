@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { fork, type State } from "../../core/board/state.ts";
 import { Failure } from "../../core/protocol/failure.ts";
-import { JOURNAL, type Workspace } from "../workspace.ts";
+import { JOURNAL, refuseReplica, type Workspace } from "../workspace.ts";
 import { type Cached, openCache, writeCache } from "./cache.ts";
 import { beginning, catchUp, loadState } from "./history.ts";
 
@@ -10,6 +10,7 @@ const SHORT_BYTES = 64 * 1024;
 
 /** The states at the start and at the end of a round: the one given, or the last that changed the board. */
 export function acrossRound(workspace: Workspace, asked?: number): { round: number; before: State; after: State } {
+  refuseReplica(workspace);
   const kept = openCache(workspace, "round-start");
   const isNear = kept && statSync(workspace.path(JOURNAL)).size - kept.position.offset < SHORT_BYTES;
   const now = isNear ? replayed(workspace, kept) : loadState(workspace).state;

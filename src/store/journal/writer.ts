@@ -1,9 +1,6 @@
 import { existsSync } from "node:fs";
-import { archiveOld } from "../../core/board/archive.ts";
 import { type Commit, changesBoard, changesMemory, type Event } from "../../core/board/event.ts";
-import { evolveCommit } from "../../core/board/evolve.ts";
-import { extend, type Fold } from "../../core/board/fold.ts";
-import { fork, type State } from "../../core/board/state.ts";
+import type { State } from "../../core/board/state.ts";
 import { Failure } from "../../core/protocol/failure.ts";
 import { withChanges } from "../../core/protocol/settings/config-changes.ts";
 import { readFrom } from "../../system/files/files.ts";
@@ -11,7 +8,7 @@ import { redactData } from "../../system/secrets/redact.ts";
 import { backUp, backUpMessage, refreshBackup } from "../backup.ts";
 import { editSettingsFile } from "../edit-settings-file.ts";
 import { type Holder, takeLock } from "../lock/lock.ts";
-import { CONFIG, deletedWorkspace, JOURNAL, type Workspace } from "../workspace.ts";
+import { CONFIG, deletedWorkspace, JOURNAL, refuseReplica, type Workspace } from "../workspace.ts";
 import { type EditedBoard, writeBoard } from "./board-file.ts";
 import { type CacheMark, refreshCache } from "./cache.ts";
 import { loadState } from "./history.ts";
@@ -20,6 +17,7 @@ import { refreshIndex } from "./journal-index.ts";
 import { appendToMirror, checkMirror, copyToMirror } from "./mirror.ts";
 import { outputsOf, writeInside, writeMemoryIndex } from "./outputs.ts";
 import { keepRoundStart } from "./past-rounds.ts";
+import { nextCommit, Recorder } from "./recorder.ts";
 
 /** A run is not latency-sensitive, so it lets the cache fall further behind than a command does. */
 const RUN_SLACK = 256 * 1024;
@@ -30,8 +28,7 @@ export interface WriterListener {
 }
 
 /** The holder of the workspace's lock, and so the only one who adds to the journal. */
-export class Writer {
-  state: State;
+export class Writer extends Recorder {
   private position: Position;
   private mark: CacheMark;
   /** A commit that is in the journal, but whose files could not all be written. */
@@ -43,6 +40,7 @@ export class Writer {
     kind: Holder["kind"],
     listener: WriterListener = {},
   ): Promise<Writer | Holder> {
+    refuseReplica(workspace);
     const locking = await takeLock(workspace, kind);
     if (locking.kind === "busy") return locking.holder;
     try {
@@ -58,7 +56,10 @@ export class Writer {
     private readonly release: () => void,
     private readonly listener: WriterListener,
   ) {
-    ({ state: this.state, position: this.position, mark: this.mark } = loadState(workspace));
+    const { state, position, mark } = loadState(workspace);
+    super(state);
+    this.position = position;
+    this.mark = mark;
     const isMirrored = checkMirror(workspace, this.position);
     refreshBackup(workspace);
     if (isMirrored) return;
@@ -70,31 +71,18 @@ export class Writer {
     copyToMirror(workspace, this.position);
   }
 
-  /** Records a fold, and archives along with it. */
-  fold({ events, state }: Fold, more: Event[] = []): void {
-    this.append([...events, ...(events.length > 0 ? archiveOld(state) : []), ...more]);
-  }
-
-  /** Records events of the engine's, with whatever follows from them. */
-  commit(events: Event[]): void {
-    const draft = { events: [], state: fork(this.state) };
-    extend(draft, events, Date.now());
-    this.append(draft.events);
-  }
-
   /** Brings `board.yaml` in line with the state, whatever has happened to it. */
-  refreshBoard(before: State = this.state): void {
+  override refreshBoard(before: State = this.state): void {
     const edit = writeBoard(this.workspace, this.state);
     if (edit) this.listener.boardEdited?.(edit, before);
   }
 
-  close(): void {
+  override close(): void {
     this.keepCache();
     this.release();
   }
 
-  private append(events: Event[]): void {
-    if (events.length === 0) return;
+  protected append(events: Event[]): void {
     // Finish the previous commit's files first, as crash recovery rewrites only the last commit's.
     this.finish();
     const { workspace, position } = this;
@@ -106,11 +94,7 @@ export class Writer {
       );
     }
     // Redact secrets, as the journal is committed with the project. This also covers hand-written messages.
-    const commit: Commit = {
-      seq: position.seq + 1,
-      at: Math.max(Date.now(), position.at + 1),
-      events: redactData(events),
-    };
+    const commit = nextCommit(position, redactData(events));
     const { line, sum } = journalLine(commit, position.sum);
     // Skip the fsync for a mere phase change: no file depends on it, and the next commit syncs it too.
     const offset = appendLine(
@@ -122,8 +106,7 @@ export class Writer {
     this.position = { offset, seq: commit.seq, at: commit.at, sum };
 
     const before = this.state;
-    this.state = fork(before);
-    evolveCommit(this.state, commit);
+    this.apply(commit);
     this.unfinished = { commit, line, before };
     this.finish();
   }

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Posted } from "../../core/board/fold.ts";
 import type { State } from "../../core/board/state.ts";
 import { GENERAL } from "../../core/protocol/message/message.ts";
+import type { Warning } from "../../core/protocol/message/warning.ts";
 import type { Workspace } from "../workspace.ts";
 import { isOwnWriting, openForWriting } from "./being-written.ts";
 import { refuseForeign } from "./foreign-receipts.ts";
@@ -30,7 +31,7 @@ export interface Scan {
 /** Finds the messages that are not in the journal. It caches what it has read, so a run's scans are cheap. */
 export class Arrivals {
   private readonly seen = new Map<string, { length: number; names: Set<string> }>();
-  private readonly masked = new Map<string, string>();
+  private readonly masked = new Map<string, Warning>();
 
   constructor(private readonly workspace: Workspace) {}
 

@@ -1,5 +1,6 @@
 import { readFileSync, utimesSync } from "node:fs";
 import type { Posted } from "../../core/board/fold.ts";
+import type { Warning } from "../../core/protocol/message/warning.ts";
 import { decodeFile } from "../../core/protocol/text/decode.ts";
 import { ifPossible, replaceFile } from "../../system/files/files.ts";
 import { redactor } from "../../system/secrets/redact.ts";
@@ -10,8 +11,8 @@ import { shownPath, type Workspace } from "../workspace.ts";
  * Masks the secrets in messages that were written by hand and are not folded yet, as the rooms are committed. Returns a
  * warning for the sender of each file that it changed.
  */
-export function maskSecrets(workspace: Workspace, posted: Posted[]): Map<string, string> {
-  const warnings = new Map<string, string>();
+export function maskSecrets(workspace: Workspace, posted: Posted[]): Map<string, Warning> {
+  const warnings = new Map<string, Warning>();
   if (posted.length === 0) return warnings;
   const redact = redactor();
   for (const { file, reading, modifiedAt } of posted) {
@@ -23,7 +24,7 @@ export function maskSecrets(workspace: Workspace, posted: Posted[]): Map<string,
     const copy = shownPath(workspace, keepReplaced(workspace, path, file) ?? path);
     replaceFile(path, redact(text));
     utimesSync(path, modifiedAt / 1000, modifiedAt / 1000);
-    warnings.set(file, `a secret in it was masked, as messages are committed. The file as it was is kept in ${copy}`);
+    warnings.set(file, { kind: "file-masked", copy });
   }
   return warnings;
 }

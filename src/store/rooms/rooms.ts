@@ -118,7 +118,7 @@ function withoutLinkedAttachments(workspace: Workspace, room: string, reading: R
   const warnings = [...reading.warnings];
   const attachments = message.attachments?.filter((path) => {
     const fault = escapeFault(workspace, `chatrooms/${room}/${path}`);
-    if (fault) warnings.push(`an attachment was left out: ${fault}. Copy the file into the room`);
+    if (fault) warnings.push({ kind: "attachment-refused", reason: fault });
     return !fault;
   });
   return { ...reading, message: { ...message, attachments }, warnings };

@@ -4,6 +4,7 @@ import { MAX_MESSAGE_BYTES, TOO_LARGE } from "../../core/protocol/limits.ts";
 import { isMessageName, messageFileName } from "../../core/protocol/message/file-name.ts";
 import { GENERAL, type Message } from "../../core/protocol/message/message.ts";
 import { readMessage } from "../../core/protocol/message/read-message.ts";
+import { describeWarning } from "../../core/protocol/message/warning.ts";
 import { roomFault } from "../../core/protocol/names.ts";
 import { oneLine } from "../../core/protocol/text/plain-text.ts";
 import { faultOf } from "../../providers/start/probe.ts";
@@ -78,7 +79,7 @@ function readLetters(files: FileBundle, { agent }: Turn, tell: (text: string) =>
       if (message.from !== agent) return refuse(`it was sent in ${agent}'s turn, so it cannot be from ${message.from}`);
       if (message.with && !named.some((other) => other.room === GENERAL && other.name === message.with))
         return refuse("the end_turn that it belongs to was cut off. Send it again");
-      for (const warning of warnings) tell(`${room}/${name}: ${warning}`);
+      for (const warning of warnings) tell(`${room}/${name}: ${describeWarning(warning)}`);
       return { room, name, message, at: nextStamp() };
     });
 }

@@ -3,12 +3,12 @@ import { join } from "node:path";
 import type { State } from "../../core/board/state.ts";
 import { Failure } from "../../core/protocol/failure.ts";
 import { guardUsersKeys } from "../../providers/start/extras.ts";
-import { writeCache } from "../../store/journal/cache.ts";
-import { START } from "../../store/journal/journal.ts";
-import { Writer } from "../../store/journal/writer.ts";
+import { MemoryRecorder } from "../../store/journal/recorder.ts";
+import { writeReplicaState } from "../../store/journal/replica-state.ts";
+import { takeLock } from "../../store/lock/lock.ts";
 import { loadSettings } from "../../store/settings.ts";
-import { JOURNAL, openWorkspace, type Workspace } from "../../store/workspace.ts";
-import { listFolder, replaceFile } from "../../system/files/files.ts";
+import { openWorkspace, type Workspace } from "../../store/workspace.ts";
+import { listFolder } from "../../system/files/files.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { queued } from "../../system/queued.ts";
 import type { Context } from "../../turns/context.ts";
@@ -31,7 +31,7 @@ export interface Replica extends Pick<CheckPayload, "folder" | "files" | "keys">
 
 /**
  * Runs `work` on a replica of the workspace, built from a job's snapshot, so that the engine, the agent's tools and
- * `rounds` behave as on the run's machine. Its journal is empty, its state is in the cache, and it is never folded.
+ * `rounds` behave as on the run's machine. It has the job's state and no journal, so nothing is folded there.
  */
 export function withReplica<T>(replica: Replica, work: (context: Context) => Promise<T>): Promise<T> {
   const { home, folder, files, state, repo, emit } = replica;
@@ -42,16 +42,16 @@ export function withReplica<T>(replica: Replica, work: (context: Context) => Pro
     mkdirSync(home, { recursive: true });
     const workspace = openWorkspace(join(home, folder));
     clear(workspace);
-    replaceFile(workspace.path(JOURNAL), "");
     unpack(workspace, files);
-    writeCache(workspace, { state, position: START });
+    writeReplicaState(workspace, state);
     const settings = loadSettings(workspace);
-    const writer = await Writer.open(workspace, "run");
-    if (!(writer instanceof Writer)) throw new Failure(`${workspace.root} is held by process ${writer.pid}`);
+    // With the lock held, the agent's commands see a live run and leave the folding to it.
+    const locking = await takeLock(workspace, "run");
+    if (locking.kind === "busy") throw new Failure(`${workspace.root} is held by process ${locking.holder.pid}`);
     try {
-      return await work(contextOnDisk(writer, settings, { repo, emit }));
+      return await work(contextOnDisk(workspace, new MemoryRecorder(state), settings, { repo, emit }));
     } finally {
-      writer.close();
+      locking.release();
       clear(workspace);
     }
   });

@@ -1,5 +1,6 @@
 import { readdirSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
+import { Writer } from "../../../src/store/journal/writer.ts";
 import { liveRun } from "../../../src/store/lock/lock.ts";
 import { openWorkspace } from "../../../src/store/workspace.ts";
 import { project, REPORT, script, until } from "../../support/project.ts";
@@ -127,4 +128,15 @@ test("after a whole run, and during one, all agrees", async () => {
   await until(() => liveRun(openWorkspace(p.workspace)));
   expect(await p.json("verify")).toMatchObject({ ok: true, board: "unchecked" });
   expect((await p.rounds("journal", "accept")).stderr).toContain("rounds stop");
+});
+
+test("it names a line that is not in the journal's format, and allows a field that a later release added", async () => {
+  const { p, verify } = await withTasks();
+  const writer = await Writer.open(openWorkspace(p.workspace), "command");
+  writer.commit([{ kind: "run-ended", reason: "finished", added: true }]);
+  writer.commit([{ kind: "run-ended" }]);
+  writer.close();
+  const { commits: line, ...found } = await verify();
+  expect(found).toMatchObject({ exitCode: 1, malformed: [{ line, field: "events.0.reason" }] });
+  expect((await p.rounds("verify")).stdout).toContain(`journal.jsonl:${line}: events.0.reason is not in`);
 });

@@ -25,7 +25,7 @@ export function played(tasks = [], team = {}) {
     say(from, type, fields = {}, { signed = true } = {}) {
       const message = { from, type, to: ["all"], subject: "Subject", body: "", ref: "T-001", ...fields };
       const reading = { kind: "message", message, warnings: [] };
-      const judged = judge(state, {
+      const { events: judged } = judge(state, {
         file: `general/${++at}.md`,
         room: "general",
         at,

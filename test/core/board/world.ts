@@ -29,7 +29,7 @@ export function world(agents = USUAL, team = {}) {
       const reading = readFields({ from, subject: "Subject", ...fields });
       w.file = `${room}/${messageFileName(++at, from)}`;
       letters.set(w.file, reading.message);
-      const judged = judge(state, { file: w.file, room, at, modifiedAt: at, hash: "", signed, reading });
+      const { events: judged } = judge(state, { file: w.file, room, at, modifiedAt: at, hash: "", signed, reading });
       w.apply(...judged);
       return judged[0].refused;
     },

@@ -1,4 +1,5 @@
 import { BOT, type MessageOf, USER } from "../../protocol/message/message.ts";
+import { describeWarning, type Warning } from "../../protocol/message/warning.ts";
 import { isFinished, isTaskId, type NewTask, type Task, taskId } from "../../protocol/task.ts";
 import { cite, oneLine } from "../../protocol/text/plain-text.ts";
 import { cycleFinder, describeCycle } from "../cycle.ts";
@@ -19,11 +20,13 @@ export function create(state: State, message: MessageOf<"task-create">, origin: 
   refuseFollowers(items);
 
   const made = items.filter((item) => !item.fault);
-  const warnings = items
-    .filter((item) => item.fault)
-    .map(({ title, fault }) => `${cite(title)} was not made: ${fault}`);
+  const warnings = items.flatMap(({ title, fault }): Warning[] =>
+    fault ? [{ kind: "task-refused", item: cite(title), reason: fault }] : [],
+  );
   if (made.length === 0)
-    return refuse(message.tasks ? warnings.join("; ") || "its list is empty" : `${items[0]?.fault}`);
+    return refuse(
+      message.tasks ? warnings.map(describeWarning).join("; ") || "its list is empty" : `${items[0]?.fault}`,
+    );
 
   const ids = new Map(made.map((item, n) => [item.id, taskId(state.nextTask + n)]));
   const roots = new Map<string, string | undefined>();

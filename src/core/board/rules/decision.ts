@@ -1,3 +1,4 @@
+import type { Warning } from "../../protocol/message/warning.ts";
 import { isTaskId, type Task } from "../../protocol/task.ts";
 import type { Event } from "../event.ts";
 import { liveTurnOf, type State } from "../state.ts";
@@ -14,7 +15,7 @@ export interface Origin {
 }
 
 /** `warnings` name the parts of an accepted message that were left out. */
-export type Decision = { kind: "accepted"; events: Event[]; warnings: string[] } | { kind: "refused"; reason: string };
+export type Decision = { kind: "accepted"; events: Event[]; warnings: Warning[] } | { kind: "refused"; reason: string };
 
 export const accept = (...events: Event[]): Decision => ({ kind: "accepted", events, warnings: [] });
 export const refuse = (reason: string): Decision => ({ kind: "refused", reason });

@@ -4,17 +4,18 @@ import { data, isNull, listed, prose, record, token, tokens } from "../loose/giv
 import { Misread } from "../loose/misread.ts";
 import { leavesFolder, meansNone, readName } from "../names.ts";
 import { PRIORITIES, STATUSES, TASK_TYPES } from "../task.ts";
-import { dateFault, readDate } from "../text/dates.ts";
+import { readDate } from "../text/dates.ts";
 import { cite } from "../text/plain-text.ts";
 import { wayOut } from "../text/suggest.ts";
 import { type Vocabulary, vocabulary } from "../text/words.ts";
 import { readPriority, readRef, readStatus, readTaskType } from "../values.ts";
 import { readTime } from "./file-name.ts";
 import { ALL, MEMORY_TOPICS, type MessageType } from "./message.ts";
+import type { Warning } from "./warning.ts";
 
 export interface Context {
   type: MessageType;
-  warn(warning: string): void;
+  warn(warning: Warning): void;
 }
 
 /** Returns the value in canonical form, or undefined to omit the field. Throws `Misread` to refuse it. */
@@ -97,7 +98,7 @@ function choice(choices: readonly string[], read: Vocabulary<string>, unknown: "
     const meant = read(word);
     if (meant !== undefined || word === "") return meant;
     if (unknown === "refuse") throw new Misread(`${cite(word)} is not known.${wayOut(word, choices)}`);
-    warn(`${name} ${cite(word)} is not known, so it was left out.${wayOut(word, choices)}`);
+    warn({ kind: "unknown-value", field: name, value: word, known: choices });
     return undefined;
   };
 }
@@ -117,7 +118,7 @@ function assignee(value: unknown): string {
 function due(value: unknown, { warn }: Context): string | undefined {
   const text = token(value);
   const day = meansNone(text) ? "" : readDate(text);
-  if (day === undefined) warn(`due ${cite(text)} ${dateFault(text)}, so it was left out. Write it as YYYY-MM-DD.`);
+  if (day === undefined) warn({ kind: "unreadable-date", value: text });
   return day;
 }
 

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { newTaskSchema, STATUSES, taskFields } from "../task.ts";
+import type { Warning } from "./warning.ts";
 
 export const USER = "user";
 export const BOT = "bot";
@@ -117,7 +118,7 @@ export type MessageOf<T extends MessageType> = Extract<Message, { type: T }>;
 
 /** What reading gives: a message with what had to be left out of it, or the cause of its refusal. */
 export type Reading =
-  | { kind: "message"; message: Message; warnings: string[] }
+  | { kind: "message"; message: Message; warnings: Warning[] }
   /** `partial` is set when the text may only be cut short, as a file still being written is. */
   | { kind: "fault"; reason: string; from?: string; partial?: boolean };
 

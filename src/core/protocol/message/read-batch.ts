@@ -11,6 +11,7 @@ import { didYouMean, nearMiss } from "../text/suggest.ts";
 import { type Context, readField } from "./field-readers.ts";
 import { knownFields, type Pair } from "./known-fields.ts";
 import { ITEM_KEYS, itemKey } from "./message-keys.ts";
+import { describeWarning, type Warning } from "./warning.ts";
 
 /** The tasks of a batch, or nothing for an empty list. An item that cannot be made becomes a warning. */
 export function readBatch(value: unknown, context: Context, strict: boolean): NewTask[] | undefined {
@@ -20,19 +21,19 @@ export function readBatch(value: unknown, context: Context, strict: boolean): Ne
     throw new Misread(`the batch has ${items.length} tasks, and the limit is ${MAX_BATCH_TASKS}. Send it in parts.`);
   }
   const tasks: NewTask[] = [];
-  const refusals: string[] = [];
+  const refusals: Warning[] = [];
   for (const [index, item] of items.entries()) {
-    const warnings: string[] = [];
+    const warnings: Warning[] = [];
     const label = (): string => `item ${index + 1}${describe(item)}`;
     try {
       tasks.push(readItem(item, { ...context, warn: (warning) => warnings.push(warning) }, strict));
-      if (warnings.length > 0) context.warn(`${label()}: ${warnings.slice(0, 5).join(" ")}`);
+      if (warnings.length > 0) context.warn({ kind: "in-item", item: label(), warnings });
     } catch (error) {
       if (!(error instanceof Misread)) throw error;
-      refusals.push(`${label()} was not made: ${error.message}`);
+      refusals.push({ kind: "task-refused", item: label(), reason: error.message });
     }
   }
-  if (tasks.length === 0 && refusals.length > 0) throw new Misread(refusals.slice(0, 5).join(" "));
+  if (tasks.length === 0 && refusals.length > 0) throw new Misread(refusals.slice(0, 5).map(describeWarning).join(" "));
   for (const refusal of refusals) context.warn(refusal);
   return tasks.length > 0 ? tasks : undefined;
 }
@@ -43,7 +44,7 @@ function readItem(item: unknown, context: Context, strict: boolean): NewTask {
     const hint = didYouMean(key, ITEM_KEYS);
     if (strict) throw new Misread(`${cite(key)} is not a field of a task.${hint}`);
     slips.push(hint);
-    context.warn(`${cite(key)} is not a field of a task, so it was left out.${hint}`);
+    context.warn({ kind: "unknown-field", field: key, of: "task", known: ITEM_KEYS });
   });
   const task: Record<string, unknown> = {};
   for (const [key, value] of fields) {

@@ -20,6 +20,7 @@ import {
   TYPES_WITH_REF,
 } from "./message-keys.ts";
 import { readBatch } from "./read-batch.ts";
+import type { Warning } from "./warning.ts";
 import { writeMessage } from "./write-message.ts";
 
 /** What a file gives besides its header. */
@@ -39,8 +40,8 @@ export function readFields(fields: Record<string, unknown>): Reading {
 
 /** The reading of both files and values. */
 export function readPairs(pairs: readonly Pair[], file?: FileParts): Reading {
-  const warnings: string[] = [];
-  const warn = (warning: string): void => void warnings.push(warning);
+  const warnings: Warning[] = [];
+  const warn = (warning: Warning): void => void warnings.push(warning);
   let from = file?.sender;
   try {
     const named = pairs.find(([key]) => messageKey(key) === "from")?.[1];
@@ -48,7 +49,7 @@ export function readPairs(pairs: readonly Pair[], file?: FileParts): Reading {
     const fields = knownFields(pairs, messageKey, (key) => {
       const hint = didYouMean(key, MESSAGE_KEYS);
       if (!file) throw new Misread(`${cite(key)} is not a field of a message.${hint}`);
-      if (hint) warn(`${cite(key)} is not a field of a message, so it was left out.${hint}`);
+      if (hint) warn({ kind: "unknown-field", field: key, of: "message", known: MESSAGE_KEYS });
     });
     if (!from) throw new Misread('it has no sender. Add "from: <name>".');
     if (!isName(from)) throw new Misread(`from: ${cite(from)} is not a name. Give the agent's name alone.`);
@@ -78,7 +79,7 @@ function readValues(fields: Map<string, unknown>, context: Context): Record<stri
   for (const [key, value] of fields) {
     if (key === "type" || key === "from") continue;
     if (!KEYS_OF_TYPE.get(context.type)?.has(key)) {
-      if (!isIdle(key, value, fields)) context.warn(`${key} has no effect in a ${context.type}, so it was left out.`);
+      if (!isIdle(key, value, fields)) context.warn({ kind: "unused-field", field: key, type: context.type });
     } else if (key !== "body" && key !== "tasks") {
       const read = readField(key, value, context);
       if (read !== undefined) values[key] = read;

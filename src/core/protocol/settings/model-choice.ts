@@ -1,17 +1,10 @@
+import type { ModelChoice } from "../outcome-schema.ts";
 import { ABILITIES, isModel } from "./abilities.ts";
-import type { Alternative, ProviderName, Role, Via } from "./role.ts";
+import type { Alternative, Role, Via } from "./role.ts";
+
+export type { ModelChoice } from "../outcome-schema.ts";
 
 export const ALTERNATIVE_LISTS: Via["list"][] = ["fallback", "escalate"];
-
-/** What a turn runs on. */
-export interface ModelChoice {
-  provider: ProviderName;
-  /** Whose limits it draws on, such as `claude` or `claude with WORK_KEY`. Agents that share one are paused together. */
-  account: string;
-  model?: string;
-  /** Unset for the role's own. */
-  via?: Via;
-}
 
 /** The role as it runs on one of its alternatives. Provider-specific settings are not passed to another provider. */
 export function variantOf<R extends Role>(role: R, via?: Via): R {

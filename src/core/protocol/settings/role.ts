@@ -1,7 +1,11 @@
 import * as z from "zod/mini";
+import type { Via } from "../outcome-schema.ts";
+
+export type { Via } from "../outcome-schema.ts";
 
 export const PROVIDERS = ["claude", "codex", "gemini", "copilot", "acp", "command", "manual"] as const;
 export const PERMISSIONS = ["read-only", "edit", "auto", "sandbox", "bypass"] as const;
+export const AGENT_STATUSES = ["active", "benched", "retired"] as const;
 
 export type ProviderName = (typeof PROVIDERS)[number];
 export type Permissions = (typeof PERMISSIONS)[number];
@@ -51,7 +55,7 @@ export const roleSchema = z.strictObject({
   uses: z._default(z.array(z.string()), []),
   session: z._default(z.enum(["auto", "preserve", "fresh"]), "auto"),
   reports_to: z.optional(z.string()),
-  status: z._default(z.enum(["active", "benched", "retired"]), "active"),
+  status: z._default(z.enum(AGENT_STATUSES), "active"),
 });
 
 /** `name` is the folder's name in lower case; `text` is the Markdown below the front matter. */
@@ -61,9 +65,3 @@ export type Role = Omit<z.infer<typeof roleSchema>, "name"> & {
   /** Set on the role as it runs on one of its alternatives. */
   via?: Via;
 };
-
-/** An entry of a role's `fallback` or `escalate`. */
-export interface Via {
-  list: "fallback" | "escalate";
-  index: number;
-}

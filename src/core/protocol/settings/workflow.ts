@@ -9,7 +9,7 @@ const count = z.optional(z.int().check(z.positive()));
 /** A gate that stands for the config's gates and every check that it names. */
 export const ALL_CHECKS = "checks";
 
-const stageSchema = z.strictObject({
+export const stageSchema = z.strictObject({
   id: words,
   title: words,
   role: words,

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { MAX_BATCH_TASKS } from "../../../../src/core/protocol/limits.ts";
+import { describeWarning } from "../../../../src/core/protocol/message/warning.ts";
 import { clean, read } from "../reading.ts";
 
 const HEADER = "type: task-create\nsubject: Shop";
@@ -70,7 +71,7 @@ test("a bad item is named and the rest are made", () => {
     "tasks:\n- assignee: bob\n- title: A\n  gates: soon\n- title: B\n  due: 2026-13-01\n- title: C\n  key: 2\n- titel: D",
   );
   expect(reading.message.tasks).toEqual([{ title: "B" }]);
-  expect(reading.warnings.toSorted()).toEqual([
+  expect(reading.warnings.map(describeWarning).toSorted()).toEqual([
     expect.stringMatching(/^item 1 .* has no title/),
     expect.stringMatching(/^item 2 \("A"\) was not made: gates/),
     expect.stringMatching(/^item 3 \("B"\): due/),

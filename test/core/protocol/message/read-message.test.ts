@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { MAX_MESSAGE_BYTES } from "../../../../src/core/protocol/limits.ts";
 import { messageSchema } from "../../../../src/core/protocol/message/message.ts";
 import { readMessage } from "../../../../src/core/protocol/message/read-message.ts";
+import { describeWarning } from "../../../../src/core/protocol/message/warning.ts";
 import { clean, NAME, read, readText } from "../reading.ts";
 
 const FILE =
@@ -123,7 +124,7 @@ test.each([
 ])("%s is left out with a warning", (line, warning) => {
   const reading = read(`type: task-create\nsubject: x\n${line}`);
   expect(reading.message).toEqual(clean(read("type: task-create\nsubject: x")));
-  expect(reading.warnings).toEqual([expect.stringContaining(warning)]);
+  expect(reading.warnings.map(describeWarning)).toEqual([expect.stringContaining(warning)]);
 });
 
 test.each(
@@ -186,7 +187,8 @@ test("any header gives a valid message or a reason that is safe to print", () =>
   const holds = fc.property(type, fc.array(line, { maxLength: 3 }), line, (kind, lines, body) => {
     const reading = read(`type: ${kind}\n${lines.join("\n")}`, body);
     if (reading.kind === "message") expect(messageSchema.parse(reading.message)).toEqual(reading.message);
-    for (const text of reading.warnings ?? [reading.reason]) expect(text).toMatch(/^[^\p{Cc}]+[.?]$/u);
+    for (const text of reading.warnings?.map(describeWarning) ?? [reading.reason])
+      expect(text).toMatch(/^[^\p{Cc}]+[.?]$/u);
   });
   fc.assert(holds, { seed: 3, numRuns: 3000 });
 });
