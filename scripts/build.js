@@ -12,10 +12,12 @@ import { rawText } from "./raw-text.js";
 const root = fileURLToPath(new URL("..", import.meta.url));
 const dist = `${root}dist`;
 
+/** These share most of their code, so they are one file. */
+const MCP = ["@modelcontextprotocol/server", "@modelcontextprotocol/server/stdio"];
+
 /** Libraries that most commands never call. Each is a file of its own, loaded when an export is first used. */
 const ON_DEMAND = [
-  "@modelcontextprotocol/server",
-  "@modelcontextprotocol/server/stdio",
+  ...MCP,
   "@rgrove/parse-xml",
   "ajv",
   "ajv/dist/2020.js",
@@ -48,7 +50,8 @@ const common = {
 };
 
 const isBuiltIn = (name) => name.startsWith("node:");
-const chunk = (name) => `vendor/${name.replaceAll(/\W+/g, "-").replace(/^-/, "")}`;
+const hasOwnFile = (name) => !isBuiltIn(name) && !MCP.includes(name);
+const chunk = (name) => `vendor/${(MCP.includes(name) ? "mcp" : name).replaceAll(/\W+/g, "-").replace(/^-/, "")}`;
 
 const onDemand = {
   name: "on-demand",
@@ -96,7 +99,13 @@ await Promise.all([
   buildQueue(common),
   buildSandbox(common),
   buildPlugins(common),
-  build({ ...common, entryPoints: ON_DEMAND.filter((n) => !isBuiltIn(n)).map((n) => ({ in: n, out: chunk(n) })) }),
+  build({ ...common, entryPoints: ON_DEMAND.filter(hasOwnFile).map((n) => ({ in: n, out: chunk(n) })) }),
+  build({
+    ...common,
+    stdin: { contents: MCP.map((name) => `export * from "${name}";`).join("\n"), resolveDir: root },
+    outdir: undefined,
+    outfile: `dist/${chunk(MCP[0])}.cjs`,
+  }),
   buildMain(),
   build({ ...common, entryPoints: { "acp-client": "src/providers/acp/client.ts" } }),
   build({

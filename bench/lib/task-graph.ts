@@ -33,6 +33,17 @@ export function randomJobs({ seed, agents, tasks, seconds: [least = 0, most = 0]
   });
 }
 
+/** One agent for each chain. A chain is its tasks' seconds, and each task waits for the one before it. */
+export function chainedJobs(chains: number[][]): Job[] {
+  let count = 0;
+  return chains.flatMap((chain, n) =>
+    chain.map((seconds, link) => {
+      const needs = link > 0 ? [taskId(count)] : [];
+      return { id: taskId(++count), agent: `agent-${n + 1}`, seconds, needs };
+    }),
+  );
+}
+
 /** The seconds that the jobs take if a free agent starts its first ready one at once, and nothing else takes any time. */
 export function greedyMakespan(jobs: Job[]): number {
   const ends = new Map<string, number>();

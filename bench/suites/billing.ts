@@ -63,6 +63,7 @@ async function plain(items: number, groups: number[][], flags: string[] = []): P
 async function rounds(items: number, goal: string[]): Promise<{ work: number; all: number }> {
   const { p, model } = await start(items, ({ agent, task: ref, step, briefing }) => {
     const end = (message: object) => endTurn({ summary: "Done", messages: [{ ref, ...message }] });
+    if (!agent) return say("Ready.");
     if (agent === "reviewer")
       return step === 0 ? shell("npm test") : end({ type: "task-review", subject: "It works", verdict: "approve" });
     const item = Number(/## Your task.*?> (?:Add part (\d+)|\w)/s.exec(briefing)?.[1]);

@@ -1,6 +1,6 @@
 import { project, REPORT, script } from "../../test/support/project.ts";
-import { atMost, figure, type Options, printTable } from "../lib/table.ts";
-import { greedyMakespan, type Job, randomJobs } from "../lib/task-graph.ts";
+import { figure, type Options, printTable, ratioAtMost } from "../lib/table.ts";
+import { chainedJobs, greedyMakespan, type Job, randomJobs } from "../lib/task-graph.ts";
 import { median } from "../lib/timing.ts";
 import { writeMessages } from "../lib/workspace.ts";
 
@@ -11,21 +11,30 @@ sleep "$seconds"; mkdir -p done; echo "$ROUNDS_AGENT" > "done/$ROUNDS_TASK"; ${R
 
 export default async function schedule({ quick }: Options): Promise<void> {
   const rows = [];
-  for (const seed of quick ? [1] : [1, 2, 3]) {
-    const jobs = randomJobs({ seed, agents: 8, tasks: quick ? 16 : 40, seconds: quick ? [1, 2] : [1, 8] });
+  const chain = [3, 3, 3, 3];
+  const graphs = [
+    {
+      Graph: "Three chains of four 3 s tasks, and one of 12 s",
+      jobs: chainedJobs([chain, chain, chain, [12]]),
+      target: 1.08,
+    },
+    ...(quick ? [] : [1, 2, 3]).map((seed) => ({
+      Graph: `8 agents, 40 tasks, seed ${seed}`,
+      jobs: randomJobs({ seed, agents: 8, tasks: 40, seconds: [1, 8] }),
+      target: 1.15,
+    })),
+  ];
+  for (const { Graph, jobs, target } of graphs) {
     const ideal = greedyMakespan(jobs);
     const { seconds, inTurn, toDone, toStart } = await runAll(jobs);
-    const { Target, Met } = atMost(seconds / ideal, 1.15);
     rows.push({
-      Graph: `8 agents, ${jobs.length} tasks, seed ${seed}`,
+      Graph,
       Ideal: figure(ideal, " s"),
       Run: figure(seconds, " s"),
       "Turn beyond its sleep": figure(inTurn, " ms"),
       "End to done": figure(toDone, " ms"),
       "Ready to start": figure(toStart, " ms"),
-      Measured: `${(seconds / ideal).toFixed(2)}×`,
-      Target: Target.replace(/[\d.]+/, "1.15×"),
-      Met,
+      ...ratioAtMost(seconds / ideal, target),
     });
   }
   printTable(rows);

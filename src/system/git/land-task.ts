@@ -4,7 +4,7 @@ import { queued } from "../queued.ts";
 import { heads, ownRecord, recordBranch } from "./branches.ts";
 import { draftsUpTo, unresolvedIn } from "./drafts.ts";
 import { upgradeWorktrees } from "./folder/upgrade.ts";
-import { commitTree, mergeCommits, mergeTrees } from "./objects.ts";
+import { commitTree, type Merge, mergeCommits, mergeTrees } from "./objects.ts";
 import { fromProject } from "./paths.ts";
 import { listRefs, moveBranches } from "./refs.ts";
 import { isAncestor, type Repo } from "./repo.ts";
@@ -19,7 +19,7 @@ interface TaskWork {
 }
 
 export type Candidate =
-  | { kind: "merged"; commit: string; tree: string; base: string; work: TaskWork }
+  | { kind: "merged"; commit: string; tree: string; base: string; baseTree: string; work: TaskWork }
   | { kind: "conflict"; files: string[] }
   | { kind: "landed"; commit: string }
   /** The commit hooks have not passed all its work. */
@@ -44,14 +44,18 @@ export async function mergeCandidate(
   if (work) {
     const unresolved = unresolvedIn(work.message);
     if (unresolved.length > 0) return { kind: "conflict", files: unresolved };
-    const merge = await mergeCommits(repo, onto.commit, work.commit);
+    const merge: Merge =
+      work.parents === onto.commit
+        ? { kind: "clean", tree: work.tree }
+        : await mergeCommits(repo, onto.commit, work.commit);
     if (merge.kind === "conflict") return { kind: "conflict", files: fromProject(repo, merge.files) };
     if (merge.tree !== onto.tree) {
       if ((await draftsUpTo(repo, work.commit, branch)).length > 0) return { kind: "draft" };
       const text = trailerOf(work.message)?.task === task ? work.message : withTrailer(message, "Task", task);
       const parents = [onto.commit, ...(await mergedFromElsewhere(repo, branch, onto.commit))];
       const commit = await commitTree(repo, merge.tree, parents, text);
-      return { kind: "merged", commit, tree: merge.tree, base: onto.commit, work: { branch, commit: work.commit } };
+      const base = { base: onto.commit, baseTree: onto.tree };
+      return { kind: "merged", commit, tree: merge.tree, ...base, work: { branch, commit: work.commit } };
     }
   }
   const last = (await landingsOn(repo, goal)).find((landing) => landing.task === task);
@@ -117,12 +121,12 @@ export function noGoal(goal: string): Failure {
 }
 
 async function readTips(repo: Repo, branches: string[]) {
-  const format = "--format=%(refname:lstrip=2) %(objectname) %(tree) %(contents)%00";
+  const format = "--format=%(refname:lstrip=2)%0a%(objectname)%0a%(tree)%0a%(parent)%0a%(contents)%00";
   const entries = items(await git(repo.top, ["for-each-ref", format, ...branches.map(heads)]));
   return new Map(
     entries.map((entry) => {
-      const [branch, commit = "", tree = "", ...words] = entry.trimStart().split(" ");
-      return [branch, { commit, tree, message: words.join(" ") }];
+      const [branch, commit = "", tree = "", parents, ...lines] = entry.trimStart().split("\n");
+      return [branch, { commit, tree, parents, message: lines.join("\n") }];
     }),
   );
 }

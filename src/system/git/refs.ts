@@ -2,7 +2,7 @@ import { heads, savedBranch } from "./branches.ts";
 import { moveCheckout } from "./move-checkout.ts";
 import type { Head } from "./places.ts";
 import { type Repo, status } from "./repo.ts";
-import { git, gitFailure, items, tryGit } from "./run.ts";
+import { GitFailed, git, gitFailure, items, tryGit } from "./run.ts";
 import { withoutGc } from "./without-gc.ts";
 
 export interface Ref extends Head {
@@ -24,6 +24,13 @@ export async function listRefs(repo: Repo, ...names: string[]): Promise<Map<stri
 
 export const readBranch = async (repo: Repo, branch: string): Promise<Ref | undefined> =>
   (await listRefs(repo, heads(branch))).get(heads(branch));
+
+export async function resolveHead(repo: Repo, from: string): Promise<Head> {
+  const { code, stdout } = await tryGit(repo.top, ["rev-parse", `${from}^{commit}`, `${from}^{tree}`]);
+  if (code !== 0) throw new GitFailed(`${repo.top}: the branch ${from} is gone. Put it back, or reopen its task.`);
+  const [commit = "", tree = ""] = stdout.split("\n");
+  return { commit, tree };
+}
 
 export interface BranchMove {
   branch: string;

@@ -31,9 +31,9 @@ import {
   worktreesFolder,
   worktreeTop,
 } from "./places.ts";
-import { listRefs, moveBranches, moveOffBranch, type Ref, readBranch } from "./refs.ts";
+import { listRefs, moveBranches, moveOffBranch, type Ref, readBranch, resolveHead } from "./refs.ts";
 import type { Repo } from "./repo.ts";
-import { GitFailed, git, tryGit } from "./run.ts";
+import { GitFailed, git } from "./run.ts";
 import { unlinkNodeModules } from "./unrecorded.ts";
 
 export interface WorktreeOptions {
@@ -192,13 +192,6 @@ async function startOf(repo: Repo, { branch, from }: WorktreeOptions, refs: Map<
   recordBranch(repo, branch, { hooked: commit });
   if (await moveBranches(repo, "start task", [{ branch, to: commit }])) return { commit, tree };
   throw new GitFailed(`${branch} was made by something else while rounds was making it.`);
-}
-
-async function resolveHead(repo: Repo, from: string): Promise<Head> {
-  const { code, stdout } = await tryGit(repo.top, ["rev-parse", `${from}^{commit}`, `${from}^{tree}`]);
-  if (code !== 0) throw new GitFailed(`${repo.top}: the branch ${from} is gone. Put it back, or reopen its task.`);
-  const [commit = "", tree = ""] = stdout.split("\n");
-  return { commit, tree };
 }
 
 async function freeName(repo: Repo, branch: string, tip: Ref): Promise<void> {

@@ -55,13 +55,13 @@ export async function branchTarget(opening: Opening, task: Task, goal: string): 
   // Its branch has changes that no turn recorded, so the config's gates apply after all.
   if (merged && report?.changed === false) return notReady([{ kind: "change-detected", id }]);
 
-  const tip = merged?.base ?? heads(goal);
+  const tip = merged ? { commit: merged.base, tree: merged.baseTree } : heads(goal);
   const start =
     (isGoal(context.state, id) && ownRecord(repo, goal)?.base) ||
     (candidate.kind === "landed" ? `${candidate.commit}^` : tip);
   const before = await commitSubject(opening, start);
   const base = before.code.commit;
-  const work = await commitSubject(opening, merged?.commit ?? tip, base);
+  const work = await commitSubject(opening, merged ?? tip, base);
   return {
     kind: "ready",
     work,

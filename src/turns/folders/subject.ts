@@ -1,4 +1,5 @@
-import { git } from "../../system/git/run.ts";
+import type { Head } from "../../system/git/places.ts";
+import { resolveHead } from "../../system/git/refs.ts";
 import { snapshotCommit } from "../../system/git/snapshot.ts";
 import { queued } from "../../system/queued.ts";
 import type { CommandContext } from "../bot-command.ts";
@@ -28,15 +29,13 @@ export interface Opening<C extends CommandContext = Context> {
   signal: AbortSignal;
 }
 
+/** `ref` names a commit, or is one whose tree is known. */
 export async function commitSubject(
   { context, slot, signal }: Opening<CommandContext>,
-  ref: string,
+  ref: string | Head,
   base?: string,
 ): Promise<Required<Subject>> {
-  const repo = needRepo(context);
-  const [commit = ref, tree = ""] = (await git(repo.top, ["rev-parse", `${ref}^{commit}`, `${ref}^{tree}`])).split(
-    "\n",
-  );
+  const { commit, tree } = typeof ref === "string" ? await resolveHead(needRepo(context), ref) : ref;
   const code = { commit, base: base ?? commit };
   const folder = `_checks-${slot}`;
   const open = async () => ({
