@@ -53,6 +53,9 @@ export interface WorktreeRecord {
   /** The untracked files and folders that `setup` or a hook left, and when the newest of them last changed. */
   setUpFiles?: string[];
   setUpAt?: number;
+  /** In the bot's own: the tree that its ignored files were built from, and whether `setup` builds any. */
+  builtFrom?: string;
+  setUpBuilds?: boolean;
   /** The tracked files that they changed, and agents' instructions that were brought in, each with its digest. */
   placed?: Record<string, string>;
   /** Nested repositories and submodules with work that no commit can hold. */

@@ -10,6 +10,7 @@ import { queued } from "../queued.ts";
 import { heads, ownRecord, recordBranch, refuseIfShared, setAside } from "./branches.ts";
 import { saveWork } from "./commit-work.ts";
 import { copyFiles, filesToCopy } from "./copy-files.ts";
+import { noteBuildOutput, removeBuildOutput } from "./folder/build-output.ts";
 import { noteByProducts } from "./folder/by-products.ts";
 import { checkOut, showRepository, USERS_REFS } from "./folder/check-out.ts";
 import { copyGeneratedHooks } from "./folder/commit-hooks.ts";
@@ -47,6 +48,8 @@ export interface WorktreeOptions {
   setup?: string | ((path: string) => Promise<string | undefined>);
   /** Whether an agent will work there, and needs the project's instructions. By default, unless it is the bot's own. */
   forAgent?: boolean;
+  /** In the bot's own: build output is kept only if it is this tree's. By default, the tree of `from`. */
+  builtFrom?: string;
 }
 
 export interface Worktree {
@@ -80,6 +83,7 @@ export async function openWorktree(repo: Repo, options: WorktreeOptions): Promis
     const record = stays
       ? updateWorktree(top, await listDependencies(repo, top, before, head.tree))
       : await checkOut(repo, top, head, branch);
+    if (isBots(top)) await removeBuildOutput(repo, top, options.builtFrom ?? head.tree);
 
     const port = record.port ?? (await choosePort(() => listWorktrees(repo).map((other) => readWorktree(other)?.port)));
     // Record them before copying, so that a crash cannot leave a copy that counts as work.
@@ -133,6 +137,7 @@ export async function setUpWorktree(repo: Repo, path: string, setup: () => Promi
   await setup()
     .then(() => unlinkNodeModules(repo, top))
     .finally(() => noteByProducts(repo, top));
+  if (isBots(top)) await noteBuildOutput(repo, top);
   updateWorktree(top, { setUp: setUpDue });
 }
 

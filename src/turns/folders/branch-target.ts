@@ -66,7 +66,7 @@ export async function branchTarget(opening: Opening, task: Task, goal: string): 
     kind: "ready",
     work,
     before,
-    copyOf: async (tree) => commitSubject(opening, await commitTree(repo, tree, [base], "Throwaway"), base),
+    copyOf: async (tree) => commitSubject(opening, await commitTree(repo, tree, [base], "Throwaway"), base, work.tree),
     afterChecks: async () => work,
     // A task's own branch does not move once it has reported, but a goal's may.
     editedSince: async () => isGoal(context.state, id),

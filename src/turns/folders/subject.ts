@@ -29,17 +29,21 @@ export interface Opening<C extends CommandContext = Context> {
   signal: AbortSignal;
 }
 
-/** `ref` names a commit, or is one whose tree is known. */
+/**
+ * `ref` names a commit, or is one whose tree is known. A variant of the tree `builtFrom` keeps its build output, which
+ * one check may have made for the next.
+ */
 export async function commitSubject(
   { context, slot, signal }: Opening<CommandContext>,
   ref: string | Head,
   base?: string,
+  builtFrom?: string,
 ): Promise<Required<Subject>> {
   const { commit, tree } = typeof ref === "string" ? await resolveHead(needRepo(context), ref) : ref;
   const code = { commit, base: base ?? commit };
   const folder = `_checks-${slot}`;
   const open = async () => ({
-    cwd: await readyWorktree(context, { name: folder, from: commit }, signal),
+    cwd: await readyWorktree(context, { name: folder, from: commit, builtFrom }, signal),
     base: code.base,
   });
   return { tree, code, folder, open };
