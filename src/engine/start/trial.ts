@@ -2,12 +2,13 @@ import { type Check, hasPassed, labelOf } from "../../core/proof/test-result.ts"
 import { checkGate } from "../../core/protocol/gate.ts";
 import type { Refusal } from "../../system/sandbox/refusal.ts";
 import type { Context } from "../../turns/context.ts";
-import { commitSubject, whenFree } from "../../turns/folders/subject.ts";
+import { projectTree } from "../../turns/folders/in-place.ts";
+import { commitSubject, snapshotSubject, whenFree } from "../../turns/folders/subject.ts";
 import { SetupFailed } from "../../turns/folders/worktree.ts";
 import { baselineOf } from "../proof/baseline.ts";
-import type { CheckResult } from "../proof/run-check.ts";
+import { type CheckResult, runCheck } from "../proof/run-check.ts";
 import type { Cause, Obstacle } from "./obstacle.ts";
-import { extrasOf, remedyOf } from "./worktree-lacks.ts";
+import { extrasOf, neighboursMissed, remedyOf } from "./worktree-lacks.ts";
 
 /** The untouched code: the commit that a goal begins at, or the project's folder. */
 export type Untouched = { commit: string } | "project";
@@ -58,10 +59,14 @@ async function causeOf(
   if (result.refused.length > 0) return refusalIn(result);
   if (where !== "project" && repo && result.kind === "failed") {
     const extras = await extrasOf(repo, where.commit, config);
-    const sameFiles = extras.ignored.length + extras.uncommitted.length === 0;
-    // Rerun in the user's folder only if it could differ: it has extra files, or a path leads outside the project.
-    const worthAsking = !sameFiles || `${check.command} ${result.output}`.includes("../");
-    if (worthAsking && doesBetter(await baselineOf(context, check, "project", signal), result))
+    const ignored = neighboursMissed(repo, check.command, result.output);
+    if (ignored.length > 0) return { kind: "worktree-lacks", remedy: { kind: "unknown", ignored } };
+    // In a copy, as a check may write files and the user's folder must stay as it is.
+    const inCopy = async (): Promise<CheckResult> => {
+      const copy = snapshotSubject({ context, slot: 1, signal }, await projectTree(context));
+      return whenFree(context, copy, () => runCheck(context, check, copy, { signal }));
+    };
+    if (extras.ignored.length + extras.uncommitted.length > 0 && doesBetter(await inCopy(), result))
       return { kind: "worktree-lacks", remedy: await remedyOf(workspace.project, config, extras, result.output) };
   }
   return result.tests.length === 0 ? missingProgram(result.output) : undefined;

@@ -1,7 +1,9 @@
+import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Config } from "../../core/protocol/settings/config.ts";
 import { detectProject } from "../../system/detect/detect.ts";
 import { readOrEmpty } from "../../system/files/files.ts";
+import { isInside } from "../../system/files/folders.ts";
 import { fromProject } from "../../system/git/paths.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { git, items } from "../../system/git/run.ts";
@@ -36,6 +38,14 @@ export async function extrasOf(repo: Repo, commit: string, { copy }: Pick<Config
     git(repo.top, ["ls-tree", "-r", "--name-only", "-z", commit]).then((all) => new Set(fromProject(repo, items(all)))),
   ]);
   return { ignored, uncommitted: [...changed, ...untracked.filter((file) => !inCommit.has(file))] };
+}
+
+/** The paths beside the user's checkout that a check names, or misses in its output. No worktree has them beside it. */
+export function neighboursMissed({ top, project }: Repo, command: string, output: string): string[] {
+  const missed =
+    output.match(/^.*(ENOENT|no such file|cannot (find|open)|can.t (open|cd)|not (found|exist)).*/gim) ?? [];
+  const paths = [command, ...missed].join("\n").match(/(?<![\w./])(\.\.\/)+\w[\w./-]*/g) ?? [];
+  return [...new Set(paths)].filter((path) => !isInside(top, join(project, path)) && existsSync(join(project, path)));
 }
 
 /** The likeliest remedy for a check that fails in a worktree with this output. What the output names comes first. */

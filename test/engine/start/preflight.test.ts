@@ -29,6 +29,12 @@ const NODE = { "package.json": JSON.stringify({ scripts: { build: "mkdir dist &&
 test.each([
   ["an ignored file", { checks: { test: "cat local.json" } }, { "local.json": "" }, /copy:\s+\[?-? ?local\.json/],
   ["what a build makes", { checks: { test: "cat dist/a.js" } }, { ...NODE, "dist/a.js": "" }, /setup: npm run build/],
+  [
+    "a folder beside the project",
+    { checks: { test: "cat ../shared/a" } },
+    { "../shared/a": "" },
+    /lacks \.\.\/shared\/a/,
+  ],
   ["a program", { checks: { test: "no-such-runner" } }, {}, /Install no-such-runner/],
   ["a setup that works", { setup: "echo no registry; false" }, {}, /setup .* fails.*no registry.*--in-place/s],
 ])("a worktree that lacks %s stops the start, and says what mends it", async (_, config, files, remedy) => {
@@ -44,7 +50,7 @@ test("what is named mends it: here, taking uncommitted changes along", async () 
 });
 
 test("a red project stops nothing, and the user's folder is left alone", async () => {
-  const p = await withGoal({ checks: { test: "touch ran; test -e a.txt" } });
+  const p = await withGoal({ checks: { test: "touch ran; test -e a.txt" } }, { "local.json": "" });
   expect(await started(p)).toMatchObject({ ending: "finished", turns: 1 });
   expect(p.events("baseline-taken")).toMatchObject([{ baseline: { failing: [{ check: "test" }] } }]);
   expect(existsSync(p.at("ran"))).toBe(false);
