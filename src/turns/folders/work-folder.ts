@@ -104,7 +104,8 @@ export async function collectFolder(
     .catch(uncollected);
   if (collected.span) excludeFromHandTurns(context, turn, collected.span.after);
   if (reported || taken)
-    collected.fault ??= documentFault(context.state, task, workFolder.cwd) ?? (await codeFault(context, task));
+    collected.fault ??=
+      documentFault(context.state, task, workFolder.cwd) ?? (await codeFault(context, task, collected.span));
   if (!collected.fault || reported || !taken) return collected;
   context.store.fold();
   const now = context.state.tasks.get(task);
