@@ -1,6 +1,8 @@
 import { Failure } from "../../core/protocol/failure.ts";
+import { isFinished } from "../../core/protocol/task.ts";
 import { loadState } from "../../store/journal/history.ts";
 import type { Workspace } from "../../store/workspace.ts";
+import { readJson, writeJson } from "../../system/files/files.ts";
 import { repoOf } from "../fold.ts";
 import { land, planLanding } from "../land/land.ts";
 import { type ReportHead, reportHead } from "../report/report.ts";
@@ -50,11 +52,26 @@ export function describeLanding(landing: AutoLanding): string {
   }
 }
 
-/** Lands each goal that a run reports on, once the run has released the workspace's lock. */
-export async function landGoals(workspace: Workspace, summary: Summary): Promise<Summary> {
+const wantedPath = (workspace: Workspace): string => workspace.local("to-land.json");
+
+/** The goals that `--land` was given for. It holds, through any restart, until they are finished. */
+export const goalsToLand = (workspace: Workspace): string[] => readJson(wantedPath(workspace)) ?? [];
+
+export function wantLanded(workspace: Workspace, goals: string[], wanted: boolean): void {
+  const others = goalsToLand(workspace).filter((goal) => !goals.includes(goal));
+  if (goals.length > 0) writeJson(wantedPath(workspace), wanted ? [...others, ...goals] : others);
+}
+
+/** Lands these goals, once the run has released the workspace's lock. */
+export async function landGoals(workspace: Workspace, summary: Summary, goals: string[]): Promise<Summary> {
   const landings: AutoLanding[] = [];
-  for (const { id } of summary.reports) landings.push(await landVerified(workspace, id));
-  return { ...summary, landings, reports: summary.reports.map((report, n) => ({ ...report, ...landings[n]?.head })) };
+  for (const id of goals) {
+    const landing = await landVerified(workspace, id);
+    if (isFinished(landing.head.status)) wantLanded(workspace, [id], false);
+    landings.push(landing);
+  }
+  const headOf = (id: string) => landings.find(({ head }) => head.id === id)?.head;
+  return { ...summary, landings, reports: summary.reports.map((report) => ({ ...report, ...headOf(report.id) })) };
 }
 
 export const allLanded = ({ landings = [] }: Summary): boolean =>

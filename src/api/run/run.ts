@@ -1,4 +1,4 @@
-import { type State, workOf } from "../../core/board/state.ts";
+import { isOpen, type State, workOf } from "../../core/board/state.ts";
 import { parallelStarted } from "../../core/board/workflow/parallel.ts";
 import { EXIT, Failure } from "../../core/protocol/failure.ts";
 import { agendaOf } from "../../core/schedule/agenda.ts";
@@ -23,7 +23,7 @@ import { type Need, needsOf } from "../queries/needs.ts";
 import { looseRoleNotes } from "../team/loose-roles.ts";
 import { changesPolicy, confirmPowers, outsidePolicy } from "./consent.ts";
 import { keepAwake } from "./keep-awake.ts";
-import { allLanded, landGoals } from "./land-verified.ts";
+import { allLanded, goalsToLand, landGoals, wantLanded } from "./land-verified.ts";
 import { keepLastRun, type LastRun, readLastRun, reasonOf } from "./last-run.ts";
 import { leaveWaiting } from "./left-waiting.ts";
 import { type Live, trackLive } from "./live.ts";
@@ -58,7 +58,7 @@ export interface RunRequest {
   preflightMs?: number;
   /** Try a provider that is paused for its usage limit. */
   retryNow?: boolean;
-  /** Merge the goal into the user's branch if it ends `verified`. */
+  /** Merge the goal into the user's branch if it ends `verified`. False takes back what an earlier run was told. */
   land?: boolean;
   /** Follow the pull requests of its goals. */
   watch?: boolean;
@@ -118,9 +118,19 @@ export async function run(workspace: Workspace, request: RunRequest, observer: R
     return observer.ask?.(needs) ?? false;
   };
 
+  const inScope = (request.task ? [request.task] : [...start.tasks.keys()].filter((id) => isOpen(start, id))).flatMap(
+    (id) => workOf(start, id).root ?? [],
+  );
+  if (request.land !== undefined) wantLanded(workspace, [...new Set(inScope)], request.land);
+  const toLand = goalsToLand(workspace).filter(
+    (id) => !request.step && (request.task ? inScope.includes(id) : workOf(start, id).root === id),
+  );
+
   let ran: Ran;
   try {
     for (const note of looseRoleNotes(workspace)) context.note(note);
+    if (!request.land && toLand.length > 0)
+      context.note(`${toLand.join(", ")} will be landed if verified, as you asked earlier. To cancel that: --no-land`);
     await confirmPowers(context, request, observer);
     guardUsersKeys();
     exemptLocalState(workspace);
@@ -167,8 +177,9 @@ export async function run(workspace: Workspace, request: RunRequest, observer: R
     tracker.close();
     context.store.journal.close();
   }
-  if (request.land && ran.ending.kind !== "interrupted" && ran.ending.kind !== "failed") {
-    ran.summary = await landGoals(workspace, ran.summary);
+  if ((request.land || toLand.length > 0) && ran.ending.kind !== "interrupted" && ran.ending.kind !== "failed") {
+    const reported = request.land ? ran.summary.reports.map(({ id }) => id) : [];
+    ran.summary = await landGoals(workspace, ran.summary, [...new Set([...toLand, ...reported])]);
     if (!allLanded(ran.summary)) ran.exitCode ||= EXIT.waiting;
   }
   await notifier?.ended(ran.ending, ran.summary);

@@ -18,6 +18,7 @@ export interface DeliveryFlags {
 export const withDeliveryOptions = (command: Command): Command =>
   command
     .addOption(new Option("--land", "merge the goal into your branch if it ends verified").conflicts(["pr", "watch"]))
+    .option("--no-land", "take back the --land of a run that was cut short")
     .addOption(new Option("--pr", "push the finished goal, and open a pull request on GitHub").conflicts("inPlace"))
     .addOption(
       new Option("--push-workflows", "with --pr: push the goal's changes to GitHub Actions too").implies({ pr: true }),
