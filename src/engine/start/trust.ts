@@ -5,11 +5,13 @@ import { sandboxGrants } from "../../core/protocol/settings/sandbox.ts";
 import { PLUGINS, pluginPowers } from "../../store/plugins.ts";
 import type { Settings } from "../../store/settings.ts";
 import { CONFIG, type Workspace } from "../../store/workspace.ts";
+import { detectProject } from "../../system/detect/detect.ts";
 import { digest } from "../../system/files/digest.ts";
 import { readJson, replaceFile, writeJson } from "../../system/files/files.ts";
 import { userStateFolder } from "../../system/files/folders.ts";
 import { changedByOthers } from "../../system/git/foreign.ts";
 import type { Repo } from "../../system/git/repo.ts";
+import { hasSandbox } from "../../turns/permissions.ts";
 
 /** Stored outside the project, so that a clone cannot supply it. */
 interface Trust {
@@ -25,6 +27,8 @@ export interface Untrusted {
 
 export const markMadeHere = (workspace: Workspace): void => replaceFile(workspace.local("made-here"), "");
 
+const isMadeHere = (workspace: Workspace): boolean => existsSync(workspace.local("made-here"));
+
 /** The commands and wider permissions that came by clone, pull or copy, and that the user has yet to confirm. */
 export async function untrustedPowers(
   workspace: Workspace,
@@ -33,17 +37,24 @@ export async function untrustedPowers(
 ): Promise<Untrusted | undefined> {
   const path = join(userStateFolder(), "trust", `${digest(workspace.root)}.json`);
   const trust = readJson<Trust>(path);
-  const all = [...powersOf(settings), ...pluginPowers(workspace)];
+  const all = [...powersOf(settings), ...pluginPowers(workspace), ...(await detectedSetup(workspace, settings, repo))];
   const powers = all.filter((power) => !trust?.powers.includes(power));
   if (powers.length === 0) return undefined;
 
   const files = [CONFIG, PLUGINS, ...settings.agents.map(({ folder }) => `agents/${folder}/role.md`)];
   const commit = repo && (await changedByOthers(repo, files));
   const confirm = (): void => writeJson(path, { powers: all, commit } satisfies Trust);
-  const isOwn = commit ? commit === trust?.commit : trust !== undefined || existsSync(workspace.local("made-here"));
+  const isOwn = commit ? commit === trust?.commit : trust !== undefined || isMadeHere(workspace);
   if (!isOwn) return { powers, confirm };
   confirm();
   return undefined;
+}
+
+/** With no `setup` in the config a worktree gets the detected one, which runs the project's install scripts. */
+async function detectedSetup(workspace: Workspace, { config }: Settings, repo?: Repo): Promise<string[]> {
+  if (!repo || config.setup !== undefined || isMadeHere(workspace)) return [];
+  const { setup } = await detectProject(workspace.project);
+  return setup && !hasSandbox(config) ? [`setup (detected): ${setup}`] : [];
 }
 
 /** All that the workspace would run or allow beyond the defaults, a line for each. */

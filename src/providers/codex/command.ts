@@ -95,6 +95,7 @@ function shellVariables({ sandbox }: Launch, extras: Extras): Record<string, unk
   return {
     "shell_environment_policy.exclude": withheldVariables({ ...process.env, ...extras.env }, sandbox.passEnv),
     "shell_environment_policy.set.PATH": sandbox.env.PATH,
+    "shell_environment_policy.set.npm_config_userconfig": sandbox.env.npm_config_userconfig,
   };
 }
 

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import type { SandboxGrants } from "../../core/protocol/settings/sandbox.ts";
@@ -7,6 +7,7 @@ import { ifPossible } from "../files/files.ts";
 import { isInside, realPath } from "../files/folders.ts";
 import { packageCaches } from "./caches.ts";
 import { credentialFiles } from "./credentials.ts";
+import { type NpmLogin, npmLogin } from "./npm-login.ts";
 import { makePlaceholders, removePlaceholders } from "./placeholders.ts";
 import { isLoopback } from "./prelude.ts";
 import { registryHosts } from "./registries.ts";
@@ -32,6 +33,8 @@ export interface SandboxPolicy {
   passEnv: string[];
   /** Set inside the sandbox only, since a `PATH` into the work folder must not choose the programs that start it. */
   env: Record<string, string>;
+  /** Set if the `.npmrc` is among the hidden files. */
+  npmLogin?: NpmLogin;
   /** Missing paths that get an empty placeholder while the sandbox is open. */
   placeholders?: string[];
 }
@@ -53,6 +56,8 @@ export interface PolicyRequest {
 
 const TMP_PREFIX = "rounds-box-";
 
+const npmrcIn = (tmp: string): string => join(tmp, ".npmrc");
+
 /** Has no side effects. `openFolders` creates the folders that the policy names. */
 export function sandboxPolicy(request: PolicyRequest): SandboxPolicy {
   const { project, grants, writesFolder } = request;
@@ -61,7 +66,11 @@ export function sandboxPolicy(request: PolicyRequest): SandboxPolicy {
   const granted = grants.write.map((path) => realPath(resolve(project, path.replace(/^~(?=\/|$)/, homedir()))));
   const extra = (request.write ?? []).map(realPath);
   const write = [tmp, ...extra, ...(writesFolder ? [area.top, ...packageCaches(), ...granted] : [])];
+  const login = npmLogin();
+  const withheld = login && !granted.includes(login.file) ? login : undefined;
   const readOnly = [...area.readOnly, ...request.protect.map(realPath), ...(writesFolder ? [] : [area.top])];
+  // A grant only shows it: its settings name programs that npm would run outside the sandbox.
+  if (login && !withheld) readOnly.push(login.file);
   const isOwn = (socket: string): boolean =>
     socket.includes(`/${TMP_PREFIX}`) || (!area.inPlace && isInside(area.top, socket));
   return {
@@ -70,12 +79,17 @@ export function sandboxPolicy(request: PolicyRequest): SandboxPolicy {
     write,
     // The sandbox would put a placeholder where a read-only path is missing.
     readOnly: [...new Set(readOnly)].filter(existsSync),
-    hidden: credentialFiles().filter((path) => !granted.includes(path)),
+    hidden: [...credentialFiles().filter((path) => !granted.includes(path)), ...(withheld ? [withheld.file] : [])],
+    npmLogin: withheld,
     sockets: hostSockets().filter((socket) => !isOwn(socket)),
     hosts: [...new Set([...registryHosts(project), ...grants.domains])],
     passEnv: grants.env,
-    // Node's own fetch takes the proxy only if told to, and some versions then warn at every start.
-    env: { ...(grants.domains.some((host) => !isLoopback(host)) && { NODE_USE_ENV_PROXY: "1" }), ...request.env },
+    env: {
+      // Node's own fetch takes the proxy only if told to, and some versions then warn at every start.
+      ...(grants.domains.some((host) => !isLoopback(host)) && { NODE_USE_ENV_PROXY: "1" }),
+      ...(withheld && { npm_config_userconfig: npmrcIn(tmp), NPM_CONFIG_USERCONFIG: npmrcIn(tmp) }),
+      ...request.env,
+    },
   };
 }
 
@@ -90,6 +104,7 @@ export function openFolders(policy: SandboxPolicy): void {
   removeFolder(policy.tmp);
   // Not recursive, so that it fails if another user has taken the name.
   mkdirSync(policy.tmp, { mode: 0o700 });
+  if (policy.npmLogin) writeFileSync(npmrcIn(policy.tmp), policy.npmLogin.settings);
   for (const folder of policy.write) ifPossible(() => mkdirSync(folder, { recursive: true }));
   makePlaceholders(policy.placeholders ?? []);
 }

@@ -16,6 +16,8 @@ export type Refusal =
   | { kind: "loopback"; port?: number }
   /** A service's Unix socket, such as Docker's. */
   | { kind: "socket"; path: string }
+  /** The registry login in this file. */
+  | { kind: "login"; file: string }
   | { kind: "variable"; name: string };
 
 const DENIED_HOST = /deny network-outbound (\S+):(\d+) /g;
@@ -33,7 +35,7 @@ const REGISTRY_LOGIN = /^(NPM|NODE_AUTH|YARN|BUN|PIP|UV|POETRY|CARGO)_/i;
 /** Reads the output of a failed command. The OS reports a refusal only to the program, so its errors are the evidence. */
 export function refusalsIn(output: string, policy: SandboxPolicy): Refusal[] {
   const all = [...hostsIn(output, policy), ...socketsIn(output, policy), ...loopbacksIn(output, policy)];
-  all.push(...pathsIn(output, policy), ...variablesIn(output, policy));
+  all.push(...pathsIn(output, policy), ...variablesIn(output, policy), ...loginsIn(output, policy));
   return [...new Map(all.map((refusal) => [JSON.stringify(refusal), refusal])).values()];
 }
 
@@ -52,6 +54,8 @@ export function grantFor(refusal: Refusal): SandboxGrant | undefined {
       return refusal.port ? { key: "domains", value: `localhost:${refusal.port}` } : undefined;
     case "path":
       return refusal.folder ? { key: "write", value: refusal.folder } : undefined;
+    case "login":
+      return { key: "write", value: refusal.file };
     case "variable":
       return { key: "env", value: refusal.name };
     case "socket":
@@ -70,6 +74,8 @@ export function describeRefusal(refusal: Refusal): string {
       return `a write to ${refusal.path}`;
     case "socket":
       return `the socket ${refusal.path}`;
+    case "login":
+      return `the login in ${refusal.file}`;
     case "variable":
       return `the variable ${refusal.name}`;
   }
@@ -127,7 +133,19 @@ function folderToOpen(path: string, { readOnly, hidden }: SandboxPolicy): string
   const checkouts = readOnly.filter((kept) => kept.endsWith("/.git")).map(dirname);
   if ([home, ...readOnly, ...hidden].some((kept) => isInside(folder, kept))) return undefined;
   if (checkouts.some((checkout) => checkout !== home && isInside(checkout, folder))) return undefined;
-  return isInside(home, folder) ? `~/${relative(home, folder)}` : folder;
+  return fromHome(folder);
+}
+
+function fromHome(path: string): string {
+  const home = realPath(homedir());
+  return isInside(home, path) ? `~/${relative(home, path)}` : path;
+}
+
+/** To a stranger, npm's own registry answers that a private package, which always has a scope, does not exist. */
+function loginsIn(output: string, { npmLogin }: SandboxPolicy): Refusal[] {
+  const needsLogin =
+    /\b(E40[13]|ENEEDAUTH|ERR_PNPM_FETCH_40[13])\b|401 Unauthorized|(404|Not found).*\/@[\w.-]+(%2f|\/)|\/@[\w.-]+(%2f|\/).*(404|Not found)/i;
+  return npmLogin && needsLogin.test(output) ? [{ kind: "login", file: fromHome(npmLogin.file) }] : [];
 }
 
 function variablesIn(output: string, { passEnv }: SandboxPolicy): Refusal[] {

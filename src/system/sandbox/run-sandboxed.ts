@@ -43,6 +43,8 @@ export async function runSandboxed(
       ...Object.fromEntries(policy.passEnv.map((name) => [name, process.env[name]])),
       ...options.env,
       TMPDIR: own,
+      // A first-level bash whose input is a socket takes itself for a remote login, and runs ~/.bashrc.
+      SHLVL: "2",
       // The library sets the line's TMPDIR to this.
       CLAUDE_CODE_TMPDIR: policy.tmp,
     };

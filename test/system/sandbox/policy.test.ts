@@ -161,3 +161,20 @@ sandboxTest("a failed command says what was refused, and the narrow grant opens 
   if (onLinux) expect((await run(direct)).refused).toEqual([{ kind: "loopback", port }]);
   expect((await run(direct, { domains: [grantFor({ kind: "loopback", port }).value] })).kind).toBe("passed");
 });
+
+sandboxTest("npm gets its settings without the login, which a grant shows read-only", async () => {
+  const { home, run } = machine();
+  put(join(home, ".npmrc"), "@corp:registry=https://a.test/\n//a.test/:_authToken=planted-npm\n");
+  put(join(home, ".bashrc"), "export PAY_TOKEN='planted-9f8e7d'\n");
+  put(join(home, ".profile"), "export EDITOR=vi\n");
+  const { output } = await run(
+    'npm config get @corp:registry; cat ~/.npmrc ~/.bashrc ~/.profile "$npm_config_userconfig"',
+  );
+  expect(output).toMatch(/^https:\/\/a\.test\/.*EDITOR=vi/s);
+  expect(output).not.toContain("planted");
+
+  const { refused } = await run("echo npm error code E401; false");
+  expect(refused.map(grantFor)).toEqual([{ key: "write", value: "~/.npmrc" }]);
+  const granted = await run("cat ~/.npmrc; echo x >> ~/.npmrc", { write: ["~/.npmrc"] });
+  expect([granted.kind, granted.output]).toEqual(["failed", expect.stringContaining("planted-npm")]);
+});
