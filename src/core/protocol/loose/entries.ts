@@ -2,14 +2,7 @@ import { cite } from "../text/plain-text.ts";
 import { Misread } from "./misread.ts";
 import { commaParts, inside, QUOTED, withoutComment } from "./scan.ts";
 import { unquote } from "./text.ts";
-import { hasContent, indentOf, Written } from "./written.ts";
-
-export interface Entry {
-  key: string;
-  value: Written;
-  /** The line of the key. An alias has its value elsewhere. */
-  line: number;
-}
+import { type Entry, hasContent, indentOf, Written } from "./written.ts";
 
 /** Returns something for a key that the reader expects here. */
 export type Known = (key: string) => unknown;
@@ -19,16 +12,20 @@ const BULLET = /^-(?:\s|$)/;
 
 /** The value as a map, in block or flow style. A `known` key is found even if it is indented badly or has no space after it. */
 export function entriesOf(value: Written, known: Known = () => false): Entry[] {
-  const found = flowEntries(value, known) ?? blockEntries(value, known);
+  const found = ownEntries(value, known);
   const entries = found.map((entry) => ({ ...entry, value: value.source.resolve(entry.value) }));
   if (!entries.some(({ key }) => key === "<<")) return entries;
   const own = entries.filter(({ key }) => key !== "<<");
-  const merged = entries.flatMap((entry) => (entry.key === "<<" ? ownEntries(entry.value, known) : []));
+  const merged = entries.flatMap((entry) =>
+    entry.key === "<<" ? (entry.value.parsed?.items ?? [entry.value]).flatMap((map) => ownEntries(map, known)) : [],
+  );
   const keys = new Set(own.map(({ key }) => key));
-  return [...merged.filter(({ key }) => !keys.has(key)), ...own];
+  // Of several merged maps, the first to have a key wins.
+  return [...merged.filter(({ key }) => !keys.has(key) && keys.add(key)), ...own];
 }
 
-const ownEntries = (value: Written, known: Known): Entry[] => flowEntries(value, known) ?? blockEntries(value, known);
+const ownEntries = (value: Written, known: Known): Entry[] =>
+  value.parsed?.entries ?? flowEntries(value, known) ?? blockEntries(value, known);
 
 /** The key that a line starts with, and what follows its colon. */
 export function splitKey(line: string, known: Known): [key: string, head: string] | undefined {

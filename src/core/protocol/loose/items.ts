@@ -7,12 +7,12 @@ export const ITEM = /^\s*(?:[-*+•]|\d{1,4}[.)])(?:\s+|$)/;
 
 /** The value as a list in block or flow style, or nothing if it is neither. */
 export function itemsOf(value: Written): Written[] | undefined {
-  return (flowItems(value) ?? blockItems(value))?.map((item) => value.source.resolve(item));
+  return (value.parsed?.items ?? flowItems(value) ?? blockItems(value))?.map((item) => value.source.resolve(item));
 }
 
 /** A list's item as a value that can hold entries: the first of them stands on the line of the dash. */
 export function asMap(item: Written): Written {
-  if (!hasContent(item.head) || item.head.startsWith("{")) return item;
+  if (item.parsed?.entries || !hasContent(item.head) || item.head.startsWith("{")) return item;
   const margin = " ".repeat(item.column);
   return new Written("", [margin + item.head, ...item.rest], item.line - 1, item.source);
 }

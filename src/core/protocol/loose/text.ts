@@ -7,7 +7,8 @@ const BLOCK = /^([|>][-+\d]{0,2})(?:\s+#.*)?$/;
 
 /** The value as text: what YAML makes of it if it is quoted or a block, and otherwise the characters that stand there. */
 export function textOf(value: Written, hashes: "literal" | "comments"): string {
-  const { head, rest } = value;
+  const { head, rest, parsed } = value;
+  if (parsed?.text !== undefined) return parsed.text;
   const style = rest.length > 0 ? BLOCK.exec(head)?.[1] : undefined;
   if (style) return blockText(style, rest);
   const quotation = WHOLLY_QUOTED.exec(value.raw.trim())?.[1];

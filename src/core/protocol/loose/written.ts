@@ -1,11 +1,28 @@
 import { MAX_ALIASES, MAX_MESSAGE_BYTES } from "../limits.ts";
 import { Misread } from "./misread.ts";
 
+export interface Entry {
+  key: string;
+  value: Written;
+  /** The line of the key. An alias has its value elsewhere. */
+  line: number;
+}
+
+/** A value as the `yaml` library read it: as text, a list or a map. The readers prefer this to the raw text. */
+export interface Parsed {
+  text?: string;
+  items?: Written[];
+  entries?: Entry[];
+}
+
 /**
  * The raw text of a value in a YAML-like file. YAML infers types from the text, and so misreads `[API] add` and `1.10`.
  * Here the caller says which type it expects: text, a list, a map or data.
  */
 export class Written {
+  /** Set in a settings file that is valid YAML. */
+  parsed?: Parsed;
+
   constructor(
     /** What follows the key or the dash on its own line. */
     readonly head: string,
@@ -44,6 +61,7 @@ class Source {
   constructor(private readonly lines: string[]) {}
 
   resolve(value: Written): Written {
+    if (value.parsed) return value;
     if (value.head[0] === "&") return this.anchor(value);
     const target = this.anchors?.get(/^\*([\w-]+)(?:\s+#.*)?$/.exec(value.head)?.[1] ?? "");
     if (!target) return value;

@@ -1,10 +1,10 @@
 import { Failure } from "../failure.ts";
-import { type Entry, entriesOf } from "../loose/entries.ts";
+import { entriesOf } from "../loose/entries.ts";
 import { itemsOf } from "../loose/items.ts";
 import { Misread } from "../loose/misread.ts";
 import { withoutComment } from "../loose/scan.ts";
 import { textOf } from "../loose/text.ts";
-import { hasContent, indentOf, type Written, written } from "../loose/written.ts";
+import { type Entry, hasContent, indentOf, type Written, written } from "../loose/written.ts";
 import { frontMatter } from "../text/front-matter.ts";
 import { cleanLineEnds } from "../text/plain-text.ts";
 import { squash } from "../text/words.ts";
@@ -73,7 +73,7 @@ function set(lines: string[], path: string[], value: unknown, margin = 0): strin
 
 function within(old: string[], entry: Entry, path: string[], value: unknown, indent: number): string[] {
   const head = withoutComment(entry.value.head);
-  if (head === "") return [old[0] ?? "", ...set(old.slice(1), path, value, indent + 2)];
+  if (!hasContent(head)) return [old[0] ?? "", ...set(old.slice(1), path, value, indent + 2)];
   const children = /^(?:null|~)$/i.test(head) ? [] : asBlock(entriesOf(entry.value), indent + 2);
   return [keyLine(entry.key, indent) + comment(old[0] ?? "", entry.value), ...set(children, path, value, indent + 2)];
 }

@@ -13,6 +13,9 @@ export function readConfig(text: string): Config {
   const read = readSettings(text, configSchema, "bot/config.yaml", {
     finish(config, refuse) {
       const checks = renamed(config.checks ?? {}, "checks", refuse, (name) => name.toLowerCase());
+      // An empty command would pass, and the work would count as verified.
+      for (const [name, command] of Object.entries(config.checks ?? {}))
+        if (!command.trim()) refuse(["checks", name], `checks.${name} has no value. Give it one, or remove the line.`);
       const providers = renamed(config.providers, "providers", refuse, (name) => {
         const provider = vocabulary(PROVIDERS)(name);
         return (

@@ -1,11 +1,10 @@
 import type * as z from "zod/mini";
 import { Failure } from "../failure.ts";
 import { Misread } from "../loose/misread.ts";
-import { written } from "../loose/written.ts";
 import { cleanFile } from "../text/plain-text.ts";
+import { readYaml } from "./read-yaml.ts";
 import { type Path, pathKey, pathName } from "./settings-path.ts";
 import { settingValue, type Walk } from "./settings-values.ts";
-import { withoutYamlComments } from "./yaml-comments.ts";
 
 /** Throws a `Failure` that names the line of the value at `path`. */
 export type Refuse = (path: Path, fault: string) => never;
@@ -36,12 +35,7 @@ export function readSettings<T>(
     throw new Misread(fault, lines.findLast(Boolean));
   };
   try {
-    const given = settingValue(
-      written(withoutYamlComments(settingsLines(text, firstLine)), firstLine),
-      schema,
-      [],
-      walk,
-    );
+    const given = settingValue(readYaml(settingsLines(text, firstLine), firstLine), schema, [], walk);
     const parsed = schema.safeParse(given, { reportInput: true });
     if (parsed.success) return finish ? finish(parsed.data, refuse) : parsed.data;
     const issue = parsed.error.issues[0] as z.core.$ZodIssue;

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { parse } from "yaml";
 import { readConfig } from "../../../../src/core/protocol/settings/read-config.ts";
 
 test.each(["", "# all comments\n", "---\n", "{}", "checks:\nlimits:\ngates: null\n"])(
@@ -44,6 +45,42 @@ test.each([
 });
 
 test.each([
+  "checks: #the usual ones\n  test: npm test #quick",
+  "setup: #none yet\nparallel: 2",
+  "allow: #why\n  - Edit #1\n  #2 is gone\n  - 'Bash(a)' #3",
+  "setup: |2\n    indented\n  less\n",
+  "setup: |+\n  make\n\nparallel: 2",
+  "setup: >-\n  make\n  all\n# a comment\nparallel: 2",
+  'setup: "a\\tb\\u00e9 \\\n  c"',
+  "setup: !!str make",
+  "checks:\n  ? test\n  : make",
+  "checks: &unused\n  test: &test make\nsetup: *test",
+  "providers:\n  claude: &a {args: [a], env: {A: b}}\n  codex: &b {args: [b], path: b}\n  gemini:\n    <<: [*a, *b]",
+  "providers:\n  claude:\n    env: &env {A: b}\n  codex: &codex\n    env: *env\n  gemini: *codex",
+  "copy: [a, #first\n  'b, c', #second\n]",
+])("valid YAML means what it does elsewhere: %j", (text) => {
+  const expected = Object.entries(parse(text, { merge: true })).filter(([, value]) => value !== null);
+  expect(readConfig(text)).toMatchObject(Object.fromEntries(expected));
+  if (text.includes("none yet")) expect(readConfig(text).setup).toBeUndefined();
+});
+
+test.each([
+  ["checks:\n  test: ! grep -q TODO a", { checks: { test: "! grep -q TODO a" } }],
+  ["checks:\n  test: [ -f a ] #why", { checks: { test: "[ -f a ]" } }],
+  ["allow: [Bash(echo a, b), Edit]", { allow: ["Bash(echo a, b)", "Edit"] }],
+  ["copy:\n- a\n - b", { copy: ["a", "b"] }],
+  ["copy:\n- *.pem #keys\n- !keep.pem", { copy: ["*.pem", "!keep.pem"] }],
+  ["checks: {test: x}\ngates: [check: test]", { gates: ["check:test"] }],
+  ["checks: {test: x}\ngates:\n- check: test #why", { gates: ["check:test"] }],
+  ["limits: {turns:5}", { limits: { turns: 5 } }],
+  ["limits:\n  turns:5\n  tokens:6", { limits: { turns: 5, tokens: 6 } }],
+  ["setup: make\n  parallel:2", { setup: "make", parallel: 2 }],
+])("what YAML would misread is read leniently, and the rest of the file is still YAML: %j", (text, config) => {
+  expect(readConfig(text)).toMatchObject(config);
+  if (!("setup" in config)) expect(readConfig(`${text}\ntests:\n- a b #why`).tests).toEqual(["a b"]);
+});
+
+test.each([
   ["\nparalel: 2", ':2: "paralel" is not a setting. Did you mean "parallel"?'],
   ["budget_usd: 5", ':1: "budget_usd" is not a setting here. It belongs under "limits".'],
   ["limits:\n\tturns: 2", ":2: this line is indented with a tab"],
@@ -54,6 +91,7 @@ test.each([
   ["parallel: 1\nparallel: 2", ":2: parallel is already set on line 1"],
   ["checks: npm test", ':1: "npm test" is not of the form'],
   ["checks:\n  test:", ":2: checks.test has no value"],
+  ["checks:\n  test: |\nparallel: 2", ":2: checks.test has no value"],
   ["checks:\n  test: [npm, test]", ":2: checks.test must be one command"],
   ["checks:\n  test: npm test\n    lint: npm run lint", ':3: "lint: npm run lint" is indented more'],
   ["setup:\n  - npm ci\n  - make", ":1: setup must be one command"],
