@@ -21,6 +21,8 @@ export interface Workspace {
   path(...parts: string[]): string;
   /** A path in the local state, which stays on this machine: in the git directory, or without git in `.local`. */
   local(...parts: string[]): string;
+  /** The cache for `registriesOf`. */
+  registries?: string[];
 }
 
 export class NoWorkspace extends Failure {}

@@ -7,6 +7,7 @@ import { NO_GRANTS, sandboxGrants } from "../core/protocol/settings/sandbox.ts";
 import { TOOLCHAIN_RULES } from "../providers/access/toolchain-rules.ts";
 import { commandRule, toolOf } from "../providers/claude/rules.ts";
 import type { Launch } from "../providers/launch.ts";
+import { registriesOf } from "../store/registries.ts";
 import type { Workspace } from "../store/workspace.ts";
 import { isInside } from "../system/files/folders.ts";
 import { sandboxPolicy } from "../system/sandbox/policy.ts";
@@ -42,7 +43,16 @@ export function accessFor(
   // Checks need to write, so a read-only turn that has checks gets a writable folder, and may run no other command.
   const writesFolder = permissions === "sandbox" || checks.length + allow.length > 0;
   const owner = workspace.local("agents", role.name);
-  const sandbox = sandboxPolicy({ cwd, project: workspace.project, grants, protect, owner, writesFolder, env });
+  const sandbox = sandboxPolicy({
+    cwd,
+    project: workspace.project,
+    registries: registriesOf(workspace),
+    grants,
+    protect,
+    owner,
+    writesFolder,
+    env,
+  });
   const outsideChecks = Object.entries(config.checks).filter(([name]) => grants.outside.includes(checkGate(name).name));
   const outside = [
     ...(permissions === "sandbox" ? grants.outside.filter((entry) => toolOf(entry) === "Bash") : []),

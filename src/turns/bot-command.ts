@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { EXIT, Failure } from "../core/protocol/failure.ts";
 import { NO_GRANTS, sandboxGrants } from "../core/protocol/settings/sandbox.ts";
+import { registriesOf } from "../store/registries.ts";
 import { digest } from "../system/files/digest.ts";
 import { folderEnvironment } from "../system/git/folder-environment.ts";
 import { runShell, type ShellOptions } from "../system/process/supervise.ts";
@@ -58,7 +59,15 @@ export async function runBotCommand(
     if (outside || grants.outside.includes(as) || !hasSandbox(config))
       return { ...(await runShell(line, { ...options, env: { ...env, ...mark } })), refused: [] };
     const where = { cwd, project: workspace.project, protect: protectedFolders(workspace, cwd) };
-    const policy = sandboxPolicy({ ...where, grants, owner: randomUUID(), writesFolder: true, write, env });
+    const policy = sandboxPolicy({
+      ...where,
+      registries: registriesOf(workspace),
+      grants,
+      owner: randomUUID(),
+      writesFolder: true,
+      write,
+      env,
+    });
     return runSandboxed(line, policy, { ...options, env: mark });
   };
 

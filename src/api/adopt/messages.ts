@@ -65,7 +65,7 @@ const isReply = ({ reading }: Posted): boolean =>
 function headerForReference(workspace: Workspace, { file, reading }: Posted): Record<string, unknown> | undefined {
   if (!file.endsWith(".md")) return undefined;
   try {
-    if (reading.kind === "fault" && /^it (is|may) /.test(reading.reason)) return undefined;
+    if (reading.kind === "fault" && reading.unreadable) return undefined;
     const header = /^---(.*?)---/s.exec(readText(workspace.path("chatrooms", file)) ?? "")?.[1] ?? "";
     const document = parseDocument(header, { uniqueKeys: false, logLevel: "silent" });
     const fields: unknown = document.errors.length === 0 && document.toJS();

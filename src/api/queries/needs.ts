@@ -33,6 +33,8 @@ export interface Need {
     | "mail";
   /** A request, a task or an agent. */
   ref: string;
+  /** The task that a request is about. */
+  task?: string;
   text: string;
   detail?: string;
   /** What would grant a denied call. */
@@ -57,7 +59,7 @@ export function needsOf(state: State, agenda: Agenda, settings?: Settings, holds
       const what = from === USER ? `${id} waits for your approval` : `${from} ${proposal ? "proposes" : "asks"}`;
       const text = `${what}${task ? ` (${task})` : ""}: ${subject}`;
       const actions: Action[] = proposal ? decide(id) : [{ kind: "answer", ref: id }];
-      return { kind: proposal ? "proposal" : "question", ref: id, text, detail: body, actions };
+      return { kind: proposal ? "proposal" : "question", ref: id, task, text, detail: body, actions };
     }),
     ...agenda.open.flatMap((task) => taskNeed(state, agenda, task, offered) ?? []),
     ...manual.map(

@@ -25,7 +25,7 @@ export class LogFormatter {
   /** `state` gives the tasks' titles, and the turns that began before the first commit that is formatted. */
   format({ events }: Commit, state: State): Line[] {
     const opening = events.find((event) => event.kind === "phase-began" && event.phase === 2);
-    const lines = oneChangeEach(events).flatMap((event) => this.line(event, state) ?? []);
+    const lines = oneChangeEach(withoutRefusalNotices(events)).flatMap((event) => this.line(event, state) ?? []);
     return opening?.kind === "phase-began" ? [toned("strong", `Round ${opening.round}`), ...lines] : lines;
   }
 
@@ -55,9 +55,7 @@ export class LogFormatter {
           `  ? ${event.request.id} from ${event.request.from}: ${oneLine(event.request.subject, 120)}`,
         );
       case "notice":
-        return event.to === USER && event.wakes && !/^\S+ was refused: /.test(event.text)
-          ? toned("notable", `  ! ${oneLine(event.text, 400)}`)
-          : undefined;
+        return event.to === USER && event.wakes ? toned("notable", `  ! ${oneLine(event.text, 400)}`) : undefined;
       case "provider-paused":
         if (event.pause.until === 0) return undefined;
         return toned("notable", `  ! ${oneLine(describePause({ name: event.provider, ...event.pause }))}`);
@@ -120,6 +118,13 @@ const VERDICTS = {
   flaky: "passed on its second run: flaky",
   failed: "failed",
 };
+
+/** A refusal has a line of its own, so the notice that follows it would say the same again. */
+const withoutRefusalNotices = (events: Event[]): Event[] =>
+  events.filter((event, n) => {
+    const previous = events[n - 1];
+    return !(event.kind === "notice" && previous?.kind === "message-folded" && previous.refused);
+  });
 
 function taskChange({ id, set, note, why, quiet }: EventOf<"task-changed">, title: string): Line | undefined {
   if (quiet) return undefined;

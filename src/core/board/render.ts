@@ -9,14 +9,14 @@ const KEY_ORDER = [
   ...["stage", "attempts", "blocked", "concerns", "result", "commit", "proof"],
 ] as const satisfies (keyof Task)[];
 
+/** A memo of a pure function. A task is never changed in place, and its entry goes when the task does. */
 const rendered = new WeakMap<Task, string>();
+
 /** Keys whose values most tasks share. */
-const common = new Map(
-  ["goal", "phase", "type", "priority", "created_by", "assignee", "start", "due", "done", "status"].map((key) => [
-    key,
-    new Map<unknown, string>(),
-  ]),
-);
+const SHARED_KEYS = ["goal", "phase", "type", "priority", "created_by", "assignee", "start", "due", "done", "status"];
+
+/** The text of each value of those keys, for the length of one rendering. */
+type SharedEntries = Map<string, Map<unknown, string>>;
 
 export function renderBoard(state: State): string {
   const updated = state.updatedAt === null ? null : formatTime(state.updatedAt);
@@ -24,8 +24,10 @@ export function renderBoard(state: State): string {
   return head + renderTasks([...state.tasks.values()]);
 }
 
-export const renderTasks = (tasks: Task[]): string =>
-  tasks.length === 0 ? "tasks: []\n" : `tasks:\n${tasks.map(renderTask).join("")}`;
+export function renderTasks(tasks: Task[]): string {
+  const shared: SharedEntries = new Map(SHARED_KEYS.map((key) => [key, new Map()]));
+  return tasks.length === 0 ? "tasks: []\n" : `tasks:\n${tasks.map((task) => renderTask(task, shared)).join("")}`;
+}
 
 /** A task with the board's keys, in the board's order. */
 export function boardEntry(task: Task): Record<string, unknown> {
@@ -34,18 +36,17 @@ export function boardEntry(task: Task): Record<string, unknown> {
   return task.extra ? { ...entry, ...task.extra, ...entry } : entry;
 }
 
-function renderTask(task: Task): string {
+function renderTask(task: Task, shared: SharedEntries): string {
   let text = rendered.get(task);
   if (text === undefined) {
-    const lines = Object.entries(boardEntry(task)).map(([key, value]) => renderEntry(key, value));
+    const lines = Object.entries(boardEntry(task)).map(([key, value]) => renderEntry(key, value, shared.get(key)));
     text = `-${lines.join("").slice(1)}`;
     rendered.set(task, text);
   }
   return text;
 }
 
-function renderEntry(key: string, value: unknown): string {
-  const known = common.get(key);
+function renderEntry(key: string, value: unknown, known?: Map<unknown, string>): string {
   let text = known?.get(value);
   if (text === undefined) {
     text = yamlEntry(key, value, 2);

@@ -18,6 +18,7 @@ import { isSigned, sign } from "./signature.ts";
 /** One sender's timestamps are at least a millisecond apart, so a burst may run slightly ahead of the clock. */
 const CLOCK_SLACK_MS = 5000;
 
+/** For the whole process, so that its messages sort in the order in which it posted them. */
 let lastStamp = 0;
 
 /**
@@ -57,7 +58,8 @@ export function readPosted(workspace: Workspace, file: string): Posted | undefin
   const { bytes, modifiedAt } = content;
   const stamp = readFileName(name).at;
   const at = stamp !== undefined && stamp <= Date.now() + CLOCK_SLACK_MS ? stamp : Math.min(modifiedAt, Date.now());
-  const reading: Reading = typeof bytes === "string" ? { kind: "fault", reason: bytes } : readMessage(bytes, { name });
+  const reading: Reading =
+    typeof bytes === "string" ? { kind: "fault", reason: bytes, unreadable: true } : readMessage(bytes, { name });
   const signed = reading.kind === "message" && isSigned(file, reading.message);
   return {
     file,

@@ -15,16 +15,14 @@ export interface Change {
 export const PATCH = ["diff-tree", "-r", "-p", "-M"];
 
 const BOT = { name: "rounds", email: "rounds@rounds.invalid" };
-const users = new WeakMap<Repo, Promise<typeof BOT>>();
 
 /**
  * The environment for making a commit: by `author` (an agent) or the user, with a fallback identity if git knows no
  * user.
  */
 export async function identity(repo: Repo, author?: string): Promise<Record<string, string>> {
-  const known = users.get(repo) ?? findUser(repo);
-  users.set(repo, known);
-  const user = await known;
+  repo.user ??= findUser(repo);
+  const user = await repo.user;
   return {
     GIT_COMMITTER_NAME: user.name,
     GIT_COMMITTER_EMAIL: user.email,

@@ -19,6 +19,10 @@ export interface Repo {
   leftOut: string[];
   /** The cache for `commitConvention`. */
   convention?: Promise<Convention>;
+  /** The cache for `identity`. */
+  user?: Promise<{ name: string; email: string }>;
+  /** The signing key was found locked, so a night's run does not ask again for each task. */
+  keyIsLocked?: boolean;
 }
 
 export interface Status {

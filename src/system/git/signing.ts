@@ -13,9 +13,6 @@ export class SigningFailed extends Failure {}
 const UNATTENDED_MS = 20_000;
 const NO_PROMPT = { GPG_TTY: undefined, DISPLAY: undefined, WAYLAND_DISPLAY: undefined };
 
-/** Where this process has found the key locked, so that a night's run does not ask again for each task. */
-const locked = new WeakSet<Repo>();
-
 export async function signsCommits(repo: Repo): Promise<boolean> {
   return /^(true|yes|on|1)$/i.test((await gitConfig(repo)).get("commit.gpgsign") ?? "");
 }
@@ -40,11 +37,11 @@ export async function commitSigned(
 
 /** A signed copy of a commit of the bot's, if the user signs and their key is unlocked. Otherwise the commit itself. */
 export async function signedIfUnlocked(repo: Repo, commit: string): Promise<string> {
-  if (locked.has(repo) || !(await signsCommits(repo))) return commit;
+  if (repo.keyIsLocked || !(await signsCommits(repo))) return commit;
   const { tree, parents, input, env } = await readCommit(repo, commit);
   return commitSigned(repo, treeArguments(tree, parents), { input, env, unattended: true }).catch((error) => {
     if (!(error instanceof SigningFailed)) throw error;
-    locked.add(repo);
+    repo.keyIsLocked = true;
     return commit;
   });
 }

@@ -10,6 +10,7 @@ import type { Tree } from "./tree.ts";
  */
 const WAIT = 'while read -r line; do live=$line; done; [ -z "$live" ] || exec "$@" $live';
 
+// A process has one watchdog, which has to know the trees of all its runs and jobs.
 const live = new Map<string, Tree>();
 let pipe: Socket | undefined;
 

@@ -41,8 +41,10 @@ export interface SandboxPolicy {
 
 export interface PolicyRequest {
   cwd: string;
-  /** The user's own project folder, whose settings name the registries. */
+  /** The user's own project folder. */
   project: string;
+  /** From `projectRegistries`. */
+  registries?: string[];
   grants: SandboxGrants;
   /** Folders of rounds' own that nothing sandboxed may write. */
   protect: string[];
@@ -82,7 +84,7 @@ export function sandboxPolicy(request: PolicyRequest): SandboxPolicy {
     hidden: [...credentialFiles().filter((path) => !granted.includes(path)), ...(withheld ? [withheld.file] : [])],
     npmLogin: withheld,
     sockets: hostSockets().filter((socket) => !isOwn(socket)),
-    hosts: [...new Set([...registryHosts(project), ...grants.domains])],
+    hosts: [...new Set([...registryHosts(request.registries ?? []), ...grants.domains])],
     passEnv: grants.env,
     env: {
       // Node's own fetch takes the proxy only if told to, and some versions then warn at every start.

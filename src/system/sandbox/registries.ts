@@ -21,15 +21,12 @@ const PROJECT_FILES =
   `.npmrc .yarnrc .yarnrc.yml pnpm-workspace.yaml bunfig.toml uv.toml pyproject.toml requirements.txt
   Pipfile .cargo/config.toml .cargo/config`.split(/\s+/);
 
-const fromProjects = new Map<string, string[]>();
+/** The hosts of the package registries that the files in a project's folder, or above it, name. */
+export const projectRegistries = (project: string): string[] =>
+  hostsInFiles(upFrom(project).flatMap((folder) => PROJECT_FILES.map((name) => join(folder, name))));
 
-/** The hosts of the package registries that the user's tools are set to, each with its port if that is unusual. */
-export function registryHosts(project: string): string[] {
-  // Read once per run, so that an agent working in place cannot open a host by editing one of these files.
-  const own =
-    fromProjects.get(project) ??
-    hostsInFiles([...upFrom(project)].flatMap((folder) => PROJECT_FILES.map((name) => join(folder, name))));
-  fromProjects.set(project, own);
+/** The public registries, those that the user's tools are set to, and a project's `own`. A port is given if unusual. */
+export function registryHosts(own: string[]): string[] {
   const variables = Object.entries(process.env).flatMap(([name, value = ""]) =>
     isRegistryVariable(name) ? hostsIn(value) : [],
   );

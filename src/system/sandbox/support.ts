@@ -19,6 +19,7 @@ const INSTALLERS = {
 /** Ubuntu 24.04 and later forbid the namespaces that bubblewrap needs while this is 1. */
 const APPARMOR_SWITCH = "kernel.apparmor_restrict_unprivileged_userns";
 
+/** By `PATH`. The result is a fact of the machine, so every workspace and run of the process shares it. */
 const trials = new Map<string, SandboxSupport>();
 
 /** Whether the OS sandbox works on this machine. It runs one sandboxed command, once for each process. */

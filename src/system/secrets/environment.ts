@@ -21,7 +21,10 @@ const PROVIDER_PREFIX = /^(ANTHROPIC|CLAUDE|OPENAI|AZURE_OPENAI|CODEX|GEMINI|COP
 const GITHUB_TOKENS = ["GH_TOKEN", "GITHUB_TOKEN", "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"];
 const OTHER_PROVIDER_KEYS = ["GOOGLE_API_KEY", "AWS_BEARER_TOKEN_BEDROCK", ...GITHUB_TOKENS];
 
-/** Variables that a config hands to a provider as its key, whatever they are called. */
+/**
+ * Variables that a config hands to a provider as its key, whatever they are called. They are in this process's own
+ * environment, so on a worker the checks of every workspace must go without them.
+ */
 const keySources = new Set<string>();
 
 export function noteReference(name: string, source: string, value: string): void {

@@ -3,10 +3,12 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readConfig } from "../../../src/core/protocol/settings/read-config.ts";
 import { NO_GRANTS } from "../../../src/core/protocol/settings/sandbox.ts";
+import { registriesOf } from "../../../src/store/registries.ts";
+import { openWorkspace } from "../../../src/store/workspace.ts";
 import { withheldVariables } from "../../../src/system/sandbox/credentials.ts";
 import { sandboxPolicy } from "../../../src/system/sandbox/policy.ts";
 import { grantFor, refusalsIn, remedyFor } from "../../../src/system/sandbox/refusal.ts";
-import { registryHosts } from "../../../src/system/sandbox/registries.ts";
+import { projectRegistries, registryHosts } from "../../../src/system/sandbox/registries.ts";
 import { runSandboxed } from "../../../src/system/sandbox/run-sandboxed.ts";
 import { sandboxSupport } from "../../../src/system/sandbox/support.ts";
 import { put } from "../../providers/stage.ts";
@@ -72,19 +74,24 @@ test.each([
 ])("registries are learnt from %s", (file, text) => {
   const { root, project } = machine();
   put(join(root, file), text);
-  expect(registryHosts(project).filter((host) => host.includes(".test"))).toEqual(["a.test", "b.test:8443"]);
+  expect(registryHosts(projectRegistries(project)).filter((host) => host.includes(".test"))).toEqual([
+    "a.test",
+    "b.test:8443",
+  ]);
 });
 
-test("registries are learnt from variables, and a project's file is read only once", () => {
+test("registries are learnt from variables, and a project's file is read once for each run", () => {
   const { project } = machine({
     GOPROXY: "https://a.test,direct",
     UV_INDEX: "corp=https://b.test",
     SITE: "https://no.test",
   });
-  const before = registryHosts(project);
+  const [run, nextRun] = [1, 2].map(() => openWorkspace(join(project, "system-agents")));
+  const before = registryHosts(registriesOf(run));
   put(join(project, ".npmrc"), "registry=https://later.test");
   expect(before.filter((host) => host.endsWith(".test"))).toEqual(["a.test", "b.test"]);
-  expect(registryHosts(project)).toEqual(before);
+  expect(registryHosts(registriesOf(run))).toEqual(before);
+  expect(registriesOf(nextRun)).toContain("later.test");
 });
 
 test("secret-looking variables are withheld, by name or by a password in the value", () => {

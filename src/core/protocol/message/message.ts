@@ -119,8 +119,15 @@ export type MessageOf<T extends MessageType> = Extract<Message, { type: T }>;
 /** What reading gives: a message with what had to be left out of it, or the cause of its refusal. */
 export type Reading =
   | { kind: "message"; message: Message; warnings: Warning[] }
-  /** `partial` is set when the text may only be cut short, as a file still being written is. */
-  | { kind: "fault"; reason: string; from?: string; partial?: boolean };
+  | {
+      kind: "fault";
+      reason: string;
+      from?: string;
+      /** The text may only be cut short, as a file still being written is. */
+      partial?: boolean;
+      /** The file gives no text: it is too large, not UTF-8, a link, or may not be read. */
+      unreadable?: boolean;
+    };
 
 export const pairRoom = (a: string, b: string): string => [a, b].sort().join("-");
 

@@ -18,11 +18,16 @@ export function readMessage(bytes: Uint8Array, file: { name: string }): Reading 
   const { at, sender } = readFileName(file.name);
   const refuse = (reason: string): Reading => fault(new Misread(reason), sender);
   const unfinished = (reason: string): Reading => ({ ...fault(new Misread(reason), sender), partial: true });
+  const unreadable = (reason: string): Reading & { kind: "fault" } => ({
+    ...fault(new Misread(reason), sender),
+    unreadable: true,
+  });
 
-  if (bytes.length > MAX_MESSAGE_BYTES) return refuse(TOO_LARGE);
+  if (bytes.length > MAX_MESSAGE_BYTES) return unreadable(TOO_LARGE);
   const text = decode(bytes);
-  if (text === undefined) return endsMidCharacter(bytes) ? unfinished(NOT_TEXT) : refuse(NOT_TEXT);
-  if (text.includes("\0")) return refuse(NOT_TEXT);
+  if (text === undefined)
+    return endsMidCharacter(bytes) ? { ...unreadable(NOT_TEXT), partial: true } : unreadable(NOT_TEXT);
+  if (text.includes("\0")) return unreadable(NOT_TEXT);
 
   const parts = frontMatter(text);
   if (parts.kind === "open") return unfinished("its header is not closed. End it with a --- line.");

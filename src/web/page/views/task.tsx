@@ -29,9 +29,7 @@ const GOAL_TABS = { report: "Report", details: "Details", history: "History" };
 
 export function TaskSheet({ id }: { id: string }) {
   const { data, fault } = useRead("task", { id });
-  const needs = useStatus().needs.filter(
-    ({ ref, kind, text }) => ref === id || (kind !== "denied" && text.includes(` (${id}): `)),
-  );
+  const needs = useStatus().needs.filter(({ ref, task }) => ref === id || task === id);
   const [picked, setTab] = useState<string>();
   // A goal that is sent back for a revision stays on its report.
   const wasDone = useRef(false);

@@ -149,7 +149,7 @@ test.each(
     [`subject: ${"x".repeat(MAX_MESSAGE_BYTES)}`, "larger than 1 MiB"],
   ].map(([header, reason]) => [reason, header]),
 )("refusal %#: %s", (reason, header) => {
-  expect(read(header)).toEqual({ kind: "fault", from: "alice", reason: expect.stringContaining(reason) });
+  expect(read(header)).toMatchObject({ kind: "fault", from: "alice", reason: expect.stringContaining(reason) });
 });
 
 test("a sender is needed, and must be a name", () => {
@@ -164,6 +164,7 @@ test("bytes that are not UTF-8 are refused for good", () => {
   for (const bytes of [Buffer.from(FILE, "utf16le"), Buffer.from(`${FILE}é!`, "latin1"), Buffer.from([0x89, 0x50])]) {
     expect(readMessage(bytes, { name: NAME })).toEqual({
       kind: "fault",
+      unreadable: true,
       from: "alice",
       reason: expect.stringContaining("UTF-8"),
     });

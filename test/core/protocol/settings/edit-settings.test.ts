@@ -39,7 +39,8 @@ test("a role keeps its comments and its text", () => {
 test("any text that is set reads back", () => {
   const holds = fc.property(awkwardText, (text) => {
     const config = setConfigValue(setConfigValue("checks: {a: x}", ["checks", "b"], text), ["allow"], [text]);
-    expect(readConfig(config)).toMatchObject({ checks: { a: "x", b: text }, allow: [text] });
+    // An empty check is refused.
+    if (text.trim()) expect(readConfig(config)).toMatchObject({ checks: { a: "x", b: text }, allow: [text] });
     const role = writeRole({ command: text, model: undefined }, "Builds.");
     expect(readRole(setRoleValue(role, "status", "benched"), "bob")).toMatchObject({ command: text, text: "Builds." });
   });
