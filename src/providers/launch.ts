@@ -3,6 +3,7 @@ import type { ProviderSettings } from "../core/protocol/settings/config.ts";
 import type { Permissions, Role } from "../core/protocol/settings/role.ts";
 import type { SubscriptionReport } from "../core/protocol/subscription.ts";
 import type { SandboxPolicy } from "../system/sandbox/policy.ts";
+import type { ProviderEvent } from "./provider.ts";
 
 /** All that a provider needs to start one process of a turn. */
 export interface Launch {
@@ -87,6 +88,7 @@ export interface Supervision {
   /** The file that this turn's transcript is appended to. */
   transcript: string;
   onProgress(progress: Progress): void;
+  onEvent?(event: ProviderEvent): void;
 }
 
 export interface Progress {

@@ -73,6 +73,7 @@ async function follow(
       const events = read();
       if (events.length === 0) return;
       tally.add(events);
+      for (const event of events) supervision.onEvent?.(event);
     } catch (error) {
       // Another version of the CLI may print another shape. That must not end the whole run.
       return stopWith({ kind: "crashed", detail: `its output could not be taken in (${error})` });

@@ -9,6 +9,7 @@ import { STARTING } from "../providers/output/tally.ts";
 import { runLaunch } from "../providers/run-launch.ts";
 import { readRoomMessage } from "../store/rooms/rooms.ts";
 import type { Context } from "./context.ts";
+import { hearActivity } from "./folders/watch-folder.ts";
 import type { TurnJob } from "./job.ts";
 import { transcriptPath } from "./launch.ts";
 import type { Primer } from "./primer.ts";
@@ -124,6 +125,7 @@ async function runOnce(
       silenceMs: limits.silence_timeout,
       signal: job.signal,
       transcript: transcriptPath(context.workspace, turn.id),
+      onEvent: (event) => hearActivity(context.repo, turn, launch.role.provider, event),
       onProgress(progress) {
         answered ||= progress.activity !== STARTING || progress.spend.tokens > 0;
         context.emit({ kind: "progress", turn, progress: { ...progress, spend: addSpend(spend, progress.spend) } });

@@ -17,18 +17,21 @@ export interface Circumstances {
   byHand?: boolean;
   /** When its processes had all exited, if that was long before it was collected. */
   goneAt?: number;
+  /** Whether a file is known to have been changed by others alone. */
+  isOthers?(file: string): boolean;
 }
 
 /** The span with others' changes moved into its `before`, so that only the turn's own lie between the two trees. */
-export async function withoutOthers(repo: Repo, span: Span, { head, byHand, goneAt }: Circumstances): Promise<Span> {
+export async function withoutOthers(repo: Repo, span: Span, known: Circumstances): Promise<Span> {
+  const { head, byHand, goneAt, isOthers } = known;
   const moves = head ? await othersMoves(repo, head, byHand) : [];
-  if (moves.length === 0 && goneAt === undefined) return span;
+  if (moves.length === 0 && goneAt === undefined && !isOthers) return span;
   const own = await entriesBetween(repo, span.before, span.after);
   const theirs = new Map<string, string>();
   for (const { before, after } of moves)
     for (const [file, entry] of await entriesBetween(repo, before, after)) if (own.has(file)) theirs.set(file, entry);
   for (const [file, entry] of own)
-    if (goneAt !== undefined && changedAt(join(repo.top, file)) > goneAt) theirs.set(file, entry);
+    if (isOthers?.(file) || (goneAt !== undefined && changedAt(join(repo.top, file)) > goneAt)) theirs.set(file, entry);
   if (theirs.size === 0) return span;
 
   const before = await withIndexCopy(repo, "", async (env) => {
@@ -66,4 +69,5 @@ async function entriesBetween(repo: Repo, from: string, to: string): Promise<Map
 }
 
 /** When a file last changed. For a deleted file, this is the time of the nearest folder that still exists. */
-const changedAt = (path: string): number => ifPossible(() => lstatSync(path).ctimeMs) ?? changedAt(dirname(path));
+export const changedAt = (path: string): number =>
+  ifPossible(() => lstatSync(path).ctimeMs) ?? changedAt(dirname(path));

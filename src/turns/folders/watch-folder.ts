@@ -1,11 +1,13 @@
 import { rmSync, statSync, utimesSync } from "node:fs";
 import type { Turn } from "../../core/board/turn.ts";
+import type { ProviderEvent } from "../../providers/provider.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { ifPossible, readJson, writeJson } from "../../system/files/files.ts";
 import type { Circumstances } from "../../system/git/others-changes.ts";
 import { type Repo, resolveRef } from "../../system/git/repo.ts";
 import { keptSnapshot } from "../../system/git/snapshot.ts";
 import { isSameProcess, ownIdentity, type ProcessIdentity } from "../../system/process/identity.ts";
+import { AgentActivity } from "./agent-activity.ts";
 
 const HEARTBEAT_MS = 500;
 /** After a run is killed, its watchdog ends the agents within this time. */
@@ -17,6 +19,9 @@ interface Watch {
   tree?: string;
   run: ProcessIdentity;
 }
+
+/** By the id of a live turn. After a crash there is none, and so less is known. */
+const activities = new Map<string, AgentActivity>();
 
 const watchPath = (workspace: Workspace, turn: Turn): string => workspace.local("turns", `${turn.id}.watch.json`);
 
@@ -33,6 +38,14 @@ export async function beginWatch(workspace: Workspace, repo: Repo, turn: Turn): 
   return tree;
 }
 
+/** Takes an event of a turn's process. Only Claude Code is known to report each tool call before it is carried out. */
+export function hearActivity(repo: Repo | undefined, turn: Turn, provider: string, event: ProviderEvent): void {
+  if (!repo || provider !== "claude" || turn.place !== "in-place" || turn.kind !== "execute") return;
+  const activity = activities.get(turn.id) ?? new AgentActivity(repo, turn.startedAt);
+  activities.set(turn.id, activity);
+  activity.hear(event);
+}
+
 export const startingTree = (workspace: Workspace, turn: Turn): string | undefined =>
   readJson<Watch>(watchPath(workspace, turn))?.tree;
 
@@ -46,7 +59,9 @@ export async function endWatch<T>(
   const watch = readJson<Watch>(path);
   const crashed = watch && !turn.byHand && !isSameProcess(watch.run, ownIdentity());
   const goneAt = crashed ? statSync(path).mtimeMs + HEARTBEAT_MS + WATCHDOG_MS : undefined;
-  const collected = await collect({ head: watch?.head, byHand: !!turn.byHand, goneAt });
+  const isOthers = await activities.get(turn.id)?.close();
+  activities.delete(turn.id);
+  const collected = await collect({ head: watch?.head, byHand: !!turn.byHand, goneAt, isOthers });
   rmSync(path, { force: true });
   return collected;
 }
