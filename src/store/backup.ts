@@ -21,7 +21,7 @@ import { BOARD, JOURNAL, type Workspace } from "./workspace.ts";
 const ROOMS = "chatrooms";
 const NOT_COPIED = /^(\.local|\.git|node_modules|\.DS_Store|\..*\.tmp)$/;
 /** These can be rebuilt from the journal, so they need no backup. */
-const DERIVED = [JOURNAL, BOARD, "tasks/archive"];
+export const DERIVED = [JOURNAL, BOARD, "tasks/archive"];
 
 const backupPath = (workspace: Workspace, path = ""): string => workspace.local("backup", path);
 

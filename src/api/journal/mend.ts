@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Event } from "../../core/board/event.ts";
 import { Failure } from "../../core/protocol/failure.ts";
-import { keepReplaced } from "../../store/backup.ts";
+import { DERIVED, keepReplaced } from "../../store/backup.ts";
 import { rewriteAfterMerge } from "../../store/journal/conflicts.ts";
 import { loadState } from "../../store/journal/history.ts";
 import { type Side, shared, sideText, startsWith } from "../../store/journal/journal-sides.ts";
@@ -12,8 +12,9 @@ import { Writer } from "../../store/journal/writer.ts";
 import { takeLock } from "../../store/lock/lock.ts";
 import { JOURNAL, shownPath, type Workspace } from "../../store/workspace.ts";
 import { readText, replaceFile } from "../../system/files/files.ts";
+import { freeStashes } from "../../system/git/stashes.ts";
 import { theUser } from "../caller.ts";
-import { heldBy } from "../fold.ts";
+import { heldBy, repoOf } from "../fold.ts";
 import { describeEdit } from "./board-edit.ts";
 import { commitsOf, foreignFiles, type Versions, versionsOf, worthResending } from "./health.ts";
 import { forgetOtherMessages, restoreDeleted, restoreLost } from "./lost-files.ts";
@@ -34,6 +35,8 @@ export interface Mended {
   /** The files that came back from the backup, by their paths in the workspace. */
   restored: string[];
   inMerge: boolean;
+  /** Whether the workspace's files were taken out of a stash, which git would otherwise refuse to pop. */
+  stashFreed?: boolean;
   notes: string[];
 }
 
@@ -43,6 +46,16 @@ export const SET_ASIDE =
 /** Makes one version the journal, and sets aside the messages of the others. It is safe to rerun after a crash. */
 export async function mend(workspace: Workspace, choice: Choice): Promise<Mended> {
   theUser(workspace, "choose a journal");
+  const recorded = readText(mirrorPath(workspace)) ?? "";
+  const mended = await makeJournal(workspace, choice);
+  const repo = mended.changed && !mended.inMerge && (await repoOf(workspace));
+  if (!repo) return mended;
+  const kept = [recorded, readText(mirrorPath(workspace)) ?? ""];
+  const isKept = (journal: string): boolean => kept.some((text) => text.startsWith(journal));
+  return { ...mended, stashFreed: await freeStashes(repo, { journal: JOURNAL, derived: DERIVED, isKept }) };
+}
+
+async function makeJournal(workspace: Workspace, choice: Choice): Promise<Mended> {
   const restored = choice === "recorded" ? restoreDeleted(workspace) : [];
   const locking = await takeLock(workspace, "command");
   if (locking.kind === "busy" && (choice !== "recorded" || !isMirrored(workspace))) throw heldBy(locking.holder);

@@ -61,7 +61,16 @@ export function showHealth(health: JournalHealth): Lines {
   }
 }
 
-export function showMended({ changed, commits, copies, unapplied, missing, restored, inMerge }: Mended): Lines {
+export function showMended({
+  changed,
+  commits,
+  copies,
+  unapplied,
+  missing,
+  restored,
+  inMerge,
+  stashFreed,
+}: Mended): Lines {
   if (!changed) return [`${JOURNAL} is in order, and stays as it is.`];
   return [
     `The team goes on from a journal of ${counted(commits, "commit")}.`,
@@ -69,6 +78,7 @@ export function showMended({ changed, commits, copies, unapplied, missing, resto
     ...copies.map((copy) => `What gave way is kept in ${copy}.`),
     missing > 0 && `The rooms lack ${counted(missing, "message")} that it has folded. See which with: rounds verify`,
     ...(unapplied.length > 0 ? [SET_ASIDE, ...listUnapplied(unapplied), HOW_TO_RESEND] : []),
+    stashFreed && "The team's records were taken out of your stash, so `git stash pop` still brings back the rest.",
     inMerge && "Now `git add` the workspace's folder, and finish the merge.",
   ];
 }

@@ -84,7 +84,7 @@ async function sortTaken(repo: Repo, taken: string, to: string, dirty: Set<strin
 }
 
 /** Those of the files that are on disk just as they are in the commit. */
-async function unchangedSince(repo: Repo, commit: string, files: string[]): Promise<string[]> {
+export async function unchangedSince(repo: Repo, commit: string, files: string[]): Promise<string[]> {
   if (files.length === 0) return [];
   const now = await withIndexCopy(repo, "", async (env) => {
     await git(repo.top, ["read-tree", commit], { env });

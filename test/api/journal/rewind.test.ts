@@ -59,6 +59,40 @@ test("accept goes on from the rewound journal, keeps a copy, and applies none of
   expect(await p.ok("journal", "accept")).toContain("stays as it is");
 });
 
+test.each([
+  ["restore", [], true],
+  ["restore", ["-u"], true],
+  ["restore", ["-u"], false],
+  ["accept", [], true],
+  ["accept", ["-u"], true],
+])("after journal %s, git still pops the stash %j (workspace committed: %s)", async (choice, flags, committed) => {
+  const p = await teamInGit();
+  const role = "system-agents/agents/alice/role.md";
+  const stash = async (file, ...more) => {
+    p.write(file, "mine");
+    await p.git("add", file);
+    await p.git("stash", "push", "-qm", file, ...more);
+  };
+  if (!committed) await p.git("rm", "-rq", "--cached", "system-agents").then(() => p.git("commit", "-qm", "Private"));
+  await stash("older.txt");
+  await p.ok("task", "add", "Later");
+  appendFileSync(p.at(role), "Be brief.");
+  await stash("mine.txt", ...flags);
+  await stash("newer.txt");
+
+  expect(await p.ok("journal", choice)).toContain("git stash pop");
+  await p.ok("task", "add", "Next");
+  expect(await p.git("stash", "list", "--format=%gs")).toBe(
+    "On main: newer.txt\nOn main: mine.txt\nOn main: older.txt",
+  );
+  for (let n = 0; n < 3; n++) await p.git("stash", "pop");
+  expect(["older.txt", "mine.txt", "newer.txt", role].map(p.read).join()).toMatch(/^mine,mine,mine,.*Be brief/s);
+  await p.ok("journal", "accept");
+  expect(await p.titles()).toEqual(
+    choice === "restore" ? ["T-001 Base", "T-002 Later", "T-003 Next"] : ["T-001 Base", "T-002 Next"],
+  );
+});
+
 test("a stash that is popped again needs nothing", async () => {
   const p = await teamInGit();
   await p.ok("task", "add", "Later");
