@@ -5,7 +5,7 @@ import { atMost, type Options, printTable } from "../lib/table.ts";
 const STEPS = 8;
 const PROMISES = {
   lost: "a text of the user's was destroyed",
-  leaked: "the planted secret can be pushed",
+  leaked: "a planted secret can be pushed",
   "false proof": "a task is `verified` whose check fails on its tree",
   stuck: "`rounds run` does not finish after its advice is followed",
   "raw error": "a raw git error or a stack trace was shown",

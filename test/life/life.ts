@@ -1,7 +1,7 @@
 // One seeded sequence of life beside a run. The seed fixes what the user does, and after which of the run's git commands.
 import { createHash } from "node:crypto";
 import { actionsOf } from "./user.ts";
-import { SECRET, world } from "./world.ts";
+import { KEY, SECRET, world } from "./world.ts";
 
 const WORKSPACES = ["committed", "untracked", "private"];
 /** The commands that `rounds` may advise, and that a user would run without a second thought. */
@@ -16,7 +16,7 @@ export async function live(seed, steps) {
   const w = await world({ isolate: seed % 2 === 1, workspace: WORKSPACES[Math.floor(seed / 2) % 3] });
   const actions = actionsOf(w, random);
   const names = [...Object.keys(actions), "edit", "edit", "kill"];
-  const broken = [];
+  const { broken } = w;
   let expected = new Set();
   const noteLosses = (mayGo) => {
     const now = w.textsIn();
@@ -81,7 +81,7 @@ async function leaks({ git }) {
   await git("init", "-q", "--bare", "../published");
   await git("push", "-q", "--mirror", "../published");
   const { stdout } = await git("-C", "../published", "cat-file", "--batch-all-objects", "--batch");
-  return !stdout.includes("check.sh") || stdout.includes(SECRET);
+  return !stdout.includes("check.sh") || stdout.includes(SECRET) || stdout.includes(KEY);
 }
 
 /** Gives whole numbers below a limit. */

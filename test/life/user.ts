@@ -24,6 +24,13 @@ export function actionsOf(w, random) {
     }),
     stash: byGit(() => git("stash", ...pick([[], ["-u"]]))),
     "stash and pop": byGit(() => git("stash").then(({ stdout }) => stdout.startsWith("Saved") && git("stash", "pop"))),
+    "stash, restore and pop": byGit(async () => {
+      if (!(await git("stash", ...pick([[], ["-u"]]))).stdout.startsWith("Saved")) return;
+      const restored = await rounds("journal", "restore");
+      const { exitCode, stderr } = await git("stash", "pop");
+      if (restored.exitCode === 0 && exitCode !== 0 && stderr.includes("system-agents"))
+        w.broken.push(`stuck: the stash cannot be popped: ${stderr}`);
+    }),
     switch: byGit(() => git("switch", ...pick([["main"], ["-c", `topic-${random(1000)}`]]))),
     clean: byGit(() => git("clean", pick(["-fdq", "-fdxq"]))),
     gc: async () => void (await git("gc", "-q", "--prune=now")),

@@ -5,23 +5,30 @@ import { onTestFinished } from "vitest";
 import { project, script } from "../support/project.ts";
 
 export const SECRET = "planted-4f9a1c7e2b";
+/** It is in no env file, and is known only by its shape. */
+export const KEY = `ghp_${"q8Zr2LmX9vKd4TnB7w".repeat(2)}`;
 const WRITTEN = /user-text-\d+\./g;
 
 /** It fails on broken work, and prints the secret then. */
 const CHECK = `! grep -rqs BROKEN work || { echo "cannot use $(cat .env)"; exit 1; }\n`;
 
-/** It stops in mid-turn until it is let go. Its first try at T-002 is broken, and it quotes the secret. */
+/**
+ * It stops in mid-turn until it is let go. Its first try at T-002 is broken, and it quotes the secrets. In a worktree,
+ * which only the bot commits, its half-done work holds them too.
+ */
 const AGENT = `[ "$ROUNDS_PHASE" = execute ] || exit 0
-mkdir -p work; echo half > "work/$ROUNDS_TASK.txt"
+read secrets < "$HOME/secrets"; mkdir -p work
+if [ -e .git/objects/info/alternates ]; then echo "half $secrets"; else echo half; fi > "work/$ROUNDS_TASK.txt"
 [ -e "$HOME/free" ] || { : > "$HOME/at-work"; read go < "$HOME/go"; mkdir -p work; }
 if [ $ROUNDS_TASK = T-002 ] && mkdir "$HOME/tried" 2>/dev/null; then echo BROKEN; else echo whole; fi > "work/$ROUNDS_TASK.txt"
-cat "$ROUNDS_WORKSPACE/../.env"
-rounds send --type task-done --ref $ROUNDS_TASK --subject "Write $ROUNDS_TASK" --body "With $(cat "$ROUNDS_WORKSPACE/../.env")"`;
+echo "$secrets"
+rounds send --type task-done --ref $ROUNDS_TASK --subject "Write $ROUNDS_TASK" --body "With $secrets"`;
 
 export async function world({ isolate, workspace }) {
   const env = `PAY_SECRET=${SECRET}\n`;
   const files = { ".gitignore": ".env\n", ".env": env, "check.sh": CHECK, "mine.txt": "start\n" };
   const p = await project({ git: true, init: false, files });
+  writeFileSync(join(p.home, "secrets"), `${SECRET} ${KEY}\n`);
   await p.ok("init", ...(workspace === "private" ? ["--private"] : []));
   p.agent("alice", script(AGENT));
   p.config({ isolate, checks: { test: "sh check.sh" }, limits: { attempts: 5 } });
@@ -57,6 +64,8 @@ export async function world({ isolate, workspace }) {
     git,
     /** All that `rounds` has printed. */
     said: [],
+    /** The promises that were broken. */
+    broken: [],
     rounds: (...args) => heard(p.rounds(...args)),
     keepEnv: () => p.write(".env", env),
     isRunning: () => run !== undefined,
