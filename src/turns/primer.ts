@@ -2,9 +2,11 @@
 // new session writes to the prompt cache again. A primer is a session that holds only those. Each task rewinds to it, and
 // so reads them from the cache.
 
-import { openTasks, type State } from "../core/board/state.ts";
+import type { State } from "../core/board/state.ts";
 import type { Turn } from "../core/board/turn.ts";
+import { waitsIn } from "../core/board/waits.ts";
 import { PRIMER } from "../core/briefing/instructions.ts";
+import { tasksInScope } from "../core/schedule/scope.ts";
 import type { Launch, LaunchResult, Session, ToolServer } from "../providers/launch.ts";
 import { providerOf } from "../providers/registry.ts";
 import { digest } from "../system/files/digest.ts";
@@ -76,8 +78,9 @@ export class Primer {
 }
 
 const tasksAhead = (state: State, { agent, task }: Turn): number =>
-  openTasks(state).filter(({ id, assignee, status }) => assignee === agent && id !== task && status === "pending")
-    .length;
+  tasksInScope(state, waitsIn(state), state.run?.scope ?? []).filter(
+    ({ id, assignee, status }) => assignee === agent && id !== task && status === "pending",
+  ).length;
 
 /** A model that calls `end_turn` before it has its briefing must not end the turn. */
 const refusingCalls =
