@@ -16,8 +16,11 @@ export function cycleFinder(state: State, changed: Links[]): (start: string) => 
     ...(all.get(id)?.depends_on ?? []),
     ...(children.get(id) ?? []).map((child) => child.id),
   ];
+  // A search from each task of a long chain would take quadratic time.
+  const cleared = changed.length > 1 ? sortable([...all.keys()], awaited) : undefined;
 
   return (start) => {
+    if (cleared?.has(start)) return undefined;
     const reachedFrom = new Map<string, string>();
     const frontier = [start];
     for (const id of frontier) {
@@ -30,6 +33,21 @@ export function cycleFinder(state: State, changed: Links[]): (start: string) => 
     }
     return undefined;
   };
+}
+
+/** The tasks that a topological sort reaches, which are in no cycle. */
+function sortable(ids: string[], awaited: (id: string) => string[]): Set<string> {
+  const known = new Set(ids);
+  const waitsFor = new Map(ids.map((id) => [id, new Set(awaited(id).filter((other) => known.has(other)))]));
+  const waiters = groupBy(ids, awaited);
+  const sorted = new Set(ids.filter((id) => waitsFor.get(id)?.size === 0));
+  for (const id of sorted) {
+    for (const waiter of waiters.get(id) ?? []) {
+      const rest = waitsFor.get(waiter);
+      if (rest?.delete(id) && rest.size === 0) sorted.add(waiter);
+    }
+  }
+  return sorted;
 }
 
 export const describeCycle = (cycle: string[]): string => `it would wait for itself: ${cycle.join(" → ")}`;
