@@ -16,7 +16,7 @@ import { act } from "./messages/act.ts";
 import type { Fields } from "./messages/send.ts";
 import { paragraphs } from "./plans/plan.ts";
 import { type GoalTasks, goalTasks } from "./report/goal-tasks.ts";
-import { isInHead, whereabouts } from "./report/whereabouts.ts";
+import { isInHead, type Whereabouts, whereabouts } from "./report/whereabouts.ts";
 
 /** A remark on one place in the change. `code` is the text there as the writer saw it, since lines move. */
 export interface LineComment {
@@ -29,6 +29,8 @@ export interface LineComment {
 export interface RevisionRequest {
   words?: string;
   comments?: LineComment[];
+  /** A branch to merge into the work first. */
+  merge?: string;
 }
 
 export interface Revised {
@@ -48,13 +50,26 @@ export async function revise(workspace: Workspace, ref: string, request: Revisio
   const repo = await repoOf(workspace);
   const where = await whereabouts(workspace, repo, found);
   const pull = readPullRecord(workspace, id);
+  const asked = request.merge === undefined ? [] : [await commitToMerge(repo, where, request.merge)];
 
   if (repo && status === "done") await readyBranch(workspace, repo, found);
   if (!current.tasks.has(id)) await restore(workspace, found);
-  const merge = repo && pull?.pushed && isUnderWay(pull) ? await othersCommits(repo, pull).catch(() => []) : [];
+  const pushed = repo && pull?.pushed && isUnderWay(pull) ? await othersCommits(repo, pull).catch(() => []) : [];
+  const merge = [...pushed, ...asked];
   await act(workspace, user, { ...fields, merge: merge.length > 0 ? merge : undefined });
   resumeConversation(workspace, found.state, id);
   return { id, inPlace: where.kind === "in-place" };
+}
+
+async function commitToMerge(repo: Repo | undefined, where: Whereabouts, branch: string): Promise<string> {
+  if (!repo || where.kind === "in-place")
+    throw new Failure(
+      "--merge is for work on a branch, and this is in the project's folder. Leave it out.",
+      EXIT.usage,
+    );
+  const commit = await resolveRef(repo, branch);
+  if (commit) return commit;
+  throw new Failure(`There is no branch "${branch}" to merge. See yours with: git branch`, EXIT.usage);
 }
 
 /** The message that asks for a revision. */

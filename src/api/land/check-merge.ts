@@ -18,6 +18,7 @@ import { SetupFailed } from "../../turns/folders/worktree.ts";
 import { guardKeys, keyReferences } from "../../turns/keys.ts";
 import { hasSandbox } from "../../turns/permissions.ts";
 import { refuseUnconfirmed } from "../run/consent.ts";
+import { askAnAgent } from "./refusal.ts";
 
 /** The slot of the check folder. A live run's gates use slots from 1 up, so they never collide with this. */
 const OWN_SLOT = 0;
@@ -48,14 +49,10 @@ export async function checkMerge(
   const opening = { context, slot: OWN_SLOT, signal: new AbortController().signal };
   const refuse = (fault: string, ...details: string[]): never => {
     const name = goalName(goal);
-    const revise =
-      name === "work"
-        ? []
-        : [`Have an agent fix it: rounds revise ${name} "Merge ${target}, and make the checks pass"`];
     const lines = [
       `Nothing was merged: ${fault}.`,
       ...details,
-      ...revise,
+      ...askAnAgent(plan, "Make the checks pass"),
       `Or merge it as it is: rounds land ${name} --skip-checks`,
     ];
     throw new Failure(lines.join("\n"), EXIT.waiting);

@@ -2,9 +2,11 @@ import { join, relative } from "node:path";
 import { Failure } from "../../core/protocol/failure.ts";
 import { firstFew } from "../../core/protocol/text/first-few.ts";
 import { shellWords } from "../../core/protocol/text/shell-words.ts";
-import { goalName } from "../../core/schedule/place.ts";
+import { goalName, SHARED_GOAL } from "../../core/schedule/place.ts";
 import type { Landing } from "../../system/git/land-goal.ts";
 import type { Repo } from "../../system/git/repo.ts";
+
+const isPattern = (path: string): boolean => /^:|[*?[]/.test(path);
 
 /** Why a goal was not merged, with commands that work as they stand in the user's current folder. */
 export function refusal(
@@ -18,7 +20,14 @@ export function refusal(
     case "dirty": {
       // Stash only these files. A plain stash would include the journal, and stop a live run.
       const paths = files.map((file) => relative(process.cwd(), join(repo.project, file)));
-      const stash = shellWords(["git", "stash", "push", "--", ...paths]);
+      const stash = shellWords([
+        "git",
+        ...(paths.some(isPattern) ? ["--literal-pathspecs"] : []),
+        "stash",
+        "push",
+        "--",
+        ...paths,
+      ]);
       return new Failure(
         `Nothing was merged: it would overwrite your uncommitted changes to ${named}. Commit them, or set them aside meanwhile:\n  ${stash}\n  ${again}\n  git stash pop`,
       );
@@ -29,7 +38,17 @@ export function refusal(
       );
     case "conflict":
       return new Failure(
-        `Nothing was merged: ${goal} conflicts with ${target} in ${named}. Resolve it yourself with: git merge ${goal}\nOr leave the work on a branch with: ${again} --branch NAME`,
+        [
+          `Nothing was merged: ${goal} conflicts with ${target} in ${named}. Resolve it yourself with: git merge ${goal}`,
+          ...askAnAgent({ goal, target }, "Resolve the conflicts"),
+          `Or leave the work on a branch with: ${again} --branch NAME`,
+        ].join("\n"),
       );
   }
 }
+
+/** The line that offers a revision on top of the user's branch. Tasks without a goal cannot be revised together. */
+export const askAnAgent = ({ goal, target }: { goal: string; target: string }, words: string): string[] =>
+  goal === SHARED_GOAL
+    ? []
+    : [`Have an agent fix it: ${shellWords(["rounds", "revise", goalName(goal), "--merge", target, words])}`];

@@ -10,7 +10,7 @@ import { shownPath, type Workspace } from "../../store/workspace.ts";
 import { heads } from "../../system/git/branches.ts";
 import { unlandedGoals } from "../../system/git/land-goal.ts";
 import { landingsOn, revertLanded } from "../../system/git/land-task.ts";
-import { isAncestor, type Repo, resolveRef } from "../../system/git/repo.ts";
+import { dirtyFiles, isAncestor, type Repo, resolveRef } from "../../system/git/repo.ts";
 import { asSigned } from "../../system/git/sign-goal.ts";
 import { knownSpans } from "../../system/git/snapshot.ts";
 import { type UndoOptions, undoSpans } from "../../system/git/undo-spans.ts";
@@ -32,6 +32,8 @@ export interface Undone {
   goal?: string;
   /** The tasks that were reopened because they built on it. */
   reopened: string[];
+  /** Whether the user's last commit still has the change, so that isolated work would start with it. */
+  committed: boolean;
   /** The folder that has those files as they were, from the project. */
   copies?: string;
 }
@@ -69,9 +71,12 @@ export async function undo(workspace: Workspace, ref: string, request: UndoReque
     const plan = await planUndo(repo, state, task, keep);
     if (confirmed !== true && plan.inPlace && plan.files.some((file) => !confirmed.includes(file)))
       return { kind: "unconfirmed", task, files: plan.files };
+    const wereDirty = plan.inPlace ? await dirtyFiles(repo) : [];
     const copyTo = workspace.local("replaced", `undo-${task.id}-${Date.now()}`);
     const where = await takeBack(repo, task, plan, { keep, copyTo });
     const copies = existsSync(copyTo) ? shownPath(workspace, copyTo) : undefined;
+    const dirty = where.files.length > 0 ? await dirtyFiles(repo) : [];
+    const committed = plan.merged || where.files.some((file) => dirty.includes(file) && !wereDirty.includes(file));
     removeScratch(workspace, task.id);
     const all = listTasks(workspace, context.state, true);
     const dependents = builtOn(all, task.id);
@@ -80,7 +85,7 @@ export async function undo(workspace: Workspace, ref: string, request: UndoReque
     );
     const rejoined = where.goal ? [] : await backInFolder(workspace, repo, context.state, dependents);
     context.store.commit([...restored, ...rejoined, ...undone(state, task, dependents, why)]);
-    return { kind: "undone", task, ...where, copies, reopened: dependents.map(({ id }) => id) };
+    return { kind: "undone", task, ...where, committed, copies, reopened: dependents.map(({ id }) => id) };
   } finally {
     context.store.journal.close();
   }
@@ -106,8 +111,8 @@ async function planUndo(repo: Repo, state: State, { id }: Task, keep?: string[])
     );
   const inFolder = [...spans, ...merged.map(spanOfLanding)];
   const trial = await undoSpans(repo, inFolder, { keep });
-  if (trial.kind === "conflict") throw entangled(id, trial.files, "edits in the project's folder");
-  return { goal, last, branch, inFolder, files: trial.files, inPlace: spans.length > 0 };
+  if (trial.kind === "conflict") throw entangled(id, trial.files);
+  return { goal, last, branch, inFolder, files: trial.files, inPlace: spans.length > 0, merged: merged.length > 0 };
 }
 
 /** Each step is idempotent, so an interrupted undo can be rerun. */
@@ -118,9 +123,9 @@ async function takeBack(
   options: UndoOptions,
 ): Promise<Pick<Undone, "files" | "goal">> {
   const reverted = goal && last && (await revertLanded(repo, goal, last));
-  if (reverted && reverted.kind === "conflict") throw entangled(id, reverted.files, `work on ${goal}`);
+  if (reverted && reverted.kind === "conflict") throw entangled(id, reverted.files, { on: goal });
   const inFolder = await undoSpans(repo, plan.inFolder, options);
-  if (inFolder.kind === "conflict") throw entangled(id, inFolder.files, "edits in the project's folder", goal);
+  if (inFolder.kind === "conflict") throw entangled(id, inFolder.files, { undoneOn: goal });
   if (branch) await retireBranch(repo, branch.name);
   return { files: inFolder.files, goal };
 }
@@ -152,10 +157,14 @@ function noChange(state: State, id: string): Failure {
   return new Failure(`${id} has no change on record.${others} To reopen it: rounds task update ${id} --status pending`);
 }
 
-const entangled = (id: string, files: string[], later: string, goal?: string): Failure =>
-  new Failure(
-    `${goal ? `${id} is undone on ${goal} only` : "Nothing was undone"}: later ${later} changed the same lines in ${files.join(", ")}. Undo the later task first, or take it back by hand from: rounds task show ${id} --diff`,
+/** `on` is the goal's branch, if the later change is there and not in the project's folder. */
+function entangled(id: string, files: string[], { on, undoneOn }: { on?: string; undoneOn?: string } = {}): Failure {
+  const outcome = undoneOn ? `${id} is undone on ${undoneOn} only` : "Nothing was undone";
+  const later = on ? `work on ${on}` : "edits in the project's folder";
+  return new Failure(
+    `${outcome}: later ${later} changed the same lines in ${files.join(", ")}. If that was a task, undo it first.${on ? "" : " To undo all but such a file, add: --keep FILE"}\nSee its change with: rounds task show ${id} --diff`,
   );
+}
 
 function outOfArchive(workspace: Workspace, current: State, id: string): Event[] {
   if (current.tasks.has(id)) return [];

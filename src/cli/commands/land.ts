@@ -50,6 +50,7 @@ async function landInPlace(workspace: Workspace, goal: string | undefined, flags
     `  ${oneLine((flags.message ?? plan.message).split("\n")[0] ?? "")}`,
     "",
     plan.stat,
+    "An edit that you made during those turns may be among these.",
     ...plan.entangled.map((task) => toned("notable", describeEntangled(task))),
   ]);
   if (!(await goesAhead(flags))) return;

@@ -15,16 +15,17 @@ export function register(program: Command): void {
     .description("have a finished goal changed, on its branch and in its conversation")
     .argument("<goal>", "its task's id")
     .argument("<words...>", "what to change, or - for standard input")
+    .option("--merge <branch>", "first merge this branch into the work")
     .option("--no-run", "only reopen it, for a later run")
     .option("--detach", "run in the background, and wait there for your answers")
     .option("--watch", "then follow its pull request")
     .option("-y, --yes", "ask nothing");
   withDeliveryOptions(withLimitOptions(command)).action(
-    async (goal: string, words: string[], { run, ...flags }: RunFlags & { run: boolean }) => {
+    async (goal: string, words: string[], { run, merge, ...flags }: RunFlags & { run: boolean; merge?: string }) => {
       const workspace = findWorkspace();
       const live = readLive(workspace);
       if (live) refuseOwnTerms(live, flags);
-      const { id, inPlace } = await revise(workspace, goal, { words: textOrInput(words.join(" ")) });
+      const { id, inPlace } = await revise(workspace, goal, { words: textOrInput(words.join(" ")), merge });
       const place = inPlace && !live && !flags.pr;
       if (run) await runCommand([id], { ...flags, inPlace: place });
       else print(`${id} is open again. Go on with: rounds run ${id}${place ? " --in-place" : ""}`);

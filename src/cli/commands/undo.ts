@@ -35,13 +35,14 @@ export function register(program: Command): void {
     });
 }
 
-function showUndone({ task: { id, status }, files, goal, reopened, copies }: Undone): Lines {
+function showUndone({ task: { id, status }, files, goal, reopened, committed, copies }: Undone): Lines {
   return [
     toned("good", `${id} is undone${goal ? ` on ${goal}` : ""}.`),
     files.length > 0 && "Changed in the project's folder, and not committed:",
     ...files.map((file) => `  ${file}`),
     copies && `Each is kept as it was in ${copies}`,
     reopened.length > 0 && `Reopened, as they built on it: ${reopened.join(", ")}. Their own changes stay.`,
+    committed && "Your last commit still has its change. Commit these files, or give the next run --take-changes.",
     status !== "cancelled" && `The next run does it again. To drop it instead: rounds cancel ${id}`,
   ];
 }
