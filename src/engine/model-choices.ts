@@ -16,7 +16,7 @@ import type { Readiness } from "./start/readiness.ts";
 
 interface Vetted {
   /** The role's settings at that time. */
-  setUp: string;
+  settingsKey: string;
   /** Its entries that cannot be used, by `keyOf`. */
   ruledOut: Set<string>;
 }
@@ -48,10 +48,18 @@ export class ModelChoices {
     const { settings, state } = this.context;
     const role = agentNamed(settings, agent);
     const { provider, model, env, permissions, fallback, escalate } = role;
-    const setUp = JSON.stringify([provider, model, env, permissions, fallback, escalate, settings.config.providers]);
-    if (this.vetted.get(role.folder)?.setUp === setUp) return false;
+    const settingsKey = JSON.stringify([
+      provider,
+      model,
+      env,
+      permissions,
+      fallback,
+      escalate,
+      settings.config.providers,
+    ]);
+    if (this.vetted.get(role.folder)?.settingsKey === settingsKey) return false;
     const ruledOut = new Set<string>();
-    this.vetted.set(role.folder, { setUp, ruledOut });
+    this.vetted.set(role.folder, { settingsKey, ruledOut });
     for (const { via, fault } of await this.readiness.alternativeFaults(settings, agent)) {
       ruledOut.add(keyOf({ via }));
       this.context.note(`${agent}'s ${viaName(via)} will not be used: ${fault}`);

@@ -41,8 +41,8 @@ export interface Launch {
    * that message is left out.
    */
   resume?: Session & { fork?: boolean; rewindTo?: string };
-  /** The process stops after the model's first answer. */
-  oneRequest?: boolean;
+  /** It only fills the prompt cache. It stops after the model's first answer, and its transcript is not kept. */
+  isPrimer?: boolean;
   /** `ROUNDS_AGENT` and its like, for the process and for the MCP server. */
   env: Record<string, string>;
   budget: { usd?: number; tokens: number };

@@ -18,6 +18,10 @@ import { continuesTask, dropSession, keepSession, sessionKey, withSession } from
 const SESSION_LOST =
   "Your earlier session could not be resumed. This briefing and your checkpoint are all that you have of it. The files are as you left them.";
 
+const FAILS_ANY_REQUEST: Outcome["kind"][] = ["login", "usage-limit", "overload", "budget"];
+
+type Answered = LaunchResult & { answered: boolean };
+
 /** The combined result of a turn's processes. `heard` are the user's messages that interrupted it. */
 export type Conversation = LaunchResult & Pick<TurnEnd, "worker" | "fault"> & { heard: string[] };
 
@@ -37,29 +41,19 @@ export async function converse(context: Context, job: TurnJob, fresh: Launch, pr
   const total = emptyResult({ kind: "interrupted" });
   // A review always starts a fresh session, so that it judges only the work as it is now.
   const reviews = job.turn.kind === "review";
+  const run = async (next: Launch) => addTo(total, await runOnce(context, job, next, total), next);
   let launch = withSession(workspace, fresh, reviews ? "fresh" : undefined);
-  const runAndCount = async (next: Launch): Promise<LaunchResult & { answered: boolean }> => {
-    const { answered, ...result } = await runOnce(context, job, next, total);
-    Object.assign(total, result, {
-      spend: addSpend(total.spend, result.spend),
-      lastWords: next.oneRequest ? "" : total.lastWords || result.lastWords,
-      denied: [...total.denied, ...result.denied],
-      model: result.model ?? total.model,
-      subscription: mergeReports(total.subscription, result.subscription),
-    });
-    return { ...result, answered };
-  };
-  if (primer && !continuesTask(workspace, launch))
-    launch = (await primer.rewind(context.state, job.turn, fresh, runAndCount)) ?? launch;
-  // A failed login or a limit that the primer met would fail the turn too.
-  if (["login", "usage-limit", "overload", "budget"].includes(total.outcome.kind)) return total;
+  if (primer && !continuesTask(workspace, launch)) {
+    launch = (await primer.rewind(context.state, job.turn, fresh, run)) ?? launch;
+    if (FAILS_ANY_REQUEST.includes(total.outcome.kind)) return total;
+  }
   let reminded = isProgram(fresh.role);
   let fellBack = false;
 
   for (let told = job.takeTold(); ; told = job.takeTold()) {
     if (told.length > 0) launch = { ...launch, prompt: `${launch.prompt}\n${steering(wordsIn(context, told))}`.trim() };
     total.heard.push(...told);
-    const { answered, ...result } = await runAndCount(launch);
+    const { answered, ...result } = await run(launch);
     const rewound = !!launch.resume?.rewindTo;
     if (rewound && result.session) primer?.grew(result.session);
     // A process that ended before its first answer may have left no session to go on with.
@@ -95,6 +89,19 @@ export async function converse(context: Context, job: TurnJob, fresh: Launch, pr
   }
 }
 
+/** Adds one process's result to the turn's, and passes it on. */
+function addTo(total: Conversation, ran: Answered, { isPrimer }: Launch): Answered {
+  const { answered: _, ...result } = ran;
+  Object.assign(total, result, {
+    spend: addSpend(total.spend, result.spend),
+    lastWords: isPrimer ? "" : total.lastWords || result.lastWords,
+    denied: [...total.denied, ...result.denied],
+    model: result.model ?? total.model,
+    subscription: mergeReports(total.subscription, result.subscription),
+  });
+  return ran;
+}
+
 /** Why a session cannot go on, where a new one might. Worded to follow "its session". */
 function sessionTrouble(outcome: Outcome, resumed: boolean, answered: boolean): string | undefined {
   if (outcome.kind === "lost-session" && resumed) return "is lost";
@@ -105,12 +112,7 @@ function sessionTrouble(outcome: Outcome, resumed: boolean, answered: boolean): 
 }
 
 /** The one place where a turn's process is run. */
-async function runOnce(
-  context: Context,
-  job: TurnJob,
-  launch: Launch,
-  { spend }: Conversation,
-): Promise<LaunchResult & { answered: boolean }> {
+async function runOnce(context: Context, job: TurnJob, launch: Launch, { spend }: Conversation): Promise<Answered> {
   const { turn } = job;
   const { limits } = context.settings.config;
   const usd = turn.share.usd === undefined ? undefined : turn.share.usd - spend.usd;

@@ -56,12 +56,13 @@ export class Primer {
       const { outcome, session } = await run({
         ...launch,
         prompt: PRIMER,
-        oneRequest: true,
+        isPrimer: true,
         tools: tools && (() => refusingCalls(tools())),
       });
       const usable = outcome.kind === "exited" && session?.lastMessage && session.bytes < MAX_PRIMER_BYTES;
       if (usable) this.primed = { session, key, bytes: 0 };
-      else this.failed = true;
+      // A limit or an outage is no fault of the primer's.
+      else this.failed = outcome.kind === "exited" || outcome.kind === "crashed";
     }
     const session = this.primed?.session;
     return session && { ...launch, resume: { ...session, rewindTo: session.lastMessage } };

@@ -15,13 +15,13 @@ async function runTasks(tasks, script, { files, primer = say("Ready.") } = {}) {
   const output = await p.ok("run");
   expect((await p.tasks()).map(({ status }) => status)).toEqual(Array(tasks).fill("done"));
   expect(p.events("turn-started")).toHaveLength(tasks);
-  return { requests: model.requests, output };
+  return { p, requests: model.requests, output };
 }
 
 const withoutMarks = (value) => JSON.stringify(value, (key, inner) => (key === "cache_control" ? undefined : inner));
 
 test("each task of a long list starts from the same cached prefix, and sees no other task's turn", async () => {
-  const { requests } = await runTasks(
+  const { p, requests } = await runTasks(
     4,
     ({ task, step, prompt }) => {
       if (task !== "T-003" || prompt.includes("end_turn`. Call it now")) return report(task);
@@ -36,6 +36,10 @@ test("each task of a long list starts from the same cached prefix, and sees no o
   expect(prefix(primer)).toContain("Use tabs.");
   expect(rest.map(prefix)).toEqual(rest.map(() => prefix(primer)));
   expect(rest.map(({ raw }) => raw.match(/# Round \d+, execute/g).length)).toEqual(rest.map(() => 1));
+  const [first] = p.events("turn-started");
+  expect(await p.ok("log", first.turn.id)).toMatch(/^> # Round 1, execute: alice, T-001/);
+  const [ended, next] = p.events("turn-ended");
+  expect(ended.end.spend.tokens).toBe(2 * next.end.spend.tokens);
   // The reminder resumes this task's branch of the session.
   expect(rest.filter(({ raw }) => raw.includes("mark-3")).map(({ task }) => task)).toEqual(["T-003", "T-003"]);
 });

@@ -14,8 +14,8 @@ import type { Target } from "../../turns/folders/target.ts";
 import { SetupFailed } from "../../turns/folders/worktree.ts";
 import { hasSandbox } from "../../turns/permissions.ts";
 import { detectedCheck } from "../proof/detected.ts";
+import { commandsOf, detectedBefore, testGlobsOf } from "../proof/pinned-checks.ts";
 import { type Proving, proveCheck } from "../proof/prove-check.ts";
-import { commandsOf, detectedBefore, testGlobsOf } from "../proof/terms.ts";
 
 const TEST_FILES_KEPT = 200;
 

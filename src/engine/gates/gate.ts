@@ -11,7 +11,7 @@ import type { Context } from "../../turns/context.ts";
 import { branchTarget } from "../../turns/folders/branch-target.ts";
 import { projectTarget } from "../../turns/folders/project-target.ts";
 import type { Opening } from "../../turns/folders/subject.ts";
-import { commandsOf } from "../proof/terms.ts";
+import { commandsOf } from "../proof/pinned-checks.ts";
 import { type Checked, runChecks } from "./check.ts";
 
 /** Runs the checks that come next for a reported task and, if no other gate is left, delivers it. */

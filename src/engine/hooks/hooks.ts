@@ -11,8 +11,8 @@ import type { Context } from "../../turns/context.ts";
 import type { Ending } from "../engine.ts";
 import { pluginEnvironment } from "./plugin-environment.ts";
 
-/** Cooldown: a hook that timed out is skipped in the bot's phases this long, so that it cannot slow them all. */
-const REST_MS = 5 * 60_000;
+/** A hook that timed out is skipped in the bot's phases this long, so that it cannot slow them all. */
+const COOLDOWN_MS = 5 * 60_000;
 
 /**
  * Runs `work` with the plugins' hooks enabled. Call it only after the user has confirmed the workspace's commands.
@@ -53,7 +53,7 @@ export async function callHooks(context: Context, event: HookEvent): Promise<boo
 /** One plugin's hooks. They run one at a time, so they can share files. */
 class Hooks {
   private queue = Promise.resolve();
-  private readonly restsUntil = new Map<Hook, number>();
+  private readonly cooldownEnds = new Map<Hook, number>();
   private readonly faults = new Map<Hook, string | undefined>();
 
   constructor(
@@ -63,14 +63,17 @@ class Hooks {
   ) {}
 
   async call(event: HookEvent): Promise<boolean> {
-    const due = this.on(event).filter((hook) => event === "run-end" || (this.restsUntil.get(hook) ?? 0) <= Date.now());
-    for (const hook of due) await this.inTurn(hook, event);
+    const due = this.on(event).filter(
+      (hook) => event === "run-end" || (this.cooldownEnds.get(hook) ?? 0) <= Date.now(),
+    );
+    for (const hook of due) await this.enqueue(hook, event);
     return due.length > 0;
   }
 
   async keepCalling(over: AbortSignal): Promise<void> {
     const repeat = async (hook: Hook): Promise<void> => {
-      while (await sleep(intervalOf(hook), true, { signal: over }).catch(() => false)) await this.inTurn(hook, "timer");
+      while (await sleep(intervalOf(hook), true, { signal: over }).catch(() => false))
+        await this.enqueue(hook, "timer");
     };
     await Promise.all(this.on("timer").map(repeat));
   }
@@ -79,7 +82,7 @@ class Hooks {
     return this.plugin.hooks.filter(({ on }) => on.includes(event));
   }
 
-  private inTurn(hook: Hook, event: HookEvent): Promise<void> {
+  private enqueue(hook: Hook, event: HookEvent): Promise<void> {
     this.queue = this.queue.then(async () => {
       // The engine is blocked on the hook, so poll for `rounds stop` here.
       const stopPoll = setInterval(() => isAskedToStop(this.context.workspace) && this.stopping.abort(), 250);
@@ -105,7 +108,7 @@ class Hooks {
     if (kind === "passed" || kind === "interrupted") return undefined;
     const log = context.workspace.local(PLUGINS, `${plugin.name}.log`);
     replaceFile(log, output);
-    if (kind === "timed-out") this.restsUntil.set(hook, Date.now() + REST_MS);
+    if (kind === "timed-out") this.cooldownEnds.set(hook, Date.now() + COOLDOWN_MS);
     const what = kind === "failed" ? "failed" : `was stopped after ${formatDuration(hook.timeout)}`;
     const lastLine = oneLine(output.trim().split("\n").at(-1) ?? "", 300);
     return `${what}, and the run goes on (${shownPath(context.workspace, log)})${lastLine ? `: ${lastLine}` : "."}`;

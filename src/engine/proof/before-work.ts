@@ -14,8 +14,8 @@ import { projectTree } from "../../turns/folders/in-place.ts";
 import { commitSubject } from "../../turns/folders/subject.ts";
 import { baselineOf } from "./baseline.ts";
 import { detectedCheck, detectsChecks } from "./detected.ts";
+import { commandsOf, pinChecks } from "./pinned-checks.ts";
 import { rememberedResult } from "./result-cache.ts";
-import { commandsOf, keepTerms } from "./terms.ts";
 
 /**
  * Before a task's first turn, records its checks' commands and which already fail. In place they must run now, while
@@ -37,7 +37,7 @@ export async function takeBaseline(
   if (names.length === 0 && !detects) return;
 
   const detected = detects ? await detectedCheck(folder) : undefined;
-  keepTerms(context, id, detected?.command);
+  pinChecks(context, id, detected?.command);
   const checks: Check[] = names.flatMap((name) => commandsOf(context, id, name).map((command) => ({ name, command })));
   if (detected) checks.push(detected);
 

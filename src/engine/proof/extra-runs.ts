@@ -10,7 +10,7 @@ import type { Inspection } from "./inspect.ts";
 import { type CheckResult, runCheck } from "./run-check.ts";
 
 /** A check that has run on a task's work, with what is needed to rerun it on a mix of old and new files. */
-export interface Crossing extends Opening {
+export interface Rerun extends Opening {
   check: Check;
   inspection: Inspection;
   trees: Record<"before" | "after", string>;
@@ -25,7 +25,7 @@ const SELECTABLE = /\.([cm]?[jt]sx?|py)$/;
 const SHORTEST_LIMIT_MS = 2 * 60_000;
 const LIMIT_IN_RUNS = 5;
 
-type Crossed = Omit<ExtraRun, "failures"> & { failures: string[] };
+type RerunResult = Omit<ExtraRun, "failures"> & { failures: string[] };
 
 /**
  * These are taken along with the new tests, which may need a new library. That also avoids reinstalling the old ones.
@@ -37,18 +37,18 @@ const DEPENDENCY_FILES =
  * Runs the check on the new code, with the files that define it as they were. A failure that would send the task back
  * is confirmed first: it may be flaky, or the copy may lack something that the project's own folder has.
  */
-export async function oldTestsOnNewCode(crossing: Crossing, confirm: boolean): Promise<Crossed> {
-  const { context, inspection, trees, baseline } = crossing;
+export async function oldTestsOnNewCode(rerun: Rerun, confirm: boolean): Promise<RerunResult> {
+  const { context, inspection, trees, baseline } = rerun;
   const { files } = inspection;
   const restored = files.map(({ path, spliced }) => ({ path, text: spliced?.oldTests }));
   const tree = await treeWith(needRepo(context), trees.after, trees.before, restored);
   const existing = files.filter(({ how, shared }) => how !== "added" || shared);
   const selection = selectionOf(existing, baseline?.tests ?? []);
-  const first = await cross(crossing, tree, files, selection);
+  const first = await runOnTree(rerun, tree, files, selection);
   if (first.outcome !== "failed" || !confirm) return first;
-  const second = await cross(crossing, tree, files, selection);
-  if (second.outcome !== "failed" || (await crossing.copyOf(tree)).code) return second;
-  const control = await cross(crossing, trees.after, files, selection);
+  const second = await runOnTree(rerun, tree, files, selection);
+  if (second.outcome !== "failed" || (await rerun.copyOf(tree)).code) return second;
+  const control = await runOnTree(rerun, trees.after, files, selection);
   const failures = second.failures.filter((name) => !control.failures.includes(name));
   return control.outcome === "passed" || failures.length > 0
     ? { ...second, failures }
@@ -56,8 +56,8 @@ export async function oldTestsOnNewCode(crossing: Crossing, confirm: boolean): P
 }
 
 /** Runs the new and changed tests on the old code. Nothing if there are none, or if nothing else changed. */
-export async function newTestsOnOldCode(crossing: Crossing): Promise<Crossed | undefined> {
-  const { context, inspection, trees, run } = crossing;
+export async function newTestsOnOldCode(rerun: Rerun): Promise<RerunResult | undefined> {
+  const { context, inspection, trees, run } = rerun;
   const { files, changes } = inspection;
   const tests = files.filter(({ role, how }) => role === "test" && how !== "deleted");
   if (tests.length === 0) return undefined;
@@ -68,12 +68,12 @@ export async function newTestsOnOldCode(crossing: Crossing): Promise<Crossed | u
   const tree = await treeWith(needRepo(context), trees.before, trees.after, carried);
   if (tree === trees.after) return undefined;
   const own = tests.filter((file) => selectionOf([file], run.tests));
-  return cross(crossing, tree, tests, selectionOf(own, run.tests));
+  return runOnTree(rerun, tree, tests, selectionOf(own, run.tests));
 }
 
-async function cross(crossing: Crossing, tree: string, files: CheckFile[], selection?: Selection): Promise<Crossed> {
-  const { context, check, signal, run } = crossing;
-  const subject = await crossing.copyOf(tree);
+async function runOnTree(rerun: Rerun, tree: string, files: CheckFile[], selection?: Selection): Promise<RerunResult> {
+  const { context, check, signal, run } = rerun;
+  const subject = await rerun.copyOf(tree);
   const paths = namesOf(files.map(({ path }) => path));
   try {
     const timeoutMs = Math.max(SHORTEST_LIMIT_MS, LIMIT_IN_RUNS * run.durationMs);
@@ -82,7 +82,7 @@ async function cross(crossing: Crossing, tree: string, files: CheckFile[], selec
     );
     // None of the selected files ran, perhaps because an earlier step failed on finding no tests. Rerun in full.
     if (selection && extra.kind === "failed" && !extra.tests.some(({ file }) => selection.only.includes(file)))
-      return await cross(crossing, tree, files);
+      return await runOnTree(rerun, tree, files);
     return { ...runRecord(extra), ...judgeExtraRun(extra, run, !!selection), files: paths };
   } catch (error) {
     if (!(error instanceof SetupFailed)) throw error;

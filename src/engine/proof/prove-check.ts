@@ -57,16 +57,16 @@ export async function proveCheck(proving: Proving, check: Check): Promise<Proved
     rememberResult(context, check, await target.afterChecks(), run);
 
   const { copyOf } = target;
-  const crossing = proving.whole && trees && copyOf && { ...proving, check, inspection, trees, copyOf, run, baseline };
+  const rerun = proving.whole && trees && copyOf && { ...proving, check, inspection, trees, copyOf, run, baseline };
   // If a new test file made an old test pass, it may be interfering with it, so the old tests are run then too.
   const touchesOldTests = inspection.files.some(
     ({ how, shared }) => how !== "added" || shared || comparison.fixed.length > 0,
   );
   const oldTests =
-    crossing && touchesOldTests ? await oldTestsOnNewCode(crossing, !proving.explained.tests && !isClear) : undefined;
+    rerun && touchesOldTests ? await oldTestsOnNewCode(rerun, !proving.explained.tests && !isClear) : undefined;
   const changes = changesIn({ ...seen, oldTests, admitted: !proving.whole && proving.explained.tests });
   const goesOn = changes.length === 0 || proving.explained.tests;
-  const newTests = crossing && goesOn ? await newTestsOnOldCode(crossing) : undefined;
+  const newTests = rerun && goesOn ? await newTestsOnOldCode(rerun) : undefined;
   const kept = (extra: typeof oldTests) => extra && { ...extra, failures: namesOf(extra.failures) };
   return { record: { ...record, changes, oldTests: kept(oldTests), newTests: kept(newTests) }, files };
 }

@@ -15,7 +15,7 @@ import { Stopped } from "../../turns/bot-command.ts";
 import type { Context } from "../../turns/context.ts";
 import { readyBranches } from "../../turns/folders/goal-branch.ts";
 import { wantsSandbox } from "../../turns/permissions.ts";
-import { AgentTerms } from "./agent-terms.ts";
+import { AgentProbes } from "./agent-probes.ts";
 import { describeObstacle, type Obstacle, outsideGrant, outsideQuestion } from "./obstacle.ts";
 import { planTrial } from "./plan-trial.ts";
 import { tryChecks } from "./trial.ts";
@@ -48,7 +48,7 @@ type Trial =
  * lazily, so an idle run starts no process.
  */
 export class Preflight {
-  readonly agents: AgentTerms;
+  readonly agents: AgentProbes;
   /** By goal branch. Work in place has one for the run. */
   private readonly trials = new Map<string, Trial>();
   private readonly running = new Set<Promise<void>>();
@@ -62,14 +62,14 @@ export class Preflight {
     private readonly options: PreflightOptions,
     private readonly onChange: () => void,
   ) {
-    this.agents = new AgentTerms(context, options.plan);
+    this.agents = new AgentProbes(context, options.plan);
   }
 
   async clears(step: Extract<Step, { kind: "turn" }>): Promise<Clearance> {
     const { context } = this;
     const { plan, takesChanges } = this.options;
     const { task } = step.owed;
-    if (!(await this.agents.settled(step))) return "again";
+    if (!(await this.agents.isProbed(step))) return "again";
     if (task && (await readyBranches(context, task, plan, takesChanges))) return "again";
     const first = this.firstTask(step.owed);
     if (first) this.noteNoSandbox(step.owed.agent);

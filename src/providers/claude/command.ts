@@ -89,7 +89,7 @@ function headlessArguments(launch: Launch, access: Access, own: OwnSettings, env
   };
   return [
     ...["--tools", toolsOf(launch).join(",")],
-    ...(launch.oneRequest ? ["--max-turns", "1"] : []),
+    ...(launch.isPrimer ? ["--max-turns", "1"] : []),
     ...(servers === "all" || named ? [] : ["--strict-mcp-config"]),
     ...["--settings", JSON.stringify(settings)],
     ...(launch.budget.usd === undefined ? [] : [`--max-budget-usd=${launch.budget.usd}`]),

@@ -42,14 +42,8 @@ export class Tally {
   ) {
     this.spend = { ...NO_SPEND, turns: 1, unpriced: ABILITIES[launch.role.provider].reportsDollars ? 0 : 1 };
     this.#bytes = (launch.resume?.bytes ?? 0) + Buffer.byteLength(launch.prompt);
-    appendTranscript(
-      transcript,
-      [
-        { kind: "prompt", text: launch.prompt },
-        { kind: "spend", spend: this.spend },
-      ],
-      redactor(),
-    );
+    const prompt = { kind: "prompt", text: launch.prompt } as const;
+    this.#write([prompt, { kind: "spend", spend: this.spend }], redactor());
   }
 
   /** Made at first use, when the launch's references to secrets have been resolved. */
@@ -64,15 +58,16 @@ export class Tally {
 
   add(events: ProviderEvent[]): void {
     this.started = true;
-    appendTranscript(
-      this.transcript,
-      events.flatMap((event) => this.#apply(event)),
-      this.mask,
-    );
+    this.#write(events.flatMap((event) => this.#apply(event)));
   }
 
   close(outcome: Outcome): void {
-    appendTranscript(this.transcript, [...this.#sessionEntries(), { kind: "outcome", outcome }], this.mask);
+    this.#write([...this.#sessionEntries(), { kind: "outcome", outcome }]);
+  }
+
+  #write(entries: TranscriptEntry[], mask = this.mask): void {
+    const kept = this.launch.isPrimer ? entries.filter(({ kind }) => kind === "spend") : entries;
+    appendTranscript(this.transcript, kept, mask);
   }
 
   /** Returns what the transcript keeps of the event. */

@@ -38,7 +38,7 @@ export function appendTranscript(path: string, all: TranscriptEntry[], mask: (te
   const text = entries.map((entry) => `${JSON.stringify(entry, masked)}\n`).join("");
   // The blank line keeps a new process's first entry apart from a line that a crash cut short.
   const opens = entries[0]?.kind === "prompt";
-  if (opens) mkdirSync(dirname(path), { recursive: true });
+  if (size === 0) mkdirSync(dirname(path), { recursive: true });
   const fills = !isFull && size + Buffer.byteLength(text) >= MAX_TRANSCRIPT_BYTES;
   appendFileSync(path, `${opens && size > 0 ? "\n" : ""}${text}${fills ? `${JSON.stringify(CUT)}\n` : ""}`, {
     mode: 0o600,

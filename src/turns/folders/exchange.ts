@@ -12,7 +12,7 @@ export const THEIRS = ".theirs";
  * side's changes are overwritten.
  */
 export class Exchange {
-  private readonly crossed: Map<string, string>;
+  private readonly lastCopied: Map<string, string>;
   /** The other side's versions that it has put in the scratch folder. They never go back. */
   private readonly theirs: Set<string>;
 
@@ -22,15 +22,15 @@ export class Exchange {
     private readonly workspace: string,
   ) {
     const kept = readJson<{ crossed: [string, string][]; theirs: string[] }>(this.record);
-    this.crossed = new Map(kept?.crossed);
+    this.lastCopied = new Map(kept?.crossed);
     this.theirs = new Set(kept?.theirs);
   }
 
   /** Copies in new and changed inputs, unless an earlier turn has edited the copy. */
-  bringIn(project: string, paths: string[]): void {
+  copyIn(project: string, paths: string[]): void {
     for (const file of this.filesIn(project, paths)) {
       const copy = contentOf(this.scratch, file);
-      if (copy === undefined || copy === this.crossed.get(file)) this.cross(project, this.scratch, file);
+      if (copy === undefined || copy === this.lastCopied.get(file)) this.copy(project, this.scratch, file);
     }
     this.save();
   }
@@ -42,26 +42,26 @@ export class Exchange {
   }
 
   /** Takes the changed files to the project, all or none. Returns those that have changed there too. */
-  takeOut(project: string, paths: string[]): string[] {
+  copyOut(project: string, paths: string[]): string[] {
     const changed = this.filesIn(this.scratch, paths).filter(
-      (file) => !this.theirs.has(file) && contentOf(this.scratch, file) !== this.crossed.get(file),
+      (file) => !this.theirs.has(file) && contentOf(this.scratch, file) !== this.lastCopied.get(file),
     );
     const conflicts = changed.filter((file) => {
       const there = contentOf(project, file);
-      return there !== undefined && there !== this.crossed.get(file) && there !== contentOf(this.scratch, file);
+      return there !== undefined && there !== this.lastCopied.get(file) && there !== contentOf(this.scratch, file);
     });
     for (const file of conflicts) {
-      this.cross(project, this.scratch, file, file + THEIRS);
+      this.copy(project, this.scratch, file, file + THEIRS);
       this.theirs.add(file + THEIRS);
     }
-    if (conflicts.length === 0) for (const file of changed) this.cross(this.scratch, project, file);
+    if (conflicts.length === 0) for (const file of changed) this.copy(this.scratch, project, file);
     this.save();
     return conflicts;
   }
 
-  private cross(from: string, to: string, file: string, as = file): void {
+  private copy(from: string, to: string, file: string, as = file): void {
     cpSync(join(from, file), join(to, as), { dereference: true });
-    this.crossed.set(file, contentOf(to, as) ?? "");
+    this.lastCopied.set(file, contentOf(to, as) ?? "");
   }
 
   private filesIn(folder: string, paths: string[]): string[] {
@@ -90,7 +90,7 @@ export class Exchange {
   }
 
   private save(): void {
-    writeJson(this.record, { crossed: [...this.crossed], theirs: [...this.theirs] });
+    writeJson(this.record, { crossed: [...this.lastCopied], theirs: [...this.theirs] });
   }
 }
 

@@ -34,11 +34,11 @@ export const scratch: FolderKind = {
     mkdirSync(cwd, { recursive: true });
     const exchange = exchangeFor(workspace, cwd);
     const onBranch = await fromGoalBranch(context, task, inputs, exchange, signal);
-    exchange.bringIn(
+    exchange.copyIn(
       workspace.project,
       inputs.filter((path) => !onBranch.includes(path)),
     );
-    for (const [folder, paths] of await homesOf(context, outputs, cwd, target)) exchange.bringIn(folder, paths);
+    for (const [folder, paths] of await homesOf(context, outputs, cwd, target)) exchange.copyIn(folder, paths);
     return { cwd, before: await fingerprint(cwd, workspace.root), conflicts: target?.conflicts, target };
   },
 
@@ -78,7 +78,7 @@ async function deliver(context: Context, task: string, { cwd, target }: WorkFold
   // Copy outputs one task at a time, so that each task's change contains only its own.
   return queued(`outputs ${workspace.root}`, async () => {
     const tree = target ? undefined : await projectTree(context);
-    const conflicts = homes.flatMap(([folder, paths]) => exchange.takeOut(folder, paths));
+    const conflicts = homes.flatMap(([folder, paths]) => exchange.copyOut(folder, paths));
     if (conflicts.length === 0) return tree === undefined ? { changed: false, files: [] } : changesSince(context, tree);
     const cause = `these outputs changed in the project meanwhile. Each one's other version is beside it as ${THEIRS}: merge that in`;
     return refused(cause, conflicts);
@@ -128,7 +128,7 @@ async function fromGoalBranch(
         `bot/config.yaml: the check build fails on ${goal}, and ${task} needs what it makes.\n${built.output}`,
       );
     const found = inputs.filter((path) => existsSync(join(folder, path)));
-    exchange.bringIn(folder, found);
+    exchange.copyIn(folder, found);
     return found;
   });
 }

@@ -15,7 +15,7 @@ import { gatesAhead } from "./gates-ahead.ts";
 import { Readiness } from "./readiness.ts";
 
 /** Probes whether agents can take a turn and who pays, with no model request, and sets the dollar limit accordingly. */
-export class AgentTerms {
+export class AgentProbes {
   readonly models: ModelChoices;
   private readonly done = new Set<string>();
   private readonly readiness: Readiness;
@@ -29,17 +29,17 @@ export class AgentTerms {
   }
 
   /** False if an agent had to be probed first. That may change the limits, so the scheduler must choose again. */
-  async settled({ owed, place, using }: Extract<Step, { kind: "turn" }>): Promise<boolean> {
+  async isProbed({ owed, place, using }: Extract<Step, { kind: "turn" }>): Promise<boolean> {
     if (await this.models.vet(owed.agent)) return false;
     if (using?.via) {
       const found = await this.readiness.probe(this.context.settings, owed.agent, using.via);
-      return found.kind === "unusable" || !this.agreeTerms(using.provider, found);
+      return found.kind === "unusable" || !this.notePayer(using.provider, found);
     }
     const remote = remoteFor(this.context, { ...owed, place });
     // Workers come and go, so who pays there is asked before every turn.
-    if (remote) return !this.agreeTerms(this.providerOf(owed.agent), { payer: remote.payer(owed.agent) });
+    if (remote) return !this.notePayer(this.providerOf(owed.agent), { payer: remote.payer(owed.agent) });
     const needed = [owed.agent, ...(this.context.remote ? [] : this.neededLater(owed.task))];
-    const unchecked = needed.find((agent) => !this.done.has(this.setUpOf(agent)));
+    const unchecked = needed.find((agent) => !this.done.has(this.settingsKey(agent)));
     if (unchecked) await this.checkAgent(unchecked);
     return !unchecked;
   }
@@ -52,7 +52,7 @@ export class AgentTerms {
   /** A subscription has begun to spend paid credits, so its dollars now count as billed. */
   creditsInUse(provider: ProviderName): void {
     const note = `${provider} is spending paid credits, so the dollar limit holds from here.`;
-    this.agreeTerms(provider, { payer: "unknown", note });
+    this.notePayer(provider, { payer: "unknown", note });
   }
 
   private providerOf(agent: string): ProviderName {
@@ -72,33 +72,33 @@ export class AgentTerms {
   }
 
   private async checkAgent(agent: string): Promise<void> {
-    const setUp = this.setUpOf(agent);
+    const key = this.settingsKey(agent);
     const found = await this.readiness.of(this.context.settings, agent);
-    if (found.kind !== "unusable") this.agreeTerms(this.providerOf(agent), found);
+    if (found.kind !== "unusable") this.notePayer(this.providerOf(agent), found);
     // For an agent that passed before, an edit broke it mid-run. Let its own turn fail, so that the others continue.
     else if (!this.done.has(agent)) throw new Failure(`${agent} cannot take a turn: ${found.detail}`);
-    this.done.add(agent).add(setUp);
+    this.done.add(agent).add(key);
     await this.models.vet(agent);
   }
 
   /** A cache key for the agent's settings, since editing a role mid-run may change who pays. */
-  private setUpOf(agent: string): string {
+  private settingsKey(agent: string): string {
     const { settings } = this.context;
     const { provider, env } = agentNamed(settings, agent);
     return JSON.stringify([agent, provider, env, settings.config.providers[provider]?.env]);
   }
 
-  /** True if they are new to this run. */
-  private agreeTerms(provider: ProviderName, found: Omit<Extract<Probe, { kind: "ready" }>, "kind">): boolean {
+  /** Sets the dollar limit if this payer may be billed. True if the payer is new to this run. */
+  private notePayer(provider: ProviderName, found: Omit<Extract<Probe, { kind: "ready" }>, "kind">): boolean {
     const { limits } = this.plan;
     // On a subscription, the reported dollars are not what the user pays.
     if (ABILITIES[provider].reportsDollars && mayBeBilled(found.payer) && limits.usd === undefined)
       Object.assign(limits, { usd: DEFAULT_BUDGET_USD, paidOnly: true });
-    const terms = `${provider} ${found.payer}`;
-    if (this.done.has(terms)) return false;
+    const pair = `${provider} ${found.payer}`;
+    if (this.done.has(pair)) return false;
     this.context.emit({ kind: "terms", provider, payer: found.payer, limits });
     if (found.note) this.context.note(found.note);
-    this.done.add(terms);
+    this.done.add(pair);
     return true;
   }
 }

@@ -5,28 +5,28 @@ import { readJson, writeJson } from "../../system/files/files.ts";
 import type { Context } from "../../turns/context.ts";
 
 /** What the config asked when work on a task began. */
-type Terms = Pick<Config, "checks" | "tests"> & { detected?: string };
+type PinnedChecks = Pick<Config, "checks" | "tests"> & { detected?: string };
 
 /**
  * Commands are kept in the local state and not in the journal, which may come from someone else: only commands that
  * this user has confirmed may run. `latest` is the last command of every check that was ever used here.
  */
-interface KeptTerms {
-  tasks: Record<string, Terms>;
+interface Pinned {
+  tasks: Record<string, PinnedChecks>;
   latest: Config["checks"];
 }
 
 const pathOf = ({ workspace }: Context): string => workspace.local("terms.json");
-const read = (context: Context): KeptTerms => readJson(pathOf(context)) ?? { tasks: {}, latest: {} };
+const read = (context: Context): Pinned => readJson(pathOf(context)) ?? { tasks: {}, latest: {} };
 
 /** Records the current checks for a task and its goal, so that a later edit of the config cannot weaken them. */
-export function keepTerms(context: Context, id: string, detected?: string): void {
+export function pinChecks(context: Context, id: string, detected?: string): void {
   const { checks, tests } = context.settings.config;
   const { state } = context;
   const kept = read(context);
   const open = Object.fromEntries(Object.entries(kept.tasks).filter(([task]) => isOpen(state, task)));
-  const terms = { checks, tests, detected };
-  const own = { [workOf(state, id).root ?? id]: terms, [id]: terms };
+  const pinned = { checks, tests, detected };
+  const own = { [workOf(state, id).root ?? id]: pinned, [id]: pinned };
   writeJson(pathOf(context), { tasks: { ...own, ...open }, latest: { ...kept.latest, ...checks } });
 }
 
