@@ -36,6 +36,8 @@ export interface Launch {
   /** The system instructions: the protocol, the role and the user's rules. */
   instructions: string;
   prompt: string;
+  /** The end of `prompt` that says what the agent may do, which is the same for each of its tasks. */
+  access?: string;
   /**
    * The session to go on with. With `fork`, a new session starts from a copy of it. With `rewindTo`, all that came after
    * that message is left out.

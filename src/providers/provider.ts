@@ -23,7 +23,12 @@ export interface Provider {
   reader(launch: Launch, command: Command, write: (text: string) => void): Reader;
   /** Whether a launch like this one can start from `resume.rewindTo`, and lose nothing by it. */
   canRewind?(launch: Launch): boolean;
+  /** What a tool call, with its input as JSON, does to files. Set only if each call is reported before it is carried out. */
+  effectOf?(tool: string, input: string): ToolEffect;
 }
+
+/** `edits` the files that its input names, `runs` a command that may write any, or `detaches` and may write at any time. */
+export type ToolEffect = "reads" | "edits" | "runs" | "detaches";
 
 export type Mode = "headless" | "interactive";
 

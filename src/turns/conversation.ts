@@ -47,6 +47,7 @@ export async function converse(context: Context, job: TurnJob, fresh: Launch, pr
     launch = (await primer.rewind(context.state, job.turn, fresh, run)) ?? launch;
     if (FAILS_ANY_REQUEST.includes(total.outcome.kind)) return total;
   }
+  const steeredSoFar = (): string => (total.heard.length > 0 ? `\n${steering(wordsIn(context, total.heard))}` : "");
   let reminded = isProgram(fresh.role);
   let fellBack = false;
 
@@ -72,7 +73,7 @@ export async function converse(context: Context, job: TurnJob, fresh: Launch, pr
     } else if (trouble && rewound && !answered) {
       // The agent has lost nothing, as its task had not begun.
       primer?.drop();
-      launch = { ...launch, resume: undefined };
+      launch = { ...fresh, prompt: fresh.prompt + steeredSoFar() };
     } else if (trouble) {
       primer?.drop();
       if (fresh.role.session === "preserve") {
@@ -83,8 +84,7 @@ export async function converse(context: Context, job: TurnJob, fresh: Launch, pr
       if (fellBack) return total;
       fellBack = true;
       context.note(`${agent}'s session ${trouble}. It starts a new one from its checkpoint.`);
-      const steered = total.heard.length > 0 ? `\n${steering(wordsIn(context, total.heard))}` : "";
-      launch = { ...fresh, prompt: `${fresh.prompt}\n${SESSION_LOST}\n${steered}` };
+      launch = { ...fresh, prompt: `${fresh.prompt}\n${SESSION_LOST}\n${steeredSoFar()}` };
     } else return total;
   }
 }
@@ -127,7 +127,7 @@ async function runOnce(context: Context, job: TurnJob, launch: Launch, { spend }
       silenceMs: limits.silence_timeout,
       signal: job.signal,
       transcript: transcriptPath(context.workspace, turn.id),
-      onEvent: (event) => hearActivity(context.repo, turn, launch.role.provider, event),
+      onEvent: (event) => hearActivity(context, turn, launch.role.provider, event),
       onProgress(progress) {
         answered ||= progress.activity !== STARTING || progress.spend.tokens > 0;
         context.emit({ kind: "progress", turn, progress: { ...progress, spend: addSpend(spend, progress.spend) } });

@@ -65,7 +65,8 @@ export function launchFor(
   };
   if (!prompt || !isModel(role)) return launch;
   const facts = accessFacts(launch, turn.kind, sandboxGrants(config) ?? NO_GRANTS);
-  return { ...launch, prompt: `${prompt}\n${accessSection(facts)}\n` };
+  const section = `\n${accessSection(facts)}\n`;
+  return { ...launch, prompt: prompt + section, access: section };
 }
 
 export const transcriptPath = (workspace: Workspace, turn: string): string => workspace.local("turns", `${turn}.jsonl`);

@@ -17,7 +17,7 @@ const TASKS_AHEAD = 3;
 /** The CLI loads every rewound turn from the session's file, so the file must not grow without end. */
 const MAX_FILE_BYTES = 2_000_000;
 /** A model that did more than answer must not put that before every task. */
-const MAX_PRIMER_BYTES = 1000;
+const MAX_ANSWER_BYTES = 1000;
 
 interface Primed {
   session: Session;
@@ -43,29 +43,34 @@ export class Primer {
     launch: Launch,
     run: (launch: Launch) => Promise<LaunchResult>,
   ): Promise<Launch | undefined> {
-    const { role, instructions, cwd, sandbox, permissions } = launch;
+    const { role, instructions, cwd, sandbox, permissions, access = "" } = launch;
     if (turn.kind !== "execute" || role.session !== "auto" || !providerOf(role.provider).canRewind?.(launch)) return;
     // After a task that outlasted the cache, the next probably will too.
     const warm = this.usedAt === undefined || isCached(this.primed?.session, this.usedAt);
     this.usedAt = Date.now();
-    const key = digest(JSON.stringify([role, instructions, cwd, sandbox, permissions]));
+    const key = digest(JSON.stringify([role, instructions, cwd, sandbox, permissions, access]));
     if (!warm || this.primed?.key !== key || this.primed.bytes > MAX_FILE_BYTES) this.primed = undefined;
 
     if (!this.primed && warm && !this.failed && tasksAhead(state, turn) >= TASKS_AHEAD) {
       const { tools } = launch;
+      const prompt = `${PRIMER}\n${access}`;
       const { outcome, session } = await run({
         ...launch,
-        prompt: PRIMER,
+        prompt,
         isPrimer: true,
         tools: tools && (() => refusingCalls(tools())),
       });
-      const usable = outcome.kind === "exited" && session?.lastMessage && session.bytes < MAX_PRIMER_BYTES;
+      const usable =
+        outcome.kind === "exited" &&
+        session?.lastMessage &&
+        session.bytes < Buffer.byteLength(prompt) + MAX_ANSWER_BYTES;
       if (usable) this.primed = { session, key, bytes: 0 };
       // A limit or an outage is no fault of the primer's.
       else this.failed = outcome.kind === "exited" || outcome.kind === "crashed";
     }
     const session = this.primed?.session;
-    return session && { ...launch, resume: { ...session, rewindTo: session.lastMessage } };
+    const prompt = launch.prompt.slice(0, launch.prompt.length - access.length);
+    return session && { ...launch, prompt, resume: { ...session, rewindTo: session.lastMessage } };
   }
 
   /** Counts what a rewound turn added to the session's file. */

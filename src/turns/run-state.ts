@@ -1,4 +1,5 @@
 import type { HookEvent } from "../core/protocol/settings/plugin.ts";
+import type { AgentActivity } from "./folders/agent-activity.ts";
 import { Primer } from "./primer.ts";
 
 /** Caches for one run or one command. Nothing here outlives the process. */
@@ -7,6 +8,8 @@ export class RunState {
   readonly readyGoals = new Set<string>();
   /** Each plugin's hooks, while a run has them on. `call` is false if none was due. */
   pluginHooks: { call(event: HookEvent): Promise<boolean> }[] = [];
+  /** By the id of a live turn in place. After a crash there is none, and so less is known. */
+  readonly activities = new Map<string, AgentActivity>();
   private readonly primers = new Map<string, Primer>();
 
   primerOf(agent: string): Primer {

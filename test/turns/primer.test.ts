@@ -33,11 +33,11 @@ test("each task of a long list starts from the same cached prefix, and sees no o
   const [primer, ...rest] = requests;
   const prefix = ({ body }) => withoutMarks([body.tools, body.system, body.messages[0]]);
   expect(primer.task).toBeUndefined();
-  expect(prefix(primer)).toContain("Use tabs.");
+  expect(prefix(primer)).toMatch(/Use tabs\..*What you may do/);
   expect(rest.map(prefix)).toEqual(rest.map(() => prefix(primer)));
   expect(rest.map(({ raw }) => raw.match(/# Round \d+, execute/g).length)).toEqual(rest.map(() => 1));
   const [first] = p.events("turn-started");
-  expect(await p.ok("log", first.turn.id)).toMatch(/^> # Round 1, execute: alice, T-001/);
+  expect(await p.ok("log", first.turn.id)).toMatch(/^[^>]*> # Round 1, execute: alice, T-001/);
   const [ended, next] = p.events("turn-ended");
   expect(ended.end.spend.tokens).toBe(2 * next.end.spend.tokens);
   // The reminder resumes this task's branch of the session.
@@ -51,6 +51,7 @@ test("a primer that is lost costs the task nothing", async () => {
   });
   expect(output).not.toMatch(/lost|could not be resumed/);
   expect(requests.filter(({ raw }) => raw.includes("could not be resumed"))).toEqual([]);
+  expect(requests.at(-1).briefing).toContain("What you may do");
 });
 
 test("no request goes to a primer where the project's hooks speak at a session's start", async () => {

@@ -4,6 +4,7 @@ import { claudeCommand } from "./command.ts";
 import { claudeReader } from "./events.ts";
 import { LOG_IN } from "./outcome.ts";
 import { hooksWarning, ownSettings } from "./own-settings.ts";
+import { effectOf } from "./tool-effects.ts";
 
 interface AuthStatus {
   loggedIn?: boolean;
@@ -45,6 +46,7 @@ export const claude: Provider = {
   },
   command: claudeCommand,
   reader: claudeReader,
+  effectOf,
   // What such a hook told the first task would be stale for the next.
   canRewind: (launch) => !ownSettings(launch, process.env).hasSessionHooks,
 };

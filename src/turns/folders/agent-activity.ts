@@ -1,7 +1,7 @@
 // An agent changes files only through its tools. A file in the project's folder that changed only while the model was
 // thinking is therefore someone else's edit. Whatever is in doubt stays the turn's.
 import { basename, join } from "node:path";
-import type { ProviderEvent } from "../../providers/provider.ts";
+import type { Provider, ProviderEvent } from "../../providers/provider.ts";
 import { changedAt } from "../../system/git/others-changes.ts";
 import { type Repo, status } from "../../system/git/repo.ts";
 
@@ -9,12 +9,7 @@ import { type Repo, status } from "../../system/git/repo.ts";
 const [BEFORE_CALL_MS, AFTER_RESULT_MS] = [1000, 100];
 const TICK_MS = 200;
 
-// These are Claude Code's tools. Any other may go on working after it has returned.
-const READS = /^(Read|Glob|Grep|WebFetch|WebSearch|ToolSearch|TodoWrite|mcp__rounds__(?!end_turn)\w+)$/;
-const WRITES = /^(Edit|MultiEdit|Write|NotebookEdit|Bash)$/;
-const DETACHES = /run_in_background":true|\b(nohup|setsid|disown|daemon|detach)\b|[^&>|]&(?![&>])/;
-
-/** Follows the events of one turn of Claude Code's. */
+/** Follows the events of one turn. */
 export class AgentActivity {
   /** The times between a tool's result and the model's next answer. */
   private readonly pauses: [from: number, to: number][] = [];
@@ -35,6 +30,7 @@ export class AgentActivity {
   constructor(
     private readonly repo: Repo,
     private readonly beganAt: number,
+    private readonly effectOf: NonNullable<Provider["effectOf"]>,
   ) {}
 
   hear(event: ProviderEvent): void {
@@ -68,10 +64,11 @@ export class AgentActivity {
 
   private beginCall(tool: string, input: string): void {
     this.openCalls++;
-    if (READS.test(tool)) return;
+    const effect = this.effectOf(tool, input);
+    if (effect === "reads") return;
     this.inputs += input;
-    this.ranCommand ||= tool === "Bash";
-    this.unbounded ||= !WRITES.test(tool) || (tool === "Bash" && DETACHES.test(input));
+    this.ranCommand ||= effect === "runs";
+    this.unbounded ||= effect === "detaches";
   }
 
   /** A file keeps only the time of its last change, so a later edit of the user's would hide the command's. */

@@ -17,7 +17,7 @@ export const inPlace: FolderKind = {
     return { cwd: context.workspace.project, before, since: Date.now() };
   },
   async collect(context, turn, { before = "", since = 0 }, reported) {
-    const collected = await endWatch(context.workspace, turn, (known) => changesSince(context, before, known));
+    const collected = await endWatch(context, turn, (known) => changesSince(context, before, known));
     if (collected.changed) return { ...collected, fault: reported ? await leakFault(context, collected) : undefined };
     const { project, root } = context.workspace;
     const unseen = unrecordedChange(context.repo ?? { top: project, project, workspace: root }, since);

@@ -1,12 +1,15 @@
 import { rmSync, statSync, utimesSync } from "node:fs";
 import type { Turn } from "../../core/board/turn.ts";
+import type { ProviderName } from "../../core/protocol/settings/role.ts";
 import type { ProviderEvent } from "../../providers/provider.ts";
+import { providerOf } from "../../providers/registry.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { ifPossible, readJson, writeJson } from "../../system/files/files.ts";
 import type { Circumstances } from "../../system/git/others-changes.ts";
 import { type Repo, resolveRef } from "../../system/git/repo.ts";
 import { keptSnapshot } from "../../system/git/snapshot.ts";
 import { isSameProcess, ownIdentity, type ProcessIdentity } from "../../system/process/identity.ts";
+import type { Context } from "../context.ts";
 import { AgentActivity } from "./agent-activity.ts";
 
 const HEARTBEAT_MS = 500;
@@ -19,9 +22,6 @@ interface Watch {
   tree?: string;
   run: ProcessIdentity;
 }
-
-/** By the id of a live turn. After a crash there is none, and so less is known. */
-const activities = new Map<string, AgentActivity>();
 
 const watchPath = (workspace: Workspace, turn: Turn): string => workspace.local("turns", `${turn.id}.watch.json`);
 
@@ -38,11 +38,12 @@ export async function beginWatch(workspace: Workspace, repo: Repo, turn: Turn): 
   return tree;
 }
 
-/** Takes an event of a turn's process. Only Claude Code is known to report each tool call before it is carried out. */
-export function hearActivity(repo: Repo | undefined, turn: Turn, provider: string, event: ProviderEvent): void {
-  if (!repo || provider !== "claude" || turn.place !== "in-place" || turn.kind !== "execute") return;
-  const activity = activities.get(turn.id) ?? new AgentActivity(repo, turn.startedAt);
-  activities.set(turn.id, activity);
+/** Takes an event of a turn's process, if its provider can tell when the agent writes. */
+export function hearActivity({ repo, run }: Context, turn: Turn, provider: ProviderName, event: ProviderEvent): void {
+  const { effectOf } = providerOf(provider);
+  if (!repo || !effectOf || turn.place !== "in-place" || turn.kind !== "execute") return;
+  const activity = run.activities.get(turn.id) ?? new AgentActivity(repo, turn.startedAt, effectOf);
+  run.activities.set(turn.id, activity);
   activity.hear(event);
 }
 
@@ -51,7 +52,7 @@ export const startingTree = (workspace: Workspace, turn: Turn): string | undefin
 
 /** Calls `collect` with what the watch recorded, and then ends the watch. */
 export async function endWatch<T>(
-  workspace: Workspace,
+  { workspace, run: { activities } }: Context,
   turn: Turn,
   collect: (known: Circumstances) => Promise<T>,
 ): Promise<T> {
