@@ -13,13 +13,15 @@ import { mailMessages, roomMessages } from "../api/messages/mail.ts";
 import { teamStatus } from "../api/queries/status.ts";
 import { diffOfTask, listTasks, taskDetail, taskHistory, withTask } from "../api/queries/tasks.ts";
 import { describeEnd } from "../api/run/last-run.ts";
+import { readLive } from "../api/run/live.ts";
 import { limitsOf, parallelOf } from "../api/run/plan.ts";
 import { unreadMail } from "../core/board/mail.ts";
-import { emptyState, workOf } from "../core/board/state.ts";
+import { emptyState, liveTurns, workOf } from "../core/board/state.ts";
 import { memberOf, staffOf, topLeads } from "../core/board/team.ts";
 import { Failure } from "../core/protocol/failure.ts";
 import { USER } from "../core/protocol/message/message.ts";
 import { isProgram, SHELL_PROVIDER } from "../core/protocol/settings/abilities.ts";
+import { DEFAULT_BUDGET_USD } from "../core/protocol/settings/config.ts";
 import { cite } from "../core/protocol/text/plain-text.ts";
 import { loadState } from "../store/journal/history.ts";
 import { readView } from "../store/view.ts";
@@ -59,11 +61,13 @@ export function readsOf(workspace: Workspace) {
         staff: staffOf(settings.team),
         leads: topLeads(settings.team),
         checks: settings.team.checks,
-        configured: { limits, parallel },
+        configured: { limits, parallel, defaultUsd: DEFAULT_BUDGET_USD },
+        /** Of the tasks that have a live turn. */
+        titles: Object.fromEntries(liveTurns(state).map(({ task = "" }) => [task, state.tasks.get(task)?.title])),
       };
     },
 
-    /** Of the live run, or else the last. What it finished with concerns comes first. */
+    /** What the live run, or else the last, has finished. Tasks with concerns come first. */
     outcome() {
       const { lastRun, finished, titles } = past();
       const state = current();
@@ -164,7 +168,7 @@ export function readsOf(workspace: Workspace) {
 
     spend({ all }: Query) {
       const known = past();
-      return { run: known.lastRun, ...spendingOf(known, all ? 0 : known.lastRun?.startedAt) };
+      return spendingOf(known, readLive(workspace), all ? 0 : known.lastRun?.startedAt);
     },
   };
 }

@@ -52,12 +52,17 @@ test("start a run, watch it live, approve its gate, see the task finish, and sto
   await press("Close");
   await press("Stop");
   await page.getByRole("link", { name: "Run", exact: true }).waitFor();
+  await goTo("Overview");
+  await sees("The last run was stopped");
   expect((await p.tasks())[0]).toMatchObject({ status: "done", gates: ["check:greets", "approval"] });
   expect((await p.json("status")).run?.pid).toBeUndefined();
 });
 
 test("with no run live: answer a question, approve a proposal, and waive a blocked task's check", async () => {
-  const config = { checks: { lint: "test ! -f a.txt || { echo unused variable; exit 1; }" }, limits: { attempts: 1 } };
+  const config = {
+    checks: { lint: "test ! -f a.txt || { seq 200; echo unused variable; exit 1; }" },
+    limits: { attempts: 1 },
+  };
   const p = await project({ git: true, agents: { alice: script(`touch a.txt; ${REPORT}`) }, config });
   await p.ok("task", "add", "Tidy", "--assignee", "alice", "--gate", "check:lint");
   await p.rounds("run");
@@ -82,6 +87,11 @@ test("with no run live: answer a question, approve a proposal, and waive a block
   await sees("carol", region("Team"));
 
   await sees("unused variable", need("blocked T-001"));
+  await until(() =>
+    need("blocked T-001")
+      .locator("pre")
+      .evaluate((pre) => pre.scrollTop > 0),
+  );
   page.once("dialog", (question) => question.accept());
   await press("Waive check:lint");
   await sees("No approval, question or blocked task is waiting");
@@ -143,13 +153,20 @@ test("post a message with Markdown and a file, read a reply as it arrives, and l
   expect(await box.inputValue()).toBe("Still here");
 });
 
-test("work that is merged in a terminal no longer waits on the page", async () => {
-  const alice = script(`echo hello > greeting.txt; ${REPORT}`);
+test("work without a goal shows its diff, is refreshed on request, and stops waiting once a terminal lands it", async () => {
+  const alice = script(`echo "$ROUNDS_TASK" >> greeting.txt; ${REPORT}`);
   const p = await project({ git: true, agents: { alice }, config: { isolate: true } });
-  await p.ok("task", "add", "Greet", "--assignee", "alice");
-  await p.ok("run");
-  const { page, sees } = await openPage(p);
-  await sees("Review and merge");
+  const work = () => p.ok("task", "add", "Greet", "--assignee", "alice").then(() => p.ok("run"));
+  await work();
+  const { page, press, sees } = await openPage(p);
+  await page.getByRole("link", { name: "Review and land" }).click();
+  await sees("+T-001");
+  await work();
+  await press("Land on main");
+  await sees("has changed since it was shown");
+  await press("Refresh");
+  await sees("+T-002");
+  await press("Close");
   await p.ok("land", "--yes");
-  await page.getByText("Review and merge").waitFor({ state: "detached" });
+  await page.getByText("Review and land").waitFor({ state: "detached" });
 });

@@ -1,5 +1,6 @@
 // One Chromium for all test files of a process. A page's errors, and any request that it makes elsewhere, fail its test.
 import { expect, onTestFinished } from "vitest";
+import { scriptedModel } from "../support/scripted-model.ts";
 import { dashboard, launchChromium } from "./dashboard.ts";
 
 /** Test files share their modules, so it is started at first use. It ends with the process, when its pipe closes. */
@@ -38,3 +39,14 @@ export async function openPage(p, view = "overview", options = {}) {
     sees: (text, within = page) => within.getByText(text).first().waitFor(),
   };
 }
+
+/** A scripted model that ends with the test. */
+export async function modelFor(replies) {
+  const model = await scriptedModel(replies);
+  onTestFinished(model.close);
+  return model;
+}
+
+/** Adds many tasks in one message. The bot folds it with the next command. */
+export const addTasks = (p, tasks) =>
+  p.ok("send", "--type", "task-create", "--subject", "Tasks", "--set", `tasks=${JSON.stringify(tasks)}`);

@@ -31,6 +31,12 @@ test("text is shown as it was written, and a second click approves nothing unrea
       .evaluateAll((all) => all.map(({ value }) => value)),
   ).toEqual([1, 2, 5]);
 
+  const code = "Keep &nbsp; and on[0](event) in src/*.ts, lib/*.ts, a/**/b and c/**/d";
+  await ask(p, "Code?", "--body", code);
+  await sees(code, need("question R-002"));
+  await p.ok("answer", "R-002", "Yes");
+  await need("question R-002").waitFor({ state: "detached" });
+
   await page.getByLabel("Your answer").fill("   ");
   await press("Answer");
   await sees("Spaces alone say nothing");
@@ -58,6 +64,13 @@ test("text is shown as it was written, and a second click approves nothing unrea
   await sees("# 3 passed", page.getByRole("dialog"));
   await page.getByRole("dialog").getByRole("link", { name: "T-001" }).first().click();
   await page.getByRole("dialog", { name: "One" }).waitFor();
+  p.config({ checks: { late: "true" }, gates: ["check:late"] });
+  await p.ok("task", "update", "T-003", "--priority", "high");
+  await page.reload();
+  await sees("approval", region("Gates"));
+  expect(await region("Gates").locator(".item").allInnerTexts()).toEqual([
+    expect.stringMatching(/^approval\s+passed$/i),
+  ]);
   await press("Close");
   await page.getByRole("dialog").waitFor({ state: "detached" });
   await page.goBack();
@@ -145,7 +158,7 @@ test("a start keeps its budget and its turns at a time, and notifies with consen
   expect(p.events("turn-started")[0].turn.place).toBe("worktree");
 
   p.write("../home/go", "");
-  await sees("Review and merge", region("Needs you"));
+  await sees("Review and land", region("Needs you"));
   await page.waitForFunction(() => globalThis.notified === "Ready for your review: Copy");
   expect(await p.git("show", "rounds/T-001:copy.txt")).toBe("unsaved");
 });

@@ -1,14 +1,17 @@
 import { expect, test } from "vitest";
 import { messageFileName } from "../../src/core/protocol/message/file-name.ts";
 import { project, REPORT, script, until } from "../support/project.ts";
-import { openPage } from "./browser.ts";
+import { addTasks, openPage } from "./browser.ts";
 
 const VIEWS = ["Overview", "Board", "Graph", "Timeline", "Rooms", "Spend"];
 
 /** T-001 is done in round 1, and T-002 in round 2. T-003 is the user's. */
 async function afterARun() {
-  const p = await project({ agents: { alice: script(REPORT), bob: script(REPORT) } });
-  await p.ok("task", "add", "Lay the base", "--assignee", "alice");
+  const p = await project({
+    agents: { alice: script(REPORT), bob: script(REPORT) },
+    config: { checks: { a: "true", b: "true", c: "true" }, gates: [] },
+  });
+  await p.ok("task", "add", "Lay the base", "--assignee", "alice", "--gate", "check:a,check:b,check:c");
   await p.ok("task", "add", "Build on it", "--assignee", "user", "--depends-on", "T-001");
   await p.ok("task", "add", `Sign off ${"x".repeat(150)}`, "--assignee", "user", "--priority", "high");
   await p.rounds("run");
@@ -70,6 +73,24 @@ test("each view fits a phone, and the colours follow the system until they are s
     await page.locator(`.view-${view.toLowerCase()} ${drawnLast[n]}`).first().waitFor();
     expect(await page.evaluate(() => document.documentElement.scrollWidth), view).toBe(360);
   }
+  await goTo("Graph");
+  expect((await page.locator(".legend").boundingBox()).height).toBeLessThan(25);
+  await goTo("Timeline");
+  await page.locator(".verdict").nth(2).waitFor();
+  const isUncovered = (mark) => {
+    mark.scrollIntoView({ block: "center" });
+    const { left, top, right, bottom } = mark.getBoundingClientRect();
+    const [x, y] = [(left + right) / 2, (top + bottom) / 2];
+    const edges = [
+      [left + 2, y],
+      [right - 2, y],
+      [x, top + 2],
+      [x, bottom - 2],
+    ];
+    return edges.every((point) => mark.contains(document.elementFromPoint(...point)));
+  };
+  for (const mark of await page.locator(".verdict").all()) expect(await mark.evaluate(isUncovered)).toBe(true);
+
   const red = () => page.evaluate(() => Number(/\d+/.exec(getComputedStyle(document.body).backgroundColor)));
   expect(await red()).toBeLessThan(50);
   await press("Light or dark");
@@ -105,7 +126,7 @@ test("a wide graph fits and is searched, and mail from far back is shown", async
     key: `s${n}`,
     depends_on: n ? [`s${n - 1}`] : [],
   }));
-  await p.ok("send", "--type", "task-create", "--subject", "Steps", "--set", `tasks=${JSON.stringify(tasks)}`);
+  await addTasks(p, tasks);
   await p.ok("send", "--as", "alice", "--to", "user", "--subject", "Long ago");
   await p.ok("task", "add", "Apart");
   for (let n = 1; n <= 70; n++)
@@ -123,4 +144,39 @@ test("a wide graph fits and is searched, and mail from far back is shown", async
   await sees("Long ago");
   await press("Mark these read");
   await page.getByText("from further back").waitFor({ state: "detached" });
+});
+
+test("archived tasks keep their goal, parent and round, and a blocked task is never behind Show more", async () => {
+  const p = await project({ agents: { alice: script("true") } });
+  await addTasks(p, [{ title: "Large", goal: "Large", assignee: "user" }]);
+  await addTasks(
+    p,
+    Array.from({ length: 80 }, (_, n) => ({ title: `Part ${n}.`, parent: "T-001", assignee: "user" })),
+  );
+  await p.ok("cancel", "T-001");
+  await p.ok("send", "--as", "alice", "--to", "user", "--subject", "Hello");
+  await addTasks(
+    p,
+    Array.from({ length: 30 }, (_, n) => ({ title: `Chore ${n}`, assignee: "user" })),
+  );
+  await p.ok("task", "add", "Stuck", "--assignee", "alice");
+  const { page, region, goTo, sees } = await openPage(p);
+  await sees("Chore 0");
+  await p.ok("task", "update", "T-112", "--status", "blocked", "--body", "No key");
+  await sees("is blocked: No key", region("Needs you").getByRole("article").first());
+
+  await goTo("Board");
+  await page.getByLabel("Find a task").fill("Part 0. T-002");
+  await page.getByRole("link", { name: "Look in the archive too" }).click();
+  await sees("1 of 112 tasks");
+  await page.getByLabel("Find a task").fill("");
+  await page.getByLabel("Goal").selectOption("T-001");
+  await sees("81 of 112 tasks");
+
+  await page.evaluate(() => location.assign("#/timeline?round=1&task=T-001"));
+  await sees("Subtasks");
+  expect(await page.getByRole("dialog").locator(".facts a.ref").count()).toBe(80);
+  await page.keyboard.press("Escape");
+  await sees("Large", region("What changed in round 1"));
+  await sees("Show more (102 left)", region("What changed in round 1"));
 });

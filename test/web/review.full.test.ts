@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { standIn } from "../github/stand-in.ts";
 import { report, withTask } from "../providers/through-run.ts";
 import { project, REPORT, script, until } from "../support/project.ts";
-import { endTurn, hang, say, scriptedModel, shell, steps } from "../support/scripted-model.ts";
-import { openPage } from "./browser.ts";
+import { endTurn, hang, say, shell, steps } from "../support/scripted-model.ts";
+import { modelFor, openPage } from "./browser.ts";
 
 const TEST = `const { sum, half } = require("./math.js");
 require("node:test")("adds and halves", () => require("node:assert").equal(half(sum(1, 3)), 2));`;
@@ -13,12 +13,6 @@ exports.half = (n) => n / 2; // hlaf`;
 
 const done = ({ task }, body) =>
   endTurn({ summary: "done", messages: [{ type: "task-done", ref: task, subject: "Done", body }] });
-
-async function modelFor(replies) {
-  const model = await scriptedModel(replies);
-  onTestFinished(model.close);
-  return model;
-}
 
 function team(asked) {
   const { agent, task, step, briefing } = asked;
@@ -43,13 +37,14 @@ test("from a new workspace: give a goal, read its report, comment on two lines, 
   const { page, region, press, sees } = await openPage(p);
   await page.getByRole("link", { name: "Start a run" }).click();
   await page.getByLabel("Goal").fill("Add sum and half");
+  await page.getByLabel("Budget in dollars").fill("7");
   await sees("engineer does the work", region("What it starts with"));
   await press("Start");
   await sees("on the untouched code", page.getByRole("dialog", { name: "The run has started" }));
   await press("Watch it");
 
-  await sees("Review and merge");
-  await page.getByRole("link", { name: "Review and merge" }).click();
+  await sees("Review and land");
+  await page.getByRole("link", { name: "Review and land" }).click();
   await sees("1 passed", region("Proof: verified"));
   await sees("I ran it, and it adds.", region("Review by reviewer"));
   await region("What the checks printed").getByText("check:test").click();
@@ -60,17 +55,18 @@ test("from a new workspace: give a goal, read its report, comment on two lines, 
 
   await press("Comment on line 1", code);
   await page.keyboard.type("Spell this");
-  await code.getByRole("button", { name: "Comment on line 1" }).focus();
-  for (const key of ["ArrowDown", "Enter"]) await page.keyboard.press(key);
+  for (const key of ["Escape", "ArrowDown", "Enter"]) await page.keyboard.press(key);
   await page.keyboard.type("And this");
   await page.reload();
   await sees("teh sum", code);
   await page.setViewportSize({ width: 360, height: 740 });
   expect(await page.getByRole("dialog").evaluate(({ scrollWidth }) => scrollWidth)).toBeLessThanOrEqual(360);
   await press("Go to the revision");
+  await page.getByLabel("Budget in dollars").waitFor();
   await press("Revise with 2 comments");
   const { briefing } = await until(() => model.requests.find((asked) => asked.briefing.includes("Spell this")));
   expect(briefing).toMatch(/math\.js, line 1:.*teh sum.*Spell this.*math\.js, line 2:.*hlaf.*And this/s);
+  expect((await p.json("status")).lastRun.limits.usd).toBe(7);
 
   await sees("// the sum", code);
   await press("Land on main");
@@ -96,7 +92,9 @@ test("a live Claude Code turn shows on the timeline and against its dollar cap, 
   await press("Close");
   await goTo("Spend");
   await sees("$4.00");
+  await sees("at least $0.0", region("By agent"));
   await goTo("Overview");
+  await sees("alice: Bash ls", region("At work"));
   await region("Team").getByText("alice", { exact: true }).click();
   await page.getByLabel("Tell alice").fill("Use the existing hook");
   await press("Tell");
@@ -133,11 +131,13 @@ test.skipIf(!existsSync("/usr/bin/gh"))(
     await press("Start");
     await sees("already fails", page.getByRole("dialog", { name: "The run has started" }));
     await press("Watch it");
-    await page.getByRole("link", { name: "Review and merge" }).click();
+    await page.getByRole("link", { name: "Review and land" }).click();
     await press("Open a pull request");
+    await region("Deliver").getByLabel("Budget in dollars").fill("1.50");
     await press("Push and open it");
     await sees("The pull request is open", region("Deliver"));
     expect(hub.pulls).toHaveLength(1);
+    expect((await p.json("status")).lastRun.limits.usd).toBe(1.5);
   },
   300_000,
 );

@@ -50,18 +50,3 @@ test("a start screen that is out of date starts nothing, and posts no goal", asy
   expect(await p.tasks()).toEqual([]);
   expect(existsSync(p.at("more.txt"))).toBe(false);
 });
-
-test("archived tasks keep their goal, their parent and their round", async () => {
-  const p = await project({ agents: { alice: WRITER } });
-  await p.ok("send", "--type", "task-create", "--subject", "Large", "--set", "goal=Large", "--set", "assignee=user");
-  const tasks = Array.from({ length: 250 }, (_, n) => ({ title: `Part ${n}`, parent: "T-001", assignee: "user" }));
-  for (const some of [tasks.slice(0, 100), tasks.slice(100, 200), tasks.slice(200)])
-    await p.ok("send", "--type", "task-create", "--subject", "Parts", "--set", `tasks=${JSON.stringify(some)}`);
-  await p.ok("cancel", "T-001");
-  const page = await dashboard(p);
-
-  expect((await page.read("board")).hasArchive).toBe(true);
-  expect((await page.read("board", { all: 1 })).cards.filter(({ root }) => root === "T-001")).toHaveLength(251);
-  expect((await page.read("task", { id: "T-001" })).subtasks).toHaveLength(250);
-  expect((await page.read("round", { round: 1 })).changes).toHaveLength(251);
-});

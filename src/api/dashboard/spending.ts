@@ -1,6 +1,7 @@
 import { modelOfTurn } from "../../core/board/evolve-provider.ts";
 import { groupBy } from "../../core/board/group-by.ts";
 import { addSpend, NO_SPEND, type Spend } from "../../core/protocol/outcome.ts";
+import type { Live } from "../run/live.ts";
 import type { PastTurn, RunHistory } from "./run-history.ts";
 
 const ROUNDS_SHOWN = 60;
@@ -15,30 +16,35 @@ export interface Spending {
   byAgent: Share[];
   byModel: Share[];
   byTask: (Share & { title: string })[];
-  /** The latest that had a turn. */
+  /** The latest rounds that had a turn. */
   byRound: { round: number; spend: Spend; byAgent: Share[] }[];
 }
 
-/** What the turns that began at or after `since` have spent. */
-export function spendingOf({ turns, titles }: RunHistory, since = 0): Spending {
-  const ended = [...turns.values()].filter(({ startedAt, end }) => end && startedAt >= since);
-  const byAgent = (some: PastTurn[]): Share[] => shares(some, ({ agent }) => agent);
-  const dearest = (a: Share, b: Share): number =>
+type CountedTurn = PastTurn & { spend: Spend };
+
+/** What the turns that began at or after `since` have spent, live ones included. */
+export function spendingOf({ turns, titles }: RunHistory, live: Live | undefined, since = 0): Spending {
+  const counted = [...turns.values()].flatMap((turn): CountedTurn[] => {
+    const spend = (turn.end ?? live?.progress[turn.id])?.spend;
+    return spend && turn.startedAt >= since ? [{ ...turn, spend }] : [];
+  });
+  const byAgent = (some: CountedTurn[]): Share[] => shares(some, ({ agent }) => agent);
+  const costliest = (a: Share, b: Share): number =>
     b.spend.usd - a.spend.usd || b.spend.tokens - a.spend.tokens || b.spend.turns - a.spend.turns;
   return {
-    total: totalOf(ended),
-    byAgent: byAgent(ended).sort(dearest),
-    byModel: shares(ended, modelOfTurn).sort(dearest),
-    byTask: shares(ended, ({ task }) => task)
-      .sort(dearest)
+    total: totalOf(counted),
+    byAgent: byAgent(counted).sort(costliest),
+    byModel: shares(counted, modelOfTurn).sort(costliest),
+    byTask: shares(counted, ({ task }) => task)
+      .sort(costliest)
       .map((share) => ({ ...share, title: titles.get(share.name) ?? "" })),
-    byRound: [...groupBy(ended, ({ round }) => [String(round)])]
+    byRound: [...groupBy(counted, ({ round }) => [String(round)])]
       .slice(-ROUNDS_SHOWN)
       .map(([round, some]) => ({ round: Number(round), spend: totalOf(some), byAgent: byAgent(some) })),
   };
 }
 
-const totalOf = (turns: PastTurn[]): Spend => turns.map(({ end }) => end?.spend ?? NO_SPEND).reduce(addSpend, NO_SPEND);
+const totalOf = (turns: CountedTurn[]): Spend => turns.map(({ spend }) => spend).reduce(addSpend, NO_SPEND);
 
-const shares = (turns: PastTurn[], key: (turn: PastTurn) => string | undefined): Share[] =>
+const shares = (turns: CountedTurn[], key: (turn: PastTurn) => string | undefined): Share[] =>
   [...groupBy(turns, (turn) => [key(turn) ?? []].flat())].map(([name, some]) => ({ name, spend: totalOf(some) }));

@@ -13,7 +13,7 @@ export function BudgetField() {
         min="0.01"
         step="0.01"
         defaultValue={lastRun?.budget?.toString()}
-        placeholder={String(configured.limits.usd ?? "The default")}
+        placeholder={String(configured.limits.usd ?? `${configured.defaultUsd} with an API key`)}
       />
     </Field>
   );

@@ -53,7 +53,7 @@ export const TaskLink = ({ id }: { id: string }) => (
 export const Linked = ({ text }: { text: string }) => (
   <>
     {plainText(text)
-      .split(/\b([TR]-\d{3,}|\d{1,9}-\S{1,60}-[0-9a-f]{8})\b/)
+      .split(/(?<!rounds\/(?:task\/)?)\b([TR]-\d{3,}|\d{1,9}-\S{1,60}-[0-9a-f]{8})\b/)
       .map((part, n) => (n % 2 === 1 ? reference(part) : part))}
   </>
 );

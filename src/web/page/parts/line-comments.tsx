@@ -16,7 +16,7 @@ export const placeOf = ({ kind, number }: Pick<DiffLine, "kind" | "number">): st
 export const isOn = (comment: Comment, line: Pick<DiffLine, "kind" | "number" | "code">): boolean =>
   placeOf(comment) === placeOf(line) && comment.code === line.code;
 
-/** The number of a removed line would point the agent at other code. */
+/** A removed line is sent without `line`, as that number now belongs to other code. */
 export const asSent = ({ file, kind, number, code, words }: Comment): LineComment =>
   kind === "removed"
     ? { file, code, words: `About this line, which was line ${number} and has been removed: ${words}` }
@@ -30,6 +30,7 @@ export function useComments(goal: string) {
   const fresh = useRef<Comment>();
   return {
     list: all(),
+    written: all().filter(({ words }) => words.trim()),
     /** The one whose box is to get the focus. */
     fresh,
     add(file: string, { kind, number, code }: DiffLine): void {
@@ -52,6 +53,21 @@ export function CommentBox({ comment, comments }: { comment: Comment; comments: 
     comments.fresh.current = undefined;
     box.current?.focus();
   });
+  function backToLine(): void {
+    box.current?.parentElement?.previousElementSibling?.querySelector("button")?.focus();
+  }
+  function remove(): void {
+    backToLine();
+    comments.remove(comment);
+  }
+  function leaveByKey(event: KeyboardEvent): void {
+    const isLeaving = event.key === "Escape" || (event.key === "Enter" && (event.ctrlKey || event.metaKey));
+    if (!isLeaving || event.isComposing) return;
+    // Otherwise Esc would close the whole sheet.
+    event.preventDefault();
+    if (comment.words.trim()) backToLine();
+    else remove();
+  }
   return (
     <div class="reply comment">
       <textarea
@@ -60,9 +76,10 @@ export function CommentBox({ comment, comments }: { comment: Comment; comments: 
         value={comment.words}
         aria-label={`Your comment on ${placeOf(comment)}`}
         placeholder="What should change here? It is sent with the revision."
+        onKeyDown={leaveByKey}
         onInput={({ currentTarget }) => comments.write(comment, currentTarget.value)}
       />
-      <button type="button" class="quiet" onClick={() => comments.remove(comment)}>
+      <button type="button" class="quiet" onClick={remove}>
         Remove
       </button>
     </div>

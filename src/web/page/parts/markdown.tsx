@@ -10,15 +10,36 @@ const parser = new MarkdownIt({ html: false, linkify: true, breaks: true });
 parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
 // Without this, `C:\dir\_x` loses a backslash before it can be told from plain text.
 parser.core.ruler.disable("text_join");
+// `&nbsp;`, `handlers[0](event)` and `[x]: y` are code far more often than markup, and parsing them would drop text.
+parser.disable(["entity", "reference"]);
+parser.validateLink = (url) => /^(https?:\/\/|mailto:)/i.test(url);
+// Two globs in one paragraph would pair their `**` up as bold.
+parser.inline.ruler.before("emphasis", "glob", (state, silent) => {
+  const { src, pos } = state;
+  if (!src.startsWith("**/", pos) || src[pos - 1] !== "/") return false;
+  if (!silent) state.pending += "**";
+  state.pos += 2;
+  return true;
+});
 
-/** Underscores and backslashes are far more often part of a name or a path than Markdown. */
-const isLiteral = ({ markup, info }: Token): boolean => markup.startsWith("_") || info === "escape";
+/** Underscores, single asterisks and backslashes are far more often part of a name, glob or path than Markdown. */
+const isLiteral = ({ type, markup, info }: Token): boolean =>
+  markup.startsWith("_") || type.startsWith("em_") || info === "escape";
 
 /** Builds elements from the parser's tokens, so that no text is ever read as HTML. */
 export function Markdown({ text }: { text: string }) {
   const tokens = useMemo(() => parser.parse(plainText(text), {}), [text]);
   return <div class="prose">{nodes(tokens.values())}</div>;
 }
+
+/** Plain text in which only `code spans` are marked up, for lines that mix an agent's words with commands and paths. */
+export const WithCode = ({ text }: { text: string }) => (
+  <>
+    {text
+      .split(/(?<!`)`([^`\n]+)`(?!`)/)
+      .map((part, n) => (n % 2 === 1 ? <code>{plainText(part)}</code> : <Linked text={part} />))}
+  </>
+);
 
 /** The start of a text on one line, without its marks. */
 export function gist(text: string): string {
@@ -56,7 +77,7 @@ function leaf(token: Token, inLink: boolean): ComponentChildren {
 }
 
 function outward(href: string | null, children: ComponentChildren): ComponentChildren {
-  if (!href || !/^(https?:\/\/|mailto:)/i.test(href)) return children;
+  if (!href) return children;
   return (
     <a href={href} title={href} target="_blank" rel="noopener noreferrer">
       {children}

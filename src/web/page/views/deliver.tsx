@@ -4,7 +4,7 @@ import { counted } from "../../../core/protocol/text/amounts.ts";
 import { RunBudget } from "../parts/budget.tsx";
 import { ActionButton, Form, type Values } from "../parts/form.tsx";
 import { Markdown } from "../parts/markdown.tsx";
-import { Output } from "../parts/notes.tsx";
+import { Fault, Output } from "../parts/notes.tsx";
 import { Steady } from "../parts/steady.tsx";
 import { act } from "../server.ts";
 import { goOn } from "./go-on.ts";
@@ -13,27 +13,42 @@ interface Props {
   id: string;
   where: string;
   offer?: LandingOffer;
+  /** How many comments on lines have not been sent. */
+  unsent: number;
   refresh(): void;
 }
 
 /** Where a goal's work is, and the ways to take it or leave it. */
-export const Deliver = ({ id, where, offer, refresh }: Props) => (
+export const Deliver = ({ where, offer, ...rest }: Props) => (
   <section class="panel padded stack tight" aria-label="Deliver">
     <Markdown text={where} />
     {offer?.kind === "refused" && <p class="notable">{offer.reason}</p>}
-    {offer && offer.kind !== "refused" && <Ways id={id} offer={offer} refresh={refresh} />}
+    {offer && offer.kind !== "refused" && <Ways offer={offer} {...rest} />}
   </section>
 );
 
-function Ways({ id, offer, refresh }: Omit<Props, "where"> & { offer: Exclude<LandingOffer, { kind: "refused" }> }) {
+function Ways({
+  id,
+  offer,
+  unsent,
+  refresh,
+}: Omit<Props, "where"> & { offer: Exclude<LandingOffer, { kind: "refused" }> }) {
   const { kind, goal, tip, target, commits, warnings } = offer;
+  const [landing, setLanding] = useState<{ busy?: boolean; fault?: string }>({});
+  const [confirming, setConfirming] = useState(false);
   const shown = { goal, tip, target };
   const refreshing = (action: () => Promise<string | undefined>) => () => action().finally(refresh);
-  async function land(): Promise<string> {
-    const commit = await act(kind === "merge" ? "land" : "commit", shown);
-    return `${kind === "merge" ? "Merged into" : "Committed on"} ${target} (${commit.slice(0, 7)}).`;
+  async function land(): Promise<string | undefined> {
+    setLanding({ busy: true });
+    try {
+      const commit = await act(kind === "merge" ? "land" : "commit", shown);
+      setLanding({});
+      return `${kind === "merge" ? "Landed" : "Committed"} on ${target} (${commit.slice(0, 7)}).`;
+    } catch (error) {
+      // A conflict's files or a failed check's output are too long for a toast.
+      return void setLanding({ fault: (error as Error).message });
+    }
   }
-  const [confirming, setConfirming] = useState(false);
   async function pullRequest({ budget }: Values): Promise<string> {
     const notes = await act("pullRequest", shown);
     const said = await goOn(id, { place: "branch", budget }, "The run pushes it, and opens the pull request.");
@@ -55,7 +70,13 @@ function Ways({ id, offer, refresh }: Omit<Props, "where"> & { offer: Exclude<La
         </p>
       ))}
       <div class="row">
-        <ActionButton class="primary" action={refreshing(land)}>
+        <ActionButton
+          class="primary"
+          sure={
+            unsent > 0 ? `Go on without your ${counted(unsent, "comment")}? Only Revise sends comments.` : undefined
+          }
+          action={refreshing(land)}
+        >
           {kind === "merge" ? "Land on" : "Commit on"} {target}
         </ActionButton>
         {kind === "merge" && (
@@ -73,6 +94,10 @@ function Ways({ id, offer, refresh }: Omit<Props, "where"> & { offer: Exclude<La
           </>
         )}
       </div>
+      <Fault text={landing.fault} />
+      {landing.busy && kind === "merge" && (
+        <p class="muted">Landing. If {target} has moved, the checks run on the merge first…</p>
+      )}
       {confirming && (
         <Form class="stack tight" action={(values) => pullRequest(values).finally(refresh)}>
           <p>

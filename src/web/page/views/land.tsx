@@ -9,12 +9,13 @@ import { Fault, Output } from "../parts/notes.tsx";
 import { closeDialog } from "../route.ts";
 import { act, type Read, useRead } from "../server.ts";
 
+/** For the branch of the tasks that have no goal, and so no report. */
 export function Land({ goal }: { goal: string }) {
   const [refreshes, setRefreshes] = useState(0);
-  // It is read only when the user asks, so that nothing joins the merge while the user looks.
+  // Read again only on Refresh, so that no commit joins the landing while the user is reviewing it.
   const { data: plan, fault } = useRead("landing", { goal, refreshes }, []);
   return (
-    <Dialog sheet wide title={`Merge ${goal}`}>
+    <Dialog sheet wide title={`Land ${goal}`}>
       <Fault text={fault} />
       <button type="button" class="quiet" onClick={() => setRefreshes(refreshes + 1)}>
         Refresh
@@ -26,13 +27,13 @@ export function Land({ goal }: { goal: string }) {
 }
 
 function Plan({ goal, tip, target, commits, diff, done, open }: NonNullable<Read<"landing">>) {
-  async function merge(): Promise<string> {
+  async function land(): Promise<string> {
     const commit = await act("land", { goal, tip, target });
     closeDialog();
-    return `Merged into ${target} (${commit.slice(0, 7)}).`;
+    return `Landed on ${target} (${commit.slice(0, 7)}).`;
   }
   return (
-    <Form class="stack tight" action={merge}>
+    <Form class="stack tight" action={land}>
       <p>It has {counted(commits.length, "commit")}.</p>
       <Output text={commits.join("\n")} />
       {done.map(
@@ -50,7 +51,7 @@ function Plan({ goal, tip, target, commits, diff, done, open }: NonNullable<Read
       )}
       <div class="row end">
         <button type="submit" class="primary">
-          Merge into {target}
+          Land on {target}
         </button>
       </div>
       <ReadDiff diff={diff} />

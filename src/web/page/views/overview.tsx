@@ -12,6 +12,7 @@ import { Story } from "../parts/story.tsx";
 import { link, linkHere } from "../route.ts";
 import { type Read, useRead } from "../server.ts";
 import { needCount, useStatus } from "../status.ts";
+import { AtWork } from "./at-work.tsx";
 import { Headline } from "./headline.tsx";
 import { identityOf, NeedCard } from "./need.tsx";
 import { Team } from "./team.tsx";
@@ -45,10 +46,11 @@ export function Overview() {
               {!run?.pid && agents.some(({ state }) => state === "due") && <NoRun />}
             </Steady>
           </Section>
-          {count === 0 && done}
+          <AtWork />
+          {needs.length === 0 && done}
         </div>
         <div class="stack">
-          {count > 0 && done}
+          {needs.length > 0 && done}
           <Team />
           {outcome && outcome.recent.length > 0 && (
             <Section title="Latest" aside={<a href={link({ view: "timeline" })}>Timeline</a>}>
@@ -63,25 +65,28 @@ export function Overview() {
   );
 }
 
-/** What arrives goes last, so that it moves no other card. Mail holds nothing up, and stays below the rest. */
+/** These kinds stop no agent, so they stay below the rest and cannot push one behind "Show more". */
+const LEAST_URGENT: Need["kind"][] = ["own-task", "mail"];
+
+/** Among equally urgent needs a new one goes last, so that it moves no other card. */
 function useArrivalOrder(needs: Need[]): Need[] {
   const order = useRef(new Map<string, number>()).current;
   for (const need of needs) if (!order.has(identityOf(need))) order.set(identityOf(need), order.size);
-  const rank = (need: Need): number => (need.kind === "mail" ? order.size : (order.get(identityOf(need)) ?? 0));
-  return needs.toSorted((a, b) => rank(a) - rank(b));
+  const tier = ({ kind }: Need): number => LEAST_URGENT.indexOf(kind);
+  const arrival = (need: Need): number => order.get(identityOf(need)) ?? 0;
+  return needs.toSorted((a, b) => tier(a) - tier(b) || arrival(a) - arrival(b));
 }
 
 const Waiting = ({ branch, goal }: WaitingWork) => (
   <article class="panel padded row" aria-label={`finished ${goal?.id ?? branch}`}>
-    <ProofPill proof={goal?.proof} />
     <span class="grow wide">
-      {goal && <b class="line">{plainText(goal.title)}</b>}
-      <span class="muted">
+      {goal && <b>{plainText(goal.title)}</b>} <ProofPill proof={goal?.proof} />
+      <span class="line muted">
         Finished work waits on the branch <code>{branch}</code>
       </span>
     </span>
     <a class="button primary" href={linkHere(goal ? { task: goal.id } : { dialog: "land", branch })} data-item>
-      Review and merge
+      Review and land
     </a>
   </article>
 );
@@ -100,7 +105,7 @@ const AllClear = () => (
     <span class="good">
       <Icon name="check" />
     </span>
-    No approval, question or blocked task is waiting.
+    <span class="grow">No approval, question or blocked task is waiting.</span>
   </p>
 );
 

@@ -1,10 +1,9 @@
 import { useRef, useState } from "preact/hooks";
 import type { Section as Part } from "../../../api/report/wording.ts";
-import type { Task } from "../../../core/protocol/task.ts";
+import { isFinished, type Task } from "../../../core/protocol/task.ts";
 import { ReadDiff } from "../parts/diff.tsx";
-import { Linked } from "../parts/labels.tsx";
 import { useComments } from "../parts/line-comments.tsx";
-import { Markdown } from "../parts/markdown.tsx";
+import { Markdown, WithCode } from "../parts/markdown.tsx";
 import { Fault, Section } from "../parts/notes.tsx";
 import { useSome } from "../parts/some.tsx";
 import { useRead } from "../server.ts";
@@ -16,11 +15,11 @@ import { Revise } from "./revise.tsx";
 /** A goal's report and whole change, with all that the user can do about it. `reported` names its latest `task-done`. */
 export function Review({ goal: { id, status }, reported }: { goal: Task; reported?: string }) {
   const [refreshes, setRefreshes] = useState(0);
-  // Landing it elsewhere, or opening its pull request, leaves nothing in the journal.
+  // Landing from a terminal or opening a pull request leaves nothing in the journal, so this triggers the re-read.
   const waits = String(useStatus().waiting.some(({ goal }) => goal?.id === id));
   const { data: report, fault } = useRead("review", { id, refreshes, waits }, ["journal"], id);
   const comments = useComments(id);
-  // The change is read again only when the goal has moved on, so that nothing joins a merge while the user looks.
+  // Read again only on Refresh or a new report, so that no commit joins the landing while the user is reviewing it.
   const change = useRead("change", { id, refreshes, status, reported }, [], id);
   const refresh = (): void => setRefreshes((count) => count + 1);
   const revision = useRef<HTMLDivElement>(null);
@@ -33,6 +32,9 @@ export function Review({ goal: { id, status }, reported }: { goal: Task; reporte
   return (
     <>
       <Fault text={fault} />
+      {!isFinished(status) && (
+        <p class="notable">{id} is not finished. Its checks, reviews and change so far are below.</p>
+      )}
       <div class="split review">
         <div class="stack">
           {report?.sections.map((part) => (
@@ -50,6 +52,7 @@ export function Review({ goal: { id, status }, reported }: { goal: Task; reporte
               id={id}
               where={report.where}
               offer={report.canLand ? change.data?.offer : undefined}
+              unsent={comments.written.length}
               refresh={refresh}
             />
           )}
@@ -58,16 +61,16 @@ export function Review({ goal: { id, status }, reported }: { goal: Task; reporte
       </div>
       <Section title="The change" aside={aside}>
         <ReadDiff diff={change.data?.diff} fault={change.fault} comments={isDone ? comments : undefined} />
+        {isDone && comments.list.length > 0 && (
+          <button
+            type="button"
+            class="primary to-revision"
+            onClick={() => revision.current?.querySelector("textarea")?.focus()}
+          >
+            Go to the revision
+          </button>
+        )}
       </Section>
-      {isDone && comments.list.length > 0 && (
-        <button
-          type="button"
-          class="primary to-revision"
-          onClick={() => revision.current?.querySelector("textarea")?.focus()}
-        >
-          Go to the revision
-        </button>
-      )}
     </>
   );
 }
@@ -81,7 +84,7 @@ function ReportPart({ heading, quote, items, tone, room }: Part) {
         <ul>
           {shown.map((text, n) => (
             <li key={n}>
-              <Linked text={text} />
+              <WithCode text={text} />
             </li>
           ))}
         </ul>

@@ -11,7 +11,7 @@ import { goOn } from "./go-on.ts";
 /** Gathers the user's words and comments on lines into one revision. */
 export function Revise({ id, comments }: { id: string; comments: Comments }) {
   const { run } = useStatus();
-  const written = comments.list.filter(({ words }) => words.trim());
+  const { written } = comments;
   async function revise({ words, budget }: Values): Promise<Said> {
     if (!words && written.length === 0) throw new Error("Say what to change, or comment on a line below.");
     const { inPlace } = await act("revise", { goal: id, words, comments: written.map(asSent) });

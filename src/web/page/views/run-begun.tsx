@@ -4,12 +4,14 @@ import { Dialog } from "../parts/dialog.tsx";
 import { Output } from "../parts/notes.tsx";
 import { closeDialog } from "../route.ts";
 import { useRead } from "../server.ts";
+import { BotBusy } from "./at-work.tsx";
 
-/** What a start came to. `said` is what the run has printed. */
+/** The outcome of Start. `said` is what the run has printed. */
 export const RunBegun = ({ kind, said, task }: { kind: string; said: string; task?: string }) => (
   <Dialog title={kind === "started" ? "The run has started" : "The run has ended"}>
     <div class="stack tight">
-      {said && <Output text={said} />}
+      {said && <Output text={said.replace(/^ {2}/gm, "")} />}
+      <BotBusy class="muted" />
       {task && <AlreadyFailing id={task} />}
       <div class="row end">
         <button type="button" class="primary" autofocus onClick={closeDialog}>
@@ -20,7 +22,7 @@ export const RunBegun = ({ kind, said, task }: { kind: string; said: string; tas
   </Dialog>
 );
 
-/** A slow check ends beside the first turn, so this follows the journal. */
+/** A slow baseline check finishes after the run has started, so this follows the journal. */
 function AlreadyFailing({ id }: { id: string }) {
   const { data } = useRead("task", { id });
   return (

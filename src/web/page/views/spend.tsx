@@ -24,7 +24,7 @@ interface Reading {
 export function Spend({ all }: Route) {
   const { run, spend } = useStatus();
   const { cost } = useAmounts();
-  const { data, fault } = useRead("spend", { all }, ["journal"], "spend");
+  const { data, fault } = useRead("spend", { all }, ["journal", "live"], "spend");
   const [chosen, setChosen] = useState<Measure>();
   if (!data) return <Fault text={fault} />;
   if (spend.total.turns === 0)

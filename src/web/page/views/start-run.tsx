@@ -7,6 +7,7 @@ import { Steady } from "../parts/steady.tsx";
 import { closeDialog } from "../route.ts";
 import { act, type Result, useRead } from "../server.ts";
 import { useStatus } from "../status.ts";
+import { BotBusy } from "./at-work.tsx";
 import { type Answers, type Asked, type Fields, takeQuestion } from "./go-on.ts";
 import { RunBegun } from "./run-begun.tsx";
 import { StartScreen } from "./start-screen.tsx";
@@ -74,6 +75,7 @@ export function StartRun({ resume }: { resume?: string }) {
             </div>
           )}
           {hasTerms && <StartScreen screen={screen} fault={run?.pid ? undefined : fault} />}
+          <BotBusy class="muted small under-way" />
           <div class="row end">
             <span class="grow muted small at-rest">
               It goes on when this page is closed, and waits for your answers.

@@ -16,6 +16,7 @@ import { Time } from "../parts/time.tsx";
 import { link } from "../route.ts";
 import { type Read, useRead } from "../server.ts";
 import { useAmounts, useStatus } from "../status.ts";
+import { AtWork } from "./at-work.tsx";
 import { EvidenceSection } from "./evidence.tsx";
 import { identityOf, NeedCard } from "./need.tsx";
 import { Review } from "./review.tsx";
@@ -57,6 +58,7 @@ export function TaskSheet({ id }: { id: string }) {
               <NeedCard key={identityOf(need)} need={need} inTask />
             ))}
           </Steady>
+          <AtWork on={[data.task.id, ...data.subtasks]} />
           <Choice<string> of={data.isGoal ? GOAL_TABS : TABS} value={tab} pick={setTab} />
           {tab === "report" && <Review goal={data.task} reported={data.evidence.report} />}
           {tab === "details" && <Details {...data} />}
@@ -70,7 +72,9 @@ export function TaskSheet({ id }: { id: string }) {
 
 function Details(detail: Detail) {
   const { task, summary, feedback, turns, gates, verdicts } = detail;
-  const texts = { Report: summary, Concerns: task.concerns, Acceptance: task.acceptance, Notes: task.notes };
+  // The board appends each report to the notes.
+  const notes = summary && task.notes?.endsWith(summary) ? task.notes.slice(0, -summary.length).trim() : task.notes;
+  const texts = { Report: summary, Concerns: task.concerns, Acceptance: task.acceptance, Notes: notes };
   return (
     <>
       <Facts {...detail} />

@@ -13,7 +13,7 @@ const QUESTIONS_SHOWN = 4;
 const ORDER: AgentStatus["state"][] = ["stuck", "active", "due", "waiting", "idle", "benched", "retired"];
 
 export function Team() {
-  const { agents, run, questions } = useStatus();
+  const { agents, questions } = useStatus();
   const ordered = agents.toSorted((a, b) => ORDER.indexOf(a.state) - ORDER.indexOf(b.state));
   const [shown, more] = useSome(ordered, 8);
   return (
@@ -21,11 +21,6 @@ export function Team() {
       <div class="panel list">
         {shown.map((agent) => (
           <Member key={agent.name} {...agent} />
-        ))}
-        {run?.botBusy.map((label) => (
-          <p key={label} class="item muted">
-            The bot is running <Linked text={label} />.
-          </p>
         ))}
         {questions.slice(-QUESTIONS_SHOWN).map(({ id, from, to, subject }) => (
           <a key={id} class="item line" href={link({ view: "rooms", room: id.split("/")[0] })}>

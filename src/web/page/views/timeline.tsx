@@ -100,11 +100,11 @@ function Changes({ changes }: { changes: Change[] }) {
     <div class="panel list">
       {shown.map(({ id, title, was, status, fields }) => (
         <a key={id} class="item row" href={linkHere({ task: id })}>
-          <span class="grow">
+          <span class="grow wide">
             <span class="id">{id}</span> {plainText(title)}
           </span>
           {was === status ? (
-            <span class="muted">{fields.join(", ")}</span>
+            <span class="muted">changed: {fields.join(", ")}</span>
           ) : (
             <span class="row">
               {was ? <StatusPill status={was} /> : <span class="tag">new</span>}

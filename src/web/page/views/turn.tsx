@@ -17,7 +17,7 @@ import { useAmounts, useStatus } from "../status.ts";
 const TABS = { transcript: "Transcript", briefing: "Briefing" };
 const LIVE_TABS = { ...TABS, diff: "Diff so far" };
 
-function useCourse(turn: ToldTurn): string {
+function useTurnSummary(turn: ToldTurn): string {
   const { spent } = useAmounts();
   const { run } = useStatus();
   const { end, startedAt } = turn;
@@ -31,7 +31,7 @@ export const TurnRow = ({ turn }: { turn: ToldTurn }) => (
     <span class="grow">
       Round {turn.round}: {turn.name}
     </span>
-    <span class={turn.mishap ? "bad" : "muted"}>{useCourse(turn)}</span>
+    <span class={turn.mishap ? "bad" : "muted"}>{useTurnSummary(turn)}</span>
   </a>
 );
 
@@ -47,7 +47,7 @@ export function TurnSheet({ id }: { id: string }) {
       {data && (
         <div class="stack">
           <Facts turn={data.turn} title={data.title} />
-          {doing && <p class="notable">Now: {oneLine(doing, 200)}</p>}
+          {doing && <p class="muted">Now: {oneLine(doing, 200)}</p>}
           <Choice<string>
             of={isEditing ? LIVE_TABS : TABS}
             value={tab === "diff" && !isEditing ? "transcript" : tab}
@@ -60,7 +60,7 @@ export function TurnSheet({ id }: { id: string }) {
           ) : tab === "briefing" ? (
             <Output text={data.briefing} />
           ) : (
-            <Transcript steps={data.steps} isProgram={data.isProgram} />
+            <Transcript steps={data.steps} isProgram={data.isProgram} isLive={!data.turn.end} />
           )}
         </div>
       )}
@@ -78,7 +78,7 @@ function Facts({ turn, title }: { turn: ToldTurn; title?: string }) {
     ),
     Task: turn.task && `${turn.task} ${title}`,
     Why: turn.reason,
-    Took: useCourse(turn),
+    Took: useTurnSummary(turn),
     Worker: turn.end?.worker,
     Denied: turn.end?.denied.map(({ call }) => call).join("\n"),
   };
@@ -90,17 +90,21 @@ function LiveDiff({ id }: { id: string }) {
   return <ReadDiff diff={data} fault={fault} />;
 }
 
-function Transcript({ steps, isProgram }: { steps: Step[]; isProgram: boolean }) {
+/** Of a long live turn it shows the newest steps, and of a long finished one the first. */
+function Transcript({ steps, isProgram, isLive }: { steps: Step[]; isProgram: boolean; isLive: boolean }) {
   const Text = isProgram ? Printed : Markdown;
-  const [shown, more] = useSome(steps, 200);
+  const [fromEnd] = useState(isLive);
+  const [{ length }, more] = useSome(steps, 200, fromEnd ? "earlier steps" : "more");
+  const start = fromEnd ? steps.length - length : 0;
   return (
     <div class="stack tight transcript">
       {steps.length === 0 && <p class="muted">It has printed nothing.</p>}
-      {shown.map((step, n) =>
+      {fromEnd && more}
+      {steps.slice(start, start + length).map((step, n) =>
         step.kind === "text" ? (
-          <Text key={n} text={step.text} />
+          <Text key={start + n} text={step.text} />
         ) : (
-          <details key={n} class={`fold step-${step.kind}`}>
+          <details key={start + n} class={`fold step-${step.kind}`}>
             <summary class={step.kind === "result" && step.failed ? "bad" : undefined}>
               {step.kind === "prompt" && "Told: "}
               {oneLine(step.kind === "call" ? step.line : step.text, 110) || "No output"}
@@ -109,7 +113,7 @@ function Transcript({ steps, isProgram }: { steps: Step[]; isProgram: boolean })
           </details>
         ),
       )}
-      {more}
+      {!fromEnd && more}
     </div>
   );
 }
