@@ -12,7 +12,17 @@ const VIEWS = {
   overview: ".figure",
   board: ".task-card",
   timeline: ".task-card",
-  rooms: ".letter",
+  rooms: ".message",
+};
+
+const code = (lines: number): string => `seq ${lines} | sed "s/.*/export const value& = compute(&, 'text');/"`;
+
+/** Each with the shell line that writes it. */
+const LARGE_GOALS = {
+  "200 files and 10,000 lines": `for f in $(seq 200); do ${code(50)} > file$f.ts; done`,
+  "one file of 10,000 lines": `${code(10_000)} > file.ts`,
+  "2,000 small files": "for f in $(seq 2000); do echo 'export const a = 1;' > file$f.ts; done",
+  "a minified line of 2 MB": `{ ${code(1)}; ${code(42_000)} | tr -d '\\n'; } > bundle.js`,
 };
 
 export default async function dashboardSuite({ quick }: Options): Promise<void> {
@@ -63,7 +73,7 @@ export default async function dashboardSuite({ quick }: Options): Promise<void> 
     },
     "from a new message file to its text": {
       view: "rooms",
-      selector: ".letter",
+      selector: ".message",
       make(subject: string): number {
         const message = { ...plainMessage(0), subject };
         p.write(`system-agents/chatrooms/general/${messageFileName(Date.now(), message.from)}`, writeMessage(message));
@@ -82,17 +92,17 @@ export default async function dashboardSuite({ quick }: Options): Promise<void> 
     rows.push({ Work, ...atMost(median(times), 300, " ms") });
     await close();
   }
-  rows.push({
-    Work: "from opening a goal of 200 files and 10,000 lines to its diff",
-    ...atMost(await largeGoal(browser, runs), 1000, " ms"),
-  });
+  for (const [shape, write] of Object.entries(LARGE_GOALS))
+    rows.push({
+      Work: `from opening a goal of ${shape} to its diff`,
+      ...atMost(await largeGoal(browser, write, runs), 1000, " ms"),
+    });
   console.log(`${figure(tasks)} open tasks and ${figure(messages)} messages, in Chromium ${browser.version()}.\n`);
   printTable(rows);
 }
 
-/** Until its lines are coloured and can be commented on. */
-async function largeGoal(browser, runs: number): Promise<number> {
-  const write = `for f in $(seq 200); do seq 50 | sed "s/.*/export const value& = compute($f, 'text');/" > file$f.ts; done`;
+/** The time until its first lines are coloured and can be commented on. */
+async function largeGoal(browser, write: string, runs: number): Promise<number> {
   const p = await project({ git: true, inPlace: false, agents: { alice: script(`${write}; ${REPORT}`) } });
   await p.ok("run", "Write many files");
   const times = [];

@@ -20,46 +20,48 @@ import { readStartInput } from "./start-fields.ts";
 
 const text = z.optional(z.string());
 const count = z.optional(z.int().check(z.positive()));
-/** The bot's readers and rules judge these, as they do a command's options. */
+/** Validated later by the message parser and the board's rules, as a command's options are. */
 const fields = z.record(z.string(), z.string());
 const shown = { goal: z.string(), tip: z.string(), target: z.string() };
 const comment = z.object({ file: z.string(), line: count, code: text, words: z.string() });
 
 export type Actions = ReturnType<typeof actionsOn>;
 
-/** All that the page can change. Each is an operation that a command has too. */
+/** Every change that the page can make. Each has a command that does the same. */
 export function actionsOn(workspace: Workspace) {
   const user = () => theUser(workspace, "use the dashboard");
   return {
-    respond: taking(
+    respond: validated(
       { verb: z.enum(["approve", "reject", "answer"]), ref: z.string(), words: text, report: text },
       (given) => respond(workspace, given.verb, given.ref, given.words, given.report).then(receipt),
     ),
-    addTask: taking({ title: z.string(), fields }, (given) =>
+    addTask: validated({ title: z.string(), fields }, (given) =>
       addTask(workspace, user(), given.title, given.fields).then(receipt),
     ),
-    updateTask: taking({ ref: z.string(), fields }, (given) =>
+    updateTask: validated({ ref: z.string(), fields }, (given) =>
       updateTask(workspace, user(), given.ref, given.fields).then(receipt),
     ),
-    cancel: taking({ ref: z.string(), words: text }, ({ ref, words }) => cancel(workspace, ref, words).then(receipt)),
-    markRead: taking({ ids: z.array(z.string()) }, ({ ids }) => markRead(workspace, ids).then(() => ({}))),
-    allow: taking({ rule: z.string(), agent: text }, async ({ rule, agent }) => {
+    cancel: validated({ ref: z.string(), words: text }, ({ ref, words }) =>
+      cancel(workspace, ref, words).then(receipt),
+    ),
+    markRead: validated({ ids: z.array(z.string()) }, ({ ids }) => markRead(workspace, ids).then(() => ({}))),
+    allow: validated({ rule: z.string(), agent: text }, async ({ rule, agent }) => {
       const allowed = allow(workspace, rule, agent);
-      // So that the board shows at once which tasks that has freed.
+      // Fold now, so that the tasks which this unblocks show as pending at once.
       await fold(workspace);
       return allowed;
     }),
-    wake: taking({ agent: z.string() }, ({ agent }) => setAgentStatus(workspace, agent, "active").name),
-    land: taking(shown, (given) => landShown(workspace, given)),
-    commit: taking(shown, (given) => commitShown(workspace, given)),
-    drop: taking(shown, (given) => dropShown(workspace, given)),
-    pullRequest: taking(shown, (given) => wantPullRequestOf(workspace, given)),
-    revise: taking({ goal: z.string(), words: text, comments: z.array(comment) }, ({ goal, ...request }) =>
+    wake: validated({ agent: z.string() }, ({ agent }) => setAgentStatus(workspace, agent, "active").name),
+    land: validated(shown, (given) => landShown(workspace, given)),
+    commit: validated(shown, (given) => commitShown(workspace, given)),
+    drop: validated(shown, (given) => dropShown(workspace, given)),
+    pullRequest: validated(shown, (given) => wantPullRequestOf(workspace, given)),
+    revise: validated({ goal: z.string(), words: text, comments: z.array(comment) }, ({ goal, ...request }) =>
       revise(workspace, goal, request),
     ),
-    tell: taking({ agent: z.string(), words: z.string() }, ({ agent, words }) => tell(workspace, agent, words)),
-    stop: taking({ agent: text }, async ({ agent }) => ({ stopped: await stop(workspace, agent) })),
-    send: taking(
+    tell: validated({ agent: z.string(), words: z.string() }, ({ agent, words }) => tell(workspace, agent, words)),
+    stop: validated({ agent: text }, async ({ agent }) => ({ stopped: await stop(workspace, agent) })),
+    send: validated(
       { room: z.string(), to: text, text: z.string(), "files[]": z.optional(z.array(z.file())) },
       (given) => {
         const { room, to, "files[]": files = [] } = given;
@@ -70,7 +72,7 @@ export function actionsOn(workspace: Workspace) {
         return withUploads(files, (attach) => send(workspace, user(), message, { attach }));
       },
     ),
-    start: taking(
+    start: validated(
       { fields: z.optional(fields), shown: text, answers: z.array(z.tuple([z.string(), z.boolean()])) },
       (given) => startRun(workspace, readStartInput(given.fields ?? {}), { ...given, answers: new Map(given.answers) }),
     ),
@@ -84,7 +86,7 @@ function receipt({ events, notes }: Acted): { said: string[]; created: string[] 
   return { said: [...said, ...notes], created: createdIn(events) };
 }
 
-function taking<Shape extends z.core.$ZodShape, Result>(shape: Shape, act: (given: Given<Shape>) => Result) {
+function validated<Shape extends z.core.$ZodShape, Result>(shape: Shape, act: (given: Given<Shape>) => Result) {
   const schema = z.object(shape);
   return (given: Given<Shape>): Result => act(parsed(schema, given) as Given<Shape>);
 }

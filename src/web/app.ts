@@ -2,11 +2,11 @@ import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { Failure } from "../core/protocol/failure.ts";
 import type { Workspace } from "../store/workspace.ts";
+import type { Access } from "./access.ts";
 import { actionsOn } from "./actions.ts";
 import { attachment, MAX_UPLOAD_MB } from "./attachments.ts";
 import { streamChanges } from "./changes.ts";
 import { DOCUMENT, INERT_POLICY, PAGE_POLICY } from "./document.ts";
-import type { Pass } from "./pass.ts";
 import { readsOf } from "./reads.ts";
 
 const HEADERS = {
@@ -17,14 +17,14 @@ const HEADERS = {
   "X-Content-Type-Options": "nosniff",
 };
 
-export function appFor(workspace: Workspace, pass: Pass): Hono {
+export function appFor(workspace: Workspace, access: Access): Hono {
   const app = new Hono();
   app.use((c, next) => {
     for (const [name, value] of Object.entries(HEADERS)) c.header(name, value);
     c.header("Content-Security-Policy", INERT_POLICY);
     return next();
   });
-  app.use(pass.check);
+  app.use(access.check);
   app.onError((error, c) => {
     if (error instanceof Failure) return c.text(error.message, 422);
     return c.text(`That failed, and nothing that was recorded is lost: ${error.message}`, 500);

@@ -38,19 +38,19 @@ export function recentLines(workspace: Workspace, state: State): LogLine[] {
   return lines.slice(-RECENT_LINES).reverse();
 }
 
-/** `mishap` is set unless the turn is live or ended as it should. */
-export type ToldTurn = PastTurn & { name: string; mishap?: string };
+/** `problem` is set unless the turn is live or ended as it should. */
+export type DescribedTurn = PastTurn & { name: string; problem?: string };
 
-export function toldTurn(turn: PastTurn): ToldTurn {
+export function describeTurn(turn: PastTurn): DescribedTurn {
   const { end } = turn;
   return {
     ...turn,
     name: turnName(turn),
-    mishap: end && resultOf(end) !== "finished" ? describeMishap(end.outcome) : undefined,
+    problem: end && resultOf(end) !== "finished" ? describeProblem(end.outcome) : undefined,
   };
 }
 
-const describeMishap = (outcome: Outcome): string =>
+const describeProblem = (outcome: Outcome): string =>
   outcome.kind === "interrupted" ? "was stopped" : describeOutcome(outcome);
 
 export type Step =

@@ -26,7 +26,7 @@ import { cite } from "../core/protocol/text/plain-text.ts";
 import { loadState } from "../store/journal/history.ts";
 import { readView } from "../store/view.ts";
 import type { Workspace } from "../store/workspace.ts";
-import { logLines, recentLines, toldTurn, transcriptSteps } from "./log-lines.ts";
+import { describeTurn, logLines, recentLines, transcriptSteps } from "./log-lines.ts";
 import { readStartInput } from "./start-fields.ts";
 
 const FINISHED_SHOWN = 6;
@@ -119,7 +119,7 @@ export function readsOf(workspace: Workspace) {
         inPlace: !!work.changed && !work.branch,
         verdicts,
         history: logLines(workspace, commits, emptyState()),
-        turns: [...past().turns.values()].filter((turn) => turn.task === task.id).map(toldTurn),
+        turns: [...past().turns.values()].filter((turn) => turn.task === task.id).map(describeTurn),
       };
     },
 
@@ -133,7 +133,7 @@ export function readsOf(workspace: Workspace) {
       const end = rounds.length - Math.min(later - (later % ROUNDS_A_PAGE), Math.max(0, rounds.length - 1));
       const start = Math.max(0, end - ROUNDS_A_PAGE);
       return {
-        rounds: rounds.slice(start, end).map((past) => ({ ...past, turns: past.turns.map(toldTurn) })),
+        rounds: rounds.slice(start, end).map((past) => ({ ...past, turns: past.turns.map(describeTurn) })),
         earlier: rounds[start - 1]?.round,
         later: rounds[end]?.round,
       };
@@ -142,7 +142,7 @@ export function readsOf(workspace: Workspace) {
     round({ round }: Query) {
       const number = whole(round);
       const commits = past().commitsOf(number);
-      return { ...roundBoard(workspace, number, commits), story: logLines(workspace, commits, current()) };
+      return { ...roundBoard(workspace, number, commits), log: logLines(workspace, commits, current()) };
     },
 
     turn({ id = "" }: Query) {
@@ -150,7 +150,7 @@ export function readsOf(workspace: Workspace) {
       const turn = turns.get(id);
       if (!turn) throw new Failure(`There is no turn ${cite(id)}.`);
       return {
-        turn: toldTurn(turn),
+        turn: describeTurn(turn),
         title: titles.get(turn.task ?? ""),
         /** A program's output is not Markdown. */
         isProgram: isProgram(memberOf(current().team, turn.agent) ?? { provider: SHELL_PROVIDER }),

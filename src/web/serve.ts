@@ -6,17 +6,17 @@ import { theUser } from "../api/caller.ts";
 import { Failure } from "../core/protocol/failure.ts";
 import { openWorkspace } from "../store/workspace.ts";
 import { hasCode, ifPossible, readJson, writeJson } from "../system/files/files.ts";
+import { Access, LOOPBACK } from "./access.ts";
 import { appFor } from "./app.ts";
-import { LOOPBACK, Pass } from "./pass.ts";
 
 export interface Dashboard {
   /** Holds the token. */
   url: string;
-  /** Leads to `url` once. Other users of the machine can read a browser's command line, so that gets this one. */
+  /** A one-time redirect to `url`, for the browser's command line, which other users of the machine can read. */
   openUrl: string;
 }
 
-/** This bundle's `Failure` is not the command's class, so a failure crosses over as a value. */
+/** This bundle has its own copy of `Failure`, which the command cannot catch, so a failure is returned as a value. */
 export type Served = ({ kind: "listening" } & Dashboard) | { kind: "failed"; text: string };
 
 /** Serves the workspace in `root` until the process ends. Port 0 is the last one if that is free, and else any. */
@@ -26,15 +26,15 @@ export async function serve(root: string, port: number): Promise<Served> {
     theUser(workspace, "open the dashboard");
     const server = createServer();
     const listen = async (on: number) => once(server.listen(on, LOOPBACK), "listening");
-    // A browser keeps drafts and the consent to notify by port, so the last one is tried first.
+    // Browser storage and the permission to notify belong to one port, so try the last one first.
     const record = workspace.local("dashboard.json");
     const last = port ? undefined : readJson<{ port: number }>(record)?.port;
     await (last ? listen(last).catch(() => listen(0)) : listen(port));
     const taken = (server.address() as AddressInfo).port;
     ifPossible(() => writeJson(record, { port: taken }));
-    const pass = new Pass(taken);
-    server.on("request", getRequestListener(appFor(workspace, pass).fetch));
-    return { kind: "listening", url: pass.url, openUrl: pass.openUrl };
+    const access = new Access(taken);
+    server.on("request", getRequestListener(appFor(workspace, access).fetch));
+    return { kind: "listening", url: access.url, openUrl: access.openUrl };
   } catch (error) {
     if (error instanceof Failure) return { kind: "failed", text: error.message };
     if (!hasCode(error, "EADDRINUSE", "EACCES")) throw error;

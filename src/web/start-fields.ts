@@ -16,7 +16,7 @@ const FIELDS = z.object({
   changes: z.optional(z.enum(["take", "leave"])),
 });
 
-/** The Run dialog's fields. The start screen and the start read them alike, so the one says what the other does. */
+/** Parses the Run dialog's fields. The start screen and the start share this, so they cannot disagree. */
 export function readStartInput(fields: unknown): StartInput {
   const { goal, to, team, place, ...request } = parsed(FIELDS, fields);
   return { goal, to, team, request: { ...request, isolate: place && place === "branch" } };

@@ -129,7 +129,7 @@ test("drafts outlive Esc, Reload and the server, and what is typed during a send
   expect(sent.attachments).toHaveLength(2);
 });
 
-test("a start keeps its budget and its turns at a time, and notifies with consent", async () => {
+test("a start takes uncommitted changes along, and finished work notifies with consent", async () => {
   const alice = script(`cp draft.txt copy.txt; until [ -f "$HOME/go" ]; do sleep 0.1; done; ${REPORT}`);
   const p = await project({ git: true, inPlace: false, agents: { alice } });
   p.write("draft.txt", "unsaved\n");

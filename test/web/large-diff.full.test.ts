@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { project, REPORT, script } from "../support/project.ts";
 import { openPage } from "./browser.ts";
 
-test("every file and line of a large change can be reached, and a landing that fails says why until it is retried", async () => {
+test("every file and line of a large change can be reached, and a landing that fails says why", async () => {
   const work = [
     "for n in $(seq 100 199); do echo $n > file$n.txt; done",
     "seq 500 | sed 's/^/row /' > long.txt",

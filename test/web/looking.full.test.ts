@@ -67,7 +67,7 @@ test("the keyboard alone finds a task, opens it and changes it", async () => {
 test("each view fits a phone, and the colours follow the system until they are switched", async () => {
   const phone = { viewport: { width: 360, height: 740 }, colorScheme: "dark" };
   const { page, press, goTo } = await openPage(await afterARun(), "overview", phone);
-  const drawnLast = [".story li", ".task-card", ".node", ".task-card", ".letter", ".bars"];
+  const drawnLast = [".log li", ".task-card", ".node", ".task-card", ".message", ".bars"];
   for (const [n, view] of VIEWS.entries()) {
     await goTo(view);
     await page.locator(`.view-${view.toLowerCase()} ${drawnLast[n]}`).first().waitFor();

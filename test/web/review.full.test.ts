@@ -134,10 +134,11 @@ test.skipIf(!existsSync("/usr/bin/gh"))(
     await page.getByRole("link", { name: "Review and land" }).click();
     await press("Open a pull request");
     await region("Deliver").getByLabel("Budget in dollars").fill("1.50");
+    const start = page.waitForRequest("**/api/start?*");
     await press("Push and open it");
+    expect((await start).postDataJSON().fields).toMatchObject({ goal: "T-001", budget: "1.50" });
     await sees("The pull request is open", region("Deliver"));
     expect(hub.pulls).toHaveLength(1);
-    expect((await p.json("status")).lastRun.limits.usd).toBe(1.5);
   },
   300_000,
 );

@@ -10,7 +10,7 @@ const CLOCK_MS = 3000;
 export type ChangeMarks = Record<"journal" | "rooms" | "settings" | "live" | "clock", string>;
 
 /** It stats folders and never reads their messages, so its cost does not grow with history. */
-export function pulseOf(workspace: Workspace): ChangeMarks {
+export function changeMarks(workspace: Workspace): ChangeMarks {
   const roles = listFolder(workspace.path("agents")).map(({ name }) => workspace.path("agents", name, "role.md"));
   return {
     journal: mark([workspace.path(JOURNAL)]),

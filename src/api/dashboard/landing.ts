@@ -57,7 +57,7 @@ export async function dropShown(workspace: Workspace, shown: Shown): Promise<str
   return name;
 }
 
-/** The next run on the goal pushes it and opens the pull request. Returns what the user should know of that. */
+/** Records that the next run should push the goal and open its pull request. Returns notes for the user. */
 export async function wantPullRequestOf(workspace: Workspace, shown: Shown): Promise<string[]> {
   const id = goalName((await planShown(workspace, shown)).goal);
   const repo = await needRepo(workspace);

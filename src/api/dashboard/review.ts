@@ -16,7 +16,7 @@ export type LandingOffer =
   /** Why it cannot be landed now. */
   | { kind: "refused"; reason: string };
 
-/** A goal's report, with the parts on whether to trust it first. The changed files are left to the diff. */
+/** A goal's report, with proof, flags and reviews first. The list of files is left out, as the diff has one. */
 export async function reviewOf(workspace: Workspace, id: string) {
   const report = await goalReport(readView(workspace), await repoOf(workspace), id);
   const sections = sectionsOf({ ...report, files: undefined });

@@ -52,3 +52,7 @@ export function commandFor(action: Action): string {
       return "rounds inbox";
   }
 }
+
+/** The report that a need asks for a verdict on. */
+export const reportIn = ({ actions }: { actions: Action[] }): string | undefined =>
+  actions.flatMap((action) => (action.kind === "approve" && action.report) || [])[0];

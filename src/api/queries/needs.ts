@@ -13,8 +13,7 @@ import { oneLine } from "../../core/protocol/text/plain-text.ts";
 import type { Agenda } from "../../core/schedule/agenda.ts";
 import type { Settings } from "../../store/settings.ts";
 import type { Hold } from "../../turns/run-event.ts";
-import type { Action } from "./actions.ts";
-import { commandFor } from "./actions.ts";
+import { type Action, commandFor } from "./actions.ts";
 import { holdingDenials, isGranted } from "./denials.ts";
 
 /** Something that only the user can do, with the ways to do it. */
@@ -183,7 +182,3 @@ const decide = (ref: string, report?: string): Action[] => [
   { kind: "approve", ref, report },
   { kind: "reject", ref, report },
 ];
-
-/** The report that a need asks for a verdict on. */
-export const reportIn = ({ actions }: Need): string | undefined =>
-  actions.flatMap((action) => (action.kind === "approve" && action.report) || [])[0];

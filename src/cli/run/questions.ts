@@ -1,7 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { createInterface, type Interface } from "node:readline/promises";
 import { respond } from "../../api/messages/verbs.ts";
-import { keyOf, type Need, reportIn } from "../../api/queries/needs.ts";
+import { reportIn } from "../../api/queries/actions.ts";
+import { keyOf, type Need } from "../../api/queries/needs.ts";
 import { toned } from "../../api/text/lines.ts";
 import { Failure } from "../../core/protocol/failure.ts";
 import { sendControl } from "../../store/lock/control.ts";

@@ -3,12 +3,12 @@ import { useEffect, useMemo, useState } from "preact/hooks";
 import { useStatus } from "./status.ts";
 
 export interface Draft<T> {
-  /** Always the latest, even in a callback from an earlier drawing. */
+  /** Always current, even in a callback from an earlier render. */
   value?: T;
   save(value?: T): void;
 }
 
-/** Another workspace may come to be served on the same port. */
+/** Includes the workspace, as another one may later be served on the same port. */
 const useKey = (name: string): string => `draft ${useStatus().root} ${name}`;
 
 /** A value that outlives a change of view, Reload and the server. Without a name it lasts as long as its component. */
@@ -30,7 +30,7 @@ export function useDraft<T>(name?: string): Draft<T> {
   }, [key]);
 }
 
-/** The same for files, which are too large for that store. */
+/** A draft's files. They go to IndexedDB, as they are too large for localStorage. */
 export function useDraftFiles(name: string): [File[], (change: (files: File[]) => File[]) => void] {
   const key = useKey(name);
   const [, redraw] = useState({});

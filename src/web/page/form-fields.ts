@@ -17,7 +17,7 @@ export function restore(form: HTMLFormElement, typed: Typed): void {
     if (control instanceof HTMLInputElement && control.type === "checkbox")
       control.checked = values.includes(control.value);
     else if (control.value !== value) {
-      // A recipient who has left is refused by name. Falling back to the first choice would send it to everyone.
+      // Keep a recipient who has left, so that the server refuses it. The default choice would send it to everyone.
       if (control instanceof HTMLSelectElement && ![...control.options].some((option) => option.value === value))
         control.add(new Option(value, value));
       control.value = value;
@@ -25,7 +25,7 @@ export function restore(form: HTMLFormElement, typed: Typed): void {
   }
 }
 
-/** What was typed while `sent` was on its way, with the choices that go with it. Undefined if that is nothing. */
+/** What was typed while `sent` was being submitted, with the other fields' values. Undefined if nothing was. */
 export function typedSince(form: HTMLFormElement, sent: Typed, now: Typed): Typed | undefined {
   const texts = controlsOf(form).filter(({ type }) => type === "text" || type === "textarea");
   const rests = texts.map(({ name }): [string, string[]] => {

@@ -9,7 +9,7 @@ export const KEYS = [
   ["[, ]", "Previous and next round"],
   ["n", "Add a task"],
   ["r", "Start a run"],
-  ["Up, Down", "Move through a diff's lines. Enter comments on one"],
+  ["Up, Down", "Move through a diff's files or lines. Enter comments on a line"],
   ["Ctrl+Enter", "Send what you wrote"],
   ["Esc", "Close, or leave a box"],
   ["?", "Show these keys"],
@@ -30,14 +30,14 @@ export function useKeys(views: string[]): void {
       "/": find,
     };
     addEventListener("keydown", (event) => {
-      // Enter and Esc belong to the input method while it is putting a word together.
+      // During IME composition, Enter and Esc belong to the input method.
       if (event.isComposing) return;
       const box = (event.target as HTMLElement).closest<HTMLTextAreaElement>("input, textarea, select");
       const modified = event.ctrlKey || event.metaKey || event.altKey;
       if (box && modified && event.key === "Enter") box.form?.requestSubmit();
       if (document.querySelector("dialog[open]")) return;
       if (box && event.key === "Escape") {
-        // A search box would be emptied, with no event to say so.
+        // By default Esc empties a search box without an input event, which would leave its filter on.
         event.preventDefault();
         box.blur();
       }

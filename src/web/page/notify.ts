@@ -7,7 +7,7 @@ export const canNotify = "Notification" in window;
 export const notifies = (): boolean =>
   canNotify && Notification.permission === "granted" && localStorage.getItem("notify") === "on";
 
-/** Gives what to tell the user. */
+/** Turns notifications on or off, and returns the text for a toast. */
 export async function switchNotifications(): Promise<string> {
   const wanted = !notifies();
   if (wanted && (await Notification.requestPermission()) !== "granted")
@@ -16,7 +16,7 @@ export async function switchNotifications(): Promise<string> {
   return wanted ? "While this tab is open, you are notified when something needs you." : "Notifications are off.";
 }
 
-/** Notifies of what has come to need the user since the page was opened, unless they are looking at it. */
+/** Sends a browser notification for each need that appears while the page is open but not focused. */
 export function useNotifications(status?: Status): void {
   const known = useRef<Set<string>>();
   useEffect(() => {

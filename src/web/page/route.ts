@@ -44,7 +44,7 @@ export function go(href: string): void {
   location.hash = href;
 }
 
-/** Leaves no step in the browser's history, and takes effect before the next key is typed. */
+/** Changes the route without a history entry, and synchronously, so that fast typing loses no key. */
 export function adjust(changes: Partial<Route>): void {
   history.replaceState(null, "", linkHere(changes));
   dispatchEvent(new Event("hashchange"));
@@ -58,7 +58,7 @@ export function useRoute(): Route {
 
 const isOverlaid = ({ task, turn, dialog }: Route): boolean => !!(task || turn || dialog);
 
-/** How many steps of the history lie over the view, if they were all taken on this page. */
+/** How many history entries the open dialogs have added since their view. 0 if a link led straight to one. */
 const depth = (): number => history.state?.depth ?? 0;
 
 let last = { view: linkHere({}), overlaid: isOverlaid(currentRoute()), depth: depth() };
@@ -72,7 +72,7 @@ addEventListener("hashchange", () => {
   closing = false;
 });
 
-/** Goes back over the steps that opened it, so that Back then leaves the view. */
+/** Pops the entries that opened the dialog, so that Back then leaves the view and does not reopen it. */
 export function closeDialog(): void {
   if (closing || !isOverlaid(currentRoute())) return;
   closing = depth() > 0;

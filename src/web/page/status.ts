@@ -6,12 +6,12 @@ import type { Read } from "./server.ts";
 
 export type Status = Read<"status"> & { waiting: Read<"waiting"> };
 
-/** The app draws no view until it has this. */
+/** The app renders no view until the status has loaded, so this is never undefined. */
 export const StatusContext = createContext(undefined as unknown as Status);
 
 export const useStatus = (): Status => useContext(StatusContext);
 
-/** Words amounts as the commands do. */
+/** Formats costs as the commands do, as API-equivalent on a subscription. */
 export function useAmounts(): Record<"cost" | "spent", (spend: Spend) => string> {
   const { subscription } = useStatus();
   return { cost: (spend) => formatCost(spend, subscription), spent: (spend) => formatSpend(spend, subscription) };

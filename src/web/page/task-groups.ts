@@ -9,9 +9,9 @@ export interface Edge {
 }
 
 export interface Group {
-  /** The task that the others are nearest to. */
+  /** The task from which the group was traversed. */
   centre: Card;
-  /** Nearest first. */
+  /** In breadth-first order from `centre`. */
   cards: Card[];
   edges: Edge[];
 }
@@ -47,7 +47,7 @@ const edgesOf = ({ id, depends_on = [], parent }: Card): Edge[] => [
   ...(parent ? [{ from: id, to: parent, kind: "subtask" } as const] : []),
 ];
 
-/** Without the link from a subtask to its parent where a sibling waits for it, as that sibling's link says the same. */
+/** Drops a subtask's edge to its parent if a sibling depends on it, as the sibling's edge implies it. */
 export function directEdges(edges: Edge[]): Edge[] {
   const parents = new Map(edges.flatMap(({ from, to, kind }) => (kind === "subtask" ? [[from, to]] : [])));
   const followed = new Set(

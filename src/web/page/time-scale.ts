@@ -5,8 +5,8 @@ const NARROWEST_ROUND = 0.45;
 const WIDEST_GAP = 0.3;
 
 /**
- * Places times between 0 and 1. A night has hours in which no turn runs, and rounds that last seconds, so the scale
- * is true to time only while a turn runs, and within one round.
+ * Maps a time to a position from 0 to 1. Idle stretches are compressed and short rounds widened, so the scale is linear
+ * only while a turn runs, and within one round.
  */
 export function timeScale(rounds: PastRound[], now: number): (at: number) => number {
   const spans = rounds.flatMap(({ turns }) => turns.map(({ startedAt, end }) => [startedAt, end?.at ?? now] as const));

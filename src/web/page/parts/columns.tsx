@@ -4,14 +4,14 @@ import { counted } from "../../../core/protocol/text/amounts.ts";
 import { plainText } from "../../../core/protocol/text/plain-text.ts";
 import { linkHere } from "../route.ts";
 import { ProofPill, STATUS_LABELS, Who } from "./labels.tsx";
-import { useSome } from "./some.tsx";
+import { useShowMore } from "./show-more.tsx";
 
 /** On a phone the columns stand below one another, so a long one would hide the rest. */
 const CARDS_AT_FIRST = matchMedia("(width < 48rem)").matches ? 5 : 25;
 
 interface Props {
   cards: Card[];
-  /** The tasks to pick out, which also come first. */
+  /** The tasks to highlight, which also come first. */
   marked?: Set<string>;
 }
 
@@ -33,7 +33,7 @@ function Column({ status, cards, marked }: Props & { status: Status }) {
   const rank = ({ id, priority }: Card): number =>
     marked?.has(id) ? -1 : isFinished(status) ? 0 : PRIORITIES.indexOf(priority);
   const ordered = (isFinished(status) ? cards.toReversed() : cards).toSorted((a, b) => rank(a) - rank(b));
-  const [shown, more] = useSome(ordered, CARDS_AT_FIRST);
+  const [shown, more] = useShowMore(ordered, CARDS_AT_FIRST);
   return (
     <section class={`column is-${status} ${cards.length === 0 ? "bare" : ""}`} aria-label={STATUS_LABELS[status]}>
       <h3>

@@ -10,7 +10,7 @@ interface Props {
   children: ComponentChildren;
 }
 
-/** A `sheet` slides in from the side, and a click beside it closes it. A form stays, so that nothing typed is lost. */
+/** A `sheet` slides in from the side, and a click on the backdrop closes it. A modal ignores that click. */
 export function Dialog({ title, sheet, wide, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
@@ -26,7 +26,7 @@ export function Dialog({ title, sheet, wide, children }: Props) {
       aria-label={title}
       onClose={closeDialog}
       onCancel={(event) => {
-        // A file picker's cancel comes here too.
+        // A file picker's cancel event bubbles up to here too.
         if (event.target !== dialog.current) return;
         event.preventDefault();
         closeDialog();

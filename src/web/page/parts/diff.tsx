@@ -4,11 +4,13 @@ import { counted } from "../../../core/protocol/text/amounts.ts";
 import { spelled } from "../diff-lines.ts";
 import { moveByArrows } from "../keys.ts";
 import { useRead } from "../server.ts";
+import { Fault } from "./blocks.tsx";
 import { Counts, FileDiff } from "./file-diff.tsx";
 import type { Comments } from "./line-comments.tsx";
-import { Fault } from "./notes.tsx";
-import { MoreOnScroll, useSome } from "./some.tsx";
+import { MoreOnScroll, useShowMore } from "./show-more.tsx";
 
+/** The other files get their lines as they come near the screen. */
+const RENDERED_AT_ONCE = 3;
 const FILES_AT_A_TIME = 30;
 const NAMES_AT_FIRST = 200;
 
@@ -50,7 +52,7 @@ function DiffView({ files, warning, comments }: Diff & { comments?: Comments }) 
       {names}
       <div class="files" ref={list}>
         {files.slice(0, limit).map((file, n) => (
-          <FileDiff key={`${file.path} ${n}`} file={file} atOnce={n === 0} comments={comments} />
+          <FileDiff key={`${file.path} ${n}`} file={file} atOnce={n < RENDERED_AT_ONCE} comments={comments} />
         ))}
         {files.length > limit && (
           <MoreOnScroll key={limit} show={() => setLimit(limit + FILES_AT_A_TIME)}>
@@ -63,7 +65,7 @@ function DiffView({ files, warning, comments }: Diff & { comments?: Comments }) 
 }
 
 function FileNames({ files, pick }: { files: DiffFile[]; pick(at: number): void }) {
-  const [shown, more] = useSome(files, NAMES_AT_FIRST);
+  const [shown, more] = useShowMore(files, NAMES_AT_FIRST);
   const sum = (key: "added" | "removed"): number => files.reduce((total, file) => total + file[key], 0);
   return (
     <nav aria-label="Changed files" onKeyDown={moveByArrows("button")}>

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { Linked } from "./labels.tsx";
 
-/** Those that have a value. In a text, each id is a link. */
+/** A list of the facts that have a value. Ids in a text become links. */
 export const FactList = ({ facts }: { facts: Record<string, ComponentChildren> }) => (
   <dl class="facts">
     {Object.entries(facts).map(

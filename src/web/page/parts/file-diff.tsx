@@ -5,7 +5,7 @@ import { type DiffLine, diffLines, lineCount, spelled } from "../diff-lines.ts";
 import { moveByArrows } from "../keys.ts";
 import { useNearScreen } from "../near-screen.ts";
 import { CommentBox, type Comments, isOn, placeOf } from "./line-comments.tsx";
-import { MoreOnScroll } from "./some.tsx";
+import { MoreOnScroll } from "./show-more.tsx";
 
 const LINES_AT_A_TIME = 200;
 const LINE_REM = 1.21;

@@ -2,13 +2,13 @@ import type { ComponentChildren, TargetedSubmitEvent } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useDraft } from "../drafts.ts";
 import { hasBlankRequired, restore, type Typed, typedSince, valuesOf } from "../form-fields.ts";
-import { Fault } from "./notes.tsx";
+import { Fault } from "./blocks.tsx";
 import { toast } from "./toasts.tsx";
 
-/** What an action gives back to be shown: its own words, or the bot's. */
+/** An action's text for a toast: the page's own, or the bot's replies. */
 export type Said = string | { said: string[] } | undefined;
 
-/** From an action that needs more from the user, so that the fields stay. */
+/** Returned by an action that needs more input, so that the form is not cleared. */
 export const UNFINISHED = Symbol("unfinished");
 
 export type Values = Record<string, string | undefined>;
@@ -24,7 +24,7 @@ interface FormProps {
   action(values: Values, data: FormData): Promise<Said | typeof UNFINISHED>;
   /** The name under which what is typed is kept until it has been sent. */
   draft?: string;
-  /** Told the filled-in fields, at first and whenever one changes. */
+  /** Called with the filled-in fields after each render. */
   watch?(values: Values): void;
   children: ComponentChildren;
 }
@@ -38,7 +38,7 @@ export function Form({ action, draft: name, watch, children, ...rest }: FormProp
   const [fault, setFault] = useState<string>();
   const draft = useDraft<Typed>(name);
   const element = useRef<HTMLFormElement>(null);
-  // After every drawing, as a field may come later than its form.
+  // Runs after every render, as a field may appear later than its form.
   useLayoutEffect(() => {
     if (!element.current) return;
     restore(element.current, draft.value ?? {});
@@ -85,7 +85,7 @@ interface ButtonProps {
   "aria-label"?: string;
   "aria-pressed"?: boolean;
   action(): Promise<Said>;
-  /** A question to ask first. */
+  /** A question for the user to confirm first. */
   sure?: string;
   children: ComponentChildren;
 }

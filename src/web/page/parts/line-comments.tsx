@@ -31,7 +31,7 @@ export function useComments(goal: string) {
   return {
     list: all(),
     written: all().filter(({ words }) => words.trim()),
-    /** The one whose box is to get the focus. */
+    /** The comment whose box gets the focus at the next render. */
     fresh,
     add(file: string, { kind, number, code }: DiffLine): void {
       const comment = { file, kind, number, code, words: "" };

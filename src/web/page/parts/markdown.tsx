@@ -2,8 +2,8 @@ import MarkdownIt, { type Token } from "markdown-it";
 import { type ComponentChildren, h } from "preact";
 import { useMemo } from "preact/hooks";
 import { oneLine, plainText } from "../../../core/protocol/text/plain-text.ts";
+import { Output } from "./blocks.tsx";
 import { Linked } from "./labels.tsx";
-import { Output } from "./notes.tsx";
 
 const parser = new MarkdownIt({ html: false, linkify: true, breaks: true });
 // `README.md` and `install.sh` are files here, and not hosts.
@@ -41,7 +41,7 @@ export const WithCode = ({ text }: { text: string }) => (
   </>
 );
 
-/** The start of a text on one line, without its marks. */
+/** The start of a text on one line, without its markup. */
 export function gist(text: string): string {
   const inlines = parser.parse(text.slice(0, 1000), {}).map(({ children }) => children ?? []);
   const words = (token: Token): string => (token.tag === "br" ? " " : isLiteral(token) ? token.markup : token.content);

@@ -3,7 +3,7 @@ import { describeUse, formatPercent, WINDOW_LABELS } from "../../../core/protoco
 import { useStatus } from "../status.ts";
 import { Gauge } from "./meter.tsx";
 
-/** How much of each subscription's five hours and week is used. */
+/** The used share of each subscription's five-hour and weekly limits. */
 export function Subscriptions() {
   const { subscriptions, run } = useStatus();
   if (subscriptions.length === 0) return null;

@@ -11,7 +11,7 @@ export function timeText(at: number): string {
 
 export const Time = ({ at }: { at: number }) => <time title={new Date(at).toLocaleString()}>{timeText(at)}</time>;
 
-/** The time, drawn again each second while `ticking`. */
+/** The current time. While `ticking`, the component renders again each second. */
 export function useNow(ticking: boolean): number {
   const [, setTick] = useState(0);
   useEffect(() => {

@@ -1,6 +1,6 @@
 import { oneLine, plainText } from "../../../core/protocol/text/plain-text.ts";
+import { Section } from "../parts/blocks.tsx";
 import { Avatar, Linked } from "../parts/labels.tsx";
-import { Section } from "../parts/notes.tsx";
 import { linkHere } from "../route.ts";
 import { useStatus } from "../status.ts";
 

@@ -14,7 +14,7 @@ export function Compose({ room }: { room: string }) {
     for (const file of files) data.append("files[]", file);
     const { warnings } = await act("send", data);
     changeFiles((now) => now.filter((file) => !files.includes(file)));
-    document.querySelector(".letters")?.scrollTo(0, 0);
+    document.querySelector(".messages")?.scrollTo(0, 0);
     const benched = agents.filter(
       ({ name, state }) => state === "benched" && (name === to || room === pairRoom(name, USER)),
     );

@@ -1,11 +1,11 @@
 import { useState } from "preact/hooks";
 import type { LandingOffer } from "../../../api/dashboard/review.ts";
 import { counted } from "../../../core/protocol/text/amounts.ts";
+import { Fault, Output } from "../parts/blocks.tsx";
 import { RunBudget } from "../parts/budget.tsx";
+import { ClickGuard } from "../parts/click-guard.tsx";
 import { ActionButton, Form, type Values } from "../parts/form.tsx";
 import { Markdown } from "../parts/markdown.tsx";
-import { Fault, Output } from "../parts/notes.tsx";
-import { Steady } from "../parts/steady.tsx";
 import { act } from "../server.ts";
 import { goOn } from "./go-on.ts";
 
@@ -18,16 +18,16 @@ interface Props {
   refresh(): void;
 }
 
-/** Where a goal's work is, and the ways to take it or leave it. */
+/** Where a goal's work is, with the buttons to land it, open its pull request or drop it. */
 export const Deliver = ({ where, offer, ...rest }: Props) => (
   <section class="panel padded stack tight" aria-label="Deliver">
     <Markdown text={where} />
     {offer?.kind === "refused" && <p class="notable">{offer.reason}</p>}
-    {offer && offer.kind !== "refused" && <Ways offer={offer} {...rest} />}
+    {offer && offer.kind !== "refused" && <DeliveryActions offer={offer} {...rest} />}
   </section>
 );
 
-function Ways({
+function DeliveryActions({
   id,
   offer,
   unsent,
@@ -57,7 +57,7 @@ function Ways({
   }
   const drop = async (): Promise<string> => `Dropped. Its commits are kept on the branch ${await act("drop", shown)}.`;
   return (
-    <Steady items={[tip, target]}>
+    <ClickGuard items={[tip, target]}>
       {commits.length > 0 && (
         <details class="fold">
           <summary>{counted(commits.length, "commit")}</summary>
@@ -109,6 +109,6 @@ function Ways({
           </div>
         </Form>
       )}
-    </Steady>
+    </ClickGuard>
   );
 }

@@ -2,7 +2,7 @@ import { describeCheck, describeExtraRuns, describeFlag, describeRun } from "../
 import type { Evidence } from "../../../core/proof/evidence.ts";
 import { acceptedChanges, concernsIn, flagsOf } from "../../../core/proof/proof.ts";
 import { plainText } from "../../../core/protocol/text/plain-text.ts";
-import { CheckOutput, Section } from "../parts/notes.tsx";
+import { CheckOutput, Section } from "../parts/blocks.tsx";
 import { Time } from "../parts/time.tsx";
 
 const NAMES_SHOWN = 20;

@@ -2,9 +2,9 @@ import { graphlib, layout } from "@dagrejs/dagre";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { counted } from "../../../core/protocol/text/amounts.ts";
 import { plainText } from "../../../core/protocol/text/plain-text.ts";
+import { Empty, Fault, Section } from "../parts/blocks.tsx";
 import { Avatar, STATUS_LABELS } from "../parts/labels.tsx";
-import { Empty, Fault, Section } from "../parts/notes.tsx";
-import { useSome } from "../parts/some.tsx";
+import { useShowMore } from "../parts/show-more.tsx";
 import { adjust, linkHere, type Route } from "../route.ts";
 import { useRead } from "../server.ts";
 import { directEdges, type Edge, type Group, linkedGroups } from "../task-groups.ts";
@@ -22,7 +22,7 @@ export function Graph({ focus: linked, find = "" }: Route) {
   const focus = found ? found[0]?.id : linked;
   const marked = new Set(found?.map(({ id }) => id) ?? [linked]);
   const groups = useMemo(() => linkedGroups(data?.cards ?? [], focus), [data, focus]);
-  const [shown, more] = useSome(groups, 4, "more groups");
+  const [shown, more] = useShowMore(groups, 4, "more groups");
   if (!data) return <Fault text={fault} />;
   if (groups.length === 0)
     return (
@@ -61,7 +61,7 @@ export function Graph({ focus: linked, find = "" }: Route) {
 }
 
 function Drawing({ group, focus, marked }: { group: Group; focus?: string; marked: Set<string | undefined> }) {
-  const [cards, more] = useSome(group.cards, 40, "more of this group");
+  const [cards, more] = useShowMore(group.cards, 40, "more of this group");
   const ids = new Set(cards.map(({ id }) => id));
   const edges = directEdges(group.edges.filter(({ from, to }) => ids.has(from) && ids.has(to)));
   const graph = useMemo(() => laidOut([...ids].sort(), edges), [JSON.stringify(edges)]);
@@ -136,7 +136,7 @@ function laidOut(ids: string[], edges: Edge[]): graphlib.Graph {
   return graph;
 }
 
-/** From the right of one task to the left of the other, through the layout's bends if it passes others, with an arrowhead. */
+/** An SVG path with an arrowhead, from one node's right edge to the other's left, around any nodes between. */
 function curve(graph: graphlib.Graph, from: string, to: string): string {
   const [a, b] = [graph.node(from), graph.node(to)];
   const bends = graph.edge(from, to).points.filter((_, n, all) => n % 2 === 0 && n > 0 && n < all.length - 1);

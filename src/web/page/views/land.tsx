@@ -1,11 +1,11 @@
 import { useState } from "preact/hooks";
 import { counted } from "../../../core/protocol/text/amounts.ts";
 import { oneLine } from "../../../core/protocol/text/plain-text.ts";
+import { Fault, Output } from "../parts/blocks.tsx";
 import { Dialog } from "../parts/dialog.tsx";
 import { ReadDiff } from "../parts/diff.tsx";
 import { Form } from "../parts/form.tsx";
 import { Linked } from "../parts/labels.tsx";
-import { Fault, Output } from "../parts/notes.tsx";
 import { closeDialog } from "../route.ts";
 import { act, type Read, useRead } from "../server.ts";
 

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { formatDuration } from "../../../core/protocol/text/amounts.ts";
-import type { ToldTurn } from "../../log-lines.ts";
+import type { DescribedTurn } from "../../log-lines.ts";
 import { Icon } from "../parts/icon.tsx";
 import { useTint, Who } from "../parts/labels.tsx";
 import { timeText, useNow } from "../parts/time.tsx";
@@ -11,7 +11,7 @@ import { timeScale } from "../time-scale.ts";
 
 const percent = (share: number): string => `${share * 100}%`;
 
-/** A mark and the gap beside it. */
+/** The width of a gate's mark, with the gap beside it. */
 const MARK_REM = 1.2;
 
 /** Gives each mark the first row in which it covers no other, on a track that is at least `trackRem` wide. */
@@ -48,17 +48,17 @@ export function Lanes({ rounds, picked }: { rounds: Read<"timeline">["rounds"]; 
     current.current?.scrollIntoView({ block: "nearest", inline: "center" });
   }, [picked]);
 
-  function bar(turn: ToldTurn) {
+  function bar(turn: DescribedTurn) {
     const { id, kind, task, startedAt, end } = turn;
     const name = `Round ${turn.round}: ${turn.name}`;
     return (
       <a
         key={id}
-        class={`bar turn-${kind} ${turn.mishap ? "mishap" : ""} ${live && !end ? "live" : ""}`}
+        class={`bar turn-${kind} ${turn.problem ? "problem" : ""} ${live && !end ? "live" : ""}`}
         style={span(startedAt, end?.at ?? now)}
         href={linkHere({ turn: id })}
         aria-label={name}
-        title={[name, formatDuration((end?.at ?? now) - startedAt), turn.mishap].filter(Boolean).join(", ")}
+        title={[name, formatDuration((end?.at ?? now) - startedAt), turn.problem].filter(Boolean).join(", ")}
         data-item
       >
         <span>{task ?? "plan"}</span>

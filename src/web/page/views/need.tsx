@@ -1,11 +1,12 @@
+import { reportIn } from "../../../api/queries/actions.ts";
 import type { Need } from "../../../api/queries/needs.ts";
 import { isTaskId } from "../../../core/protocol/task.ts";
+import { CheckOutput, Output } from "../parts/blocks.tsx";
 import { TaskDiff } from "../parts/diff.tsx";
 import { ActionButton, Form, Options } from "../parts/form.tsx";
 import { Linked } from "../parts/labels.tsx";
-import { LetterView } from "../parts/letter.tsx";
 import { Markdown } from "../parts/markdown.tsx";
-import { CheckOutput, Output } from "../parts/notes.tsx";
+import { MessageView } from "../parts/message.tsx";
 import { linkHere } from "../route.ts";
 import { act, useRead } from "../server.ts";
 import { useStatus } from "../status.ts";
@@ -16,10 +17,7 @@ const LABELS: Partial<Record<Need["kind"], string>> = { "own-task": "your task",
 
 export const needLabel = (kind: Need["kind"]): string => LABELS[kind] ?? kind;
 
-const reportIn = ({ actions }: Need): string | undefined =>
-  actions.flatMap((action) => (action.kind === "approve" && action.report) || [])[0];
-
-/** Differs for another thing to decide, such as a later report on the same task. */
+/** A key that changes when the decision does, as with a later report on the same task. */
 export const identityOf = (need: Need): string => [need.kind, need.ref, need.rule, reportIn(need)].join(" ");
 
 /** `inTask`: it is shown in its task's sheet, which has the report and the diff already. */
@@ -152,13 +150,13 @@ const Words = ({ label, required }: { label: string; required?: boolean }) => (
 );
 
 export function UnreadMail({ room }: { room?: string }) {
-  const { data: letters = [] } = useRead("mail", { room }, ["journal", "rooms"]);
-  const read = () => act("markRead", { ids: letters.map(({ id }) => id) }).then(() => undefined);
+  const { data: messages = [] } = useRead("mail", { room }, ["journal", "rooms"]);
+  const read = () => act("markRead", { ids: messages.map(({ id }) => id) }).then(() => undefined);
   return (
     <>
       <div class="mail">
-        {letters.map((letter) => (
-          <LetterView key={letter.id} letter={letter} />
+        {messages.map((message) => (
+          <MessageView key={message.id} message={message} />
         ))}
       </div>
       <div class="row">

@@ -2,13 +2,13 @@ import { useRef } from "preact/hooks";
 import type { WaitingWork } from "../../../api/dashboard/landing.ts";
 import type { Need } from "../../../api/queries/needs.ts";
 import { plainText } from "../../../core/protocol/text/plain-text.ts";
+import { Empty, Fault, Section } from "../parts/blocks.tsx";
+import { ClickGuard } from "../parts/click-guard.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { ProofPill, Who } from "../parts/labels.tsx";
+import { Log } from "../parts/log.tsx";
 import { gist } from "../parts/markdown.tsx";
-import { Empty, Fault, Section } from "../parts/notes.tsx";
-import { useSome } from "../parts/some.tsx";
-import { Steady } from "../parts/steady.tsx";
-import { Story } from "../parts/story.tsx";
+import { useShowMore } from "../parts/show-more.tsx";
 import { link, linkHere } from "../route.ts";
 import { type Read, useRead } from "../server.ts";
 import { needCount, useStatus } from "../status.ts";
@@ -24,7 +24,7 @@ export function Overview() {
   const { needs, waiting, tasks, agents, run } = status;
   const count = needCount(status);
   const { data: outcome, fault } = useRead("outcome");
-  const [shown, more] = useSome(useArrivalOrder(needs), 25);
+  const [shown, more] = useShowMore(useArrivalOrder(needs), 25);
   const done = outcome && outcome.done.length > 0 && <Done {...outcome} />;
   const isNew = Object.values(tasks).every((count) => count === 0);
   return (
@@ -34,7 +34,7 @@ export function Overview() {
       <div class="split">
         <div class="stack">
           <Section title="Needs you">
-            <Steady items={[...waiting.map(({ branch }) => branch), ...shown.map(identityOf)]}>
+            <ClickGuard items={[...waiting.map(({ branch }) => branch), ...shown.map(identityOf)]}>
               {waiting.map((work) => (
                 <Waiting key={work.branch} {...work} />
               ))}
@@ -44,7 +44,7 @@ export function Overview() {
               {more}
               {count === 0 && (isNew ? <Welcome /> : <AllClear />)}
               {!run?.pid && agents.some(({ state }) => state === "due") && <NoRun />}
-            </Steady>
+            </ClickGuard>
           </Section>
           <AtWork />
           {needs.length === 0 && done}
@@ -55,7 +55,7 @@ export function Overview() {
           {outcome && outcome.recent.length > 0 && (
             <Section title="Latest" aside={<a href={link({ view: "timeline" })}>Timeline</a>}>
               <div class="panel padded">
-                <Story lines={outcome.recent} />
+                <Log lines={outcome.recent} />
               </div>
             </Section>
           )}

@@ -1,11 +1,11 @@
 import { useRef, useState } from "preact/hooks";
 import type { Section as Part } from "../../../api/report/wording.ts";
 import { isFinished, type Task } from "../../../core/protocol/task.ts";
+import { Fault, Section } from "../parts/blocks.tsx";
 import { ReadDiff } from "../parts/diff.tsx";
 import { useComments } from "../parts/line-comments.tsx";
 import { Markdown, WithCode } from "../parts/markdown.tsx";
-import { Fault, Section } from "../parts/notes.tsx";
-import { useSome } from "../parts/some.tsx";
+import { useShowMore } from "../parts/show-more.tsx";
 import { useRead } from "../server.ts";
 import { useStatus } from "../status.ts";
 import { Deliver } from "./deliver.tsx";
@@ -76,7 +76,7 @@ export function Review({ goal: { id, status }, reported }: { goal: Task; reporte
 }
 
 function ReportPart({ heading, quote, items, tone, room }: Part) {
-  const [shown, more] = useSome(items, Math.max(8, room));
+  const [shown, more] = useShowMore(items, Math.max(8, room));
   return (
     <div class={`report-part ${tone ? `tone-${tone}` : ""}`}>
       <Section title={heading}>

@@ -1,7 +1,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { MailMessage } from "../../../api/messages/mail.ts";
-import { LetterView } from "../parts/letter.tsx";
-import { Empty, Fault } from "../parts/notes.tsx";
+import { Empty, Fault } from "../parts/blocks.tsx";
+import { MessageView } from "../parts/message.tsx";
 import { link, type Route } from "../route.ts";
 import { act, useRead } from "../server.ts";
 import { Compose } from "./compose.tsx";
@@ -11,7 +11,7 @@ const AT_A_TIME = 60;
 
 export function Rooms({ room = "general" }: Route) {
   const { data: rooms = [], fault } = useRead("rooms", {}, ["journal", "rooms"]);
-  const { messages = 0, unread = [] } = rooms.find(({ name }) => name === room) ?? {};
+  const { messages: total = 0, unread = [] } = rooms.find(({ name }) => name === room) ?? {};
   return (
     <div class="panel chat">
       <nav aria-label="Rooms">
@@ -23,7 +23,7 @@ export function Rooms({ room = "general" }: Route) {
           </a>
         ))}
       </nav>
-      <Room key={room} name={room} total={messages} unread={unread} />
+      <Room key={room} name={room} total={total} unread={unread} />
     </div>
   );
 }
@@ -33,16 +33,16 @@ const isRoutine = ({ type, from }: MailMessage): boolean => type === "turn-end" 
 function Room({ name, total, unread }: { name: string; total: number; unread: string[] }) {
   const [count, setCount] = useState(AT_A_TIME);
   const [routine, setRoutine] = useState(false);
-  const { data: letters, fault } = useRead("room", { name, count }, ["rooms"], name);
-  const shown = letters?.filter((letter) => routine || !isRoutine(letter) || unread.includes(letter.id)) ?? [];
+  const { data: messages, fault } = useRead("room", { name, count }, ["rooms"], name);
+  const shown = messages?.filter((message) => routine || !isRoutine(message) || unread.includes(message.id)) ?? [];
 
-  const furtherBack = unread.filter((id) => id < (letters?.[0]?.id ?? ""));
+  const furtherBack = unread.filter((id) => id < (messages?.[0]?.id ?? ""));
 
   const wasUnread = useRef(new Set<string>()).current;
   const fresh = shown.map(({ id }) => id).filter((id) => unread.includes(id));
   for (const id of fresh) wasUnread.add(id);
   useEffect(() => {
-    // Mail that could not be marked stays unread, which is all that the user needs to know of it.
+    // A failure needs no message: the mail visibly stays unread.
     if (fresh.length > 0 && !document.hidden) act("markRead", { ids: fresh }).catch(() => {});
   }, [fresh.join(), document.hidden]);
 
@@ -55,18 +55,18 @@ function Room({ name, total, unread }: { name: string; total: number; unread: st
           Receipts and turn ends
         </label>
       </div>
-      <div class="letters">
+      <div class="messages">
         <div>
           <Fault text={fault} />
-          {letters && total > count && (
+          {messages && total > count && (
             <button type="button" class="more" onClick={() => setCount(count + 2 * AT_A_TIME)}>
               Show earlier messages
             </button>
           )}
-          {shown.map((letter) => (
-            <LetterView key={letter.id} letter={letter} unread={wasUnread.has(letter.id)} />
+          {shown.map((message) => (
+            <MessageView key={message.id} message={message} unread={wasUnread.has(message.id)} />
           ))}
-          {letters && shown.length === 0 && total <= count && (
+          {messages && shown.length === 0 && total <= count && (
             <Empty icon="rooms" title="Nothing has been said here">
               <p>What you write reaches the very next turn.</p>
             </Empty>

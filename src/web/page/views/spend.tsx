@@ -4,10 +4,10 @@ import type { Share, Spending } from "../../../api/dashboard/spending.ts";
 import { addSpend, type Spend as Spent } from "../../../core/protocol/outcome.ts";
 import { isTaskId } from "../../../core/protocol/task.ts";
 import { plainText } from "../../../core/protocol/text/plain-text.ts";
+import { Choice, Empty, Fault, Section } from "../parts/blocks.tsx";
 import { useTint, Who } from "../parts/labels.tsx";
 import { AMOUNT, type Measure, Meter, mainMeasure } from "../parts/meter.tsx";
-import { Choice, Empty, Fault, Section } from "../parts/notes.tsx";
-import { useSome } from "../parts/some.tsx";
+import { useShowMore } from "../parts/show-more.tsx";
 import { Subscriptions } from "../parts/subscriptions.tsx";
 import { adjust, link, linkHere, type Route } from "../route.ts";
 import { useRead } from "../server.ts";
@@ -124,7 +124,7 @@ function Bars<T extends Share>(props: Reading & { shares: T[]; label(share: T): 
   const { shares, label, measure, worded } = props;
   const tint = useTint();
   const ranked = shares.toSorted((a, b) => b.spend[measure] - a.spend[measure]);
-  const [shown, more] = useSome(ranked, 10);
+  const [shown, more] = useShowMore(ranked, 10);
   const rest = ranked.slice(shown.length).map(({ spend }) => spend);
   const most = Math.max(...shares.map(({ spend }) => spend[measure])) || 1;
   return (

@@ -1,15 +1,15 @@
 import { useState } from "preact/hooks";
+import { Output } from "../parts/blocks.tsx";
 import { BudgetField } from "../parts/budget.tsx";
+import { ClickGuard } from "../parts/click-guard.tsx";
 import { Dialog } from "../parts/dialog.tsx";
 import { Field, Form, Options, type Said, UNFINISHED, type Values } from "../parts/form.tsx";
-import { Output } from "../parts/notes.tsx";
-import { Steady } from "../parts/steady.tsx";
 import { closeDialog } from "../route.ts";
 import { act, type Result, useRead } from "../server.ts";
 import { useStatus } from "../status.ts";
 import { BotBusy } from "./at-work.tsx";
 import { type Answers, type Asked, type Fields, takeQuestion } from "./go-on.ts";
-import { RunBegun } from "./run-begun.tsx";
+import { RunStarted } from "./run-started.tsx";
 import { StartScreen } from "./start-screen.tsx";
 
 /** `resume` is a goal on the board to go on with. */
@@ -19,7 +19,7 @@ export function StartRun({ resume }: { resume?: string }) {
   const [started, setStarted] = useState<Result<"start">>();
   const [choices, setChoices] = useState(JSON.stringify({ to: leads[0] }));
   const { data: screen, fault } = useRead("startScreen", JSON.parse(choices), ["settings", "clock"], "start");
-  // The limits stay in the form when a run goes live meanwhile, so that the server refuses them and none is dropped in silence.
+  // If a run goes live meanwhile, keep the limits in the form, so that the server refuses them and none is dropped.
   const [hasTerms, setHasTerms] = useState(!run?.pid);
 
   function watch({ goal: _goal, ...rest }: Values): void {
@@ -42,7 +42,7 @@ export function StartRun({ resume }: { resume?: string }) {
     return `A run is live already${result.task ? `, and takes up ${result.task}` : ""}.`;
   }
 
-  if (started && "said" in started) return <RunBegun {...started} />;
+  if (started && "said" in started) return <RunStarted {...started} />;
   return (
     <Dialog title={hasTerms || !run?.pid ? "Start a run" : "Give the live run a goal"}>
       <Form class="stack tight start" draft={`run ${resume ?? ""}`} action={start} watch={watch}>
@@ -95,7 +95,7 @@ export function StartRun({ resume }: { resume?: string }) {
 }
 
 const Question = ({ question, task }: Asked) => (
-  <Steady items={[question]}>
+  <ClickGuard items={[question]}>
     <Output text={question} />
     {task && <p class="muted">The goal is on the board as {task}. If you close this, it waits there.</p>}
     <div class="row end">
@@ -106,5 +106,5 @@ const Question = ({ question, task }: Asked) => (
         Yes
       </button>
     </div>
-  </Steady>
+  </ClickGuard>
 );

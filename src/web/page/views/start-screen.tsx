@@ -1,11 +1,11 @@
 import { useRef } from "preact/hooks";
+import { Fault, Output } from "../parts/blocks.tsx";
 import { FactList } from "../parts/facts.tsx";
-import { Fault, Output } from "../parts/notes.tsx";
 import type { Read } from "../server.ts";
 
 /** What a run would start with, and the choices that are left. */
 export function StartScreen({ screen: latest, fault }: { screen?: Read<"startScreen">; fault?: string }) {
-  // A run that is starting has no screen, and the choices must stay in the form.
+  // The server gives no screen while the run starts. Keep the last one, so that its checkboxes stay in the form.
   const kept = useRef(latest);
   kept.current = latest ?? kept.current;
   const screen = kept.current;

@@ -4,14 +4,14 @@ import { BOT } from "../../../core/protocol/message/message.ts";
 import { isFinished } from "../../../core/protocol/task.ts";
 import { counted } from "../../../core/protocol/text/amounts.ts";
 import { plainText } from "../../../core/protocol/text/plain-text.ts";
+import { CheckOutput, Choice, Fault, Output, Section } from "../parts/blocks.tsx";
+import { ClickGuard } from "../parts/click-guard.tsx";
 import { Dialog } from "../parts/dialog.tsx";
 import { TaskDiff } from "../parts/diff.tsx";
 import { FactList } from "../parts/facts.tsx";
 import { Linked, ProofPill, StatusPill, Who } from "../parts/labels.tsx";
+import { Log } from "../parts/log.tsx";
 import { Markdown } from "../parts/markdown.tsx";
-import { CheckOutput, Choice, Fault, Output, Section } from "../parts/notes.tsx";
-import { Steady } from "../parts/steady.tsx";
-import { Story } from "../parts/story.tsx";
 import { Time } from "../parts/time.tsx";
 import { link } from "../route.ts";
 import { type Read, useRead } from "../server.ts";
@@ -53,17 +53,17 @@ export function TaskSheet({ id }: { id: string }) {
               </span>
             )}
           </div>
-          <Steady items={needs.map(identityOf)}>
+          <ClickGuard items={needs.map(identityOf)}>
             {needs.map((need) => (
               <NeedCard key={identityOf(need)} need={need} inTask />
             ))}
-          </Steady>
+          </ClickGuard>
           <AtWork on={[data.task.id, ...data.subtasks]} />
           <Choice<string> of={data.isGoal ? GOAL_TABS : TABS} value={tab} pick={setTab} />
           {tab === "report" && <Review goal={data.task} reported={data.evidence.report} />}
           {tab === "details" && <Details {...data} />}
           {tab === "diff" && <TaskDiff id={id} />}
-          {tab === "history" && <Story lines={data.history} />}
+          {tab === "history" && <Log lines={data.history} />}
         </div>
       )}
     </Dialog>

@@ -1,9 +1,9 @@
 import type { AgentStatus } from "../../../api/queries/status.ts";
 import { oneLine } from "../../../core/protocol/text/plain-text.ts";
+import { Section } from "../parts/blocks.tsx";
 import { ActionButton, Form } from "../parts/form.tsx";
 import { Avatar, Linked, TaskLink } from "../parts/labels.tsx";
-import { Section } from "../parts/notes.tsx";
-import { useSome } from "../parts/some.tsx";
+import { useShowMore } from "../parts/show-more.tsx";
 import { Time } from "../parts/time.tsx";
 import { link, linkHere } from "../route.ts";
 import { act } from "../server.ts";
@@ -15,7 +15,7 @@ const ORDER: AgentStatus["state"][] = ["stuck", "active", "due", "waiting", "idl
 export function Team() {
   const { agents, questions } = useStatus();
   const ordered = agents.toSorted((a, b) => ORDER.indexOf(a.state) - ORDER.indexOf(b.state));
-  const [shown, more] = useSome(ordered, 8);
+  const [shown, more] = useShowMore(ordered, 8);
   return (
     <Section title="Team">
       <div class="panel list">

@@ -1,11 +1,11 @@
 import type { Change } from "../../../api/dashboard/round-board.ts";
 import { plainText } from "../../../core/protocol/text/plain-text.ts";
+import { Empty, Fault, Section } from "../parts/blocks.tsx";
 import { Columns } from "../parts/columns.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { StatusPill } from "../parts/labels.tsx";
-import { Empty, Fault, Section } from "../parts/notes.tsx";
-import { useSome } from "../parts/some.tsx";
-import { Story } from "../parts/story.tsx";
+import { Log } from "../parts/log.tsx";
+import { useShowMore } from "../parts/show-more.tsx";
 import { go, linkHere, type Route } from "../route.ts";
 import { useRead } from "../server.ts";
 import { useStatus } from "../status.ts";
@@ -73,7 +73,7 @@ function Round({ round }: { round: number }) {
   const isOver = round < useStatus().round;
   const { data, fault } = useRead("round", { round }, isOver ? [] : ["journal"]);
   if (!data) return fault ? <Fault text={fault} /> : <div class="placeholder" />;
-  const { cards, changes, story } = data;
+  const { cards, changes, log } = data;
   return (
     <>
       <div class="split even">
@@ -82,8 +82,8 @@ function Round({ round }: { round: number }) {
         </Section>
         <Section title="How it went">
           <div class="panel padded">
-            <Story lines={story.filter(({ tone }) => tone !== "strong")} />
-            {story.length === 0 && <p class="muted">Nothing happened.</p>}
+            <Log lines={log.filter(({ tone }) => tone !== "strong")} />
+            {log.length === 0 && <p class="muted">Nothing happened.</p>}
           </div>
         </Section>
       </div>
@@ -95,7 +95,7 @@ function Round({ round }: { round: number }) {
 }
 
 function Changes({ changes }: { changes: Change[] }) {
-  const [shown, more] = useSome(changes, 10);
+  const [shown, more] = useShowMore(changes, 10);
   return (
     <div class="panel list">
       {shown.map(({ id, title, was, status, fields }) => (

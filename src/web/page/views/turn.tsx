@@ -1,14 +1,14 @@
 import { useState } from "preact/hooks";
 import { formatDuration } from "../../../core/protocol/text/amounts.ts";
 import { oneLine, plainText } from "../../../core/protocol/text/plain-text.ts";
-import type { Step, ToldTurn } from "../../log-lines.ts";
+import type { DescribedTurn, Step } from "../../log-lines.ts";
+import { Choice, Fault, Output } from "../parts/blocks.tsx";
 import { Dialog } from "../parts/dialog.tsx";
 import { ReadDiff } from "../parts/diff.tsx";
 import { FactList } from "../parts/facts.tsx";
 import { Avatar } from "../parts/labels.tsx";
 import { Markdown } from "../parts/markdown.tsx";
-import { Choice, Fault, Output } from "../parts/notes.tsx";
-import { useSome } from "../parts/some.tsx";
+import { useShowMore } from "../parts/show-more.tsx";
 import { Time } from "../parts/time.tsx";
 import { link, linkHere } from "../route.ts";
 import { useRead } from "../server.ts";
@@ -17,21 +17,21 @@ import { useAmounts, useStatus } from "../status.ts";
 const TABS = { transcript: "Transcript", briefing: "Briefing" };
 const LIVE_TABS = { ...TABS, diff: "Diff so far" };
 
-function useTurnSummary(turn: ToldTurn): string {
+function useTurnSummary(turn: DescribedTurn): string {
   const { spent } = useAmounts();
   const { run } = useStatus();
   const { end, startedAt } = turn;
   if (!end) return run?.pid ? "live" : "cut off";
-  return [turn.mishap, formatDuration(end.at - startedAt), spent(end.spend)].filter(Boolean).join(" · ");
+  return [turn.problem, formatDuration(end.at - startedAt), spent(end.spend)].filter(Boolean).join(" · ");
 }
 
-export const TurnRow = ({ turn }: { turn: ToldTurn }) => (
+export const TurnRow = ({ turn }: { turn: DescribedTurn }) => (
   <a class="item row" href={linkHere({ turn: turn.id })}>
     <Avatar name={turn.agent} />
     <span class="grow">
       Round {turn.round}: {turn.name}
     </span>
-    <span class={turn.mishap ? "bad" : "muted"}>{useTurnSummary(turn)}</span>
+    <span class={turn.problem ? "bad" : "muted"}>{useTurnSummary(turn)}</span>
   </a>
 );
 
@@ -68,7 +68,7 @@ export function TurnSheet({ id }: { id: string }) {
   );
 }
 
-function Facts({ turn, title }: { turn: ToldTurn; title?: string }) {
+function Facts({ turn, title }: { turn: DescribedTurn; title?: string }) {
   const facts = {
     When: (
       <>
@@ -94,7 +94,7 @@ function LiveDiff({ id }: { id: string }) {
 function Transcript({ steps, isProgram, isLive }: { steps: Step[]; isProgram: boolean; isLive: boolean }) {
   const Text = isProgram ? Printed : Markdown;
   const [fromEnd] = useState(isLive);
-  const [{ length }, more] = useSome(steps, 200, fromEnd ? "earlier steps" : "more");
+  const [{ length }, more] = useShowMore(steps, 200, fromEnd ? "earlier steps" : "more");
   const start = fromEnd ? steps.length - length : 0;
   return (
     <div class="stack tight transcript">

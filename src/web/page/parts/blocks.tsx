@@ -26,7 +26,7 @@ export function CheckOutput({ text }: { text: string }) {
   const box = useRef<HTMLPreElement>(null);
   useEffect(() => {
     const pre = box.current;
-    // In a closed fold it has no size yet, and cannot be scrolled.
+    // In a closed <details> it has no size and cannot scroll, so wait until it has one.
     const observer = new ResizeObserver(() => pre?.scrollTo(0, pre.scrollHeight));
     if (pre) observer.observe(pre);
     return () => observer.disconnect();

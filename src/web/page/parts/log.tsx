@@ -1,13 +1,13 @@
 import type { LogLine } from "../../log-lines.ts";
 import { Linked } from "./labels.tsx";
-import { useSome } from "./some.tsx";
+import { useShowMore } from "./show-more.tsx";
 import { Time } from "./time.tsx";
 
-export function Story({ lines }: { lines: LogLine[] }) {
-  const [shown, more] = useSome(lines, 30);
+export function Log({ lines }: { lines: LogLine[] }) {
+  const [shown, more] = useShowMore(lines, 30);
   return (
     <>
-      <ol class="story">
+      <ol class="log">
         {shown.map(({ at, text, tone }, n) => (
           <li key={n} class={tone && `tone-${tone}`}>
             <span>

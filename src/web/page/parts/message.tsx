@@ -10,9 +10,9 @@ import { Time } from "./time.tsx";
 
 const CHARACTERS_AT_FIRST = 6000;
 
-export function LetterView({ letter, unread }: { letter: MailMessage; unread?: boolean }) {
+export function MessageView({ message, unread }: { message: MailMessage; unread?: boolean }) {
   const [whole, setWhole] = useState(false);
-  const { id, from, to, type, ref, subject, body, time, attachments } = letter;
+  const { id, from, to, type, ref, subject, body, time, attachments } = message;
   const at = Date.parse(time?.replace(" ", "T").replace(" UTC", "Z") ?? "");
   const readers = to.filter((name) => name !== "all");
   const repeatsBody = subject.endsWith("…")
@@ -20,14 +20,14 @@ export function LetterView({ letter, unread }: { letter: MailMessage; unread?: b
     : oneLine(body.split("\n", 1)[0] ?? "") === subject;
   const cut = !whole && body.length > CHARACTERS_AT_FIRST;
   return (
-    <article class={`letter ${unread ? "unread" : ""}`}>
+    <article class={`message ${unread ? "unread" : ""}`}>
       <Avatar name={from} />
       <div>
         <div class="row">
           <b>{from}</b>
           {readers.length > 0 && <span class="muted">to {readers.join(", ")}</span>}
           {type !== "message" && <span class="tag">{type}</span>}
-          {"verdict" in letter && letter.verdict && <span class="tag">{letter.verdict}</span>}
+          {"verdict" in message && message.verdict && <span class="tag">{message.verdict}</span>}
           {ref && <Linked text={ref} />}
           {!Number.isNaN(at) && <Time at={at} />}
         </div>
@@ -42,7 +42,7 @@ export function LetterView({ letter, unread }: { letter: MailMessage; unread?: b
             Show the whole message
           </button>
         )}
-        {"tasks" in letter && <Markdown text={letter.tasks?.map(({ title }) => `- ${title}`).join("\n") ?? ""} />}
+        {"tasks" in message && <Markdown text={message.tasks?.map(({ title }) => `- ${title}`).join("\n") ?? ""} />}
         {attachments?.map((name) => (
           <a key={name} class="attachment" href={address("attachment", { message: id, name })} download>
             {imageType(name) && <img src={address("attachment", { message: id, name })} alt="" />}

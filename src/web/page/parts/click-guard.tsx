@@ -4,10 +4,10 @@ import { useEffect, useRef, useState } from "preact/hooks";
 const PAUSE_MS = 1200;
 
 /**
- * Its buttons take no click for a moment after one of `items` has gone or moved, as another may now be under the
- * pointer. What is added at the end moves nothing.
+ * Disables its buttons for a moment after one of `items` has gone or moved, as another may now be under the pointer.
+ * An item that is added at the end moves nothing, and does not count.
  */
-export function Steady({ items, children }: { items: string[]; children: ComponentChildren }) {
+export function ClickGuard({ items, children }: { items: string[]; children: ComponentChildren }) {
   const seen = useRef({ items, movedAt: 0 }).current;
   const [, redraw] = useState({});
   if (seen.items.some((item, n) => item !== items[n])) seen.movedAt = Date.now();
@@ -18,7 +18,7 @@ export function Steady({ items, children }: { items: string[]; children: Compone
     return () => clearTimeout(timer);
   });
   return (
-    <div class="stack tight steady" aria-busy={left > 0}>
+    <div class="stack tight click-guard" aria-busy={left > 0}>
       {children}
     </div>
   );

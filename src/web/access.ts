@@ -6,8 +6,8 @@ export const LOOPBACK = "127.0.0.1";
 const NO_TOKEN =
   "This address is from an earlier start of the dashboard, or lacks its token. Open the whole address that `rounds ui` printed last. What you had typed is there.";
 
-/** Who may come in. The token is in each URL and in no cookie, as a browser sends a cookie to every port of a host. */
-export class Pass {
+/** Authenticates requests. The token is in each URL, as a browser would send a cookie to every port of the host. */
+export class Access {
   private readonly token = secret();
   private ticket? = secret();
   private readonly hosts: string[];

@@ -1,13 +1,13 @@
 import { listNames } from "../../../core/proof/describe.ts";
 import { plainText } from "../../../core/protocol/text/plain-text.ts";
+import { Output } from "../parts/blocks.tsx";
 import { Dialog } from "../parts/dialog.tsx";
-import { Output } from "../parts/notes.tsx";
 import { closeDialog } from "../route.ts";
 import { useRead } from "../server.ts";
 import { BotBusy } from "./at-work.tsx";
 
 /** The outcome of Start. `said` is what the run has printed. */
-export const RunBegun = ({ kind, said, task }: { kind: string; said: string; task?: string }) => (
+export const RunStarted = ({ kind, said, task }: { kind: string; said: string; task?: string }) => (
   <Dialog title={kind === "started" ? "The run has started" : "The run has ended"}>
     <div class="stack tight">
       {said && <Output text={said.replace(/^ {2}/gm, "")} />}

@@ -2,8 +2,8 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { useNearScreen } from "../near-screen.ts";
 
-/** The start of a long list, and a button that shows more of it. This keeps a page quick whatever the workspace holds. */
-export function useSome<T>(items: T[], atFirst: number, what = "more"): [T[], ComponentChildren] {
+/** The start of a long list, and a button that shows more. It bounds the render time in a large workspace. */
+export function useShowMore<T>(items: T[], atFirst: number, what = "more"): [T[], ComponentChildren] {
   const [limit, setLimit] = useState(atFirst);
   const more = items.length > limit && (
     <button type="button" class="more" onClick={() => setLimit(limit * 3)}>
