@@ -1,3 +1,4 @@
+import { isJudgedBy } from "../../core/protocol/gate.ts";
 import { blockingGate } from "../../core/board/block-reason.ts";
 import { nextGate } from "../../core/board/gates.ts";
 import { unreadMail } from "../../core/board/mail.ts";
@@ -98,7 +99,7 @@ function taskNeed(state: State, { waits }: Agenda, task: Task, offered: Set<stri
   const reassign: Action = { kind: "reassign", task: ref };
   const cancel: Action = { kind: "cancel", task: ref };
   const work = workOf(state, ref);
-  if (nextGate(state, task)?.kind === "approval")
+  if (isJudgedBy(nextGate(state, task), "user"))
     return need(
       "approval",
       "waits for your approval",

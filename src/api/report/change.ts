@@ -66,7 +66,7 @@ export async function changedFiles(
 }
 
 /** The commits that git still has, as runs of neighbours. */
-export async function landedSpans(repo: Repo, commits: string[]): Promise<Span[]> {
+async function landedSpans(repo: Repo, commits: string[]): Promise<Span[]> {
   if (commits.length === 0) return [];
   const input = `${commits.join("\n")}\n`;
   const lines = await git(

@@ -9,7 +9,7 @@ import type { Turn, TurnEnd } from "./turn.ts";
 const ROUNDS_OF_SPEND_KEPT = 50;
 export const DENIALS_KEPT = 10;
 
-export function startTurn(state: State, { turn, pinned, woken }: EventOf<"turn-started">): void {
+export function applyTurnStart(state: State, { turn, pinned, woken }: EventOf<"turn-started">): void {
   const { agent, kind, task } = turn;
   state.turns.set(turn.id, turn);
   state.taken = [...state.taken, { agent, kind, task }];
@@ -19,12 +19,12 @@ export function startTurn(state: State, { turn, pinned, woken }: EventOf<"turn-s
   if (task && kind === "execute" && !turn.byHand) addAuthor(state, task, agent);
 }
 
-export function handInTurn(state: State, id: string): void {
+export function applyHandIn(state: State, id: string): void {
   const turn = state.turns.get(id);
   if (turn) state.turns.set(id, { ...turn, handedIn: true });
 }
 
-export function abandonTurn(state: State, id: string): void {
+export function applyAbandon(state: State, id: string): void {
   const turn = state.turns.get(id);
   if (!turn) return;
   state.turns.delete(id);
@@ -41,7 +41,7 @@ function giveBackSlot(state: State, { agent, task }: Turn): void {
   state.taken = state.taken.filter((taken) => taken.agent !== agent || taken.task !== task);
 }
 
-export function closeTurn(state: State, { id, end, result, idle }: EventOf<"turn-ended">): void {
+export function applyTurnEnd(state: State, { id, end, result, idle }: EventOf<"turn-ended">): void {
   const turn = state.turns.get(id);
   if (!turn) return;
   state.turns.set(id, { ...turn, end });

@@ -3,7 +3,7 @@ import { NO_SPEND } from "../protocol/outcome.ts";
 import { isPluginSender } from "../protocol/plugin-name.ts";
 import { idNumber, NOTE_BREAK, type Task } from "../protocol/task.ts";
 import { type Commit, changesBoard, type Event, type EventOf, isProgress } from "./event.ts";
-import { abandonTurn, closeTurn, handInTurn, startTurn } from "./evolve-turn.ts";
+import { applyAbandon, applyTurnEnd, applyHandIn, applyTurnStart } from "./evolve-turn.ts";
 import { evolveWork, isWorkEvent } from "./evolve-work.ts";
 import { deliver, markRead, pruneMail } from "./mail.ts";
 import { patched, patchWork } from "./patch.ts";
@@ -118,17 +118,17 @@ export function evolve(state: State, event: Event, at: number): void {
       state.taken = [];
       return;
     case "turn-started":
-      startTurn(state, event);
+      applyTurnStart(state, event);
       return;
     case "turn-ended":
-      closeTurn(state, event);
+      applyTurnEnd(state, event);
       if (event.end.changed) noteProgress(state);
       return;
     case "turn-handed-in":
-      handInTurn(state, event.id);
+      applyHandIn(state, event.id);
       return;
     case "turn-abandoned":
-      abandonTurn(state, event.id);
+      applyAbandon(state, event.id);
       return;
     case "turn-taken-by-hand":
       state.taken = [

@@ -35,7 +35,7 @@ export function pauseOf(state: State, choice: ModelChoice, now: number, weeklyLi
 }
 
 /** Pauses derived from the latest usage and the config. They are not stored, so a changed limit applies at once. */
-export function precautions(state: State, name: string, weeklyLimit: number): NamedPause[] {
+function precautions(state: State, name: string, weeklyLimit: number): NamedPause[] {
   const { fiveHour, weekly, credits } = state.subscriptions.get(name) ?? {};
   const pauses: NamedPause[] = [];
   if (weekly && weeklyLimit < 100 && weekly.percent >= weeklyLimit) {

@@ -25,7 +25,7 @@ export function describeFlag(flag: Flag, limit?: number): string {
   }
 }
 
-export const describeCounts = ({ passed, failed, skipped }: TestCounts): string =>
+const describeCounts = ({ passed, failed, skipped }: TestCounts): string =>
   [`${passed} passed`, failed > 0 && `${failed} failed`, skipped > 0 && `${skipped} skipped`]
     .filter(Boolean)
     .join(", ");

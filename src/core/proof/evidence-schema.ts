@@ -5,11 +5,11 @@ import { boolean, number, optional, text, texts } from "../protocol/schema-parts
 export const namesSchema = z.object({ first: texts, total: number });
 export type Names = z.infer<typeof namesSchema>;
 
-export const testCountsSchema = z.object({ passed: number, failed: number, skipped: number });
+const testCountsSchema = z.object({ passed: number, failed: number, skipped: number });
 export type TestCounts = z.infer<typeof testCountsSchema>;
 
 /** One run of a check's command. */
-export const runRecordSchema = z.object({
+const runRecordSchema = z.object({
   /** The git tree that it ran on or, without git, a hash of the files. */
   tree: text,
   startedAt: number,
@@ -21,7 +21,7 @@ export const runRecordSchema = z.object({
 });
 export type RunRecord = z.infer<typeof runRecordSchema>;
 
-export const extraRunSchema = z.extend(runRecordSchema, {
+const extraRunSchema = z.extend(runRecordSchema, {
   /** `not-run`: the throwaway copy could not run the check at all. */
   outcome: z.enum(["passed", "failed", "not-run"]),
   /** The files that were put back, or carried over. */
@@ -31,7 +31,7 @@ export const extraRunSchema = z.extend(runRecordSchema, {
 export type ExtraRun = z.infer<typeof extraRunSchema>;
 
 /** `names` are tests where the runner gives them, and files where not. */
-export const testChangeSchema = z.object({
+const testChangeSchema = z.object({
   kind: z.enum(["tests-lost", "tests-skipped", "runner-weakened", "expectations-changed"]),
   names: namesSchema,
 });
@@ -59,7 +59,7 @@ export const checkRecordSchema = z.extend(runRecordSchema, {
 });
 export type CheckRecord = z.infer<typeof checkRecordSchema>;
 
-export const verdictRecordSchema = z.object({
+const verdictRecordSchema = z.object({
   /** `review:<agent>` or `approval`. */
   gate: text,
   by: text,
@@ -72,7 +72,7 @@ export const verdictRecordSchema = z.object({
 });
 export type VerdictRecord = z.infer<typeof verdictRecordSchema>;
 
-export const waiverSchema = z.object({ gate: text, by: text, at: number, reason: optional(text) });
+const waiverSchema = z.object({ gate: text, by: text, at: number, reason: optional(text) });
 export type Waiver = z.infer<typeof waiverSchema>;
 
 /** What the bot keeps of how a task was proved. It records what happened, so a later config does not change it. */

@@ -17,7 +17,7 @@ export const reviewGate = (reviewer: string): GateOf<"review"> => ({
   reviewer,
 });
 
-export const APPROVAL: GateOf<"approval"> = { kind: "approval", name: "approval" };
+const APPROVAL: GateOf<"approval"> = { kind: "approval", name: "approval" };
 
 const KINDS: { [K in Gate["kind"]]: { form: string; parse(argument: string): GateOf<K> | undefined } } = {
   check: { form: "check:<name>", parse: (check) => (check ? checkGate(check) : undefined) },
@@ -49,22 +49,19 @@ export function parseGate(name: string): Gate | undefined {
 
 export const parseGates = (names: readonly string[] = []): Gate[] => names.flatMap((name) => parseGate(name) ?? []);
 
-export const checksIn = (gates: Gate[]): string[] => gates.flatMap((gate) => (gate.kind === "check" ? gate.check : []));
+export const checksIn = (gates: Gate[]): string[] => gates.flatMap((gate) => (isJudgedBy(gate, "bot") ? gate.check : []));
 
-export const reviewerOf = (gate?: Gate): string | undefined => (gate?.kind === "review" ? gate.reviewer : undefined);
+export const reviewerOf = (gate?: Gate): string | undefined => (isJudgedBy(gate, "agent") ? gate.reviewer : undefined);
 
 /** The reviewers among gates that are stored by name. */
 export const reviewersIn = (names?: readonly string[]): string[] =>
   parseGates(names).flatMap((gate) => reviewerOf(gate) ?? []);
 
-/** Who gives a gate's verdict. */
-export function judgeOf(gate: Gate): "bot" | "agent" | "user" {
-  switch (gate.kind) {
-    case "check":
-      return "bot";
-    case "review":
-      return "agent";
-    case "approval":
-      return "user";
-  }
-}
+const JUDGES = { check: "bot", review: "agent", approval: "user" } as const satisfies Record<Gate["kind"], Judge>;
+
+type Judge = "bot" | "agent" | "user";
+type KindJudgedBy<J> = { [K in Gate["kind"]]: (typeof JUDGES)[K] extends J ? K : never }[Gate["kind"]];
+
+/** Whose verdict a gate waits for. It narrows the type, so a new kind must be handled wherever its judge acts. */
+export const isJudgedBy = <J extends Judge>(gate: Gate | undefined, judge: J): gate is GateOf<KindJudgedBy<J>> =>
+  !!gate && JUDGES[gate.kind] === judge;

@@ -48,7 +48,7 @@ export const denialSchema = z.object({
 });
 export type Denial = z.infer<typeof denialSchema>;
 
-export const usageWindowSchema = z.object({
+const usageWindowSchema = z.object({
   percent: number,
   /** In milliseconds since the epoch. */
   resetsAt: number,
@@ -56,7 +56,7 @@ export const usageWindowSchema = z.object({
 export type UsageWindow = z.infer<typeof usageWindowSchema>;
 
 /** How much of a subscription's allowance is used, by everyone who is logged in to it. */
-export const usageSchema = z.partialRecord(z.enum(WINDOWS), usageWindowSchema);
+const usageSchema = z.partialRecord(z.enum(WINDOWS), usageWindowSchema);
 export type Usage = z.infer<typeof usageSchema>;
 
 /** Percentage points of each window. They can pass 100, since a long run sees several windows. */
@@ -74,7 +74,7 @@ export const subscriptionReportSchema = z.object({
 export type SubscriptionReport = z.infer<typeof subscriptionReportSchema>;
 
 /** An entry of a role's `fallback` or `escalate`. */
-export const viaSchema = z.object({ list: z.enum(["fallback", "escalate"]), index: number });
+const viaSchema = z.object({ list: z.enum(["fallback", "escalate"]), index: number });
 export type Via = z.infer<typeof viaSchema>;
 
 /** What a turn runs on. */

@@ -2,7 +2,7 @@ import { hasFailedAlike } from "../board/crashes.ts";
 import { awaitsDelivery, nextGate } from "../board/gates.ts";
 import type { NamedPause } from "../board/pause.ts";
 import { liveTurns, type State } from "../board/state.ts";
-import { judgeOf } from "../protocol/gate.ts";
+import { isJudgedBy } from "../protocol/gate.ts";
 import type { Task } from "../protocol/task.ts";
 import { type Agenda, agendaOf } from "./agenda.ts";
 import { absenceOf, awaitedTurns, collisions, notTaken } from "./availability.ts";
@@ -46,7 +46,7 @@ export function next(situation: Situation): Step {
 export function needsBot(state: State, task: Task): boolean {
   if (task.status !== "in-review") return false;
   const gate = nextGate(state, task);
-  return gate ? judgeOf(gate) === "bot" : awaitsDelivery(state, task);
+  return gate ? isJudgedBy(gate, "bot") : awaitsDelivery(state, task);
 }
 
 /** Checks run straight after the turn that reported, before anyone else edits, so the bot folds early for them. */

@@ -12,7 +12,7 @@ const MARKER_LINE = /^([<|>]{7} .*|={7})\r?\n/gm;
 /** The bot writes these only once. After that they belong to the user. */
 const USERS_OWN = /^agents\/[^/]+\/(role|CLAUDE)\.md$/;
 
-export const hasConflict = (text = ""): boolean => CONFLICT.test(text);
+const hasConflict = (text = ""): boolean => CONFLICT.test(text);
 
 export interface Rewritten {
   path: string;

@@ -1,3 +1,4 @@
+import { isJudgedBy } from "../../protocol/gate.ts";
 import { type MessageOf, USER } from "../../protocol/message/message.ts";
 import { isTaskId } from "../../protocol/task.ts";
 import { confirm, type Event } from "../event.ts";
@@ -26,7 +27,7 @@ export function answer(state: State, message: Answer, origin: Origin): Decision 
   if (typeof task === "string") return refuse(task);
   const { id } = task;
   const gate = nextGate(state, task);
-  if (gate?.kind === "approval") {
+  if (isJudgedBy(gate, "user")) {
     if (isStale(state, id, message.reply_to)) return refuse(staleVerdict(id));
     if (!verdict) return refuse(`${id} waits for a decision: rounds approve ${id}, or rounds reject ${id} "why"`);
     const events = judged(state, task, gate, USER, verdict === "approve", "the user rejected it", body);

@@ -12,7 +12,7 @@ import { crashesSchema, pauseSchema, turnEndSchema, turnResultSchema, turnSchema
 import { workEventSchema } from "./work-event.ts";
 
 /** A line from the bot. It goes into the room's receipt and to its reader's mail. */
-export const noticeSchema = variant("notice", {
+const noticeSchema = variant("notice", {
   to: text,
   text,
   wakes: boolean,
@@ -28,7 +28,7 @@ const taskPatchSchema: z.ZodMiniType<Patch<Task>> = z.object(
 );
 
 /** A decision, as the journal stores it. Replaying it runs no rules, so a later release cannot change history. */
-export const eventSchema = z.discriminatedUnion("kind", [
+const eventSchema = z.discriminatedUnion("kind", [
   variant("team-changed", { team: teamSchema }),
   variant("message-folded", { file: text, hash: text, from: optional(text), refused: optional(text) }),
   /** Ends a fold. The turns named are over and all their messages are folded. */

@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { boolean, mapping, number, optional, text, texts } from "../../protocol/schema-parts.ts";
 import { AGENT_STATUSES, PROVIDERS } from "../../protocol/settings/role.ts";
 
-export const memberSchema = z.object({
+const memberSchema = z.object({
   name: text,
   folder: text,
   description: text,

@@ -9,10 +9,10 @@ import {
 import { boolean, flag, number, optional, text, texts, variant } from "../../protocol/schema-parts.ts";
 import { feedbackSchema, spanSchema } from "./work.ts";
 
-export const placeSchema = z.enum(["in-place", "worktree", "scratch"]);
+const placeSchema = z.enum(["in-place", "worktree", "scratch"]);
 export type Place = z.infer<typeof placeSchema>;
 
-export const cutOffSchema = z.object({ why: text, sent: texts, files: texts });
+const cutOffSchema = z.object({ why: text, sent: texts, files: texts });
 export type CutOff = z.infer<typeof cutOffSchema>;
 
 export const turnEndSchema = z.object({
@@ -66,7 +66,7 @@ export type Turn = z.infer<typeof turnSchema>;
 export const turnResultSchema = z.enum(["finished", "failed", "cut-off"]);
 export type TurnResult = z.infer<typeof turnResultSchema>;
 
-export const pauseReasonSchema = z.discriminatedUnion("kind", [
+const pauseReasonSchema = z.discriminatedUnion("kind", [
   variant("usage-limit"),
   /** It is overloaded or cannot be reached. */
   variant("outage", { detail: text }),

@@ -5,7 +5,7 @@ import { archivedWorkSchema } from "./archived-work.ts";
 import { baselineSchema, blockReasonSchema, feedbackSchema, flowSchema, revisionSchema, spanSchema } from "./work.ts";
 
 /** Only `failed` sends a task back. `no-tests`: no check could be detected. */
-export const verdictSchema = z.enum(["passed", "flaky", "cached", "still-failing", "no-tests", "failed"]);
+const verdictSchema = z.enum(["passed", "flaky", "cached", "still-failing", "no-tests", "failed"]);
 export type Verdict = z.infer<typeof verdictSchema>;
 
 const workEvent = <K extends string, S extends z.core.$ZodShape = Record<never, never>>(kind: K, fields?: S) =>

@@ -13,7 +13,7 @@ import { resetStagesAfter } from "./go-back.ts";
 import { stageOf } from "./guard.ts";
 
 /** How often agents can send one stage back. The next time, it is escalated to a lead or the user. */
-export const MOST_RETURNS = 2;
+const MOST_RETURNS = 2;
 
 type Return = MessageOf<"task-update" | "task-review">;
 
