@@ -188,7 +188,7 @@ export class Engine {
     const markStale = (): void => {
       this.stale = true;
     };
-    const times = [until, context.store.unsettledUntil].filter((time) => time !== undefined);
+    const times = [until, context.store.rescanAt].filter((time) => time !== undefined);
     await this.ports.waiter.wait(
       times.length > 0 ? Math.min(...times) : undefined,
       watchesRooms ? markStale : undefined,

@@ -103,8 +103,8 @@ export const setAside = (workspace: Workspace): void =>
 
 /** The local state that was last set aside. */
 export function lastSetAside(workspace: Workspace): string | undefined {
-  const shelf = dirname(workspace.local());
-  const folders = listFolder(shelf).map(({ name }) => join(shelf, name));
+  const parent = dirname(workspace.local());
+  const folders = listFolder(parent).map(({ name }) => join(parent, name));
   return folders
     .filter((folder) => folder.startsWith(`${workspace.local()}@`))
     .sort()

@@ -12,7 +12,7 @@ import { packageRoot } from "../installation.ts";
 import { listFolder, readText } from "../system/files/files.ts";
 import type { Workspace } from "./workspace.ts";
 
-const SHELVES = {
+const KINDS = {
   workflow: { folder: "bot/workflows", extensions: [".yaml", ".yml"] },
   preset: { folder: "agents/_presets", extensions: [".md"] },
 };
@@ -25,8 +25,8 @@ export interface Entry {
 }
 
 /** The workflows or presets on offer, by name. A workspace's own file hides the package's of the same name. */
-export function entriesOf(workspace: Workspace | undefined, kind: keyof typeof SHELVES): Entry[] {
-  const { folder, extensions } = SHELVES[kind];
+export function entriesOf(workspace: Workspace | undefined, kind: keyof typeof KINDS): Entry[] {
+  const { folder, extensions } = KINDS[kind];
   const found = new Map<string, Entry>();
   for (const root of workspace ? [packageRoot, workspace.root] : [packageRoot]) {
     for (const file of listFolder(join(root, folder))) {
@@ -39,7 +39,7 @@ export function entriesOf(workspace: Workspace | undefined, kind: keyof typeof S
   return [...found.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
-export function entryNamed(workspace: Workspace | undefined, kind: keyof typeof SHELVES, given: string): Entry {
+export function entryNamed(workspace: Workspace | undefined, kind: keyof typeof KINDS, given: string): Entry {
   const all = entriesOf(workspace, kind);
   const entry = all.find(({ name }) => name === readName(given));
   if (entry) return entry;

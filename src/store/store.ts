@@ -15,14 +15,14 @@ export interface Sources {
   settings(current: Settings): Promise<Settings>;
   /** The messages that the journal does not have yet. */
   messages(state: () => State): Promise<Scan>;
-  /** Whether this file is finally dealt with, and need not be read again. */
-  isSettled(state: State, room: string, name: string): boolean;
+  /** Whether the journal has this file, so that it need not be read again. */
+  isFolded(state: State, room: string, name: string): boolean;
 }
 
 /** The workspace as the holder of its lock sees it: the journal, and the settings and messages as they were last read. */
 export class Store {
   /** When a file that was still being written is worth reading again. */
-  unsettledUntil?: number;
+  rescanAt?: number;
   /** A fold has written a role since the last `refresh`. */
   outdated = false;
   private posted: Posted[] = [];
@@ -45,7 +45,7 @@ export class Store {
     this.settings = await this.sources.settings(this.settings);
     const scan = await this.sources.messages(() => this.state);
     this.posted = scan.posted;
-    this.unsettledUntil = scan.unsettledUntil;
+    this.rescanAt = scan.rescanAt;
     this.planned = undefined;
   }
 

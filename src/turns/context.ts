@@ -69,8 +69,8 @@ export function contextOnDisk(workspace: Workspace, recorder: Recorder, settings
   guardKeys(keyReferences(settings));
   const store = new Store(workspace, recorder, settings, {
     settings: settingsReader(workspace, ports),
-    messages: (state) => arrivals.settled(state),
-    isSettled: (state, room, name) => arrivals.isSettled(state, room, name),
+    messages: (state) => arrivals.scanComplete(state),
+    isFolded: (state, room, name) => arrivals.isFolded(state, room, name),
   });
   return new Context(store, ports);
 }

@@ -30,7 +30,7 @@ export function watchControl(workspace: Workspace, onChange: () => void): Watch 
 }
 
 export const watchNewMessages = (context: Context, onChange: () => void): Watch =>
-  watchRooms(context.workspace, (room, name) => context.store.sources.isSettled(context.state, room, name), onChange);
+  watchRooms(context.workspace, (room, name) => context.store.sources.isFolded(context.state, room, name), onChange);
 
 /** A condition variable: `sleep` ends at `notify`. A notification while nobody sleeps is kept for the next sleep. */
 export class Wakeup {

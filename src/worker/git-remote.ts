@@ -9,7 +9,7 @@ import { maskUrls } from "./address.ts";
 /** The remote could not be reached, or refused. It may do better later. */
 export class RemoteFault extends Failure {}
 
-const ERRAND_MS = 30_000;
+const SHORT_TIMEOUT_MS = 30_000;
 
 /** Outside `refs/heads`, so that they start no CI and no clone fetches them. */
 const refsOf = (source: string): string => `refs/rounds/jobs/${source}`;
@@ -35,7 +35,7 @@ export class GitRemote {
 
   /** Throws unless the remote answers. */
   async list(source: string): Promise<string[]> {
-    const lines = await this.run(["ls-remote"], [`${refsOf(source)}/*`], ERRAND_MS);
+    const lines = await this.run(["ls-remote"], [`${refsOf(source)}/*`], SHORT_TIMEOUT_MS);
     return lines.split("\n").flatMap((line) => line.split("\t")[1] ?? []);
   }
 
@@ -57,7 +57,7 @@ export class GitRemote {
 
   async remove(refs: string[]): Promise<void> {
     const deletions = refs.map((ref) => `:${ref}`);
-    if (refs.length > 0) await this.run(["push", "--quiet", "--no-follow-tags"], deletions, ERRAND_MS);
+    if (refs.length > 0) await this.run(["push", "--quiet", "--no-follow-tags"], deletions, SHORT_TIMEOUT_MS);
   }
 
   private async run(command: string[], refs: string[], timeoutMs?: number): Promise<string> {

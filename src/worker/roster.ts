@@ -6,25 +6,25 @@ import type { Settings } from "../store/settings.ts";
 import { PREFIX, readWire, type WorkerInfo, workerInfoSchema } from "./wire.ts";
 
 const ROSTER = `${PREFIX}:workers`;
-const offerKey = (id: string): string => `${PREFIX}:offer:${id}`;
+const infoKey = (id: string): string => `${PREFIX}:offer:${id}`;
 
 /** From the narrowest to the widest. */
 export const CEILINGS: readonly Permissions[] = ["read-only", "edit", "sandbox", "auto", "bypass"];
 
-/** Publishes a worker's offer. It expires after its lease, so the worker repeats this as a heartbeat. */
+/** Publishes what a worker can do. It expires after its lease, so the worker repeats this as a heartbeat. */
 export async function announce(redis: Redis, info: WorkerInfo): Promise<void> {
-  await redis.set(offerKey(info.id), JSON.stringify(info), "PX", info.leaseMs);
+  await redis.set(infoKey(info.id), JSON.stringify(info), "PX", info.leaseMs);
   await redis.sadd(ROSTER, info.id);
 }
 
 export async function withdraw(redis: Redis, { id }: WorkerInfo): Promise<void> {
-  await redis.del(offerKey(id));
+  await redis.del(infoKey(id));
 }
 
 /** The workers that are there now, by name. */
 export async function readRoster(redis: Redis): Promise<WorkerInfo[]> {
   const ids = await redis.smembers(ROSTER);
-  const texts = ids.length > 0 ? await redis.mget(ids.map(offerKey)) : [];
+  const texts = ids.length > 0 ? await redis.mget(ids.map(infoKey)) : [];
   const gone = ids.filter((_, n) => texts[n] === null);
   if (gone.length > 0) await redis.srem(ROSTER, gone);
   return texts.flatMap((text) => readWire(workerInfoSchema, text) ?? []).sort((a, b) => a.name.localeCompare(b.name));

@@ -29,9 +29,10 @@ const name = z.string().check(z.refine(isName));
 const inside = z.string().check(z.refine((path) => !leavesFolder(path)));
 const kind = <K extends string>(...kinds: K[]) => z.literal(kinds);
 
+/** Its fields and its key in Redis never change, so that a run can name a worker of another release. */
 export const workerInfoSchema = z.object({
   id: hex,
-  /** Differs each time that the worker starts. */
+  /** A random id for this process, which differs each time that the worker starts. */
   life: hex,
   name,
   version: line(40),

@@ -1,5 +1,6 @@
 import { existsSync, utimesSync } from "node:fs";
 import { expect, test } from "vitest";
+import { startOrJoin } from "../../src/api/run/start-or-join.ts";
 import { Failure } from "../../src/core/protocol/failure.ts";
 import { askRun, sendControl, takeControlRequests } from "../../src/store/lock/control.ts";
 import { LEASE_MS } from "../../src/store/lock/lease.ts";
@@ -60,4 +61,13 @@ test("a new file is noticed without any event from the system", async () => {
   folder.write("a.md", "");
   expect(await until(() => noticed)).toBe(1);
   stop();
+});
+
+test("a goal whose run ends before taking it in gets a run of its own", async () => {
+  const w = workspace();
+  const { release } = tryLock(w, "run");
+  const started = startOrJoin(w, "T-002", async () => ({ kind: liveRun(w) ? "busy" : "ran" }));
+  await until(() => existsSync(w.local("control")));
+  release();
+  expect(await started).toEqual({ kind: "ran" });
 });

@@ -3,7 +3,7 @@ import { oneLine, plainText } from "../../core/protocol/text/plain-text.ts";
 import { paragraphs } from "../plans/plan.ts";
 import { fenced } from "../revise.ts";
 import { type GitHub, Refused, Unavailable } from "./client.ts";
-import type { Demand } from "./comments.ts";
+import type { RevisionRequest } from "./comments.ts";
 import { type CheckRun, checkRunSchema, statusSchema } from "./schemas.ts";
 
 const FAILED = ["failure", "timed_out", "startup_failure"];
@@ -14,7 +14,12 @@ const LOG_LINES = 120;
 const LOG_LENGTH = 8000;
 
 /** The failed checks and statuses of a commit that have not been acted on. */
-export async function failedChecks(github: GitHub, repo: string, commit: string, seen: Set<string>): Promise<Demand[]> {
+export async function failedChecks(
+  github: GitHub,
+  repo: string,
+  commit: string,
+  seen: Set<string>,
+): Promise<RevisionRequest[]> {
   // A token may be allowed to read one kind and not the other.
   const orNone = (error: unknown): never[] => {
     if (error instanceof Refused) return [];
@@ -27,20 +32,20 @@ export async function failedChecks(github: GitHub, repo: string, commit: string,
   const isFresh = ({ completed_at }: CheckRun): boolean => Date.now() - Date.parse(completed_at ?? "") < MAX_WAIT_MS;
   if (failed.length > 0 && failed.every(isFresh) && runs.some(({ status }) => status !== "completed")) return [];
 
-  const demands: Demand[] = [];
+  const requests: RevisionRequest[] = [];
   for (const [n, run] of failed.entries()) {
     const { title, summary, text } = run.output ?? {};
     // For GitHub Actions, a check run's id is its job's.
     const hasLog = n < LOGS_READ && (run.app?.slug ?? "github-actions") === "github-actions";
     const log = hasLog ? await logOf(github, repo, run) : "";
     const output = paragraphs(paragraphs(title ?? "", summary ?? "", text ?? "").slice(0, 2000), excerpt(log));
-    demands.push(failure(`check-${run.id}`, run.name, output));
+    requests.push(failure(`check-${run.id}`, run.name, output));
   }
   for (const { id, state, context, description, target_url } of statuses) {
     if ((state === "failure" || state === "error") && !seen.has(`check-status-${id}`))
-      demands.push(failure(`check-status-${id}`, context, paragraphs(description ?? "", target_url ?? "")));
+      requests.push(failure(`check-status-${id}`, context, paragraphs(description ?? "", target_url ?? "")));
   }
-  return demands;
+  return requests;
 }
 
 /** A log may have expired, or be on a host that is out of reach. The failure is still worth a revision. */
@@ -50,7 +55,7 @@ const logOf = (github: GitHub, repo: string, { id }: CheckRun): Promise<string> 
     return `(The log cannot be read: ${error.message})`;
   });
 
-const failure = (source: string, name: string, output: string): Demand => ({
+const failure = (source: string, name: string, output: string): RevisionRequest => ({
   source,
   subject: `CI failed: ${oneLine(name, 80)}`,
   words: paragraphs(

@@ -19,7 +19,7 @@ const CODE_LINES = 6;
 const ONLY_PRAISE = /^(?:lgtm|looks good(?: to me)?|thanks?(?: you)?|\+1|[\s.,!\p{Extended_Pictographic}]|\ufe0f)+$/iu;
 
 /** Something on GitHub that asks for a revision. `source` names it in the journal. */
-export interface Demand {
+export interface RevisionRequest {
   source: string;
   /** A few words for the report. */
   subject: string;
@@ -42,7 +42,7 @@ export async function newComments(
   record: PullRecord,
   pull: Pull,
   seen: Set<string>,
-): Promise<Demand[]> {
+): Promise<RevisionRequest[]> {
   const { repo, issue } = record;
   const lists = listsOf(github, record, pull);
   const reviews = await lists.reviews();
@@ -51,13 +51,13 @@ export async function newComments(
   const onIssue = issue ? await github.list(`repos/${repo.name}/issues/${issue.number}/comments`, commentSchema) : [];
   const unsent = new Set(reviews.flatMap(({ id, state }) => (state === "PENDING" ? [id] : [])));
 
-  const demands = async <T extends Comment>(
+  const requests = async <T extends Comment>(
     kind: string,
     all: T[],
-    what: (comment: T, words: string) => Partial<Demand>,
+    what: (comment: T, words: string) => Partial<RevisionRequest>,
   ) => {
     const fresh = all.filter(({ id, body }) => !seen.has(`${kind}-${id}`) && !ONLY_PRAISE.test(visibleText(body)));
-    return (await writers.comments(fresh)).map((comment): Demand => {
+    return (await writers.comments(fresh)).map((comment): RevisionRequest => {
       const words = `${comment.user?.login} wrote: ${visibleText(comment.body)}`;
       return { source: `${kind}-${comment.id}`, subject: words, ...what(comment, words) };
     });
@@ -67,9 +67,9 @@ export async function newComments(
   const sent = onLines.filter((comment) => !unsent.has(comment.pull_request_review_id ?? 0));
   const later = onIssue.filter(({ id }) => id > (issue?.lastComment ?? 0));
   return [
-    ...(await demands("review", asking, plain)),
-    ...(await demands("line", sent, (comment, words) => ({ comment: lineComment(comment, words) }))),
-    ...(await demands("comment", [...general, ...later], plain)),
+    ...(await requests("review", asking, plain)),
+    ...(await requests("line", sent, (comment, words) => ({ comment: lineComment(comment, words) }))),
+    ...(await requests("comment", [...general, ...later], plain)),
   ];
 }
 

@@ -18,7 +18,7 @@ import { resumeConversation, revisionMessage } from "../revise.ts";
 import { fetchBranch, localBranch, othersCommits } from "./branch.ts";
 import { failedChecks } from "./checks.ts";
 import { GitHub } from "./client.ts";
-import { answer, type Demand, newComments } from "./comments.ts";
+import { answer, newComments, type RevisionRequest } from "./comments.ts";
 import { findPull, openPull, pushGoal, updatePull } from "./publish.ts";
 import { type PullRecord, writePullRecord } from "./record.ts";
 import type { Pull } from "./schemas.ts";
@@ -127,7 +127,7 @@ export class Follower {
     return this.revise([...comments, ...faults]);
   }
 
-  private async conflict({ mergeable }: Pull): Promise<Demand[]> {
+  private async conflict({ mergeable }: Pull): Promise<RevisionRequest[]> {
     const { repo, base, pushed = "" } = this.record;
     const commit = mergeable === false && (await fetchBranch(this.repo, repo.baseRemote, base));
     if (!commit || this.seen.has(`base-${commit}`) || (await isAncestor(this.repo, commit, pushed))) return [];
@@ -140,16 +140,16 @@ export class Follower {
   }
 
   /** One message holds both the text and its sources, so they are recorded atomically. */
-  private async revise(demands: Demand[]): Promise<true> {
+  private async revise(requests: RevisionRequest[]): Promise<true> {
     const { context, record } = this;
-    const merge = [...(await othersCommits(this.repo, record)), ...demands.flatMap((demand) => demand.merge ?? [])];
-    const subject = `${oneLine(demands[0]?.subject ?? "", 160)}${demands.length > 1 ? ` (and ${demands.length - 1} more)` : ""}`;
+    const merge = [...(await othersCommits(this.repo, record)), ...requests.flatMap((request) => request.merge ?? [])];
+    const subject = `${oneLine(requests[0]?.subject ?? "", 160)}${requests.length > 1 ? ` (and ${requests.length - 1} more)` : ""}`;
     const words = paragraphs(
       "This comes from the pull request. The body of your report is posted there as the answer, so answer each point in it.",
-      ...demands.map((demand) => demand.words),
+      ...requests.map((request) => request.words),
     );
-    const message = revisionMessage(record.goal, { words, comments: demands.flatMap(({ comment }) => comment ?? []) });
-    const sources = demands.map(({ source }) => source);
+    const message = revisionMessage(record.goal, { words, comments: requests.flatMap(({ comment }) => comment ?? []) });
+    const sources = requests.map(({ source }) => source);
     send(
       context.workspace,
       { name: USER, vouched: true },

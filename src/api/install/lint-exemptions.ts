@@ -7,7 +7,7 @@ import { ensureLines } from "./ensure-lines.ts";
 
 const WHY = "rounds writes this folder, so the project's style does not apply here.";
 
-/** Settings that make a tool leave their own folder alone. Messages are never edited, so they could not be reformatted. */
+/** Config files that turn a formatter or linter off for the folder that they are in. Messages must never be reformatted. */
 const NESTED = {
   // Prettier sees a pragma in every JSON file, unless another parser is set for it.
   ".prettierrc.yaml": `# ${WHY}\nrequirePragma: true\nparser: markdown\n`,
@@ -15,7 +15,7 @@ const NESTED = {
   "biome.json": '{ "root": false, "files": { "includes": ["!**"] } }\n',
 };
 
-/** Tools that read no settings below the project's top, each by how a project names it. */
+/** Tools that ignore nested config files, so the workspace must be added to their ignore file at the project's top. */
 const IGNORE_FILES = {
   ".markdownlintignore": /markdownlint-cli(?!2)/,
   ".prettierignore": /\bprettier\b[^"\n]*--config\b/,

@@ -9,8 +9,8 @@ import { theUser } from "../caller.ts";
 import { fold, repoOf } from "../fold.ts";
 import { stop } from "../messages/verbs.ts";
 import type { Change } from "./changes.ts";
+import { applyFileUpdate, type FileUpdate } from "./file-update.ts";
 import { readGlobalSkills, readManifest } from "./manifest.ts";
-import { applyRevision, type Revision } from "./revision.ts";
 import { planGlobalSkills, planProjectSkills, sparingOriginals } from "./skills.ts";
 
 export interface Uninstalled extends CleanUp {
@@ -42,17 +42,17 @@ export async function uninstall(workspace: Workspace, { dryRun = false } = {}): 
 }
 
 async function remove(workspace: Workspace, dryRun: boolean): Promise<Omit<Uninstalled, "run">> {
-  const revision = withoutSkills(workspace.root);
+  const update = withoutSkills(workspace.root);
   const repo = await repoOf(workspace);
   const cleaned = repo ? await cleanUp(repo, { dryRun }) : { removed: [], kept: [] };
   if (repo && !dryRun) await moveSnapshotsOutOfRefs(repo);
   const refs = repo ? keptSnapshots(repo) : [];
   if (repo && !dryRun) releaseSnapshots(repo);
-  if (!dryRun) applyRevision(revision);
-  return { ...cleaned, refs, skills: revision.changes };
+  if (!dryRun) applyFileUpdate(update);
+  return { ...cleaned, refs, skills: update.changes };
 }
 
-function withoutSkills(root: string): Revision {
+function withoutSkills(root: string): FileUpdate {
   const manifest = readManifest(root);
   const project = planProjectSkills(root, new Map(), manifest.skills);
   const atHome = readGlobalSkills(root);

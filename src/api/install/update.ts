@@ -5,12 +5,12 @@ import { version } from "../../installation.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { BUILT_IN, builtInPlugins, readCandidate } from "../plugins/candidate.ts";
 import type { Change } from "./changes.ts";
+import { type FileUpdate, planWorkspaceFiles, withSkills } from "./file-update.ts";
 import { readManifest } from "./manifest.ts";
-import { planWorkspaceFiles, type Revision, withSkills } from "./revision.ts";
 import { templateFiles } from "./template.ts";
 
 /** What it takes to bring the template, the built-in plugins and the installed skills to this version. Writes nothing. */
-export function planUpdate({ root }: Workspace): Revision {
+export function planUpdate({ root }: Workspace): FileUpdate {
   const manifest = readManifest(root);
   if (manifest.version.localeCompare(version, "en", { numeric: true }) > 0) {
     throw new Failure(

@@ -11,13 +11,13 @@ import { textDigest } from "../../system/files/digest.ts";
 import { readBytes, replaceFile } from "../../system/files/files.ts";
 import type { Change } from "../install/changes.ts";
 import { ensureLines } from "../install/ensure-lines.ts";
+import { applyFileUpdate, type FileUpdate, planWorkspaceFiles, withSkills } from "../install/file-update.ts";
 import { type Manifest, readManifest } from "../install/manifest.ts";
-import { applyRevision, planWorkspaceFiles, type Revision, withSkills } from "../install/revision.ts";
 import { builtInFiles } from "../install/template.ts";
 import { BUILT_IN, type PluginCandidate } from "./candidate.ts";
 
 export interface Addition {
-  revision: Revision;
+  update: FileUpdate;
   /** What the plugins from elsewhere would run or allow, a line for each. */
   powers: string[];
   candidates: PluginCandidate[];
@@ -46,17 +46,17 @@ export function planAddition(workspace: Workspace, candidates: PluginCandidate[]
       const ofRoles = powersOf({ ...settings, agents, config: readConfig("") });
       return [...shellLinesOf(manifest), ...ofRoles].map((line) => `${manifest.name}: ${line}`);
     });
-  return { revision: withSkills(root, changes, manifest), powers, candidates };
+  return { update: withSkills(root, changes, manifest), powers, candidates };
 }
 
 /** Returns the `.env` files that it made for the user to fill in. */
-export function applyAddition({ revision, candidates }: Addition): string[] {
-  ensureLines(join(revision.root, ".gitignore"), [".env"]);
-  applyRevision(revision);
+export function applyAddition({ update, candidates }: Addition): string[] {
+  ensureLines(join(update.root, ".gitignore"), [".env"]);
+  applyFileUpdate(update);
   return candidates
     .flatMap(({ files }) => [...files])
     .flatMap(([path, { data }]) => {
-      const file = join(revision.root, path).replace(/\.example$/, "");
+      const file = join(update.root, path).replace(/\.example$/, "");
       if (!/^plugins\/.*\/\.env\.example$/.test(path) || existsSync(file)) return [];
       replaceFile(file, data, { mode: 0o600 });
       return [file];

@@ -7,8 +7,8 @@ import { PLUGINS, readPlugins } from "../../store/plugins.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { readText } from "../../system/files/files.ts";
 import { type Change, setAside } from "../install/changes.ts";
+import { applyFileUpdate, planWorkspaceFiles, withSkills } from "../install/file-update.ts";
 import { readManifest } from "../install/manifest.ts";
-import { applyRevision, planWorkspaceFiles, withSkills } from "../install/revision.ts";
 
 export interface Removal {
   changes: Change[];
@@ -38,8 +38,8 @@ export function removePlugin(workspace: Workspace, name: string): Removal {
   const own = `${PLUGINS}/${name}/${PLUGIN_FILE}`;
   const planned = planWorkspaceFiles(root, new Map(), installed?.files ?? {}).changes;
   const changes = planned.filter(({ kind, path }) => kind !== "keep" || path !== own);
-  const revision = withSkills(root, changes, { ...manifest, plugins: rest });
-  applyRevision(revision);
+  const update = withSkills(root, changes, { ...manifest, plugins: rest });
+  applyFileUpdate(update);
   const manifestCopy = existsSync(workspace.path(own)) ? setAside(workspace.path(own)) : undefined;
-  return { changes: revision.changes, secrets, manifestCopy };
+  return { changes: update.changes, secrets, manifestCopy };
 }

@@ -11,7 +11,7 @@ import { agentNamed, loadSettings } from "../../store/settings.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { transcriptPath } from "../../turns/launch.ts";
 
-const LOOK_EVERY_MS = 200;
+const POLL_MS = 200;
 
 /** The id of the turn that is named, or of the named agent's latest. */
 export function turnNamed(workspace: Workspace, given: string): string {
@@ -46,6 +46,6 @@ export async function followTranscript(
     if (entries.length > heard) hear(entries.slice(heard));
     heard = entries.length;
     if (!goesOn) return;
-    await sleep(LOOK_EVERY_MS);
+    await sleep(POLL_MS);
   }
 }

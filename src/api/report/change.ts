@@ -6,6 +6,7 @@ import { PATCH } from "../../system/git/objects.ts";
 import { type Repo, resolveRef } from "../../system/git/repo.ts";
 import { git, items } from "../../system/git/run.ts";
 import { type Span, spansDiff } from "../../system/git/snapshot.ts";
+import { joinSpans } from "../../system/git/trees.ts";
 import { branchDiff } from "../../system/git/worktree.ts";
 import { landedCommits } from "../../turns/folders/task-diff.ts";
 import { isUnderWay, readPullRecord } from "../github/record.ts";
@@ -35,7 +36,7 @@ export async function goalDiff(workspace: Workspace, repo: Repo, { state, goal, 
     if (!branch || isFinished(status) || !(await resolveRef(repo, branch.name))) return "";
     return branchDiff(repo, (await resolveRef(repo, branch.goal)) ?? "HEAD", branch.name);
   });
-  const inPlace = spansDiff(repo, joined(works.flatMap(({ spans = [] }) => spans)));
+  const inPlace = spansDiff(repo, joinSpans(works.flatMap(({ spans = [] }) => spans)));
   return (await Promise.all([inPlace, ...onBranch, ...drafts])).join("");
 }
 
@@ -74,26 +75,12 @@ async function landedSpans(repo: Repo, commits: string[]): Promise<Span[]> {
     ["rev-list", "--no-walk", "--reverse", "--parents", "--ignore-missing", "--stdin"],
     { input },
   );
-  return joined(
+  return joinSpans(
     lines.split("\n").flatMap((line) => {
       const [after, before] = line.split(" ");
       return after && before ? [{ before, after }] : [];
     }),
   );
-}
-
-/** Makes one span of those that follow each other directly, whichever tasks they belong to. */
-function joined(spans: Span[]): Span[] {
-  const runs: Span[] = [];
-  for (const { before, after } of spans) {
-    const earlier = runs.findLast((run) => run.after === before);
-    const later = runs.find((run) => run !== earlier && run.before === after);
-    const run = { before: earlier?.before ?? before, after: later?.after ?? after };
-    if (earlier) runs.splice(runs.indexOf(earlier), 1, run);
-    if (later) runs.splice(runs.indexOf(later), 1, ...(earlier ? [] : [run]));
-    if (!earlier && !later) runs.push(run);
-  }
-  return runs;
 }
 
 async function patch(repo: Repo, { before, after }: Span): Promise<string> {

@@ -47,7 +47,7 @@ export function usersChanges(root: string, dirty: string[]): string[] {
 
 export const someFiles = (files: string[]): string => firstFew(files, 8, String).join(", ");
 
-/** Whether a new goal branch takes uncommitted changes along. Unless the start settled that, it asks once. */
+/** Whether a new goal branch takes uncommitted changes along. It asks once, unless the start screen already has. */
 export function changesPolicy(
   context: Context,
   { changes, yes }: RunRequest,

@@ -17,7 +17,7 @@ export type Detached =
   | { kind: "busy"; pid: number };
 
 /** An IPC message from a detached run to its parent process. A question is answered with a boolean. */
-export type Word =
+export type DetachedMessage =
   | { kind: "question"; text: string }
   | { kind: "going" }
   | { kind: "busy"; pid: number }
@@ -56,15 +56,15 @@ function start(workspace: Workspace, request: RunRequest, confirm?: RunObserver[
   closeSync(log);
 
   return new Promise((resolve, reject) => {
-    let last: Word | undefined;
+    let last: DetachedMessage | undefined;
     const giveUp = (error: unknown): void => {
       child.kill();
       reject(error);
     };
-    child.on("error", reject).on("message", (word: Word) => {
-      last = word;
-      if (word.kind === "question") confirm?.(word.text).then((yes) => child.send(yes), giveUp);
-      if (word.kind !== "going") return;
+    child.on("error", reject).on("message", (message: DetachedMessage) => {
+      last = message;
+      if (message.kind === "question") confirm?.(message.text).then((yes) => child.send(yes), giveUp);
+      if (message.kind !== "going") return;
       child.unref();
       resolve({ kind: "started", pid: child.pid ?? 0, said: said() });
     });

@@ -7,7 +7,7 @@ import { readJournal } from "../../store/journal/journal.ts";
 import { liveRun } from "../../store/lock/lock.ts";
 import { JOURNAL, type Workspace } from "../../store/workspace.ts";
 
-const LOOK_EVERY_MS = 200;
+const POLL_MS = 200;
 
 /** Tails the journal into a snapshot until no run is live. Passes on each commit, and yields after each poll. */
 export async function* followRun(
@@ -24,6 +24,6 @@ export async function* followRun(
     }
     yield snapshot.state;
     if (!live) return;
-    await sleep(LOOK_EVERY_MS);
+    await sleep(POLL_MS);
   }
 }

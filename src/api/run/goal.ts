@@ -119,7 +119,7 @@ function oneGoal(workspace: Workspace, view: View, goal: Goal, file?: GoalFile &
   return { messages: [{ type: "task-create", ...fields }], reading: told };
 }
 
-/** A file that keeps its title or a sentence was edited. One that keeps neither now holds another goal. */
+/** Whether the file still describes this goal: it has the same title, or shares a line of prose. If not, it is a new goal. */
 function isEditOf({ title, notes }: Task, newTitle: string, text: string): boolean {
   const lines = new Set(text.split("\n").map((line) => line.trim()));
   return (

@@ -14,7 +14,7 @@ export async function keepFolding(
   const wakeup = new Wakeup();
   const arrivals = new Arrivals(workspace);
   let { state } = loadState(workspace);
-  const watch = watchRooms(workspace, (room, name) => arrivals.isSettled(state, room, name), wakeup.notify);
+  const watch = watchRooms(workspace, (room, name) => arrivals.isFolded(state, room, name), wakeup.notify);
   signal.addEventListener("abort", wakeup.notify);
   try {
     while (!signal.aborted) {
@@ -23,7 +23,7 @@ export async function keepFolding(
         hear(folded);
         state = folded.state;
       }
-      await wakeup.sleep(arrivals.scan(state).unsettledUntil);
+      await wakeup.sleep(arrivals.scan(state).rescanAt);
     }
   } finally {
     await watch.close();

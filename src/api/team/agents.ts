@@ -21,7 +21,7 @@ export interface Recruit {
   file: string;
   preset?: string;
   /** Puts the rest of its folder in place. Unset: a copy of `_example`. */
-  furnish?(folder: string): void;
+  populate?(folder: string): void;
 }
 
 /** Who may manage the team: the user, or an agent in a session that the user opened. Never a turn. */
@@ -57,12 +57,12 @@ export function addAgents(workspace: Workspace, recruits: Recruit[], { announce 
   const wide = made.find(({ role }) => widerPowers(role).length > 0)?.role;
   if (wide) theUser(workspace, `give an agent ${widerPowers(wide).join(", ")}`);
 
-  for (const { file, furnish, role } of made) {
+  for (const { file, populate, role } of made) {
     const { name } = role;
     // Build the folder under another name and rename it, so that a live run never reads the example's role.
     const draft = workspace.path("agents", `_new-${name}`);
     rmSync(draft, { recursive: true, force: true });
-    if (furnish) furnish(draft);
+    if (populate) populate(draft);
     else cpSync(exampleOf(workspace), draft, { recursive: true });
     writeFileSync(join(draft, "role.md"), file);
     renameSync(draft, workspace.path("agents", name));

@@ -62,8 +62,8 @@ export function cloneAgent(workspace: Workspace, name: string, copy: string, wit
   const file = setRoleValue(roleFile(readText(join(source, "role.md")) ?? "", {}), "status", undefined);
   const skipped = withCheckpoint ? ["role.md"] : ["role.md", "checkpoint.md"];
   const filter = (path: string): boolean => !skipped.includes(relative(source, path));
-  const furnish = (folder: string): void => cpSync(source, folder, { recursive: true, filter });
-  return addAgents(workspace, [{ name: copy, file, furnish }])[0] as Agent;
+  const populate = (folder: string): void => cpSync(source, folder, { recursive: true, filter });
+  return addAgents(workspace, [{ name: copy, file, populate }])[0] as Agent;
 }
 
 /** A clone whose first turn starts from a copy of the original's conversation. Without that it is refused. */

@@ -59,7 +59,7 @@ async function add(named: string[], { repo, yes }: { repo?: string; yes?: boolea
   const addition = planAddition(workspace, candidates);
   const secrets = applyAddition(addition);
   print([
-    ...showChanges(addition.revision.changes),
+    ...showChanges(addition.update.changes),
     `Added ${candidates.map(({ manifest }) => manifest.name).join(", ")}.`,
     ...secrets.map((file) => `Fill in ${shortPath(file)}. Git ignores it.`),
   ]);

@@ -2,8 +2,8 @@ import { join } from "node:path";
 import type { Command } from "commander";
 import { theUser } from "../../api/caller.ts";
 import type { Change } from "../../api/install/changes.ts";
+import { applyFileUpdate } from "../../api/install/file-update.ts";
 import { shortPath } from "../../api/install/report.ts";
-import { applyRevision } from "../../api/install/revision.ts";
 import { diffOf, planUpdate } from "../../api/install/update.ts";
 import type { Lines } from "../../api/text/lines.ts";
 import { counted } from "../../core/protocol/text/amounts.ts";
@@ -23,10 +23,10 @@ export function register(program: Command): void {
     .action((flags: { apply?: boolean; json?: boolean }) => {
       const workspace = findWorkspace();
       if (flags.apply) theUser(workspace, "update the workspace");
-      const revision = planUpdate(workspace);
-      if (flags.apply) applyRevision(revision);
-      const changes = revision.changes.map((change) => ({ ...changeRecord(change), diff: diffOf(change) }));
-      report(flags, { version, applied: !!flags.apply, changes }, () => showUpdate(revision.changes, !!flags.apply));
+      const update = planUpdate(workspace);
+      if (flags.apply) applyFileUpdate(update);
+      const changes = update.changes.map((change) => ({ ...changeRecord(change), diff: diffOf(change) }));
+      report(flags, { version, applied: !!flags.apply, changes }, () => showUpdate(update.changes, !!flags.apply));
     });
 }
 

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import type { Word } from "../../api/run/detach.ts";
+import type { DetachedMessage } from "../../api/run/detach.ts";
 import { type RunRequest, run } from "../../api/run/run.ts";
 import { memberOf } from "../../core/board/team.ts";
 import { Failure } from "../../core/protocol/failure.ts";
@@ -73,7 +73,7 @@ class Starter {
       return false;
     }
     this.stopTimer();
-    process.send?.({ kind: "question", text } satisfies Word);
+    process.send?.({ kind: "question", text } satisfies DetachedMessage);
     // A listener that is left on the channel would keep this process alive.
     const over = new AbortController();
     const ends = [once(process, "message", over), once(process, "disconnect", over), once(signal, "abort", over)];
@@ -87,8 +87,8 @@ class Starter {
     this.timer = undefined;
   }
 
-  leave(word: Word): void {
-    if (this.listens && process.connected) process.send?.(word, () => process.connected && process.disconnect());
+  leave(message: DetachedMessage): void {
+    if (this.listens && process.connected) process.send?.(message, () => process.connected && process.disconnect());
     this.listens = false;
   }
 }

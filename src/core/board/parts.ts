@@ -1,3 +1,4 @@
+import { hasDefaultGates } from "../protocol/settings/workflow.ts";
 import type { Task } from "../protocol/task.ts";
 import { including } from "./patch.ts";
 import { flowOf, type State, workOf } from "./state.ts";
@@ -25,7 +26,7 @@ export const changedParts = (state: State, id: string): Task[] =>
 /** False for a workflow's stage that leaves out the config's gates, as one that only writes a document does. */
 export function takesDefaultGates(state: State, { id, stage }: Task): boolean {
   const settings = stage ? flowOf(state, id)?.stages.find((each) => each.id === stage) : undefined;
-  return settings?.default_gates !== false && !settings?.documents_only;
+  return !settings || hasDefaultGates(settings);
 }
 
 /** Everyone who wrote any part of a task, and so cannot review it. A workflow's notes about the work are no part of it. */

@@ -55,10 +55,10 @@ export function readProposal(given: unknown): CheckedProposal | string {
 }
 
 /** What approving does: the new agents' files, and the start of the goal. An agent that is there by now stays as it is. */
-export function enact(state: State, offer: CheckedProposal, goal: Task | undefined, at: number): Event[] | string {
-  const agents = offer.agents.filter(({ name }) => !isTaken(state.team, name));
-  const team = configured(joinedBy(state.team, agents), offer.config);
-  const fault = agents.map(({ role }) => leadFault(team, role)).find(Boolean) ?? reviewerFault(team, offer.config);
+export function enact(state: State, checked: CheckedProposal, goal: Task | undefined, at: number): Event[] | string {
+  const agents = checked.agents.filter(({ name }) => !isTaken(state.team, name));
+  const team = configured(joinedBy(state.team, agents), checked.config);
+  const fault = agents.map(({ role }) => leadFault(team, role)).find(Boolean) ?? reviewerFault(team, checked.config);
   if (fault) return fault;
   const joined = agents.flatMap(({ name, file }): Event[] => [
     { kind: "file-written", path: `agents/${name}/CLAUDE.md`, text: exampleRules },
@@ -70,18 +70,18 @@ export function enact(state: State, offer: CheckedProposal, goal: Task | undefin
     { kind: "file-written", path: `agents/${name}/role.md`, text: file },
   ]);
   if (agents.length > 0) joined.push(confirm(USER, `New on the team: ${agents.map(({ name }) => name).join(", ")}.`));
-  if (offer.config)
+  if (checked.config)
     joined.push(
-      { kind: "config-changed", changes: offer.config },
-      confirm(USER, `Set in bot/config.yaml: ${Object.keys(offer.config).join(", ")}.`),
+      { kind: "config-changed", changes: checked.config },
+      confirm(USER, `Set in bot/config.yaml: ${Object.keys(checked.config).join(", ")}.`),
     );
-  if (!offer.workflow)
-    return [...joined, ...(goal && !goal.assignee ? giveGoal(team, goal, gateReviewers(offer.config)) : [])];
+  if (!checked.workflow)
+    return [...joined, ...(goal && !goal.assignee ? giveGoal(team, goal, gateReviewers(checked.config)) : [])];
 
   if (!goal) return "a workflow needs a goal. Name that task with ref";
-  const started = startWorkflow({ ...state, team }, goal, offer.workflow, at);
+  const started = startWorkflow({ ...state, team }, goal, checked.workflow, at);
   if (typeof started === "string") return started;
-  return [...joined, ...started, confirm(USER, `${offer.workflow.name} has started on ${goal.id}.`)];
+  return [...joined, ...started, confirm(USER, `${checked.workflow.name} has started on ${goal.id}.`)];
 }
 
 export const isTaken = (team: Team, name: string): boolean => team.members.some((member) => member.name === name);

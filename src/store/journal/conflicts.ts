@@ -26,21 +26,22 @@ export interface Rewritten {
  */
 export function rewriteAfterMerge(workspace: Workspace, ledger: Ledger, state: State, other?: Ledger): Rewritten[] {
   const rewritten: Rewritten[] = [];
-  const giveWay = (path: string) => rewritten.push({ path, copy: keepReplaced(workspace, workspace.path(path), path) });
+  const backUpFirst = (path: string) =>
+    rewritten.push({ path, copy: keepReplaced(workspace, workspace.path(path), path) });
   for (const [path, text] of [...ledger.written, ...ledger.derived]) {
     const found = readInside(workspace, path);
     if (found === undefined || found === text || USERS_OWN.test(path)) continue;
     if (!hasConflict(found) && found !== other?.written.get(path)) continue;
-    giveWay(path);
+    backUpFirst(path);
     writeInside(workspace, path, text);
   }
   if (hasConflict(readInside(workspace, BOARD))) {
-    giveWay(BOARD);
+    backUpFirst(BOARD);
     rmSync(workspace.path(BOARD));
   }
   const index = readInside(workspace, MEMORY_INDEX);
   if (index && hasConflict(index)) {
-    giveWay(MEMORY_INDEX);
+    backUpFirst(MEMORY_INDEX);
     // Keep the user's own lines from both sides.
     writeInside(workspace, MEMORY_INDEX, index.replace(MARKER_LINE, ""));
   }

@@ -23,7 +23,7 @@ const OWN_NAME = /^[\d-]{10}_\d{6}_\d{3}_/;
 export interface Scan {
   posted: Posted[];
   /** When to reread a file that was skipped as incomplete. */
-  unsettledUntil?: number;
+  rescanAt?: number;
   /** When the last recently modified file will have been unmodified for `STILL_MS`. */
   stillAt?: number;
 }
@@ -54,16 +54,16 @@ export class Arrivals {
       if (state.refused.get(posted.file) === posted.hash) continue;
       const orphan = this.isOrphan(posted);
       const isRecent = posted.modifiedAt <= now && now - posted.modifiedAt < GRACE_MS;
-      const due = isRecent ? posted.modifiedAt + settlingTime(state, posted, orphan, handWritten) : now;
+      const due = isRecent ? posted.modifiedAt + completionDelay(state, posted, orphan, handWritten) : now;
       if (due > now && due <= now + STILL_MS) scan.stillAt = Math.max(due, scan.stillAt ?? due);
-      if (due > now) scan.unsettledUntil = Math.min(due, scan.unsettledUntil ?? due);
+      if (due > now) scan.rescanAt = Math.min(due, scan.rescanAt ?? due);
       else scan.posted.push(orphan ? refuseOrphan(posted) : posted);
     }
     return scan;
   }
 
   /** Like `scan`, but first waits briefly for files that were only just written. For the holder of the lock. */
-  async settled(current: () => State): Promise<Scan> {
+  async scanComplete(current: () => State): Promise<Scan> {
     let scan = this.scan(current());
     if (scan.stillAt !== undefined) {
       await sleep(Math.max(0, scan.stillAt - Date.now()) + 2);
@@ -81,8 +81,8 @@ export class Arrivals {
     return { ...posted, reading: { ...reading, warnings: [...reading.warnings, warning] } };
   }
 
-  /** Whether this file is finally dealt with. A refused one is not, as it may still be corrected. */
-  isSettled(state: State, room: string, name: string): boolean {
+  /** Whether this file need not be read again. A refused one must be, as it may still be corrected. */
+  isFolded(state: State, room: string, name: string): boolean {
     return this.seenIn(state, room).has(name) && !state.refused.has(`${room}/${name}`);
   }
 
@@ -109,7 +109,12 @@ export class Arrivals {
   }
 }
 
-function settlingTime(state: State, posted: Posted, orphan: boolean, handWritten: (posted: Posted) => number): number {
+function completionDelay(
+  state: State,
+  posted: Posted,
+  orphan: boolean,
+  handWritten: (posted: Posted) => number,
+): number {
   const { file, room, reading } = posted;
   if (reading.kind === "fault" && reading.partial) return GRACE_MS;
   if (orphan && reading.kind === "message") return state.turns.get(reading.message.turn ?? "")?.end ? 0 : GRACE_MS;

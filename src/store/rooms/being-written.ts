@@ -6,8 +6,8 @@ import { ifPossible } from "../../system/files/files.ts";
 import type { Workspace } from "../workspace.ts";
 
 /**
- * Whether a file is byte for byte in the form that `rounds` writes, and so was written atomically. Its name cannot
- * tell.
+ * Whether a file is byte for byte in the form that `rounds` writes, and so was written atomically. Its name alone
+ * does not show that.
  */
 export const isOwnWriting = ({ reading, hash }: Posted): boolean =>
   reading.kind === "message" && digest(writeMessage(reading.message)) === hash;

@@ -18,45 +18,45 @@ const SMALL = 4096;
 /** The messages that the journal lacks, as `<room>/<name>`. */
 export function unseenByListings(workspace: Workspace, { state, position }: Snapshot): string[] {
   // An empty listing stays valid as the journal grows. A non-empty one does not, as its files may have been folded.
-  const serves = (kept: { position: Position; unseen: string[] }): boolean =>
+  const isValid = (kept: { position: Position; unseen: string[] }): boolean =>
     kept.position.sum === position.sum ||
     (kept.unseen.length === 0 &&
       kept.position.offset < position.offset &&
       holds(workspace.path(JOURNAL), kept.position));
   return listRooms(workspace).flatMap((room) => {
-    const learn = () => ({ position, unseen: unseenIn(workspace, room, new Set(state.seen.get(room)?.split("/"))) });
-    return learnt(workspace, room, "unseen", learn, serves).unseen.map((name) => `${room}/${name}`);
+    const list = () => ({ position, unseen: unseenIn(workspace, room, new Set(state.seen.get(room)?.split("/"))) });
+    return cached(workspace, room, "unseen", list, isValid).unseen.map((name) => `${room}/${name}`);
   });
 }
 
 /** The names of a room's newest messages, oldest first. */
 export function newestIn(workspace: Workspace, room: string, count: number): string[] {
-  const learn = () => ({ count, names: listRoom(workspace, room).filter(isMessageName).sort().slice(-count) });
-  return learnt(workspace, room, "newest", learn, (kept) => kept.count >= count).names.slice(-count);
+  const list = () => ({ count, names: listRoom(workspace, room).filter(isMessageName).sort().slice(-count) });
+  return cached(workspace, room, "newest", list, (kept) => kept.count >= count).names.slice(-count);
 }
 
 export const countIn = (workspace: Workspace, room: string): number =>
-  learnt(workspace, room, "count", () => listRoom(workspace, room).filter(isMessageName).length);
+  cached(workspace, room, "count", () => listRoom(workspace, room).filter(isMessageName).length);
 
-function learnt<T>(
+function cached<T>(
   workspace: Workspace,
   room: string,
   kind: string,
-  learn: () => T,
-  serves: (kept: T) => boolean = () => true,
+  list: () => T,
+  isValid: (kept: T) => boolean = () => true,
 ): T {
-  const folder = restingFolder(workspace, room);
-  if (!folder) return learn();
+  const key = cacheKey(workspace, room);
+  if (!key) return list();
   const path = workspace.local("listings", `${room}.${kind}.json`);
-  const kept = readJson<{ folder: string; value: T }>(path);
-  if (kept?.folder === folder && serves(kept.value)) return kept.value;
-  const value = learn();
-  replaceCache(path, JSON.stringify({ folder, value }));
+  const kept = readJson<{ key: string; value: T }>(path);
+  if (kept?.key === key && isValid(kept.value)) return kept.value;
+  const value = list();
+  replaceCache(path, JSON.stringify({ key, value }));
   return value;
 }
 
 /** A cache key for a folder. Undefined if the folder is small, or changed too recently to trust its timestamps. */
-function restingFolder(workspace: Workspace, room: string): string | undefined {
+function cacheKey(workspace: Workspace, room: string): string | undefined {
   const now = Date.now();
   const stats = statSync(workspace.path("chatrooms", room), { throwIfNoEntry: false });
   if (!stats || stats.size <= SMALL) return undefined;

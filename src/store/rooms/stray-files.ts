@@ -14,7 +14,7 @@ const HEADER = /^\W*---\s*\n(.*\n){0,20}?\s*(from|type|subject)\s*:/i;
 /** Editors' backups, and what a file manager leaves. */
 const LITTER = /^[.#]|~$|^(Thumbs\.db|desktop\.ini)$/i;
 
-/** The messages that lie beside the rooms, in none of them. The folder's own pages have no header. */
+/** The messages that are directly in `chatrooms`. A file without a header, such as a README, is no message. */
 export const filesWithoutRoom = (workspace: Workspace): Stray[] =>
   listFolder(workspace.path("chatrooms")).flatMap((entry) =>
     entry.isFile() && !LITTER.test(entry.name) && (/^\d{4}-/.test(entry.name) || hasHeader(workspace, entry.name))
@@ -22,7 +22,7 @@ export const filesWithoutRoom = (workspace: Workspace): Stray[] =>
       : [],
   );
 
-/** All of them. It lists every room, so it is for commands that do so anyway. */
+/** Every stray file. This lists all rooms, which is slow, so only commands that do that anyway should call it. */
 export function strayFiles(workspace: Workspace): Stray[] {
   const below = (folder: string, cause: Stray["cause"]): Stray[] =>
     listFolder(workspace.path("chatrooms", folder)).flatMap((entry): Stray[] => {

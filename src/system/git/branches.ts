@@ -10,6 +10,7 @@ import { git, tryGit } from "./run.ts";
 /** This clone's record of a branch that `rounds` made. It is needed because task ids repeat across workspaces. */
 export interface BranchRecord {
   workspace: string;
+  /** The `workspaceId` of the workspace that made it. */
   life: string;
   /** On a goal: the commit it began at, and whether that commit holds the user's uncommitted changes. */
   base?: string;
@@ -32,12 +33,12 @@ export function heads(branch: string): string {
 export function ownRecord(repo: Repo, branch: string): BranchRecord | undefined {
   const record = readRecord<BranchRecord>(recordFile(repo, branch));
   if (!record || otherWorkspace(repo, branch)) return undefined;
-  return !record.life || record.life === life(repo) ? record : undefined;
+  return !record.life || record.life === workspaceId(repo) ? record : undefined;
 }
 
 export function recordBranch(repo: Repo, branch: string, facts: Partial<BranchRecord> = {}): void {
   const workspace = relative(repo.commonDir, repo.workspace);
-  writeJson(recordFile(repo, branch), { ...facts, workspace, life: life(repo) });
+  writeJson(recordFile(repo, branch), { ...facts, workspace, life: workspaceId(repo) });
 }
 
 /** False as long as all work in this clone has been done in place. It starts no process. */
@@ -92,7 +93,7 @@ function recordFile(repo: Repo, branch: string): string {
  * Identifies a workspace by its journal's first line, which never changes, to tell it from an earlier one at the same
  * path.
  */
-function life(repo: Repo): string {
+function workspaceId(repo: Repo): string {
   const journal = join(repo.workspace, "bot", "journal.jsonl");
   if (!existsSync(journal)) return "";
   const [line] = readFrom(journal, 0, 4096).toString().split(/\r?\n/);

@@ -102,13 +102,13 @@ function finder(repo: Repo): (file: string, text: string) => Leak[] {
 /** What `tree` already holds, such as a development default or an old fixture, is the project's choice. */
 async function notIn(repo: Repo, tree: string, leaks: Leak[]): Promise<Leak[]> {
   if (leaks.length === 0) return [];
-  const input = leaks.map(({ secret }) => telltale(secret)).join("\n");
+  const input = leaks.map(({ secret }) => distinctiveLine(secret)).join("\n");
   const { stdout } = await tryGit(repo.top, ["grep", "--text", "-h", "-o", "-F", "-f", "-", tree, "--"], { input });
-  return leaks.filter(({ secret }) => !stdout.includes(telltale(secret)));
+  return leaks.filter(({ secret }) => !stdout.includes(distinctiveLine(secret)));
 }
 
-/** Git searches line by line. The first lines of a private key are the same in every key of its type. */
-function telltale(secret: string): string {
+/** The line of a secret to search for with `git grep`. It is the middle one, as all private keys of a type start alike. */
+function distinctiveLine(secret: string): string {
   const lines = secret.split(/\s*(?:\n|\\[rn])\s*/).filter(Boolean);
   return lines[Math.floor(lines.length / 2)] ?? secret;
 }

@@ -75,12 +75,12 @@ async function obstacleOf(repo: Repo, files: string[]): Promise<Obstacle | undef
   return untracked.length > 0 ? { kind: "in-the-way", files: untracked } : { kind: "dirty", files };
 }
 
-/** Of the uncommitted files that the goal took along: those the user left alone, and those only the user changed since. */
+/** Sorts the uncommitted files that the goal took along. `covered`: the user has not changed them since. `ahead`: the user has, and the goal has not. */
 async function sortTaken(repo: Repo, taken: string, to: string, dirty: Set<string>) {
   const files = (await changedIn(repo, `${taken}^`, taken)).filter((file) => dirty.has(file));
   const covered = await unchangedSince(repo, taken, files);
-  const settled = new Set([...covered, ...(await changedIn(repo, taken, to))]);
-  return { covered, ahead: files.filter((file) => !settled.has(file)) };
+  const excluded = new Set([...covered, ...(await changedIn(repo, taken, to))]);
+  return { covered, ahead: files.filter((file) => !excluded.has(file)) };
 }
 
 /** Those of the files that are on disk just as they are in the commit. */

@@ -7,7 +7,7 @@ import { userStateFolder } from "../files/folders.ts";
 import { identityOf, isAlive, type ProcessIdentity } from "./identity.ts";
 import { findMembers, type Tree } from "./tree.ts";
 
-const LOOK_EVERY_MS = 1000;
+const POLL_MS = 1000;
 
 const folderOf = (turnMark: string): string => join(userStateFolder(), "processes", encodeURIComponent(turnMark));
 
@@ -15,7 +15,7 @@ const folderOf = (turnMark: string): string => join(userStateFolder(), "processe
  * Keeps `tree.known` up to date, and a copy on disk for a run that starts after a crash. Call the returned function
  * when the tree has ended.
  */
-export function trackMembers(tree: Tree, turnMark?: string, everyMs = LOOK_EVERY_MS): () => void {
+export function trackMembers(tree: Tree, turnMark?: string, everyMs = POLL_MS): () => void {
   const file = turnMark && join(folderOf(turnMark), `${tree.leader}.json`);
   const note = (pids: number[]): void => {
     const known = new Map(tree.known?.map((member) => [member.pid, member]));

@@ -71,7 +71,7 @@ export function sandboxPolicy(request: PolicyRequest): SandboxPolicy {
   const login = npmLogin();
   const withheld = login && !granted.includes(login.file) ? login : undefined;
   const readOnly = [...area.readOnly, ...request.protect.map(realPath), ...(writesFolder ? [] : [area.top])];
-  // A grant only shows it: its settings name programs that npm would run outside the sandbox.
+  // A granted `.npmrc` stays read-only, as it can name programs that npm would later run outside the sandbox.
   if (login && !withheld) readOnly.push(login.file);
   const isOwn = (socket: string): boolean =>
     socket.includes(`/${TMP_PREFIX}`) || (!area.inPlace && isInside(area.top, socket));

@@ -141,7 +141,7 @@ function fromHome(path: string): string {
   return isInside(home, path) ? `~/${relative(home, path)}` : path;
 }
 
-/** To a stranger, npm's own registry answers that a private package, which always has a scope, does not exist. */
+/** Without a login, npm's own registry answers that a private package, which always has a scope, does not exist. */
 function loginsIn(output: string, { npmLogin }: SandboxPolicy): Refusal[] {
   const needsLogin =
     /\b(E40[13]|ENEEDAUTH|ERR_PNPM_FETCH_40[13])\b|401 Unauthorized|(404|Not found).*\/@[\w.-]+(%2f|\/)|\/@[\w.-]+(%2f|\/).*(404|Not found)/i;

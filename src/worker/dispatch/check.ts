@@ -3,7 +3,7 @@ import type { Check, CheckOutput } from "../../core/proof/test-result.ts";
 import { SetupFailed } from "../../turns/folders/worktree.ts";
 import { jobRef } from "../git-remote.ts";
 import { type CheckPayload, checkResultSchema, type WorkerInfo } from "../wire.ts";
-import { BLAME, isToBlame, RemoteJob } from "./job.ts";
+import { keepsLosingWorkers, REPEATED_LOSSES, RemoteJob } from "./job.ts";
 import type { Link } from "./link.ts";
 import { refuseStopped } from "./outage.ts";
 import { checkSnapshot } from "./snapshot.ts";
@@ -37,10 +37,10 @@ export async function checkRemotely(
       .then(() => pool.withWorker({ signal }, (worker) => runOn(worker, job)))
       .finally(() => link.forget(job));
     refuseStopped(signal);
-    if (isToBlame(link, `check:${check}`, ended))
+    if (keepsLosingWorkers(link, `check:${check}`, ended))
       return {
         kind: "timed-out",
-        output: `${BLAME}.`,
+        output: `${REPEATED_LOSSES}.`,
         startedAt: Date.now(),
         durationMs: 0,
         tests: [],

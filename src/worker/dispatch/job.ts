@@ -2,6 +2,7 @@ import { type JobsOptions, Queue, Worker } from "bullmq";
 import type * as z from "zod/mini";
 import { oneLine } from "../../core/protocol/text/plain-text.ts";
 import { waitingOptions } from "../connection.ts";
+import { pause } from "../pause.ts";
 import {
   controlKey,
   type FileBundle,
@@ -15,9 +16,8 @@ import {
   type WorkerInfo,
 } from "../wire.ts";
 import type { Link } from "./link.ts";
-import { pause } from "./outage.ts";
 
-const LOOK_EVERY_MS = 100;
+const POLL_MS = 100;
 /** How long a stopped job has to hand in its work. */
 const HAND_IN_MS = 20_000;
 const KEPT = { age: 24 * 3600 };
@@ -44,8 +44,8 @@ export interface Watcher<T> {
   hear?(report: JobEvent): void;
 }
 
-/** `why` is a clause. `fell` is set if the worker was lost while it ran the job. */
-export type Ended<T> = { kind: "done"; result: T } | { kind: "lost"; why: string; fell?: boolean };
+/** `why` is a clause. `whileRunning` is set if the worker was lost while it ran the job. */
+export type Ended<T> = { kind: "done"; result: T } | { kind: "lost"; why: string; whileRunning?: boolean };
 
 /** One job on one worker's queue, from the run's side. Once it has ended, nothing more of it is ever read. */
 export class RemoteJob<T> {
@@ -93,7 +93,7 @@ export class RemoteJob<T> {
     const { outages, pool } = this.link;
     const { signal } = this.watcher;
     let [answeredAt, wantedAt] = [performance.now(), performance.now()];
-    for (; ; await pause(LOOK_EVERY_MS)) {
+    for (; ; await pause(POLL_MS)) {
       if (!signal.aborted) wantedAt = performance.now();
       const seen = await this.poll().catch((error: Error) => error);
       if (seen instanceof Error) {
@@ -132,16 +132,16 @@ export class RemoteJob<T> {
   private async endOf(state: string): Promise<Ended<T> | undefined> {
     const { worker, job } = this.ticket;
     const vanished = { kind: "lost", why: "its job vanished from Redis" } as const;
-    const away = { kind: "lost", why: `worker ${worker.name} was lost`, fell: this.begun } as const;
+    const away = { kind: "lost", why: `worker ${worker.name} was lost`, whileRunning: this.begun } as const;
     if (state === "unknown") return vanished;
     if (state === "completed" || state === "failed") {
       const found = await this.queue.getJob(job);
       if (!found) return vanished;
       if (state === "failed")
-        return found.stalledCounter > 0 ? away : this.bar(`failed: ${oneLine(`${found.failedReason}`, 600)}`);
+        return found.stalledCounter > 0 ? away : this.workerFailed(`failed: ${oneLine(`${found.failedReason}`, 600)}`);
       const { data: result } = this.watcher.schema.safeParse(found.returnvalue);
-      if (!result) return this.bar("gave a result that is not valid");
-      this.link.pool.forgive(worker);
+      if (!result) return this.workerFailed("gave a result that is not valid");
+      this.link.pool.clearBackoff(worker);
       return { kind: "done", result };
     }
     this.begun ||= state === "active";
@@ -151,9 +151,9 @@ export class RemoteJob<T> {
     return undefined;
   }
 
-  private bar(why: string): Ended<T> {
+  private workerFailed(why: string): Ended<T> {
     const { worker } = this.ticket;
-    this.link.pool.rest(worker, why);
+    this.link.pool.backOff(worker, why);
     return { kind: "lost", why: `worker ${worker.name} ${why}` };
   }
 
@@ -179,12 +179,12 @@ export class RemoteJob<T> {
 /** A job that loses this many workers in a row is treated as the cause. */
 const MOST_LOSSES = 3;
 
-/** Keeps count, and says whether the work is now to blame. */
-export function isToBlame({ losses }: Link, work: string, ended: Ended<unknown>): boolean {
-  const count = ended.kind === "done" ? 0 : (losses.get(work) ?? 0) + Number(!!ended.fell);
+/** Counts the workers lost in a row on this task or check. True once so many are that it is the likely cause. */
+export function keepsLosingWorkers({ losses }: Link, work: string, ended: Ended<unknown>): boolean {
+  const count = ended.kind === "done" ? 0 : (losses.get(work) ?? 0) + Number(!!ended.whileRunning);
   if (count % MOST_LOSSES === 0) losses.delete(work);
   else losses.set(work, count);
   return count === MOST_LOSSES;
 }
 
-export const BLAME = `${MOST_LOSSES} workers in a row were lost while they ran it`;
+export const REPEATED_LOSSES = `${MOST_LOSSES} workers in a row were lost while they ran it`;

@@ -1,9 +1,9 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { EXIT, Failure } from "../../core/protocol/failure.ts";
 import { formatDuration } from "../../core/protocol/text/amounts.ts";
 import { Stopped } from "../../turns/bot-command.ts";
 import type { Context } from "../../turns/context.ts";
 import { RemoteFault } from "../git-remote.ts";
+import { pause } from "../pause.ts";
 
 /** A shorter wait before the first job, when a missing worker or Redis is more likely a mistake than a restart. */
 const AT_FIRST_MS = 60_000;
@@ -41,10 +41,6 @@ export class OutagePolicy {
     }
   }
 }
-
-/** Ends early when `signal` aborts. */
-export const pause = (ms: number, signal?: AbortSignal): Promise<void> =>
-  sleep(ms, undefined, { signal }).catch(() => {});
 
 export function refuseStopped(signal: AbortSignal): void {
   if (signal.aborted) throw new Stopped("The job was stopped.", EXIT.interrupted);

@@ -2,15 +2,16 @@ import type { Redis } from "ioredis";
 import type { Role } from "../../core/protocol/settings/role.ts";
 import { oneLine } from "../../core/protocol/text/plain-text.ts";
 import type { Address } from "../address.ts";
+import { pause } from "../pause.ts";
 import { readRoster, unfitness } from "../roster.ts";
 import { type Lane, queueName, type WorkerInfo } from "../wire.ts";
-import { type OutagePolicy, pause, refuseStopped } from "./outage.ts";
+import { type OutagePolicy, refuseStopped } from "./outage.ts";
 
-const LOOK_EVERY_MS = 500;
-const SEAT_EVERY_MS = 50;
-const FIRST_REST_MS = 20_000;
+const POLL_MS = 500;
+const FREE_SLOT_POLL_MS = 50;
+const FIRST_BACKOFF_MS = 20_000;
 
-export interface Need {
+export interface SlotRequest {
   /** Unset for a check. */
   role?: Role;
   /** The worker that holds the agent's session. */
@@ -19,10 +20,10 @@ export interface Need {
   onWait?(reason: string): void;
 }
 
-interface Bar {
+interface Exclusion {
   life: string;
   why: string;
-  /** Unset: it is barred from everything. */
+  /** Unset: it is excluded from everything. */
   provider?: string;
   until: number;
 }
@@ -33,7 +34,7 @@ export class Pool {
   /** Set while Redis cannot be read. */
   private outage?: string;
   private readonly load = new Map<string, number>();
-  private bars: Bar[] = [];
+  private exclusions: Exclusion[] = [];
   private timer?: NodeJS.Timeout;
 
   constructor(
@@ -45,7 +46,7 @@ export class Pool {
 
   async open(): Promise<void> {
     await this.poll();
-    this.timer = setInterval(() => this.poll(), LOOK_EVERY_MS);
+    this.timer = setInterval(() => this.poll(), POLL_MS);
   }
 
   close(): void {
@@ -67,29 +68,29 @@ export class Pool {
   }
 
   /** Excludes a worker until it restarts: for one provider, or for everything. */
-  bar({ life }: WorkerInfo, why: string, provider?: string): void {
-    this.bars.push({ life, why, provider, until: Infinity });
+  exclude({ life }: WorkerInfo, why: string, provider?: string): void {
+    this.exclusions.push({ life, why, provider, until: Infinity });
   }
 
   /** Skips a worker after a failed job, with a growing backoff, as the failure may be transient. */
-  rest({ life }: WorkerInfo, why: string): void {
-    const earlier = this.bars.filter((bar) => bar.life === life).length;
-    this.bars.push({ life, why, until: performance.now() + FIRST_REST_MS * 4 ** earlier });
+  backOff({ life }: WorkerInfo, why: string): void {
+    const earlier = this.exclusions.filter((exclusion) => exclusion.life === life).length;
+    this.exclusions.push({ life, why, until: performance.now() + FIRST_BACKOFF_MS * 4 ** earlier });
   }
 
-  forgive({ life }: WorkerInfo): void {
-    this.bars = this.bars.filter((bar) => bar.life !== life || bar.until === Infinity);
+  clearBackoff({ life }: WorkerInfo): void {
+    this.exclusions = this.exclusions.filter((exclusion) => exclusion.life !== life || exclusion.until === Infinity);
   }
 
   /** Waits for a worker with a free slot, and reserves it while `work` runs. */
-  async withWorker<T>(need: Need, work: (worker: WorkerInfo) => Promise<T>): Promise<T> {
-    const { role, prefer, signal, onWait } = need;
+  async withWorker<T>(request: SlotRequest, work: (worker: WorkerInfo) => Promise<T>): Promise<T> {
+    const { role, prefer, signal, onWait } = request;
     const lane: Lane = role ? "turns" : "checks";
     const loadOf = ({ id }: WorkerInfo): number => this.load.get(queueName(id, lane)) ?? 0;
     const share = (worker: WorkerInfo): number => loadOf(worker) / (role ? worker.concurrency : 1);
     const add = (worker: WorkerInfo, jobs: number) => this.load.set(queueName(worker.id, lane), loadOf(worker) + jobs);
     let [since, told] = [performance.now(), ""];
-    for (; ; await pause(SEAT_EVERY_MS, signal)) {
+    for (; ; await pause(FREE_SLOT_POLL_MS, signal)) {
       refuseStopped(signal);
       const fit = this.outage ? [] : this.fit(role);
       const free = fit.filter((worker) => share(worker) < 1).sort((a, b) => share(a) - share(b));
@@ -107,9 +108,9 @@ export class Pool {
   }
 
   private objection(worker: WorkerInfo, role?: Role): string | undefined {
-    const holds = ({ life, provider, until }: Bar): boolean =>
+    const holds = ({ life, provider, until }: Exclusion): boolean =>
       life === worker.life && until > performance.now() && (!provider || provider === role?.provider);
-    return unfitness(worker, role) ?? this.bars.find(holds)?.why;
+    return unfitness(worker, role) ?? this.exclusions.find(holds)?.why;
   }
 
   private lack(role?: Role): string {

@@ -29,28 +29,28 @@ interface SentFile {
 export function postMail(context: Context, turn: Turn, files: FileBundle): void {
   const { workspace, state } = context;
   const notices: Event[] = [];
-  const tell = (text: string): void => void notices.push(alert(turn.agent, oneLine(text, 600)));
-  const letters = readLetters(files, turn, tell);
+  const notify = (text: string): void => void notices.push(alert(turn.agent, oneLine(text, 600)));
+  const messages = readSent(files, turn, notify);
   const nameOf = ({ at }: SentFile): string => messageFileName(at, turn.agent);
   // The `turn-end` is written last, and without it none of the others count.
-  const end = letters.findLast(({ room, message }) => room === GENERAL && message.type === "turn-end");
-  for (const letter of end ? [...letters.filter((other) => other !== end), end] : letters) {
-    const { room, name, at, message } = letter;
-    const answered = letters.find((other) =>
+  const end = messages.findLast(({ room, message }) => room === GENERAL && message.type === "turn-end");
+  for (const sent of end ? [...messages.filter((other) => other !== end), end] : messages) {
+    const { room, name, at, message } = sent;
+    const answered = messages.find((other) =>
       [other.name, `${other.room}/${other.name}`].includes(message.reply_to ?? ""),
     );
     const own: Message = {
       ...message,
       turn: turn.id,
       signature: undefined,
-      with: end && end !== letter ? nameOf(end) : undefined,
+      with: end && end !== sent ? nameOf(end) : undefined,
       reply_to: answered ? `${answered.room}/${nameOf(answered)}` : message.reply_to,
     };
     try {
-      keepAttachments(workspace, letter, files);
+      keepAttachments(workspace, sent, files);
       if (!postAt(workspace, room, own, at)) post(workspace, room, own);
     } catch (error) {
-      tell(`${room}/${name} was refused: ${faultOf(error)}`);
+      notify(`${room}/${name} was refused: ${faultOf(error)}`);
     }
   }
   if (end?.message.type === "turn-end" && end.message.checkpoint)
@@ -58,7 +58,7 @@ export function postMail(context: Context, turn: Turn, files: FileBundle): void 
   context.store.commit(notices);
 }
 
-function readLetters(files: FileBundle, { agent }: Turn, tell: (text: string) => void): SentFile[] {
+function readSent(files: FileBundle, { agent }: Turn, notify: (text: string) => void): SentFile[] {
   const named = files.flatMap((file) => {
     const [top, room = "", name = "", ...deeper] = file.path.split("/");
     return top === "chatrooms" && isMessageName(name) && deeper.length === 0
@@ -69,7 +69,7 @@ function readLetters(files: FileBundle, { agent }: Turn, tell: (text: string) =>
     .sort((a, b) => (a.name < b.name ? -1 : 1))
     .flatMap(({ room, name, bytes }) => {
       const refuse = (reason: string): [] => {
-        tell(`${room}/${name} was refused: ${reason}`);
+        notify(`${room}/${name} was refused: ${reason}`);
         return [];
       };
       const fault = roomFault(room) ?? (bytes.length > MAX_MESSAGE_BYTES ? TOO_LARGE : undefined);
@@ -79,7 +79,7 @@ function readLetters(files: FileBundle, { agent }: Turn, tell: (text: string) =>
       if (message.from !== agent) return refuse(`it was sent in ${agent}'s turn, so it cannot be from ${message.from}`);
       if (message.with && !named.some((other) => other.room === GENERAL && other.name === message.with))
         return refuse("the end_turn that it belongs to was cut off. Send it again");
-      for (const warning of warnings) tell(`${room}/${name}: ${describeWarning(warning)}`);
+      for (const warning of warnings) notify(`${room}/${name}: ${describeWarning(warning)}`);
       return { room, name, message, at: nextStamp() };
     });
 }

@@ -37,13 +37,13 @@ export function turnSnapshot(link: Link, turn: Turn): Layout & Pick<TurnPayload,
     ...settings.agents.map((agent) => roleFile(agent.folder === role.folder ? agent : outline(agent))),
     ...[`${home}/CLAUDE.md`, `${home}/checkpoint.md`].flatMap((path) => fileAt(workspace, path)),
     ...[`${home}/knowhow`, `${home}/.claude/skills`, "memory"].flatMap((path) => filesBelow(workspace, path)),
-    ...letters(state).flatMap((id) => letterFiles(workspace, id)),
+    ...messageIds(state).flatMap((id) => messageFiles(workspace, id)),
   ];
   return { ...layout(link, files), state: packState(state) };
 }
 
 /** A message with its attachments. */
-export function letterFiles(workspace: Workspace, id: string): File[] {
+export function messageFiles(workspace: Workspace, id: string): File[] {
   const message = readRoomMessage(workspace, id);
   const attached = (message?.attachments ?? []).map((path) => `${id.split("/")[0]}/${path}`);
   return (message ? [id, ...attached] : []).flatMap((path) => fileAt(workspace, `chatrooms/${path}`));
@@ -61,7 +61,7 @@ function layout({ context, repo, source }: Link, files: File[]): Layout {
   };
 }
 
-const letters = ({ mail }: State): string[] => [...mail.values()].flatMap(({ id, text }) => (text ? [] : id));
+const messageIds = ({ mail }: State): string[] => [...mail.values()].flatMap(({ id, text }) => (text ? [] : id));
 
 /** The part of the state that a worker needs to validate messages, without other agents' mail. */
 function stateFor(state: State, turn: Turn): State {
@@ -79,7 +79,7 @@ function stateFor(state: State, turn: Turn): State {
     const { from, task } = request;
     own.requests.set(id, from === agent ? request : { id, from, task, subject: "", body: "" });
   }
-  for (const [room = "", name] of letters(own).map((id) => id.split("/")))
+  for (const [room = "", name] of messageIds(own).map((id) => id.split("/")))
     own.seen.set(room, `${own.seen.get(room) ?? ""}${name}/`);
   return own;
 }

@@ -25,10 +25,10 @@ import { holderPath } from "../../turns/sessions.ts";
 import { pack } from "../file-transfer.ts";
 import { jobRef } from "../git-remote.ts";
 import { type FileBundle, type JobEvent, type TurnPayload, type TurnResult, turnResultSchema } from "../wire.ts";
-import { BLAME, type Ended, isToBlame, RemoteJob, type Ticket } from "./job.ts";
+import { type Ended, keepsLosingWorkers, REPEATED_LOSSES, RemoteJob, type Ticket } from "./job.ts";
 import type { Link } from "./link.ts";
 import { postMail } from "./post-mail.ts";
-import { letterFiles, turnSnapshot } from "./snapshot.ts";
+import { messageFiles, turnSnapshot } from "./snapshot.ts";
 import { takeWork } from "./take-work.ts";
 
 /** One turn on a worker, from the run's side. */
@@ -60,8 +60,8 @@ export class RemoteTurn {
       context.emit({ kind: "progress", turn, queued: true, progress: { activity, spend: NO_SPEND } });
     try {
       await outages.withRemote(() => remote.push(code.commit, jobRef(source, id, "in")), signal);
-      const need = { role: agentNamed(context.settings, turn.agent), prefer, signal, onWait };
-      const [ticket, ended] = await pool.withWorker(need, async (worker) => {
+      const request = { role: agentNamed(context.settings, turn.agent), prefer, signal, onWait };
+      const [ticket, ended] = await pool.withWorker(request, async (worker) => {
         const ticket: Ticket = { job: id, lane: "turns", worker };
         writeJson(this.ticketPath, ticket);
         this.hear(ticket, { kind: "progress", activity: STARTING, spend: NO_SPEND });
@@ -114,7 +114,7 @@ export class RemoteTurn {
   private async follow(ticket: Ticket, payload?: TurnPayload): Promise<Ended<TurnResult>> {
     const { context } = this.link;
     const told = (): FileBundle => {
-      const files = this.job.takeTold().flatMap((file) => letterFiles(context.workspace, file).slice(0, 1));
+      const files = this.job.takeTold().flatMap((file) => messageFiles(context.workspace, file).slice(0, 1));
       for (const file of files) this.told.push(...pack([file], (text) => context.note(text)));
       return this.told;
     };
@@ -149,8 +149,8 @@ export class RemoteTurn {
       this.job.stop(why);
       return { ...this.cutOff({ kind: "interrupted" }), worker: worker.name };
     };
-    if (isToBlame(link, this.task, ended))
-      return { ...this.cutOff({ kind: "crashed", detail: BLAME }), worker: worker.name };
+    if (keepsLosingWorkers(link, this.task, ended))
+      return { ...this.cutOff({ kind: "crashed", detail: REPEATED_LOSSES }), worker: worker.name };
     if (ended.kind === "lost") return lost(ended.why);
 
     const { conversation, commit, files } = ended.result;
@@ -158,7 +158,7 @@ export class RemoteTurn {
     const isOwn = recorded?.id === turn.id && !recorded.end;
     if (!isOwn || (commit && !(await takeWork(link, { job, commit, cwd }, signal)))) {
       const why = isOwn ? "pushed no work that can be used" : "answered for another turn";
-      pool.bar(worker, why);
+      pool.exclude(worker, why);
       return lost(`worker ${worker.name} ${why}`);
     }
     // Delete the ticket, so that a later run does not post the messages again.
@@ -181,7 +181,7 @@ export class RemoteTurn {
     const role = findAgent(context.settings.agents, this.turn.agent);
     if (outcome.kind === "unusable" || !role || pool.fit(role).every(({ id }) => id === worker.id))
       return { ...outcome, detail };
-    pool.bar(worker, `is not logged in to ${role.provider}`, role.provider);
+    pool.exclude(worker, `is not logged in to ${role.provider}`, role.provider);
     context.note(`${detail} It gets no more ${role.provider} turns until it is started again.`);
     this.job.stop(`worker ${worker.name} was not logged in`);
     return { kind: "interrupted" };

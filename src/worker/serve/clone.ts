@@ -33,7 +33,7 @@ export class Clone {
   /** Fetches a job's commit, and returns the repository as the job's project lies in it. */
   async fetch(job: string, { source, commit, prefix, folder }: Code): Promise<Repo> {
     const { top, remote } = this;
-    // The one local ref tells the remote what is here already.
+    // Always fetch into the same ref, so that git negotiates from it and sends only new objects.
     await queued(`fetch ${top}`, async () => {
       if ((await remote.fetch(jobRef(source, job, "in"), "refs/rounds/latest")) !== commit)
         throw new Failure(`${remote.shown} lacks the job's commit. Give it the --repo that the run pushes to`);

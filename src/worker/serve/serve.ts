@@ -19,6 +19,7 @@ import { redact } from "../../system/secrets/redact.ts";
 import { type Address, maskUrls } from "../address.ts";
 import { connect, waitingOptions } from "../connection.ts";
 import { locate } from "../git-remote.ts";
+import { pause } from "../pause.ts";
 import { announce, describeWorker, readRoster, withdraw } from "../roster.ts";
 import { checkJobSchema, type Lane, PREFIX, queueName, turnJobSchema, type WorkerInfo } from "../wire.ts";
 import { takeCheck } from "./check.ts";
@@ -136,7 +137,7 @@ async function stayAnnounced(
     );
     if (text !== said) say(text);
     said = text;
-    await sleep(Math.min(1000, info.leaseMs / 4), undefined, { signal }).catch(() => {});
+    await pause(Math.min(1000, info.leaseMs / 4), signal);
   }
 }
 

@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { UnrecoverableError } from "bullmq";
 import { describeOutcome } from "../../core/board/after-turn.ts";
 import { type State, workOf } from "../../core/board/state.ts";
@@ -22,6 +21,7 @@ import type { RunEvent } from "../../turns/run-event.ts";
 import { dropSession } from "../../turns/sessions.ts";
 import { pack, unpack, unpackState } from "../file-transfer.ts";
 import { jobRef, RemoteFault } from "../git-remote.ts";
+import { pause } from "../pause.ts";
 import { unfitness, withinCeiling } from "../roster.ts";
 import { entrySchema, readWire, type TurnPayload, type TurnResult } from "../wire.ts";
 import type { WorkerContext } from "./context.ts";
@@ -166,8 +166,8 @@ async function showBranches({ worker, payload, context, job }: Taking): Promise<
 /** Pushes the turn's work. If the job was abandoned or the push fails, the work stays in the clone. */
 async function handIn({ worker, payload, channel }: Taking, commit: string): Promise<void> {
   let why = "the run has given the turn up";
-  for (const pause of [0, ...PUSH_PAUSES_MS]) {
-    await sleep(pause, undefined, { signal: channel.signal }).catch(() => {});
+  for (const ms of [0, ...PUSH_PAUSES_MS]) {
+    await pause(ms, channel.signal);
     if (!(await channel.holdsLease())) break;
     try {
       return await worker.clone.remote.push(commit, jobRef(payload.source, channel.id, "out"));

@@ -1,6 +1,8 @@
 import { describe, expect, test } from "vitest";
+import { needsOf } from "../../../src/api/queries/needs.ts";
 import { gatesLeft, sendBack } from "../../../src/core/board/gates.ts";
 import { wakingMail } from "../../../src/core/board/mail.ts";
+import { agendaOf } from "../../../src/core/schedule/agenda.ts";
 import { played } from "./played.ts";
 
 const left = (board) => gatesLeft(board.state, board.task()).map(({ name }) => name);
@@ -242,4 +244,14 @@ test("a question that follows a report outlives the task, and a reviewer's holds
   board.say("user", "answer", { ref: "R-002", body: "Yes" });
   board.say("bob", "task-review", { verdict: "approve", ...turn });
   expect([board.task().status, [...board.state.requests.keys()]]).toEqual(["done", ["R-001"]]);
+});
+
+test.each([
+  [{ cause: "it broke", source: { kind: "gate", gate: "check:test" } }, ["check:test"]],
+  [{ cause: "check:test failed" }, []],
+])("the user is offered to waive the gate that a block names, whatever its words: %j", (feedback, gates) => {
+  const board = reported(["check:test"], { attempts: 1 });
+  board.apply(sendBack(board.state, board.task(), { ...feedback, evidence: "" }));
+  const { actions } = needsOf(board.state, agendaOf(board.state)).find(({ kind }) => kind === "blocked");
+  expect(actions.flatMap((action) => (action.kind === "waive" ? action.gate : []))).toEqual(gates);
 });

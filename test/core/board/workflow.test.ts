@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { activityOf } from "../../../src/api/queries/activity.ts";
 import { needsOf } from "../../../src/api/queries/needs.ts";
+import { gatesOf } from "../../../src/core/board/gates.ts";
 import { memberOf } from "../../../src/core/board/team.ts";
 import { builtOn, undone } from "../../../src/core/board/undo.ts";
 import { readWorkflow } from "../../../src/core/protocol/settings/read-workflow.ts";
@@ -236,4 +237,13 @@ test("a temp is woken by its agent's name, and a stopped one needs nobody once i
   expect(needs()).toContain("stopped");
   w.must("user", { type: "task-update", ref: "T-005", status: "cancelled" });
   expect(needs()).not.toContain("stopped");
+});
+
+test.each([
+  ["documents_only: true", []],
+  ["documents_only: true, default_gates: true", ["check:test"]],
+])("a stage with %s has the gates %j", (settings, gates) => {
+  const w = world(undefined, { gates: ["check:test"] });
+  w.start(`stages:\n- {id: a, title: A, role: solo, ${settings}}`);
+  expect(gatesOf(w.state, w.task("T-002")).map(({ name }) => name)).toEqual(gates);
 });

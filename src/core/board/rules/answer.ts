@@ -4,7 +4,7 @@ import { isTaskId } from "../../protocol/task.ts";
 import { confirm, type Event } from "../event.ts";
 import { nextGate, reopen } from "../gates.ts";
 import type { State } from "../state.ts";
-import { accept, type Decision, type Origin, refuse, taskOf } from "./decision.ts";
+import { accept, type Decision, type Origin, refuse, requestOf, taskOf } from "./decision.ts";
 import { resolveRequest } from "./resolve-request.ts";
 import { isStale, judged, staleVerdict } from "./review.ts";
 import { revise } from "./revise.ts";
@@ -19,7 +19,7 @@ export function answer(state: State, message: Answer, origin: Origin): Decision 
     const task = taskOf(state, message);
     return typeof task === "string" ? refuse(task) : revise(state, task, message);
   }
-  const asked = [...state.requests.values()].find(({ id, task }) => id === ref || task === ref);
+  const asked = requestOf(state, ref);
   if (asked) return resolveRequest(state, asked, message, origin.at);
   if (!isTaskId(ref)) return refuse(`there is no open request ${ref}`);
 

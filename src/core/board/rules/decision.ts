@@ -1,7 +1,7 @@
 import type { Warning } from "../../protocol/message/warning.ts";
 import { isTaskId, type Task } from "../../protocol/task.ts";
 import type { Event } from "../event.ts";
-import { liveTurnOf, type State } from "../state.ts";
+import { liveTurnOf, type Request, type State } from "../state.ts";
 import type { Turn } from "../turn.ts";
 import { statusOf } from "../waits.ts";
 
@@ -34,3 +34,7 @@ export function taskOf(state: State, { ref, from }: { ref: string; from: string 
   const status = isTaskId(id) && statusOf(state, id);
   return state.tasks.get(id) ?? (status ? `${id} is already ${status}, and archived` : `there is no task ${id}`);
 }
+
+/** The open request that an answer is for. `ref` is its id, or that of the task that waits for it. */
+export const requestOf = (state: State, ref: string): Request | undefined =>
+  [...state.requests.values()].find(({ id, task }) => id === ref || task === ref);

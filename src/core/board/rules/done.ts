@@ -19,7 +19,7 @@ export function done(state: State, message: MessageOf<"task-done">, origin: Orig
   return typeof task === "string" ? refuse(task) : report(state, task, message, origin);
 }
 
-/** Accepts a report and starts the gates. A task with no gates is done as soon as it is settled. */
+/** Accepts a report and starts the gates. `advanceGates` then finishes a task that has none. */
 export function report(state: State, task: Task, message: ReportMessage, origin: Origin): Decision {
   const { from, body, concerns, result } = message;
   const { id, status } = task;

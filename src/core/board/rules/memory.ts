@@ -30,7 +30,7 @@ export function remember(state: State, message: Note, turn?: Turn): Decision {
 export const memoryId = (ref: string): string =>
   ref.trim().replace(/^m-?0*(\d+)$/i, (_all, number: string) => `M-${number.padStart(3, "0")}`);
 
-/** Each entry has a file that is written once, so no edit to one is ever lost. With no text, `replaced` only goes. */
+/** Each entry has a file that is written once, so no edit to one is ever lost. A note without text only deletes `replaced`. */
 function share(state: State, { from, subject, body }: Note, topic: string, replaced?: Memory): Decision {
   if (replaced && isUsers(replaced) && from !== USER)
     return refuse(`${replaced.id} is the user's, and only the user changes it`);

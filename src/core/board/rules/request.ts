@@ -44,9 +44,9 @@ function propose(
   task: Task | undefined,
   at: number,
 ): Decision {
-  const offer = readProposal(proposal);
-  if (typeof offer === "string") return refuse(offer);
-  const { agents, workflow, config } = offer;
+  const checked = readProposal(proposal);
+  if (typeof checked === "string") return refuse(checked);
+  const { agents, workflow, config } = checked;
   if (agents.length === 0 && !workflow && Object.keys(config ?? {}).length === 0)
     return refuse("the proposal names no agent, no workflow and no setting");
   const taken = agents.find(({ name }) => isTaken(state.team, name));
@@ -57,14 +57,17 @@ function propose(
   const made = isNew && toTask({ id: taskId(state.nextTask), title: subject, goal: subject, notes: body }, USER);
   const goal = made || task;
   const first: Event[] = made ? [{ kind: "task-created", task: made, root: made.id }] : [];
-  const events = enact({ ...state, nextTask: state.nextTask + first.length }, offer, goal, at);
+  const events = enact({ ...state, nextTask: state.nextTask + first.length }, checked, goal, at);
   if (typeof events === "string") return refuse(events);
   if (from === USER && agents.length === 0 && !config) return accept(...first, ...events);
 
   const asked =
     from === USER && agents.length > 0
-      ? { subject: `The agents that ${workflow?.name ?? "the work"} needs`, body: describeProposal(offer, state.team) }
-      : { subject, body: describeProposal(offer, state.team, body), reasons: from === RECRUITER ? body : undefined };
+      ? {
+          subject: `The agents that ${workflow?.name ?? "the work"} needs`,
+          body: describeProposal(checked, state.team),
+        }
+      : { subject, body: describeProposal(checked, state.team, body), reasons: from === RECRUITER ? body : undefined };
   const held = goal && !isFinished(goal.status) ? goal.id : undefined;
   return accept(...first, ...open(state, { from, task: held, proposal, ...asked }));
 }

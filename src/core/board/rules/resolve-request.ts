@@ -56,6 +56,6 @@ function passOnReasons(state: State, { from, task, subject, reasons }: Request):
 }
 
 function approved(state: State, { proposal, task }: Request, at: number): Event[] | string {
-  const offer = readProposal(proposal);
-  return typeof offer === "string" ? offer : enact(state, offer, state.tasks.get(task ?? ""), at);
+  const checked = readProposal(proposal);
+  return typeof checked === "string" ? checked : enact(state, checked, state.tasks.get(task ?? ""), at);
 }

@@ -25,7 +25,7 @@ export function review(state: State, message: Review, origin: Origin): Decision 
     return refuse(`${task.id} is not waiting for your review: it ${next ? `is at ${next.name}` : `is ${task.status}`}`);
   const wait = waitsIn(state).of(task);
   if (wait?.kind === "request") return refuse(`${task.id} ${describeWait(wait)}`);
-  const fault = sightFault(state, task, message, origin);
+  const fault = verdictFault(state, task, message, origin);
   if (fault) return refuse(fault);
 
   const findings = body || subject;
@@ -63,7 +63,7 @@ export const staleVerdict = (id: string): string =>
   `${id} has been reported again since, and a verdict holds only for what it saw`;
 
 /** Why the verdict does not count: it must provably come from that reviewer, and be on the task's current report. */
-function sightFault(state: State, task: Task, message: Review, origin: Origin): string | undefined {
+function verdictFault(state: State, task: Task, message: Review, origin: Origin): string | undefined {
   const { report, authors = [] } = workOf(state, task.id);
   const { turn, signed, modifiedAt } = origin;
   const stale = staleVerdict(task.id);

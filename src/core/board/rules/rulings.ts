@@ -2,6 +2,7 @@ import { type Message, USER } from "../../protocol/message/message.ts";
 import { oneLine } from "../../protocol/text/plain-text.ts";
 import type { Event } from "../event.ts";
 import { isOpen, liveTurnOf, type State, workOf } from "../state.ts";
+import { requestOf } from "./decision.ts";
 
 /** Stores what the user says about a task on its goal, so that every later task's briefing has it. */
 export function trackRulings(state: State, message: Message): Event[] {
@@ -16,7 +17,7 @@ function rulingIn(state: State, message: Message): { task?: string; about: strin
   const named = (id = ""): string => `${id} (${oneLine(state.tasks.get(id)?.title ?? "", 80)})`;
   switch (message.type) {
     case "answer": {
-      const asked = [...state.requests.values()].find(({ id, task }) => id === ref || task === ref);
+      const asked = requestOf(state, message.ref);
       const verb = message.verdict === "approve" ? "Approving" : message.verdict ? "Rejecting" : "Answering";
       if (!asked) return { task: ref, about: `${verb} ${named(ref)}`, text: body };
       // A bare yes or no is a ruling too.

@@ -48,8 +48,8 @@ export function update(state: State, message: Update, origin: Origin): Decision 
     confirm(from, `${id} ${status === "cancelled" ? "is cancelled" : "updated"}.`),
   );
   if (after.assignee && after.assignee !== from && !isFinished(status ?? task.status)) {
-    const tell = state.asleep.has(id) ? alert : confirm;
-    events.push(tell(after.assignee, `${from} ${set.assignee ? "handed you" : "changed"} ${id}.`));
+    const notify = state.asleep.has(id) ? alert : confirm;
+    events.push(notify(after.assignee, `${from} ${set.assignee ? "handed you" : "changed"} ${id}.`));
   }
   return accept(...events);
 }

@@ -79,7 +79,7 @@ export const workEventSchema = z.discriminatedUnion("kind", [
   workEvent("stage-fanned-out", { tasks: texts }),
   /** The bot has acted on the stage's result, by asking the user or making tasks. */
   workEvent("stage-followed-up"),
-  /** The user has settled a split vote. */
+  /** The user has decided a split vote. */
   workEvent("vote-decided", { choice: text }),
   /** `after` is the task that is being done again. A turn that began before `at` no longer counts. */
   workEvent("stage-reset", { after: optional(text), at: optional(number) }),

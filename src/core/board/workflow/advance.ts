@@ -18,11 +18,11 @@ import { asText, fill, valueAt } from "./template.ts";
  */
 export const advanceWorkflow = (state: State, task: Task, at: number): Event[] => [
   ...nextMove(state, task, at),
-  ...heldBehind(state, task).map(({ id }): Event => ({ kind: "dependency-met", id })),
+  ...waitingElsewhere(state, task).map(({ id }): Event => ({ kind: "dependency-met", id })),
 ];
 
 /** The bot's tasks in other workflows that waited for this one. Touching them triggers their own next step. */
-const heldBehind = (state: State, { id, status, workflow }: Task): Task[] =>
+const waitingElsewhere = (state: State, { id, status, workflow }: Task): Task[] =>
   status !== "done"
     ? []
     : [...state.tasks.values()].filter(
@@ -43,7 +43,7 @@ function nextMove(state: State, task: Task, at: number): Event[] {
     const events = moveAt(running, stage, at);
     if (events.length > 0) return events;
   }
-  return isBotsToMove(state, goal) ? (passOn(running) ?? close(running)) : [];
+  return isBotsToMove(state, goal) ? (sendBackToLastStage(running) ?? close(running)) : [];
 }
 
 function moveAt(running: Running, stage: FlowStage, at: number): Event[] {
@@ -106,7 +106,7 @@ function followUp({ state, flow }: Running, rule: NonNullable<FlowStage["follow_
 /**
  * When the goal fails its own gate, sends the findings to the last stage that may change code. Later stages are redone.
  */
-function passOn({ state, goal, flow }: Running): Event[] | undefined {
+function sendBackToLastStage({ state, goal, flow }: Running): Event[] | undefined {
   const { feedback } = workOf(state, goal.id);
   const lastOf = (stages: FlowStage[]): Task | undefined =>
     stages
@@ -122,7 +122,7 @@ function passOn({ state, goal, flow }: Running): Event[] | undefined {
   ];
 }
 
-/** The closing report is the bot's, so no agent can leave a failure or a dissent out of it. */
+/** The bot writes the closing report itself, so no agent can leave a failure or a dissent out of it. */
 function close({ state, goal, flow }: Running): Event[] {
   const tasks = flow.stages.flatMap((stage) => {
     const task = state.tasks.get(stage.task);

@@ -6,8 +6,8 @@ import type { Origin } from "../rules/decision.ts";
 import { type State, workOf } from "../state.ts";
 
 /**
- * The task whose goal a new task serves, going by the turn that makes it. A plan turn has no task of its own. What a
- * workflow's agent makes in one stays on that workflow's branch, unless the user has asked it for something.
+ * The task from which a new task inherits its goal: that of the turn which creates it. A plan turn has no task, so it is
+ * the run's goal, or else the isolated workflow that the agent plays in, unless the turn had mail from the user.
  */
 export function sourceOf(state: State, { turn }: Origin): string | undefined {
   if (!turn || turn.task) return turn?.task;

@@ -63,7 +63,7 @@ export const batchOf = (state: State, id: string): Task[] =>
 export const failedIn = (state: State, id: string): Task[] =>
   batchOf(state, id).filter(({ status }) => status === "cancelled");
 
-/** Closes the stage once every temp has finished. Where the stage allows it, one that gave up is left behind. */
+/** Closes the stage once every temp has finished. In a `partial` stage, the blocked ones are cancelled first. */
 export function join({ state }: Running, stage: FlowStage, held: Task, at: number): Event[] {
   const batch = batchOf(state, held.id);
   const done = batch.filter(({ status }) => status === "done");

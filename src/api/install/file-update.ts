@@ -7,7 +7,7 @@ import { planAroundOthers, planGlobalSkills, planProjectSkills, skillsAfter, spa
 import { isAgentFile } from "./template.ts";
 
 /** Changes to a workspace's files and to the installed copies of its skills, with the manifest entries for them. */
-export interface Revision {
+export interface FileUpdate {
   root: string;
   changes: Change[];
   manifest: Manifest;
@@ -27,7 +27,7 @@ export function planWorkspaceFiles(root: string, wanted: Files, installed: Hashe
 }
 
 /** Adds what it takes for the installed skills to follow these changes. Writes nothing. */
-export function withSkills(root: string, changes: Change[], manifest: Manifest): Revision {
+export function withSkills(root: string, changes: Change[], manifest: Manifest): FileUpdate {
   const skills = skillsAfter(root, changes);
   const project = planProjectSkills(root, skills, manifest.skills);
   const atHome = readGlobalSkills(root);
@@ -41,7 +41,7 @@ export function withSkills(root: string, changes: Change[], manifest: Manifest):
 }
 
 /** The manifests are written last, so an interrupted command can be rerun. */
-export function applyRevision({ root, changes, manifest, globalSkills }: Revision): void {
+export function applyFileUpdate({ root, changes, manifest, globalSkills }: FileUpdate): void {
   applyChanges(changes);
   writeManifest(root, manifest);
   if (globalSkills) writeGlobalSkills(root, globalSkills);
