@@ -1,11 +1,10 @@
-import { isJudgedBy } from "../../core/protocol/gate.ts";
 import { blockingGate } from "../../core/board/block-reason.ts";
 import { nextGate } from "../../core/board/gates.ts";
 import { unreadMail } from "../../core/board/mail.ts";
 import { isOpen, type State, workOf } from "../../core/board/state.ts";
 import { isActive, memberOf, staffOf, taskOfTemp } from "../../core/board/team.ts";
 import { describeWait } from "../../core/board/waits.ts";
-import { parseGate, reviewerOf, reviewersIn } from "../../core/protocol/gate.ts";
+import { isJudgedBy, parseGate, reviewerOf, reviewersIn } from "../../core/protocol/gate.ts";
 import { BOT, USER } from "../../core/protocol/message/message.ts";
 import { readName } from "../../core/protocol/names.ts";
 import { isPerson } from "../../core/protocol/settings/abilities.ts";

@@ -3,7 +3,7 @@ import { NO_SPEND } from "../protocol/outcome.ts";
 import { isPluginSender } from "../protocol/plugin-name.ts";
 import { idNumber, NOTE_BREAK, type Task } from "../protocol/task.ts";
 import { type Commit, changesBoard, type Event, type EventOf, isProgress } from "./event.ts";
-import { applyAbandon, applyTurnEnd, applyHandIn, applyTurnStart } from "./evolve-turn.ts";
+import { applyAbandon, applyHandIn, applyTurnEnd, applyTurnStart } from "./evolve-turn.ts";
 import { evolveWork, isWorkEvent } from "./evolve-work.ts";
 import { deliver, markRead, pruneMail } from "./mail.ts";
 import { patched, patchWork } from "./patch.ts";

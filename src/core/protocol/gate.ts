@@ -49,7 +49,8 @@ export function parseGate(name: string): Gate | undefined {
 
 export const parseGates = (names: readonly string[] = []): Gate[] => names.flatMap((name) => parseGate(name) ?? []);
 
-export const checksIn = (gates: Gate[]): string[] => gates.flatMap((gate) => (isJudgedBy(gate, "bot") ? gate.check : []));
+export const checksIn = (gates: Gate[]): string[] =>
+  gates.flatMap((gate) => (isJudgedBy(gate, "bot") ? gate.check : []));
 
 export const reviewerOf = (gate?: Gate): string | undefined => (isJudgedBy(gate, "agent") ? gate.reviewer : undefined);
 
