@@ -8,7 +8,7 @@ const PROSE = ["description", "title", "instructions", "acceptance", "headline"]
 /**
  * Reads a settings file with the `yaml` library. Each value also keeps its raw text, which the lenient reader falls back
  * on where YAML would lose something, or finds another type than the schema expects, as in `test: [ -f a ]`. A file
- * that YAML refuses has only its raw text.
+ * that YAML refuses has only its raw text, and is split into values by the lenient reader.
  */
 export function readYaml(lines: string[], firstLine: number): Written {
   const whole = written(lines, firstLine);
@@ -24,6 +24,14 @@ export function readYaml(lines: string[], firstLine: number): Written {
   // The lenient reader words the error for too many aliases.
   if (reader.aliases > MAX_ALIASES) return whole;
   return Object.assign(whole, { parsed });
+}
+
+/** Gives YAML a second try at one value of a file that it refused, so that one odd line changes the meaning of no other. */
+export function readYamlValue(value: Written, key: string): Written {
+  // Only the lenient reader knows the anchors in the rest of such a file.
+  if (value.parsed || /(?:^|[\s[,])[&*][\w-]/.test(value.raw)) return value;
+  const entries = readYaml([`${JSON.stringify(key)}: ${value.head}`, ...value.rest], value.line).parsed?.entries;
+  return (entries?.length === 1 && entries[0]?.value) || value;
 }
 
 /** Turns the nodes of one document into `Written` values. */

@@ -9,6 +9,7 @@ import { readDuration } from "../text/dates.ts";
 import { cite } from "../text/plain-text.ts";
 import { nearMiss, wayOut } from "../text/suggest.ts";
 import { vocabulary } from "../text/words.ts";
+import { readYamlValue } from "./read-yaml.ts";
 import { type Path, pathKey, pathName } from "./settings-path.ts";
 import { readNumber, settingText, singleItems } from "./settings-scalars.ts";
 
@@ -98,12 +99,13 @@ function named(value: Written, schema: z.core.$ZodType, path: Path, walk: Walk):
 
 function store(
   found: Map<string, unknown>,
-  value: Written,
+  given: Written,
   line: number,
   schema: z.core.$ZodType,
   path: Path,
   walk: Walk,
 ): void {
+  const value = readYamlValue(given, String(path.at(-1)));
   const first = walk.lines.get(pathKey(path));
   if (found.has(String(path.at(-1))))
     throw new Misread(`${pathName(path)} is already set on line ${first}. Keep one.`, line);
@@ -117,7 +119,7 @@ function list(value: Written, element: z.core.$ZodType, path: Path, walk: Walk):
   const items = itemsOf(value)?.filter((item) => !item.isBlank) ?? (isOneMap ? [value] : singleItems(value, path));
   return items.map((item, index) => {
     walk.lines.set(pathKey([...path, index]), item.line);
-    return settingValue(item, element, [...path, index], walk);
+    return settingValue(readYamlValue(item, "item"), element, [...path, index], walk);
   });
 }
 

@@ -72,12 +72,15 @@ test.each([
   ["copy:\n- *.pem #keys\n- !keep.pem", { copy: ["*.pem", "!keep.pem"] }],
   ["checks: {test: x}\ngates: [check: test]", { gates: ["check:test"] }],
   ["checks: {test: x}\ngates:\n- check: test #why", { gates: ["check:test"] }],
+  ["checks:\n  a: [ -f a ] && b\n  c: make all #why", { checks: { a: "[ -f a ] && b", c: "make all" } }],
+  ["copy:\n- @a\n- b c #why", { copy: ["@a", "b c"] }],
+  ["parallel:\u00a02", { parallel: 2 }],
   ["limits: {turns:5}", { limits: { turns: 5 } }],
   ["limits:\n  turns:5\n  tokens:6", { limits: { turns: 5, tokens: 6 } }],
   ["setup: make\n  parallel:2", { setup: "make", parallel: 2 }],
 ])("what YAML would misread is read leniently, and the rest of the file is still YAML: %j", (text, config) => {
   expect(readConfig(text)).toMatchObject(config);
-  if (!("setup" in config)) expect(readConfig(`${text}\ntests:\n- a b #why`).tests).toEqual(["a b"]);
+  expect(readConfig(`${text}\ntests:\n- a b #why`).tests).toEqual(["a b"]);
 });
 
 test.each([
