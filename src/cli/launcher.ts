@@ -6,15 +6,16 @@ import { Script } from "node:vm";
 
 export const cachePath = join(import.meta.dirname, `main-${process.version}-${process.platform}-${process.arch}.v8`);
 
-export function start(): Script {
+/** Each call of `main` carries out the command line in `process.argv`, with modules of its own. */
+export function load(): { script: Script; main(): void } {
   const filename = join(import.meta.dirname, "main.cjs");
   const source = readFileSync(filename, "latin1");
   const script = new Script(source, {
     filename,
     cachedData: existsSync(cachePath) ? readFileSync(cachePath) : undefined,
   });
-  script.runInThisContext()(require, import.meta.dirname);
-  return script;
+  const bundle = script.runInThisContext();
+  return { script, main: () => bundle(require, import.meta.dirname) };
 }
 
-if (require.main === module) start();
+if (require.main === module) load().main();

@@ -7,7 +7,7 @@ const isCache = (name) => name.endsWith(".v8");
 
 test("the build leaves a code cache that this Node accepts", async () => {
   const p = await project();
-  const probe = `process.stderr.write(String(require(${JSON.stringify(ROUNDS)}).start().cachedDataRejected))`;
+  const probe = `process.stderr.write(String(require(${JSON.stringify(ROUNDS)}).load().script.cachedDataRejected))`;
   p.write("probe.cjs", probe);
   expect((await p.exec(process.execPath, ["probe.cjs", "board"])).stderr).toBe("false");
 });

@@ -1,5 +1,5 @@
 // A scratch project with a workspace, driven by `rounds` command lines as a user would drive it. `ok` and `rounds` run a
-// short command in this process, and `start` always starts the built one.
+// command in a pooled process (see command-pool.ts). `start` starts a new one, to signal it or watch its output.
 //
 //   const p = await project({ agents: { alice: script('echo hi > a.txt; rounds send …') }, config: "parallel: 2" });
 //   await p.ok("task", "add", "Greet", "--assignee", "alice");   // throws unless it exits with 0; gives stdout
@@ -10,26 +10,23 @@
 // In a git project the config says `isolate: false`, unless it names `isolate` itself or `inPlace` is false.
 // An agent is its front matter, with its role under `text`. With `model`, Claude Code is on the PATH and talks to it.
 
-import {
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from "node:fs";
+import { execFile } from "node:child_process";
+import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { promisify } from "node:util";
 import { execa } from "execa";
 import { expect, onTestFinished } from "vitest";
 import { parse, stringify } from "yaml";
 import { openWorkspace } from "../../src/store/workspace.ts";
-import { canRunInProcess, runInProcess } from "./in-process.ts";
+import { canUsePool, ROUNDS, runInPool } from "./command-pool.ts";
+import { makeOnce } from "./make-once.ts";
+import { FAST_TMP, scratchFolder } from "./scratch.ts";
 import { scrubbedEnv } from "./scrubbed-env.ts";
 
-export const ROUNDS = join(import.meta.dirname, "../../dist/rounds.cjs");
+export { ROUNDS };
+
+const runFile = promisify(execFile);
 
 const CONFIG = "system-agents/bot/config.yaml";
 
@@ -60,7 +57,8 @@ export async function project({
   inPlace = git,
   ...more
 } = {}) {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), "rounds-")));
+  const maySandbox = /sandbox|codex/i.test(JSON.stringify([config, agents, more]));
+  const folder = scratchFolder("rounds-", maySandbox ? tmpdir() : FAST_TMP);
   const [path, home] = [join(folder, "my project"), join(folder, "home")];
   const env = { ...scrubbedEnv(home, { model, clis: model ? ["claude"] : [], ...more }), ...more.env };
   symlinkSync(ROUNDS, join(home, "bin", "rounds"));
@@ -69,14 +67,15 @@ export async function project({
   onTestFinished(async () => {
     for (const child of started) child.kill();
     await Promise.all(started);
-    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
   });
 
-  const exec = (file, args, options = {}) => {
-    const how = { cwd: path, extendEnv: false, reject: false, all: true, ...options, env: { ...env, ...options.env } };
-    const child = execa(file, args, options.input === undefined ? { stdin: "ignore", ...how } : how);
+  const endWithTest = (child) => {
     started.push(child);
     return child;
+  };
+  const exec = (file, args, options = {}) => {
+    const how = { cwd: path, extendEnv: false, reject: false, all: true, ...options, env: { ...env, ...options.env } };
+    return endWithTest(execa(file, args, options.input === undefined ? { stdin: "ignore", ...how } : how));
   };
   const succeeding = async (child) => {
     const { exitCode, command, all, stdout } = await child;
@@ -99,9 +98,14 @@ export async function project({
       writeFileSync(resolve(path, file), text);
     },
     start: (args, options = {}) => exec(process.execPath, [ROUNDS, ...args], options),
-    rounds: (...args) => (canRunInProcess(args) ? runInProcess(args, { cwd: path, env }) : p.start(args)),
+    rounds: (...args) => (canUsePool(args, env) ? endWithTest(runInPool(args, { cwd: path, env })) : p.start(args)),
     ok: (...args) => succeeding(p.rounds(...args)),
-    git: (...args) => succeeding(exec("git", args)),
+    // `execa` would cost more than most git commands do.
+    async git(...args) {
+      const running = runFile("git", args, { cwd: path, env, maxBuffer: 1e8 });
+      running.child.stdin.end();
+      return (await running).stdout.replace(/\n$/, "");
+    },
     json: async (...args) => JSON.parse(await p.ok(...args, "--json")),
     tasks: async () => (await p.json("board", "--all")).tasks,
     agent(name, { text = `You are ${name}.`, ...fields } = {}) {
@@ -132,8 +136,10 @@ export async function project({
   };
 
   for (const [file, text] of Object.entries(files)) p.write(file, text);
-  if (git) await p.git("init", "-q", "-b", "main");
-  if (init) await p.ok("init");
+  await makeOnce(path, JSON.stringify([git, init, files, !!model, more]), async () => {
+    if (git) await p.git("init", "-q", "-b", "main");
+    if (init) await p.ok("init");
+  });
   for (const [name, fields] of Object.entries(agents)) p.agent(name, fields);
   if (config || (init && inPlace)) p.config(config ?? p.read(CONFIG));
   if (git) {

@@ -1,11 +1,25 @@
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, statfsSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
+import { readOrEmpty } from "../../src/system/files/files.ts";
+
+/** Linux's file system in memory, unless it is small or runs no programs, as in Docker. */
+function memoryFolder() {
+  const mount = readOrEmpty("/proc/mounts")
+    .match(/^\S+ \/dev\/shm .*/gm)
+    ?.at(-1);
+  if (!mount || /\b(noexec|ro)\b/.test(mount)) return undefined;
+  const { bavail, bsize } = statfsSync("/dev/shm");
+  return bavail * bsize > 2 ** 30 ? "/dev/shm" : undefined;
+}
+
+/** Where scratch folders are cheapest. A sandbox has its own `/dev`, so what it must see cannot be here. */
+export const FAST_TMP = memoryFolder() ?? tmpdir();
 
 /** A folder with a space in its path, removed when the test ends. */
-export function scratchFolder(name = "rounds test ") {
-  const path = realpathSync(mkdtempSync(join(tmpdir(), name)));
+export function scratchFolder(name = "rounds test ", parent = tmpdir()) {
+  const path = realpathSync(mkdtempSync(join(parent, name)));
   onTestFinished(() => rmSync(path, { recursive: true, force: true, maxRetries: 5 }));
   return path;
 }

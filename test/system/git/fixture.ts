@@ -8,7 +8,7 @@ import { findRepo } from "../../../src/system/git/repo.ts";
 import { startGoal } from "../../../src/system/git/start-goal.ts";
 import { openWorktree } from "../../../src/system/git/worktree.ts";
 import { runShell } from "../../../src/system/process/supervise.ts";
-import { scratchFolder } from "../../support/scratch.ts";
+import { FAST_TMP, scratchFolder } from "../../support/scratch.ts";
 
 export const GOAL = "rounds/T-001";
 export const LINES = "1\n2\n3\n4\n5\n6\n7\n8\n9\n";
@@ -39,7 +39,7 @@ export function commit(folder, files, message = "Edit") {
 }
 
 export function scratch() {
-  const root = scratchFolder("rounds git é ");
+  const root = scratchFolder("rounds git é ", FAST_TMP);
   vi.stubEnv("HOME", root);
   vi.stubEnv("XDG_CONFIG_HOME", join(root, "config"));
   vi.stubEnv("XDG_STATE_HOME", join(root, "state"));
