@@ -14,6 +14,7 @@ import { execFile } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { execa } from "execa";
 import { expect, onTestFinished } from "vitest";
@@ -40,7 +41,10 @@ export const REPORT = 'rounds send --type task-done --ref "$ROUNDS_TASK" --subje
 export async function until(condition, timeout = 60_000) {
   let value: unknown;
   const holds = async () => {
+    const began = performance.now();
     value = await condition();
+    // A condition that runs a command would otherwise take a whole core from the work that it waits for.
+    if (!value) await sleep(Math.min(4 * (performance.now() - began), 1000));
     return value;
   };
   await expect.poll(holds, { timeout, interval: 25 }).toBeTruthy();
@@ -136,7 +140,7 @@ export async function project({
   };
 
   for (const [file, text] of Object.entries(files)) p.write(file, text);
-  await makeOnce(path, JSON.stringify([git, init, files, !!model, more]), async () => {
+  await makeOnce(path, JSON.stringify([git, init, files, Object.keys(env)]), async () => {
     if (git) await p.git("init", "-q", "-b", "main");
     if (init) await p.ok("init");
   });
