@@ -12,7 +12,7 @@ export const mapping = z.record(text, z.unknown());
 /** A field that is either `true` or left out. */
 export const flag = z.optional(z.literal(true));
 
-export const { optional } = z;
+export const optional = z.optional;
 
 /** One member of a union that is told apart by `kind`. */
 export const variant = <K extends string, S extends z.core.$ZodShape = Record<never, never>>(kind: K, fields?: S) =>
