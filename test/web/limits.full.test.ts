@@ -84,7 +84,7 @@ test("a start is capped and parallel beside an uncommitted file, takes a further
 test("a revision keeps its budget and its place through a question", async () => {
   const p = await project({ git: true, inPlace: false, agents: { alice: script(`date +%N > work.txt; ${REPORT}`) } });
   await p.ok("run", "Work", "--in-place");
-  await p.exec("rm", ["-r", "system-agents/.local", `${p.home}/.local/state/rounds/trust`]);
+  await p.exec("rm", ["-r", p.local("made-here"), `${p.home}/.local/state/rounds/trust`]);
   const { page, press, sees } = await openPage(p, "overview?task=T-001");
   await page.getByLabel("What to change").fill("Again");
   await page.getByLabel("Budget in dollars").fill("1.25");
