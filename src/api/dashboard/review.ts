@@ -18,8 +18,8 @@ export type LandingOffer =
 
 /** A goal's report, with proof, flags and reviews first. The list of files is left out, as the diff has one. */
 export async function reviewOf(workspace: Workspace, id: string) {
-  const report = await goalReport(readView(workspace), await repoOf(workspace), id);
-  const sections = sectionsOf({ ...report, files: undefined });
+  const report = await goalReport(readView(workspace), await repoOf(workspace), id, { listFiles: false });
+  const sections = sectionsOf(report);
   const isStory = ({ about }: (typeof sections)[number]): boolean => about === "story";
   return {
     sections: [...sections.filter((section) => !isStory(section)), ...sections.filter(isStory)],

@@ -56,7 +56,7 @@ export interface GoalReport extends ReportHead {
   /** The user's words, if they say more than the title. */
   asked: string;
   revisions: Revision[];
-  /** Unset if they are not on record, as without git. */
+  /** Unset if they were not asked for or are not on record, as without git. */
   files?: ChangedFile[];
   /** Of the turns on its tasks. */
   spend: Spend;
@@ -70,11 +70,19 @@ export interface GoalReport extends ReportHead {
 }
 
 /** `repo` is unset without git. `ref` is any task of the goal, and by default the latest goal. */
-export async function goalReport(view: View, repo: Repo | undefined, ref?: string): Promise<GoalReport> {
+export async function goalReport(
+  view: View,
+  repo: Repo | undefined,
+  ref?: string,
+  { listFiles = true } = {},
+): Promise<GoalReport> {
   const { workspace } = view;
   const found = goalTasks(workspace, view.state, ref ?? latestGoal(view.state));
   const { state, goal, tasks } = found;
-  const [head, files] = await Promise.all([headOf(workspace, repo, found), changedFiles(workspace, repo, found)]);
+  const [head, files] = await Promise.all([
+    headOf(workspace, repo, found),
+    listFiles ? changedFiles(workspace, repo, found) : undefined,
+  ]);
   const breakdown = tasks
     .map(({ id }) => workOf(state, id).breakdown)
     .reduce<Breakdown>(addBreakdown, { models: {}, points: {} });
