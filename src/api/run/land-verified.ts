@@ -11,7 +11,7 @@ import type { Summary } from "./summary.ts";
 /** What `--land` did with a goal. `head` is its report as it then stands. */
 export type AutoLanding = { head: ReportHead } & (
   | { kind: "landed" }
-  | { kind: "unfinished" | "not-verified" | "nothing" }
+  | { kind: "unfinished" | "not-verified" | "nothing" | "in-place" }
   | { kind: "refused"; reason: string }
 );
 
@@ -23,6 +23,8 @@ export async function landVerified(workspace: Workspace, goal: string): Promise<
   if (head.status !== "done") return { kind: "unfinished", head };
   if (head.where.kind === "landed") return { kind: "landed", head };
   if (head.where.kind === "nowhere") return { kind: "nothing", head };
+  // It may hold an edit of the user's, which is never committed unasked.
+  if (head.where.kind === "in-place" && head.where.uncommitted) return { kind: "in-place", head };
   if (head.proof !== "verified") return { kind: "not-verified", head };
   try {
     const plan = await planLanding(workspace, head.id);
@@ -45,6 +47,8 @@ export function describeLanding(landing: AutoLanding): string {
       return `${id} was not landed: it is not finished.`;
     case "nothing":
       return `${id} was not landed: it has no work that waits.`;
+    case "in-place":
+      return `${id} was not landed: its work is in the project's folder, where only you commit. See it with: rounds land ${id}`;
     case "not-verified":
       return `${id} was not landed: it is ${proof}, and --land takes only verified work. Land it yourself with: rounds land ${id}`;
     case "refused":

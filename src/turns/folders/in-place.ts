@@ -6,7 +6,7 @@ import { changedFiles, keptSnapshot, knownSpans, snapshot } from "../../system/g
 import { unrecordedChange } from "../../system/git/unrecorded.ts";
 import type { Context } from "../context.ts";
 import { INSTEAD_OF_A_SECRET } from "./task-commit.ts";
-import { beginWatch, endWatch } from "./watch-folder.ts";
+import { beginWatch, circumstancesOf } from "./watch-folder.ts";
 import type { Collected, FolderKind } from "./work-folder.ts";
 
 /** The project's own folder. */
@@ -17,7 +17,7 @@ export const inPlace: FolderKind = {
     return { cwd: context.workspace.project, before, since: Date.now() };
   },
   async collect(context, turn, { before = "", since = 0 }, reported) {
-    const collected = await endWatch(context, turn, (known) => changesSince(context, before, known));
+    const collected = await changesSince(context, before, await circumstancesOf(context, turn));
     if (collected.changed) return { ...collected, fault: reported ? await leakFault(context, collected) : undefined };
     const { project, root } = context.workspace;
     const unseen = unrecordedChange(context.repo ?? { top: project, project, workspace: root }, since);

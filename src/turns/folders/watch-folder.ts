@@ -23,12 +23,12 @@ interface Watch {
   run: ProcessIdentity;
 }
 
-const watchPath = (workspace: Workspace, turn: Turn): string => workspace.local("turns", `${turn.id}.watch.json`);
+const watchPath = (workspace: Workspace, turn: string): string => workspace.local("turns", `${turn}.watch.json`);
 
 /** Takes the snapshot that a turn in the project's folder starts from, and notes what tells its edits from the user's. */
 export async function beginWatch(workspace: Workspace, repo: Repo, turn: Turn): Promise<string> {
   const [tree, head] = await Promise.all([keptSnapshot(repo, { forgetIgnored: true }), resolveRef(repo, "HEAD")]);
-  const path = watchPath(workspace, turn);
+  const path = watchPath(workspace, turn.id);
   writeJson(path, { head, tree, run: ownIdentity() } satisfies Watch);
   if (turn.byHand) return tree;
   // A heartbeat: after a crash, the file's mtime shows the latest time at which the agent could have made edits.
@@ -48,21 +48,19 @@ export function hearActivity({ repo, run }: Context, turn: Turn, provider: Provi
 }
 
 export const startingTree = (workspace: Workspace, turn: Turn): string | undefined =>
-  readJson<Watch>(watchPath(workspace, turn))?.tree;
+  readJson<Watch>(watchPath(workspace, turn.id))?.tree;
 
-/** Calls `collect` with what the watch recorded, and then ends the watch. */
-export async function endWatch<T>(
-  { workspace, run: { activities } }: Context,
-  turn: Turn,
-  collect: (known: Circumstances) => Promise<T>,
-): Promise<T> {
-  const path = watchPath(workspace, turn);
+/** What the watch has found out about others' changes. */
+export async function circumstancesOf({ workspace, run: { activities } }: Context, turn: Turn): Promise<Circumstances> {
+  const path = watchPath(workspace, turn.id);
   const watch = readJson<Watch>(path);
   const crashed = watch && !turn.byHand && !isSameProcess(watch.run, ownIdentity());
   const goneAt = crashed ? statSync(path).mtimeMs + HEARTBEAT_MS + WATCHDOG_MS : undefined;
   const isOthers = await activities.get(turn.id)?.close();
   activities.delete(turn.id);
-  const collected = await collect({ head: watch?.head, byHand: !!turn.byHand, goneAt, isOthers });
-  rmSync(path, { force: true });
-  return collected;
+  return { head: watch?.head, byHand: !!turn.byHand, goneAt, isOthers };
 }
+
+/** Call it only once the turn's end is in the journal: until then, a later run may have to collect the turn again. */
+export const endWatch = (workspace: Workspace, turn: string): void =>
+  rmSync(watchPath(workspace, turn), { force: true });

@@ -13,6 +13,7 @@ import { scratch } from "./scratch.ts";
 import { codeFault, documentFault } from "./stage-document.ts";
 import { reviewDiff } from "./task-diff.ts";
 import { isTaskFault } from "./task-fault.ts";
+import { endWatch } from "./watch-folder.ts";
 import { worktree } from "./worktree.ts";
 
 /** A turn's prepared work folder. `before` is its state at the start, in the form that its `FolderKind` compares. */
@@ -138,4 +139,5 @@ function excludeFromHandTurns({ state, workspace }: Context, ended: Turn, tree: 
 /** Deletes the work folder's record. Call it once the turn's end is in the journal. */
 export function forgetFolder(workspace: Workspace, turn: string): void {
   for (const path of [recordPath, oldRecordPath]) rmSync(path(workspace, turn), { force: true });
+  endWatch(workspace, turn);
 }

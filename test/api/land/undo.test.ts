@@ -116,3 +116,19 @@ test("what the user pulls during a turn, or writes after a crash, is not the tas
   await p.ok("undo", "T-001", "--yes");
   expect(["T-001.txt", "pulled.txt", "later.txt"].map((file) => existsSync(p.at(file)))).toEqual([false, true, true]);
 });
+
+test("what the user commits during a turn stays theirs when a stash keeps that turn from ending", async () => {
+  const p = await project({ git: true, agents: { alice: author(`${ADD_FILE}; ${pauseAt("turn")}`) } });
+  await add(p, "Add", "alice");
+  const run = p.start(["run"]);
+  const goOn = await paused(p, "turn");
+  p.write("mine.txt", "");
+  await p.git("add", "mine.txt");
+  await p.git("commit", "-qm", "Mine");
+  await p.git("stash", "-q");
+  goOn();
+  expect((await run).all).toContain("rounds journal");
+  await p.ok("journal", "restore");
+  await p.ok("undo", "T-001", "--yes");
+  expect(["T-001.txt", "mine.txt"].map((file) => existsSync(p.at(file)))).toEqual([false, true]);
+});
