@@ -30,7 +30,7 @@ export interface State {
   updatedInRound: number;
   team: Team;
   /** The goal whose tasks were last made or changed their status. */
-  latestGoal?: string;
+  latestGoal: string | null;
   tasks: Map<string, Task>;
   work: Map<string, Work>;
   /** `<sender>:<key>` to the newest task that the sender gave that key. */
@@ -111,6 +111,7 @@ export function emptyState(): State {
     nextTask: 1,
     nextRequest: 1,
     updatedAt: null,
+    latestGoal: null,
     updatedInRound: 1,
     team: { members: [], checks: [], gates: [], attempts: 3 },
     tasks: new Map(),

@@ -17,4 +17,5 @@ test.each([
   expect((await p.ok("run", ...flags)).includes("T-001 is landed")).toBe(lands);
   expect(existsSync(p.at("T-001.txt"))).toBe(lands);
   expect(await p.ok("run")).not.toContain("landed");
+  expect(await p.json("verify")).toMatchObject({ ok: true, cache: "same" });
 });
