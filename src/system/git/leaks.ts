@@ -7,7 +7,7 @@ import { replaceFile } from "../files/files.ts";
 import { readIn, statsIn } from "../files/untrusted.ts";
 import { keysIn } from "../secrets/key-shapes.ts";
 import { projectVariables } from "../secrets/redact.ts";
-import { secretsIn } from "../secrets/secret-values.ts";
+import { secretsIn, spellings } from "../secrets/secret-values.ts";
 import { PATCH } from "./objects.ts";
 import { fromProject } from "./paths.ts";
 import type { Repo } from "./repo.ts";
@@ -85,7 +85,9 @@ export async function withPlaceholders(repo: Repo, parents: string[], tree: stri
 /** Reads the env files once, and gives the function that finds the secrets in one file's text. */
 function finder(repo: Repo): (file: string, text: string) => Leak[] {
   const values = projectVariables().flatMap(({ file, name, value }) =>
-    secretsIn(name, value, true).map((secret) => ({ secret, source: `${name} of ${relative(repo.project, file)}` })),
+    secretsIn(name, value, true)
+      .flatMap(spellings)
+      .map((secret) => ({ secret, source: `${name} of ${relative(repo.project, file)}` })),
   );
   return (file, text) => {
     const copied = values.filter(({ secret }) => text.includes(secret));

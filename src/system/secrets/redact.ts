@@ -1,6 +1,6 @@
 import { type EnvVariable, findEnvFiles, readEnvFile } from "./env-files.ts";
 import { KEY_SHAPES, PRIVATE_KEY } from "./key-shapes.ts";
-import { isCredentialName, looksRandom, looksSecret, secretsIn } from "./secret-values.ts";
+import { isCredentialName, looksRandom, looksSecret, secretsIn, spellings } from "./secret-values.ts";
 
 export const MASK = "[redacted]";
 
@@ -65,7 +65,8 @@ function guardVariable({ name, value }: EnvVariable): void {
   const secrets = secretsIn(name, value, true);
   // Mask each line of a multi-line secret too, since output is redacted line by line.
   for (const secret of secrets)
-    for (const part of [secret, ...secret.split("\n").filter((line) => looksRandom(line))]) keepSecret(part);
+    for (const part of [...spellings(secret), ...secret.split("\n").filter((line) => looksRandom(line))])
+      keepSecret(part);
   if (secrets.length > 0 || value.length < 4) return;
   if (isCredentialName(name) && !/^(true|false|[/$~].*)$/.test(value))
     for (const quote of ["", '"', "'"]) guarded.inContext.set(`${name}=${quote}${value}`, `${name}=${quote}${MASK}`);

@@ -40,3 +40,13 @@ export function secretsIn(name: string, value: string, inEnvFile = false): strin
     (inEnvFile && !/_(ID|FILE|PATH|DIR|HOST|SHA|VERSION)$/i.test(name) && looksRandom(value, 20));
   return isSecret && looksSecret(value) ? [value] : [];
 }
+
+/** A secret as it is, in a URL, and in Base64, as a manifest or a Basic header has it, at each of the three offsets. */
+export function spellings(secret: string): string[] {
+  const inBase64 = [0, 1, 2].map((offset) => {
+    const bytes = Buffer.from(" ".repeat(offset) + secret);
+    // The characters at either end also depend on the neighbouring bytes.
+    return bytes.toString("base64").slice(Math.ceil((offset * 4) / 3), Math.floor((bytes.length * 4) / 3));
+  });
+  return [...new Set([secret, ifPossible(() => encodeURIComponent(secret)) ?? secret, ...inBase64])];
+}

@@ -1,6 +1,9 @@
 import { expect, test } from "vitest";
+import { refuseLeaks } from "../../../src/system/git/leaks.ts";
+import { guardProject, redact } from "../../../src/system/secrets/redact.ts";
 import { add, author, briefings, FIRST_TIME, statuses } from "../../engine/work.ts";
 import { project } from "../../support/project.ts";
+import { project as gitProject, write } from "../git/fixture.ts";
 
 const [KEY, OLD_KEY] = ["q8Zr2LmX9vKd4TnB7wYc1HsJ6pGf3RaU5eNo", "5eNoq8Zr2LmX9vKd4TnB7wYc1HsJ6pGf3RaU"].map(
   (key) => `ghp_${key}`,
@@ -32,6 +35,15 @@ test("in place its author is told too, and what is then landed is clean", async 
   expect(briefings(p, "alice")[1]).toMatch(/hub\.js: a key that begins with ghp_.*pay\.js: PAY_SECRET of \.env/s);
   await p.ok("land", "--yes");
   expect(await p.git("log", "-p")).not.toMatch(new RegExp(`pay-9f8e7d6c|${KEY}`));
+});
+
+test.each(["", "a", "us"])("a value of .env is found in Base64, after %j", async (before) => {
+  const { repo, top } = await gitProject({ ".gitignore": ".env", ".env": FILES[".env"] });
+  guardProject(top);
+  const encoded = btoa(`${before}pay-9f8e7d6c\n`);
+  write(top, { "secret.yaml": encoded });
+  await expect(refuseLeaks(repo, ["secret.yaml"], "HEAD")).rejects.toThrow("PAY_SECRET of .env");
+  expect(redact(encoded)).toContain("[redacted]");
 });
 
 test("a key that stays in place holds up no task, and is not committed", async () => {
