@@ -1,5 +1,7 @@
 // Bundles `src` into `dist`. The output is CommonJS because Node starts that faster than a module.
 import { chmodSync, mkdirSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { buildPlugins } from "./build-plugins.js";
@@ -72,11 +74,22 @@ const onDemand = {
 
 const product = { ...common, define: { "import.meta.dirname": "__dirname" }, plugins: [onDemand, rawText] };
 
+/** Leaves out the commands that the launcher never starts from this bundle. */
+const onlyCommands = (names) => ({
+  name: "only-commands",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\.\/commands\// }, ({ path }) =>
+      names.includes(basename(path, ".ts")) ? undefined : { path, external: true },
+    );
+  },
+});
+
 /** The launcher compiles this as a bare script, whose value is a function and which has no `import()`. */
-async function buildMain() {
+async function buildCommands(name, ...plugins) {
   const { outputFiles } = await build({
     ...product,
-    entryPoints: { main: "src/cli/main.ts" },
+    entryPoints: { [name]: "src/cli/main.ts" },
+    plugins: [...plugins, ...product.plugins],
     banner: { js: "(function (require, __dirname) {" },
     footer: { js: "})" },
     // Without templates, only regular expressions are left with characters beyond ASCII.
@@ -94,6 +107,17 @@ const inAscii = (code) =>
 
 mkdirSync(dist, { recursive: true });
 removeCodeCaches(dist);
+await build({
+  ...product,
+  entryPoints: {
+    rounds: "src/cli/launcher.ts",
+    watchdog: "src/system/process/watchdog-main.ts",
+    "command-hook": "src/providers/access/command-hook.ts",
+    "protect-hook": "src/providers/access/protect-hook.ts",
+  },
+  banner: { js: "#!/usr/bin/env node" },
+});
+const { EVERYDAY } = createRequire(import.meta.url)("../dist/rounds.cjs");
 await Promise.all([
   buildWeb(common),
   buildQueue(common),
@@ -106,18 +130,9 @@ await Promise.all([
     outdir: undefined,
     outfile: `dist/${chunk(MCP[0])}.cjs`,
   }),
-  buildMain(),
+  buildCommands("main"),
+  buildCommands("everyday", onlyCommands(EVERYDAY)),
   build({ ...common, entryPoints: { "acp-client": "src/providers/acp/client.ts" } }),
-  build({
-    ...product,
-    entryPoints: {
-      rounds: "src/cli/launcher.ts",
-      watchdog: "src/system/process/watchdog-main.ts",
-      "command-hook": "src/providers/access/command-hook.ts",
-      "protect-hook": "src/providers/access/protect-hook.ts",
-    },
-    banner: { js: "#!/usr/bin/env node" },
-  }),
 ]);
 chmodSync(`${dist}/rounds.cjs`, 0o755);
 writeCodeCache();

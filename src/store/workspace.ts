@@ -39,7 +39,7 @@ export function openWorkspace(folder: string): Workspace {
   let found: string | undefined;
   return withLocal(() => {
     // After a `git init`, another process may move `.local`. Resolve it again, so that all processes share one lock.
-    if (!found || found === join(root, IN_WORKSPACE))
+    if (!found || (found === join(root, IN_WORKSPACE) && !existsSync(found)))
       found = localFolder(root, (old) => liveRun(withLocal(() => old)) !== undefined);
     return found;
   });

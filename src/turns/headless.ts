@@ -8,6 +8,7 @@ import { TurnJob } from "./job.ts";
 import { launchFor } from "./launch.ts";
 import type { Begun, TurnStep } from "./lifecycle.ts";
 import { beginTurn, prepareTurn } from "./lifecycle.ts";
+import { Primer } from "./primer.ts";
 import { remoteFor } from "./remote.ts";
 
 type Prepared = Awaited<ReturnType<typeof prepareTurn>>;
@@ -46,6 +47,7 @@ function runAgent(context: Context, job: TurnJob, { folder, prompt }: Prepared):
   if (remote) return remote.converse(job, folder, prompt);
   const { tools } = context.ports;
   const launch = launchFor(workspace, settings, job.turn, folder.cwd, prompt);
-  const primer = context.run.primerOf(job.turn.agent);
+  const primer = context.run.primers.get(job.turn.agent) ?? new Primer();
+  context.run.primers.set(job.turn.agent, primer);
   return converse(context, job, { ...launch, tools: tools && (() => tools(workspace, job.turn)) }, primer);
 }

@@ -1,6 +1,6 @@
 import type { HookEvent } from "../core/protocol/settings/plugin.ts";
 import type { AgentActivity } from "./folders/agent-activity.ts";
-import { Primer } from "./primer.ts";
+import type { Primer } from "./primer.ts";
 
 /** Caches for one run or one command. Nothing here outlives the process. */
 export class RunState {
@@ -10,11 +10,6 @@ export class RunState {
   pluginHooks: { call(event: HookEvent): Promise<boolean> }[] = [];
   /** By the id of a live turn in place. After a crash there is none, and so less is known. */
   readonly activities = new Map<string, AgentActivity>();
-  private readonly primers = new Map<string, Primer>();
-
-  primerOf(agent: string): Primer {
-    const primer = this.primers.get(agent) ?? new Primer();
-    this.primers.set(agent, primer);
-    return primer;
-  }
+  /** By agent. */
+  readonly primers = new Map<string, Primer>();
 }

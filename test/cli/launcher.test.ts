@@ -3,17 +3,17 @@ import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { project, ROUNDS } from "../support/project.ts";
 
-const isCache = (name) => name.endsWith(".v8");
+const isCache = (name) => /^everyday.*\.v8$/.test(name);
 
-test("the build leaves a code cache that this Node accepts", async () => {
+test.each(["main", "everyday"])("the build leaves a code cache of %s that this Node accepts", async (bundle) => {
   const p = await project();
-  const probe = `process.stderr.write(String(require(${JSON.stringify(ROUNDS)}).load().script.cachedDataRejected))`;
+  const probe = `process.stderr.write(String(require(${JSON.stringify(ROUNDS)}).load("${bundle}").script.cachedDataRejected))`;
   p.write("probe.cjs", probe);
   expect((await p.exec(process.execPath, ["probe.cjs", "board"])).stderr).toBe("false");
 });
 
 test.each([
-  ["another Node's", (cache) => renameSync(cache, join(dirname(cache), "main-v0.0.0-linux-x64.v8")), []],
+  ["another Node's", (cache) => renameSync(cache, join(dirname(cache), "everyday-v0.0.0-linux-x64.v8")), []],
   ["not code", (cache) => writeFileSync(cache, "nonsense"), []],
   ["made under other flags", () => {}, ["--max-old-space-size=200"]],
 ])("rounds runs, and writes nothing beside itself, when the cache is %s", async (_, spoil, flags) => {
