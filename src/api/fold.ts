@@ -8,10 +8,10 @@ import { askRun } from "../store/lock/control.ts";
 import type { Holder } from "../store/lock/lock.ts";
 import { loadSettings } from "../store/settings.ts";
 import type { Workspace } from "../store/workspace.ts";
-import type { Repo } from "../system/git/repo.ts";
 import { Context, contextOnDisk } from "../turns/context.ts";
 import type { RunEvent } from "../turns/run-event.ts";
 import { describeEdit } from "./journal/board-edit.ts";
+import { repoOf } from "./repo.ts";
 
 /** `run` is the live run, which has the lock and does the folding. */
 export type Folded =
@@ -93,6 +93,3 @@ export const heldBy = ({ kind, pid }: Holder): Failure =>
       ? `A run is live (process ${pid}). End it first with: rounds stop`
       : `Another rounds command (process ${pid}) has held this workspace for a minute. End it, and try again.`,
   );
-
-export const repoOf = async ({ project, root }: Workspace): Promise<Repo | undefined> =>
-  (await import("../system/git/repo.ts")).findRepo(project, root);

@@ -9,12 +9,13 @@ import { isAncestor, type Repo, resolveRef } from "../system/git/repo.ts";
 import { retireBranch } from "../system/git/worktree.ts";
 import { keptSession, storeSession } from "../turns/sessions.ts";
 import { theUser } from "./caller.ts";
-import { fold, heldBy, repoOf } from "./fold.ts";
+import { fold, heldBy } from "./fold.ts";
 import { othersCommits } from "./github/branch.ts";
 import { isUnderWay, readPullRecord } from "./github/record.ts";
 import { act } from "./messages/act.ts";
 import type { Fields } from "./messages/send.ts";
 import { paragraphs } from "./plans/plan.ts";
+import { repoOf } from "./repo.ts";
 import { type GoalTasks, goalTasks } from "./report/goal-tasks.ts";
 import { isInHead, type Whereabouts, whereabouts } from "./report/whereabouts.ts";
 

@@ -4,7 +4,6 @@ import { isTaskId, type Task } from "../../core/protocol/task.ts";
 import { goalName } from "../../core/schedule/place.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { unlandedGoals } from "../../system/git/land-goal.ts";
-import { repoOf } from "../fold.ts";
 import { isUnderWay, readPullRecord } from "../github/record.ts";
 import { findGitHubRepo } from "../github/repository.ts";
 import { baseFor, wantPullRequest } from "../github/request.ts";
@@ -12,6 +11,7 @@ import { commitPlanned, planCommit } from "../land/in-place.ts";
 import { type LandingPlan, land, planLanding } from "../land/land.ts";
 import { needRepo } from "../land/preconditions.ts";
 import { withTask } from "../queries/tasks.ts";
+import { repoOf } from "../repo.ts";
 
 /** `goal` is unset for the branch of the tasks that have none. */
 export interface WaitingWork {

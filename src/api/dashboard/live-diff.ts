@@ -7,7 +7,7 @@ import { worktreesFolder } from "../../system/git/places.ts";
 import { snapshot, spansDiff } from "../../system/git/snapshot.ts";
 import { redact } from "../../system/secrets/redact.ts";
 import { startingTree } from "../../turns/folders/watch-folder.ts";
-import { repoOf } from "../fold.ts";
+import { repoOf } from "../repo.ts";
 import { readLive } from "../run/live.ts";
 import { type Diff, diffFiles } from "./diff-files.ts";
 

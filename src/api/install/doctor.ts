@@ -6,7 +6,7 @@ import { loadState } from "../../store/journal/history.ts";
 import { checkMirror } from "../../store/journal/mirror.ts";
 import { loadSettings } from "../../store/settings.ts";
 import { findWorkspace, NoWorkspace } from "../../store/workspace.ts";
-import { repoOf } from "../fold.ts";
+import { repoOf } from "../repo.ts";
 import { looseRoleNotes } from "../team/loose-roles.ts";
 import { firstRunFindings } from "./first-run-findings.ts";
 import { providerFindings } from "./provider-findings.ts";

@@ -5,8 +5,8 @@ import { readRef } from "../../core/protocol/values.ts";
 import { goalBranch, goalName, SHARED_GOAL } from "../../core/schedule/place.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import type { Repo } from "../../system/git/repo.ts";
-import { repoOf } from "../fold.ts";
 import { withTask } from "../queries/tasks.ts";
+import { repoOf } from "../repo.ts";
 
 /** Naming a task selects the goal that it belongs to. */
 export function namedGoal(workspace: Workspace, current: State, ref: string): string {

@@ -21,8 +21,9 @@ import { removeScratch } from "../../turns/folders/scratch.ts";
 import { landedCommits, spanOfLanding } from "../../turns/folders/task-diff.ts";
 import { recover } from "../../turns/recover.ts";
 import { theUser } from "../caller.ts";
-import { openContext, repoOf } from "../fold.ts";
+import { openContext } from "../fold.ts";
 import { listTasks, withTask } from "../queries/tasks.ts";
+import { repoOf } from "../repo.ts";
 
 export interface Undone {
   task: Task;

@@ -9,7 +9,7 @@ import { loadSettings } from "../../store/settings.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { shellEnvironment } from "../../system/secrets/environment.ts";
 import { theUser } from "../caller.ts";
-import { repoOf } from "../fold.ts";
+import { repoOf } from "../repo.ts";
 
 export interface CommandRequest {
   plugin: string;

@@ -17,7 +17,7 @@ import { readRef } from "../../core/protocol/values.ts";
 import { commitsAbout } from "../../store/journal/journal-index.ts";
 import { acrossRound } from "../../store/journal/past-rounds.ts";
 import type { Workspace } from "../../store/workspace.ts";
-import { repoOf } from "../fold.ts";
+import { repoOf } from "../repo.ts";
 
 export interface TaskDetail {
   task: Record<string, unknown>;

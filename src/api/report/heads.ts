@@ -3,9 +3,8 @@ import { idNumber, isTaskId } from "../../core/protocol/task.ts";
 import { goalName } from "../../core/schedule/place.ts";
 import type { View } from "../../store/view.ts";
 import { hasBranches } from "../../system/git/branches.ts";
-import { unlandedGoals } from "../../system/git/land-goal.ts";
-import { repoOf } from "../fold.ts";
-import { type ReportHead, reportHead } from "./report.ts";
+import { repoOf } from "../repo.ts";
+import type { ReportHead } from "./report.ts";
 
 const HEADS_SHOWN = 3;
 
@@ -22,6 +21,11 @@ export async function results(view: Pick<View, "workspace" | "state">): Promise<
   const open = openTasks(state).flatMap(({ id }) => (workOf(state, id).root === id ? [id] : []));
   const hasWork = [...state.work.values()].some(({ changed }) => changed) || !!state.archived;
   const repo = hasWork ? await repoOf(workspace) : undefined;
+  if (!repo && !state.latestGoal && open.length === 0) return { goals: [], branches: [] };
+  const [{ unlandedGoals }, { reportHead }] = await Promise.all([
+    import("../../system/git/land-goal.ts"),
+    import("./report.ts"),
+  ]);
   const waiting = repo && hasBranches(repo) ? await unlandedGoals(repo) : [];
   const unlanded = waiting.map(goalName).filter((id) => isTaskId(id) && state.tasks.has(id));
   const roots = [state.latestGoal ?? [], unlanded.sort((a, b) => idNumber(b) - idNumber(a)), open].flat();

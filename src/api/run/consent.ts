@@ -6,9 +6,9 @@ import { powersOf, untrustedPowers } from "../../engine/start/trust.ts";
 import type { Settings } from "../../store/settings.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import type { Context } from "../../turns/context.ts";
-import { repoOf } from "../fold.ts";
 import { IGNORE_FILE_NAMES } from "../install/lint-exemptions.ts";
 import { readManifest } from "../install/manifest.ts";
+import { repoOf } from "../repo.ts";
 import { allow } from "../team/allow.ts";
 import type { RunObserver, RunRequest } from "./run.ts";
 

@@ -3,8 +3,8 @@ import { isFinished } from "../../core/protocol/task.ts";
 import { loadState } from "../../store/journal/history.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { readJson, writeJson } from "../../system/files/files.ts";
-import { repoOf } from "../fold.ts";
 import { land, planLanding } from "../land/land.ts";
+import { repoOf } from "../repo.ts";
 import { type ReportHead, reportHead } from "../report/report.ts";
 import type { Summary } from "./summary.ts";
 

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { repoOf } from "../../api/fold.ts";
+import { repoOf } from "../../api/repo.ts";
 import { reportMarkdown } from "../../api/report/markdown.ts";
 import { goalReport, reportDiff } from "../../api/report/report.ts";
 import { readView } from "../../store/view.ts";

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { repoOf } from "../../api/fold.ts";
+import { repoOf } from "../../api/repo.ts";
 import type { Goal } from "../../api/run/goal.ts";
 import { describeLanding, landVerified } from "../../api/run/land-verified.ts";
 import { readLive } from "../../api/run/live.ts";

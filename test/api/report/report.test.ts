@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { repoOf } from "../../../src/api/fold.ts";
+import { repoOf } from "../../../src/api/repo.ts";
 import { goalReport, reportDiff } from "../../../src/api/report/report.ts";
 import { readView } from "../../../src/store/view.ts";
 import { openWorkspace } from "../../../src/store/workspace.ts";
