@@ -1,4 +1,4 @@
-import { Ajv, type ErrorObject, type ValidateFunction } from "ajv";
+import { Ajv, type ErrorObject, type Options, type ValidateFunction } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 
 import { oneLine } from "../protocol/text/plain-text.ts";
@@ -42,10 +42,25 @@ function demandOf({ keyword, message, params, schema }: ErrorObject, explained: 
   return `${message}${detail === undefined ? "" : ` (${JSON.stringify(detail)})`}`;
 }
 
+const OPTIONS = { allErrors: true, verbose: true, strict: false, logger: false } as const;
+
+/** An instance compiles its dialect's meta-schema to check a schema, which is slow. So one is kept for that alone. */
+function dialect(create: (options: Options) => Ajv): (schema: Schema) => ValidateFunction {
+  let checker: Ajv | undefined;
+  return (schema) => {
+    checker ??= create(OPTIONS);
+    checker.validateSchema(schema, true);
+    // A new instance, so that one task's `$id` means nothing to another's schema.
+    return create({ ...OPTIONS, validateSchema: false }).compile(schema);
+  };
+}
+
+const compileDraft = dialect((options) => new Ajv(options));
+const compile2020 = dialect((options) => new Ajv2020(options));
+
 function compile({ $schema, $async: _async, ...schema }: Schema): ValidateFunction | string {
-  const Dialect = /draft-0\d/.test(String($schema)) ? Ajv : Ajv2020;
   try {
-    return new Dialect({ allErrors: true, verbose: true, strict: false, logger: false }).compile(schema);
+    return /draft-0\d/.test(String($schema)) ? compileDraft(schema) : compile2020(schema);
   } catch (error) {
     return `result_schema is not a JSON Schema: ${(error as Error).message}`;
   }

@@ -22,3 +22,10 @@ test.each([
 test.each([{ type: "text" }, { $ref: "other.json" }, { pattern: "(" }])("%j is no schema", (schema) => {
   expect(schemaFault(schema)).toMatch(/not a JSON Schema/);
 });
+
+test("two schemas with one $id are told apart, and neither can refer to the other", () => {
+  const $id = "https://example.test/result";
+  expect(resultFault({ $id, type: "string" }, "a")).toBeUndefined();
+  expect(resultFault({ $id, type: "integer" }, "a")).toMatch(/must be integer/);
+  expect(schemaFault({ $ref: $id })).toMatch(/not a JSON Schema/);
+});
