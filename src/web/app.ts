@@ -38,7 +38,11 @@ export function appFor(workspace: Workspace, access: Access): Hono {
 
   const limit = bodyLimit({
     maxSize: MAX_UPLOAD_MB * 2 ** 20,
-    onError: (c) => c.text(`Nothing was posted. A message and its files may be ${MAX_UPLOAD_MB} MB at most.`, 413),
+    async onError(c) {
+      // A client that is still sending when the connection closes sees a network error, and not this text.
+      await c.req.raw.body?.pipeTo(new WritableStream()).catch(() => {});
+      return c.text(`Nothing was posted. A message and its files may be ${MAX_UPLOAD_MB} MB at most.`, 413);
+    },
   });
   for (const [name, action] of Object.entries(actionsOn(workspace)))
     app.post(`/api/${name}`, limit, async (c) => {
