@@ -1,16 +1,16 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
+import { SlowFirst } from "./test/support/slow-first.ts";
 
-// The cost of starting a process grows with the heap of the worker that starts it.
-const execArgv = ["--max-semi-space-size=4", "--single-threaded-gc"];
 // No test mocks a module, so the files of one worker can share what it has loaded.
-const shared = { testTimeout: 120_000, hookTimeout: 120_000, isolate: false, execArgv };
+const shared = { testTimeout: 120_000, hookTimeout: 120_000, isolate: false };
 
 export default defineConfig({
   test: {
-    globalSetup: "test/support/build.ts",
-    // Tests spend much of their time waiting for processes and the disk.
-    maxWorkers: availableParallelism() + 1,
+    globalSetup: ["test/support/build.ts", "test/support/codex-placeholders.ts"],
+    // Tests spend much of their time waiting for processes and timeouts.
+    maxWorkers: availableParallelism() + 2,
+    sequence: { sequencer: SlowFirst },
     projects: [
       {
         test: {

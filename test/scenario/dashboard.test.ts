@@ -16,7 +16,7 @@ const BOARD = [
   { id: "T-002", title: "Stats API", created_by: "alice", assignee: "bob", status: "done" },
 ];
 
-test("two Claude Code agents build a dashboard in two rounds,  within 8 requests", async () => {
+test("two Claude Code agents build a dashboard in two rounds, within 8 requests, run or stepped", async () => {
   const { p, model } = await team();
   const output = await p.ok("run");
 
@@ -45,11 +45,8 @@ test("two Claude Code agents build a dashboard in two rounds,  within 8 requests
   const requests = model.requests.length;
   expect(await p.ok("run")).toContain("Nothing to do");
   expect(model.requests).toHaveLength(requests);
-});
 
-test("stepped by hand, it gives the same board", async () => {
-  const [ran, stepped] = [await team(), await team()];
-  await ran.p.ok("run");
+  const stepped = await team();
   const said = [];
   for (let n = 0; n < 10; n++) said.push((await stepped.p.ok("step")).split("\n").at(-1));
 
@@ -60,8 +57,8 @@ test("stepped by hand, it gives the same board", async () => {
     "Next: round 1, phase 5 (bot).",
     "Next: round 2, phase 1 (bot).",
   ]);
-  expect(await stepped.p.tasks()).toEqual(await ran.p.tasks());
-  expect(stepped.model.requests).toHaveLength(ran.model.requests.length);
+  expect(await stepped.p.tasks()).toEqual(await p.tasks());
+  expect(stepped.model.requests).toHaveLength(requests);
 });
 
 test("played by manual agents through the commands, it gives the same board, and each round's can be seen", async () => {

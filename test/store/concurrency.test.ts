@@ -36,9 +36,9 @@ test("20 processes that send 50 messages each while two bots fold make 1,000 tas
 
 test("commands that add a task at the same time are each told their own id", async () => {
   const p = await project();
-  const added = await Promise.all(range(10).map((n) => p.json("task", "add", `Task ${n}`)));
+  const added = await Promise.all(range(10).map((n) => p.start(["task", "add", `Task ${n}`, "--json"])));
   const titles = new Map((await p.tasks()).map(({ id, title }) => [id, title]));
-  expect(added.map(({ id }) => titles.get(id))).toEqual(range(10).map((n) => `Task ${n}`));
+  expect(added.map(({ stdout }) => titles.get(JSON.parse(stdout).id))).toEqual(range(10).map((n) => `Task ${n}`));
 });
 
 test("the lock admits one process at a time, though half of them die holding it", async () => {

@@ -1,7 +1,7 @@
 // A scripted agent. It looks its turn up in a play: `{"<start of the task's title>": {"<agent or work>": [step, …]}}`.
 // Each turn on that title takes the next step, and the last step repeats. With no step it reports done, or approves.
-import { execFileSync } from "node:child_process";
 import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { dirname } from "node:path";
 
 const { ROUNDS_AGENT: agent, ROUNDS_TASK: task } = process.env;
@@ -18,15 +18,17 @@ const step = steps[earlier.filter((turn) => turn.title === title && turn.part ==
 const files = readdirSync(".", { recursive: true }).filter((file) => !/^(\.|system-agents)/.test(file));
 appendFileSync(logFile, `${JSON.stringify({ agent, task, title, part, briefing, files })}\n`);
 
+/** Becomes `rounds send`, which saves starting Node again. */
 function send({ type, ref = task, body = "", ...fields }) {
   const text = (value) => (typeof value === "string" ? value : JSON.stringify(value));
   const set = Object.entries(fields).flatMap(([key, value]) => ["--set", `${key}=${text(value)}`]);
-  execFileSync("rounds", ["send", "--type", type, "--ref", ref, "--subject", title, "--body", body, ...set], {
-    encoding: "utf8",
-  });
+  process.argv.splice(2, 2, "send", "--type", type, "--ref", ref, "--subject", title, "--body", body, ...set);
+  createRequire(import.meta.url)("../../dist/rounds.cjs")
+    .load()
+    .main();
 }
 
-const { write = {}, crash, hang, meet, messages, changes, ...report } = step;
+const { write = {}, crash, hang, meet, message, changes, ...report } = step;
 for (const [path, text] of Object.entries(write)) {
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, text);
@@ -38,6 +40,6 @@ for (let tries = 0; meet && !readFileSync(logFile, "utf8").includes(`"title":"${
 }
 if (hang) await new Promise((go) => setTimeout(go, 120_000));
 if (crash) process.exit(1);
-if (messages) messages.forEach(send);
+if (message) send(message);
 else if (part === "work") send({ type: "task-done", body: `Did: ${title}`, ...report });
 else if (task) send({ type: "task-review", verdict: changes ? "changes" : "approve", body: changes });

@@ -13,7 +13,7 @@ test("dev-team runs to its end, with a rejection at each gate and verdict, and d
       "Write the tests": { work: [{ write: { "test.sh": "grep -q hello src/greet.sh\n" }, meet: "Write the code" }] },
       "Bring the code": { work: [{}, { write: { "src/greet.sh": "echo hello\n" } }], reviewer: REJECT_ONCE("Untidy") },
       "Judge it": { work: [verdict(false, "The user asked for a greeting"), verdict(true)] },
-      plan: { architect: [{ messages: [ADVICE] }] },
+      plan: { architect: [{ message: ADVICE }] },
       "Document it": { work: [{ write: { "README.md": "Run dist/greet.sh" } }] },
       "Set the novices' tasks": { work: [{ result: { trials } }] },
       "Try: Shout": { work: [verdict(false, "No page says how"), verdict(true)] },

@@ -1,21 +1,21 @@
+// The dashboard scenario, killed at each step. Its cases are in several files, which run side by side.
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { STUBBORN, team } from "../engine/team.ts";
 import { ROUNDS, until } from "../support/project.ts";
-import { hang, shell } from "../support/scripted-model.ts";
+import { shell } from "../support/scripted-model.ts";
 import { ASK, dashboardScript, TEAM, TURNS } from "./dashboard.ts";
 
 const KILLER = join(import.meta.dirname, "kill-after-commit.cjs");
-const REQUESTS = 7;
 /** More than the scenario has. The last of them kill nothing. */
 const COMMITS = 24;
 
 const agents = Object.fromEntries(Object.entries(TEAM).map(([name, role]) => [name, { ...role, allow: ["Bash"] }]));
-const upTo = (count) => Array.from({ length: count }, (_, n) => n + 1);
+export const upTo = (count) => Array.from({ length: count }, (_, n) => n + 1);
 
 /** The scenario. Each file is written by a shell that leaves a stubborn grandchild behind. */
-async function dashboard(meddle = () => undefined) {
+export async function dashboard(meddle = () => undefined) {
   const p = await team({
     agents,
     tasks: [],
@@ -30,9 +30,9 @@ async function dashboard(meddle = () => undefined) {
   return p;
 }
 
-const loseSessions = (p) => rmSync(join(p.home, ".claude", "projects"), { recursive: true, force: true });
+export const loseSessions = (p) => rmSync(join(p.home, ".claude", "projects"), { recursive: true, force: true });
 
-async function expectSameEnd(p) {
+export async function expectSameEnd(p) {
   await until(() => p.processes().length === 0);
   await p.ok("run");
   const tasks = await p.tasks();
@@ -53,34 +53,12 @@ async function expectSameEnd(p) {
   expect(p.processes()).toEqual([]);
 }
 
-test.each(upTo(COMMITS))("killed straight after commit %i is in the journal", async (n) => {
-  const p = await dashboard();
-  const { signal } = await p.exec(process.execPath, ["--require", KILLER, ROUNDS, "run"], { env: { KILL_AFTER: n } });
-  if (n === 1 || n === COMMITS) expect(signal).toBe(n === 1 ? "SIGKILL" : undefined);
-  if (n % 2 === 0) loseSessions(p);
-  await expectSameEnd(p);
-});
-
-test.each(
-  upTo(REQUESTS).flatMap((n) => [
-    [n, "unanswered"],
-    [n, "answered"],
-  ]),
-)("killed in model request %i, which is %s", async (n, how) => {
-  const p = await dashboard(({ model }) => {
-    if (model.requests.length !== n) return undefined;
-    run.kill("SIGKILL");
-    return how === "unanswered" ? hang() : undefined;
+export function killAfterCommits(selects) {
+  test.each(upTo(COMMITS).filter(selects))("killed straight after commit %i is in the journal", async (n) => {
+    const p = await dashboard();
+    const { signal } = await p.exec(process.execPath, ["--require", KILLER, ROUNDS, "run"], { env: { KILL_AFTER: n } });
+    if (n === 1 || n === COMMITS) expect(signal).toBe(n === 1 ? "SIGKILL" : undefined);
+    if (n % 2 === 0) loseSessions(p);
+    await expectSameEnd(p);
   });
-  const run = p.start(["run"]);
-  expect((await run).signal).toBe("SIGKILL");
-  await expectSameEnd(p);
-});
-
-test("every session is deleted half way", async () => {
-  const p = await dashboard();
-  await p.ok("run", "--rounds", "1");
-  loseSessions(p);
-  await expectSameEnd(p);
-  expect(p.model.requests.at(-1).briefing).toContain("could not be resumed");
-});
+}
