@@ -48,7 +48,9 @@ export class Primer {
     // After a task that outlasted the cache, the next probably will too.
     const warm = this.usedAt === undefined || isCached(this.primed?.session, this.usedAt);
     this.usedAt = Date.now();
-    const key = digest(JSON.stringify([role, instructions, cwd, sandbox, permissions, access]));
+    // The machine's sockets come and go, as when a browser starts. Each launch still hides the current ones.
+    const policy = sandbox && { ...sandbox, sockets: undefined };
+    const key = digest(JSON.stringify([role, instructions, cwd, policy, permissions, access]));
     if (!warm || this.primed?.key !== key || this.primed.bytes > MAX_FILE_BYTES) this.primed = undefined;
 
     if (!this.primed && warm && !this.failed && tasksAhead(state, turn) >= TASKS_AHEAD) {

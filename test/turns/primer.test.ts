@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { project } from "../support/project.ts";
 import { endTurn, say, scriptedModel, shell } from "../support/scripted-model.ts";
+import { serve } from "../system/sandbox/support.ts";
 
 const report = (ref) => endTurn({ summary: "Done", messages: [{ type: "task-done", ref, subject: "Done" }] });
 
@@ -42,6 +43,14 @@ test("each task of a long list starts from the same cached prefix, and sees no o
   expect(ended.end.spend.tokens).toBe(2 * next.end.spend.tokens);
   // The reminder resumes this task's branch of the session.
   expect(rest.filter(({ raw }) => raw.includes("mark-3")).map(({ task }) => task)).toEqual(["T-003", "T-003"]);
+});
+
+test("a socket that another program opens meanwhile costs no second primer", async () => {
+  const { requests } = await runTasks(5, async ({ task }, p) => {
+    if (task === "T-001") await serve("", join(p.home, "browser.sock"));
+    return report(task);
+  });
+  expect(requests.filter(({ task }) => !task)).toHaveLength(1);
 });
 
 test("a primer that is lost costs the task nothing", async () => {
