@@ -48,22 +48,28 @@ export const describeRun = ({ tree, startedAt, durationMs, cached }: CheckRecord
   `Ran on tree ${tree.slice(0, 10)} at ${formatTime(startedAt)}, for ${formatDuration(durationMs)}${cached ? " (an earlier run on the same files)" : ""}.`;
 
 /** A sentence for each extra run that was made. */
-export const describeExtraRuns = ({ oldTests, newTests }: CheckRecord): string[] => [
-  ...(oldTests ? [describeOldTests(oldTests)] : []),
-  ...(newTests ? [describeNewTests(newTests)] : []),
-];
+export function describeExtraRuns({ outcome, oldTests, newTests }: CheckRecord): string[] {
+  // On a red suite, `passed` means only "no further failure". The runner may have crashed before any test ran.
+  const isRed = outcome === "still-failing" || outcome === "failed";
+  return [
+    ...(oldTests ? [describeOldTests(oldTests, isRed)] : []),
+    ...(newTests ? [describeNewTests(newTests, isRed)] : []),
+  ];
+}
 
-function describeOldTests({ outcome, failures, files }: ExtraRun): string {
+function describeOldTests({ outcome, failures, files }: ExtraRun, isRed: boolean): string {
   if (outcome === "not-run") return "The old tests could not be run against the new code.";
-  if (outcome === "passed") return "The old tests pass against the new code.";
+  if (outcome === "passed")
+    return isRed ? "The old tests add no failure against the new code." : "The old tests pass against the new code.";
   return failures.total > 0
     ? `Old tests that fail against the new code: ${listNames(failures)}.`
     : `The check fails against the new code with these files as they were: ${listNames(files)}.`;
 }
 
-function describeNewTests({ outcome, failures }: ExtraRun): string {
+function describeNewTests({ outcome, failures }: ExtraRun, isRed: boolean): string {
   if (outcome === "not-run") return "The new tests could not be run against the old code.";
-  if (outcome === "passed") return "No test fails without this change.";
+  if (outcome === "passed")
+    return isRed ? "The new tests add no failure without this change." : "No test fails without this change.";
   return failures.total > 0
     ? `Without this change, ${counted(failures.total, "test")} would fail: ${listNames(failures)}.`
     : "The new tests fail without this change.";
