@@ -139,16 +139,22 @@ async function headOf(workspace: Workspace, repo: Repo | undefined, found: GoalT
     // No flags until it is done, as a reviewer may still accept the change.
     flags: status === "done" ? flagsOf(evidence) : [],
     accepted: acceptedChanges(evidence),
-    concerns: [
+    concerns: withoutRepeats([
       ...kept.flatMap((task) => concernsOn(task, evidenceOf(state, task.id))),
       ...earlierConcerns(goal, workOf(state, id).revisions),
-    ],
-    decisions: kept.flatMap(({ id, assignee }) =>
-      (workOf(state, id).decisions ?? []).map((text) => ({ task: id, by: assignee, text })),
+    ]),
+    decisions: withoutRepeats(
+      kept.flatMap(({ id, assignee }) =>
+        (workOf(state, id).decisions ?? []).map((text) => ({ task: id, by: assignee, text })),
+      ),
     ),
     next: nextSteps(goal, where, !!run && run.pid !== process.pid),
   };
 }
+
+/** An agent may say the same on every task of a plan, which would crowd out the other remarks. */
+const withoutRepeats = (remarks: Remark[]): Remark[] =>
+  remarks.filter(({ by, text }, n) => remarks.findIndex((other) => other.by === by && other.text === text) === n);
 
 function concernsOn({ id, assignee, concerns }: Task, { verdicts, report }: Evidence): Remark[] {
   const reviewers = verdicts.flatMap(({ by, concerns: text, report: judged }) =>

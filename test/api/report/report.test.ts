@@ -28,10 +28,13 @@ test("the end of a run, status and report tell what a plan gave, and follow it u
   expect(await look(p, "T-003")).toMatchObject({
     id: "T-001",
     where: { kind: "branch", branch: "rounds/T-001" },
+    // All three tasks said the same.
+    concerns: [{ task: "T-001", text: "Slow on big data" }],
+    decisions: [{ task: "T-001", text: "Bars, not lines" }],
     diff: expect.stringMatching(/^diff --git(?!.*diff --git).*\+T-002\n\+T-003\n\+T-001\n$/s),
   });
 
-  await p.ok("land", "--yes");
+  expect(await p.ok("land", "--yes")).toMatch(/T-00\d, T-00\d, T-00\d have concerns: Slow on big data/);
   expect(await look(p)).toMatchObject({
     where: { kind: "landed" },
     files: [{ path: "chart.txt", added: 3, removed: 0 }],
