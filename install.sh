@@ -177,7 +177,7 @@ main() {
   if [ -n "$init" ]; then
     set_up_workspace
   else
-    echo "No workspace was made${plugins:+ and no plugin added}. In your project, run: rounds init"
+    echo "No workspace was made${plugins:+ and no plugin added}. In your project, run: rounds run \"your goal\""
   fi
   [ "$(command -v rounds || true)" = "$rounds" ] ||
     printf "\nPut the command on your PATH, with this line in your shell's profile:\n  export PATH=%q:\"\$PATH\"\n" "$prefix/bin"

@@ -59,6 +59,8 @@ export interface StartPlan {
   place: { kind: "branch"; from?: string } | { kind: "in-place"; inGit: boolean };
   /** Uncommitted files that a new branch would lack. */
   changes: string[];
+  /** The one of them that the goal is read from. */
+  goalFile?: string;
   sandbox: SandboxSupport | { kind: "off" };
   limits: Limits;
   parallel: number;
@@ -110,6 +112,7 @@ export async function planStart(workspace: Workspace, request: RunRequest, goal:
     ? (request.isolate ?? config.isolate) !== false
     : isolates(await planRun({ settings: { config }, state, repo }, request));
   const checkout = isolated && repo ? await checkoutOf(repo, config) : undefined;
+  const changes = usersChanges(root, checkout?.files ?? []);
   const { checks, setup, copy, goal_gates, unset } = config;
   return {
     ...{ root, newWorkspace, gitStep, team, proposed },
@@ -117,7 +120,8 @@ export async function planStart(workspace: Workspace, request: RunRequest, goal:
     unreadable: found?.unreadable ?? [],
     config: { checks, setup, copy, goal_gates, unset },
     place: isolated ? { kind: "branch", from: checkout?.branch } : { kind: "in-place", inGit: !!(repo || gitStep) },
-    changes: usersChanges(root, checkout?.files ?? []),
+    changes,
+    goalFile: changes.find((file) => join(project, file) === goal.file?.path),
     sandbox: wantsSandbox(config) ? sandboxSupport() : { kind: "off" },
     limits: limitsOf(config, request),
     parallel: parallelOf(config, state, request),

@@ -25,7 +25,11 @@ export function startRows(plan: StartPlan, choices: StartChoices): { label: stri
     ["Git", plan.gitStep && `${plan.gitStep === "init" ? "git init, and an" : "An"} empty first commit`],
     ["Team", teamText(plan, choices.team), plan.team.kind === "new" && plan.parallel > 1 && ONE_AT_A_TIME],
     ["Work", placeText(plan)],
-    ["Uncommitted", plan.changes.length > 0 && changesText(plan, choices.changes)],
+    [
+      "Uncommitted",
+      plan.changes.length > 0 && changesText(plan, choices.changes),
+      plan.goalFile && `The goal is read from ${plan.goalFile} either way`,
+    ],
     ["Setup", (isolated || !!proposed.setup) && config.setup],
     [
       "Copied",

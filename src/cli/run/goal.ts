@@ -1,8 +1,10 @@
+import { existsSync } from "node:fs";
 import { type Command, Option } from "commander";
 import { readGoalFile } from "../../api/plans/goal-file.ts";
 import type { Goal } from "../../api/run/goal.ts";
 import { EXIT, Failure } from "../../core/protocol/failure.ts";
 import { cite } from "../../core/protocol/text/plain-text.ts";
+import { shellWords } from "../../core/protocol/text/shell-words.ts";
 import { collect } from "../options.ts";
 
 export interface GoalFlags {
@@ -42,10 +44,20 @@ export function readGoal(words: string[], flags: GoalFlags): Goal | undefined {
   if (file !== undefined) return { text: words.join(" "), file: readGoalFile(file, options), to, workflow };
   if (plan || tag !== undefined)
     throw new Failure(`--${plan ? "plan" : "tag"} needs --file, as in: rounds run --file tasks.md`, EXIT.usage);
+  refuseBareFile(words);
   if (words.length > 0 || flags.issue !== undefined) return { text: words.join(" "), to, workflow };
   if (!to && !workflow) return undefined;
   const option = to ? "--to" : "--workflow";
   throw new Failure(`${option} needs a goal, as in: rounds run "add dark mode" ${option} ${to ?? name}`, EXIT.usage);
+}
+
+/** `rounds run plan.md` would pay an agent to work on the words "plan.md", in a worktree that may lack the file. */
+function refuseBareFile([word, ...more]: string[]): void {
+  if (!word || more.length > 0 || !/[./]/.test(word) || !existsSync(word)) return;
+  throw new Failure(
+    `${cite(word)} is a path, not a goal. To read the goal or plan from it: rounds run --file ${shellWords([word])}`,
+    EXIT.usage,
+  );
 }
 
 function readCast(given: string[]): Record<string, string> {

@@ -57,7 +57,7 @@ function causeText({ name, command, cause }: Obstacle): string {
     case "setup-fails":
       return `${what} fails in a fresh worktree.${cause.detected ? " The config names none, so it was detected." : ""}`;
     case "worktree-lacks":
-      return `${what} does better in your folder than in a fresh worktree, which has only what is committed.`;
+      return `${what} needs something that your folder has and a fresh worktree lacks. A worktree has only what is committed.`;
   }
 }
 

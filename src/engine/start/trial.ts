@@ -1,6 +1,8 @@
-import { type Check, hasPassed, labelOf } from "../../core/proof/test-result.ts";
+import { type Check, failedIn, hasPassed, labelOf } from "../../core/proof/test-result.ts";
 import { checkGate } from "../../core/protocol/gate.ts";
+import { oneLine } from "../../core/protocol/text/plain-text.ts";
 import type { Refusal } from "../../system/sandbox/refusal.ts";
+import { redact } from "../../system/secrets/redact.ts";
 import type { Context } from "../../turns/context.ts";
 import { projectTree } from "../../turns/folders/in-place.ts";
 import { commitSubject, snapshotSubject, whenFree } from "../../turns/folders/subject.ts";
@@ -34,8 +36,10 @@ export async function tryChecks(
     }
     for (const check of checks) {
       const result = await baselineOf(context, check, where, signal);
-      const cause = hasPassed(result) ? undefined : await causeOf(context, check, result, where, signal);
+      if (hasPassed(result)) continue;
+      const cause = await causeOf(context, check, result, where, signal);
       if (cause) return { name: checkGate(check.name).name, command: check.command, output: result.output, cause };
+      context.note(describeRed(check, result));
     }
     return undefined;
   } catch (error) {
@@ -44,6 +48,13 @@ export async function tryChecks(
     const cause = refusalIn(error) ?? missingProgram(error.output) ?? { kind: "setup-fails", detected };
     return { name: "setup", command: error.line, output: error.output, cause };
   }
+}
+
+/** Said while the user is still there, as the cause may be theirs to fix, such as the wrong version of Node. */
+function describeRed({ name, command }: Check, { tests, failureLines }: CheckResult): string {
+  const [first] = [...failedIn(tests).map(labelOf), ...failureLines];
+  const example = first ? ` (${oneLine(redact(first), 160)})` : "";
+  return `${checkGate(name).name} (${command}) already fails on the untouched code${example}. The run goes on, but its work cannot be verified while this check fails.`;
 }
 
 /** Diagnoses a failed check. Undefined if the project's tests simply fail already. */

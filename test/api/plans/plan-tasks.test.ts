@@ -93,6 +93,14 @@ test("a file that now holds other work gives a goal of its own", async () => {
   expect(await run("# Dark mode\n\nAdd a switch.")).toBe("T-002");
 });
 
+test("a plan's path without --file is not taken as the goal's words", async () => {
+  const p = await project({ agents: { alice: script(REPORT) }, files: { "my plan.md": "- [ ] One\n" } });
+  const refused = await p.rounds("run", "my plan.md");
+  expect(refused).toMatchObject({ exitCode: 2, all: expect.stringContaining("rounds run --file 'my plan.md'") });
+  expect(await p.tasks()).toEqual([]);
+  expect(await p.ok("run", "Shorten", "my plan.md")).toContain("Goal: T-001");
+});
+
 test("--dry-run shows the split, and the run does the items in order", async () => {
   const alice = script(`echo "$ROUNDS_TASK" >> order.txt; ${REPORT}`);
   const p = await project({ agents: { alice }, files: { "todo.md": "- [ ] One\n- [x] Old\n- [ ] Two\n" } });

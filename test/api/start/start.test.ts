@@ -95,6 +95,13 @@ test("a script without --yes is shown the screen, and nothing is made", async ()
   expect([exitCode, await p.git("status", "--short")]).toEqual([3, "?? draft.txt"]);
 });
 
+test("the screen says that an uncommitted plan is read though it is left behind", async () => {
+  const p = await project({ init: false, git: true, files: NODE });
+  p.write("plan.md", "- [ ] One\n");
+  const { all } = await p.rounds("run", "--file", "plan.md");
+  expect(all).toMatch(/Left behind: plan\.md.*\n.*The goal is read from plan\.md either way/);
+});
+
 test.runIf(process.platform === "linux")("on a terminal, changes are taken along and the work is landed", async () => {
   const p = await project({ git: true, inPlace: false, agents: { alice: script(`cp draft.txt copy.txt; ${REPORT}`) } });
   p.write("draft.txt", "mine");

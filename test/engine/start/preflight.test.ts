@@ -56,6 +56,11 @@ test("a red project stops nothing, and the user's folder is left alone", async (
   expect(existsSync(p.at("ran"))).toBe(false);
 });
 
+test("a check that already fails is named, with its error, before the first turn", async () => {
+  const p = await withGoal({ checks: { test: "cat error.txt; false" } }, { "error.txt": "Error: wrong Node\n" });
+  expect(await p.ok("run")).toMatch(/already fails on the untouched code \(Error: wrong Node\).*alice works on T-001/s);
+});
+
 test("a slow suite finishes beside the first turn", async () => {
   const p = await withGoal({ checks: { test: 'until [ -e "$HOME/began" ]; do sleep 0.05; done' } });
   expect(await started(p, { preflightMs: 1 })).toMatchObject({ ending: "finished", turns: 1 });
