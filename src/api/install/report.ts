@@ -1,4 +1,5 @@
 import { join, relative } from "node:path";
+import { RECRUITER } from "../../core/board/team.ts";
 import { counted } from "../../core/protocol/text/amounts.ts";
 import { CONFIG } from "../../store/workspace.ts";
 import { isInside } from "../../system/files/folders.ts";
@@ -18,9 +19,13 @@ Or pick the team yourself first:
 export const shortPath = (file: string): string =>
   isInside(process.cwd(), file) ? relative(process.cwd(), file) || "." : file;
 
+/** A first run with the default team leaves the recruiter out, which the manifest records as a deletion. */
+const isAbsentRecruiter = (change: Change): boolean =>
+  change.kind === "keep" && change.reason === "deleted" && change.path.startsWith(`agents/${RECRUITER}/`);
+
 /** A line for each, except for the settings that lie beside every installed skill. */
 export const describeChanges = (changes: Change[]): string[] =>
-  changes.filter(({ path }) => !isSkillsOwnSetting(path)).map(describeChange);
+  changes.filter((change) => !isSkillsOwnSetting(change.path) && !isAbsentRecruiter(change)).map(describeChange);
 
 function describeChange(change: Change): string {
   const line = (verb: string, note = "") => `${verb.padEnd(8)}${shortPath(join(change.base, change.path))}${note}`;

@@ -49,6 +49,13 @@ test("the one yes of a first run also brings in a workflow's agents", async () =
   expect([(await p.json("status")).needs, (await p.tasks())[0].workflow]).toEqual([[], "bugfix"]);
 });
 
+test("after a first run, init and update do not say that the user deleted the recruiter", async () => {
+  const { p, plan } = await planned({ git: true, files: NODE });
+  await applyStart(plan, "default");
+  expect((await p.ok("init", "--private")) + (await p.ok("update"))).not.toContain("recruiter");
+  expect([agentsOf(p), await p.git("status", "--short")]).toEqual([["engineer", "reviewer"], ""]);
+});
+
 test("the recruiter is the other choice", async () => {
   const { p, plan } = await planned({ git: true, files: NODE });
   await applyStart(plan, "recruiter");
