@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { groupBy } from "../../core/board/group-by.ts";
 import { type State, workOf } from "../../core/board/state.ts";
 import { Failure } from "../../core/protocol/failure.ts";
@@ -12,6 +13,7 @@ import { describeLeaks, leaksBetween } from "../../system/git/leaks.ts";
 import { dirtyFiles, type Repo, resolveRef } from "../../system/git/repo.ts";
 import { git } from "../../system/git/run.ts";
 import { changedFiles, knownSpans, type Span, snapshot } from "../../system/git/snapshot.ts";
+import { withKept } from "../../system/git/undo-spans.ts";
 import { commitMessage } from "../../turns/folders/task-commit.ts";
 import { theUser } from "../caller.ts";
 import { namedGoal, needRepo, refuseDuringTurn, severalGoals } from "./preconditions.ts";
@@ -85,9 +87,15 @@ async function uncommitted(repo: Repo, state: State, tasks: Task[]): Promise<Pen
   };
   const pending: Pending[] = [];
   for (const task of tasks) {
-    const spans = await knownSpans(repo, workOf(state, task.id).spans ?? []);
-    const files = (await Promise.all(spans.map((span) => changedFiles(repo, span)))).flat();
-    if (!files.some((file) => dirty.has(file)) || (await isIn(now, spans)) === false) continue;
+    const whole = await knownSpans(repo, workOf(state, task.id).spans ?? []);
+    const files = (await Promise.all(whole.map((span) => changedFiles(repo, span)))).flat();
+    // A file that is as HEAD has it was committed or taken back since.
+    const settled = files.filter((file) => !dirty.has(file)).map((file) => join(repo.project, file));
+    if (settled.length === files.length) continue;
+    const spans = await Promise.all(
+      whole.map(async (span) => ({ ...span, before: await withKept(repo, span, settled) })),
+    );
+    if ((await isIn(now, spans)) === false) continue;
     const applied = await applySpans(repo, head, spans);
     if (applied.kind === "entangled" ? !(await isIn(head, spans)) : applied.tree !== head)
       pending.push({ task, spans });

@@ -50,12 +50,13 @@ export async function undoSpans(repo: Repo, spans: Span[], { keep = [], copyTo }
 }
 
 /** The span's first tree, with the kept files as its last has them. */
-async function withKept(repo: Repo, { before, after }: Span, keep: string[]): Promise<string> {
+export async function withKept(repo: Repo, { before, after }: Span, keep: string[]): Promise<string> {
   const paths = keep.filter((path) => isInside(repo.top, path)).map((path) => literal(relative(repo.top, path)));
   if (paths.length === 0) return before;
   return withIndexCopy(repo, "", async (env) => {
     await git(repo.top, ["read-tree", before], { env });
-    await git(repo.top, ["reset", "--quiet", after, "--", ...paths], { env });
+    const args = ["reset", "--quiet", after, "--pathspec-from-file=-", "--pathspec-file-nul"];
+    await git(repo.top, args, { env, input: paths.join("\0") });
     return git(repo.top, ["write-tree"], { env });
   });
 }

@@ -2,6 +2,7 @@ import { block } from "../../core/board/gates.ts";
 import { Failure } from "../../core/protocol/failure.ts";
 import { isFinished } from "../../core/protocol/task.ts";
 import { oneLine } from "../../core/protocol/text/plain-text.ts";
+import { goalBranch } from "../../core/schedule/place.ts";
 import { isRefusal } from "../../system/git/run.ts";
 import { redact } from "../../system/secrets/redact.ts";
 import type { Context } from "../context.ts";
@@ -14,6 +15,8 @@ export const isTaskFault = (error: unknown): error is Error => error instanceof 
 export function blockForFault(context: Context, id: string, error: Error): void {
   const task = context.state.tasks.get(id);
   if (!task || isFinished(task.status) || task.status === "blocked") return;
+  // The fault may be that its goal's branch is gone, which the next try must then make again.
+  context.run.readyGoals.delete(goalBranch(context.state, id));
   const text = `${oneLine(redact(error.message), 600)} When that is mended: rounds task update ${id} --status pending`;
   context.store.commit(block(context.state, task, { kind: "fault", text }));
 }

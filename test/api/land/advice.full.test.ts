@@ -1,8 +1,9 @@
 // Each refusal's advice is taken from its text, and run as it stands.
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ADD_FILE, add, author, FIRST_TIME, hook, pauseAt, paused, statuses } from "../../engine/work.ts";
-import { project } from "../../support/project.ts";
+import { project, until } from "../../support/project.ts";
 
 async function finished(lines, { flags = [], files = {}, config = {} } = {}) {
   const agents = { alice: author(lines) };
@@ -139,4 +140,19 @@ test("a live run is stopped, and the task is then undone and dropped", async () 
   expect(await follow(p, "undo T-001", /rounds stop/)).toMatchObject(FINE);
   await p.exec("sh", ["-ec", /rounds cancel \S+/.exec(await p.ok("undo", "T-001", "--yes"))[0]]);
   expect([await statuses(p), existsSync(p.at("T-001.txt"))]).toEqual([["cancelled"], false]);
+});
+
+test("a task whose branches were deleted is reopened, in the run that is still live", async () => {
+  const alice = author(`${ADD_FILE}; if ${FIRST_TIME}; then ${pauseAt("turn")}; fi`);
+  const p = await project({ git: true, inPlace: false, agents: { alice } });
+  await add(p, "Add", "alice");
+  p.start(["run", "--watch"]);
+  const goOn = await paused(p, "turn");
+  await p.git("branch", "-D", "rounds/work", "rounds/task/T-001");
+  rmSync(join(p.home, ".local/state/rounds/worktrees"), { recursive: true });
+  goOn();
+  const advice = await until(async () => /rounds task update T-001 --status pending/.exec(await p.ok("status")));
+  expect(await p.exec("sh", ["-ec", advice[0]])).toMatchObject(FINE);
+  await until(async () => (await statuses(p))[0] === "done");
+  expect(await p.git("show", "rounds/work:T-001.txt")).toBe("alice");
 });

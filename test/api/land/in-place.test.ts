@@ -51,3 +51,11 @@ test.each([
   expect((await p.rounds("land", "--yes")).stderr).toMatch(said);
   expect(await p.git("log", "--format=%s")).toBe("Start");
 });
+
+test("a file that the user has put back since is not committed", async () => {
+  const p = await finished(SPELL);
+  await p.git("checkout", "a.txt");
+  await p.ok("land", "--yes");
+  expect(await p.git("show", "--format=", "--name-only")).toBe("T-001.txt");
+  expect(await p.git("status", "-s", "--", ":!system-agents")).toBe("");
+});
