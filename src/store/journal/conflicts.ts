@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { MEMORY_INDEX } from "../../core/board/memory-index.ts";
 import type { State } from "../../core/board/state.ts";
+import { ifPossible, readText } from "../../system/files/files.ts";
 import { keepReplaced } from "../backup.ts";
 import { readInside } from "../inside.ts";
 import { BOARD, type Workspace } from "../workspace.ts";
@@ -29,6 +30,8 @@ export function rewriteAfterMerge(workspace: Workspace, ledger: Ledger, state: S
   const backUpFirst = (path: string) =>
     rewritten.push({ path, copy: keepReplaced(workspace, workspace.path(path), path) });
   for (const [path, text] of [...ledger.written, ...ledger.derived]) {
+    // There is a receipt for each fold, and nearly all are intact. Skip those before the slower check for links.
+    if (ledger.derived.has(path) && ifPossible(() => readText(workspace.path(path))) === text) continue;
     const found = readInside(workspace, path);
     if (found === undefined || found === text || USERS_OWN.test(path)) continue;
     if (!hasConflict(found) && found !== other?.written.get(path)) continue;
