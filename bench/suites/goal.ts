@@ -1,5 +1,5 @@
 // What `rounds` adds around an agent's work, from a goal's start to its pull request, on a small and a large input.
-import { standIn } from "../../test/github/stand-in.ts";
+import { mockGitHub } from "../../test/github/mock-github.ts";
 import { project, REPORT, script } from "../../test/support/project.ts";
 import { figure, type Options, printTable } from "../lib/table.ts";
 import { median, runOnce, timeProcess } from "../lib/timing.ts";
@@ -37,7 +37,7 @@ async function oneGoal(tests: number, files: number): Promise<Figures> {
       "parts.test.js": `import test from "node:test";\n${lines(tests, (n) => `test("case ${n}", () => {});`)}`,
     },
   });
-  const hub = await standIn(p);
+  const hub = await mockGitHub(p);
   const suiteMs = median([1, 2, 3].map(() => runOnce(p, ["npm", "test"]).ms));
   const start = Date.now();
   await p.start(["run", "Add the parts", "--yes"], { reject: true });

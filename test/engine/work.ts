@@ -49,7 +49,7 @@ export const checkout = (p) =>
   ]);
 
 /** Puts a shell script first on the project's PATH. */
-export const standIn = (p, name, lines) =>
+export const fakeProgram = (p, name, lines) =>
   writeFileSync(join(p.home, "bin", name), `#!/bin/sh\n${lines}\n`, { mode: 0o755 });
 
 export const hook = (p, name, lines) =>

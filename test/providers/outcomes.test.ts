@@ -36,7 +36,7 @@ test.each([
 
 const INIT = { type: "system", subtype: "init", mcp_servers: [{ name: "rounds", status: "connected" }] };
 
-async function runStandIn(provider, events, then, supervision) {
+async function runFakeCli(provider, events, then, supervision) {
   const at = await stage("command");
   const lines = events.map((event) => `echo '${JSON.stringify(event)}'`);
   const path = put(join(at.root, "cli"), ["#!/bin/sh", ...lines, then].join("\n"));
@@ -49,7 +49,7 @@ test.each([
   ["gemini", [{ type: "result", status: "error", error: { message: "fetch failed" } }], "overload"],
   ["copilot", [{ type: "result", exitCode: 0 }], "exited"],
 ])("%s is ended soon after its result if it hangs", async (provider, events, kind) => {
-  const outcome = await runStandIn(provider, events, "exec sleep 600", {
+  const outcome = await runFakeCli(provider, events, "exec sleep 600", {
     graceMs: 20,
     silenceMs: 600_000,
     timeoutMs: 600_000,
@@ -62,5 +62,5 @@ test.each([
   [[], "echo 'getaddrinfo ENOTFOUND' >&2; exit 1", "overload"],
   [[INIT], "exit 1", "crashed"],
 ])("a CLI that prints %j and then runs %j is %s", async (events, then, kind) => {
-  expect((await runStandIn("claude", events, then)).kind).toBe(kind);
+  expect((await runFakeCli("claude", events, then)).kind).toBe(kind);
 });

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
-import { standIn } from "../github/stand-in.ts";
+import { mockGitHub } from "../github/mock-github.ts";
 import { report, withTask } from "../providers/through-run.ts";
 import { project, REPORT, script, until } from "../support/project.ts";
 import { endTurn, hang, say, shell, steps } from "../support/scripted-model.ts";
@@ -125,7 +125,7 @@ test.skipIf(!existsSync("/usr/bin/gh"))(
       agents: { alice },
       config: { checks: { test: "test -f chart.txt" } },
     });
-    const hub = await standIn(p);
+    const hub = await mockGitHub(p);
     const { page, region, press, sees } = await openPage(p, "overview?dialog=run");
     await page.getByLabel("Goal").fill("Add a chart");
     await press("Start");

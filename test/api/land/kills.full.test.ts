@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { add, author, standIn } from "../../engine/work.ts";
+import { add, author, fakeProgram } from "../../engine/work.ts";
 import { project } from "../../support/project.ts";
 import { scratchFolder } from "../../support/scratch.ts";
 
@@ -30,7 +30,7 @@ test.each([
     await add(p, "Edit", "alice");
     await p.ok("run", ...flags);
     await p.git("commit", "-qm", "Meanwhile", "--allow-empty");
-    standIn(p, "git", KILLING_GIT);
+    fakeProgram(p, "git", KILLING_GIT);
     const saved = join(scratchFolder(), "saved");
     const copy = (from, to) => cpSync(from, to, { recursive: true, verbatimSymlinks: true });
     copy(p.folder, saved);

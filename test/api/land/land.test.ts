@@ -6,12 +6,12 @@ import {
   add,
   author,
   checkout,
+  fakeProgram,
   filesOn,
   noted,
   ownBranches,
   pauseAt,
   paused,
-  standIn,
 } from "../../engine/work.ts";
 import { project, script, until } from "../../support/project.ts";
 
@@ -126,9 +126,9 @@ test("a pull request is drafted from the tasks, checks and concerns, and can be 
   await p.git("init", "-q", "--bare", "../remote");
   await p.git("remote", "add", "origin", "../remote");
   const flags = ["land", "--yes", "--branch", "feature/file", "--squash", "--pr"];
-  standIn(p, "gh", '[ "$1" = --version ] || { echo "not logged in" >&2; exit 1; }');
+  fakeProgram(p, "gh", '[ "$1" = --version ] || { echo "not logged in" >&2; exit 1; }');
   expect((await p.rounds(...flags)).stderr).toMatch(/not logged in.*same command/s);
-  standIn(p, "gh", '[ "$1" = --version ] || { echo "$@"; cat; } > "$HOME/request"; echo pull/7');
+  fakeProgram(p, "gh", '[ "$1" = --version ] || { echo "$@"; cat; } > "$HOME/request"; echo pull/7');
   expect(await p.ok(...flags)).toContain("pull/7");
   expect(noted(p, "request")).toMatch(
     /--draft --head=feature\/file --title=Add a file.*Closes `#1,` `@all`.*check:test \(true\) passed.*alice: Slow on big files/s,

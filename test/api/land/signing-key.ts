@@ -1,15 +1,15 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { standIn } from "../../engine/work.ts";
+import { fakeProgram } from "../../engine/work.ts";
 
 const GPG = String.raw`cat >/dev/null
 [ ! -e "$HOME/locked" ] || { echo "gpg: signing failed: No pinentry" >&2; exit 2; }
 printf '\n[GNUPG:] SIG_CREATED \n' >&2
 printf -- '-----BEGIN PGP SIGNATURE-----\nx\n-----END PGP SIGNATURE-----\n'`;
 
-/** Makes the project's user one who signs commits, with a stand-in for gpg. */
+/** Makes the project's user one who signs commits, with a fake gpg. */
 export async function signingKey(p) {
-  standIn(p, "gpg", GPG);
+  fakeProgram(p, "gpg", GPG);
   await p.git("config", "commit.gpgSign", "yes");
   const start = await p.git("rev-parse", "HEAD");
   return {

@@ -9,13 +9,13 @@ import {
   briefings,
   checkout,
   FIRST_TIME,
+  fakeProgram,
   filesOn,
   hook,
   noted,
   pauseAt,
   paused,
   REPORT_BY_FILE,
-  standIn,
   statuses,
   verdicts,
 } from "../../engine/work.ts";
@@ -67,7 +67,7 @@ test("a kill between merging and recording lands the task once, and its dependen
   const config = { checks: { test: "true" }, gates: ["check:test"] };
   const p = await project({ git: true, config, agents: { alice: author(ADD_FILE), bob: author("cp T-001.txt copy") } });
   const { stdout: git } = await p.exec("sh", ["-c", "command -v git"]);
-  standIn(
+  fakeProgram(
     p,
     "git",
     `${git} "$@"; code=$?\ncase "$*" in *"rounds: land task"*) mkdir "$HOME/killed" 2>/dev/null && kill -9 $PPID;; esac\nexit $code`,

@@ -1,4 +1,4 @@
-// A stand-in for GitHub on loopback, for the real `gh`, with a bare repository as the project's remote.
+// A mock of GitHub on loopback, for the real `gh`, with a bare repository as the project's remote.
 //
 // gh speaks plain HTTP to the host github.localhost, and has this server as its proxy for every scheme, so it reaches
 // nothing else. Each request and reply is checked against GitHub's OpenAPI description.
@@ -11,12 +11,12 @@ import { text } from "node:stream/consumers";
 import { expect, onTestFinished } from "vitest";
 import { operation } from "./openapi.ts";
 
-export const TOKEN = "dummy-token-for-the-stand-in";
+export const TOKEN = "dummy-token-for-the-mock";
 const ACCESS = { me: "admin", maria: "write", reader: "read" };
 /** Small, so that every list is paged. */
 const PAGE = 2;
 
-export async function standIn(p) {
+export async function mockGitHub(p) {
   const remote = join(p.folder, "remote.git");
   await p.git("init", "-q", "--bare", "-b", "main", remote);
   await p.git("remote", "add", "origin", remote);
