@@ -3,15 +3,15 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { project } from "../support/project.ts";
 import { endTurn, say, scriptedModel, shell } from "../support/scripted-model.ts";
-import { serve } from "../system/sandbox/support.ts";
+import { sandboxTest, serve } from "../system/sandbox/support.ts";
 
 const report = (ref) => endTurn({ summary: "Done", messages: [{ type: "task-done", ref, subject: "Done" }] });
 
 /** Runs `tasks` tasks of alice's. `script` answers the requests that have a briefing. */
-async function runTasks(tasks, script, { files, primer = say("Ready.") } = {}) {
+async function runTasks(tasks, script, { files, config, primer = say("Ready.") } = {}) {
   const model = await scriptedModel((asked) => (asked.task ? script(asked, p) : primer));
   onTestFinished(model.close);
-  const p = await project({ agents: { alice: {} }, model, files: { "CLAUDE.md": "Use tabs.", ...files } });
+  const p = await project({ agents: { alice: {} }, config, model, files: { "CLAUDE.md": "Use tabs.", ...files } });
   for (let n = 1; n <= tasks; n++) await p.ok("task", "add", `Part ${n}`, "--assignee", "alice");
   const output = await p.ok("run");
   expect((await p.tasks()).map(({ status }) => status)).toEqual(Array(tasks).fill("done"));
@@ -45,12 +45,15 @@ test("each task of a long list starts from the same cached prefix, and sees no o
   expect(rest.filter(({ raw }) => raw.includes("mark-3")).map(({ task }) => task)).toEqual(["T-003", "T-003"]);
 });
 
-test("a socket that another program opens meanwhile costs no second primer", async () => {
-  const { requests } = await runTasks(5, async ({ task }, p) => {
-    if (task === "T-001") await serve("", join(p.home, "browser.sock"));
-    return report(task);
-  });
+sandboxTest("a socket that another program opens meanwhile costs no second primer, and is still hidden", async () => {
+  const script = async ({ task, step }, p) => {
+    const socket = join(p.home, "browser.sock");
+    if (task === "T-001") await serve("", socket);
+    return task === "T-002" && step === 0 ? shell(`[ -S "${socket}" ] || echo hidden-$((1 + 1))`) : report(task);
+  };
+  const { requests } = await runTasks(5, script, { config: { sandbox: true } });
   expect(requests.filter(({ task }) => !task)).toHaveLength(1);
+  if (process.platform === "linux") expect(requests.some(({ raw }) => raw.includes("hidden-2"))).toBe(true);
 });
 
 test("a primer that is lost costs the task nothing", async () => {
