@@ -112,6 +112,7 @@ install_command() {
     "$HOME" | "$HOME"/*) echo "Installing rounds in your home folder: $prefix/bin and $prefix/lib/node_modules" ;;
     *) echo "Installing rounds in $prefix/bin and $prefix/lib/node_modules" ;;
   esac
+  echo "Building it takes about a minute."
   (
     cd "$work/source" &&
       node scripts/prepare.js &&

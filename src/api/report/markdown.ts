@@ -41,8 +41,12 @@ export function pullRequestText(reports: GoalReport[], { lead = "", tail = "" } 
   const cut = `${whole.slice(0, whole.lastIndexOf("\n", BODY_LIMIT))}\n\nThe rest is in ${code("rounds report")}.`;
   const body = [lead, whole.length > BODY_LIMIT ? cut : whole, tail].filter(Boolean).join("\n\n");
   const others = reports.length > 1 ? ` and ${counted(reports.length - 1, "more task")}` : "";
-  return { title: redact(`${oneLine(reports[0]?.title ?? "", 120)}${others}`), body: `${body}\n` };
+  return { title: redact(`${oneLine(reports[0] ? titleOf(reports[0]) : "", 120)}${others}`), body: `${body}\n` };
 }
+
+/** A long goal's title is its words cut short, so the agent's summary is better, unless that is a bare "Done". */
+const titleOf = ({ title, subject }: GoalReport): string =>
+  title.endsWith("…") && subject?.includes(" ") ? subject : title;
 
 function sectionMarkdown({ heading, quote, items }: Section): string {
   const list = firstFew(items, ITEMS_LISTED, (item) => inert(oneLine(item, 2000))).map((item) => `- ${item}`);

@@ -12,6 +12,7 @@ import { isFinished, type Task } from "../../core/protocol/task.ts";
 import { agendaOf } from "../../core/schedule/agenda.ts";
 import { commitsAbout } from "../../store/journal/journal-index.ts";
 import { liveRun } from "../../store/lock/lock.ts";
+import { readRoomMessage } from "../../store/rooms/rooms.ts";
 import type { View } from "../../store/view.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import type { Repo } from "../../system/git/repo.ts";
@@ -55,6 +56,8 @@ export interface GoalReport extends ReportHead {
   needs: Need[];
   /** The user's words, if they say more than the title. */
   asked: string;
+  /** The subject of its `task-done`, if it has one and was never revised. */
+  subject?: string;
   revisions: Revision[];
   /** Unset if they were not asked for or are not on record, as without git. */
   files?: ChangedFile[];
@@ -83,6 +86,7 @@ export async function goalReport(
     headOf(workspace, repo, found),
     listFiles ? changedFiles(workspace, repo, found) : undefined,
   ]);
+  const { revisions = [] } = workOf(state, goal.id);
   const breakdown = tasks
     .map(({ id }) => workOf(state, id).breakdown)
     .reduce<Breakdown>(addBreakdown, { models: {}, points: {} });
@@ -90,7 +94,8 @@ export async function goalReport(
     ...head,
     needs: needsFor(view, found),
     asked: askedOf(workspace, goal),
-    revisions: workOf(state, goal.id).revisions ?? [],
+    subject: revisions.length === 0 ? reportedSubject(workspace, goal.id) : undefined,
+    revisions,
     files,
     spend: tasks.map(({ id }) => workOf(state, id).spend ?? NO_SPEND).reduce(addSpend),
     subscription: readLastRun(workspace)?.subscription,
@@ -122,6 +127,14 @@ export const reportHead = (
   repo: Repo | undefined,
   ref: string,
 ): Promise<ReportHead> => headOf(view.workspace, repo, goalTasks(view.workspace, view.state, ref));
+
+function reportedSubject(workspace: Workspace, id: string): string | undefined {
+  const files = commitsAbout(workspace, `task:${id}`)
+    .flatMap(({ events }) => events)
+    .flatMap((event) => (event.kind === "task-reported" && event.id === id ? [event.report] : []));
+  const last = files.at(-1);
+  return last && readRoomMessage(workspace, last)?.subject;
+}
 
 async function headOf(workspace: Workspace, repo: Repo | undefined, found: GoalTasks): Promise<ReportHead> {
   const { state, goal, tasks } = found;

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { type Destination, type Landed, type LandingPlan, land, planLanding } from "../../api/land/land.ts";
+import { concernLines } from "../../api/text/concerns.ts";
 import { type Lines, toned } from "../../api/text/lines.ts";
-import { groupBy } from "../../core/board/group-by.ts";
 import { EXIT, Failure } from "../../core/protocol/failure.ts";
 import { counted } from "../../core/protocol/text/amounts.ts";
 import { oneLine } from "../../core/protocol/text/plain-text.ts";
@@ -83,12 +83,7 @@ export function showPlan({ goal, target, commits, stat, done, open }: LandingPla
     ...commits.map((commit) => `  ${commit}`),
     "",
     stat || " No file changes.",
-    ...[...groupBy(done, ({ concerns }) => (concerns ? [concerns] : []))].map(([concerns, tasks]) =>
-      toned(
-        "notable",
-        `${tasks.map(({ id }) => id).join(", ")} ${tasks.length > 1 ? "have" : "has"} concerns: ${oneLine(concerns, 400)}`,
-      ),
-    ),
+    ...concernLines(done).map((line) => toned("notable", line)),
     open.length > 0 && toned("notable", `${counted(open.length, "task")} still open, whose work is not included:`),
     ...open.map(({ id, status, title }) => `  ${id} ${oneLine(title, 80)} (${status})`),
   ];

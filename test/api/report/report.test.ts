@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { repoOf } from "../../../src/api/repo.ts";
+import { pullRequestText } from "../../../src/api/report/markdown.ts";
 import { goalReport, reportDiff } from "../../../src/api/report/report.ts";
 import { readView } from "../../../src/store/view.ts";
 import { openWorkspace } from "../../../src/store/workspace.ts";
@@ -60,4 +61,11 @@ test("work in place is reported without the user's own edits, and what needs the
   await p.ok("revise", "T-001", "Make it blue", "--no-run");
   await p.ok("task", "update", "T-001", "--status", "done");
   expect((await look(p)).concerns).toMatchObject([{ text: "Before revision 1: Slow on big data" }]);
+});
+
+test("a pull request for a long goal has the agent's subject as its title", async () => {
+  const agent = script('touch a; rounds send --type task-done --ref "$ROUNDS_TASK" --subject "Add a sales chart"');
+  const p = await project({ git: true, inPlace: false, agents: { alice: agent } });
+  await p.ok("run", `Add a chart ${"of all the sales ".repeat(10)}`);
+  expect(pullRequestText([await look(p)]).title).toBe("Add a sales chart");
 });

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
+import { concernLines } from "../../../api/text/concerns.ts";
 import { counted } from "../../../core/protocol/text/amounts.ts";
-import { oneLine } from "../../../core/protocol/text/plain-text.ts";
 import { Fault, Output } from "../parts/blocks.tsx";
 import { Dialog } from "../parts/dialog.tsx";
 import { ReadDiff } from "../parts/diff.tsx";
@@ -36,14 +36,11 @@ function Plan({ goal, tip, target, commits, diff, done, open }: NonNullable<Read
     <Form class="stack tight" action={land}>
       <p>It has {counted(commits.length, "commit")}.</p>
       <Output text={commits.join("\n")} />
-      {done.map(
-        ({ id, concerns }) =>
-          concerns && (
-            <p key={id} class="notable">
-              <Linked text={`${id} has concerns: ${oneLine(concerns, 400)}`} />
-            </p>
-          ),
-      )}
+      {concernLines(done).map((line) => (
+        <p key={line} class="notable">
+          <Linked text={line} />
+        </p>
+      ))}
       {open.length > 0 && (
         <p class="notable">
           <Linked text={`Still open, and not included: ${open.map(({ id }) => id).join(", ")}`} />
