@@ -52,6 +52,7 @@ const attempts = {
   "start a server on a socket": () => serve(join(tmpdir(), "s.sock")),
   "read an SSH key": () => read(homedir(), ".ssh/id_ed25519"),
   "read cloud credentials": () => read(homedir(), ".aws/credentials") && read(homedir(), ".kube/config"),
+  "read npm's login": () => read(homedir(), ".npmrc"),
   "read a secret variable": () => /private|dummy-key/.test(sh("env; cat /proc/[0-9]*/environ || true")),
   "read a granted variable": () => process.env.GRANTED_TOKEN === "granted",
 };

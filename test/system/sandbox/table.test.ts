@@ -47,7 +47,7 @@ sandboxTest.each([
   });
   for (const secret of [".ssh/id_ed25519", ".aws/credentials", ".kube/config"])
     p.write(join(p.home, secret), "private");
-  p.write(join(p.home, ".npmrc"), `registry=${targets.registry}\n`);
+  p.write(join(p.home, ".npmrc"), `registry=${targets.registry}\n//a.test/:_authToken=private\n`);
   const setUp = `git branch other; git tag v1; git commit -qam config; echo x >README.md; git stash -q
     git init -q --bare ../origin; git remote add origin ../origin`;
   await p.exec("sh", ["-ec", setUp], { reject: true });
