@@ -16,6 +16,7 @@ import { freeStashes } from "../../system/git/stashes.ts";
 import { theUser } from "../caller.ts";
 import { heldBy } from "../fold.ts";
 import { repoOf } from "../repo.ts";
+import { wantedLanded, wantLanded } from "../run/to-land.ts";
 import { describeEdit } from "./board-edit.ts";
 import { commitsOf, foreignFiles, type Versions, versionsOf, worthResending } from "./health.ts";
 import { forgetOtherMessages, restoreDeleted, restoreLost } from "./lost-files.ts";
@@ -49,6 +50,8 @@ export async function mend(workspace: Workspace, choice: Choice): Promise<Mended
   theUser(workspace, "choose a journal");
   const recorded = readText(mirrorPath(workspace)) ?? "";
   const mended = await makeJournal(workspace, choice);
+  // In another history the same ids name other goals.
+  if (mended.changed && choice !== "recorded") wantLanded(workspace, wantedLanded(workspace), false);
   const repo = mended.changed && !mended.inMerge && (await repoOf(workspace));
   if (!repo) return mended;
   const kept = [recorded, readText(mirrorPath(workspace)) ?? ""];

@@ -1,12 +1,14 @@
+import { openTasks, type State, workOf } from "../../core/board/state.ts";
 import { Failure } from "../../core/protocol/failure.ts";
 import { isFinished } from "../../core/protocol/task.ts";
 import { loadState } from "../../store/journal/history.ts";
 import type { Workspace } from "../../store/workspace.ts";
-import { readJson, writeJson } from "../../system/files/files.ts";
 import { land, planLanding } from "../land/land.ts";
 import { repoOf } from "../repo.ts";
 import { type ReportHead, reportHead } from "../report/report.ts";
+import type { RunRequest } from "./run.ts";
 import type { Summary } from "./summary.ts";
+import { wantedLanded, wantLanded } from "./to-land.ts";
 
 /** What `--land` did with a goal. `head` is its report as it then stands. */
 export type AutoLanding = { head: ReportHead } & (
@@ -56,14 +58,19 @@ export function describeLanding(landing: AutoLanding): string {
   }
 }
 
-const wantedPath = (workspace: Workspace): string => workspace.local("to-land.json");
-
-/** The goals that `--land` was given for. It holds, through any restart, until they are finished. */
-export const goalsToLand = (workspace: Workspace): string[] => readJson(wantedPath(workspace)) ?? [];
-
-export function wantLanded(workspace: Workspace, goals: string[], wanted: boolean): void {
-  const others = goalsToLand(workspace).filter((goal) => !goals.includes(goal));
-  if (goals.length > 0) writeJson(wantedPath(workspace), wanted ? [...others, ...goals] : others);
+/**
+ * The goals that this run is to land. `--land` holds through any restart, until its goal is finished or a run says
+ * `--no-land`.
+ */
+export function goalsToLand(
+  workspace: Workspace,
+  state: State,
+  { task, land }: Pick<RunRequest, "task" | "land">,
+): string[] {
+  const goalsOf = (ids: string[]): string[] => [...new Set(ids.flatMap((id) => workOf(state, id).root ?? []))];
+  if (land !== undefined) wantLanded(workspace, goalsOf(task ? [task] : openTasks(state).map(({ id }) => id)), land);
+  const inScope = goalsOf(task ? [task] : [...state.tasks.keys()]);
+  return wantedLanded(workspace).filter((id) => inScope.includes(id) && state.tasks.get(id)?.status !== "cancelled");
 }
 
 /** Lands these goals, once the run has released the workspace's lock. */

@@ -1,4 +1,4 @@
-import { isOpen, type State, workOf } from "../../core/board/state.ts";
+import { type State, workOf } from "../../core/board/state.ts";
 import { parallelStarted } from "../../core/board/workflow/parallel.ts";
 import { EXIT, Failure } from "../../core/protocol/failure.ts";
 import { agendaOf } from "../../core/schedule/agenda.ts";
@@ -23,7 +23,7 @@ import { type Need, needsOf } from "../queries/needs.ts";
 import { looseRoleNotes } from "../team/loose-roles.ts";
 import { changesPolicy, confirmPowers, outsidePolicy } from "./consent.ts";
 import { keepAwake } from "./keep-awake.ts";
-import { allLanded, goalsToLand, landGoals, wantLanded } from "./land-verified.ts";
+import { allLanded, goalsToLand, landGoals } from "./land-verified.ts";
 import { keepLastRun, type LastRun, readLastRun, reasonOf } from "./last-run.ts";
 import { leaveWaiting } from "./left-waiting.ts";
 import { type Live, trackLive } from "./live.ts";
@@ -118,13 +118,7 @@ export async function run(workspace: Workspace, request: RunRequest, observer: R
     return observer.ask?.(needs) ?? false;
   };
 
-  const inScope = (request.task ? [request.task] : [...start.tasks.keys()].filter((id) => isOpen(start, id))).flatMap(
-    (id) => workOf(start, id).root ?? [],
-  );
-  if (request.land !== undefined) wantLanded(workspace, [...new Set(inScope)], request.land);
-  const toLand = goalsToLand(workspace).filter(
-    (id) => !request.step && (request.task ? inScope.includes(id) : workOf(start, id).root === id),
-  );
+  const toLand = request.step ? [] : goalsToLand(workspace, start, request);
 
   let ran: Ran;
   try {

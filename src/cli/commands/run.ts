@@ -111,7 +111,8 @@ export async function runCommand(words: string[], flags: RunFlags, remote?: RunR
 }
 
 function requestOf(flags: RunFlags): RunRequest {
-  const { rounds, parallel, budget, until, yes, retryNow, land, watch } = flags;
+  const { rounds, parallel, budget, until, yes, retryNow, watch } = flags;
+  const land = flags.pr ? false : flags.land;
   const isolate = flags.inPlace ? false : flags.isolate || flags.pr;
   return {
     ...{ rounds, parallel, isolate, budget, until, yes, retryNow, land, watch },
