@@ -148,7 +148,7 @@ export async function project({
   if (config || (init && inPlace)) p.config(config ?? p.read(CONFIG));
   if (git) {
     await p.git("add", "-A");
-    await p.git("commit", "-q", "--allow-empty", "-m", "Start");
+    await p.git("-c", "maintenance.auto=false", "commit", "-q", "--allow-empty", "-m", "Start");
   }
   return p;
 }

@@ -1,4 +1,4 @@
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import type { Writable } from "node:stream";
 import { awakeTimer } from "./awake-timer.ts";
@@ -52,10 +52,17 @@ export async function runProcess(options: ProcessOptions): Promise<Ending> {
   let stopTracking: (() => void) | undefined;
   if (supervised) watch(tree);
   try {
-    let child: ChildProcessWithoutNullStreams;
+    let child: ChildProcess;
     try {
+      // Each pipe makes a start slower, and git is started often.
+      const stdin = kind === "tool" && options.input === undefined ? "ignore" : "pipe";
       // Run it in a new session, where it has no terminal to prompt on and gets no Ctrl-C.
-      child = spawn(file, args, { cwd, env: { ...options.env, [name]: "1" }, detached: kind !== "prompting" });
+      child = spawn(file, args, {
+        cwd,
+        env: { ...options.env, [name]: "1" },
+        detached: kind !== "prompting",
+        stdio: [stdin, "pipe", "pipe"],
+      });
       if (child.pid === undefined) await once(child, "spawn");
     } catch (error) {
       return { kind: "not-started", error: error as NodeJS.ErrnoException };
@@ -76,16 +83,16 @@ export async function runProcess(options: ProcessOptions): Promise<Ending> {
   }
 }
 
-async function drain(child: ChildProcessWithoutNullStreams, closed: Promise<unknown>): Promise<void> {
+async function drain(child: ChildProcess, closed: Promise<unknown>): Promise<void> {
   let timer: NodeJS.Timeout | undefined;
   // Timers fire before I/O, so allow one more event loop iteration to read pending output.
   const overdue = new Promise((resolve) => (timer = setTimeout(() => setImmediate(resolve), DRAIN_MS)));
   await Promise.race([closed, overdue]);
   clearTimeout(timer);
-  for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
+  for (const stream of [child.stdin, child.stdout, child.stderr]) stream?.destroy();
 }
 
-function waitForEnding(child: ChildProcessWithoutNullStreams, options: ProcessOptions): Promise<Ending> {
+function waitForEnding(child: ChildProcess, options: ProcessOptions): Promise<Ending> {
   return new Promise((resolve) => {
     const end = (ending: Ending) => {
       timeout.cancel();
@@ -99,15 +106,15 @@ function waitForEnding(child: ChildProcessWithoutNullStreams, options: ProcessOp
     options.signal?.addEventListener("abort", interrupt);
     child.once("exit", (code, signal) => end({ kind: "exit", code, signal }));
     for (const stream of ["stdout", "stderr"] as const) {
-      child[stream].setEncoding("utf8").on("data", (text: string) => {
+      child[stream]?.setEncoding("utf8").on("data", (text: string) => {
         silence?.restart();
         options.onOutput(text, stream);
       });
     }
     // Ignore write errors, as a process may exit without reading its input.
-    child.stdin.on("error", () => {});
-    if (options.input) child.stdin.write(options.input);
-    if (options.keepInput) options.keepInput(child.stdin);
-    else child.stdin.end();
+    child.stdin?.on("error", () => {});
+    if (options.input) child.stdin?.write(options.input);
+    if (options.keepInput && child.stdin) options.keepInput(child.stdin);
+    else child.stdin?.end();
   });
 }

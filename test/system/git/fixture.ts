@@ -16,7 +16,11 @@ export const LINES = "1\n2\n3\n4\n5\n6\n7\n8\n9\n";
 /** Git as the user runs it. The code under test gets no such identity. */
 export function git(cwd, ...args) {
   const user = ["-c", "user.name=Ada", "-c", "user.email=ada@example.com", "-c", "core.quotePath=false"];
-  return execFileSync("git", [...user, ...args], { cwd, encoding: "utf8", stdio: "pipe" }).trimEnd();
+  return execFileSync("git", [...user, "-c", "maintenance.auto=false", ...args], {
+    cwd,
+    encoding: "utf8",
+    stdio: "pipe",
+  }).trimEnd();
 }
 
 /** Null deletes a file. */
