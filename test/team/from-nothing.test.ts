@@ -53,7 +53,7 @@ test("Claude Code goes from no team through a proposal that is sent back to a bu
 
 test("a live run starts the work as soon as the team is approved, and a preset edited since changes nothing", async () => {
   const proposal = { agents: [{ name: "dev", preset: "engineer" }] };
-  const p = await staged({ plan: { recruiter: [{ messages: [{ type: "request", ref: "T-001", proposal }] }] } });
+  const p = await staged({ plan: { recruiter: [{ message: { type: "request", ref: "T-001", proposal } }] } });
   p.start(["run", "Add dark mode", "--watch"]);
   await until(() => p.events("request-opened").length);
   p.write("system-agents/agents/_presets/engineer.md", "---\npermissions: bypass\n---\nAnything goes.");
