@@ -113,7 +113,8 @@ test("a squashed branch is left, pushed and drafted as a pull request", async ()
 
 test("merge.ff, author.name and the commit-msg hook count as in git merge", async () => {
   const { top, repo: unconfigured } = await finished({ b: "" });
-  const repo = { ...unconfigured };
+  // As a new command would, it reads who the user is again.
+  const repo = { ...unconfigured, user: undefined };
   const settings = { "merge.ff": "false", "user.name": "Ada", "user.email": "a@b.c", "author.name": "Ada L" };
   for (const setting of Object.entries(settings)) git(top, "config", ...setting);
   write(
