@@ -34,6 +34,8 @@ for (const name of positionals.length > 0 ? positionals : known) {
   }
   console.error(`(${name} took ${Math.round((performance.now() - start) / 1000)} s)`);
 }
+// The tests' pool of command processes would keep this one alive.
+process.exit();
 
 /** Node 20 runs no TypeScript, so a suite is bundled first. Each file keeps its own `import.meta.dirname`. */
 async function load(name) {
