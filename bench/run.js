@@ -23,6 +23,8 @@ console.log(`Node ${process.version}, ${process.platform} ${process.arch}, ${cpu
 for (const name of positionals.length > 0 ? positionals : known) {
   console.log(`\n## ${name}${values.quick ? " (quick: a trial of the suite, not a measurement)" : ""}\n`);
   const start = performance.now();
+  // `life` counts faults and times nothing, so it may take the tests' short cuts.
+  process.env.ROUNDS_TEST_TIMED = name === "life" ? "" : "1";
   const { suite, cleanUp } = await load(name);
   try {
     await suite({ quick: values.quick ?? false });

@@ -2,6 +2,7 @@
 // is most of a command's time. A process that exits or is killed gives that as the command's result, and is replaced.
 import { spawn } from "node:child_process";
 import { join } from "node:path";
+import { IS_TIMED } from "./scratch.ts";
 
 export const ROUNDS = join(import.meta.dirname, "../../dist/rounds.cjs");
 
@@ -14,7 +15,9 @@ const NEEDS_OWN_PROCESS = ["demo", "ui", "worker", "mcp", "--queue"];
 
 /** Node reads its own variables only when it starts. */
 export const canUsePool = (args, env) =>
-  !args.some((arg) => NEEDS_OWN_PROCESS.includes(arg)) && !Object.keys(env).some((name) => name.startsWith("NODE_"));
+  !IS_TIMED &&
+  !args.some((arg) => NEEDS_OWN_PROCESS.includes(arg)) &&
+  !Object.keys(env).some((name) => name.startsWith("NODE_"));
 
 const idle = [];
 

@@ -14,8 +14,11 @@ function memoryFolder() {
   return bavail * bsize > 2 ** 30 ? "/dev/shm" : undefined;
 }
 
+/** Set by the benchmark, whose timings need the disk and real processes. */
+export const IS_TIMED = !!process.env.ROUNDS_TEST_TIMED;
+
 /** Where scratch folders are cheapest. A sandbox has its own `/dev`, so what it must see cannot be here. */
-export const FAST_TMP = memoryFolder() ?? tmpdir();
+export const FAST_TMP = (!IS_TIMED && memoryFolder()) || tmpdir();
 
 /** A folder with a space in its path, removed when the test ends. */
 export function scratchFolder(name = "rounds test ", parent = tmpdir()) {

@@ -106,18 +106,20 @@ const RUNNERS = [
   [/\/mocha\/(bin\/_?mocha(\.js)?|lib\/cli\/cli\.c?js)$/, mocha],
 ];
 
+/** Mocha's launcher runs the tests in a child: always before version 6, and since then when it has options for Node. */
+const MOCHA_CHILD = /\/mocha\/(lib\/cli\/cli\.c?js|bin\/_mocha)$/;
+
 function start() {
   const main = argv[1] && fs.existsSync(argv[1]) ? fs.realpathSync(argv[1]) : "";
   const runner = RUNNERS.find(([program]) => program.test(main))?.[1];
   const isTestFile = env.NODE_TEST_CONTEXT !== undefined && main !== "";
   if (runner) runner();
   else if (!execArgv.includes("--test") || execArgv.join(" ").match(/isolation[= ]none/)) nodeTest(isTestFile);
-  // Given options for Node, Mocha's launcher runs the tests in a child.
-  if (runner === mocha && !main.includes("/lib/cli/")) env.ROUNDS_RECORD = "mocha-child";
+  if (runner === mocha && !MOCHA_CHILD.test(main)) env.ROUNDS_RECORD = "mocha-child";
   else if (runner || isTestFile) hideFromChildren();
 }
 
 // Our `node` shim removed itself from the PATH to find the real one, so restore the PATH.
 if (env.ROUNDS_PATH) env.PATH = env.ROUNDS_PATH;
 delete env.ROUNDS_PATH;
-if (env.ROUNDS_RECORD === "all" || (env.ROUNDS_RECORD && /\/mocha\/lib\/cli\/cli\./.test(argv[1]))) start();
+if (env.ROUNDS_RECORD === "all" || (env.ROUNDS_RECORD && MOCHA_CHILD.test(argv[1]))) start();

@@ -1,5 +1,4 @@
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { isAbsolute, join, relative } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import type { Expansion } from "../../core/proof/command.ts";
@@ -12,6 +11,7 @@ import { shellWords } from "../../core/protocol/text/shell-words.ts";
 import { ifPossible, listFolder, readOrEmpty } from "../../system/files/files.ts";
 import { realPath, upFrom } from "../../system/files/folders.ts";
 import { splitLines } from "../../system/process/lines.ts";
+import { visibleTmp } from "../../system/sandbox/policy.ts";
 import { redact } from "../../system/secrets/redact.ts";
 import { junitReportsIn, readReport } from "./junit-reports.ts";
 import recorder from "./recorder.js?raw";
@@ -37,7 +37,7 @@ const PYTEST_POLL_MS = 50;
 
 export function startRecording(cwd: string, { steps }: Expansion, selection?: Selection): Recording {
   const startedAt = Date.now();
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), "rounds-results-")));
+  const folder = mkdtempSync(join(visibleTmp(), "rounds-results-"));
   writeFileSync(join(folder, "recorder.cjs"), recorder);
   writeFileSync(join(folder, "vitest-reporter.mjs"), vitestReporter);
   writeFileSync(

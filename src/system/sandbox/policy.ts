@@ -95,11 +95,14 @@ export function sandboxPolicy(request: PolicyRequest): SandboxPolicy {
   };
 }
 
-/** A socket path is limited to about 100 bytes, and the usual temporary folder on macOS would use half of them. */
-function shortTmp(): string {
+/** The temporary folder, unless a sandbox cannot see it: on Linux it has a `/dev` of its own, without `/dev/shm`. */
+export function visibleTmp(): string {
   const usual = realPath(tmpdir());
-  return Buffer.byteLength(usual) <= 32 ? usual : realPath("/tmp");
+  return usual.startsWith("/dev/") ? realPath("/tmp") : usual;
 }
+
+/** A socket path is limited to about 100 bytes, and the usual temporary folder on macOS would use half of them. */
+const shortTmp = (): string => (Buffer.byteLength(visibleTmp()) <= 32 ? visibleTmp() : realPath("/tmp"));
 
 /** Empties the private `TMPDIR`, and makes the other writable folders: on Linux only one that exists can be opened. */
 export function openFolders(policy: SandboxPolicy): void {

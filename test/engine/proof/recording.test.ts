@@ -55,3 +55,11 @@ test("a command that runs no tests gives none, and keeps its exit code and outpu
     tests: [],
   });
 });
+
+test("Mocha before version 6, which always runs the tests in a child", async () => {
+  const { tests } = await recorded("node node_modules/mocha/bin/mocha", {
+    "node_modules/mocha/bin/mocha": `require("node:child_process").execFileSync(process.execPath, [__dirname + "/_mocha"]);`,
+    "node_modules/mocha/bin/_mocha": `new (require("node:events"))().emit("pass", { file: "a.js", titlePath: () => ["adds"] });`,
+  });
+  expect(tests).toEqual(["passed a.js: adds"]);
+});

@@ -185,3 +185,7 @@ sandboxTest("npm gets its settings without the login, which a grant shows read-o
   const granted = await run("cat ~/.npmrc; echo x >> ~/.npmrc", { write: ["~/.npmrc"] });
   expect([granted.kind, granted.output]).toEqual(["failed", expect.stringContaining("planted-npm")]);
 });
+
+test.runIf(onLinux)("a TMPDIR in /dev/shm, which no sandbox sees, is not used for one", () => {
+  expect(machine({ TMPDIR: "/dev/shm" }).policy().tmp).toMatch(/^\/tmp\//);
+});
