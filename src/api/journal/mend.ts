@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import type { Event } from "../../core/board/event.ts";
 import { Failure } from "../../core/protocol/failure.ts";
 import { DERIVED, keepReplaced } from "../../store/backup.ts";
+import { isEditedBoard } from "../../store/journal/board-file.ts";
 import { rewriteAfterMerge } from "../../store/journal/conflicts.ts";
 import { loadState } from "../../store/journal/history.ts";
 import { type Side, shared, sideText, startsWith } from "../../store/journal/journal-sides.ts";
@@ -10,7 +11,7 @@ import { isMirrored, mirrorPath } from "../../store/journal/mirror.ts";
 import { writeInside } from "../../store/journal/outputs.ts";
 import { Writer } from "../../store/journal/writer.ts";
 import { takeLock } from "../../store/lock/lock.ts";
-import { JOURNAL, shownPath, type Workspace } from "../../store/workspace.ts";
+import { BOARD, JOURNAL, shownPath, type Workspace } from "../../store/workspace.ts";
 import { readText, replaceFile } from "../../system/files/files.ts";
 import { freeStashes } from "../../system/git/stashes.ts";
 import { theUser } from "../caller.ts";
@@ -56,7 +57,8 @@ export async function mend(workspace: Workspace, choice: Choice): Promise<Mended
   if (!repo) return mended;
   const kept = [recorded, readText(mirrorPath(workspace)) ?? ""];
   const isKept = (journal: string): boolean => kept.some((text) => text.startsWith(journal));
-  return { ...mended, stashFreed: await freeStashes(repo, { journal: JOURNAL, derived: DERIVED, isKept }) };
+  const superseded = { journal: JOURNAL, derived: DERIVED, isKept, board: BOARD, isEdited: isEditedBoard };
+  return { ...mended, stashFreed: await freeStashes(repo, superseded) };
 }
 
 async function makeJournal(workspace: Workspace, choice: Choice): Promise<Mended> {

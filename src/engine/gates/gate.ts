@@ -29,7 +29,7 @@ export async function runGates(context: Context, id: string, slot: number, signa
   if (stands()) context.store.commit(events);
 }
 
-async function passGates(opening: Opening, task: Task, stands: () => boolean): Promise<Event[]> {
+async function passGates(opening: Opening, task: Task, stands: () => boolean, isRerun = false): Promise<Event[]> {
   const { context } = opening;
   const { state } = context;
   const { id } = task;
@@ -59,9 +59,13 @@ async function passGates(opening: Opening, task: Task, stands: () => boolean): P
   let events: Event[] = [];
   let evidence = evidenceOf(state, id);
   if (due.length > 0) {
+    const wasWritten = await target.watch?.();
     const checked = await runChecks(opening, task, target, due);
     evidence = checked.evidence;
     events = eventsOf(id, checked, (await target.afterChecks()).tree);
+    // The checks passed on other files than these, as when the user stashed and popped meanwhile. They run only once more,
+    // since a check that formats the files may write them every time.
+    if (!checked.rejection && !isRerun && wasWritten?.()) return passGates(opening, task, stands, true);
     if (checked.rejection) {
       const { check, ...feedback } = checked.rejection;
       return [

@@ -17,6 +17,9 @@ const withHeading = (body: string): string =>
 
 export const boardText = (state: State): string => withHeading(renderBoard(state));
 
+export const isEditedBoard = (text: string): boolean =>
+  !!text.trim() && text !== withHeading(text.slice(text.indexOf("\n") + 1));
+
 export const isOwnBoard = (text: string): boolean => text.includes(HEADING);
 
 /** Where the board of an adopted workspace is kept. */
@@ -50,10 +53,7 @@ export function writeBoard(workspace: Workspace, state: State): EditedBoard | un
   if (found === wanted) return undefined;
   const text = cleanLineEnds(found);
   if (text === wanted) return undefined;
-  const edited =
-    text.trim() &&
-    text !== withHeading(text.slice(text.indexOf("\n") + 1)) &&
-    !existsSync(workspace.path(referenceCopy(text)));
+  const edited = isEditedBoard(text) && !existsSync(workspace.path(referenceCopy(text)));
   const savedAs = edited && copyName("edited", text);
   if (savedAs) writeInside(workspace, savedAs, found);
   writeInside(workspace, BOARD, wanted);

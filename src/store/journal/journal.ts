@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { closeSync, fdatasyncSync, ftruncateSync, openSync, writeSync } from "node:fs";
+import { closeSync, constants, fdatasyncSync, ftruncateSync, openSync, writeSync } from "node:fs";
 import type { Commit } from "../../core/board/event.ts";
 import type { TurnEnd } from "../../core/board/turn.ts";
 import { Failure } from "../../core/protocol/failure.ts";
@@ -114,11 +114,23 @@ export function journalLine(commit: Commit, previous: string): { line: string; s
 
 /**
  * Writes a line at `offset`, over whatever a crash left there, and returns the new end. A failure leaves none of it.
+ * `confirm` throws if the file is not the expected one. It is called once the file is open, since git replaces a file
+ * and never rewrites it: a line can then reach only the file that was confirmed, or one that is already gone.
  */
-export function appendLine(path: string, offset: number, line: string, sync: boolean): number {
-  const lacksNewline = offset > 0 && readFrom(path, offset - 1, 1)[0] !== NEWLINE;
-  const bytes = Buffer.from(lacksNewline ? `\n${line}` : line);
-  const fd = openSync(path, "a");
+export function appendLine(path: string, offset: number, line: string, sync: boolean, confirm?: () => void): number {
+  const flags = confirm ? constants.O_WRONLY | constants.O_APPEND : "a";
+  const fd = ifThere(() => openSync(path, flags));
+  try {
+    confirm?.();
+    if (fd === undefined) throw new Failure(`${path} was deleted while rounds was using it. See: rounds journal`);
+    const lacksNewline = offset > 0 && readFrom(path, offset - 1, 1)[0] !== NEWLINE;
+    return writeAt(fd, offset, Buffer.from(lacksNewline ? `\n${line}` : line), sync);
+  } finally {
+    if (fd !== undefined) closeSync(fd);
+  }
+}
+
+function writeAt(fd: number, offset: number, bytes: Buffer, sync: boolean): number {
   try {
     ftruncateSync(fd, offset);
     for (let done = 0; done < bytes.length; ) done += writeSync(fd, bytes, done);
@@ -127,8 +139,6 @@ export function appendLine(path: string, offset: number, line: string, sync: boo
   } catch (error) {
     ftruncateSync(fd, offset);
     throw error;
-  } finally {
-    closeSync(fd);
   }
 }
 

@@ -87,22 +87,19 @@ export class Writer extends Recorder {
     this.finish();
     const { workspace, position } = this;
     const path = workspace.path(JOURNAL);
-    if (!existsSync(path)) throw deletedWorkspace(workspace);
-    if (!holds(path, position) || readFrom(path, position.offset).includes('"sum":"')) {
-      throw new Failure(
-        `${JOURNAL} was changed while rounds was using it, perhaps by git. Nothing is lost. See: rounds journal`,
-      );
-    }
+    const confirm = (): void => {
+      if (!existsSync(path)) throw deletedWorkspace(workspace);
+      if (!holds(path, position) || readFrom(path, position.offset).includes('"sum":"'))
+        throw new Failure(
+          `${JOURNAL} was changed while rounds was using it, perhaps by git. Nothing is lost. See: rounds journal`,
+        );
+    };
     // Redact secrets, as the journal is committed with the project. This also covers hand-written messages.
     const commit = nextCommit(position, redactData(events));
     const { line, sum } = journalLine(commit, position.sum);
     // Skip the fsync for a mere phase change: no file depends on it, and the next commit syncs it too.
-    const offset = appendLine(
-      path,
-      position.offset,
-      line,
-      events.some(({ kind }) => kind !== "phase-began"),
-    );
+    const sync = events.some(({ kind }) => kind !== "phase-began");
+    const offset = appendLine(path, position.offset, line, sync, confirm);
     this.position = { offset, seq: commit.seq, at: commit.at, sum };
 
     const before = this.state;

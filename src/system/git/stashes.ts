@@ -14,6 +14,9 @@ export interface Superseded {
   derived: string[];
   /** Whether all of this version of the journal is kept outside the stash. */
   isKept(journal: string): boolean;
+  /** The board's path, and whether a version of it holds an edit of the user's. */
+  board: string;
+  isEdited(board: string): boolean;
 }
 
 /** Takes out of each stash the workspace's files that it need not bring back. True if there were any. */
@@ -38,7 +41,7 @@ async function freed(
   stash: string,
   [base = "", staged = "", untracked]: string[],
   message: string,
-  { journal, derived, isKept }: Superseded,
+  { journal, derived, isKept, board, isEdited }: Superseded,
 ): Promise<string | undefined> {
   const inWorkspace = (path: string): string => relative(repo.top, join(repo.workspace, path));
   const isBelow = (file: string, path: string): boolean => `${file}/`.startsWith(`${inWorkspace(path)}/`);
@@ -52,10 +55,14 @@ async function freed(
   const text = holder && (await tryGit(repo.top, ["cat-file", "blob", `${holder.commit}:${inWorkspace(journal)}`]));
   if (text && !(text.code === 0 && isKept(text.stdout))) return undefined;
 
+  const boardFile = inWorkspace(board);
   const spent: string[] = [];
   for (const { commit, files } of parts) {
     const own = files.filter((file) => isBelow(file, ""));
-    if (holder) spent.push(...own.filter((file) => derived.some((path) => isBelow(file, path))));
+    if (holder) spent.push(...own.filter((file) => file !== boardFile && derived.some((path) => isBelow(file, path))));
+    // A live run writes the board again after a stash, so a later stash may hold the board without the journal.
+    const stashed = own.includes(boardFile) && (await tryGit(repo.top, ["cat-file", "blob", `${commit}:${boardFile}`]));
+    if (stashed && !isEdited(stashed.stdout)) spent.push(boardFile);
     if (holder || commit === untracked) spent.push(...(await unchangedSince(repo, commit, own)));
   }
   if (spent.length === 0) return undefined;

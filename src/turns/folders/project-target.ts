@@ -1,7 +1,9 @@
+import { join } from "node:path";
 import { changedParts, isGoal } from "../../core/board/parts.ts";
 import { type State, workOf } from "../../core/board/state.ts";
 import { BOT } from "../../core/protocol/message/message.ts";
 import type { Task } from "../../core/protocol/task.ts";
+import { linkStats } from "../../system/files/untrusted.ts";
 import { changedFiles, knownSpans, type Span } from "../../system/git/snapshot.ts";
 import { joinSpans, treeWithout } from "../../system/git/trees.ts";
 import type { Context } from "../context.ts";
@@ -21,6 +23,13 @@ export async function projectTarget(opening: Opening, { id }: Task): Promise<Tar
     work: projectSubject(context, tree, before),
     before: before === undefined ? undefined : snapshotSubject(opening, before),
     copyOf: repo && (async (other) => snapshotSubject(opening, other, before)),
+    async watch() {
+      const files = repo && before ? await changedFiles(repo, { before, after: tree }) : [];
+      const stamps = (): string =>
+        files.map((file) => linkStats(join(context.workspace.project, file))?.ctimeMs).join();
+      const atStart = stamps();
+      return () => stamps() !== atStart;
+    },
     afterChecks: async () => projectSubject(context, await projectTree(context), before),
     async editedSince(seen) {
       if (!repo || before === undefined) return false;

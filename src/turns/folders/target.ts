@@ -9,6 +9,10 @@ export interface Target {
   before?: Subject;
   /** Puts any tree in a throwaway folder. Unset without git. */
   copyOf?(tree: string): Promise<Subject>;
+  /**
+   * Where others can write the work's files: starts to watch them, and gives the test of whether any was written since.
+   */
+  watch?(): Promise<() => boolean>;
   /** The work once its checks have run, as they may write files. */
   afterChecks(): Promise<Subject>;
   /** Whether the task's own files were edited since they were `tree`, other than by a task that has gates of its own. */

@@ -154,3 +154,21 @@ test("an agent cannot choose the journal", async () => {
   const env = { ROUNDS_AGENT: "alice", ROUNDS_TURN: "t" };
   expect((await p.start(["journal", "accept"], { env })).stderr).toContain("Only the user can choose a journal");
 });
+
+test("a stash that holds the board without the journal can be popped after a restore, and a hand edit stays in one", async () => {
+  const p = await teamInGit();
+  const board = "system-agents/tasks/board.yaml";
+  await p.ok("task", "add", "Later");
+  const rewritten = p.read(board);
+  appendFileSync(p.at(board), "# my own note\n");
+  await p.git("stash", "-q");
+  p.write(board, rewritten);
+  p.write("mine.txt", "mine");
+  await p.git("add", "mine.txt");
+  await p.git("stash", "-q");
+
+  await p.ok("journal", "restore");
+  await p.git("stash", "pop");
+  expect(p.read("mine.txt")).toBe("mine");
+  expect(await p.git("show", `stash:${board}`)).toContain("# my own note");
+});

@@ -147,3 +147,13 @@ test("a result is held to the task's schema, and reaches the task that builds on
   expect(noted(p, "refusal")).toContain("result/count must be integer");
   expect(briefings(p, "bob")[0]).toContain('{"count":3}');
 });
+
+test("in place, a check that passed while the task's files were away is run again", async () => {
+  const whileStashed = 'mv new.txt "$HOME"; ! grep -s BUG new.txt; passed=$?; mv "$HOME/new.txt" .; exit $passed';
+  const test = `if [ -e new.txt ] && mkdir "$HOME/stashed"; then ${whileStashed}; fi; ! grep -s BUG new.txt`;
+  const config = { checks: { test }, limits: { attempts: 1 } };
+  const p = await project({ git: true, files, config, agents: { alice: author("echo BUG > new.txt") } });
+  await add(p, "Write it", "alice");
+  await p.rounds("run");
+  expect(await statuses(p)).toEqual(["blocked"]);
+});
