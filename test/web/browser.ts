@@ -36,7 +36,7 @@ export async function openPage(p, view = "overview", options = {}) {
     region: (name) => page.getByRole("region", { name, exact: true }),
     press: (name, within = page) => within.getByRole("button", { name, exact: true }).click(),
     goTo: (name) => page.getByRole("navigation", { name: "Views" }).getByRole("link", { name }).click(),
-    sees: (text, within = page) => within.getByText(text).first().waitFor(),
+    sees: (text, within = page) => within.getByText(text).filter({ visible: true }).first().waitFor(),
   };
 }
 

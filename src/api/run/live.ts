@@ -42,6 +42,7 @@ export function trackLive(workspace: Workspace): { live: Live; hear(event: RunEv
   const live: Live = { pid: process.pid, progress: {}, botBusy: [] };
   let timer: NodeJS.Timeout | undefined;
   const write = (): void => {
+    clearTimeout(timer);
     timer = undefined;
     // Ignore write errors. The next journal write reports a full disk, where the run can stop cleanly.
     ifPossible(() => writeJson(livePath(workspace), live));
@@ -66,7 +67,9 @@ export function trackLive(workspace: Workspace): { live: Live; hear(event: RunEv
       if (!live.waitsFor) return;
       live.waitsFor = undefined;
     } else return;
-    timer ??= setTimeout(write, WRITE_EVERY_MS);
+    // Only what a turn streams is throttled. A command that the run has acknowledged must find its effect on disk.
+    if (event.kind === "progress") timer ??= setTimeout(write, WRITE_EVERY_MS);
+    else write();
   };
   const close = (): void => {
     clearTimeout(timer);
