@@ -90,8 +90,24 @@ test("a revision keeps its budget and its place through a question", async () =>
   await page.getByLabel("Budget in dollars").fill("1.25");
   await press("Revise");
   await sees("came from elsewhere");
+  // The start screen loads behind the question, with a required box that is not ticked.
+  await page.getByLabel("I trust these").waitFor({ state: "attached" });
   await press("Yes");
   await until(() => p.events("turn-started").length === 2);
   expect(p.events("turn-started")[1].turn.place).toBe("in-place");
   expect((await p.json("status")).lastRun.limits.usd).toBe(1.25);
+});
+
+test("a goal whose question is closed unanswered waits on the board, and no turn starts", async () => {
+  const p = await project({ git: true, inPlace: false, agents: { alice: script(`date +%N > work.txt; ${REPORT}`) } });
+  await p.ok("run", "Work");
+  await p.exec("rm", ["-r", p.local("made-here"), `${p.home}/.local/state/rounds/trust`]);
+  const { page, region, press, sees } = await openPage(p, "overview?task=T-001");
+  await page.getByLabel("What to change").fill("Again");
+  await press("Revise");
+  await sees("The goal is on the board as T-001");
+  await press("Close", page.getByRole("dialog", { name: "Start a run" }));
+  await sees("T-001 came back", region("Team"));
+  expect(await p.tasks()).toMatchObject([{ id: "T-001", status: "pending" }]);
+  expect(p.events("turn-started")).toHaveLength(1);
 });

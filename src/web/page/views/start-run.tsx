@@ -94,15 +94,16 @@ export function StartRun({ resume }: { resume?: string }) {
   );
 }
 
+/** Its buttons skip validation, as the hidden fields are not sent and the user cannot correct them. */
 const Question = ({ question, task }: Asked) => (
   <ClickGuard items={[question]}>
     <Output text={question} />
     {task && <p class="muted">The goal is on the board as {task}. If you close this, it waits there.</p>}
     <div class="row end">
-      <button type="submit" name="answer" value="no">
+      <button type="submit" name="answer" value="no" formNoValidate>
         No
       </button>
-      <button type="submit" name="answer" value="yes" class="primary">
+      <button type="submit" name="answer" value="yes" class="primary" formNoValidate>
         Yes
       </button>
     </div>
