@@ -53,8 +53,9 @@ export async function planLanding(workspace: Workspace, ref?: string): Promise<L
   const repo = await needRepo(workspace);
   const { state } = loadState(asRecorded(workspace));
   const goal = ref === undefined ? await onlyGoal(repo) : namedGoal(asRecorded(workspace), state, ref);
-  if (!goal || !(await resolveRef(repo, `refs/heads/${goal}`))) return undefined;
-  const preview = await previewLanding(repo, goal);
+  const tip = goal && (await resolveRef(repo, `refs/heads/${goal}`));
+  if (!goal || !tip) return undefined;
+  const preview = await previewLanding(repo, goal, tip);
   if (preview.commits.length === 0) return undefined;
   const open = [...state.tasks.values()].filter(
     ({ id, status }) => !isFinished(status) && (workOf(state, id).branch?.goal ?? goalBranch(state, id)) === goal,

@@ -1,4 +1,5 @@
 import type { Check } from "../../core/proof/test-result.ts";
+import type { Head } from "../../system/git/places.ts";
 import type { CommandContext } from "../../turns/bot-command.ts";
 import type { Context } from "../../turns/context.ts";
 import { projectTree } from "../../turns/folders/in-place.ts";
@@ -10,16 +11,18 @@ import { afterRetry, type CheckResult, runCheck } from "./run-check.ts";
 export async function baselineOf(
   context: Context,
   check: Check,
-  where: { commit: string } | "project",
+  where: Head | "project",
   signal: AbortSignal,
 ): Promise<CheckResult> {
   const subject =
     where === "project"
       ? projectSubject(context, await projectTree(context))
-      : await commitSubject({ context, slot: 1, signal }, where.commit);
+      : await commitSubject({ context, slot: 1, signal }, where);
+  const askedAt = Date.now();
   const result = await baselineOn(context, check, subject, signal, subject.code ? isCurrent : isCurrentInFolder);
-  // The check may have written files, so take the tree again: the work starts from that.
-  const after = where === "project" ? await projectTree(context) : subject.tree;
+  if (where !== "project" || result.startedAt < askedAt) return result;
+  // The check has just run and may have written files, so take the tree again: the work starts from that.
+  const after = await projectTree(context);
   if (after !== subject.tree) rememberResult(context, check, { ...subject, tree: after }, result);
   return result;
 }

@@ -2,8 +2,7 @@ import { workOf } from "../../core/board/state.ts";
 import type { Check } from "../../core/proof/test-result.ts";
 import { checksIn } from "../../core/protocol/gate.ts";
 import { detectProject } from "../../system/detect/detect.ts";
-import { heads } from "../../system/git/branches.ts";
-import { resolveRef } from "../../system/git/repo.ts";
+import { readBranch } from "../../system/git/refs.ts";
 import type { Context } from "../../turns/context.ts";
 import { carryInPlaceWork } from "../../turns/folders/carry-in-place.ts";
 import { detectedCheck, detectsChecks } from "../proof/detected.ts";
@@ -27,6 +26,6 @@ export async function planTrial(
   if (!goal || !repo) return checks.length > 0 ? { checks, where: "project" } : undefined;
   if (checks.length === 0 && !(config.setup ?? (await detectProject(workspace.project)).setup)) return undefined;
   await carryInPlaceWork(context, task, goal);
-  const commit = await resolveRef(repo, heads(goal));
-  return commit ? { checks, where: { commit } } : undefined;
+  const where = await readBranch(repo, goal);
+  return where && { checks, where };
 }

@@ -1,6 +1,7 @@
 import { type Check, failedIn, hasPassed, labelOf } from "../../core/proof/test-result.ts";
 import { checkGate } from "../../core/protocol/gate.ts";
 import { oneLine } from "../../core/protocol/text/plain-text.ts";
+import type { Head } from "../../system/git/places.ts";
 import type { Refusal } from "../../system/sandbox/refusal.ts";
 import { redact } from "../../system/secrets/redact.ts";
 import type { Context } from "../../turns/context.ts";
@@ -13,7 +14,7 @@ import type { Cause, Obstacle } from "./obstacle.ts";
 import { extrasOf, neighboursMissed, remedyOf } from "./worktree-lacks.ts";
 
 /** The untouched code: the commit that a goal begins at, or the project's folder. */
-export type Untouched = { commit: string } | "project";
+export type Untouched = Head | "project";
 
 /**
  * "Command not found", as `sh`, `bash`, `zsh` and `env` word it. Paths are excluded, as the goal may be to write that
@@ -31,7 +32,7 @@ export async function tryChecks(
 ): Promise<Obstacle | undefined> {
   try {
     if (checks.length === 0 && where !== "project") {
-      const subject = await commitSubject({ context, slot: 1, signal }, where.commit);
+      const subject = await commitSubject({ context, slot: 1, signal }, where);
       await whenFree(context, subject, subject.open);
     }
     for (const check of checks) {

@@ -59,14 +59,21 @@ export function refuseIfShared(repo: Repo, branch: string): void {
   );
 }
 
+/** The commit that the user has checked out, and its branch unless HEAD is detached. Undefined before the first commit. */
+export async function checkedOut(repo: Repo): Promise<{ head: string; branch?: string } | undefined> {
+  const { code, stdout } = await tryGit(repo.top, ["rev-parse", "HEAD", "--symbolic-full-name", "HEAD"]);
+  const [head = "", ref = ""] = stdout.split("\n");
+  if (code !== 0) return undefined;
+  return { head, branch: ref.startsWith(heads("")) ? ref.slice(heads("").length) : undefined };
+}
+
 /**
  * The full name of the user's branch, which finished work is merged into. Undefined if HEAD is detached or on a bot
  * branch, since checking work out does not merge it.
  */
 export async function usersBranch(repo: Repo): Promise<string | undefined> {
-  const { code, stdout } = await tryGit(repo.top, ["rev-parse", "--symbolic-full-name", "HEAD"]);
-  const ref = stdout.trim();
-  return code === 0 && ref.startsWith(heads("")) && !ref.startsWith(heads("rounds/")) ? ref : undefined;
+  const { branch } = (await checkedOut(repo)) ?? {};
+  return branch && !branch.startsWith("rounds/") ? heads(branch) : undefined;
 }
 
 export async function isMerged(repo: Repo, commit: string): Promise<boolean> {

@@ -63,11 +63,14 @@ export async function commitInPlace(repo: Repo, from: string, tree: string, mess
  */
 async function refusePartlyStaged(repo: Repo, files: string[], tree: string): Promise<string> {
   const staged = await withIndexCopy(repo, `${repo.gitDir}/index`, (env) => git(repo.top, ["write-tree"], { env }));
-  const differing = async (...args: string[]) =>
-    new Set(items(await git(repo.top, ["diff", "--name-only", "--no-renames", "-z", ...args, "--"])));
-  const sets = await Promise.all([differing("HEAD", staged), differing(tree, staged), differing()]);
-  const partly = files.filter((file) => sets.every((set) => set.has(file)));
-  if (partly.length === 0) return staged;
+  let partly = files;
+  for (const sides of [["HEAD", staged], [tree, staged], []]) {
+    const differing = new Set(
+      items(await git(repo.top, ["diff", "--name-only", "--no-renames", "-z", ...sides, "--"])),
+    );
+    partly = partly.filter((file) => differing.has(file));
+    if (partly.length === 0) return staged;
+  }
   throw new Failure(
     `Nothing was committed: you have staged another version of ${fromProject(repo, partly).join(", ")}. Commit that, or unstage it with git restore --staged, and land again.`,
   );

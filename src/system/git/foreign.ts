@@ -1,7 +1,7 @@
 import { relative, resolve } from "node:path";
 import { isInside } from "../files/folders.ts";
 import { literal } from "./paths.ts";
-import { type Repo, resolveRef } from "./repo.ts";
+import type { Repo } from "./repo.ts";
 import { git, items } from "./run.ts";
 
 const WRITTEN = /^(commit( \((initial|amend|merge)\))?:|revert:|(merge|pull)\b[^:]*: Merge made by)/;
@@ -13,12 +13,21 @@ const REPLAYED = /^(rebase|pull)\b[^:]*\((pick|reword|edit|squash|fixup|continue
  */
 export async function changedByOthers(repo: Repo, paths: string[]): Promise<string | undefined> {
   const files = paths.map((path) => resolve(repo.workspace, path)).filter((path) => isInside(repo.top, path));
-  if (files.length === 0 || !(await resolveRef(repo, "HEAD"))) return undefined;
+  if (files.length === 0) return undefined;
   const pathspecs = files.map((file) => literal(relative(repo.top, file)));
-  const [history, reflog] = await Promise.all([
-    git(repo.top, ["log", "-z", "--topo-order", "--no-follow", "--format=%H", "HEAD", "--", ...pathspecs]),
-    git(repo.top, ["log", "-z", "--walk-reflogs", "--format=%H%n%ae %at %s%n%gs", "HEAD", "--branches", "--"]),
-  ]);
+  const log = (...args: string[]): Promise<string> => git(repo.top, ["log", "-z", ...args]);
+  // HEAD is missing before the first commit.
+  const history = await log(
+    "--topo-order",
+    "--no-follow",
+    "--format=%H",
+    "--ignore-missing",
+    "HEAD",
+    "--",
+    ...pathspecs,
+  );
+  if (!history) return undefined;
+  const reflog = await log("--walk-reflogs", "--format=%H%n%ae %at %s%n%gs", "HEAD", "--branches", "--");
   const entries = items(reflog).map((entry) => {
     const [commit, authorship, action = ""] = entry.split("\n");
     return { commit, authorship, action };

@@ -65,13 +65,15 @@ export function releaseSnapshots(repo: Repo): void {
 
 /** Returns the pack's `.keep` file. */
 async function pack(repo: Repo, trees: Map<string, number>, flags: string[] = []): Promise<string> {
-  const head = await resolveRef(repo, "HEAD");
-  const input = [...trees.keys(), ...(head ? [`^${head}^{tree}`] : []), ""].join("\n");
   const args = ["pack-objects", "--quiet", "--revs", "--no-use-bitmap-index", ...flags, join(packFolder(repo), "pack")];
-  const file = join(
-    packFolder(repo),
-    `pack-${await git(repo.top, ["-c", "pack.packSizeLimit=0", ...args], { input })}.keep`,
-  );
+  const write = (...revisions: string[]): Promise<string> =>
+    git(repo.top, ["-c", "pack.packSizeLimit=0", ...args], { input: `${revisions.join("\n")}\n` });
+  const name = await write(...trees.keys(), "^HEAD^{tree}").catch(async (error) => {
+    if (await resolveRef(repo, "HEAD")) throw error;
+    // There is no commit yet.
+    return write(...trees.keys());
+  });
+  const file = join(packFolder(repo), `pack-${name}.keep`);
   const earlier = keptPacks(repo).find((kept) => kept.file === file && flags.length > 0)?.trees ?? [];
   replaceFile(file, [heading(repo), ...[...earlier, ...trees].map((entry) => entry.join(" ")), ""].join("\n"));
   return file;

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Failure } from "../../core/protocol/failure.ts";
 import { shellWords } from "../../core/protocol/text/shell-words.ts";
-import { heads, ownRecord, recordBranch, usersBranch } from "./branches.ts";
+import { checkedOut, hasBranches, heads, ownRecord, recordBranch, usersBranch } from "./branches.ts";
 import { landings, noGoal } from "./land-task.ts";
 import { moveCheckout, type Obstacle } from "./move-checkout.ts";
 import { commitTree, type Merge, mergeCommits, mergeTrees } from "./objects.ts";
@@ -29,8 +29,8 @@ export type Landing =
 
 const UNDER_WAY = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply"];
 
-export async function previewLanding(repo: Repo, goal: string): Promise<Preview> {
-  const tip = await goalTip(repo, goal);
+export async function previewLanding(repo: Repo, goal: string, upTo?: string): Promise<Preview> {
+  const tip = upTo ?? (await goalTip(repo, goal));
   const shared = (await tryGit(repo.top, ["merge-base", "HEAD", tip])).stdout.trim();
   if (shared === tip && (await unlandedGoals(repo)).includes(goal)) throw switchBack(repo, `the work of ${goal}`, goal);
   if (!shared)
@@ -84,6 +84,7 @@ export async function mergeIfMoved(
   tip: string,
 ): Promise<{ commit: string; head: string } | undefined> {
   const { head } = await readyBranch(repo);
+  if (await isAncestor(repo, head, tip)) return undefined;
   const record = ownRecord(repo, goal);
   const merge = await mergeGoal(repo, head, tip, record?.tookChanges ? record.base : undefined);
   const trees = await git(repo.top, ["rev-parse", `${tip}^{tree}`, `${head}^{tree}`]);
@@ -96,9 +97,8 @@ export async function readyBranch(repo: Repo): Promise<{ head: string; branch: s
   await awaitCheckout(repo);
   if (UNDER_WAY.some((name) => existsSync(join(repo.gitDir, name))))
     throw new Failure(`${repo.top}: a merge, rebase or the like is under way. Finish or abort it, then land again.`);
-  const { code, stdout } = await tryGit(repo.top, ["rev-parse", "HEAD", "--symbolic-full-name", "HEAD"]);
-  const [head, ref] = stdout.split("\n");
-  if (code === 0 && head && ref?.startsWith(heads(""))) return { head, branch: ref.slice(heads("").length) };
+  const { head, branch } = (await checkedOut(repo)) ?? {};
+  if (head && branch) return { head, branch };
   throw new Failure(`${repo.top}: no branch with a commit is checked out. Switch to one, then land again.`);
 }
 
@@ -138,6 +138,7 @@ export function markDelivered(repo: Repo, goal: string, tip: string): void {
 
 /** The branches of this workspace's goals with work that is neither merged nor left on a branch for the user. */
 export async function unlandedGoals(repo: Repo): Promise<string[]> {
+  if (!hasBranches(repo)) return [];
   const users = await usersBranch(repo);
   const format = "--format=%(refname:lstrip=2) %(objectname)";
   const waiting: string[] = [];
@@ -150,10 +151,10 @@ export async function unlandedGoals(repo: Repo): Promise<string[]> {
   return waiting;
 }
 
-function switchBack(repo: Repo, checkedOut: string, goal: string): Failure {
+function switchBack(repo: Repo, current: string, goal: string): Failure {
   const from = ownRecord(repo, goal)?.from ?? "BRANCH";
   return new Failure(
-    `You have ${checkedOut} checked out, and work is landed on a branch of your own. First: ${shellWords(["git", "switch", from])}`,
+    `You have ${current} checked out, and work is landed on a branch of your own. First: ${shellWords(["git", "switch", from])}`,
   );
 }
 

@@ -60,6 +60,7 @@ export async function mergeCommits(repo: Repo, ours: string, theirs: string): Pr
 /** Applies the change from `base` to `theirs` onto `ours`. All three are trees. */
 export async function mergeTrees(repo: Repo, base: string, ours: string, theirs: string): Promise<Merge> {
   if (base === ours) return { kind: "clean", tree: theirs };
+  if (theirs === base || theirs === ours) return { kind: "clean", tree: ours };
   // Before git 2.40, merge-tree takes its base from history alone.
   const root = await commitTree(repo, base, [], "base");
   const sides = await Promise.all([commitTree(repo, ours, [root], "ours"), commitTree(repo, theirs, [root], "theirs")]);

@@ -31,13 +31,13 @@ export async function updateIndex(repo: Repo, env: IndexEnv, forgetIgnored = fal
   if (isNew) {
     // Seed it from the user's index, to keep tracked files that match an ignore pattern.
     const input = (await list(["--stage"])).map((entry) => `${entry}\0`).join("");
-    await git(repo.top, ["read-tree", "--empty"], { env });
-    await git(repo.top, ["update-index", "-z", "--index-info"], { env, input });
+    await git(repo.top, input ? ["update-index", "-z", "--index-info"] : ["read-tree", "--empty"], { env, input });
   }
-  const [changed, ignored] = await Promise.all([
-    list(isNew ? ["--others"] : ["--others", "--modified"], env),
-    isNew ? ([] as string[]) : list(["--cached", "--ignored"], env),
-  ]);
+  // `-t` puts "? " before a new file and "C " before a modified one. Only a modified one can be ignored.
+  const tagged = await list(["-t", "--others", ...(isNew ? [] : ["--modified"])], env);
+  const changed = tagged.map((entry) => entry.slice(2));
+  const needsIgnored = !isNew && (forgetIgnored || tagged.some((entry) => !entry.startsWith("? ")));
+  const ignored = needsIgnored ? await list(["--cached", "--ignored"], env) : [];
   const isIgnored = new Set(ignored);
   const suspects = changed.filter((file) => isIgnored.has(file) || isSecretFile(file) || isLarge(join(repo.top, file)));
   const stale = forgetIgnored ? ignored : [];

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { Failure } from "../../core/protocol/failure.ts";
 import { queued } from "../queued.ts";
 import { isSecretFile } from "../secrets/secret-files.ts";
-import { heads, isMerged, ownRecord, recordBranch } from "./branches.ts";
+import { checkedOut, heads, isMerged, ownRecord, recordBranch } from "./branches.ts";
 import { filesToCopy } from "./copy-files.ts";
 import { advanceGoal } from "./land-task.ts";
 import { refuseLeaks } from "./leaks.ts";
@@ -10,7 +10,7 @@ import { commitTree, filesBetween } from "./objects.ts";
 import { excluding, literal } from "./paths.ts";
 import { withIndexCopy } from "./private-index.ts";
 import { readBranch } from "./refs.ts";
-import { dirtyFiles, type Repo, resolveRef } from "./repo.ts";
+import { dirtyFiles, type Repo } from "./repo.ts";
 import { git, items } from "./run.ts";
 import { signedIfUnlocked } from "./signing.ts";
 import { retireBranch } from "./worktree.ts";
@@ -30,34 +30,38 @@ export interface GoalOptions {
  */
 export function startGoal(repo: Repo, goal: string, options: GoalOptions): Promise<string> {
   return queued(`${repo.commonDir} start ${goal}`, async () => {
-    const [branch, head] = await Promise.all([readBranch(repo, goal), resolveRef(repo, "HEAD")]);
+    const [branch, users] = await Promise.all([readBranch(repo, goal), checkedOut(repo)]);
     const tip = branch?.commit;
-    if (!head)
+    if (!users)
       throw new Failure(`${repo.top}: worktrees need a commit to start from, and there is none. Make one first.`);
     const record = tip ? ownRecord(repo, goal) : undefined;
-    if (!tip || !record?.base) return begin(repo, goal, head, options);
+    if (!tip || !record?.base) return begin(repo, goal, users, options);
 
     // Having the goal's branch checked out does not count as having merged it.
     const looking = branch?.checkout === repo.top;
     const merged = await isMerged(repo, tip);
     if (!options.inUse && !looking && (merged || tip === record.base || tip === record.delivered))
-      return begin(repo, goal, head, options);
-    if (merged && (await advanceGoal(repo, goal, { commit: head, base: tip }))) {
-      recordBranch(repo, goal, { base: head });
-      return head;
+      return begin(repo, goal, users, options);
+    if (merged && (await advanceGoal(repo, goal, { commit: users.head, base: tip }))) {
+      recordBranch(repo, goal, { base: users.head });
+      return users.head;
     }
     recordBranch(repo, goal, { ...record, delivered: undefined });
     return record.base;
   });
 }
 
-async function begin(repo: Repo, goal: string, head: string, { takeChanges, copy = [] }: GoalOptions): Promise<string> {
+async function begin(
+  repo: Repo,
+  goal: string,
+  { head, branch: from }: { head: string; branch?: string },
+  { takeChanges, copy = [] }: GoalOptions,
+): Promise<string> {
   const copied = await filesToCopy(repo, copy);
   const dirty = takeChanges ? await dirtyFiles(repo, copied) : [];
   const takes = dirty.length > 0 && (typeof takeChanges === "boolean" ? takeChanges : await takeChanges(dirty));
   const base = takes ? await commitChanges(repo, head, [...repo.leftOut, ...copied]) : head;
   await retireBranch(repo, goal);
-  const from = (await git(repo.top, ["branch", "--show-current"])) || undefined;
   recordBranch(repo, goal, { base, tookChanges: base !== head, from });
   await git(repo.top, ["update-ref", "-m", "rounds: start goal", heads(goal), base, ""]);
   return base;

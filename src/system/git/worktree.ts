@@ -42,7 +42,8 @@ export interface WorktreeOptions {
   name: string;
   /** Made at `from` if it is new. Without it the worktree is detached at `from`. */
   branch?: string;
-  from: string;
+  /** A name, or a commit whose tree is known. */
+  from: string | Head;
   copy: string[];
   /** The shell line that prepares it, or a way to find that there. It is due again when it, a lockfile or a manifest changes. */
   setup?: string | ((path: string) => Promise<string | undefined>);
@@ -63,7 +64,7 @@ export interface Worktree {
 const JUST_MS = 3000;
 
 export async function openWorktree(repo: Repo, options: WorktreeOptions): Promise<Worktree> {
-  const { name, branch } = options;
+  const { name, branch, from } = options;
   if (name !== basename(name) || /^\.*$/.test(name)) throw new Failure(`"${name}" cannot name a worktree.`);
   const top = join(worktreesFolder(repo), name);
   await upgradeWorktrees(repo);
@@ -72,7 +73,12 @@ export async function openWorktree(repo: Repo, options: WorktreeOptions): Promis
   return queued(top, async () => {
     const copied = await filesToCopy(repo, options.copy);
     let refs = await listRefs(repo, ...USERS_REFS);
-    if (!wasJustSavedAs(top, (refs.get(heads(branch ?? "")) ?? refs.get(heads(options.from)))?.tree)) {
+    if (
+      !wasJustSavedAs(
+        top,
+        (refs.get(heads(branch ?? "")) ?? (typeof from === "string" ? refs.get(heads(from)) : undefined))?.tree,
+      )
+    ) {
       const was = headOf(top);
       await reuseOrCreate(repo, top, branch, refs.get(heads(branch ?? "")));
       if (was && was !== headOf(top)) refs = await listRefs(repo, ...USERS_REFS);
@@ -191,7 +197,7 @@ const isLarge = (top: string): boolean =>
 async function startOf(repo: Repo, { branch, from }: WorktreeOptions, refs: Map<string, Ref>): Promise<Head> {
   const tip = branch && refs.get(heads(branch));
   if (tip && ownRecord(repo, branch)) return { commit: tip.commit, tree: tip.tree };
-  const { commit, tree } = refs.get(heads(from)) ?? (await resolveHead(repo, from));
+  const { commit, tree } = typeof from === "string" ? (refs.get(heads(from)) ?? (await resolveHead(repo, from))) : from;
   if (!branch) return { commit, tree };
   if (tip) await freeName(repo, branch, tip);
   recordBranch(repo, branch, { hooked: commit });

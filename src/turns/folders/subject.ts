@@ -43,7 +43,7 @@ export async function commitSubject(
   const code = { commit, base: base ?? commit };
   const folder = `_checks-${slot}`;
   const open = async () => ({
-    cwd: await readyWorktree(context, { name: folder, from: commit, builtFrom }, signal),
+    cwd: await readyWorktree(context, { name: folder, from: { commit, tree }, builtFrom }, signal),
     base: code.base,
   });
   return { tree, code, folder, open };
