@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { literal, pieces } from "../../src/plugins/discord-huddle/discord-text.ts";
 import { REPORT, script } from "../support/project.ts";
+import { seeded } from "../support/sweep.ts";
 import { huddle } from "./huddle.ts";
 
 const agents = { alice: script(REPORT) };
@@ -73,5 +74,5 @@ test("pieces fit, lose nothing but white space, and cut no character or escape",
     const read = cut.map((piece) => piece.replaceAll(/\\(.)/g, "$1")).join("");
     expect(read.replaceAll(/\s/g, "")).toBe(text.replaceAll(/\s/g, ""));
   });
-  fc.assert(property, { seed: 9, numRuns: 200 });
+  fc.assert(property, seeded(200, 9));
 });

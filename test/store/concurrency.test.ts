@@ -5,29 +5,31 @@ import { liveRun, tryLock } from "../../src/store/lock/lock.ts";
 import { openWorkspace } from "../../src/store/workspace.ts";
 import { bundled } from "../support/bundled.ts";
 import { project, until } from "../support/project.ts";
+import { STRIDE } from "../support/sweep.ts";
 
 const range = (count) => [...Array(count).keys()];
 const program = (p, name) => bundled(join(import.meta.dirname, name), p.folder);
 
-test("20 processes that send 50 messages each while two bots fold make 1,000 tasks", { timeout: 300_000 }, async () => {
+test("processes that send 50 messages each while two bots fold make one task of each", {
+  timeout: 300_000,
+}, async () => {
+  const senders = range(20 / STRIDE);
   const p = await project();
   const sender = await program(p, "sender.ts");
   let sending = true;
   const bots = range(2).map(async () => {
     while (sending) await p.ok("bot");
   });
-  const sent = await Promise.all(range(20).map((n) => p.exec(process.execPath, [sender, String(n), "50"])));
+  const sent = await Promise.all(senders.map((n) => p.exec(process.execPath, [sender, String(n), "50"])));
   sending = false;
   await Promise.all(bots);
   await p.ok("bot");
 
-  expect(sent.map(({ exitCode, all }) => [exitCode, all])).toEqual(range(20).map(() => [0, ""]));
+  expect(sent.map(({ exitCode, all }) => [exitCode, all])).toEqual(senders.map(() => [0, ""]));
   const tasks = await p.tasks();
-  expect(tasks.map(({ id }) => Number(id.slice(2)))).toEqual(range(1000).map((n) => n + 1));
+  expect(tasks.map(({ id }) => Number(id.slice(2)))).toEqual(range(senders.length * 50).map((n) => n + 1));
   expect(tasks.map(({ title }) => title).sort()).toEqual(
-    range(20)
-      .flatMap((a) => range(50).map((b) => `${a}/${b}`))
-      .sort(),
+    senders.flatMap((a) => range(50).map((b) => `${a}/${b}`)).sort(),
   );
   const receipts = p.messages().filter(({ from }) => from === "bot");
   expect(receipts.flatMap(({ body }) => body.match(/T-\d+(?= created)/g))).toEqual(tasks.map(({ id }) => id));

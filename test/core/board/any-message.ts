@@ -102,6 +102,3 @@ export const anyFolds = fc
       }),
     );
   });
-
-/** Set `SEED` and `RUNS` to search further. */
-export const seeded = (runs) => ({ seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? runs) });

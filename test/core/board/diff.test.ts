@@ -5,7 +5,8 @@ import { diffBoards } from "../../../src/core/board/diff.ts";
 import { planFold } from "../../../src/core/board/fold.ts";
 import { renderBoard } from "../../../src/core/board/render.ts";
 import { emptyState } from "../../../src/core/board/state.ts";
-import { anyFolds, seeded, TEAM } from "./any-message.ts";
+import { seeded } from "../../support/sweep.ts";
+import { anyFolds, TEAM } from "./any-message.ts";
 
 test("a diff's hunks, put at the lines that they name, turn one board into the other", async () => {
   const property = fc.asyncProperty(anyFolds, fc.constantFrom(0, 5000), async (folds, later) => {

@@ -6,7 +6,8 @@ import { planFold } from "../../../src/core/board/fold.ts";
 import { boardEntry, renderBoard } from "../../../src/core/board/render.ts";
 import { emptyState, workOf } from "../../../src/core/board/state.ts";
 import { isFinished, STATUSES, taskId } from "../../../src/core/protocol/task.ts";
-import { anyFolds, anyMessage, seeded, TEAM } from "./any-message.ts";
+import { seeded } from "../../support/sweep.ts";
+import { anyFolds, anyMessage, TEAM } from "./any-message.ts";
 
 const AT = Date.UTC(2026, 0, 2);
 const folded = (files, state = emptyState()) => planFold(state, TEAM, files, AT);

@@ -10,8 +10,9 @@ import { loadState, replay } from "../../../src/store/journal/history.ts";
 import { acrossRound } from "../../../src/store/journal/past-rounds.ts";
 import { Writer } from "../../../src/store/journal/writer.ts";
 import { JOURNAL, openWorkspace } from "../../../src/store/workspace.ts";
-import { anyFolds, seeded, TEAM } from "../../core/board/any-message.ts";
+import { anyFolds, TEAM } from "../../core/board/any-message.ts";
 import { scratchFolder } from "../../support/scratch.ts";
+import { seeded } from "../../support/sweep.ts";
 
 /** A workspace that has folded these, with a new round after every `perRound` folds, and what it held in each. */
 async function recorded(folds, { perRound = 2, after = () => {} } = {}) {

@@ -4,6 +4,7 @@ import { MAX_MESSAGE_BYTES } from "../../../../src/core/protocol/limits.ts";
 import { messageSchema } from "../../../../src/core/protocol/message/message.ts";
 import { readMessage } from "../../../../src/core/protocol/message/read-message.ts";
 import { describeWarning } from "../../../../src/core/protocol/message/warning.ts";
+import { seeded } from "../../../support/sweep.ts";
 import { clean, NAME, read, readText } from "../reading.ts";
 
 const FILE =
@@ -191,5 +192,5 @@ test("any header gives a valid message or a reason that is safe to print", () =>
     for (const text of reading.warnings?.map(describeWarning) ?? [reading.reason])
       expect(text).toMatch(/^[^\p{Cc}]+[.?]$/u);
   });
-  fc.assert(holds, { seed: 3, numRuns: 3000 });
+  fc.assert(holds, seeded(3000, 3));
 });

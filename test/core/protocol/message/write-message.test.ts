@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { writeMessage } from "../../../../src/core/protocol/message/write-message.ts";
+import { seeded } from "../../../support/sweep.ts";
 import { awkwardData, awkwardText as text } from "../awkward-text.ts";
 import { clean, readText } from "../reading.ts";
 
@@ -50,7 +51,7 @@ test("any message reads back equal, with either line end, from a header that is 
     for (const version of ["1.1", "1.2"])
       expect(parse(header, { version })).toMatchObject({ ...own, subject: message.subject });
   });
-  fc.assert(holds, { seed: 11, numRuns: 1500 });
+  fc.assert(holds, seeded(1500, 11));
 });
 
 test("an ordinary message looks as a person would write it", () => {

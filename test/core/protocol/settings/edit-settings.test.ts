@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { setConfigValue, setRoleValue, writeRole } from "../../../../src/core/protocol/settings/edit-settings.ts";
 import { readConfig } from "../../../../src/core/protocol/settings/read-config.ts";
 import { readRole } from "../../../../src/core/protocol/settings/read-role.ts";
+import { seeded } from "../../../support/sweep.ts";
 import { awkwardText } from "../awkward-text.ts";
 
 test.each([
@@ -44,5 +45,5 @@ test("any text that is set reads back", () => {
     const role = writeRole({ command: text, model: undefined }, "Builds.");
     expect(readRole(setRoleValue(role, "status", "benched"), "bob")).toMatchObject({ command: text, text: "Builds." });
   });
-  fc.assert(holds, { seed: 7, numRuns: 500 });
+  fc.assert(holds, seeded(500, 7));
 });

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { yamlEntry } from "../../../../src/core/protocol/text/write-yaml.ts";
+import { seeded } from "../../../support/sweep.ts";
 import { awkwardData, awkwardText } from "../awkward-text.ts";
 
 test.each([
@@ -27,5 +28,5 @@ test("YAML 1.1 and 1.2 read any entry back, and it holds no control character", 
       for (const version of ["1.1", "1.2"]) expect(parse(text, { version })).toEqual({ top: { [key]: value }, end: 1 });
     },
   );
-  fc.assert(holds, { seed: 5, numRuns: 2000 });
+  fc.assert(holds, seeded(2000, 5));
 });
