@@ -11,7 +11,7 @@ const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
 const SUCCEEDS = [REPORT, "rounds end-turn", { is_error: false }];
 
 test("turns side by side share the budget, and each overshoots by one request at most", async () => {
-  const p = await team({ agents: { alice: {}, bob: {} }, tasks: ["alice", "bob"], git: true, model: endless });
+  const p = await team({ agents: { alice: {}, bob: {} }, tasks: ["alice", "bob"], git: true, standIn: endless });
   const { exitCode, stdout } = await p.rounds("run", "--parallel", "2", "--budget", "0.05");
   expect(exitCode).toBe(4);
   expect(stdout).toMatch(
@@ -27,7 +27,7 @@ test("turns side by side share the budget, and each overshoots by one request at
 });
 
 test("an agent that changes to a paid provider in a live run comes under the default budget", async () => {
-  const p = await team({ agents: { alice: script(REPORT) }, model: (asked) => report(asked) });
+  const p = await team({ agents: { alice: script(REPORT) }, standIn: (asked) => report(asked) });
   const run = p.watch("run", "--watch");
   await until(async () => (await p.tasks())[0].status === "done");
   p.agent("alice");
@@ -51,14 +51,14 @@ test("a goal with a limit of its own does not join a live run, where that limit 
 });
 
 test("the token limit ends a turn and the run", async () => {
-  const p = await team({ config: { limits: { tokens: 3000 } }, model: endless });
+  const p = await team({ config: { limits: { tokens: 3000 } }, standIn: endless });
   expect(await p.rounds("run")).toMatchObject({ exitCode: 4, stdout: expect.stringContaining("3000 tokens") });
   expect(p.outcomes()).toEqual(["budget"]);
 });
 
 test("a killed run resumes with its spend and its budget, and a new goal has its own", async () => {
   let hangs = true;
-  const p = await team({ model: (asked) => (asked.step < 2 ? shell("ls") : hangs ? hang() : report(asked)) });
+  const p = await team({ standIn: (asked) => (asked.step < 2 ? shell("ls") : hangs ? hang() : report(asked)) });
   const killed = async (...args) => {
     const { length } = p.model.requests;
     const run = p.start(["run", ...args]);
@@ -83,7 +83,7 @@ test("cost is per turn in a resumed session, and shown by agent, task and round"
   const p = await team({
     agents: { alice: { session: "preserve" } },
     tasks: ["alice", "alice"],
-    model: (a) => report(a),
+    standIn: (a) => report(a),
   });
   await p.ok("run");
   const [first, second] = p.ends().map(({ spend }) => spend);
@@ -110,8 +110,8 @@ test("two agents that thank each other stop", async () => {
 });
 
 test("--until starts no further turn", async () => {
-  const p = await team({ agents: { alice: script("sleep 1; echo x >> notes") } });
-  expect(await p.rounds("run", "--until", "2s")).toMatchObject({
+  const p = await team({ agents: { alice: script("sleep 0.3; echo x >> notes") } });
+  expect(await p.rounds("run", "--until", "1s")).toMatchObject({
     exitCode: 4,
     stdout: expect.stringMatching(/--until/),
   });
@@ -146,14 +146,14 @@ test.each([
 test("the key reaches no file, no output, no check and no notification", async () => {
   const leak = { summary: DUMMY_KEY, checkpoint: DUMMY_KEY };
   const p = await team({
-    agents: { alice: { permissions: "edit", allow: ["Bash"] } },
+    env: { ANTHROPIC_API_KEY: DUMMY_KEY },
     config: {
       checks: { test: 'env > "$HOME/check"; cat key.txt 2>/dev/null && exit 1; exit 0' },
       gates: ["check:test"],
       notify: 'env > "$HOME/notify"',
       limits: { attempts: 1 },
     },
-    model: (asked) =>
+    standIn: (asked) =>
       asked.step === 0
         ? shell("printenv ANTHROPIC_API_KEY | tee key.txt")
         : endTurn({ ...leak, messages: [{ type: "task-done", ref: "T-001", subject: DUMMY_KEY, body: DUMMY_KEY }] }),

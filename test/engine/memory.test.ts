@@ -19,7 +19,7 @@ test.each([
   ["preserve", true],
   ["fresh", false],
 ])("session: %s; the checkpoint opens the next briefing, which lists the notes", async (session, resumes) => {
-  const p = await team({ agents: { alice: { session } }, model: plods });
+  const p = await team({ agents: { alice: { session } }, standIn: plods });
   await round(p);
   expect(p.read("system-agents/agents/alice/checkpoint.md")).toContain("I owe bob 1");
   p.write("system-agents/agents/alice/knowhow/deploys.md", "Never on Fridays.");
@@ -29,7 +29,7 @@ test.each([
 });
 
 test("a lost session falls back once to the checkpoint, and says so", async () => {
-  const p = await team({ model: plods });
+  const p = await team({ standIn: plods });
   await round(p);
   loseSessions(p);
   expect((await round(p)).stdout).toContain("alice's session is lost");
@@ -38,7 +38,7 @@ test("a lost session falls back once to the checkpoint, and says so", async () =
 });
 
 test("preserve refuses to go on without its session", async () => {
-  const p = await team({ agents: { alice: { session: "preserve" } }, model: plods });
+  const p = await team({ agents: { alice: { session: "preserve" } }, standIn: plods });
   await round(p);
   loseSessions(p);
   expect(await round(p)).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("rounds agent reset alice") });
@@ -50,7 +50,7 @@ test.each(["auto", "preserve"])(
   async (session) => {
     const p = await team({
       agents: { alice: { session } },
-      model(asked, p) {
+      standIn(asked, p) {
         p.agent("alice", { session, model: "claude-sonnet-4-5", text: "You write only haiku." });
         return plods(asked, p);
       },

@@ -1,17 +1,18 @@
 import { expect, test } from "vitest";
+import { FAILURES } from "../support/claude-failures.ts";
 import { REPORT, script, until } from "../support/project.ts";
-import { hang, httpError, say } from "../support/scripted-model.ts";
+import { hang, say } from "../support/scripted-model.ts";
 import { rateLimit, report, subscription, team } from "./team.ts";
 
 const BOB = { alice: {}, bob: script(REPORT) };
 const noAttempt = async (p) => expect((await p.tasks())[0].attempts).toBeUndefined();
 
 test.each([
-  ["login", httpError(401), "claude auth login"],
-  ["billing", httpError(400, "Your credit balance is too low to access the Anthropic API."), "Add credit"],
-])("a %s failure stops the run with one instruction, and costs nothing", async (_, error, instruction) => {
+  ["login", "model", "claude auth login"],
+  ["billing", "standIn", "Add credit"],
+])("a %s failure stops the run with one instruction, and costs nothing", async (failure, cli, instruction) => {
   let mended = false;
-  const p = await team({ tasks: ["alice", "alice"], model: (asked) => (mended ? report(asked) : error) });
+  const p = await team({ tasks: ["alice", "alice"], [cli]: (asked) => (mended ? report(asked) : FAILURES[failure]) });
   const { exitCode, all } = await p.rounds("run");
   expect(exitCode).toBe(1);
   expect(all.split(instruction)).toHaveLength(2);
@@ -25,12 +26,8 @@ test.each([
 
 test("a usage limit pauses its provider until the reset, across a restart, and the others go on", async () => {
   let limited = true;
-  const limit = httpError(
-    400,
-    "You have reached your specified API usage limits. You will regain access on 2099-01-01 at 00:00 UTC.",
-  );
-  const model = (asked) => (limited ? limit : report(asked));
-  const p = await team({ agents: BOB, tasks: ["alice", "bob", "alice"], model });
+  const standIn = (asked) => (limited ? FAILURES.usageLimitUntil2099 : report(asked));
+  const p = await team({ agents: BOB, tasks: ["alice", "bob", "alice"], standIn });
   for (const _ of ["first", "restarted"]) {
     const run = p.watch("run");
     await run.says("Sleeping until 2099-01-01 00:00:00 UTC");
@@ -60,13 +57,12 @@ test("the run goes on by itself at a subscription's reset", async () => {
 });
 
 test("a turn that was already under way does not lift another's pause", async () => {
-  const limit = httpError(429, "Slow down", { "retry-after": "3600" });
   const p = await team({
     agents: { alice: {}, bob: {} },
     tasks: ["alice", "bob"],
     git: true,
-    async model(asked, p) {
-      if (asked.agent === "alice") return limit;
+    async standIn(asked, p) {
+      if (asked.agent === "alice") return FAILURES.longWait;
       await until(() => p.events("provider-paused").length > 0);
       return report(asked);
     },
@@ -77,7 +73,7 @@ test("a turn that was already under way does not lift another's pause", async ()
 
 test("an overload is waited out, and a new run tries at once", async () => {
   let down = true;
-  const p = await team({ model: (asked) => (down ? httpError(529, "Overloaded") : report(asked)) });
+  const p = await team({ standIn: (asked) => (down ? FAILURES.overload : report(asked)) });
   const run = p.watch("run");
   await run.says("Sleeping until");
   await p.ok("stop");
@@ -96,13 +92,13 @@ test("a turn that goes silent while it retries a request has lost the network, n
 });
 
 test.each([
-  ["timed-out", { turn_timeout: "3s" }, hang(), "timed out"],
-  ["silent", { silence_timeout: "3s" }, hang(), "was silent"],
-  ["crashed", {}, httpError(400, "something new"), "something new"],
-  ["too-long", {}, httpError(400, "prompt is too long: 1200000 tokens > 1000000 maximum"), "too long a prompt"],
+  ["timed-out", { turn_timeout: "1s" }, hang(), "timed out"],
+  ["silent", { silence_timeout: "1s" }, hang(), "was silent"],
+  ["crashed", {}, FAILURES.unknown, "something new"],
+  ["too-long", {}, FAILURES.tooLong, "too long a prompt"],
 ])("%s costs an attempt, the task is raised, and the rest of the team goes on", async (kind, limits, reply, why) => {
   const agents = { alice: {}, bob: script("true") };
-  const p = await team({ agents, config: { limits: { attempts: 1, ...limits } }, model: () => reply });
+  const p = await team({ agents, config: { limits: { attempts: 1, ...limits } }, standIn: () => reply });
   await p.ok("send", "--to", "bob", "--subject", "Hello");
   const { exitCode, stdout } = await p.rounds("run");
   expect(exitCode).toBe(3);
@@ -125,7 +121,7 @@ test("a task that keeps crashing is blocked after its attempts, and each change 
 });
 
 test("saying that it is done proves nothing", async () => {
-  const p = await team({ model: () => say("All done!") });
+  const p = await team({ standIn: () => say("All done!") });
   const { exitCode, stdout } = await p.rounds("run");
   expect(exitCode).toBe(3);
   expect(stdout).toContain("ended without end_turn");
@@ -134,7 +130,7 @@ test("saying that it is done proves nothing", async () => {
 });
 
 test("an agent whose model does not exist is set aside, and the run fails only after the others' work", async () => {
-  const p = await team({ agents: BOB, tasks: ["alice", "bob"], model: () => httpError(404, "model: nonesuch") });
+  const p = await team({ agents: BOB, tasks: ["alice", "bob"], standIn: () => FAILURES.noModel });
   const { exitCode, stderr } = await p.rounds("run");
   expect([exitCode, p.outcomes()]).toEqual([1, ["unusable", "exited"]]);
   expect(stderr).toContain("Check `model` in the role");

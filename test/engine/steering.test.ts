@@ -96,7 +96,7 @@ test("stop alice ends only her turn, and turn alice opens the same session and f
     agents: { alice: {}, bob: script(SLOW) },
     tasks: ["alice", "bob"],
     git: true,
-    model: ({ step }) => (step === 0 ? shell("touch half.txt; pwd") : hang()),
+    standIn: ({ step }) => (step === 0 ? shell("touch half.txt; pwd") : hang()),
   });
   const run = p.start(["run", "--parallel", "2"]);
   await stubbornLives(p);

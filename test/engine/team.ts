@@ -5,13 +5,18 @@ import { onTestFinished } from "vitest";
 import { processTable } from "../../src/system/process/table.ts";
 import { project, until } from "../support/project.ts";
 import { endTurn, scriptedModel } from "../support/scripted-model.ts";
+import { standInClaude } from "../support/stand-in-claude.ts";
 
-/** One task for each name in `tasks`. With `model`, a script, the agents' Claude Code talks to it. */
-export async function team({ tasks = ["alice"], agents = { alice: {} }, model: script, ...options } = {}) {
-  const model = script && (await scriptedModel((asked) => script(asked, p)));
+/**
+ * One task for each name in `tasks`. The agents' Claude Code follows a script: the real CLI with `model`, and the
+ * stand-in with `standIn`.
+ */
+export async function team({ tasks = ["alice"], agents = { alice: {} }, model: script, standIn, ...options } = {}) {
+  let model = script && (await scriptedModel((asked) => script(asked, p)));
   if (model) onTestFinished(model.close);
   const mark = crypto.randomUUID();
   const p = await project({ agents, model, ...options, env: { TEST_MARK: mark, ...options.env } });
+  if (standIn) model = await standInClaude(p.home, (asked) => standIn(asked, p));
   for (const name of tasks) await p.ok("task", "add", `Work for ${name}`, "--assignee", name);
   return Object.assign(p, {
     model,

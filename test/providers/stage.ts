@@ -7,8 +7,9 @@ import { runLaunch } from "../../src/providers/run-launch.ts";
 import { openWorkspace } from "../../src/store/workspace.ts";
 import { ROUNDS } from "../support/project.ts";
 import { scratchFolder } from "../support/scratch.ts";
-import { scriptedModel, steps } from "../support/scripted-model.ts";
-import { scrubbedEnv } from "../support/scrubbed-env.ts";
+import { type Asked, scriptedModel, steps } from "../support/scripted-model.ts";
+import { DUMMY_KEY, scrubbedEnv } from "../support/scrubbed-env.ts";
+import { standInClaude } from "../support/stand-in-claude.ts";
 import { useEnv } from "../support/use-env.ts";
 
 export const LOOKED_UP = "No open tasks.";
@@ -37,8 +38,11 @@ export function isAlive(pid) {
   }
 }
 
-/** A project with one agent, a scratch home and a scripted model. `run(replies, changes)` is one launch in it. */
-export async function stage(name, { folder = "project", loggedIn = true } = {}) {
+/**
+ * A project with one agent, a scratch home and a scripted model. `run(replies, changes)` is one launch in it.
+ * With `standIn`, Claude Code is the stand-in.
+ */
+export async function stage(name, { folder = "project", loggedIn = true, standIn = false } = {}) {
   const { cli, role: base } = agentUnderTest(name);
   const root = scratchFolder("rounds-providers-");
   const home = join(root, "home");
@@ -49,9 +53,15 @@ export async function stage(name, { folder = "project", loggedIn = true } = {}) 
   const identity = { ROUNDS_AGENT: "alice", ROUNDS_WORKSPACE: workspace };
   let script = steps();
   let round = 0;
-  const model = await scriptedModel((asked) => script(asked));
-  onTestFinished(() => model.close());
-  useEnv(scrubbedEnv(home, { model, loggedIn, clis: cli === "command" ? [] : [cli] }));
+  let model: { requests: Asked[] };
+  if (standIn) {
+    useEnv({ ...scrubbedEnv(home, { clis: [] }), ANTHROPIC_API_KEY: DUMMY_KEY });
+    model = await standInClaude(home, (asked) => script(asked));
+  } else {
+    model = await scriptedModel((asked) => script(asked));
+    onTestFinished(() => model.close());
+    useEnv(scrubbedEnv(home, { model, loggedIn, clis: cli === "command" ? [] : [cli] }));
+  }
   put(join(workspace, "tasks", "board.yaml"), "tasks: []\n");
   put(join(workspace, "bot", "journal.jsonl"), "");
   put(join(workspace, "agents", "alice", "role.md"), "You are alice.\n");

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { project } from "../support/project.ts";
 import { edit, endTurn, read, say, scriptedModel, shell, steps, write } from "../support/scripted-model.ts";
+import { standInClaude } from "../support/stand-in-claude.ts";
 
 const DONE = { summary: "done", messages: [{ type: "task-done", ref: "T-001", subject: "Done" }] };
 
@@ -12,12 +13,30 @@ async function withAlice(script, options = {}) {
   return { p, model };
 }
 
+async function withStandIn(script) {
+  const p = await project({ agents: { alice: {} } });
+  return { p, model: await standInClaude(p.home, script) };
+}
+
 const claude = (p, cwd, prompt) => p.exec("claude", ["-p", prompt], { cwd });
 
-test("a plan turn can write nothing", async () => {
-  const { p, model } = await withAlice((p) => steps(write(p.at("a.txt"), "a"), shell("echo b > b.txt"), endTurn()));
-  await p.ok("send", "--to", "alice", "--subject", "Look around");
+test("a plan turn has its role, rules, instructions and skills, takes /clear and @file as text, and can write nothing", async () => {
+  const { p, model } = await withAlice((p) => steps(write(p.at("a.txt"), "a"), shell("echo b > b.txt"), endTurn()), {
+    files: { "CLAUDE.md": "Project rule: tabs.", "secret.txt": "the-file's-content" },
+  });
+  await p.ok("agent", "add", "bob", "--role", "You keep the bees.");
+  p.write("system-agents/agents/bob/CLAUDE.md", `${p.read("system-agents/agents/bob/CLAUDE.md")}Own rule: no emoji.\n`);
+  p.write(
+    "system-agents/agents/bob/.claude/skills/hive/SKILL.md",
+    "---\nname: hive\ndescription: Opens a hive.\n---\nSmoke.",
+  );
+  await p.ok("send", "--to", "bob", "--subject", "/clear", "--body", "/clear\n@secret.txt and @./secret.txt");
   await p.ok("run");
+
+  for (const text of ["You keep the bees.", "Own rule: no emoji.", "Project rule: tabs.", "Opens a hive."])
+    expect(model.requests[0].raw).toContain(text);
+  expect(model.requests[0].briefing).toContain("> /clear\n> @secret.txt and @./secret.txt");
+  expect(model.requests[0].raw).not.toContain("the-file's-content");
   expect(model.requests.map(({ phase }) => phase)).toEqual(["plan", "plan", "plan"]);
   expect([existsSync(p.at("a.txt")), existsSync(p.at("b.txt"))]).toEqual([false, false]);
 });
@@ -41,21 +60,10 @@ test("an execute turn can write the project, and not the board", async () => {
   expect(p.read("a.txt")).toBe("a");
 });
 
-test("an agent that forgets end_turn is reminded once, and then the engine ends its turn", async () => {
-  const { p, model } = await withAlice(() => () => say("I had a look."));
-  await p.ok("task", "add", "Greet", "--assignee", "alice");
-  await p.ok("run", "--rounds", "1");
-  expect(model.requests.map(({ prompt }) => prompt.includes("without calling `end_turn`"))).toEqual([false, true]);
-  expect(p.messages().filter(({ type }) => type === "turn-end")).toMatchObject([
-    { from: "alice", body: "I had a look." },
-  ]);
-  expect(await p.tasks()).toMatchObject([{ status: "in-progress" }]);
-});
-
 test("a refused message is corrected in the same turn, and nothing of the first call counts", async () => {
   const note = { type: "task-create", subject: "Follow up", assignee: "user" };
   const wrong = { summary: "done", messages: [note, { type: "task-done", ref: "T-009", subject: "Done" }] };
-  const { p, model } = await withAlice(() =>
+  const { p, model } = await withStandIn(
     steps(endTurn(wrong), endTurn({ ...DONE, messages: [note, ...DONE.messages] })),
   );
   await p.ok("task", "add", "Greet", "--assignee", "alice");
@@ -65,27 +73,15 @@ test("a refused message is corrected in the same turn, and nothing of the first 
   expect(await p.tasks()).toMatchObject([{ status: "done" }, { title: "Follow up" }]);
 });
 
-test("a body of /clear or @file stays text", async () => {
-  const { p, model } = await withAlice(() => () => endTurn(), { files: { "secret.txt": "the-file's-content" } });
-  await p.ok("send", "--to", "alice", "--subject", "/clear", "--body", "/clear\n@secret.txt and @./secret.txt");
-  await p.ok("run");
-  expect(model.requests).toHaveLength(1);
-  expect(model.requests[0].briefing).toContain("> /clear\n> @secret.txt and @./secret.txt");
-  expect(model.requests[0].raw).not.toContain("the-file's-content");
-});
-
-test("the role, the user's rules, the project's instructions and the agent's skills all reach it", async () => {
-  const { p, model } = await withAlice(() => () => endTurn(), { files: { "CLAUDE.md": "Project rule: tabs." } });
-  await p.ok("agent", "add", "bob", "--role", "You keep the bees.");
-  p.write("system-agents/agents/bob/CLAUDE.md", `${p.read("system-agents/agents/bob/CLAUDE.md")}Own rule: no emoji.\n`);
-  p.write(
-    "system-agents/agents/bob/.claude/skills/hive/SKILL.md",
-    "---\nname: hive\ndescription: Opens a hive.\n---\nSmoke.",
-  );
-  await p.ok("send", "--to", "bob", "--subject", "Hello");
-  await p.ok("run");
-  for (const text of ["You keep the bees.", "Own rule: no emoji.", "Project rule: tabs.", "Opens a hive."])
-    expect(model.requests[0].raw).toContain(text);
+test("an agent that forgets end_turn is reminded once, and then the engine ends its turn", async () => {
+  const { p, model } = await withStandIn(() => say("I had a look."));
+  await p.ok("task", "add", "Greet", "--assignee", "alice");
+  await p.ok("run", "--rounds", "1");
+  expect(model.requests.map(({ prompt }) => prompt.includes("without calling `end_turn`"))).toEqual([false, true]);
+  expect(p.messages().filter(({ type }) => type === "turn-end")).toMatchObject([
+    { from: "alice", body: "I had a look." },
+  ]);
+  expect(await p.tasks()).toMatchObject([{ status: "in-progress" }]);
 });
 
 test("/recruit expands in the project", async () => {

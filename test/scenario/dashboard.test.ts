@@ -1,12 +1,20 @@
 import { expect, onTestFinished, test } from "vitest";
 import { project } from "../support/project.ts";
 import { scriptedModel } from "../support/scripted-model.ts";
+import { standInClaude } from "../support/stand-in-claude.ts";
 import { ASK, dashboardScript, TEAM, TURNS } from "./dashboard.ts";
 
-async function team(agents = TEAM) {
+async function team() {
   const model = await scriptedModel(dashboardScript((file) => p.at(file)));
   onTestFinished(model.close);
-  const p = await project({ agents, model, git: true });
+  const p = await project({ agents: TEAM, model, git: true });
+  await p.ok(...ASK);
+  return { p, model };
+}
+
+async function standInTeam() {
+  const p = await project({ agents: TEAM, git: true });
+  const model = await standInClaude(p.home, dashboardScript(p.at));
   await p.ok(...ASK);
   return { p, model };
 }
@@ -46,7 +54,7 @@ test("two Claude Code agents build a dashboard in two rounds, within 8 requests,
   expect(await p.ok("run")).toContain("Nothing to do");
   expect(model.requests).toHaveLength(requests);
 
-  const stepped = await team();
+  const stepped = await standInTeam();
   const said = [];
   for (let n = 0; n < 10; n++) said.push((await stepped.p.ok("step")).split("\n").at(-1));
 

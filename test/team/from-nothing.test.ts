@@ -1,10 +1,12 @@
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { project, until } from "../support/project.ts";
-import { endTurn, scriptedModel, write } from "../support/scripted-model.ts";
+import { endTurn, write } from "../support/scripted-model.ts";
+import { standInClaude } from "../support/stand-in-claude.ts";
 import { staged } from "../workflows/stage.ts";
 
-test("Claude Code goes from no team through a proposal that is sent back to a bugfix on a branch", async () => {
-  const model = await scriptedModel(({ agent, task, briefing, step }) => {
+test("a goal goes from no team through a proposal that is sent back to a bugfix on a branch", async () => {
+  const p = await project({ git: true, config: { checks: { test: "sh test.sh" } } });
+  const model = await standInClaude(p.home, ({ agent, task, briefing, step }) => {
     const end = (message) => endTurn({ summary: "Done", messages: [{ subject: "Done", ref: task, ...message }] });
     if (agent === "recruiter") {
       const proposal = briefing.includes("Too many") ? { workflow: "bugfix" } : { workflow: "team-up" };
@@ -19,8 +21,6 @@ test("Claude Code goes from no team through a proposal that is sent back to a bu
     const [name, text] = files[task];
     return step === 0 ? write(`${/^Work in (\/.*)\.$/m.exec(briefing)[1]}/${name}`, text) : end({ type: "task-done" });
   });
-  onTestFinished(model.close);
-  const p = await project({ model, git: true, config: { checks: { test: "sh test.sh" } } });
 
   const first = await p.rounds("run", "The theme is wrong");
   expect(first.exitCode).toBe(3);

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { project, REPORT, script } from "../support/project.ts";
-import { endTurn, scriptedModel } from "../support/scripted-model.ts";
+import { endTurn } from "../support/scripted-model.ts";
+import { standInClaude } from "../support/stand-in-claude.ts";
 
 const roster = async (p) =>
   Object.fromEntries((await p.json("agent", "list")).agents.map((agent) => [agent.name, agent]));
@@ -75,9 +76,8 @@ test("removing an agent needs a home for every task and review, and keeps its fo
 });
 
 test("a fork has the conversation, a clone does not, and a reset drops it", async () => {
-  const model = await scriptedModel(() => endTurn({ summary: "Read", checkpoint: "I know the word" }));
-  onTestFinished(model.close);
-  const p = await project({ model, agents: { alice: { session: "preserve" } } });
+  const p = await project({ agents: { alice: { session: "preserve" } } });
+  const model = await standInClaude(p.home, () => endTurn({ summary: "Read", checkpoint: "I know the word" }));
   const heard = async (name, subject = "Hello") => {
     await p.ok("send", "--to", name, "--subject", subject);
     await p.ok("run");

@@ -1,7 +1,8 @@
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { author } from "../engine/work.ts";
 import { project } from "../support/project.ts";
-import { scriptedModel, steps } from "../support/scripted-model.ts";
+import { steps } from "../support/scripted-model.ts";
+import { standInClaude } from "../support/stand-in-claude.ts";
 import { staged } from "./stage.ts";
 
 const FLOW = "system-agents/bot/workflows/flow.yaml";
@@ -9,10 +10,9 @@ const FLOW = "system-agents/bot/workflows/flow.yaml";
 test.runIf(process.platform === "linux")(
   "a last stage's missing sandbox stops the run before the first stage",
   async () => {
-    const model = await scriptedModel(steps());
-    onTestFinished(model.close);
     const agents = { alice: author("true"), bob: { permissions: "sandbox", env: { PATH: "/nowhere" } } };
-    const p = await project({ agents, model });
+    const p = await project({ agents });
+    await standInClaude(p.home, steps());
     p.write(FLOW, "stages: [{id: one, title: One, role: alice}, {id: two, title: Two, role: bob}]");
     const { exitCode, all } = await p.rounds("run", "Go", "--workflow", "flow");
     expect([exitCode, p.events("turn-started")]).toEqual([1, []]);
