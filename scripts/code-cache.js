@@ -10,10 +10,15 @@ const COMMANDS = [
   ["send", "--as", "alice", "--type", "task-done", "--ref", "T-001", "--subject", "Done"],
   ["status"],
   ["brief", "--as", "alice"],
+  ["end-turn", "--as", "alice"],
+  ["send", "--subject", "Hello again"],
   ["bot"],
+  ["inbox"],
+  ["memory"],
   ["board"],
   ["diff"],
   ["run", "Add a file", "--to", "bob", "--yes"],
+  ["log"],
   ["report"],
 ];
 

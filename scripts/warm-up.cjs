@@ -1,8 +1,8 @@
 // Runs one `rounds` command, and saves the code that V8 has compiled by its end.
 const { renameSync, writeFileSync } = require("node:fs");
-const { bundleFor, load } = require("../dist/rounds.cjs");
+const { load } = require("../dist/rounds.cjs");
 
-const { script, cachePath, main } = load(bundleFor(process.argv[2]));
+const { script, cachePath, main } = load(process.argv[2]);
 main();
 process.on("exit", () => {
   writeFileSync(`${cachePath}.${process.pid}`, script.createCachedData());

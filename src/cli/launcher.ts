@@ -7,12 +7,12 @@ import { Script } from "node:vm";
 /** The modules in `commands/` that are also in `everyday.cjs`, which is smaller than `main.cjs` and starts sooner. */
 export const EVERYDAY = "board bot brief end-turn inbox log memory send status task".split(" ");
 
-export const bundleFor = (command = ""): string => (EVERYDAY.includes(command) ? "everyday" : "main");
-
 /** Each call of `main` carries out the command line in `process.argv`, with modules of its own. */
-export function load(name = "main"): { script: Script; cachePath: string; main(): void } {
-  const filename = join(import.meta.dirname, `${name}.cjs`);
-  const cachePath = join(import.meta.dirname, `${name}-${process.version}-${process.platform}-${process.arch}.v8`);
+export function load(command = ""): { script: Script; cachePath: string; main(): void } {
+  // An everyday command has a cache of its own, as loading code that it never calls would be a tenth of its time.
+  const [bundleName, cacheName] = EVERYDAY.includes(command) ? ["everyday", command] : ["main", "main"];
+  const filename = join(import.meta.dirname, `${bundleName}.cjs`);
+  const cachePath = join(import.meta.dirname, `${cacheName}-${process.version}-${process.platform}-${process.arch}.v8`);
   const source = readFileSync(filename, "latin1");
   const script = new Script(source, {
     filename,
@@ -22,4 +22,4 @@ export function load(name = "main"): { script: Script; cachePath: string; main()
   return { script, cachePath, main: () => bundle(require, import.meta.dirname) };
 }
 
-if (require.main === module) load(bundleFor(process.argv[2])).main();
+if (require.main === module) load(process.argv[2]).main();

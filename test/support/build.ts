@@ -4,7 +4,7 @@ import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 
 const FOLDERS = ["src", "scripts", "agents"];
-/** The build removes this first, and writes it last. */
+/** The build removes this first, and writes it once every bundle is there. */
 const CODE_CACHE = `dist/main-${process.version}-${process.platform}-${process.arch}.v8`;
 
 /** Unlike `mtime`, this also moves when an older copy of a file is put back. */

@@ -3,8 +3,11 @@ import { RESERVED_NAMES } from "./message/message.ts";
 import { isPluginSender } from "./plugin-name.ts";
 import { cite } from "./text/plain-text.ts";
 
-const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]*$/u;
 const NOBODY = ["none", "null", "nobody", "unassigned", "~", "-", "n/a", ""];
+
+/** ASCII is tried first, as compiling Unicode's classes takes a millisecond of every command. */
+const hasNameLetters = (name: string): boolean =>
+  /^[a-zA-Z\d][\w-]*$/.test(name) || /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]*$/u.test(name);
 
 export const readName = (text: string): string => text.trim().replace(/^@+/, "").toLowerCase().normalize();
 
@@ -12,13 +15,13 @@ export const readName = (text: string): string => text.trim().replace(/^@+/, "")
 export const meansNone = (text: string): boolean => NOBODY.includes(text.trim().toLowerCase());
 
 /** Whether an agent, the user or the bot could have this name. */
-export const isName = (name: string): boolean => name.length <= MAX_NAME_LENGTH && NAME.test(name);
+export const isName = (name: string): boolean => name.length <= MAX_NAME_LENGTH && hasNameLetters(name);
 
 /** Why this cannot be an agent's name. */
 export function nameFault(name: string): string | undefined {
   if (name.trim() === "") return "an agent's name cannot be empty";
   if (name.length > MAX_NAME_LENGTH) return `${cite(name)} is longer than ${MAX_NAME_LENGTH} characters`;
-  if (!NAME.test(name))
+  if (!hasNameLetters(name))
     return `${cite(name)} cannot be a name: start with a letter or digit, and use only those, - and _`;
   const reserved = RESERVED_NAMES.includes(readName(name)) || meansNone(name) || isPluginSender(readName(name));
   return reserved ? `${cite(name)} is reserved: choose another name` : undefined;

@@ -2,8 +2,8 @@ export const QUOTED = String.raw`"[^"\\]*(?:\\[^][^"\\]*)*"|'[^']*(?:''[^']*)*'`
 
 /** An apostrophe inside a word does not open a quotation. */
 const SKIPPED = String.raw`\\[^]|(?<![\p{L}\p{N}])(?:${QUOTED})`;
-const HASHES = new RegExp(String.raw`${SKIPPED}|(?<=^|\s)#`, "gu");
-const MARKS = new RegExp(String.raw`${SKIPPED}|(?<=^|\s)#\s[^\n]*|[[\]{}(),\n]`, "gu");
+const HASHES = String.raw`${SKIPPED}|(?<=^|\s)#`;
+const MARKS = String.raw`${SKIPPED}|(?<=^|\s)#\s[^\n]*|[[\]{}(),\n]`;
 
 /**
  * A line without its comment. A `#` in quotes starts none, and neither does one that reads as part of a sentence or a
@@ -12,7 +12,7 @@ const MARKS = new RegExp(String.raw`${SKIPPED}|(?<=^|\s)#\s[^\n]*|[[\]{}(),\n]`,
 export function withoutComment(line: string): string {
   if (!line.includes("#")) return line;
   const firstGap = line.search(/\s/);
-  for (const { 0: found, index } of line.matchAll(HASHES)) {
+  for (const { 0: found, index } of line.matchAll(new RegExp(HASHES, "gu"))) {
     if (found !== "#") continue;
     const next = line[index + 1] ?? " ";
     const apart = index > 1 && /\s/.test(line.charAt(index - 2));
@@ -32,7 +32,7 @@ export interface Part {
 export function commaParts(text: string): Part[] {
   const parts: Part[] = [];
   let [part, from, depth, lines, below] = ["", 0, 0, 0, 0];
-  for (const { 0: mark, index } of text.matchAll(MARKS)) {
+  for (const { 0: mark, index } of text.matchAll(new RegExp(MARKS, "gu"))) {
     part += text.slice(from, index);
     from = index + mark.length;
     if ("[{(".includes(mark)) depth++;
@@ -53,7 +53,7 @@ export function inside(text: string, brackets: "[]" | "{}"): string | undefined 
   const start = text.search(/\S/);
   if (text[start] !== brackets[0]) return undefined;
   let depth = 0;
-  for (const { 0: mark, index } of text.matchAll(MARKS)) {
+  for (const { 0: mark, index } of text.matchAll(new RegExp(MARKS, "gu"))) {
     if (mark === brackets[0]) depth++;
     if (mark !== brackets[1] || --depth > 0) continue;
     const after = text.slice(index + 1).split("\n");

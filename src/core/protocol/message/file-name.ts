@@ -8,7 +8,8 @@ const ENDING = /(\.md|\.markdown)?(\.txt)?$/i;
 
 /** A Markdown file, or a text file or one with no ending whose name starts with a date as a message's does. */
 export const isMessageName = (name: string): boolean =>
-  /^[^.].*\.(md|markdown)(\.txt)?$|^\d{4}-\d\d-\d\d[\p{L}\p{N}_: -]*(\.txt)?$/isu.test(name);
+  /^[^.].*\.(md|markdown)(\.txt)?$/is.test(name) ||
+  (/^\d{4}-\d\d-\d\d/.test(name) && /^[\p{L}\p{N}_: -]*$/u.test(name.replace(/\.txt$/i, "")));
 
 export function messageFileName(at: number, sender: string): string {
   const iso = new Date(at).toISOString();

@@ -3,7 +3,11 @@ const HIDDEN = String.raw`\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ufffe\uffff`
 const UNPRINTABLE = new RegExp(String.raw`[\x00-\x08\x0b-\x1f${HIDDEN}\ud800-\udfff]`, "u");
 const LEFT_BY_JSON = new RegExp(`[${HIDDEN}]`, "g");
 const TYPED = /^(?:y|n|yes|no|on|off|true|false|null|e[-+]?\d+)$/i;
-const WORD = /^\p{L}[\p{L}\p{N}_./-]*(?::[\p{L}\p{N}_./-]+)?$/u;
+
+/** ASCII is tried first, as compiling Unicode's classes takes a millisecond of every command. */
+const isWord = (text: string): boolean =>
+  /^[a-zA-Z][\w./-]*$/.test(text) || /^\p{L}[\p{L}\p{N}_./-]*(?::[\p{L}\p{N}_./-]+)?$/u.test(text);
+const startsWithLetter = (text: string): boolean => /^[a-zA-Z]/.test(text) || /^\p{L}/u.test(text);
 
 /** One `key: value` entry that YAML 1.1 and 1.2 read alike. `indent` counts spaces. */
 export function yamlEntry(key: string, value: unknown, indent: number): string {
@@ -36,7 +40,7 @@ function yamlValue(value: unknown, margin: string): string {
 }
 
 const isPlain = (text: string): boolean =>
-  /^\p{L}/u.test(text) && !/[\t\n\u00a0]|:\s|\s#|[\s:]$/.test(text) && !TYPED.test(text) && isPrintable(text);
+  startsWithLetter(text) && !/[\t\n\u00a0]|:\s|\s#|[\s:]$/.test(text) && !TYPED.test(text) && isPrintable(text);
 
 /** Spaces at a line's end rule a block out, since editors and git hooks strip them. */
 const fitsBlock = (text: string): boolean =>
@@ -48,7 +52,7 @@ function block(text: string, margin: string): string {
   return `${closed ? "|" : "|-"}\n${lines.join("\n")}`;
 }
 
-const word = (text: string): string => (WORD.test(text) && !TYPED.test(text) ? text : quoted(text));
+const word = (text: string): string => (isWord(text) && !TYPED.test(text) ? text : quoted(text));
 
 const quoted = (text: string): string =>
   JSON.stringify(text).replace(LEFT_BY_JSON, (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, "0")}`);
