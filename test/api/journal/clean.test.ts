@@ -38,7 +38,7 @@ test("a new workspace in place of a deleted one starts empty", async () => {
 
 test("restored during a turn, the run goes on", async () => {
   const p = await privateTeam(script(`${pauseAt("turn")}; ${REPORT}`));
-  const run = p.start(["run"]);
+  const run = p.rounds("run");
   const goOn = await paused(p, "turn");
   await p.git("clean", "-fdxq");
   await p.ok("journal", "restore");

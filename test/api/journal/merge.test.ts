@@ -1,13 +1,16 @@
 import { expect, test } from "vitest";
+import { scene } from "../../support/scene.ts";
 import { JOURNAL, teamInGit } from "./team.ts";
 
 /** Both branches made a T-002, and the other side cancelled its own. The merge is under way. */
-async function merging(attributes) {
+async function mergingWith(attributes) {
   const p = await teamInGit();
-  if (attributes !== undefined) p.write("system-agents/.gitattributes", attributes);
-  await p.commit();
+  if (attributes !== undefined) {
+    p.write("system-agents/.gitattributes", attributes);
+    await p.commit();
+  }
   await p.git("clone", "-q", ".", "../other");
-  const there = (...args) => p.start(args, { cwd: p.at("../other") });
+  const there = (...args) => p.roundsIn("../other", ...args);
   await there("task", "add", "Theirs");
   await there("task", "update", "T-002", "--status", "cancelled");
   await there("send", "--to", "alice", "--subject", "Talk from there");
@@ -19,6 +22,8 @@ async function merging(attributes) {
   await p.exec("git", ["merge", "other"]);
   return { ...p, there };
 }
+
+const merging = scene(mergingWith);
 
 async function expectRefused(p) {
   const before = p.read(JOURNAL);
@@ -35,7 +40,7 @@ test.each([
   ["conflict marks in the file", ""],
   ["both sides' lines, one after the other", "bot/journal.jsonl merge=union\n"],
 ])("with %s, the user keeps one side", async (_, attributes) => {
-  const p = await merging(attributes);
+  const p = await (attributes === undefined ? merging() : mergingWith(attributes));
   await expectRefused(p);
   expect(await p.journalStatus()).toMatchObject({
     kind: "conflict",
@@ -112,7 +117,7 @@ test("memory and checkpoints are written again from the side that is kept, with 
   const p = await teamInGit();
   await p.git("clone", "-q", ".", "../other");
   for (const [side, folder] of Object.entries({ ours: ".", theirs: "../other" })) {
-    const rounds = (...args) => p.start(args, { cwd: p.at(folder) });
+    const rounds = (...args) => p.roundsIn(folder, ...args);
     p.write(`${folder}/system-agents/memory/MEMORY.md`, `A note of ${side}\n`);
     await rounds("send", "--as", "alice", "--type", "memory", "--set", "topic=checkpoint", "--subject", `At ${side}`);
     await rounds("memory", "add", `Entry of ${side}`);

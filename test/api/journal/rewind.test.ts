@@ -115,7 +115,7 @@ test.each([
   await p.git("clone", "-q", "-c", `core.autocrlf=${autocrlf}`, ".", "../clone");
   expect(p.read(`../clone/${JOURNAL}`).includes("\r\n")).toBe(!attributes);
 
-  const there = async (...args) => (await p.start(args, { cwd: p.at("../clone") })).all;
+  const there = async (...args) => (await p.roundsIn("../clone", ...args)).all;
   expect(await there("bot")).toBe("No new messages.");
   expect(await there("status")).toContain("At round 1, phase 2");
   expect(await there("inbox", "--as", "alice")).toContain("Still unread");

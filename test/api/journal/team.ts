@@ -1,3 +1,4 @@
+import { runInPool } from "../../support/command-pool.ts";
 import { project } from "../../support/project.ts";
 
 export const JOURNAL = "system-agents/bot/journal.jsonl";
@@ -14,6 +15,8 @@ export async function teamInGit() {
   return {
     ...p,
     commit,
+    /** Runs a command in another clone, which is named from the project. */
+    roundsIn: (folder, ...args) => runInPool(args, { cwd: p.at(folder), env: p.env }),
     titles: async () => (await p.tasks()).map(({ id, title }) => `${id} ${title}`),
     journalStatus: async () => JSON.parse((await p.rounds("journal", "--json")).stdout),
   };

@@ -14,6 +14,7 @@ import {
   paused,
 } from "../../engine/work.ts";
 import { project, script, until } from "../../support/project.ts";
+import { scene } from "../../support/scene.ts";
 
 async function finished(lines = ADD_FILE, options = {}) {
   const p = await project({ git: true, files: { "a.txt": "start\n" }, agents: { alice: author(lines) }, ...options });
@@ -21,6 +22,9 @@ async function finished(lines = ADD_FILE, options = {}) {
   await p.ok("run", "--isolate");
   return p;
 }
+
+const appended = scene(() => finished("echo hers >> a.txt", { files: { "a.txt": "1\n2\n3\n" } }));
+const copied = scene(() => finished('cp a.txt "$ROUNDS_TASK.txt"'));
 
 async function commit(p, file, text) {
   p.write(file, text);
@@ -42,7 +46,7 @@ test("it shows what it would merge, needs a yes, and leaves nothing behind", asy
 });
 
 test("the user's edits and commits are never overwritten", async () => {
-  const p = await finished("echo hers > a.txt");
+  const p = await appended();
   p.write("a.txt", "mine\n");
   expect((await p.rounds("land", "--yes")).stderr).toMatch(/uncommitted changes to a\.txt/);
   await commit(p, "a.txt", "mine\n");
@@ -89,7 +93,7 @@ test.each([
   ["merged by hand", (p) => p.git("merge", "-q", "rounds/work")],
   ["left on a branch", (p) => p.ok("land", "--yes", "--branch", "first", "--squash")],
 ])("a goal's branch that was %s begins again from the user's", async (_, deliver) => {
-  const p = await finished('cp a.txt "$ROUNDS_TASK.txt"');
+  const p = await copied();
   await deliver(p);
   await commit(p, "a.txt", "newer\n");
   await add(p, "Next", "alice");
@@ -105,9 +109,9 @@ test("landing beside a live run disturbs no turn, and later tasks start from the
   const p = await project({ git: true, files: { "a.txt": "start\n" }, agents });
   await add(p, "Quick", "alice");
   await add(p, "Slow", "bob");
-  const run = p.start(["run", "--parallel", "2"]);
+  const run = p.rounds("run", "--parallel", "2");
   const goOn = await paused(p, "bob");
-  await until(async () => (await p.tasks())[0].status === "done");
+  await until(() => p.events("task-landed").length > 0);
   await p.ok("land", "--yes");
   await commit(p, "a.txt", "newer\n");
   await add(p, "Later", "alice");
@@ -142,7 +146,7 @@ test.each([
   ["the stash that it names", (said) => /^ +(git stash push.*)$/m.exec(said)[1]],
   ["a plain stash, which rewinds the journal", () => "git stash"],
 ])("an edit in the way is set aside with %s, and comes back", async (_, stash) => {
-  const p = await finished("echo hers >> a.txt", { files: { "a.txt": "1\n2\n3\n" } });
+  const p = await appended();
   p.write("a.txt", "mine\n2\n3\n");
   const { stderr } = await p.rounds("land", "--yes");
   await p.exec("sh", ["-c", stash(stderr)]);

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { ADD_FILE, add, author, checkout, ownBranches } from "../../engine/work.ts";
 import { project } from "../../support/project.ts";
+import { scene } from "../../support/scene.ts";
 import { signingKey } from "./signing-key.ts";
 
 async function signing(lines = ADD_FILE) {
@@ -54,11 +55,16 @@ test("an open task goes on from the signed commits, without a conflict", async (
   expect(p.events("turn-started")).toHaveLength(2);
 });
 
-test.each([[[]], [["--squash"]]])("work that is left on a branch %j is signed", async (flags) => {
+const unsigned = scene(async () => {
   const { p, key } = await signing();
   key.lock();
   await p.ok("run", "Add a file", "--to", "alice");
   key.unlock();
+  return { ...p, key };
+});
+
+test.each([[[]], [["--squash"]]])("work that is left on a branch %j is signed", async (flags) => {
+  const { key, ...p } = await unsigned();
   await p.ok("land", "--yes", "--branch", "feature", ...flags);
   expect(await key.signedIn("feature")).toEqual([true]);
 });

@@ -3,6 +3,7 @@ import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { ADD_FILE, add, author, briefings, filesOn, pauseAt, paused, statuses } from "../../engine/work.ts";
 import { project } from "../../support/project.ts";
+import { scene } from "../../support/scene.ts";
 
 const LINES = "1\n2\n3\n4\n5\n6\n7\n";
 const edit = (from, to) => `sed 's/^${from}$/${to}/' a.txt > new && mv new a.txt`;
@@ -18,12 +19,15 @@ async function threeTasks(...flags) {
   return p;
 }
 
+const inPlace = scene(() => threeTasks());
+const isolated = scene(() => threeTasks("--isolate"));
+
 test.each([
-  ["in place", []],
-  ["after its goal was landed", ["--isolate"]],
-])("%s: the user's edits stay, dependents reopen and the author is told", async (_, flags) => {
-  const p = await threeTasks(...flags);
-  if (flags.length > 0) await p.ok("land", "--yes");
+  ["in place", inPlace],
+  ["after its goal was landed", isolated],
+])("%s: the user's edits stay, dependents reopen and the author is told", async (_, finished) => {
+  const p = await finished();
+  if (finished === isolated) await p.ok("land", "--yes");
   const head = await p.git("rev-parse", "HEAD");
   p.write("a.txt", p.read("a.txt").replace("7", "mine"));
   expect(await p.ok("undo", "T-001", "Wrong line", "--yes")).toMatch(/T-001 is undone.*a\.txt.*Reopened.*T-002/s);
@@ -41,7 +45,7 @@ test.each([
 });
 
 test("on a goal's branch it is one more commit, and the task lands again", async () => {
-  const p = await threeTasks("--isolate");
+  const p = await isolated();
   expect(await p.ok("undo", "T-001")).toContain("undone on rounds/work");
   expect(await filesOn(p, "rounds/work")).toEqual(["T-002.txt", "T-003.txt"]);
   expect((await p.tasks())[0].commit).toBeUndefined();
@@ -51,7 +55,7 @@ test("on a goal's branch it is one more commit, and the task lands again", async
 });
 
 test("when the user has changed the same line, nothing is undone", async () => {
-  const p = await threeTasks();
+  const p = await inPlace();
   p.write("a.txt", p.read("a.txt").replace("one", "mine"));
   const { exitCode, stderr } = await p.rounds("undo", "T-001");
   expect([exitCode, stderr]).toEqual([1, expect.stringMatching(/Nothing was undone.*a\.txt/)]);
@@ -61,7 +65,7 @@ test("when the user has changed the same line, nothing is undone", async () => {
 test("it waits for a live run, and a cancelled task stays cancelled", async () => {
   const p = await project({ git: true, agents: { alice: author(`${ADD_FILE}; ${pauseAt("turn")}`) } });
   await add(p, "Add", "alice");
-  const run = p.start(["run"]);
+  const run = p.rounds("run");
   await paused(p, "turn");
   expect((await p.rounds("undo", "T-001")).stderr).toContain("rounds stop");
   await p.ok("cancel", "T-001");
@@ -71,7 +75,7 @@ test("it waits for a live run, and a cancelled task stays cancelled", async () =
 });
 
 test("an archived task comes back to the board", async () => {
-  const p = await threeTasks();
+  const p = await inPlace();
   const tasks = Array.from({ length: 60 }, (_, n) => ({ title: `Part ${n}`, parent: "T-004" }));
   await add(p, "Filler", "bob");
   await p.ok("send", "--type", "task-create", "--subject", "Parts", "--set", `tasks=${JSON.stringify(tasks)}`);
@@ -87,7 +91,7 @@ test("an archived task comes back to the board", async () => {
 test("in place it asks first, as the user may have written some of it, and names the copies", async () => {
   const p = await project({ git: true, agents: { alice: author(`${ADD_FILE}; ${pauseAt("turn")}`) } });
   await add(p, "Add", "alice");
-  const run = p.start(["run"]);
+  const run = p.rounds("run");
   const goOn = await paused(p, "turn");
   p.write("mine.md", "my afternoon");
   goOn();
@@ -120,7 +124,7 @@ test("what the user pulls during a turn, or writes after a crash, is not the tas
 test("what the user commits during a turn stays theirs when a stash keeps that turn from ending", async () => {
   const p = await project({ git: true, agents: { alice: author(`${ADD_FILE}; ${pauseAt("turn")}`) } });
   await add(p, "Add", "alice");
-  const run = p.start(["run"]);
+  const run = p.rounds("run");
   const goOn = await paused(p, "turn");
   p.write("mine.txt", "");
   await p.git("add", "mine.txt");

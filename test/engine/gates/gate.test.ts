@@ -81,12 +81,17 @@ test.each([[], ["--isolate"]])(
 );
 
 test("a check that tests only what changed cannot pass a task on the strength of another's pass", async () => {
-  const config = { checks: { test: "! git diff $ROUNDS_BASE -- code.txt | grep BUG" }, gates: ["check:test"] };
+  const config = {
+    checks: { test: "! git diff $ROUNDS_BASE -- code.txt | grep BUG" },
+    gates: ["check:test"],
+    limits: { attempts: 2 },
+  };
   const agents = { alice: author("echo BUG > code.txt"), bob: author(ADD_FILE) };
   const p = await project({ git: true, files, config, agents });
   await add(p, "Break it", "alice");
   await add(p, "Something else", "bob");
   await p.rounds("run");
+  expect(verdicts(p)).toEqual(["T-001 check:test failed", "T-002 check:test passed", "T-001 check:test failed"]);
   expect(await statuses(p)).toEqual(["blocked", "done"]);
 });
 

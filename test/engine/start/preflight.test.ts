@@ -6,6 +6,7 @@ import { openWorkspace } from "../../../src/store/workspace.ts";
 import { project, REPORT, script, until } from "../../support/project.ts";
 import { useEnv } from "../../support/use-env.ts";
 import { sandboxTest, serve } from "../../system/sandbox/support.ts";
+import { statuses } from "../work.ts";
 
 const IGNORED = { ".gitignore": "local.json\ndist/\n" };
 const alice = script(`touch "$HOME/began"; echo hi > a.txt; ${REPORT}`);
@@ -49,16 +50,13 @@ test("what is named mends it: here, taking uncommitted changes along", async () 
   expect(await started(p, { changes: "take" })).toMatchObject({ ending: "finished", turns: 1 });
 });
 
-test("a red project stops nothing, and the user's folder is left alone", async () => {
-  const p = await withGoal({ checks: { test: "touch ran; test -e a.txt" } }, { "local.json": "" });
-  expect(await started(p)).toMatchObject({ ending: "finished", turns: 1 });
+test("a check that already fails is named first, stops nothing, and leaves the user's folder alone", async () => {
+  const files = { "local.json": "", "error.txt": "Error: wrong Node\n" };
+  const p = await withGoal({ checks: { test: "touch ran; cat error.txt; test -e a.txt" } }, files);
+  expect(await p.ok("run")).toMatch(/already fails on the untouched code \(Error: wrong Node\).*alice works on T-001/s);
+  expect([await statuses(p), p.events("turn-started").length]).toEqual([["done"], 1]);
   expect(p.events("baseline-taken")).toMatchObject([{ baseline: { failing: [{ check: "test" }] } }]);
   expect(existsSync(p.at("ran"))).toBe(false);
-});
-
-test("a check that already fails is named, with its error, before the first turn", async () => {
-  const p = await withGoal({ checks: { test: "cat error.txt; false" } }, { "error.txt": "Error: wrong Node\n" });
-  expect(await p.ok("run")).toMatch(/already fails on the untouched code \(Error: wrong Node\).*alice works on T-001/s);
 });
 
 test("a slow suite finishes beside the first turn", async () => {

@@ -63,8 +63,11 @@ export async function project(files = {}, { folder = "", committed = true } = {}
   const top = join(root, "my repo");
   const dir = join(top, folder);
   write(dir, { "a.txt": LINES, "system-agents/bot/journal.jsonl": '{"at":1}\n', ...files });
-  git(top, "init", "-qb", "main");
-  if (committed) commit(top, {}, "Begin");
+  git(top, "init", "-qb", "main", "--template=");
+  if (committed) {
+    git(top, "add", "-A");
+    git(top, "commit", "-qm", "Begin");
+  }
   return { root, top, dir, repo: await findRepo(dir, join(dir, "system-agents")) };
 }
 
@@ -105,8 +108,6 @@ export async function land(repo, task, files?) {
   return candidate.commit;
 }
 
-/** All that the user would notice changing in their checkout. */
+/** All that the user would notice changing in their checkout. The status names HEAD and each staged file's content. */
 export const checkoutState = (top) =>
-  [["rev-parse", "HEAD"], ["status", "-sb"], ["diff"], ["diff", "--cached"], ["stash", "list"]].map((args) =>
-    git(top, ...args),
-  );
+  [["status", "--porcelain=v2", "--branch"], ["diff"], ["stash", "list"]].map((args) => git(top, ...args));

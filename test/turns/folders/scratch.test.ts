@@ -33,7 +33,7 @@ test("an output that the user edited meanwhile is not overwritten, and its autho
     else cat notes/a.md.theirs >> notes/a.md; fi`);
   const p = await project({ files, agents: { alice } });
   await add(p, "Edit", "alice", "--set", "outputs=notes");
-  const run = p.start(["run"]);
+  const run = p.rounds("run");
   const goOn = await paused(p, "turn");
   p.write("notes/a.md", "mine\n");
   p.write("notes/b.md", "mine too\n");

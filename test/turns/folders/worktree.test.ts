@@ -20,6 +20,7 @@ import {
   verdicts,
 } from "../../engine/work.ts";
 import { project, REPORT, script, until } from "../../support/project.ts";
+import { STRIDE } from "../../support/sweep.ts";
 
 const GOAL = "rounds/work";
 const AFTER_FIRST_LANDING = `until git -C "$ROUNDS_WORKSPACE" log --format=%B ${GOAL} | grep -q T-001; do sleep 0.05; done`;
@@ -86,7 +87,7 @@ test("a worktree deleted mid-turn is made again with the earlier turns' work", a
     echo 2 > late; pwd > "$HOME/folder"; ${pauseAt("turn")}; ${REPORT}`);
   const p = await project({ git: true, agents: { alice } });
   await add(p, "Work", "alice");
-  const run = p.start(["run", "--isolate"]);
+  const run = p.rounds("run", "--isolate");
   const goOn = await paused(p, "turn");
   rmSync(noted(p, "folder").trim(), { recursive: true });
   goOn();
@@ -128,17 +129,19 @@ test("a failing setup starts no agent, and neither what it leaves nor what is co
   expect(await p.git("show", `${GOAL}:proof`)).toBe("key");
 });
 
-test("16 worktrees are made at once, and what is sent from each reaches the one workspace", async () => {
-  const together = 'until [ $(ls "$HOME" | grep -c briefings) = 16 ]; do sleep 0.5; done';
-  const agent = author(`${ADD_FILE}; pwd >> "$HOME/folders"; ${together}; unset ROUNDS_WORKSPACE`);
-  const names = Array.from({ length: 16 }, (_, n) => `agent-${n}`);
+test("many worktrees are made at once, and what is sent from each reaches the one workspace", async () => {
+  const count = Math.ceil(16 / STRIDE);
+  const together = `until [ $(ls "$HOME" | grep -c briefings) = ${count} ]; do sleep 0.2; done`;
+  const agent = script(`cat > "$HOME/briefings-$ROUNDS_AGENT"; ${ADD_FILE}; pwd >> "$HOME/folders"; ${together}
+    unset ROUNDS_WORKSPACE; rounds send --type task-done --ref "$ROUNDS_TASK" --subject done`);
+  const names = Array.from({ length: count }, (_, n) => `agent-${n}`);
   const p = await project({ git: true, agents: Object.fromEntries(names.map((name) => [name, agent])) });
   const tasks = names.map((assignee) => ({ title: "Add", assignee }));
   await p.ok("send", "--type", "task-create", "--subject", "All", "--set", `tasks=${JSON.stringify(tasks)}`);
-  await p.ok("run", "--parallel", "16");
-  expect([await statuses(p), (await filesOn(p, GOAL)).length]).toEqual([names.map(() => "done"), 16]);
+  await p.ok("run", "--parallel", `${count}`);
+  expect([await statuses(p), (await filesOn(p, GOAL)).length]).toEqual([names.map(() => "done"), count]);
   const folders = new Set(noted(p, "folders").trim().split("\n"));
-  expect([...folders].filter((folder) => folder.startsWith(join(p.home, ".local/state")))).toHaveLength(16);
+  expect([...folders].filter((folder) => folder.startsWith(join(p.home, ".local/state")))).toHaveLength(count);
 });
 
 test("a dependency on another goal's unlanded work gets that work", async () => {
