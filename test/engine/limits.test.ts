@@ -1,14 +1,16 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { watchingRun } from "../support/pooled.ts";
 import { REPORT, script, until } from "../support/project.ts";
 import { endTurn, hang, shell } from "../support/scripted-model.ts";
 import { DUMMY_KEY } from "../support/scrubbed-env.ts";
-import { rateLimit, report, subscription, team } from "./team.ts";
+import { prints, SUBSCRIPTION } from "../support/stand-in-claude.ts";
+import { rateLimit, report, team } from "./team.ts";
 
 const endless = () => shell("ls");
 const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
-const SUCCEEDS = [REPORT, "rounds end-turn", { is_error: false }];
+const launches = (p) => p.model.requests.map(({ args }) => args.join(" "));
 
 test("turns side by side share the budget, and each overshoots by one request at most", async () => {
   const p = await team({ agents: { alice: {}, bob: {} }, tasks: ["alice", "bob"], git: true, standIn: endless });
@@ -28,13 +30,12 @@ test("turns side by side share the budget, and each overshoots by one request at
 
 test("an agent that changes to a paid provider in a live run comes under the default budget", async () => {
   const p = await team({ agents: { alice: script(REPORT) }, standIn: (asked) => report(asked) });
-  const run = p.watch("run", "--watch");
+  const stop = watchingRun(p);
   await until(async () => (await p.tasks())[0].status === "done");
   p.agent("alice");
   await p.ok("task", "add", "More", "--assignee", "alice");
   await until(async () => (await p.tasks())[1].status === "done");
-  await p.ok("stop");
-  expect((await run).all).toContain("$25");
+  expect((await stop()).all).toContain("$25");
 });
 
 test("a goal with a limit of its own does not join a live run, where that limit would not hold", async () => {
@@ -118,29 +119,28 @@ test("--until starts no further turn", async () => {
 });
 
 test("on a subscription, dollars are labelled, also after the run, and capped only when asked", async () => {
-  const p = await team({ tasks: ["alice", "alice"] });
-  const launches = subscription(p, ...SUCCEEDS);
+  const p = await team({ tasks: ["alice", "alice"], account: SUBSCRIPTION, standIn: (asked) => report(asked) });
   expect(await p.ok("run")).toMatch(
     /Limits: 20M tokens, 200 turns. For claude, a subscription pays.*\$60.00 API-equivalent/s,
   );
-  expect(launches().join()).not.toContain("--max-budget-usd");
+  expect(launches(p).join()).not.toContain("--max-budget-usd");
   for (const args of [["status"], ["status", "--spend"], ["log"]])
     expect(await p.ok(...args)).toMatch(/\$[36]0.00 API-equivalent/);
 
   for (const title of ["More", "Still more"]) await p.ok("task", "add", title, "--assignee", "alice");
   expect((await p.rounds("run", "--budget", "10")).exitCode).toBe(4);
-  expect(launches().slice(2)).toEqual([expect.stringContaining("--max-budget-usd=10")]);
+  expect(launches(p).slice(2)).toEqual([expect.stringContaining("--max-budget-usd=10")]);
 });
 
 test.each([
   [0.76, 0, 2],
   [0.9, 4, 1],
 ])("with %d of the week used, a run ends with exit code %d after %d turns", async (utilization, exitCode, turns) => {
-  const p = await team({ tasks: ["alice", "alice"] });
   const resetsAt = Math.floor(Date.now() / 1000) + 3 * 86_400;
   const info = { status: "allowed_warning", rateLimitType: "seven_day", utilization, resetsAt };
-  const launches = subscription(p, rateLimit(info), ...SUCCEEDS);
-  expect([(await p.rounds("run")).exitCode, launches().length]).toEqual([exitCode, turns]);
+  const standIn = (asked) => [prints(rateLimit(info)), report(asked)];
+  const p = await team({ tasks: ["alice", "alice"], account: SUBSCRIPTION, standIn });
+  expect([(await p.rounds("run")).exitCode, launches(p).length]).toEqual([exitCode, turns]);
 });
 
 test("the key reaches no file, no output, no check and no notification", async () => {

@@ -2,7 +2,9 @@ import { expect, test } from "vitest";
 import { FAILURES } from "../support/claude-failures.ts";
 import { REPORT, script, until } from "../support/project.ts";
 import { hang, say } from "../support/scripted-model.ts";
-import { rateLimit, report, subscription, team } from "./team.ts";
+import { SUBSCRIPTION } from "../support/stand-in-claude.ts";
+import { rateLimit, report, team } from "./team.ts";
+import { fakeProgram } from "./work.ts";
 
 const BOB = { alice: {}, bob: script(REPORT) };
 const noAttempt = async (p) => expect((await p.tasks())[0].attempts).toBeUndefined();
@@ -43,13 +45,12 @@ test("a usage limit pauses its provider until the reset, across a restart, and t
 });
 
 test("the run goes on by itself at a subscription's reset", async () => {
-  const p = await team();
-  const rejected = JSON.stringify(rateLimit({ status: "rejected", resetsAt: 0 })).replace(
-    ":0",
-    ":'$(($(date +%s) + 2))'",
-  );
-  const once = `[ -e met ] || { touch met; echo '${rejected}'; echo '{"type":"result","is_error":true}'; exit 1; }`;
-  subscription(p, once, REPORT, "rounds end-turn", { is_error: false });
+  const rejected = () => {
+    const limit = rateLimit({ status: "rejected", resetsAt: Math.floor(Date.now() / 1000) + 2 });
+    return { kind: "error", printed: [limit, { type: "result", is_error: true }] };
+  };
+  const standIn = (asked, p) => (p.model.requests.length === 1 ? rejected() : report(asked));
+  const p = await team({ account: SUBSCRIPTION, standIn });
   await p.ok("run");
   expect(p.outcomes()).toEqual(["usage-limit", "exited"]);
   expect(p.events("turn-started")[1].turn.startedAt).toBeGreaterThanOrEqual(p.ends()[0].outcome.until);
@@ -85,7 +86,8 @@ test("an overload is waited out, and a new run tries at once", async () => {
 
 test("a turn that goes silent while it retries a request has lost the network, not an attempt", async () => {
   const p = await team({ config: { limits: { silence_timeout: "2s" } } });
-  subscription(p, { type: "system", subtype: "api_retry" }, "sleep 300");
+  const retries = `echo '{"type":"system","subtype":"api_retry"}'; sleep 300`;
+  fakeProgram(p, "claude", `case "$1" in --version | auth) echo '{"loggedIn":true}' ;; *) ${retries} ;; esac`);
   await p.watch("run").says("Sleeping until");
   expect(p.outcomes()[0]).toBe("overload");
   await noAttempt(p);

@@ -6,6 +6,7 @@ import { endTree } from "../../src/system/process/tree.ts";
 import { REPORT, script, until } from "../support/project.ts";
 import { hang, shell } from "../support/scripted-model.ts";
 import { report, STUBBORN, stubbornLives, team } from "./team.ts";
+import { pauseAt, paused } from "./work.ts";
 
 const SLOW = `[ -e "$HOME/go" ] || { ${STUBBORN}; sleep 300; }; ${REPORT}`;
 const letGo = (p) => writeFileSync(join(p.home, "go"), "");
@@ -81,7 +82,7 @@ test("tell interrupts one turn and resumes its session with the user's words", a
     model: (asked) =>
       asked.prompt.includes("existing hook") ? report(asked) : asked.step === 0 ? shell("ls") : hang(),
   });
-  const run = p.start(["run"]);
+  const run = p.rounds("run");
   await until(() => p.model.requests.length === 2);
   expect(await p.ok("tell", "alice", "use the existing hook")).toContain("middle of its turn");
   expect((await run).exitCode).toBe(0);
@@ -93,13 +94,13 @@ test("tell interrupts one turn and resumes its session with the user's words", a
 
 test("stop alice ends only her turn, and turn alice opens the same session and folder", async () => {
   const p = await team({
-    agents: { alice: {}, bob: script(SLOW) },
+    agents: { alice: {}, bob: script(pauseAt("bob")) },
     tasks: ["alice", "bob"],
     git: true,
     standIn: ({ step }) => (step === 0 ? shell("touch half.txt; pwd") : hang()),
   });
-  const run = p.start(["run", "--parallel", "2"]);
-  await stubbornLives(p);
+  const run = p.rounds("run", "--parallel", "2");
+  await paused(p, "bob");
   const { results } = await until(() => p.model.requests[1]);
   await p.ok("stop", "alice");
   await p.ok("task", "add", "Urgent", "--assignee", "alice", "--priority", "high");
@@ -115,16 +116,17 @@ test("stop alice ends only her turn, and turn alice opens the same session and f
   expect(opened.split("\n")[0]).toBe(results[0].trim());
   expect(opened).toMatch(new RegExp(`half.txt.*--resume ${session.id} .*execute: alice, T-001`, "s"));
   await until(() => p.events("turn-started").length > 2);
-  run.kill();
+  await p.ok("stop");
+  await run;
 });
 
 test("a stopped agent goes on when it is told to", async () => {
-  const p = await team({ agents: { alice: script(SLOW) } });
+  const p = await team({ agents: { alice: script(`${pauseAt("turn")}; ${REPORT}`) } });
   const run = p.watch("run", "--watch");
-  await stubbornLives(p);
+  const goOn = await paused(p, "turn");
   await p.ok("stop", "alice");
   await run.says("Waiting for you");
-  letGo(p);
+  goOn();
   await p.ok("tell", "alice", "go on");
   await run.says("Sleeping until a message arrives");
   expect(p.outcomes()).toEqual(["interrupted", "exited"]);
@@ -133,7 +135,7 @@ test("a stopped agent goes on when it is told to", async () => {
 test("cancel takes a task with its subtasks, and ends their turn", async () => {
   const p = await team({ agents: { alice: script(SLOW) } });
   await p.ok("task", "add", "Part", "--assignee", "alice", "--parent", "T-001");
-  const run = p.start(["run"]);
+  const run = p.rounds("run");
   await stubbornLives(p);
   await p.ok("cancel", "T-001");
   expect((await run).exitCode).toBe(0);

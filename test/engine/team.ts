@@ -1,5 +1,5 @@
 // Projects with tasks on the board, for the tests of a run's limits, faults and steering.
-import { chmodSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { processTable } from "../../src/system/process/table.ts";
@@ -9,14 +9,21 @@ import { standInClaude } from "../support/stand-in-claude.ts";
 
 /**
  * One task for each name in `tasks`. The agents' Claude Code follows a script: the real CLI with `model`, and the
- * stand-in with `standIn`.
+ * stand-in with `standIn`, which can have another `account`.
  */
-export async function team({ tasks = ["alice"], agents = { alice: {} }, model: script, standIn, ...options } = {}) {
+export async function team({
+  tasks = ["alice"],
+  agents = { alice: {} },
+  model: script,
+  standIn,
+  account,
+  ...options
+} = {}) {
   let model = script && (await scriptedModel((asked) => script(asked, p)));
   if (model) onTestFinished(model.close);
   const mark = crypto.randomUUID();
   const p = await project({ agents, model, ...options, env: { TEST_MARK: mark, ...options.env } });
-  if (standIn) model = await standInClaude(p.home, (asked) => standIn(asked, p));
+  if (standIn) model = await standInClaude(p.home, (asked) => standIn(asked, p), account);
   for (const name of tasks) await p.ok("task", "add", `Work for ${name}`, "--assignee", name);
   return Object.assign(p, {
     model,
@@ -40,27 +47,6 @@ export async function team({ tasks = ["alice"], agents = { alice: {} }, model: s
 
 export const report = ({ task }, more = {}) =>
   endTurn({ summary: "done", messages: [{ type: "task-done", ref: task, subject: "done" }], ...more });
-
-/** Puts a `claude` on the PATH that is logged in to a subscription, which an API key cannot play, and prints `events`. */
-export function subscription(p, ...events) {
-  const path = join(p.home, "bin", "claude");
-  const usage = { opus: { costUSD: 30, inputTokens: 1000 } };
-  const result = { type: "result", model_usage_since_last_result: usage };
-  const lines = events.map((event) => {
-    if (typeof event === "string") return event;
-    return `echo '${JSON.stringify("is_error" in event ? { ...result, ...event } : event)}'`;
-  });
-  writeFileSync(
-    path,
-    `#!/bin/sh
-case "$1" in --version) echo 2.1.358; exit;; auth) echo '{"loggedIn":true,"authMethod":"claude.ai"}'; exit;; esac
-echo "$*" >> "$HOME/launches"
-${lines.join("\n")}
-`,
-  );
-  chmodSync(path, 0o755);
-  return () => readFileSync(join(p.home, "launches"), "utf8").trimEnd().split("\n");
-}
 
 export const rateLimit = (rate_limit_info) => ({ type: "rate_limit_event", rate_limit_info });
 

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { roundsWith } from "../support/pooled.ts";
 import { project, script } from "../support/project.ts";
 import { add, author } from "./work.ts";
 
@@ -24,7 +25,7 @@ test("the user hears why an agent cancelled their goal", async () => {
 test("--to hands on a goal that is there already, but not from an agent's folder", async () => {
   const p = await project({ agents: { alice: author("true"), bob: { provider: "manual" } } });
   await add(p, "Do it", "bob");
-  const asAlice = await p.start(["run", "T-001", "--to", "alice"], { cwd: p.at("system-agents/agents/alice") });
+  const asAlice = await roundsWith(p, { cwd: p.at("system-agents/agents/alice") }, "run", "T-001", "--to", "alice");
   expect(asAlice.all).toContain("can be changed only by bob");
   await p.ok("run", "T-001", "--to", "Alice");
   expect(await p.tasks()).toMatchObject([{ assignee: "alice", status: "done" }]);

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { FIRST_TIME, pauseAt, paused } from "../engine/work.ts";
+import { watchingRun } from "../support/pooled.ts";
 import { project, REPORT, script, until } from "../support/project.ts";
 
 const manual = { provider: "manual" };
@@ -68,7 +69,7 @@ test("isolated work is never sent to the user's checkout", async () => {
 test("a briefing waits for the folder that a live run is setting up, and the run sees the end at once", async () => {
   const p = await team({ config: { isolate: true, setup: `${pauseAt("setup")}; touch "$HOME/ready"` } });
   await p.ok("task", "add", "Greet", "--assignee", "ann");
-  p.start(["run", "--watch"]);
+  const stop = watchingRun(p);
   const goOn = await paused(p, "setup");
   const briefing = p.ok("brief", "ann");
   goOn();
@@ -76,6 +77,7 @@ test("a briefing waits for the folder that a live run is setting up, and the run
   await report(p, "ann", "T-001");
   await p.ok("end-turn", "ann");
   expect(p.events("turn-ended")).toMatchObject([{ result: "finished" }]);
+  await stop();
 });
 
 test("reading a model's briefing costs it no turn, and makes the user's edits no task's", async () => {
@@ -94,7 +96,7 @@ test("what the user changes while taking over a turn meets the gates", async () 
   const config = { checks: { test: "! grep -s BUG code.txt" }, gates: ["check:test"], limits: { attempts: 1 } };
   const p = await team({ agents: { cat }, config });
   await p.ok("task", "add", "Greet", "--assignee", "cat");
-  p.start(["run", "--watch"]);
+  const stop = watchingRun(p);
   await paused(p, "turn");
   await p.ok("stop", "cat");
   writeFileSync(join(p.home, "by-hand"), "");
@@ -102,6 +104,7 @@ test("what the user changes while taking over a turn meets the gates", async () 
   await p.ok("turn", "cat");
   await until(() => p.events("gate-judged").length > 0);
   expect(p.events("gate-judged")).toMatchObject([{ verdict: "failed" }]);
+  await stop();
 });
 
 test("rounds turn keeps to a task's inputs, and keeps nothing that a reviewer leaves", async () => {
@@ -166,7 +169,7 @@ test("a turn keeps to the goal and the isolation of the run that waits for it", 
 test("the giver of a task ends its turn before the next assignee's begins", async () => {
   const p = await team();
   await p.ok("task", "add", "Greet", "--assignee", "ann");
-  p.start(["run", "--watch"]);
+  const stop = watchingRun(p);
   await until(() => p.events("turn-started").length > 0);
   await p.ok(
     "send",
@@ -185,6 +188,7 @@ test("the giver of a task ends its turn before the next assignee's begins", asyn
   const text = await until(async () => (await p.rounds("brief", "ben")).stdout);
   expect(text).toMatch(/Handed over from ann.*Half done/s);
   expect(p.events("turn-ended")).toMatchObject([{ end: { outcome: { kind: "exited" } } }]);
+  await stop();
 });
 
 test("what rounds turn changes in place is its task's", async () => {

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
+import { watchingRun } from "../support/pooled.ts";
 import { project, REPORT, script, until } from "../support/project.ts";
 
 const team = (more = {}) =>
@@ -30,15 +31,14 @@ test("a person works in the project's folder, and an agent builds on that uncomm
   p.write("mine.txt", "not for agents");
   await p.ok("task", "add", "Begin", "--assignee", "ann");
   await p.ok("task", "add", "Go on", "--assignee", "bob", "--depends-on", "T-001");
-  const running = p.start(["run", "--watch"]);
+  const stop = watchingRun(p);
   await until(() => p.events("turn-started").length > 0);
   await p.ok("brief", "--as", "ann");
   p.write("a.txt", "ann\n");
   await p.ok("send", "--as", "ann", "--type", "task-done", "--ref", "T-001", "--subject", "done");
   await p.ok("end-turn", "--as", "ann");
   await until(async () => (await p.tasks())[1].status === "done");
-  await p.ok("stop");
-  await running;
+  await stop();
   expect([p.read("a.txt"), await p.git("show", "rounds/work:mine.txt")]).toEqual(["ann\n", ""]);
   await p.ok("land", "--yes");
   expect([p.read("a.txt"), p.read("mine.txt")]).toEqual(["ann\nbob\n", "not for agents"]);

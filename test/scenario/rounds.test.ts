@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
+import { watchingRun } from "../support/pooled.ts";
 import { project, REPORT, script, until } from "../support/project.ts";
 
 test("two claims on one task leave one winner, and the loser is told", async () => {
@@ -45,7 +46,7 @@ test("a run with --watch waits for a manual agent's turn-end, written by hand", 
     stdout: expect.stringContaining("rounds brief --as alice"),
   });
 
-  p.start(["run", "--watch"]);
+  const stop = watchingRun(p);
   await until(() => p.events("turn-started").length > 0);
   p.write(
     "system-agents/chatrooms/general/done.md",
@@ -54,17 +55,17 @@ test("a run with --watch waits for a manual agent's turn-end, written by hand", 
   p.write("system-agents/chatrooms/general/end.md", "---\nfrom: alice\ntype: turn-end\nsubject: Over\n---\n");
   await until(async () => (await p.tasks()).every(({ status }) => status === "done"));
   expect(p.events("turn-started").map(({ turn }) => turn.agent)).toEqual(["alice", "bob"]);
+  await stop();
 });
 
 test("a goal joins a live run, and a second bare run is refused", async () => {
   const p = await project({ agents: { alice: script(REPORT) } });
-  const live = p.start(["run", "--watch"]);
+  const stop = watchingRun(p);
   await until(async () => (await p.json("status")).run?.pid);
   const { exitCode, all } = await p.rounds("run");
   expect([exitCode, all]).toEqual([1, expect.stringMatching(/^A run is already live.*rounds stop$/)]);
   expect(await p.ok("run", "Greet", "--to", "alice")).toMatch(/joins the live run.*T-001 is done\.$/s);
-  await p.ok("stop");
-  expect((await live).exitCode).toBe(130);
+  expect((await stop()).exitCode).toBe(130);
 });
 
 test("step --skip closes an agent phase, and is refused in the bot's", async () => {

@@ -4,7 +4,7 @@
 //   const model = await standInClaude(home, script);   // `script` and `model.requests` are as for `scriptedModel`
 //
 // It keeps, resumes, forks and rewinds sessions, counts spend, and stops at `end_turn`, `--max-turns` and
-// `--max-budget-usd`. Its replies are `say`, `shell`, `write`, `mcp`, `endTurn`, `hang` and one of `FAILURES`.
+// `--max-budget-usd`. Its replies are `say`, `shell`, `write`, `mcp`, `endTurn`, `hang`, `prints` and one of `FAILURES`.
 // It enforces no permissions and reads no settings, so a test of those needs the real CLI.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
@@ -13,11 +13,18 @@ import { puppet } from "./puppet.ts";
 import { say, USAGE } from "./scripted-model.ts";
 
 const DEFAULT_MODEL = "claude-opus-5-6";
-const USD_PER_REQUEST = 0.006;
 const HEADING = /^# Round (\d+), (\w+): ([^\s,]+)(?:, (\S+))?.*/m;
 
+const API_KEY = { auth: { loggedIn: true, apiKeySource: "ANTHROPIC_API_KEY" }, usdPerRequest: 0.006 };
+
+/** An account that the scripted model's API key cannot play. */
+export const SUBSCRIPTION = { auth: { loggedIn: true, authMethod: "claude.ai" }, usdPerRequest: 30 };
+
+/** A reply that prints an event as it is. */
+export const prints = (event) => ({ kind: "event", event });
+
 /** Puts it on the PATH of a scrubbed environment that has no `claude`. */
-export async function standInClaude(home, script) {
+export async function standInClaude(home, script, account = API_KEY) {
   const requests = [];
   const answer = async (asked) => {
     requests.push(asked);
@@ -26,9 +33,9 @@ export async function standInClaude(home, script) {
   const prelude = `export CLAUDE_PID=$$
   case "$1" in
     --version) echo "2.1.358 (Claude Code)"; exit ;;
-    auth) echo '{"loggedIn": true, "apiKeySource": "ANTHROPIC_API_KEY"}'; exit ;;
+    auth) echo '${JSON.stringify(account.auth)}'; exit ;;
   esac`;
-  const program = await puppet((self) => new Turn(self, answer).take(), prelude);
+  const program = await puppet((self) => new Turn(self, answer, account.usdPerRequest).take(), prelude);
   // `wx`, as a link to the pinned CLI must never be written through.
   writeFileSync(join(home, "bin", "claude"), program, { mode: 0o755, flag: "wx" });
   return { requests };
@@ -42,6 +49,7 @@ class Turn {
   constructor(
     readonly self,
     readonly answer,
+    readonly usdPerRequest,
   ) {
     this.session = this.option("--session-id") ?? this.option("--resume");
     this.model = this.option("--model") ?? DEFAULT_MODEL;
@@ -64,7 +72,7 @@ class Turn {
       }
       if (!(await this.respond(replies))) return this.end({ is_error: false });
       if (this.requests >= this.option("--max-turns")) return this.end({ is_error: true, subtype: "error_max_turns" });
-      if (this.requests * USD_PER_REQUEST >= this.option("--max-budget-usd"))
+      if (this.requests * this.usdPerRequest >= this.option("--max-budget-usd"))
         return this.end({ is_error: true, subtype: "error_max_budget_usd" });
     }
   }
@@ -79,7 +87,8 @@ class Turn {
       this.print({ type: "assistant", uuid, message: { id, model: this.model, usage, content: [block] } });
     let [called, ended] = [false, false];
     for (const reply of replies) {
-      if (reply.kind === "text") await show({ type: "text", text: reply.text });
+      if (reply.kind === "event") await this.print(reply.event);
+      else if (reply.kind === "text") await show({ type: "text", text: reply.text });
       else {
         const { name, input, run } = this.toolFor(reply);
         const tool_use_id = crypto.randomUUID();
@@ -123,7 +132,7 @@ class Turn {
   private async end(result) {
     const { requests } = this;
     const used = {
-      costUSD: requests * USD_PER_REQUEST,
+      costUSD: requests * this.usdPerRequest,
       inputTokens: requests * USAGE.input,
       outputTokens: requests * USAGE.output,
     };

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { checkedChanges } from "../../src/api/team/config-proposal.ts";
 import { openWorkspace } from "../../src/store/workspace.ts";
 import { world } from "../core/board/world.ts";
+import { roundsWith } from "../support/pooled.ts";
 import { project } from "../support/project.ts";
 import { scratch } from "../support/scratch.ts";
 
@@ -9,10 +10,8 @@ const CONFIG = "system-agents/bot/config.yaml";
 
 test("a lead's session proposes settings, and only the user's approval writes them, into the config as it is then", async () => {
   const p = await project({ agents: { lead: {}, bob: {} }, config: "# Mine\nchecks:\n  lint: make lint\n" });
-  const asLead = (...more) =>
-    p.start(["config", "set", "checks.test=npm test", "goal_gates=review:Bob", ...more], {
-      env: { ROUNDS_AGENT: "lead" },
-    });
+  const args = ["config", "set", "checks.test=npm test", "goal_gates=review:Bob"];
+  const asLead = (...more) => roundsWith(p, { env: { ROUNDS_AGENT: "lead" } }, ...args, ...more);
   expect((await asLead("--yes")).stderr).toContain("Only the user can");
   expect((await asLead()).stdout).toMatch(/Setting checks.test: "npm test".*\["review:bob"\].*rounds approve R-001/s);
   expect(p.read(CONFIG)).not.toContain("npm test");

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { watchingRun } from "../support/pooled.ts";
 import { project, until } from "../support/project.ts";
 import { endTurn, write } from "../support/scripted-model.ts";
 import { standInClaude } from "../support/stand-in-claude.ts";
@@ -54,11 +55,12 @@ test("a goal goes from no team through a proposal that is sent back to a bugfix 
 test("a live run starts the work as soon as the team is approved, and a preset edited since changes nothing", async () => {
   const proposal = { agents: [{ name: "dev", preset: "engineer" }] };
   const p = await staged({ plan: { recruiter: [{ message: { type: "request", ref: "T-001", proposal } }] } });
-  p.start(["run", "Add dark mode", "--watch"]);
+  const stop = watchingRun(p, "Add dark mode");
   await until(() => p.events("request-opened").length);
   p.write("system-agents/agents/_presets/engineer.md", "---\npermissions: bypass\n---\nAnything goes.");
   expect(await p.ok("approve", "R-001")).toContain("T-001 goes to dev");
   await until(async () => (await p.tasks())[0].status === "done");
   expect(p.story()).toEqual(["recruiter: plan", "dev: Add dark mode"]);
   expect(p.read("system-agents/agents/dev/role.md")).not.toContain("bypass");
+  await stop();
 });

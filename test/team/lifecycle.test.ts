@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
+import { roundsWith } from "../support/pooled.ts";
 import { project, REPORT, script } from "../support/project.ts";
 import { endTurn } from "../support/scripted-model.ts";
 import { standInClaude } from "../support/stand-in-claude.ts";
@@ -39,7 +40,8 @@ test("a folder's wider powers need a word from the user", async () => {
   const p = await project({ files: { "team/a.md": "Fine" } });
   p.write("team/b.md", "---\npermissions: bypass\n---\nB");
   expect(await fault(p, "add", "--from", "team")).toMatch(/b permissions: bypass.*--yes/s);
-  const inSession = await p.start(["agent", "add", "--from", "team", "--yes"], { env: { ROUNDS_AGENT: "recruiter" } });
+  const args = ["agent", "add", "--from", "team", "--yes"];
+  const inSession = await roundsWith(p, { env: { ROUNDS_AGENT: "recruiter" } }, ...args);
   expect(inSession.stderr).toContain("Only the user can give an agent permissions: bypass");
   expect((await roster(p)).a).toBeUndefined();
   await p.ok("agent", "add", "--from", "team", "--yes");

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { watchingRun } from "../support/pooled.ts";
 import { until } from "../support/project.ts";
 import { staged } from "./stage.ts";
 
@@ -84,9 +85,10 @@ test("shards go side by side when the team is approved while the run is live", a
     },
     { files: { "data.csv": "20\n1\n" } },
   );
-  p.start(["run", "How many orders?", "--workflow", "data-team", "--watch"]);
+  const stop = watchingRun(p, "How many orders?", "--workflow", "data-team");
   await until(async () => (await p.json("status")).run?.pid);
   await p.ok("approve", "R-001");
   await until(async () => (await p.tasks())[0].status === "done");
   expect(p.briefings("Analyse shard")).toHaveLength(2);
+  await stop();
 });

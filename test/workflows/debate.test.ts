@@ -2,15 +2,18 @@ import { expect, test } from "vitest";
 import { staged } from "./stage.ts";
 
 const vote = (choice) => ({ result: { choice, reason: `I like ${choice}` } });
-const debate = (perspectives) =>
-  staged({
-    "Frame the question": { work: [{ result: { options: ["SQLite", "Postgres"], perspectives } }] },
-    "Vote: Operator": { work: [vote("Redis"), vote("Postgres")] },
-    Vote: { work: [vote("SQLite")] },
-  });
+const debate = (perspectives, options) =>
+  staged(
+    {
+      "Frame the question": { work: [{ result: { options: ["SQLite", "Postgres"], perspectives } }] },
+      "Vote: Operator": { work: [vote("Redis"), vote("Postgres")] },
+      Vote: { work: [vote("SQLite")] },
+    },
+    options,
+  );
 
-test("a debate records the majority and the dissent", async () => {
-  const p = await debate(["Builder", "Operator", "Customer"]);
+test("without git too, a debate records the majority and the dissent", async () => {
+  const p = await debate(["Builder", "Operator", "Customer"], { git: false });
   await p.begin("debate", "Which database?");
   await p.ok("run");
 

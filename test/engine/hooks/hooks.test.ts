@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { HOOK_EVENTS } from "../../../src/core/protocol/settings/plugin.ts";
+import { roundsWith } from "../../support/pooled.ts";
 import { project, REPORT, script, until } from "../../support/project.ts";
 
 const AROUND = HOOK_EVENTS.filter((event) => event !== "timer");
@@ -93,7 +94,7 @@ test("a plugin that came by clone or pull runs only once it is confirmed, and ne
   await publish("first");
   const cwd = join(p.folder, "clone");
   await p.git("clone", "-q", p.path, cwd);
-  const inClone = (words) => p.start(words.split(" "), { cwd });
+  const inClone = (words) => roundsWith(p, { cwd }, ...words.split(" "));
 
   for (const words of ["status", "board", "bot", "plugin list", "update", "run --dry-run"]) await inClone(words);
   for (const words of ["run", "step", "plugin run tracer go"]) {
