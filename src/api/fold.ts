@@ -15,7 +15,8 @@ import { repoOf } from "./repo.ts";
 
 /** `run` is the live run, which has the lock and does the folding. */
 export type Folded =
-  { kind: "folded"; commits: Commit[]; notes: string[]; state: State } | { kind: "busy"; run: Holder };
+  | { kind: "folded"; commits: Commit[]; notes: string[]; state: State; mixedRooms: string[] }
+  | { kind: "busy"; run: Holder };
 
 /** Folds now, without moving the phase. `more` is recorded in the same commit. */
 export async function fold(workspace: Workspace, ...more: Event[]): Promise<Folded> {
@@ -31,7 +32,7 @@ export async function fold(workspace: Workspace, ...more: Event[]): Promise<Fold
     context.store.fold(...more);
     await finishUnchanged(context);
     context.store.journal.refreshBoard();
-    return { kind: "folded", commits, notes, state: context.state };
+    return { kind: "folded", commits, notes, state: context.state, mixedRooms: context.store.mixedRooms };
   } finally {
     context.store.journal.close();
   }

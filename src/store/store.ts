@@ -23,6 +23,8 @@ export interface Sources {
 export class Store {
   /** When a file that was still being written is worth reading again. */
   rescanAt?: number;
+  /** The rooms that held more than messages at the last `refresh`. */
+  mixedRooms: string[] = [];
   /** A fold has written a role since the last `refresh`. */
   outdated = false;
   private posted: Posted[] = [];
@@ -46,6 +48,7 @@ export class Store {
     const scan = await this.sources.messages(() => this.state);
     this.posted = scan.posted;
     this.rescanAt = scan.rescanAt;
+    this.mixedRooms = scan.mixedRooms;
     this.planned = undefined;
   }
 

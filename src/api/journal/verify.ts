@@ -14,7 +14,7 @@ import { refuseRewound } from "../../store/journal/mirror.ts";
 import { takeLock } from "../../store/lock/lock.ts";
 import { Arrivals } from "../../store/rooms/arrivals.ts";
 import { refuseForeign } from "../../store/rooms/foreign-receipts.ts";
-import { readPosted } from "../../store/rooms/rooms.ts";
+import { hashOfPosted } from "../../store/rooms/rooms.ts";
 import { type Stray, strayFiles } from "../../store/rooms/stray-files.ts";
 import { BOARD, JOURNAL, refuseReplica, type Workspace } from "../../store/workspace.ts";
 import { textDigest } from "../../system/files/digest.ts";
@@ -55,7 +55,8 @@ export async function verify(workspace: Workspace): Promise<Verified> {
     const { snapshot, ledger, cache, malformed } = rebuild(workspace);
     const { state, position } = snapshot;
     refuseRewound(workspace);
-    refuseForeign(workspace, new Arrivals(workspace).scan(state).posted);
+    const { posted, mixedRooms } = new Arrivals(workspace).scan(state);
+    refuseForeign(workspace, posted);
 
     const mends = locking.kind === "taken";
     const rewritten = mends ? rewriteAfterMerge(workspace, ledger, state).map(({ path }) => path) : [];
@@ -67,7 +68,8 @@ export async function verify(workspace: Workspace): Promise<Verified> {
     const ok =
       malformed.length + changed.length + missing.length === 0 && board.board !== "edited" && cache !== "wrong";
     const counts = { commits: position.seq, messages: ledger.messages.size, tasks: state.tasks.size };
-    return { ok, ...counts, malformed, changed, missing, restored, stray: strayFiles(workspace), ...board, cache };
+    const stray = strayFiles(workspace, mixedRooms);
+    return { ok, ...counts, malformed, changed, missing, restored, stray, ...board, cache };
   } finally {
     if (locking.kind === "taken") locking.release();
   }
@@ -106,10 +108,10 @@ const asData = (state: State): unknown =>
 function compareFiles(workspace: Workspace, ledger: Ledger, state: State): Pick<Verified, "changed" | "missing"> {
   const [changed, missing]: [string[], string[]] = [[], []];
   for (const { file, hash, refused } of ledger.messages.values()) {
-    const posted = readPosted(workspace, file);
+    const found = hashOfPosted(workspace, file);
     // A refused file changed nothing, so it may be deleted, or corrected for the next fold.
-    if (refused !== undefined && (!posted || state.refused.has(file))) continue;
-    if (posted?.hash !== hash) (posted ? changed : missing).push(`chatrooms/${file}`);
+    if (refused !== undefined && (!found || state.refused.has(file))) continue;
+    if (found !== hash) (found ? changed : missing).push(`chatrooms/${file}`);
   }
   for (const [path, text] of ledger.derived) {
     const bytes = readBytes(workspace.path(path));

@@ -14,9 +14,9 @@ export function register(program: Command): void {
     .option("--watch", "go on folding as messages arrive")
     .action(async ({ watch }: { watch?: boolean }) => {
       const workspace = findWorkspace();
-      warn(strayFiles(workspace).map(describeStray));
-      if (watch) return watchCommand(workspace);
-      const folded = await fold(workspace);
+      const folded = watch ? undefined : await fold(workspace);
+      warn(strayFiles(workspace, folded?.kind === "folded" ? folded.mixedRooms : undefined).map(describeStray));
+      if (!folded) return watchCommand(workspace);
       if (folded.kind === "folded") return printFold(folded, "No new messages.");
       sendControl(workspace, { kind: "fold" });
       print(`A run is live (process ${folded.run.pid}), and has been asked to fold.`);

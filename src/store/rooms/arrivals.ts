@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Posted } from "../../core/board/fold.ts";
 import type { State } from "../../core/board/state.ts";
+import { isMessageName } from "../../core/protocol/message/file-name.ts";
 import { GENERAL } from "../../core/protocol/message/message.ts";
 import type { Warning } from "../../core/protocol/message/warning.ts";
 import type { Workspace } from "../workspace.ts";
@@ -22,6 +23,8 @@ const OWN_NAME = /^[\d-]{10}_\d{6}_\d{3}_/;
 
 export interface Scan {
   posted: Posted[];
+  /** The rooms that were listed and hold more than messages. */
+  mixedRooms: string[];
   /** When to reread a file that was skipped as incomplete. */
   rescanAt?: number;
   /** When the last recently modified file will have been unmodified for `STILL_MS`. */
@@ -40,7 +43,8 @@ export class Arrivals {
     const found = [...unseen, ...state.refused.keys()].flatMap((file) => readPosted(this.workspace, file) ?? []);
     refuseForeign(this.workspace, found);
 
-    const scan: Scan = { posted: [] };
+    const others = unseen.map((file) => file.split("/")).filter(([, name = ""]) => !isMessageName(name));
+    const scan: Scan = { posted: [], mixedRooms: [...new Set(others.map(([room = ""]) => room))] };
     const now = Date.now();
     let open: Set<string> | undefined;
     const handWritten = (posted: Posted): number => {

@@ -24,7 +24,10 @@ export function unseenByListings(workspace: Workspace, { state, position }: Snap
       kept.position.offset < position.offset &&
       holds(workspace.path(JOURNAL), kept.position));
   return listRooms(workspace).flatMap((room) => {
-    const list = () => ({ position, unseen: unseenIn(workspace, room, new Set(state.seen.get(room)?.split("/"))) });
+    const list = () => {
+      const seen = new Set(state.seen.get(room)?.split("/"));
+      return { position, unseen: unseenIn(workspace, room, seen).filter(isMessageName) };
+    };
     return cached(workspace, room, "unseen", list, isValid).unseen.map((name) => `${room}/${name}`);
   });
 }

@@ -18,6 +18,9 @@ import { isSigned, sign } from "./signature.ts";
 /** One sender's timestamps are at least a millisecond apart, so a burst may run slightly ahead of the clock. */
 const CLOCK_SLACK_MS = 5000;
 
+/** `opendir` is slower to start than `readdir`, and takes half the time for each file, as it does not sort. */
+const LARGE_ROOM = 200;
+
 /** For the whole process, so that its messages sort in the order in which it posted them. */
 let lastStamp = 0;
 
@@ -35,13 +38,15 @@ export function listRooms(workspace: Workspace): string[] {
 export const listRoom = (workspace: Workspace, room: string): string[] =>
   ifThere(() => readdirSync(workspace.path("chatrooms", room))) ?? [];
 
-/** The names of a room's messages, except for those seen. This takes half the time of `listRoom`, which sorts. */
+/** What is in a room's folder besides the messages that were `seen`, in order. */
 export function unseenIn(workspace: Workspace, room: string, seen: Set<string>): string[] {
+  const isNew = (name: string): boolean => !seen.has(name);
+  if (seen.size < LARGE_ROOM) return listRoom(workspace, room).filter(isNew).sort();
   const folder = ifThere(() => opendirSync(workspace.path("chatrooms", room), { bufferSize: 256 }));
   const names: string[] = [];
   try {
     for (let entry = folder?.readSync(); entry; entry = folder?.readSync())
-      if (!seen.has(entry.name) && isMessageName(entry.name)) names.push(entry.name);
+      if (isNew(entry.name)) names.push(entry.name);
   } finally {
     folder?.closeSync();
   }
@@ -50,11 +55,10 @@ export function unseenIn(workspace: Workspace, room: string, seen: Set<string>):
 
 /** Reads `<room>/<name>`, or returns nothing if it is gone. */
 export function readPosted(workspace: Workspace, file: string): Posted | undefined {
-  const [room = "", name = "", ...deeper] = file.split("/");
-  if (room.startsWith(".") || !isMessageName(name) || deeper.length > 0) return undefined;
-  const content = ifThere(() => readContent(workspace.path("chatrooms", file)));
+  const content = contentOf(workspace, file);
   if (!content) return undefined;
 
+  const [room = "", name = ""] = file.split("/");
   const { bytes, modifiedAt } = content;
   const stamp = readFileName(name).at;
   const at = stamp !== undefined && stamp <= Date.now() + CLOCK_SLACK_MS ? stamp : Math.min(modifiedAt, Date.now());
@@ -68,8 +72,14 @@ export function readPosted(workspace: Workspace, file: string): Posted | undefin
     modifiedAt,
     signed,
     reading: withoutLinkedAttachments(workspace, room, reading),
-    hash: textDigest(typeof bytes === "string" ? Buffer.from(bytes) : bytes),
+    hash: hashOf(content),
   };
+}
+
+/** The `hash` of `readPosted`, without parsing the message. */
+export function hashOfPosted(workspace: Workspace, file: string): string | undefined {
+  const content = contentOf(workspace, file);
+  return content && hashOf(content);
 }
 
 export function readRoomMessage(workspace: Workspace, file: string): Message | undefined {
@@ -127,7 +137,20 @@ function withoutLinkedAttachments(workspace: Workspace, room: string, reading: R
 }
 
 /** If the file cannot be a message, `bytes` holds the reason instead. */
-function readContent(path: string): { bytes: Buffer | string; modifiedAt: number } {
+interface Content {
+  bytes: Buffer | string;
+  modifiedAt: number;
+}
+
+const hashOf = ({ bytes }: Content): string => textDigest(typeof bytes === "string" ? Buffer.from(bytes) : bytes);
+
+function contentOf(workspace: Workspace, file: string): Content | undefined {
+  const [room = "", name = "", ...deeper] = file.split("/");
+  if (room.startsWith(".") || !isMessageName(name) || deeper.length > 0) return undefined;
+  return ifThere(() => readContent(workspace.path("chatrooms", file)));
+}
+
+function readContent(path: string): Content {
   let fd: number;
   try {
     fd = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);

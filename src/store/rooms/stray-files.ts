@@ -22,8 +22,8 @@ export const filesWithoutRoom = (workspace: Workspace): Stray[] =>
       : [],
   );
 
-/** Every stray file. This lists all rooms, which is slow, so only commands that do that anyway should call it. */
-export function strayFiles(workspace: Workspace): Stray[] {
+/** Every stray file. Listing all rooms is slow, so a caller that has just done so names those that may have any. */
+export function strayFiles(workspace: Workspace, rooms = listRooms(workspace)): Stray[] {
   const below = (folder: string, cause: Stray["cause"]): Stray[] =>
     listFolder(workspace.path("chatrooms", folder)).flatMap((entry): Stray[] => {
       const path = `${folder}/${entry.name}`;
@@ -32,7 +32,7 @@ export function strayFiles(workspace: Workspace): Stray[] {
       const isStray = cause === "ending" ? !isMessageName(entry.name) : hasHeader(workspace, path);
       return isStray ? [{ path, cause }] : [];
     });
-  return [...filesWithoutRoom(workspace), ...listRooms(workspace).flatMap((room) => below(room, "ending"))];
+  return [...filesWithoutRoom(workspace), ...rooms.flatMap((room) => below(room, "ending"))];
 }
 
 const WAY_OUT: Record<Stray["cause"], string> = {
