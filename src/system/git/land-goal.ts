@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { Failure } from "../../core/protocol/failure.ts";
 import { shellWords } from "../../core/protocol/text/shell-words.ts";
 import { checkedOut, hasBranches, heads, ownRecord, recordBranch, usersBranch } from "./branches.ts";
-import { landings, noGoal } from "./land-task.ts";
+import { commitsIn, noGoal } from "./land-task.ts";
 import { moveCheckout, type Obstacle } from "./move-checkout.ts";
 import { commitTree, type Merge, mergeCommits, mergeTrees } from "./objects.ts";
 import { fromProject } from "./paths.ts";
@@ -37,15 +37,14 @@ export async function previewLanding(repo: Repo, goal: string, upTo?: string): P
     throw new Failure(
       `${goal} shares no history with what is checked out. Switch to the branch that it began from, then land again.`,
     );
-  const [log, stat, branch, landed] = await Promise.all([
-    git(repo.top, ["log", "--first-parent", "--reverse", "--format=%h %s", `HEAD..${tip}`, "--"]),
+  const [log, stat, branch] = await Promise.all([
+    commitsIn(repo, `HEAD..${tip}`).then((commits) => commits.reverse()),
     git(repo.top, ["diff-tree", "-r", "-M", "--stat", "--merge-base", "HEAD", tip, "--"]),
     git(repo.top, ["branch", "--show-current"]),
-    landings(repo, `HEAD..${tip}`),
   ]);
-  const verbs = new Map(landed.toReversed().map(({ task, verb }) => [task, verb]));
+  const verbs = new Map(log.flatMap(({ trailer }) => (trailer ? [[trailer.task, trailer.verb]] : [])));
   const tasks = [...verbs].filter(([, verb]) => verb === "Task").map(([task]) => task);
-  const commits = tip === ownRecord(repo, goal)?.base ? [] : log.split("\n").filter(Boolean);
+  const commits = tip === ownRecord(repo, goal)?.base ? [] : log.map(({ line }) => line);
   return { tip, tasks, commits, stat, target: branch || "HEAD" };
 }
 

@@ -131,16 +131,20 @@ async function readTips(repo: Repo, branches: string[]) {
   );
 }
 
-/** History from before the goal began is left out, as it may use the same task ids. */
-export const landingsOn = (repo: Repo, goal: string) =>
-  landings(repo, `${ownRecord(repo, goal)?.base ?? "HEAD"}..${heads(goal)}`);
+/**
+ * The commits that land a task or take one back, newest first. History from before the goal began is left out, as it may
+ * use the same task ids.
+ */
+export async function landingsOn(repo: Repo, goal: string) {
+  const commits = await commitsIn(repo, `${ownRecord(repo, goal)?.base ?? "HEAD"}..${heads(goal)}`);
+  return commits.flatMap(({ commit, subject, trailer }) => (trailer ? [{ commit, subject, ...trailer }] : []));
+}
 
-/** The commits in a range that land a task or take one back, newest first. */
-export async function landings(repo: Repo, range: string) {
-  const log = await git(repo.top, ["log", "-z", "--first-parent", "--format=%H%n%B", range, "--"]);
-  return items(log).flatMap((entry) => {
-    const [commit = "", subject = ""] = entry.split("\n");
-    const trailer = trailerOf(entry);
-    return trailer ? [{ commit, subject, ...trailer }] : [];
+/** The first-parent commits in a range, newest first. `line` is the short id and the subject. */
+export async function commitsIn(repo: Repo, range: string) {
+  const log = await git(repo.top, ["log", "-z", "--first-parent", "--format=%H%n%h %s%n%B", range, "--"]);
+  return items(log).map((entry) => {
+    const [commit = "", line = "", subject = ""] = entry.split("\n");
+    return { commit, line, subject, trailer: trailerOf(entry) };
   });
 }

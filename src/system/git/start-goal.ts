@@ -30,7 +30,7 @@ export interface GoalOptions {
  */
 export function startGoal(repo: Repo, goal: string, options: GoalOptions): Promise<string> {
   return queued(`${repo.commonDir} start ${goal}`, async () => {
-    const [branch, users] = await Promise.all([readBranch(repo, goal), checkedOut(repo)]);
+    const [branch, users] = await Promise.all([ownRecord(repo, goal) && readBranch(repo, goal), checkedOut(repo)]);
     const tip = branch?.commit;
     if (!users)
       throw new Failure(`${repo.top}: worktrees need a commit to start from, and there is none. Make one first.`);
