@@ -157,27 +157,34 @@ test("a dependency on another goal's unlanded work gets that work", async () => 
   expect([existsSync(p.at("T-003.txt")), await p.git("show", `${GOAL}:T-003.txt`)]).toEqual([false, "alice"]);
 });
 
-test.each([
-  ["reports it", REPORT],
-  ["commits it past the hook", `git add -A; git -c commit.gpgSign=false commit -qnm Mine; ${REPORT}`],
-  ["amends the bot's draft", `${FIRST_TIME} || git -c commit.gpgSign=false commit -qn --amend -m Mine; ${REPORT}`],
-  ["reports by a file of its own", REPORT_BY_FILE],
-])("work that a commit hook refuses does not land when the agent %s", async (_, how) => {
-  const alice = script(`cat >> "$HOME/briefings-alice"; echo TODO > a.txt; ${how}`);
-  const p = await project({ git: true, config: { limits: { attempts: 2 } }, agents: { alice } });
+test("work that a commit hook refuses does not land, however the agent commits or reports it", async () => {
+  const commit = "git -c commit.gpgSign=false commit -qn -m Mine";
+  const ways = {
+    alice: REPORT_BY_FILE,
+    reports: REPORT,
+    commits: `git add -A; ${commit}; ${REPORT}`,
+    amends: `${FIRST_TIME} || ${commit} --amend; ${REPORT}`,
+  };
+  const names = Object.keys(ways);
+  const agent = (name) => script(`cat >> "$HOME/briefings-${name}"; echo TODO > ${name}.txt; ${ways[name]}`);
+  const agents = Object.fromEntries(names.map((name) => [name, agent(name)]));
+  const p = await project({ git: true, config: { limits: { attempts: 2 } }, agents });
+  const markAllDone = async () => {
+    for (const n of names.keys()) await p.ok("task", "update", `T-00${n + 1}`, "--status", "done");
+  };
   await p.git("config", "commit.gpgSign", "true");
   hook(p, "pre-commit", "! git diff --cached | grep TODO");
-  await add(p, "Work", "alice");
+  for (const name of names) await add(p, "Work", name);
   expect((await p.rounds("run", "--isolate")).exitCode).toBe(3);
-  expect(briefings(p, "alice")[1]).toMatch(/commit hook refused.*\+TODO/s);
-  await p.ok("task", "update", "T-001", "--status", "done");
+  for (const name of names) expect(briefings(p, name)[1], name).toMatch(/commit hook refused.*\+TODO/s);
+  await markAllDone();
   await p.rounds("run");
-  expect([await statuses(p), await filesOn(p, GOAL)]).toEqual([["blocked"], [""]]);
+  expect([await statuses(p), await filesOn(p, GOAL)]).toEqual([names.map(() => "blocked"), [""]]);
 
   rmSync(p.at(".git/hooks/pre-commit"));
-  await p.ok("task", "update", "T-001", "--status", "done");
+  await markAllDone();
   await p.ok("run");
-  expect(await filesOn(p, GOAL)).toEqual(["a.txt"]);
+  expect(await filesOn(p, GOAL)).toEqual(names.map((name) => `${name}.txt`).sort());
   expect(await p.git("log", "--format=%B", GOAL)).not.toContain("Rounds-Draft");
 });
 
