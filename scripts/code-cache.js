@@ -20,6 +20,7 @@ const COMMANDS = [
   ["run", "Add a file", "--to", "bob", "--yes"],
   ["log"],
   ["report"],
+  ["agent", "list"],
 ];
 
 const FILES = {

@@ -4,15 +4,20 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Script } from "node:vm";
 
-/** The modules in `commands/` that are also in `everyday.cjs`, which is smaller than `main.cjs` and starts sooner. */
-export const EVERYDAY = "board bot brief end-turn inbox log memory send status task".split(" ");
+/** The commands that are also in `everyday.cjs`, which is smaller than `main.cjs` and starts sooner. */
+export const EVERYDAY = "board bot brief diff end-turn inbox log memory send status task".split(" ");
+/** These call most of what `run` does. */
+const LIKE_RUN = "land revise run step turn undo".split(" ");
+
+/** Loading compiled code that is never called takes time too, so commands share a cache only if they share their code. */
+const cacheFor = (command: string): string =>
+  EVERYDAY.includes(command) ? command : LIKE_RUN.includes(command) ? "run" : "main";
 
 /** Each call of `main` carries out the command line in `process.argv`, with modules of its own. */
 export function load(command = ""): { script: Script; cachePath: string; main(): void } {
-  // An everyday command has a cache of its own, as loading code that it never calls would be a tenth of its time.
-  const [bundleName, cacheName] = EVERYDAY.includes(command) ? ["everyday", command] : ["main", "main"];
-  const filename = join(import.meta.dirname, `${bundleName}.cjs`);
-  const cachePath = join(import.meta.dirname, `${cacheName}-${process.version}-${process.platform}-${process.arch}.v8`);
+  const filename = join(import.meta.dirname, EVERYDAY.includes(command) ? "everyday.cjs" : "main.cjs");
+  const { version, platform, arch } = process;
+  const cachePath = join(import.meta.dirname, `${cacheFor(command)}-${version}-${platform}-${arch}.v8`);
   const source = readFileSync(filename, "latin1");
   const script = new Script(source, {
     filename,

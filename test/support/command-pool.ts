@@ -7,6 +7,8 @@ import { IS_TIMED } from "./scratch.ts";
 export const ROUNDS = join(import.meta.dirname, "../../dist/rounds.cjs");
 
 const SERVER = join(import.meta.dirname, "command-server.cjs");
+/** Optimising code that runs once is wasted work, and a small heap makes each start of git cheaper. */
+const V8_FLAGS = ["--no-opt", "--single-threaded", "--max-semi-space-size=4"];
 const END_MARK = "\0end of command ";
 const ENDING = new RegExp(`${END_MARK}(\\d+)\n`, "g");
 
@@ -53,7 +55,7 @@ export function runInPool(args, { cwd, env }) {
 
 /** It ends by itself when this process does. */
 function startServer() {
-  const server = spawn(process.execPath, [SERVER], { env: {}, stdio: ["ignore", "pipe", "pipe", "ipc"] });
+  const server = spawn(process.execPath, [...V8_FLAGS, SERVER], { env: {}, stdio: ["ignore", "pipe", "pipe", "ipc"] });
   for (const stream of [server.stdout, server.stderr]) stream.setEncoding("utf8");
   return server.on("exit", () => idle.includes(server) && idle.splice(idle.indexOf(server), 1));
 }

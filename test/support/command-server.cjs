@@ -4,7 +4,7 @@
 const { subscribe } = require("node:diagnostics_channel");
 const { load } = require("../../dist/rounds.cjs");
 
-const { main } = load();
+const { main } = load("run");
 const children = [];
 subscribe("child_process", ({ process: child }) => children.push(child));
 

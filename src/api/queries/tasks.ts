@@ -1,6 +1,6 @@
 import { fromArchived } from "../../core/board/archive.ts";
 import { diffBoards } from "../../core/board/diff.ts";
-import type { Commit, Event } from "../../core/board/event.ts";
+import type { Commit, Event, EventOf } from "../../core/board/event.ts";
 import { evidenceOf } from "../../core/board/evidence.ts";
 import { gatesOf, nextGate } from "../../core/board/gates.ts";
 import { including } from "../../core/board/patch.ts";
@@ -33,25 +33,25 @@ export interface TaskDetail {
   subtasks: string[];
 }
 
-/** The tasks of the batches in which these were archived, or of all batches. */
-export const archivedTasks = (workspace: Workspace, ids?: string[]): { task: Task; work: Work }[] =>
-  archivedIn(commitsAbout(workspace, ids?.map((id) => `archived:${id}` as const) ?? "archived"));
+/** The tasks of the batches in which these were archived. */
+export function archivedTasks(workspace: Workspace, ids: string[]): { task: Task; work: Work }[] {
+  const topics = ids.map((id) => `archived:${id}` as const);
+  return archivedIn(commitsAbout(workspace, topics));
+}
+
+const batchesIn = (commits: Commit[]): EventOf<"tasks-archived">[] =>
+  commits.flatMap(({ events }) => events.filter((event) => event.kind === "tasks-archived"));
 
 const archivedIn = (commits: Commit[]): { task: Task; work: Work }[] =>
-  commits
-    .flatMap(({ events }) => events)
-    .flatMap((event) =>
-      event.kind === "tasks-archived"
-        ? event.tasks.map((task, n) => ({ task, work: fromArchived(event.work[n]) }))
-        : [],
-    );
+  batchesIn(commits).flatMap(({ tasks, work }) => tasks.map((task, n) => ({ task, work: fromArchived(work[n]) })));
 
 /** The board's tasks by id, and with `all` the archived ones that `state` knows of. */
 export function listTasks(workspace: Workspace, state: State, all = false): Task[] {
   const tasks = [...state.tasks.values()];
   if (!all || !state.archived) return tasks;
   // A task that was undone may have been archived more than once.
-  const latest = new Map(archivedTasks(workspace).map(({ task }) => [task.id, task]));
+  const archived = batchesIn(commitsAbout(workspace, "archived")).flatMap((batch) => batch.tasks);
+  const latest = new Map(archived.map((task) => [task.id, task]));
   const old = [...latest.values()].filter(({ id }) => !state.tasks.has(id) && statusOf(state, id));
   return [...old, ...tasks].sort((a, b) => idNumber(a.id) - idNumber(b.id));
 }

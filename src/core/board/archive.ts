@@ -80,11 +80,9 @@ const STORED_AS: { [K in keyof Required<Work>]: StoredName<K> } = {
 
 export const toArchived = (work: Work): ArchivedWork => renamed(work, Object.entries(STORED_AS));
 
-export const fromArchived = (stored: ArchivedWork = {}): Work =>
-  renamed(
-    stored,
-    Object.entries(STORED_AS).map(([field, name]) => [name, field]),
-  );
+const READ_AS = Object.entries(STORED_AS).map(([field, name]): [string, string] => [name, field]);
+
+export const fromArchived = (stored: ArchivedWork = {}): Work => renamed(stored, READ_AS);
 
 function renamed(fields: object, names: [from: string, to: string][]): object {
   const result: Record<string, unknown> = {};
