@@ -1,4 +1,3 @@
-import { spawnSync } from "node:child_process";
 import { extname, join } from "node:path";
 import { Failure } from "../core/protocol/failure.ts";
 import { readName } from "../core/protocol/names.ts";
@@ -66,11 +65,4 @@ export function tried<T>(entry: Entry, read: (entry: Entry) => T): T | string {
     if (error instanceof Failure) return error.message;
     throw error;
   }
-}
-
-/** Whether a workflow that works on branches can run in this folder: git knows it, and does not ignore it. */
-export function isInGit(cwd: string): boolean {
-  const git = (...args: string[]) => spawnSync("git", args, { cwd, encoding: "utf8" });
-  const { status, stdout } = git("rev-parse", "--show-prefix");
-  return status === 0 && (stdout.trim() === "" || git("check-ignore", "-q", ".").status !== 0);
 }

@@ -5,12 +5,13 @@ import type { Material } from "../core/briefing/material.ts";
 import type { Message } from "../core/protocol/message/message.ts";
 import { ABILITIES } from "../core/protocol/settings/abilities.ts";
 import type { ProviderName } from "../core/protocol/settings/role.ts";
-import { entriesOf, isInGit, roleIn, tried, workflowIn } from "../store/catalogue.ts";
+import { entriesOf, roleIn, tried, workflowIn } from "../store/catalogue.ts";
 import { readInside } from "../store/inside.ts";
 import { readRoomMessage } from "../store/rooms/rooms.ts";
 import { agentNamed, type Settings } from "../store/settings.ts";
 import type { Workspace } from "../store/workspace.ts";
 import { listFolder } from "../system/files/files.ts";
+import { isInGit } from "../system/git/is-in-git.ts";
 import { namedDocuments } from "./named-documents.ts";
 
 /** Reads the files that a briefing draws on. */

@@ -7,12 +7,15 @@ import { project, ROUNDS } from "../support/project.ts";
 const { EVERYDAY } = createRequire(import.meta.url)(ROUNDS);
 const isCache = (name) => /^task-.*\.v8$/.test(name);
 
-test.each(["run", "report", ...EVERYDAY])("the build leaves a code cache of %s that this Node accepts", async (command) => {
-  const p = await project();
-  const probe = `process.stderr.write(String(require(${JSON.stringify(ROUNDS)}).load("${command}").script.cachedDataRejected))`;
-  p.write("probe.cjs", probe);
-  expect((await p.exec(process.execPath, ["probe.cjs", "board"])).stderr).toBe("false");
-});
+test.each(["run", "report", ...EVERYDAY])(
+  "the build leaves a code cache of %s that this Node accepts",
+  async (command) => {
+    const p = await project();
+    const probe = `process.stderr.write(String(require(${JSON.stringify(ROUNDS)}).load("${command}").script.cachedDataRejected))`;
+    p.write("probe.cjs", probe);
+    expect((await p.exec(process.execPath, ["probe.cjs", "board"])).stderr).toBe("false");
+  },
+);
 
 test.each([
   ["another Node's", (cache) => renameSync(cache, join(dirname(cache), "task-v0.0.0-linux-x64.v8")), []],

@@ -8,7 +8,7 @@ export const ROUNDS = join(import.meta.dirname, "../../dist/rounds.cjs");
 
 const SERVER = join(import.meta.dirname, "command-server.cjs");
 /** Optimising code that runs once is wasted work, and a small heap makes each start of git cheaper. */
-const V8_FLAGS = ["--no-opt", "--single-threaded", "--max-semi-space-size=4"];
+const V8_FLAGS = ["--no-opt", "--single-threaded", "--max-semi-space-size=8"];
 const END_MARK = "\0end of command ";
 const ENDING = new RegExp(`${END_MARK}(\\d+)\n`, "g");
 

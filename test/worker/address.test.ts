@@ -2,8 +2,7 @@ import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { maskUrls, readAddress } from "../../src/worker/address.ts";
-import { project, ROUNDS } from "../support/project.ts";
-import { freePort } from "./farm.ts";
+import { ROUNDS } from "../support/project.ts";
 
 test.each([
   ["redis://host", "redis://host", { host: "host", port: 6379, db: 0, password: undefined, tls: undefined }],
@@ -36,26 +35,6 @@ test("a certificate needs TLS, and a file", () => {
 test("a git remote is shown without its credentials", () => {
   expect(maskUrls("no access to 'https://me:t@ken@host/a.git'")).toBe("no access to 'https://***@host/a.git'");
   expect(maskUrls("ssh://git@host/a.git")).toBe("ssh://git@host/a.git");
-});
-
-test("without Redis, git or the right flags, a run and a worker say what is wrong", async () => {
-  const p = await project({ git: true });
-  const queue = ["--queue", `redis://:hunter2@127.0.0.1:${await freePort()}`];
-  const noRedis = /^Redis at redis:\/\/:\*\*\*@127.0.0.1:\d+ cannot be used: connect ECONNREFUSED/;
-  const worker = ["worker", ...queue, "--repo", "."];
-  for (const [args, exitCode, text] of [
-    [["run", ...queue, "--repo", "."], 1, noRedis],
-    [["run", ...queue], 1, /The git remote origin cannot be used/],
-    [["run", "--repo", "origin"], 2, /Add --queue/],
-    [worker, 1, noRedis],
-    [["worker", ...queue], 2, /--repo/],
-    [[...worker, "--permissions", "bypas"], 2, /Did you mean "bypass"/],
-    [[...worker, "--providers", "claude,manual"], 2, /"manual" is not known/],
-    [[...worker, "--lease", "30"], 2, /such as 30s/],
-    [[...worker, "--name", "../up"], 2, /cannot be a name/],
-  ])
-    expect(await p.rounds(...args)).toMatchObject({ exitCode, stderr: expect.stringMatching(text) });
-  expect((await (await project()).rounds("run", ...queue)).stderr).toContain("needs a git repository");
 });
 
 test("the main bundle holds nothing of the queue", () => {

@@ -11,10 +11,11 @@ import { type Casting, isTeamProposal, type Proposal } from "../../core/protocol
 import { ABILITIES, DEFAULT_PROVIDER } from "../../core/protocol/settings/abilities.ts";
 import { roleSchema } from "../../core/protocol/settings/role.ts";
 import { rolesOf, type Workflow } from "../../core/protocol/settings/workflow.ts";
-import { entriesOf, entryNamed, isInGit, roleIn, workflowIn } from "../../store/catalogue.ts";
+import { entriesOf, entryNamed, roleIn, workflowIn } from "../../store/catalogue.ts";
 import { loadSettings } from "../../store/settings.ts";
 import { readView } from "../../store/view.ts";
 import type { Workspace } from "../../store/workspace.ts";
+import { isInGit } from "../../system/git/is-in-git.ts";
 import { checkedChanges } from "./config-proposal.ts";
 import { roleFile } from "./role-file.ts";
 
