@@ -17,15 +17,8 @@ export async function changedByOthers(repo: Repo, paths: string[]): Promise<stri
   const pathspecs = files.map((file) => literal(relative(repo.top, file)));
   const log = (...args: string[]): Promise<string> => git(repo.top, ["log", "-z", ...args]);
   // HEAD is missing before the first commit.
-  const history = await log(
-    "--topo-order",
-    "--no-follow",
-    "--format=%H",
-    "--ignore-missing",
-    "HEAD",
-    "--",
-    ...pathspecs,
-  );
+  const fromHead = ["--ignore-missing", "HEAD", "--", ...pathspecs];
+  const history = await log("--topo-order", "--no-follow", "--format=%H", ...fromHead);
   if (!history) return undefined;
   const reflog = await log("--walk-reflogs", "--format=%H%n%ae %at %s%n%gs", "HEAD", "--branches", "--");
   const entries = items(reflog).map((entry) => {

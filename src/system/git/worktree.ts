@@ -73,12 +73,8 @@ export async function openWorktree(repo: Repo, options: WorktreeOptions): Promis
   return queued(top, async () => {
     const copied = await filesToCopy(repo, options.copy);
     let refs = await listRefs(repo, ...USERS_REFS);
-    if (
-      !wasJustSavedAs(
-        top,
-        (refs.get(heads(branch ?? "")) ?? (typeof from === "string" ? refs.get(heads(from)) : undefined))?.tree,
-      )
-    ) {
+    const start = refs.get(heads(branch ?? "")) ?? (typeof from === "string" ? refs.get(heads(from)) : undefined);
+    if (!wasJustSavedAs(top, start?.tree)) {
       const was = headOf(top);
       await reuseOrCreate(repo, top, branch, refs.get(heads(branch ?? "")));
       if (was && was !== headOf(top)) refs = await listRefs(repo, ...USERS_REFS);
