@@ -17,6 +17,8 @@ export interface Repo {
   commonDir: string;
   /** Paths from `top` that are never counted as work. */
   leftOut: string[];
+  /** The tree that `snapshot` last wrote, and the index file that it was made from. */
+  lastSnapshot?: { index: string; tree: string; at: number };
   /** The cache for `commitConvention`. */
   convention?: Promise<Convention>;
   /** The cache for `identity`. */

@@ -34,13 +34,15 @@ export async function updateIndex(repo: Repo, env: IndexEnv, forgetIgnored = fal
     await git(repo.top, input ? ["update-index", "-z", "--index-info"] : ["read-tree", "--empty"], { env, input });
   }
   // `-t` puts "? " before a new file and "C " before a modified one. Only a modified one can be ignored.
-  const tagged = await list(["-t", "--others", ...(isNew ? [] : ["--modified"])], env);
+  const listIgnored = (): Promise<string[]> => list(["--cached", "--ignored"], env);
+  const [tagged, stale] = await Promise.all([
+    list(["-t", "--others", ...(isNew ? [] : ["--modified"])], env),
+    forgetIgnored && !isNew ? listIgnored() : ([] as string[]),
+  ]);
   const changed = tagged.map((entry) => entry.slice(2));
-  const needsIgnored = !isNew && (forgetIgnored || tagged.some((entry) => !entry.startsWith("? ")));
-  const ignored = needsIgnored ? await list(["--cached", "--ignored"], env) : [];
-  const isIgnored = new Set(ignored);
+  const anyModified = tagged.some((entry) => !entry.startsWith("? "));
+  const isIgnored = new Set(anyModified && !forgetIgnored ? await listIgnored() : stale);
   const suspects = changed.filter((file) => isIgnored.has(file) || isSecretFile(file) || isLarge(join(repo.top, file)));
-  const stale = forgetIgnored ? ignored : [];
   const tracked = new Set(suspects.length + stale.length > 0 ? await list(["--cached"]) : []);
   const forgotten = stale.filter((file) => !tracked.has(file));
   if (forgotten.length > 0)

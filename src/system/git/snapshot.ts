@@ -1,8 +1,9 @@
+import { statSync } from "node:fs";
 import { rename, rm } from "node:fs/promises";
-import { keepSnapshots } from "./kept-snapshots.ts";
+import { keepSnapshots, keptSnapshots } from "./kept-snapshots.ts";
 import { changesBetween, commitTree, mergeTrees, PATCH } from "./objects.ts";
 import { fromProject } from "./paths.ts";
-import { withIndexCopy } from "./private-index.ts";
+import { type IndexEnv, withIndexCopy } from "./private-index.ts";
 import { type Repo, resolveRef } from "./repo.ts";
 import { git } from "./run.ts";
 import { scopeOf, snapshotIndex, updateIndex } from "./snapshot-index.ts";
@@ -10,6 +11,9 @@ import { withoutGc } from "./without-gc.ts";
 
 /** The snapshots on either side of a turn. */
 export type Span = { before: string; after: string };
+
+/** Even a kept snapshot shares objects with HEAD, which the user may rewrite and prune. `write-tree` would notice. */
+const REUSE_MS = 1000;
 
 const NOT_HERE =
   "# A change that was made in the project's folder cannot be shown: its snapshots are in another clone, or were pruned.\n";
@@ -20,12 +24,26 @@ export function snapshot(repo: Repo, { forgetIgnored = false } = {}): Promise<st
   const take = () =>
     withIndexCopy(repo, index, async (env) => {
       await updateIndex(repo, env, forgetIgnored);
-      const tree = await git(repo.top, ["write-tree"], { env });
+      const tree = await treeOf(repo, env);
       await rename(env.GIT_INDEX_FILE, index);
       return tree;
     });
   // The index is only a cache, and gc may have pruned what it names.
   return take().catch(() => rm(index, { force: true }).then(take));
+}
+
+/** One turn's last snapshot is nearly always the next one's first. */
+async function treeOf(repo: Repo, env: IndexEnv): Promise<string> {
+  const indexId = (): string => {
+    const { ino, size, mtimeNs } = statSync(env.GIT_INDEX_FILE, { bigint: true });
+    return `${ino} ${size} ${mtimeNs}`;
+  };
+  const last = repo.lastSnapshot;
+  const isRecent = last && performance.now() - last.at < REUSE_MS;
+  if (isRecent && last.index === indexId() && keptSnapshots(repo).includes(last.tree)) return last.tree;
+  const tree = await git(repo.top, ["write-tree"], { env });
+  repo.lastSnapshot = { index: indexId(), tree, at: performance.now() };
+  return tree;
 }
 
 /** A snapshot that gc leaves alone. */

@@ -36,7 +36,16 @@ export function redactor(): (text: string) => string {
 
 /** `value`, which is JSON, with every text in it redacted. */
 export function redactData<T>(value: T, mask = redactor()): T {
-  return JSON.parse(JSON.stringify(value), (_key, part) => (typeof part === "string" ? mask(part) : part));
+  // A reviver would take longer than the rest of a large fold's commit, in which most texts repeat.
+  const masked = new Map<string, string>();
+  const visit = (part: unknown): unknown => {
+    if (typeof part === "string") return masked.get(part) ?? masked.set(part, mask(part)).get(part);
+    if (typeof part !== "object" || part === null) return part;
+    const fields = part as Record<string, unknown>;
+    for (const key of Object.keys(fields)) fields[key] = visit(fields[key]);
+    return part;
+  };
+  return visit(JSON.parse(JSON.stringify(value))) as T;
 }
 
 /** Masks this value from now on, whatever the variable that it came from is called. */

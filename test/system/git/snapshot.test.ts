@@ -8,7 +8,7 @@ import {
   pruneSnapshots,
 } from "../../../src/system/git/kept-snapshots.ts";
 import { AGENTS_GIT, withoutOthers } from "../../../src/system/git/others-changes.ts";
-import { changedFiles, knownSpans, snapshot, spansDiff } from "../../../src/system/git/snapshot.ts";
+import { changedFiles, keptSnapshot, knownSpans, snapshot, spansDiff } from "../../../src/system/git/snapshot.ts";
 import { LARGEST_UNTRACKED } from "../../../src/system/git/snapshot-index.ts";
 import { undoSpans } from "../../../src/system/git/undo-spans.ts";
 import { withoutGc } from "../../../src/system/git/without-gc.ts";
@@ -34,6 +34,18 @@ test("a snapshot holds tracked and untracked files, and the user's checkout does
   expect(new Set(trees).size).toBe(1);
   expect(git(top, "ls-tree", "-r", "--name-only", trees[0])).toBe(".gitignore\na.txt\nkept.log\nné w.txt");
   expect(checkoutState(top)).toEqual(before);
+});
+
+test("a snapshot that directly follows another sees an edit of the same size, and outlives a gc between them", async () => {
+  const { top, repo } = await project();
+  write(top, { "new.txt": "one" });
+  const first = await keptSnapshot(repo);
+  expect(await keptSnapshot(repo)).toBe(first);
+  write(top, { "new.txt": "two" });
+  const unkept = await snapshot(repo);
+  git(top, "gc", "--quiet", "--prune=now");
+  expect(await keptSnapshot(repo)).toBe(unkept);
+  expect([first, unkept].map((tree) => git(top, "show", `${tree}:new.txt`))).toEqual(["one", "two"]);
 });
 
 test("a subfolder of a repository with no commit can be diffed and undone", async () => {
