@@ -33,7 +33,7 @@ export function timeCommands(p: Place, shape: Shape, runs: number): Timing[] {
     time("reads", "task show, archived", ["task", "show", old]),
     time("reads", "log <task>, open", ["log", open]),
     time("reads", "log <task>, archived", ["log", old]),
-    time("reads", "brief", ["brief", ...AGENT]),
+    time("writes", "brief", ["brief", ...AGENT]),
     time("reads", "inbox", ["inbox", ...AGENT]),
     time("reads", "inbox --room general"),
     time("reads", "status, after a message in a pair room", ["status"], post("agent-1-agent-2")),
@@ -92,7 +92,7 @@ export async function timeRoutes(p: Place, shape: Shape, runs: number): Promise<
     timings.push(await timeCall(`\`${route}\`${label}`, runs, () => read(route, query)));
   const post = async (route: string, given: object) =>
     timings.push(await timeCall(`\`${route}\``, runs, () => act(route, given)));
-  for (const route of ["status", "outcome", "branches", "board", "timeline", "rooms", "mail"]) await get(route);
+  for (const route of ["status", "outcome", "waiting", "board", "timeline", "rooms", "mail"]) await get(route);
   await get("board", { all: "1" }, ", with the archive");
   await get("task", { id: ref }, ", open");
   await get("task", { id: taskId(shape.open + 1) }, ", archived");
