@@ -7,8 +7,7 @@ import { didYouMean } from "../../core/protocol/text/suggest.ts";
 import { sendControl } from "../../store/lock/control.ts";
 import { newestIn } from "../../store/rooms/listings.ts";
 import { listRooms, readRoomMessage } from "../../store/rooms/rooms.ts";
-import { agentNamed } from "../../store/settings.ts";
-import { readView } from "../../store/view.ts";
+import type { View } from "../../store/view.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { noteShown } from "../by-hand/shown.ts";
 import type { Caller } from "../caller.ts";
@@ -20,12 +19,10 @@ export type MailMessage = Message & { id: string };
 
 /** The caller's unread mail. For the user it is marked read now, and for an agent when its turn ends. */
 export async function readInbox(
-  workspace: Workspace,
+  { workspace, preview }: View,
   { name, turn }: Caller,
   onlyWaking = false,
 ): Promise<MailMessage[]> {
-  const { settings, preview } = readView(workspace);
-  if (name !== USER) agentNamed(settings, name);
   const mail = unreadMail(preview.state, name).filter(({ wakes }) => !onlyWaking || wakes.includes(name));
   const letters = mailMessages(workspace, mail, name);
   const ids = letters.map(({ id }) => id);

@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import type { State } from "../../core/board/state.ts";
 import { isOpen } from "../../core/board/state.ts";
+import { loadState } from "../../store/journal/history.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { readJson, writeJson } from "../../system/files/files.ts";
 
@@ -12,9 +13,9 @@ export interface LeftWaiting {
 
 const pathOf = (workspace: Workspace): string => workspace.local("left-waiting.json");
 
-export function leftWaiting(workspace: Workspace, state: State): LeftWaiting {
+export function leftWaiting(workspace: Workspace, state?: State): LeftWaiting {
   const left = readJson<LeftWaiting>(pathOf(workspace)) ?? {};
-  return left.task && !isOpen(state, left.task) ? {} : left;
+  return left.task && !isOpen(state ?? loadState(workspace).state, left.task) ? {} : left;
 }
 
 export function leaveWaiting(workspace: Workspace, terms?: LeftWaiting): void {

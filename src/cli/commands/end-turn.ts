@@ -2,7 +2,6 @@ import type { Command } from "commander";
 import { endOwnTurn } from "../../api/by-hand/own-turn.ts";
 import { anAgent } from "../../api/caller.ts";
 import { leftWaiting, runAgain } from "../../api/run/left-waiting.ts";
-import { loadState } from "../../store/journal/history.ts";
 import { liveRun } from "../../store/lock/lock.ts";
 import { findWorkspace } from "../../store/workspace.ts";
 import { AGENT_ARGUMENT, AS_FLAG, textOrInput } from "../options.ts";
@@ -23,7 +22,7 @@ export function register(program: Command): void {
       const caller = anAgent(workspace, as);
       const unwatched = !caller.turn && !liveRun(workspace);
       await endOwnTurn(workspace, caller, { summary, checkpoint: textOrInput(checkpoint) });
-      const again = unwatched && runAgain(leftWaiting(workspace, loadState(workspace).state));
+      const again = unwatched && runAgain(leftWaiting(workspace));
       const next = again ? ` No run is live: the user goes on with \`${again}\`.` : "";
       print(`${caller.name}'s turn is over.${next}`);
     });

@@ -46,12 +46,12 @@ async function inbox(file: string | undefined, flags: Flags): Promise<void> {
     return report(flags, { messages }, () => show(messages, "No messages."));
   }
   const caller = callerOf(workspace, flags.as);
-  const { settings, preview } = readView(workspace);
-  if (caller.name !== USER) agentNamed(settings, caller.name);
-  const questions = openQuestions(preview.state, caller.name);
+  const view = readView(workspace);
+  if (caller.name !== USER) agentNamed(view.settings, caller.name);
+  const questions = openQuestions(view.preview.state, caller.name);
   const listed = questions.flatMap((question) => showQuestion(question, caller.name));
   if (flags.questions) return report(flags, { questions }, () => (listed.length > 0 ? listed : "No open questions."));
-  const messages = await readInbox(workspace, caller, flags.mentions);
+  const messages = await readInbox(view, caller, flags.mentions);
   report(flags, { messages, questions }, () => [
     ...show(messages, "No unread mail."),
     ...(listed.length > 0 ? ["", toned("strong", "Open questions"), ...listed] : []),
