@@ -21,10 +21,14 @@ const COMMANDS = [
   ["inbox"],
   ["memory"],
   ["diff"],
+  ["--help"],
+  ["run", "--dry-run"],
   ["run", "Add a file", "--to", "bob", "--yes"],
   ["log"],
   ["report"],
   ["agent", "list"],
+  ["workflow", "list"],
+  ["plugin", "list"],
 ];
 
 const FILES = {

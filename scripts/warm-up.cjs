@@ -2,9 +2,11 @@
 const { renameSync, writeFileSync } = require("node:fs");
 const { load } = require("../dist/rounds.cjs");
 
-const { script, cachePath, main } = load(process.argv[2]);
+const { compiled, main } = load(process.argv[2]);
 main();
 process.on("exit", () => {
-  writeFileSync(`${cachePath}.${process.pid}`, script.createCachedData());
-  renameSync(`${cachePath}.${process.pid}`, cachePath);
+  for (const { script, cachePath } of compiled) {
+    writeFileSync(`${cachePath}.${process.pid}`, script.createCachedData());
+    renameSync(`${cachePath}.${process.pid}`, cachePath);
+  }
 });

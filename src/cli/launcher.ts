@@ -8,23 +8,55 @@ import { Script } from "node:vm";
 export const EVERYDAY = "board bot brief diff end-turn inbox log memory send status task".split(" ");
 /** These call most of what `run` does. */
 const LIKE_RUN = "land revise run step turn undo".split(" ");
+/** These set up every command. */
+const HELP = ["", "help", "--help", "-h"];
+
+/** Settings are parsed with this library, and compiling it takes longer than parsing them. */
+const YAML = "./vendor/yaml.cjs";
+
+interface Compiled {
+  script: Script;
+  cachePath: string;
+}
 
 /** Loading compiled code that is never called takes time too, so commands share a cache only if they share their code. */
-const cacheFor = (command: string): string =>
-  EVERYDAY.includes(command) ? command : LIKE_RUN.includes(command) ? "run" : "main";
+function cacheFor(command: string): string {
+  if (EVERYDAY.includes(command)) return command;
+  if (LIKE_RUN.includes(command)) return "run";
+  return HELP.includes(command) ? "help" : "main";
+}
 
-/** Each call of `main` carries out the command line in `process.argv`, with modules of its own. */
-export function load(command = ""): { script: Script; cachePath: string; main(): void } {
-  const filename = join(import.meta.dirname, EVERYDAY.includes(command) ? "everyday.cjs" : "main.cjs");
+function compile(source: string, filename: string, cache: string): Compiled {
   const { version, platform, arch } = process;
-  const cachePath = join(import.meta.dirname, `${cacheFor(command)}-${version}-${platform}-${arch}.v8`);
-  const source = readFileSync(filename, "latin1");
-  const script = new Script(source, {
-    filename,
-    cachedData: existsSync(cachePath) ? readFileSync(cachePath) : undefined,
-  });
-  const bundle = script.runInThisContext();
-  return { script, cachePath, main: () => bundle(require, import.meta.dirname) };
+  const cachePath = join(import.meta.dirname, `${cache}-${version}-${platform}-${arch}.v8`);
+  const cachedData = existsSync(cachePath) ? readFileSync(cachePath) : undefined;
+  return { script: new Script(source, { filename, cachedData }), cachePath };
+}
+
+/**
+ * Each call of `main` carries out the command line in `process.argv`, with modules of its own. `compiled` has the
+ * bundle, and the YAML library once that has been used.
+ */
+export function load(command = ""): { compiled: Compiled[]; main(): void } {
+  const filename = join(import.meta.dirname, EVERYDAY.includes(command) ? "everyday.cjs" : "main.cjs");
+  const bundle = compile(readFileSync(filename, "latin1"), filename, cacheFor(command));
+  const compiled = [bundle];
+  let yaml: object | undefined;
+  const loadYaml = (): object => {
+    const path = join(import.meta.dirname, YAML);
+    const library = compile(`(function (exports, require, module) {${readFileSync(path, "utf8")}\n})`, path, "yaml");
+    compiled.push(library);
+    const loaded = { exports: {} };
+    library.script.runInThisContext()(loaded.exports, require, loaded);
+    return loaded.exports;
+  };
+  const requireCompiled = (name: string): unknown => {
+    if (name !== YAML) return require(name);
+    yaml ??= loadYaml();
+    return yaml;
+  };
+  const start = bundle.script.runInThisContext();
+  return { compiled, main: () => start(requireCompiled, import.meta.dirname) };
 }
 
 if (require.main === module) load(process.argv[2]).main();

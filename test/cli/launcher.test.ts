@@ -7,15 +7,23 @@ import { project, ROUNDS } from "../support/project.ts";
 const { EVERYDAY } = createRequire(import.meta.url)(ROUNDS);
 const isCache = (name) => /^task-.*\.v8$/.test(name);
 
-test.each(["run", "report", ...EVERYDAY])(
+/** Whether V8 rejected each cache that the launcher has read after `then`. */
+async function rejectedCaches(command, then = "") {
+  const p = await project();
+  const print = "console.error(JSON.stringify(compiled.map(({ script }) => script.cachedDataRejected)))";
+  const loaded = `require(${JSON.stringify(ROUNDS)}).load("${command}")`;
+  p.write("probe.cjs", `const { compiled, main } = ${loaded}; process.on("exit", () => ${print}); ${then}`);
+  return JSON.parse((await p.exec(process.execPath, ["probe.cjs", command, "list"])).stderr);
+}
+
+test.each(["run", "report", "--help", ...EVERYDAY])(
   "the build leaves a code cache of %s that this Node accepts",
-  async (command) => {
-    const p = await project();
-    const probe = `process.stderr.write(String(require(${JSON.stringify(ROUNDS)}).load("${command}").script.cachedDataRejected))`;
-    p.write("probe.cjs", probe);
-    expect((await p.exec(process.execPath, ["probe.cjs", "board"])).stderr).toBe("false");
-  },
+  async (command) => expect(await rejectedCaches(command)).toEqual([false]),
 );
+
+test("the YAML library starts from a code cache of its own", async () => {
+  expect(await rejectedCaches("workflow", "main()")).toEqual([false, false]);
+});
 
 test.each([
   ["another Node's", (cache) => renameSync(cache, join(dirname(cache), "task-v0.0.0-linux-x64.v8")), []],
