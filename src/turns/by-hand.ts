@@ -1,14 +1,10 @@
 // Turns that people take. One stays open in the journal, with or without a run, until whoever has the lock closes it.
 
-import { nextGate } from "../core/board/gates.ts";
-import type { State } from "../core/board/state.ts";
-import { handTurns, liveTurnOf, workOf } from "../core/board/state.ts";
+import { handTurns, liveTurnOf } from "../core/board/state.ts";
 import type { Turn } from "../core/board/turn.ts";
 import { EXIT, Failure } from "../core/protocol/failure.ts";
-import { reviewerOf } from "../core/protocol/gate.ts";
 import { NO_SPEND } from "../core/protocol/outcome.ts";
-import { agendaOf } from "../core/schedule/agenda.ts";
-import { cutOffTurn, dueByHand } from "../core/schedule/due-by-hand.ts";
+import { cutOffTurn, dueByHand, isDelivered, isStillDue } from "../core/schedule/due-by-hand.ts";
 import { placeOf } from "../core/schedule/place.ts";
 import type { RunPlan } from "../core/schedule/situation.ts";
 import { appendTranscript } from "../providers/output/transcript.ts";
@@ -42,7 +38,7 @@ export async function beginByHand(
     throw new Failure(`${agent} is in a turn now. End that one first with: rounds stop ${agent}`);
   if (open) {
     const goesOn =
-      open.byHand === "session" ? isInSession(context, open) : mode === "commands" && isCurrent(context.state, open);
+      open.byHand === "session" ? isInSession(context, open) : mode === "commands" && isStillDue(context.state, open);
     if (goesOn) return undefined;
     await closeByHand(context, open, "another turn was begun");
   }
@@ -114,20 +110,3 @@ export async function closeHandTurnsOver(context: Context): Promise<void> {
 export const ENDED_BY_USER = "the user left it unfinished";
 
 const isInSession = ({ workspace }: Context, { agent }: Turn): boolean => agentsInSession(workspace).includes(agent);
-
-/** Whether the turn's report or verdict has been given. */
-function isDelivered(state: State, { kind, agent, task: id = "", report }: Turn): boolean {
-  const task = state.tasks.get(id);
-  if (!task) return false;
-  if (kind === "review") return workOf(state, id).report?.id !== report || reviewerOf(nextGate(state, task)) !== agent;
-  return task.status === "in-review" || task.status === "done";
-}
-
-/** Whether reading the briefing again goes on with this turn. */
-function isCurrent(state: State, turn: Turn): boolean {
-  if (turn.handedIn || isDelivered(state, turn)) return false;
-  const { plans, work } = agendaOf(state);
-  const own = work.filter(({ agent }) => agent === turn.agent);
-  if (turn.task) return own.some(({ task }) => task === turn.task);
-  return state.phase === 2 || own.length === 0 || plans.some(({ agent }) => agent === turn.agent);
-}

@@ -31,6 +31,17 @@ test("with no run live, a turn's change reaches its reviewer and can be undone",
   await p.ok("verify");
 });
 
+test("reading the briefing again shows new mail, and writes nothing to the journal", async () => {
+  const p = await team();
+  await p.ok("task", "add", "Greet", "--assignee", "ann");
+  await p.ok("brief", "ann");
+  await p.ok("send", "--as", "ben", "--to", "ann", "--subject", "Say it in Welsh");
+  const journal = () => readFileSync(p.at("system-agents/bot/journal.jsonl"), "utf8");
+  const before = journal();
+  expect(await p.ok("brief", "ann")).toContain("Say it in Welsh");
+  expect(journal()).toBe(before);
+});
+
 test("what other turns change meanwhile is not counted as its own", async () => {
   const p = await team({ agents: { ann: manual, ben: manual, cat: script(`echo c > c.txt; ${REPORT}`) } });
   for (const name of ["ann", "ben", "cat"]) await p.ok("task", "add", name, "--assignee", name);

@@ -1,11 +1,12 @@
 import { liveTurnOf } from "../../core/board/state.ts";
 import { isPerson } from "../../core/protocol/settings/abilities.ts";
-import { dueByHand } from "../../core/schedule/due-by-hand.ts";
+import { dueByHand, isStillDue } from "../../core/schedule/due-by-hand.ts";
 import { loadState } from "../../store/journal/history.ts";
 import { liveRun } from "../../store/lock/lock.ts";
 import { agentNamed } from "../../store/settings.ts";
-import { readView } from "../../store/view.ts";
+import { readView, type View } from "../../store/view.ts";
 import type { Workspace } from "../../store/workspace.ts";
+import { workFolderOf } from "../../turns/folders/work-folder.ts";
 import type { Caller } from "../caller.ts";
 import { foldAnywhere } from "../fold.ts";
 import type { Brief } from "./brief.ts";
@@ -20,13 +21,20 @@ export async function beginOwnTurn(workspace: Workspace, agent: string): Promise
   // A live run takes a model's turns itself, so here the caller only wants to preview the briefing.
   const looksOn = !isPerson(agentNamed(view.settings, agent)) && !!liveRun(workspace);
   const hasTurn = liveTurnOf(view.state, agent) || dueByHand(view.preview.state, agent, []);
-  if (hasTurn && !looksOn) {
+  if (hasTurn && !looksOn && !isUnderWay(view, agent)) {
     await (await import("./open-turn.ts")).openTurn(workspace, agent, "commands");
     view = readView(workspace);
   }
   const made = await brief(view, agent);
   noteShown(workspace, agent, { mail: made.shown, task: made.turn.task });
   return made;
+}
+
+/** Whether the agent only reads the briefing of its open turn again, which needs neither the lock nor a fold. */
+function isUnderWay({ workspace, preview }: View, agent: string): boolean {
+  const turn = liveTurnOf(preview.state, agent);
+  if (turn?.byHand !== "commands" || !isStillDue(preview.state, turn)) return false;
+  return !turn.task || !!workFolderOf(workspace, turn.id);
 }
 
 /** Ends a turn. One that was taken by hand has its work collected before this returns. */
