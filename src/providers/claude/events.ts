@@ -107,7 +107,7 @@ export function claudeReader(launch: Launch, _command: Command, write: (text: st
       }
       case "result": {
         if (event.model_usage_since_last_result)
-          yield { kind: "spend", spend: meter.settle(event.model_usage_since_last_result) };
+          yield { kind: "spend", spend: meter.addReported(event.model_usage_since_last_result) };
         const outcome = outcomeOf(event, signs);
         hasResult = true;
         idle = true;

@@ -25,22 +25,22 @@ const INPUT_PRICES = { opus: 4, sonnet: 2, haiku: 0.1, fable: 4 };
 
 /** What one process has spent: the sum of its results, and an estimate for the requests since the latest. */
 export class SpendMeter {
-  #settled?: Spend;
+  #reported?: Spend;
   readonly #requests = new Map<string | undefined, Request>();
 
   get spend(): Spend {
-    if (this.#settled && this.#requests.size === 0) return this.#settled;
-    return { ...addSpend(this.#settled ?? NO_SPEND, estimatedSpend(this.#requests.values())), turns: 1 };
+    if (this.#reported && this.#requests.size === 0) return this.#reported;
+    return { ...addSpend(this.#reported ?? NO_SPEND, estimatedSpend(this.#requests.values())), turns: 1 };
   }
 
   add(id: string | undefined, request: Request): void {
     this.#requests.set(id, request);
   }
 
-  settle(byModel: Record<string, ModelUsage>): Spend {
+  addReported(byModel: Record<string, ModelUsage>): Spend {
     this.#requests.clear();
-    this.#settled = { ...addSpend(this.#settled ?? NO_SPEND, reportedSpend(byModel)), turns: 1 };
-    return this.#settled;
+    this.#reported = { ...addSpend(this.#reported ?? NO_SPEND, reportedSpend(byModel)), turns: 1 };
+    return this.#reported;
   }
 }
 
