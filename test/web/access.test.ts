@@ -65,7 +65,7 @@ test("a port that is taken or no port at all, a missing workspace and an agent's
     stderr: `Port ${port} is in use. Name another, or leave out --port to get a free one.`,
   });
   for (const given of ["http", "70000", "-1", "80.5"]) expect((await p.rounds("ui", "--port", given)).exitCode).toBe(2);
-  expect((await p.start(["ui"], { cwd: p.home })).stderr).toContain("There is no workspace here");
+  expect((await p.start(["ui"], { cwd: p.home })).stderr).toMatch(/no workspace here.*rounds init.*rounds ui/s);
   const inTurn = await p.start(["ui"], { env: { ROUNDS_AGENT: "alice", ROUNDS_TURN: "1-alice-00000000" } });
   expect(inTurn).toMatchObject({ exitCode: 1, stdout: "", stderr: expect.stringContaining("Only the user can") });
 });
