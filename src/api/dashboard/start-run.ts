@@ -10,6 +10,7 @@ import type { RunRequest } from "../run/run.ts";
 import { applyStart, type TeamChoice } from "../start/apply-start.ts";
 import { hasChoices, planStart, type StartPlan } from "../start/plan-start.ts";
 import { describeUnreadable, startRows } from "../start/wording.ts";
+import { hasUnlandedWork, workElsewhere } from "./under-way.ts";
 
 const EXIT_WAIT_MS = 5000;
 /** A placeholder: the start screen is drawn before the goal is typed, and is the same for any new goal. */
@@ -29,8 +30,13 @@ export interface StartInput {
 export async function startScreen(workspace: Workspace, input: StartInput) {
   const plan = await planFor(workspace, input);
   if (!plan) return null;
+  const rows = startRows(plan, { team: input.team ?? "default", changes: input.request.changes ?? "leave" });
+  const elsewhere = await workElsewhere(workspace, input.request, plan.place.kind);
   return {
-    rows: startRows(plan, { team: input.team ?? "default", changes: input.request.changes ?? "leave" }),
+    rows: rows.map(({ label, lines }) => ({
+      label,
+      lines: label === "Work" && elsewhere ? [elsewhere, ...lines.map((line) => `Other work: ${line}`)] : lines,
+    })),
     warnings: plan.unreadable.map(describeUnreadable),
     powers: plan.powers.length > 0 ? [FROM_ELSEWHERE, ...plan.powers].join("\n  ") : undefined,
     canRecruit: plan.team.kind === "new",
@@ -58,7 +64,10 @@ export async function startRun(
 
   const task = goal && (await goalTask(workspace, goal));
   try {
-    const request = { ...input.request, task, sandboxShown: !!(plan && shown) };
+    // Only a new branch can take uncommitted changes along, so for any other the run must not ask.
+    const hasBranch = task && !liveRun(workspace) && (await hasUnlandedWork(workspace, task));
+    const changes = input.request.changes ?? (hasBranch ? "leave" : undefined);
+    const request = { ...input.request, task, changes, sandboxShown: !!(plan && shown) };
     const detached = await detach(workspace, request, async (question) => {
       const answer = answers.get(question);
       if (answer === undefined) throw new Unanswered(question);

@@ -35,7 +35,8 @@ export function App() {
   const connected = useConnection();
   const { data, fault } = useRead("status", {}, ["journal", "rooms", "settings", "live"]);
   const { data: waiting, fault: unknown } = useRead("waiting", {}, ["journal", "clock"]);
-  const status = useMemo(() => data && { ...data, waiting: waiting ?? [] }, [data, waiting]);
+  const lost = connected ? undefined : `The connection is lost, so this may be out of date. ${fault ?? ""}`;
+  const status = useMemo(() => data && { ...data, waiting: waiting ?? [], lost }, [data, waiting, lost]);
   useNotifications(waiting || unknown ? status : undefined);
   const { View = Overview, view = "overview" } = VIEWS.find(({ view }) => view === route.view) ?? {};
   useKeys(VIEWS.map(({ view }) => view));
@@ -44,8 +45,7 @@ export function App() {
     if (status) document.title = `${needCount(status) > 0 ? `(${needCount(status)}) ` : ""}${status.project} · rounds`;
   }, [status]);
 
-  const lost = `The connection is lost, so this may be out of date. ${fault ?? ""}`;
-  const trouble = <Fault text={connected ? (fault ?? unknown) : lost} />;
+  const trouble = <Fault text={lost ?? fault ?? unknown} />;
   if (!status) return <main>{trouble}</main>;
   return (
     <StatusContext.Provider value={status}>

@@ -4,7 +4,8 @@ import type { Spend } from "../../core/protocol/outcome.ts";
 import { formatCost, formatSpend } from "../../core/protocol/text/amounts.ts";
 import type { Read } from "./server.ts";
 
-export type Status = Read<"status"> & { waiting: Read<"waiting"> };
+/** `lost` is the warning to show while the server is out of reach. */
+export type Status = Read<"status"> & { waiting: Read<"waiting">; lost?: string };
 
 /** The app renders no view until the status has loaded, so this is never undefined. */
 export const StatusContext = createContext(undefined as unknown as Status);

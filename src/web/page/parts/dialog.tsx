@@ -1,6 +1,8 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { closeDialog } from "../route.ts";
+import { useStatus } from "../status.ts";
+import { Fault } from "./blocks.tsx";
 import { Icon } from "./icon.tsx";
 
 interface Props {
@@ -12,6 +14,7 @@ interface Props {
 
 /** A `sheet` slides in from the side, and a click on the backdrop closes it. A modal ignores that click. */
 export function Dialog({ title, sheet, wide, children }: Props) {
+  const { lost } = useStatus();
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     const opener = document.activeElement as HTMLElement | null;
@@ -40,6 +43,7 @@ export function Dialog({ title, sheet, wide, children }: Props) {
             <Icon name="close" />
           </button>
         </div>
+        <Fault text={lost} />
         {children}
       </div>
     </dialog>

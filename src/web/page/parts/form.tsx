@@ -38,9 +38,13 @@ export function Form({ action, draft: name, watch, children, ...rest }: FormProp
   const [fault, setFault] = useState<string>();
   const draft = useDraft<Typed>(name);
   const element = useRef<HTMLFormElement>(null);
+  const hadDraft = useRef(false);
   // Runs after every render, as a field may appear later than its form.
   useLayoutEffect(() => {
     if (!element.current) return;
+    // Another form with this draft has sent it.
+    if (hadDraft.current && !draft.value) element.current.reset();
+    hadDraft.current = !!draft.value;
     restore(element.current, draft.value ?? {});
     watch?.(filledIn(new FormData(element.current)));
   });
