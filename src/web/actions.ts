@@ -56,8 +56,9 @@ export function actionsOn(workspace: Workspace) {
     commit: validated(shown, (given) => commitShown(workspace, given)),
     drop: validated(shown, (given) => dropShown(workspace, given)),
     pullRequest: validated(shown, (given) => wantPullRequestOf(workspace, given)),
-    revise: validated({ goal: z.string(), words: text, comments: z.array(comment) }, ({ goal, ...request }) =>
-      revise(workspace, goal, request),
+    revise: validated(
+      { goal: z.string(), words: text, comments: z.array(comment), merge: text },
+      ({ goal, ...request }) => revise(workspace, goal, request),
     ),
     tell: validated({ agent: z.string(), words: z.string() }, ({ agent, words }) => tell(workspace, agent, words)),
     stop: validated({ agent: text }, async ({ agent }) => ({ stopped: await stop(workspace, agent) })),

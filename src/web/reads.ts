@@ -85,7 +85,8 @@ export function readsOf(workspace: Workspace) {
     waiting: () => waitingWork(workspace, current()),
     landing: ({ goal = "" }: Query) => landingOf(workspace, goal),
     review: ({ id = "" }: Query) => reviewOf(workspace, id),
-    change: ({ id = "" }: Query) => changeOf(workspace, id),
+    /** `version` comes back as it was given, so that the page can tell an earlier read's answer from this one's. */
+    change: async ({ id = "", version }: Query) => ({ ...(await changeOf(workspace, id)), version }),
     startScreen: (fields: Query) => startScreen(workspace, readStartInput(fields)),
 
     board({ all, notes }: Query) {

@@ -49,10 +49,12 @@ export async function commitShown(workspace: Workspace, shown: Shown): Promise<s
   return commitPlanned(workspace, plan);
 }
 
+export const droppedBranch = (goal: string, tip: string): string => `dropped/${goalName(goal)}-${tip.slice(0, 7)}`;
+
 /** Takes the work off the list of what waits to be landed. Returns the branch that keeps it. */
 export async function dropShown(workspace: Workspace, shown: Shown): Promise<string> {
   const plan = await planShown(workspace, shown);
-  const name = `dropped/${goalName(plan.goal)}-${plan.tip.slice(0, 7)}`;
+  const name = droppedBranch(plan.goal, plan.tip);
   await land(workspace, plan, { kind: "branch", name, squash: false, pullRequest: false, unsigned: true });
   return name;
 }

@@ -8,11 +8,13 @@ import { ActionButton, Form, type Values } from "../parts/form.tsx";
 import { Markdown } from "../parts/markdown.tsx";
 import { act } from "../server.ts";
 import { goOn } from "./go-on.ts";
+import { mergeLabel } from "./revise.tsx";
 
 interface Props {
   id: string;
   where: string;
   offer?: LandingOffer;
+  isDropped: boolean;
   /** How many comments on lines have not been sent. */
   unsent: number;
   refresh(): void;
@@ -30,10 +32,11 @@ export const Deliver = ({ where, offer, ...rest }: Props) => (
 function DeliveryActions({
   id,
   offer,
+  isDropped,
   unsent,
   refresh,
 }: Omit<Props, "where"> & { offer: Exclude<LandingOffer, { kind: "refused" }> }) {
-  const { kind, goal, tip, target, commits, warnings } = offer;
+  const { kind, goal, tip, target, commits, warnings, isBehind } = offer;
   const [landing, setLanding] = useState<{ busy?: boolean; fault?: string }>({});
   const [confirming, setConfirming] = useState(false);
   const shown = { goal, tip, target };
@@ -79,7 +82,7 @@ function DeliveryActions({
         >
           {kind === "merge" ? "Land on" : "Commit on"} {target}
         </ActionButton>
-        {kind === "merge" && (
+        {kind === "merge" && !isDropped && (
           <>
             <button type="button" aria-expanded={confirming} onClick={() => setConfirming(!confirming)}>
               Open a pull request
@@ -95,6 +98,9 @@ function DeliveryActions({
         )}
       </div>
       <Fault text={landing.fault} />
+      {landing.fault && isBehind && (
+        <p>To have an agent fix a conflict or a failed check, tick “{mergeLabel(target)}” below and press Revise.</p>
+      )}
       {landing.busy && kind === "merge" && (
         <p class="muted">Landing. If {target} has moved, the checks run on the merge first…</p>
       )}

@@ -19,11 +19,15 @@ export function Review({ goal: { id, status }, reported }: { goal: Task; reporte
   const waits = String(useStatus().waiting.some(({ goal }) => goal?.id === id));
   const { data: report, fault } = useRead("review", { id, refreshes, waits }, ["journal"], id);
   const comments = useComments(id);
+  const version = `${status} ${reported}`;
   // Read again only on Refresh or a new report, so that no commit joins the landing while the user is reviewing it.
-  const change = useRead("change", { id, refreshes, status, reported }, [], id);
+  const change = useRead("change", { id, refreshes, version }, [], id);
   const refresh = (): void => setRefreshes((count) => count + 1);
   const revision = useRef<HTMLDivElement>(null);
   const isDone = status === "done";
+  // The last answer stays until the next is there, and its offer is for commits that a revision has since added to.
+  const offer = isDone && report?.canLand && change.data?.version === version ? change.data.offer : undefined;
+  const behind = offer?.kind === "merge" && offer.isBehind ? offer.target : undefined;
   const aside = (
     <button type="button" class="quiet" onClick={refresh}>
       Refresh
@@ -51,12 +55,13 @@ export function Review({ goal: { id, status }, reported }: { goal: Task; reporte
             <Deliver
               id={id}
               where={report.where}
-              offer={report.canLand ? change.data?.offer : undefined}
+              offer={offer}
+              isDropped={report.isDropped}
               unsent={comments.written.length}
               refresh={refresh}
             />
           )}
-          {isDone && <Revise id={id} comments={comments} />}
+          {isDone && <Revise id={id} comments={comments} behind={behind} />}
         </div>
       </div>
       <Section title="The change" aside={aside}>

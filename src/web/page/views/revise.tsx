@@ -8,13 +8,16 @@ import { act } from "../server.ts";
 import { useStatus } from "../status.ts";
 import { goOn } from "./go-on.ts";
 
-/** Gathers the user's words and comments on lines into one revision. */
-export function Revise({ id, comments }: { id: string; comments: Comments }) {
+export const mergeLabel = (branch: string): string => `Merge ${branch} into it first`;
+
+/** Gathers the user's words and comments on lines into one revision. `behind` is their branch, if it has moved on. */
+export function Revise({ id, comments, behind }: { id: string; comments: Comments; behind?: string }) {
   const { run } = useStatus();
   const { written } = comments;
-  async function revise({ words, budget }: Values): Promise<Said> {
+  async function revise({ words: typed, merge, budget }: Values): Promise<Said> {
+    const words = typed ?? (merge && `Resolve any conflicts with ${merge}, and make the checks pass.`);
     if (!words && written.length === 0) throw new Error("Say what to change, or comment on a line below.");
-    const { inPlace } = await act("revise", { goal: id, words, comments: written.map(asSent) });
+    const { inPlace } = await act("revise", { goal: id, words, merge, comments: written.map(asSent) });
     comments.remove(...comments.list);
     // The revision is on record whatever becomes of the run, so the form must not offer to send it again.
     goOn(id, { place: inPlace && !run?.pid ? "in-place" : undefined, budget }, `The team is revising ${id}.`).then(
@@ -41,6 +44,12 @@ export function Revise({ id, comments }: { id: string; comments: Comments }) {
           </button>
         </p>
       ))}
+      {behind && (
+        <label class="tick">
+          <input type="checkbox" name="merge" value={behind} />
+          {mergeLabel(behind)}
+        </label>
+      )}
       <div class="row with-budget">
         <RunBudget />
         <button type="submit">Revise{written.length > 0 && ` with ${counted(written.length, "comment")}`}</button>
