@@ -1,11 +1,10 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { parseEnv } from "node:util";
-import { decodeFile } from "../../core/protocol/text/decode.ts";
-import { cleanLineEnds } from "../../core/protocol/text/plain-text.ts";
 import { upToCheckout } from "../files/checkout.ts";
 import { ifPossible } from "../files/files.ts";
+import { assignmentsIn } from "./env-values.ts";
 import { isEnvFile } from "./secret-files.ts";
+import { looksRandom } from "./secret-values.ts";
 
 export interface EnvVariable {
   file: string;
@@ -16,7 +15,9 @@ export interface EnvVariable {
 /** Enough for `apps/web/server/.env` in a large monorepo, and still a few milliseconds. */
 const [DEEPEST, MOST_FOLDERS] = [3, 400];
 const LARGEST_FILE = 2 ** 20;
-const NOT_SEARCHED = /^(\..*|node_modules|vendor|venv|target|dist|build|__pycache__|chatrooms)$/;
+const PUBLIC_NAME = /(USER|NAME|DB|DATABASE)$/i;
+const NOT_SEARCHED =
+  /^(\.(?!(devcontainer|docker|vercel|config|envs?|secrets)$).*|node_modules|vendor|venv|target|dist|build|__pycache__|chatrooms)$/;
 
 /** The env files in a project's folder and below it, and above it as far as the top of its repository. */
 export function findEnvFiles(project: string): string[] {
@@ -37,11 +38,10 @@ export function readEnvFile(file: string): EnvVariable[] {
   // A password manager may serve the file through a pipe, which would block until the user allows it.
   const stats = ifPossible(() => statSync(file));
   if (!stats?.isFile() || stats.size > LARGEST_FILE) return [];
-  const values = ifPossible(() => parseEnv(cleanLineEnds(decodeFile(readFileSync(file), file)))) ?? {};
-  // The parser joins a line that is no assignment, such as direnv's `use nix`, to the next name.
-  return Object.entries(values).map(([name, value]) => ({
-    file,
-    name: name.replace(/^.*\s/s, ""),
-    value: String(value).trim(),
-  }));
+  const all = ifPossible(() => assignmentsIn(readFileSync(file))) ?? [];
+  // A password for development is often the name of the user or the database, which is an ordinary word of the project.
+  const names = all.filter(
+    ({ name, value }) => PUBLIC_NAME.test(name) && /^[\w-]+$/.test(value) && !looksRandom(value),
+  );
+  return all.filter(({ value }) => !names.some((other) => other.value === value)).map((found) => ({ file, ...found }));
 }

@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 
-const ENV_FILE = /^(\.env([.-].+)?|.+\.env|\.envrc|\.dev\.vars(\..+)?|\.flaskenv)$/i;
+const ENV_FILE = /^(\.env(rc)?([._ ~-].*)?|.+\.env(\.(local|bak|backup|old)|~)?|\.dev\.vars(\..+)?|\.flaskenv)$/i;
 /** These list the variables with made-up values, and are meant to be committed. */
-const TEMPLATE = /(^|[.-])(example|sample|template|tmpl|dist|defaults|schema)([.-]|$)|\.(md|[cm]?[jt]sx?|py)$/i;
+const TEMPLATE = /(^|[.-]|env_)(example|sample|template|tmpl|dist|defaults|schema)([.-]|$)|\.(md|[cm]?[jt]sx?|py)$/i;
 const KEY_FILE =
   /^(id_(rsa|dsa|ecdsa|ed25519)(_sk)?|\.(netrc|pgpass|pypirc|git-credentials|htpasswd)|credentials(\.json)?|service[-_]?account.*\.json|secrets?\.(json|ya?ml|toml)|.+\.(pem|key|p12|pfx|jks|keystore|tfstate|tfstate\.backup|tfvars))$/i;
 

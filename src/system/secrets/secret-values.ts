@@ -9,22 +9,32 @@ const KINDS_OF_KEY =
   "API|SECRET|PRIVATE|ACCESS|DEPLOY|SIGNING|ENCRYPTION|MASTER|AUTH|LICENSE|APP|SERVICE|ROLE|ADMIN|CLIENT";
 /** A name that says outright that its value is a credential. */
 const CREDENTIAL_NAME = new RegExp(
-  `(TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|(^|_)(PASS|PWD|PAT|CREDENTIALS?|CUSTOM_HEADERS|(${KINDS_OF_KEY})_?KEY))(_(\\d+|BASE|VALUE|PROD|PRODUCTION|STAGING|LIVE|TEST|DEV))?$`,
+  `(TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|(^|_)(PASS|PWD?|PAT|CREDENTIALS?|CUSTOM_HEADERS|(${KINDS_OF_KEY})_?KEY))(_(\\d+|BASE|VALUE|PROD|PRODUCTION|STAGING|LIVE|TEST|DEV|LOCAL|OLD|NEW|ADMIN|ROOT|READONLY))?$`,
   "i",
 );
 /** Anything shorter would match ordinary words. */
 const SHORTEST_SECRET = 8;
 /** A word, a number, or the two together as in `v2` and `sha256`. */
 const WORD = /^([a-z]{0,20}|[A-Z]{1,20}|[a-z]{0,20}([A-Z][a-z]{2,20})+)\d{0,4}$|^\d+[a-z]{0,2}$/;
-const URL_PASSWORD = /:\/\/[^\s:/@]*:([^\s/]+)@/;
+/** The login of a URL, or of a Go data source such as `me:password@tcp(db)`. A port and a path are no password. */
+const LOGIN = /:\/\/([^\s:/@]*):([^\s/]+|(?!\d+\/)[^\s@]+)@|^([\w.-]+):(\S+)@(?:tcp|unix)\(/;
+/** A setting inside a value, as in a connection string, a URL's query or JSON. */
+const INNER_SETTING = /(?<=^|[\s;?&{,])"?(\w+)(?:=|": ?")([^\s;&"]+)/g;
+const ORDINARY = /^([A-Za-z][a-z]{0,11}|\$\{?[A-Z_]+\}?)$/;
+/** What a template leaves for the user to fill in. */
+const PLACEHOLDER = /^(<[^\d]*>|(your|change|replace|insert|enter)([-_ ][a-z]{1,12})+)$/i;
 
 export const isSecretName = (name: string): boolean => SECRET_NAME.test(name) && !POINTER_NAME.test(name);
 
 export const isCredentialName = (name: string): boolean => CREDENTIAL_NAME.test(name) && !/^(OLD)?PWD$/.test(name);
 
-/** Excludes paths and plain words, which would be masked everywhere they appear. */
+/** Excludes paths, plain words and placeholders, which would be masked everywhere they appear. */
 export const looksSecret = (value: string): boolean =>
-  value.length >= SHORTEST_SECRET && !/^(~?\/[^+=]*|[a-z]{1,12}|\$\{?[A-Z_]+\}?)$/.test(value);
+  value.length >= SHORTEST_SECRET && !isPath(value) && !ORDINARY.test(value) && !PLACEHOLDER.test(value);
+
+/** One key in Base64 out of 64 begins with a slash. */
+const isPath = (value: string): boolean =>
+  /^~?\/[^+=]*$/.test(value) && !(/^[A-Za-z\d/]{32,}$/.test(value) && looksRandom(value, 12));
 
 /** Whether it is more than words and numbers with punctuation between them. */
 export const looksRandom = (value: string, shortest = SHORTEST_SECRET): boolean =>
@@ -32,21 +42,40 @@ export const looksRandom = (value: string, shortest = SHORTEST_SECRET): boolean 
 
 /** The parts of a variable's value to mask everywhere. In an env file, a random-looking value counts under any name. */
 export function secretsIn(name: string, value: string, inEnvFile = false): string[] {
-  const password = URL_PASSWORD.exec(value)?.[1];
-  if (password) return [password, ifPossible(() => decodeURIComponent(password)) ?? ""].filter(looksSecret);
+  const inner = [...value.matchAll(INNER_SETTING)].flatMap(([, key = "", text = ""]) =>
+    isCredentialName(key) && looksSecret(text) ? [text] : [],
+  );
+  const [user, password] =
+    LOGIN.exec(value)
+      ?.slice(1)
+      .filter((part) => part !== undefined) ?? [];
+  // A password that is also the user's name, as in a database for development, is an ordinary word.
+  if (user && password === user && !looksRandom(user)) return inner;
+  if (password) return [password, ifPossible(() => decodeURIComponent(password)) ?? "", ...inner].filter(looksSecret);
   const isSecret =
     isCredentialName(name) ||
     (isSecretName(name) && looksRandom(value)) ||
     (inEnvFile && !/_(ID|FILE|PATH|DIR|HOST|SHA|VERSION)$/i.test(name) && looksRandom(value, 20));
-  return isSecret && looksSecret(value) ? [value] : [];
+  return isSecret && looksSecret(value) ? [...new Set([value, ...inner, ...keysWithin(value)])] : inner;
 }
 
-/** A secret as it is, in a URL, and in Base64, as a manifest or a Basic header has it, at each of the three offsets. */
+/** The keys in a value that holds more, such as `Bearer KEY`, a list of keys, or a URL with one in its path. */
+function keysWithin(value: string): string[] {
+  // The first lines of different private keys can be the same.
+  if (value.includes("-----BEGIN")) return [];
+  const path = /^\w+:\/\/[^/]+(.*)/.exec(value)?.[1];
+  return (path?.split(/[/?&=]/) ?? value.split(/[\s,;"']/)).filter(
+    (part) => looksRandom(part, 20) && looksSecret(part),
+  );
+}
+
+/** A secret as it is, in JSON, in a URL, and in Base64, as a manifest or a Basic header has it, at each of the three offsets. */
 export function spellings(secret: string): string[] {
   const inBase64 = [0, 1, 2].map((offset) => {
     const bytes = Buffer.from(" ".repeat(offset) + secret);
     // The characters at either end also depend on the neighbouring bytes.
     return bytes.toString("base64").slice(Math.ceil((offset * 4) / 3), Math.floor((bytes.length * 4) / 3));
   });
-  return [...new Set([secret, ifPossible(() => encodeURIComponent(secret)) ?? secret, ...inBase64])];
+  const inJson = JSON.stringify(secret).slice(1, -1);
+  return [...new Set([secret, inJson, ifPossible(() => encodeURIComponent(secret)) ?? secret, ...inBase64])];
 }

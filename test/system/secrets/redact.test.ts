@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { guardProject, redact } from "../../../src/system/secrets/redact.ts";
 import { project, script } from "../../support/project.ts";
@@ -63,6 +65,50 @@ test.each([
 ])("with %s holding %j, %j is written as %j", (file, content, text, masked) => {
   guardProject(scratch({ [file]: content }).path);
   expect(redact(text)).toBe(masked);
+});
+
+const KEY = "Kq9f8e7d6c5b4a39281706f5";
+
+test.each([
+  [".env", "DB_PASSWORD=Xy7#kq92LmPz # mine", "Xy7#kq92LmPz"],
+  [".env", "DB_PASSWORD: colon-Pass-77", "colon-Pass-77"],
+  [".env", "# API_TOKEN=old-9f8e7d6c\nAPI_TOKEN=new-1a2b3c4d", "old-9f8e7d6c"],
+  [".env", "API_TOKEN=first-9f8e7d\nAPI_TOKEN=second-1a2b3c", "first-9f8e7d"],
+  [".env", 'DB_PW="a\\"b\\$cd-99xyzQ"', 'a"b$cd-99xyzQ'],
+  [".env", 'DB_PW=a"b-json-99', 'a\\"b-json-99'],
+  [".env", 'A="open\nAPI_TOKEN=after-992\nB="x"', "after-992"],
+  [".env", Buffer.from("# caf\xe9\nAPI_TOKEN=latin-9f8e", "latin1"), "latin-9f8e"],
+  [".env", Buffer.from("\ufeffAPI_TOKEN=wide-9f8e\r\n", "utf16le"), "wide-9f8e"],
+  [".env", "CONN=Server=db;User Id=sa;Password=Sq1-Pass-99;", "Sq1-Pass-99"],
+  [".env", "DB=jdbc:postgresql://db/app?user=a&password=Jd-Pass-99", "Jd-Pass-99"],
+  [".env", "DSN=app:Go-Pass-99@tcp(db:3306)/app", "Go-Pass-99"],
+  [".env", "DB=postgres://app:Sl/ash-99@db/app", "Sl/ash-99"],
+  [".env", `AWS_SECRET_ACCESS_KEY=/Jalr9XUtnFEMI7K${KEY}`, `/Jalr9XUtnFEMI7K${KEY}`],
+  [".env", `AUTH_TOKEN="Bearer a${KEY}"`, `a${KEY}`],
+  [".env", `RPC_URL=https://rpc.test/v2/b${KEY}`, `b${KEY}`],
+  [".envrc.local", "export A=1 API_TOKEN=two-9f8e7d6c;", "two-9f8e7d6c"],
+  [".env_prod", `API_TOKEN="$\{API_TOKEN:-else-9f8e7d6c}"`, "else-9f8e7d6c"],
+  [".env copy", "API_TOKEN=copy-9f8e7d6c", "copy-9f8e7d6c"],
+  [".devcontainer/devcontainer.env", "API_TOKEN=box-9f8e7d6c", "box-9f8e7d6c"],
+])("%s holding %j has the secret %s", (file, content, secret) => {
+  const { path } = scratch({ [file]: "" });
+  writeFileSync(join(path, file), content);
+  guardProject(path);
+  expect(redact(`got ${secret}.`)).toBe("got [redacted].");
+});
+
+test.each([
+  [".env", "API_KEY=your-api-key-here", "your-api-key-here"],
+  [".env", "EOS_TOKEN=<|endoftext|>", "<|endoftext|>"],
+  [".env", "DB_PASSWORD=Password", "Password"],
+  [".env", "DB=postgres://shop_dev:shop_dev@localhost/shop_dev", "shop_dev"],
+  [".env", "POSTGRES_DB=my_shop_db\nPOSTGRES_PASSWORD=my_shop_db", "my_shop_db"],
+  [".env", "APP=http://localhost:3000/users/@me", "http://localhost:3000/users/@me"],
+  [".env", "# TOKEN=ask the team lead\n# TOKEN: see the wiki", "ask the team lead, or see the wiki"],
+  [".env_example", "API_TOKEN=made-up-1234", "made-up-1234"],
+])("%s holding %j leaves %s alone", (file, content, words) => {
+  guardProject(scratch({ [file]: content }).path);
+  expect(redact(words)).toBe(words);
 });
 
 test("a value of .env reaches nothing that is committed, and the user is told of a redaction", async () => {
