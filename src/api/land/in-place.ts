@@ -10,6 +10,8 @@ import type { Workspace } from "../../store/workspace.ts";
 import { applySpans, commitInPlace } from "../../system/git/commit-in-place.ts";
 import { readyBranch } from "../../system/git/land-goal.ts";
 import { describeLeaks, leaksBetween } from "../../system/git/leaks.ts";
+import { changesBetween } from "../../system/git/objects.ts";
+import { fromProject } from "../../system/git/paths.ts";
 import { dirtyFiles, type Repo, resolveRef } from "../../system/git/repo.ts";
 import { git } from "../../system/git/run.ts";
 import { changedFiles, knownSpans, type Span, snapshot } from "../../system/git/snapshot.ts";
@@ -75,8 +77,10 @@ export async function commitPlanned(workspace: Workspace, plan: CommitPlan, mess
 
 /** The tasks whose change is in the working files and not in HEAD. */
 async function uncommitted(repo: Repo, state: State, tasks: Task[]): Promise<Pending[]> {
-  const dirty = new Set(await dirtyFiles(repo));
   const [head, now] = await Promise.all([treeOf(repo, "HEAD"), snapshot(repo)]);
+  // `git status` misses a file that is marked with --assume-unchanged or --skip-worktree.
+  const edited = (await changesBetween(repo, head, now)).flatMap(({ file, how }) => (how === "modified" ? [file] : []));
+  const dirty = new Set([...(await dirtyFiles(repo)), ...fromProject(repo, edited)]);
   const isIn = async (tree: string, spans: Span[]): Promise<boolean | undefined> => {
     const applied = await applySpans(
       repo,

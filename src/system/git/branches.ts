@@ -17,6 +17,8 @@ export interface BranchRecord {
   tookChanges?: boolean;
   /** On a goal: the user's branch that it began on. */
   from?: string;
+  /** On a goal: the last commit before its own. Unlike `base`, it never holds uncommitted changes. */
+  began?: string;
   /** On a goal: its tip when it was last landed or left as a branch. */
   delivered?: string;
   /** On a task: its last commit that passed the hooks, or the one that it began at. */

@@ -34,7 +34,7 @@ export async function carryFiles(repo: Repo, goal: string, files: string[]): Pro
     next = merge.kind === "clean" ? await commitTree(repo, merge.tree, [tip, commit], MESSAGE) : undefined;
   }
   if (next && !(await advanceGoal(repo, goal, { commit: next, base: tip }))) return carryFiles(repo, goal, files);
-  recordBranch(repo, goal, { ...record, base: commit, tookChanges: commit !== head });
+  recordBranch(repo, goal, { ...record, base: commit, began: head, tookChanges: commit !== head });
   return next ? undefined : commit;
 }
 

@@ -11,6 +11,7 @@ import { intactWorktree, isBots, listWorktrees, readWorktree, worktreesFolder } 
 import { listRefs } from "./refs.ts";
 import { isAncestor, listBranches, type Repo } from "./repo.ts";
 import { git, isRefusal } from "./run.ts";
+import { asSigned } from "./sign-goal.ts";
 import { uncommitted } from "./uncommitted.ts";
 import { removeWorktree } from "./worktree.ts";
 
@@ -60,7 +61,7 @@ export async function cleanUp(repo: Repo, { keep = [], dryRun }: CleanUpOptions 
   const spent: string[] = [];
   for (const branch of own.filter((name) => !keep.includes(name))) {
     const safe = goals.includes(branch)
-      ? !!users && (await isAncestor(repo, heads(branch), users))
+      ? !!users && (await isAncestor(repo, asSigned(repo, refs.get(heads(branch))?.commit ?? ""), users))
       : merged.includes(branch);
     const why = held.includes(branch) ? "it is checked out" : safe ? undefined : "it has work that is not merged";
     if (!why) spent.push(heads(branch));

@@ -4,8 +4,8 @@ import { readyBranch } from "./land-goal.ts";
 import { changesBetween, commitMessage, mergeTrees } from "./objects.ts";
 import { fromProject, literal } from "./paths.ts";
 import { withIndexCopy } from "./private-index.ts";
-import type { Repo } from "./repo.ts";
-import { git, items, outputOf, tryGit } from "./run.ts";
+import { conflictsFirst, type Repo, status } from "./repo.ts";
+import { git, items, outputOf, plainWords, tryGit } from "./run.ts";
 import { signsCommits } from "./signing.ts";
 import type { Span } from "./snapshot.ts";
 import { userIdentity } from "./user-commit.ts";
@@ -53,7 +53,7 @@ export async function commitInPlace(repo: Repo, from: string, tree: string, mess
   await stage(head === from ? staged : head);
   if (head !== from) return head;
   throw new Failure(
-    `Nothing was committed: git or one of your hooks refused.\n${redact(outputOf(ran))}\nMend that and land again, with --message if it was the message.`,
+    `Nothing was committed: git or one of your hooks refused.\n${redact(plainWords(outputOf(ran)))}\nMend that and land again, with --message if it was the message.`,
   );
 }
 
@@ -62,7 +62,12 @@ export async function commitInPlace(repo: Repo, from: string, tree: string, mess
  * that.
  */
 async function refusePartlyStaged(repo: Repo, files: string[], tree: string): Promise<string> {
-  const staged = await withIndexCopy(repo, `${repo.gitDir}/index`, (env) => git(repo.top, ["write-tree"], { env }));
+  const staged = await withIndexCopy(repo, `${repo.gitDir}/index`, (env) =>
+    git(repo.top, ["write-tree"], { env }),
+  ).catch(async (error) => {
+    const { unmerged } = await status(repo.top, []);
+    throw unmerged.length > 0 ? conflictsFirst(repo, "Nothing was committed", unmerged) : error;
+  });
   let partly = files;
   for (const sides of [["HEAD", staged], [tree, staged], []]) {
     const differing = new Set(

@@ -7,6 +7,7 @@ import { commitsIn, noGoal } from "./land-task.ts";
 import { moveCheckout, type Obstacle } from "./move-checkout.ts";
 import { commitTree, type Merge, mergeCommits, mergeTrees } from "./objects.ts";
 import { fromProject } from "./paths.ts";
+import { droppedStart, recordReplay, replayGoal } from "./replay-goal.ts";
 import { isAncestor, listBranches, type Repo, resolveRef } from "./repo.ts";
 import { git, tryGit } from "./run.ts";
 import type { Attendance } from "./signing.ts";
@@ -33,13 +34,14 @@ export async function previewLanding(repo: Repo, goal: string, upTo?: string): P
   const tip = upTo ?? (await goalTip(repo, goal));
   const shared = (await tryGit(repo.top, ["merge-base", "HEAD", tip])).stdout.trim();
   if (shared === tip && (await unlandedGoals(repo)).includes(goal)) throw switchBack(repo, `the work of ${goal}`, goal);
-  if (!shared)
+  const start = shared === ownRecord(repo, goal)?.began ? undefined : await droppedStart(repo, goal, tip);
+  if (!shared && !start)
     throw new Failure(
       `${goal} shares no history with what is checked out. Switch to the branch that it began from, then land again.`,
     );
   const [log, stat, branch] = await Promise.all([
-    commitsIn(repo, `HEAD..${tip}`).then((commits) => commits.reverse()),
-    git(repo.top, ["diff-tree", "-r", "-M", "--stat", "--merge-base", "HEAD", tip, "--"]),
+    commitsIn(repo, `${start ?? "HEAD"}..${tip}`).then((commits) => commits.reverse()),
+    git(repo.top, ["diff-tree", "-r", "-M", "--stat", "--merge-base", start ?? "HEAD", tip, "--"]),
     git(repo.top, ["branch", "--show-current"]),
   ]);
   const verbs = new Map(log.flatMap(({ trailer }) => (trailer ? [[trailer.task, trailer.verb]] : [])));
@@ -62,16 +64,21 @@ export async function landGoal(
   if (tip === record?.base || base === tip) return { kind: "nothing" };
 
   const taken = record?.tookChanges ? record.base : undefined;
-  let commit = tip;
-  if (base !== head || !(await fastForwards(repo))) {
-    const merge: Merge =
-      base === head ? { kind: "clean", tree: `${tip}^{tree}` } : await mergeGoal(repo, head, tip, taken);
+  const start = base === record?.began ? undefined : await droppedStart(repo, goal, tip);
+  const replay = start && (await replayGoal(repo, { goal, start, tip, onto: head }, { unattended }));
+  let commit = replay ? replay.commit : tip;
+  const isAhead = !!replay || base === head;
+  if (commit !== head && !(isAhead && (await fastForwards(repo)))) {
+    const merge: Merge = isAhead
+      ? { kind: "clean", tree: `${commit}^{tree}` }
+      : await mergeGoal(repo, head, tip, taken);
     if (merge.kind === "conflict") return { kind: "conflict", files: fromProject(repo, merge.files) };
     message ??= `Merge branch '${goal}' into ${branch}`;
-    commit = await commitAsUser(repo, { tree: merge.tree, parents: [head, tip], message, unattended });
+    commit = await commitAsUser(repo, { tree: merge.tree, parents: [head, commit], message, unattended });
   }
   const obstacle = await moveCheckout(repo, { from: head, to: commit, taken });
   if (obstacle) return { ...obstacle, files: fromProject(repo, obstacle.files) };
+  if (replay) recordReplay(repo, goal, tip, replay);
   markDelivered(repo, goal, tip);
   return { kind: "landed", commit };
 }
@@ -83,9 +90,12 @@ export async function mergeIfMoved(
   tip: string,
 ): Promise<{ commit: string; head: string } | undefined> {
   const { head } = await readyBranch(repo);
-  if (await isAncestor(repo, head, tip)) return undefined;
   const record = ownRecord(repo, goal);
-  const merge = await mergeGoal(repo, head, tip, record?.tookChanges ? record.base : undefined);
+  const start = head === record?.began ? undefined : await droppedStart(repo, goal, tip);
+  if (!start && (await isAncestor(repo, head, tip))) return undefined;
+  const merge: Merge = start
+    ? { kind: "clean", tree: (await replayGoal(repo, { goal, start, tip, onto: head }, { unsigned: true })).tree }
+    : await mergeGoal(repo, head, tip, record?.tookChanges ? record.base : undefined);
   const trees = await git(repo.top, ["rev-parse", `${tip}^{tree}`, `${head}^{tree}`]);
   if (merge.kind === "conflict" || trees.includes(merge.tree)) return undefined;
   return { commit: await commitTree(repo, merge.tree, [head, tip], "Trial merge"), head };
@@ -107,26 +117,35 @@ export async function leaveBranch(
   goal: string,
   options: { name: string; squash: boolean; message: string; tip?: string },
 ): Promise<string> {
-  const { name, squash, message, tip = await goalTip(repo, goal) } = options;
+  const { name, squash, message } = options;
   if (/^rounds(\/|$)/.test(name))
     throw new Failure(`${name}: rounds keeps its own branches there. Choose another name, such as feature/login.`);
   if (/^(-|HEAD$)/.test(name) || (await tryGit(repo.top, ["check-ref-format", heads(name)])).code !== 0) {
     throw new Failure(`"${name}" is not a name that git takes for a branch. Try one such as feature/login.`);
   }
-  const record = ownRecord(repo, goal);
+  const { tip, start } = await workToLeave(repo, goal, options.tip ?? (await goalTip(repo, goal)), squash);
   let commit = await resolveRef(repo, heads(name));
   // The branch may already have the same work, when a failed pull request is retried.
   if (commit && (await tryGit(repo.top, ["diff-tree", "--quiet", commit, tip, "--"])).code !== 0) {
     throw new Failure(`${name}: this branch already exists and holds other work. Choose another name.`);
   }
   if (!commit) {
-    const start = record?.base
-      ? `${record.base}${record.tookChanges ? "^" : ""}`
-      : await git(repo.top, ["merge-base", "HEAD", tip]);
     commit = squash ? await commitAsUser(repo, { tree: `${tip}^{tree}`, parents: [start], message }) : tip;
     await git(repo.top, ["update-ref", "-m", `rounds: from ${goal}`, heads(name), commit, ""]);
   }
   return commit;
+}
+
+/** The goal's last commit and the one before its first, replayed on the user's branch if they have rewritten that. */
+async function workToLeave(repo: Repo, goal: string, tip: string, squash: boolean) {
+  const { base, tookChanges, from = "" } = ownRecord(repo, goal) ?? {};
+  const dropped = await droppedStart(repo, goal, tip);
+  if (dropped) {
+    const onto = (await resolveRef(repo, heads(from))) ?? (await git(repo.top, ["rev-parse", "HEAD"]));
+    const replay = await replayGoal(repo, { goal, start: dropped, tip, onto }, { unsigned: squash });
+    return { tip: replay.commit, start: onto };
+  }
+  return { tip, start: base ? `${base}${tookChanges ? "^" : ""}` : await git(repo.top, ["merge-base", "HEAD", tip]) };
 }
 
 /** Records that the goal's work up to `tip` is delivered, and no longer waits to be landed. */

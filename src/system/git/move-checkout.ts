@@ -1,9 +1,11 @@
 import { Failure } from "../../core/protocol/failure.ts";
+import { hiddenAmong, revealFirst } from "./hidden-files.ts";
 import { changesBetween, inTheWay } from "./objects.ts";
+import { withOriginals, wroteNothing } from "./originals.ts";
 import { literal } from "./paths.ts";
 import { type IndexEnv, withIndexCopy } from "./private-index.ts";
-import { type Repo, resolveRef, status } from "./repo.ts";
-import { git, items } from "./run.ts";
+import { conflictsFirst, type Repo, resolveRef, status } from "./repo.ts";
+import { git, items, plainWords, tryGit } from "./run.ts";
 import { runUninterrupted, type Step } from "./uninterrupted.ts";
 
 export interface Move {
@@ -24,17 +26,47 @@ export async function moveCheckout(repo: Repo, move: Move): Promise<Obstacle | u
   // Try git's own fast-forward first. It fails before writing anything, and saves a second scan of the checkout.
   const args = ["merge", "--quiet", "--ff-only", "--no-squash", "--no-overwrite-ignore", move.to];
   const env = { GIT_REFLOG_ACTION: REFLOG };
-  if (!move.taken && !(await runUninterrupted(repo, move.from, [{ args }], env))) return undefined;
-  return moveAroundChanges(repo, move);
+  const files = await changedIn(repo, move.from, move.to);
+  if (!move.taken && !(await runOrRestore(repo, move.from, files, [{ args }], env))) return undefined;
+  return moveAroundChanges(repo, move, files);
 }
 
+/** Returns git's output if it refused. If it failed while it wrote, this restores `files` and throws a `Failure`. */
+function runOrRestore(repo: Repo, from: string, files: string[], steps: Step[], env = {}): Promise<string | undefined> {
+  return withOriginals(repo, files, async (putBack) => {
+    const restore = async (): Promise<boolean> => {
+      const input = (await resolveRef(repo, "HEAD")) === from && putBack().map(literal).join("\0");
+      if (!input) return false;
+      await tryGit(repo.top, ["reset", "--quiet", from, "--pathspec-from-file=-", "--pathspec-file-nul"], { input });
+      return true;
+    };
+    const output = await runUninterrupted(repo, from, steps, env).catch(async (error) => {
+      // A git that was killed may have left half a file.
+      await restore();
+      throw error;
+    });
+    if (output && !wroteNothing(output) && (await restore())) throw couldNotUpdate(repo, output);
+    return output;
+  });
+}
+
+const couldNotUpdate = (repo: Repo, output: string): Failure =>
+  new Failure(
+    `Nothing was merged: git could not update ${repo.top}.\n${plainWords(output)}\nMend that, and land again.`,
+  );
+
 /** The slow path, which absorbs the uncommitted files that the commit already contains. */
-async function moveAroundChanges(repo: Repo, { from, to, taken }: Move): Promise<Obstacle | undefined> {
-  const { head, files } = await status(repo.top, repo.leftOut);
+async function moveAroundChanges(
+  repo: Repo,
+  { from, to, taken }: Move,
+  changing: string[],
+): Promise<Obstacle | undefined> {
+  const { head, files, unmerged } = await status(repo.top, repo.leftOut);
   if (head === to) return undefined;
   if (head !== from) throw new Failure("Nothing was merged: your branch moved meanwhile. Land again.");
+  if (unmerged.length > 0) throw conflictsFirst(repo, "Nothing was merged", unmerged);
   const dirty = new Set(files);
-  const arriving = (await changedIn(repo, from, to)).filter((file) => dirty.has(file));
+  const arriving = changing.filter((file) => dirty.has(file));
   const sorted = taken ? await sortTaken(repo, taken, to, dirty) : { covered: [], ahead: [] };
   // A landing that was interrupted by a power failure may already have written some of its files.
   const covered = new Set([...sorted.covered, ...(await unchangedSince(repo, to, arriving))]);
@@ -56,16 +88,16 @@ async function moveAroundChanges(repo: Repo, { from, to, taken }: Move): Promise
   const obstacle = await obstacleOf(repo, [...new Set([...edited, ...untracked])]);
   if (obstacle) return obstacle;
 
-  const refusal = await runUninterrupted(repo, from, [
+  const refusal = await runOrRestore(repo, from, changing, [
     ...staging,
     { args: ["update-index", "-q", "--refresh"] },
     { args: ["read-tree", "-m", "-u", start, to] },
     { args: ["update-ref", "-m", REFLOG, "HEAD", to, from], rollBack: ["read-tree", "-m", "-u", to, start] },
   ]);
   if (!refusal || (await resolveRef(repo, "HEAD")) === to) return undefined;
-  throw new Failure(
-    `The merge is not complete: git could not update ${repo.top}.\n${refusal}\nMend that, and land again.`,
-  );
+  const hidden = await hiddenAmong(repo, changing);
+  if (hidden.length === 0 || !wroteNothing(refusal)) throw couldNotUpdate(repo, refusal);
+  throw new Failure(`Nothing was merged: ${revealFirst(repo, hidden)}`);
 }
 
 async function obstacleOf(repo: Repo, files: string[]): Promise<Obstacle | undefined> {

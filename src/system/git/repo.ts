@@ -1,9 +1,10 @@
 import { existsSync, realpathSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import type { Convention } from "../../core/protocol/commit-message.ts";
+import { firstFew } from "../../core/protocol/text/first-few.ts";
 import { isInside } from "../files/folders.ts";
 import { excluding, fromProject } from "./paths.ts";
-import { git, gitFailure, items, NotInstalled, tryGit } from "./run.ts";
+import { GitFailed, git, gitFailure, items, NotInstalled, tryGit } from "./run.ts";
 
 export interface Repo {
   /** The top of the user's checkout. */
@@ -34,6 +35,8 @@ export interface Status {
   branch?: string;
   /** Staged, unstaged and untracked files, from the top. */
   files: string[];
+  /** Those of them with an unresolved conflict. */
+  unmerged: string[];
 }
 
 /** Undefined when git is not installed, or the project is in no repository or in one that ignores it. */
@@ -94,5 +97,12 @@ export async function status(top: string, leftOut: string[]): Promise<Status> {
     return value === none ? undefined : value;
   };
   const files = lines.flatMap((line) => /^(?:1(?: \S+){7}|u(?: \S+){9}|\?) (.*)$/s.exec(line)?.[1] ?? []);
-  return { head: header("oid", "(initial)"), branch: header("head", "(detached)"), files: [...new Set(files)].sort() };
+  const unmerged = lines.flatMap((line) => /^u(?: \S+){9} (.*)$/s.exec(line)?.[1] ?? []);
+  const [head, branch] = [header("oid", "(initial)"), header("head", "(detached)")];
+  return { head, branch, files: [...new Set(files)].sort(), unmerged };
 }
+
+export const conflictsFirst = (repo: Repo, outcome: string, unmerged: string[]): GitFailed =>
+  new GitFailed(
+    `${outcome}: you have unresolved conflicts in ${firstFew(fromProject(repo, unmerged), 20, String).join(", ")}. Resolve them, mark that with git add, and try again.`,
+  );

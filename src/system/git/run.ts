@@ -70,16 +70,20 @@ export function gitArguments(args: string[], { hooks }: GitOptions = {}): string
 }
 
 export function gitFailure(cwd: string, args: string[], ran: Ran): Failure {
-  const said = outputOf(ran)
-    .replace(/^hint:.*\n?/gm, "")
-    .replace(/^(fatal|error): /gm, "")
-    .trim();
+  const said = plainWords(outputOf(ran));
   const command = args.find((arg, n) => arg !== "-c" && args[n - 1] !== "-c");
   const cause = /bad object|missing object|not a valid object|unable to read|not a tree object/i.test(said)
     ? "\nThe repository lacks something that it had, as after git gc --prune=now. If it happens again, see: git fsck"
     : "";
   return new GitFailed(`${cwd}: git ${command} failed.\n${said}${cause}`);
 }
+
+/** Git's output without its hints and prefixes. */
+export const plainWords = (output: string): string =>
+  output
+    .replace(/^hint:.*\n?/gm, "")
+    .replace(/^(fatal|error): /gm, "")
+    .trim();
 
 export function outputOf(ran: Ran): string {
   return `${ran.stdout}${ran.stderr}`.trim();

@@ -47,12 +47,13 @@ export async function signGoal(repo: Repo, goal: string, tip: string, options: S
     .map((move) => ({ ...move, to: copyOf(move.from.commit) }))
     .filter(({ from, to }) => from.commit !== to);
   if (!(await moveBranches(repo, "sign", moves))) return signGoal(repo, goal, tip, options);
-  for (const [commit, signed] of copies) replaceFile(copyRecord(repo, commit), signed);
+  for (const [commit, signed] of copies) recordCopy(repo, commit, signed);
   for (const { branch } of branches) {
-    const { base, delivered, hooked, merged, ...rest } = ownRecord(repo, branch) ?? {};
+    const { base, began, delivered, hooked, merged, ...rest } = ownRecord(repo, branch) ?? {};
     recordBranch(repo, branch, {
       ...rest,
       base: base && copyOf(base),
+      began: began && copyOf(began),
       delivered: delivered && copyOf(delivered),
       hooked: hooked && copyOf(hooked),
       merged: merged?.map(copyOf),
@@ -61,10 +62,13 @@ export async function signGoal(repo: Repo, goal: string, tip: string, options: S
   return copyOf(tip);
 }
 
-/** The commit that now stands for one which the journal names: itself, unless `signGoal` has replaced it. */
+/** The commit that now stands for one which the journal names: itself, unless it was signed or replayed. */
 export function asSigned(repo: Repo, commit: string): string {
   const copy = readOrEmpty(copyRecord(repo, commit));
   return copy ? asSigned(repo, copy) : commit;
 }
+
+export const recordCopy = (repo: Repo, commit: string, copy: string): void =>
+  replaceFile(copyRecord(repo, commit), copy);
 
 const copyRecord = (repo: Repo, commit: string): string => join(repo.commonDir, "rounds", "signed", commit);

@@ -10,8 +10,8 @@ import { commitTree, filesBetween } from "./objects.ts";
 import { excluding, literal } from "./paths.ts";
 import { withIndexCopy } from "./private-index.ts";
 import { readBranch } from "./refs.ts";
-import { dirtyFiles, type Repo } from "./repo.ts";
-import { git, items } from "./run.ts";
+import { conflictsFirst, dirtyFiles, type Repo, resolveRef, status } from "./repo.ts";
+import { GitFailed, git, items } from "./run.ts";
 import { signedIfUnlocked } from "./signing.ts";
 import { retireBranch } from "./worktree.ts";
 
@@ -43,7 +43,7 @@ export function startGoal(repo: Repo, goal: string, options: GoalOptions): Promi
     if (!options.inUse && !looking && (merged || tip === record.base || tip === record.delivered))
       return begin(repo, goal, users, options);
     if (merged && (await advanceGoal(repo, goal, { commit: users.head, base: tip }))) {
-      recordBranch(repo, goal, { base: users.head });
+      recordBranch(repo, goal, { base: users.head, began: users.head, from: users.branch });
       return users.head;
     }
     recordBranch(repo, goal, { ...record, delivered: undefined });
@@ -62,13 +62,19 @@ async function begin(
   const takes = dirty.length > 0 && (typeof takeChanges === "boolean" ? takeChanges : await takeChanges(dirty));
   const base = takes ? await commitChanges(repo, head, [...repo.leftOut, ...copied]) : head;
   await retireBranch(repo, goal);
-  recordBranch(repo, goal, { base, tookChanges: base !== head, from });
-  await git(repo.top, ["update-ref", "-m", "rounds: start goal", heads(goal), base, ""]);
+  recordBranch(repo, goal, { base, tookChanges: base !== head, from, began: head });
+  await git(repo.top, ["update-ref", "-m", "rounds: start goal", heads(goal), base, ""]).catch(async (error) => {
+    if (!(await resolveRef(repo, heads("rounds")))) throw error;
+    throw new GitFailed(
+      `Git cannot make ${goal} while you have a branch named rounds. Rename it, and run again: git branch -m rounds my-rounds`,
+    );
+  });
   return base;
 }
 
 async function commitChanges(repo: Repo, head: string, named: string[]): Promise<string> {
-  const added = await newFiles(repo, head);
+  const [added, { unmerged }] = await Promise.all([newFiles(repo, head), status(repo.top, named)]);
+  if (unmerged.length > 0) throw conflictsFirst(repo, "Your changes cannot be taken along", unmerged);
   // A repository inside the checkout would be committed as a link to nothing.
   const leftOut = [...named, ...added.filter((file) => isSecretFile(file) || file.endsWith("/"))];
   const tree = await withIndexCopy(repo, join(repo.gitDir, "index"), async (env) => {

@@ -4,10 +4,11 @@ import { dirname, join, relative, resolve } from "node:path";
 import { ifPossible } from "../files/files.ts";
 import { isInside } from "../files/folders.ts";
 import { type Change, changesBetween, inTheWay, mergeTrees } from "./objects.ts";
+import { withOriginals, wroteNothing } from "./originals.ts";
 import { fromProject, literal } from "./paths.ts";
 import { withIndexCopy } from "./private-index.ts";
 import type { Repo } from "./repo.ts";
-import { git, items, tryGit } from "./run.ts";
+import { GitFailed, git, items, plainWords, tryGit } from "./run.ts";
 import { type Span, snapshot } from "./snapshot.ts";
 import { snapshotIndex } from "./snapshot-index.ts";
 
@@ -42,8 +43,16 @@ export async function undoSpans(repo: Repo, spans: Span[], { keep = [], copyTo }
       keepCopy(join(repo.top, file), resolve(copyTo, relative(repo.prefix, file).replace(/^(\.\.\/)+/, "")));
     if (spared.length > 0)
       await git(repo.top, ["update-index", "--force-remove", "-z", "--stdin"], { env, input: spared.join("\0") });
-    await git(repo.top, ["update-index", "-q", "--refresh"], { env });
-    await git(repo.top, ["read-tree", "-m", "-u", await git(repo.top, ["write-tree"], { env }), tree], { env });
+    await withOriginals(repo, files, async (putBack) => {
+      await git(repo.top, ["update-index", "-q", "--refresh"], { env });
+      const start = await git(repo.top, ["write-tree"], { env });
+      const ran = await tryGit(repo.top, ["read-tree", "-m", "-u", start, tree], { env });
+      if (ran.code === 0) return;
+      if (!wroteNothing(ran.stderr)) putBack();
+      throw new GitFailed(
+        `The files were left as they were: git could not update ${repo.top}.\n${plainWords(ran.stderr)}\nMend that, and undo again.`,
+      );
+    });
     await rename(env.GIT_INDEX_FILE, snapshotIndex(repo));
     return { kind: "undone", files: fromProject(repo, files) };
   });

@@ -59,3 +59,11 @@ test("a file that the user has put back since is not committed", async () => {
   expect(await p.git("show", "--format=", "--name-only")).toBe("T-001.txt");
   expect(await p.git("status", "-s", "--", ":!system-agents")).toBe("");
 });
+
+test("a change to a file that git is told to assume unchanged is committed, without the user's own edit", async () => {
+  const p = await finished(SPELL, {}, (p) => p.write("a.txt", LINES.replace("7", "mine")));
+  await p.git("update-index", "--assume-unchanged", "a.txt");
+  await p.ok("land", "--yes");
+  expect(await p.git("show", "HEAD:a.txt")).toBe(LINES.replace("1", "one").trim());
+  expect(p.read("a.txt")).toContain("mine");
+});

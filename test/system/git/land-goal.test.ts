@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { cleanUp } from "../../../src/system/git/clean-up.ts";
 import {
   landGoal,
   leaveBranch,
@@ -11,7 +12,7 @@ import {
 } from "../../../src/system/git/land-goal.ts";
 import { openPullRequest } from "../../../src/system/git/pull-request.ts";
 import { startGoal } from "../../../src/system/git/start-goal.ts";
-import { checkoutState, commit, GOAL, git, land, project, read, write } from "./fixture.ts";
+import { checkoutState, commit, GOAL, git, LINES, land, project, read, write } from "./fixture.ts";
 
 async function finished(files, taken = {}) {
   const made = await project({ "keep.txt": "", "gone.txt": "x" });
@@ -130,7 +131,7 @@ test("merge.ff, author.name and the commit-msg hook count as in git merge", asyn
 test("after git itself was killed in the middle, the next landing removes its lock and completes it", async () => {
   const { root, top, repo } = await finished({ "a.txt": "new", "b.txt": "new", "gone.txt": null });
   const real = execFileSync("sh", ["-c", "command -v git"], { encoding: "utf8" }).trim();
-  const cut = "printf new > a.txt; rm -f gone.txt; : > .git/index.lock; kill -9 $$";
+  const cut = "printf new > b.txt; rm -f gone.txt a.txt; printf ne > a.txt; : > .git/index.lock; kill -9 $$";
   const path = process.env.PATH;
   write(root, { "bin/git": `#!/bin/sh\ncase "$*" in *--ff-only*) ${cut};; esac\nexec ${real} "$@"\n` }, 0o755);
   vi.stubEnv("PATH", `${join(root, "bin")}${delimiter}${path}`);
@@ -138,4 +139,97 @@ test("after git itself was killed in the middle, the next landing removes its lo
   vi.stubEnv("PATH", path);
   expect(await landGoal(repo, GOAL)).toMatchObject({ kind: "landed" });
   expect([git(top, "status", "-s"), read(top, "b.txt")]).toEqual(["", "new"]);
+});
+
+test.each([
+  ["the branch is locked", (top) => write(top, { ".git/refs/heads/main.lock": "" })],
+  [
+    "a filter fails",
+    (top) => {
+      write(top, { ".git/info/attributes": "keep.txt filter=big\n" });
+      for (const [key, value] of Object.entries({ clean: "cat", smudge: "false", required: "true" }))
+        git(top, "config", `filter.big.${key}`, value);
+    },
+  ],
+])("if %s, what git has written is put back", async (_, meddle) => {
+  const { top, repo } = await finished({ "a.txt": "new", "b/new.txt": "", "gone.txt": null, "keep.txt": "new" });
+  meddle(top);
+  write(top, { mine: "mine" });
+  const before = checkoutState(top);
+  await expect(landGoal(repo, GOAL)).rejects.toThrow(/^Nothing was merged: git could not update(?!.*fatal:)/s);
+  expect([checkoutState(top), existsSync(join(top, "b"))]).toEqual([before, false]);
+  write(top, { ".git/refs/heads/main.lock": "", ".git/info/attributes": "" });
+  write(top, { ".git/refs/heads/main.lock": null });
+  expect(await landGoal(repo, GOAL)).toMatchObject({ kind: "landed" });
+});
+
+/** Runs the indented git commands of a failure's message. */
+const follow = (error, cwd) => execFileSync("sh", ["-ec", error.message.match(/^ {2}git .*/gm).join("\n")], { cwd });
+
+test.each(["--assume-unchanged", "--skip-worktree"])("an edit that %s hides is named", async (flag) => {
+  const { top, repo } = await finished({ "a.txt": "new" });
+  git(top, "update-index", flag, "a.txt");
+  write(top, { "a.txt": "mine" });
+  follow(await landGoal(repo, GOAL).catch((error) => error), top);
+  expect(await landGoal(repo, GOAL)).toEqual({ kind: "dirty", files: ["a.txt"] });
+});
+
+test("unresolved conflicts are neither taken along nor landed on", async () => {
+  const { top, repo } = await finished({ "a.txt": "new" });
+  write(top, { "keep.txt": "stashed" });
+  git(top, "stash");
+  commit(top, { "keep.txt": "committed" });
+  expect(() => git(top, "stash", "pop")).toThrow();
+  await expect(landGoal(repo, GOAL)).rejects.toThrow("unresolved conflicts in keep.txt");
+  await expect(startGoal(repo, "rounds/T-9", { takeChanges: true })).rejects.toThrow(
+    "unresolved conflicts in keep.txt",
+  );
+});
+
+test("a branch of the user's named rounds is explained", async () => {
+  const { top, repo } = await project();
+  git(top, "switch", "-c", "rounds");
+  await expect(startGoal(repo, GOAL, { takeChanges: false })).rejects.toThrow("git branch -m rounds my-rounds");
+});
+
+/** A goal that began at a commit with a file which the user has then amended away. */
+async function amended(files = {}) {
+  const made = await project({ ".env": "TOKEN=1" });
+  await startGoal(made.repo, GOAL, { takeChanges: false });
+  await land(made.repo, "T-2", { "a.txt": LINES.replace("2", "two") });
+  write(made.top, { ...files, ".env": null });
+  git(made.top, "commit", "-qam", "Amended", "--amend");
+  return made;
+}
+
+test("a commit that the user has amended does not come back with a goal, or with its later tasks", async () => {
+  const { top, repo } = await amended();
+  expect(await previewLanding(repo, GOAL)).toMatchObject({ commits: [expect.stringContaining("Do T-2")] });
+  await leaveBranch(repo, GOAL, { name: "review", squash: false, message: "" });
+  expect(git(top, "log", "--format=%s", "review")).toBe("Do T-2\nAmended");
+  await landGoal(repo, GOAL);
+  expect(await unlandedGoals(repo)).toEqual([]);
+  await land(repo, "T-3", { "b.txt": "" });
+  await landGoal(repo, GOAL);
+  expect([git(top, "log", "--format=%s"), existsSync(join(top, ".env"))]).toEqual(["Do T-3\nDo T-2\nAmended", false]);
+  expect((await cleanUp(repo)).removed).toContain(GOAL);
+});
+
+test("a conflict with an amended commit changes nothing, and names the goal's own commits", async () => {
+  const { top, repo } = await amended({ "a.txt": "mine" });
+  const before = checkoutState(top);
+  const { message } = await landGoal(repo, GOAL).catch((error) => error);
+  expect(checkoutState(top)).toEqual(before);
+  expect(git(top, "log", "--format=%s", /cherry-pick (.*)/.exec(message)?.[1])).toBe("Do T-2");
+});
+
+test("a goal that lands on another branch brings the commits of the one that it began on", async () => {
+  const { top, repo } = await project();
+  git(top, "switch", "-c", "feature");
+  commit(top, { "feature.txt": "" });
+  await startGoal(repo, GOAL, { takeChanges: false });
+  await land(repo, "T-2", { "b.txt": "" });
+  git(top, "switch", "main");
+  await landGoal(repo, GOAL);
+  expect(git(top, "log", "--format=%s")).toBe("Do T-2\nEdit\nBegin");
 });

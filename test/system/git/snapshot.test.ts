@@ -176,3 +176,16 @@ test("git gc does not run while objects are written that no ref names yet", asyn
   await withoutGc(repo, async () => expect(() => git(top, "gc", "--prune=now")).toThrow(/already running/));
   expect(git(top, "gc", "-q", "--prune=now")).toBe("");
 });
+
+test("an undo that git cannot write in full leaves every file as it was", async () => {
+  const { top, repo } = await project({ "z.txt": "old" });
+  const span = await turn(repo, { "a.txt": "new", "new.txt": "", "z.txt": "new" });
+  write(top, { ".git/info/attributes": "z.txt filter=big\n" });
+  for (const [key, value] of Object.entries({ clean: "cat", smudge: "false", required: "true" }))
+    git(top, "config", `filter.big.${key}`, value);
+  const before = checkoutState(top);
+  await expect(undo(repo, [span])).rejects.toThrow("left as they were");
+  expect(checkoutState(top)).toEqual(before);
+  git(top, "config", "filter.big.smudge", "cat");
+  expect(await undo(repo, [span])).toEqual({ kind: "undone", files: ["a.txt", "new.txt", "z.txt"] });
+});
