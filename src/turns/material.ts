@@ -7,6 +7,7 @@ import { ABILITIES } from "../core/protocol/settings/abilities.ts";
 import type { ProviderName } from "../core/protocol/settings/role.ts";
 import { entriesOf, roleIn, tried, workflowIn } from "../store/catalogue.ts";
 import { readInside } from "../store/inside.ts";
+import { commitsAbout } from "../store/journal/journal-index.ts";
 import { readRoomMessage } from "../store/rooms/rooms.ts";
 import { agentNamed, type Settings } from "../store/settings.ts";
 import type { Workspace } from "../store/workspace.ts";
@@ -42,6 +43,10 @@ export function gatherMaterial(
     onOffer: turn.agent === RECRUITER ? onOffer(workspace) : undefined,
     checks: settings.config.checks,
     workspace: workspace.root,
+    reportsOn: (id) =>
+      commitsAbout(workspace, `task:${id}`)
+        .flatMap(({ events }) => events)
+        .flatMap((event) => (event.kind === "task-reported" && event.id === id && event.summary) || []),
     read(file) {
       // Cache the messages, as a turn's mail is laid out twice: for the journal and for the briefing.
       if (!messages.has(file)) messages.set(file, readRoomMessage(workspace, file));

@@ -1,4 +1,5 @@
 import { consultedOn } from "../board/consulted.ts";
+import { workOf } from "../board/state.ts";
 import { RECRUITER, reportsOf } from "../board/team.ts";
 import type { Waits } from "../board/waits.ts";
 import { reviewersIn } from "../protocol/gate.ts";
@@ -34,6 +35,8 @@ function duty(material: Material, waits: Waits): string {
   }
   if (!task) return "No task of yours is ready. Answer your mail, then end the turn.";
   if (waits.subtasks(task).length > 0) {
+    if (!leads && workOf(state, task).feedback)
+      return `${task} came back for the reason above. Fix what is still wrong in this turn, and add subtasks only if it is too much for one. Then try the whole, and end the turn with a \`task-done\` for ${task}.`;
     return `The subtasks of ${task} have come back. Try the whole against what was asked. Add subtasks for whatever is missing or failed. If nothing is, end the turn with a \`task-done\` for ${task} that says briefly what was delivered and what was not.`;
   }
   const stage = state.tasks.get(task);

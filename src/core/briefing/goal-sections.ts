@@ -4,6 +4,7 @@ import { isFinished, type Task } from "../protocol/task.ts";
 import { oneLine } from "../protocol/text/plain-text.ts";
 import { fetching, type Material } from "./material.ts";
 import { clipped, quote, section, taskLine, taskText } from "./quote.ts";
+import { withoutReports } from "./without-reports.ts";
 
 const GOAL_LIMIT = 12_000;
 const FINDINGS_LIMIT = 12_000;
@@ -14,7 +15,7 @@ export function goalText(material: Material, task: Task): string | undefined {
   const goal = root === task.id ? undefined : material.state.tasks.get(root);
   return (
     goal &&
-    `It serves the user's goal ${root}:\n${clipped(taskText(goal), GOAL_LIMIT, fetching(material, "task", root))}`
+    `It serves the user's goal ${root}:\n${clipped(taskText(withoutReports(material, goal)), GOAL_LIMIT, fetching(material, "task", root))}`
   );
 }
 

@@ -37,6 +37,8 @@ export interface Material {
   /** The shell lines of the configured checks, by name. */
   checks: Record<string, string>;
   workspace: string;
+  /** The bodies of all of a task's reports, as the state keeps only the last. */
+  reportsOn?(id: string): string[];
   /** The message in a file, if that can still be read. */
   read(file: string): Message | undefined;
 }

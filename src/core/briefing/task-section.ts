@@ -3,13 +3,15 @@ import { type State, workOf } from "../board/state.ts";
 import { describeWait, type Waits } from "../board/waits.ts";
 import { listNames } from "../proof/describe.ts";
 import { parseGate } from "../protocol/gate.ts";
-import { NOTE_BREAK, type Task } from "../protocol/task.ts";
+import { USER } from "../protocol/message/message.ts";
+import type { Task } from "../protocol/task.ts";
 import { oneLine } from "../protocol/text/plain-text.ts";
 import { branchSection } from "./branch-section.ts";
 import { goalText } from "./goal-sections.ts";
 import { fetching, type Material } from "./material.ts";
 import { clipped, quote, section, shortList, taskLine, taskText } from "./quote.ts";
 import { reviewersConcerns, reviewSections } from "./review-section.ts";
+import { withoutReports } from "./without-reports.ts";
 
 const RESULTS_LIMIT = 24_000;
 
@@ -41,7 +43,7 @@ export function taskSections(material: Material, task: Task, waits: Waits): stri
     section(
       reviews ? `${id}, by ${task.assignee}` : `Your task: ${id}`,
       `${facts.filter(Boolean).join(", ")}.`,
-      quote(taskText({ ...task, notes: withoutReport(task.notes, summary) })),
+      quote(taskText(withoutReports(material, task))),
       !reviews && summary && `Its last report:\n${clipped(summary, 3000, fetching(material, "task", id))}`,
       task.acceptance && `Acceptance:\n${quote(task.acceptance)}`,
       task.concerns &&
@@ -56,7 +58,7 @@ export function taskSections(material: Material, task: Task, waits: Waits): stri
       task.outputs && `Only these are kept: ${oneLine(task.outputs.join(", "))}.`,
     ),
     outcomes(material, "What it builds on", earlier, waits),
-    outcomes(material, "Its subtasks", waits.subtasks(id), waits),
+    outcomes(material, "Its subtasks", waits.subtasks(id), waits, (part) => usersWords(material, part)),
     feedback && !mended
       ? section(
           `Why it came back${reviews ? " before this report" : ""}${attempt}`,
@@ -87,23 +89,36 @@ function baselineSection({ state, baseline }: Material, { id }: Task): string {
   );
 }
 
-/** Strips the report from a task's notes, where it would look like part of the task's instructions. */
-const withoutReport = (notes: string | null, report?: string): string | null =>
-  notes && report
-    ? notes
-        .split(NOTE_BREAK)
-        .filter((note) => note !== report)
-        .join(NOTE_BREAK)
-    : notes;
+/** What the user wrote for a subtask, such as a plan's item, beyond what `taskLine` shows. The whole is judged by it. */
+function usersWords(material: Material, task: Task): string | undefined {
+  if (task.created_by !== USER || task.status === "cancelled") return undefined;
+  const own = withoutReports(material, task);
+  const isInLine = !own.notes && taskLine(task).includes(JSON.stringify(task.title));
+  return [!isInLine && taskText(own), task.acceptance && `Acceptance: ${task.acceptance}`].filter(Boolean).join("\n");
+}
 
-function outcomes(material: Material, title: string, tasks: Task[], waits: Waits): string {
+function outcomes(
+  material: Material,
+  title: string,
+  tasks: Task[],
+  waits: Waits,
+  askedIn?: (task: Task) => string | undefined,
+): string {
   const shown = Math.min(tasks.length, 60);
   const line = (task: Task): string => {
     const wait = waits.of(task);
     const told = [task.blocked, ...reportOn(material.state, task)].filter(Boolean);
     const head = `${taskLine(task)}${wait?.kind === "dead-end" ? ` ${describeWait(wait)}` : ""}`;
     const limit = Math.min(3000, Math.floor(RESULTS_LIMIT / shown));
-    return told.length > 0 ? `${head}\n${clipped(told.join("\n"), limit, fetching(material, "task", task.id))}` : head;
+    const quoted = (text: string): string => clipped(text, limit, fetching(material, "task", task.id));
+    const asked = askedIn?.(task);
+    return [
+      head,
+      asked && `The user asked:\n${quoted(asked)}`,
+      told.length > 0 && `${asked ? "What came of it:\n" : ""}${quoted(told.join("\n"))}`,
+    ]
+      .filter(Boolean)
+      .join("\n");
   };
   return section(title, shortList(tasks, shown, line, fetching(material, "board")));
 }

@@ -88,3 +88,43 @@ test("a handoff has the giver's checkpoint from that turn, and no earlier or lat
   inTurn("3", leave("After"));
   expect(w.brief("bob", { task: "T-001" }).match(/Before|During|After/g)).toEqual(["During"]);
 });
+
+/** A goal with one subtask of the user's, both reported. */
+function plan(item = {}) {
+  return world()
+    .create("user", { subject: "Ship", goal: "Ship", body: "Keep it small", assignee: "solo", gates: ["review:bob"] })
+    .create("user", { parent: "T-001", assignee: "solo", ...item })
+    .done("T-002", { body: "Built" })
+    .done("T-001", { body: "First report" });
+}
+const CHANGES = { type: "task-review", ref: "T-001", verdict: "changes", body: "No axes" };
+
+test("the reviewer of a plan is shown what the user wrote for each item", () => {
+  const review = (item) => plan(item).brief("bob", { kind: "review", task: "T-001" });
+  expect(review({ subject: "Axes", body: "Both of them", acceptance: "They have labels" })).toContain(
+    "The user asked:\n> Axes\n> \n> Both of them\n> Acceptance: They have labels\nWhat came of it:\n> Built",
+  );
+  expect(review({ subject: `${"Long ".repeat(20)}end` })).toMatch(/The user asked:\n> (Long ){20}end/);
+  expect(review({ subject: "Axes" })).toContain('"Axes"\n> Built');
+});
+
+test("a goal with subtasks that is sent back is to be fixed in that turn", () => {
+  const text = plan().must("bob", CHANGES).brief("solo", { task: "T-001" });
+  expect(text).toMatch(/> No axes.*T-001 came back for the reason above\. Fix/s);
+  expect(text).not.toContain("have come back");
+});
+
+test("no report passes for a part of the user's goal", () => {
+  const material = { reportsOn: () => ["First report", "Second report"] };
+  const w = plan().must("bob", CHANGES).create("solo", { parent: "T-001", assignee: "solo" });
+  expect(w.brief("solo", { task: "T-003" }, material)).toMatch(/> Keep it small\n(?!>)/);
+  w.done("T-003").done("T-001", { body: "Second report" });
+  expect(w.brief("bob", { kind: "review", task: "T-001" }, material)).toMatch(/> Keep it small\n(?!>)/);
+});
+
+test("an agent is not told that a task is done once it is being revised", () => {
+  const w = world().create("user", { subject: "Ship", goal: "Ship", assignee: "solo" }).done("T-001");
+  expect(w.brief("solo")).toContain("T-001 is done.");
+  w.must("user", { type: "answer", ref: "T-001", verdict: "revise", body: "Navy" });
+  expect(w.brief("solo", { task: "T-001" })).not.toContain("T-001 is done.");
+});
