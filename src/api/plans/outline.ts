@@ -76,9 +76,16 @@ function stateOfMark(mark: string, words: string): ItemState {
   return mark === "-" || /^~~.*~~\s*(?:[(–—-].*)?$/.test(words) ? "dropped" : "open";
 }
 
-export const proseOf = (sections: Section[]): string =>
-  sections
-    .flatMap(({ prose }) => prose)
+/** What a document says besides its boxes. A heading that stood only over boxes is left out. */
+export function proseOf(sections: Section[]): string {
+  const kept = new Set<Section>();
+  for (const section of sections) {
+    const hasText = section.prose.slice(section.headings.length > 0 ? 1 : 0).some((line) => /[^\s=-]/.test(line));
+    if (hasText) for (let each: Section | undefined = section; each; each = each.parent) kept.add(each);
+  }
+  return sections
+    .flatMap((section) => (kept.has(section) ? section.prose : []))
     .join("\n")
     .replace(/\n\s*\n/g, "\n\n")
     .trim();
+}

@@ -12,7 +12,8 @@ import type { Fields } from "../messages/send.ts";
 import type { GoalFile } from "./goal-file.ts";
 import { fileKey, hasText, rewrite, tasksByKey } from "./made-from.ts";
 import { asTitle } from "./markdown.ts";
-import { openItems, type Plan, type PlanKind, paragraphs } from "./plan.ts";
+import { openItems, type Plan, type PlanKind } from "./plan.ts";
+import { planText } from "./plan-text.ts";
 
 /** What running a plan does to the board. */
 export interface PlanSplit {
@@ -94,11 +95,7 @@ export function planTasks(
     );
 
   const title = asTitle(words || plan.title || `The plan in ${place}`);
-  const notes = paragraphs(
-    words,
-    `This is the plan in ${place}. Its subtasks are the items to do, and no others.`,
-    plan.context,
-  );
+  const notes = planText({ title, words, place, context: plan.context });
   const head = goal ? [] : [{ key: source, title, goal: title, notes, assignee }];
   const tasks = [...head, ...added.map((task) => ({ ...task, parent: goal?.id ?? source }))];
   const messages: Fields[] = [];

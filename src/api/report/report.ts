@@ -16,6 +16,7 @@ import { readRoomMessage } from "../../store/rooms/rooms.ts";
 import type { View } from "../../store/view.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import type { Repo } from "../../system/git/repo.ts";
+import { readPlanText } from "../plans/plan-text.ts";
 import { askedOf } from "../queries/asked.ts";
 import { type Need, needsOf } from "../queries/needs.ts";
 import { subscriptionsOf } from "../queries/subscriptions.ts";
@@ -33,6 +34,11 @@ export interface Remark {
   text: string;
 }
 
+export interface Decision extends Remark {
+  /** The first revision that was asked for after it, which may have overturned it. */
+  beforeRevision?: number;
+}
+
 /** Enough to know what came of a goal, whether to trust it and what to type. */
 export interface ReportHead extends Pick<Task, "id" | "title" | "status" | "proof"> {
   /** The body of its last `task-done`. */
@@ -47,7 +53,7 @@ export interface ReportHead extends Pick<Task, "id" | "title" | "status" | "proo
   accepted: CheckChange[];
   /** The authors' and the reviewers'. */
   concerns: Remark[];
-  decisions: Remark[];
+  decisions: Decision[];
   next: NextStep[];
 }
 
@@ -56,6 +62,8 @@ export interface GoalReport extends ReportHead {
   needs: Need[];
   /** The user's words, if they say more than the title. */
   asked: string;
+  /** The file whose items are its tasks, if it was made from a plan. */
+  plan?: string;
   /** The subject of its `task-done`, if it has one and was never revised. */
   subject?: string;
   revisions: Revision[];
@@ -93,7 +101,7 @@ export async function goalReport(
   return {
     ...head,
     needs: needsFor(view, found),
-    asked: askedOf(workspace, goal),
+    ...readPlanText(askedOf(workspace, goal)),
     subject: revisions.length === 0 ? reportedSubject(workspace, goal.id) : undefined,
     revisions,
     files,
@@ -156,11 +164,7 @@ async function headOf(workspace: Workspace, repo: Repo | undefined, found: GoalT
       ...kept.flatMap((task) => concernsOn(task, evidenceOf(state, task.id))),
       ...earlierConcerns(goal, workOf(state, id).revisions),
     ]),
-    decisions: withoutRepeats(
-      kept.flatMap(({ id, assignee }) =>
-        (workOf(state, id).decisions ?? []).map((text) => ({ task: id, by: assignee, text })),
-      ),
-    ),
+    decisions: decisionsOn(workspace, found, kept),
     next: nextSteps(goal, where, !!run && run.pid !== process.pid),
   };
 }
@@ -168,6 +172,27 @@ async function headOf(workspace: Workspace, repo: Repo | undefined, found: GoalT
 /** An agent may say the same on every task of a plan, which would crowd out the other remarks. */
 const withoutRepeats = (remarks: Remark[]): Remark[] =>
   remarks.filter(({ by, text }, n) => remarks.findIndex((other) => other.by === by && other.text === text) === n);
+
+function decisionsOn(workspace: Workspace, { state, goal }: GoalTasks, tasks: Task[]): Decision[] {
+  const decisions = withoutRepeats(
+    tasks.flatMap(({ id, assignee }) =>
+      (workOf(state, id).decisions ?? []).map((text) => ({ task: id, by: assignee, text })),
+    ),
+  );
+  const revisions = workOf(state, goal.id).revisions?.length;
+  if (!revisions || decisions.length === 0) return decisions;
+  const nextRevision = new Map<string, number>();
+  let next = 1;
+  const topics = tasks.map(({ id }) => `task:${id}` as const);
+  for (const event of commitsAbout(workspace, topics).flatMap(({ events }) => events)) {
+    if (event.kind === "task-revised" && event.id === goal.id) next++;
+    if (event.kind === "decisions-recorded") nextRevision.set(event.decisions, next);
+  }
+  return decisions.map((decision) => {
+    const beforeRevision = nextRevision.get(decision.text) ?? Number.POSITIVE_INFINITY;
+    return beforeRevision <= revisions ? { ...decision, beforeRevision } : decision;
+  });
+}
 
 function concernsOn({ id, assignee, concerns }: Task, { verdicts, report }: Evidence): Remark[] {
   const reviewers = verdicts.flatMap(({ by, concerns: text, report: judged }) =>

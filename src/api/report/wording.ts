@@ -8,7 +8,7 @@ import { describeSubscription } from "../../core/protocol/text/subscription-text
 import { splitHeader } from "../plans/markdown.ts";
 import type { Tone } from "../text/lines.ts";
 import type { ChangedFile } from "./change.ts";
-import type { GoalReport, Remark, ReportHead } from "./report.ts";
+import type { Decision, GoalReport, Remark, ReportHead } from "./report.ts";
 import type { Whereabouts } from "./whereabouts.ts";
 
 /** A part of the report in words, for the terminal and for Markdown alike. Any of its text may be an agent's. */
@@ -34,8 +34,11 @@ export function sectionsOf(report: GoalReport): Section[] {
       heading: "Asked",
       about: "story",
       quote: beyondTitle(report),
-      items: report.revisions.map(({ subject }, n) => `Revision ${n + 1}: ${subject}`),
-      room: 3,
+      items: [
+        ...(report.plan ? [`The open items of ${report.plan}`] : []),
+        ...report.revisions.map(({ subject }, n) => `Revision ${n + 1}: ${subject}`),
+      ],
+      room: report.plan ? 4 : 3,
     },
     {
       heading: `Delivered${tasks.length > 0 ? ` (${taskCounts(report)})` : ""}`,
@@ -170,12 +173,18 @@ const remark =
   ({ task, by, text }: Remark): string =>
     `${by}${task === id ? "" : ` on ${task}`}: ${text}`;
 
+const BULLET = /(?:^|\n)\s*(?:[-*•]|\d+\.) +/;
+/** Agents are asked for one decision a line. A line that goes on in lower case after no full stop was only wrapped. */
+const NEW_SENTENCE_LINE = /(?<=[.!?])\n(?! )|\n(?=[^\s\p{Ll}])/u;
+
 const decisionLines =
   ({ id }: ReportHead) =>
-  ({ task, text }: Remark): string[] =>
-    text
-      .split(/(?:^|\n)\s*(?:[-*•]|\d+\.) +/)
-      .flatMap((line) => (line.trim() ? [`${line.trim()}${task === id ? "" : ` (${task})`}`] : []));
+  ({ task, text, beforeRevision }: Decision): string[] => {
+    const earlier = beforeRevision ? `Before revision ${beforeRevision}: ` : "";
+    return text
+      .split(BULLET.test(text) ? BULLET : NEW_SENTENCE_LINE)
+      .flatMap((line) => (line.trim() ? [`${earlier}${line.trim()}${task === id ? "" : ` (${task})`}`] : []));
+  };
 
 const fileLine = ({ path, added, removed }: ChangedFile): string =>
   `${path} (${added === undefined ? "binary" : `+${added} -${removed}`})`;

@@ -111,3 +111,11 @@ test("--dry-run shows the split, and the run does the items in order", async () 
   await p.ok("run", "--file", "todo.md");
   expect(p.read("order.txt")).toBe("T-002\nT-003\nT-001\n");
 });
+
+test("a plan's goal has the file's prose, without its title or the headings that stood only over items", async () => {
+  const { run, tasks } = await setUp();
+  await run("# Export\nNo new library.\n## Tasks\n- [ ] One\n## Notes\n### Format\nUse CSV.\n");
+  expect(tasks()[0].notes).toMatch(
+    /^This is the plan in todo.md[^\n]*\n\nNo new library.\n## Notes\n### Format\nUse CSV.$/,
+  );
+});

@@ -18,10 +18,10 @@ async function look(p, ref?) {
 }
 
 test("the end of a run, status and report tell what a plan gave, and follow it until it is landed", async () => {
-  const files = { "todo.md": "# Add a chart\n- [ ] Axes\n- [ ] Bars\n" };
+  const files = { "todo.md": "# Add a chart\nKeep it small.\n## Tasks\n- [ ] Axes\n- [ ] Bars\n" };
   const p = await project({ git: true, inPlace: false, agents: { alice }, files });
   expect(await p.ok("run", "--file", "todo.md")).toMatch(
-    /T-001 is done.*Asked.*Delivered \(2 tasks done\).*Added the chart.*Concerns.*Slow on big data.*Decided without you.*Bars, not lines.*chart.txt \(\+3 -0\).*3 turns.*rounds land T-001/s,
+    /T-001 is done.*Asked\n {2}\| Keep it small.\n {2}The open items of todo.md\nDelivered \(2 tasks done\).*Added the chart.*Concerns.*Slow on big data.*Decided without you.*Bars, not lines.*chart.txt \(\+3 -0\).*3 turns.*rounds land T-001/s,
   );
   expect(await p.ok("status")).toMatch(
     /^T-001 is done.*Added the chart.*Slow on big data.*rounds\/T-001.*rounds land T-001/s,
@@ -68,4 +68,14 @@ test("a pull request for a long goal has the agent's subject as its title", asyn
   const p = await project({ git: true, inPlace: false, agents: { alice: agent } });
   await p.ok("run", `Add a chart ${"of all the sales ".repeat(10)}`);
   expect(pullRequestText([await look(p)]).title).toBe("Add a sales chart");
+});
+
+test("each decision has a line, which says if a revision came after it", async () => {
+  const decide = `if [ -f chart.txt ]; then said=Navy; else said=$(printf 'Bars: few points.\\nRed: it stands\\nout.'); fi`;
+  const agent = script(`${decide}; echo more >> chart.txt; ${REPORT} --set decisions="$said"`);
+  const p = await project({ git: true, inPlace: false, agents: { alice: agent } });
+  expect(await p.ok("run", "Add a chart")).toContain("without you\n  Bars: few points.\n  Red: it stands out.\n");
+  expect(await p.ok("revise", "T-001", "Make it blue")).toContain(
+    "  Before revision 1: Bars: few points.\n  Before revision 1: Red: it stands out.\n  Navy\n",
+  );
 });
