@@ -3,6 +3,7 @@ import type { Commit, Event, EventOf } from "../../core/board/event.ts";
 import { describePause } from "../../core/board/pause.ts";
 import type { State } from "../../core/board/state.ts";
 import type { Turn } from "../../core/board/turn.ts";
+import { parseGate, reviewerOf } from "../../core/protocol/gate.ts";
 import { USER } from "../../core/protocol/message/message.ts";
 import { modelName, viaName } from "../../core/protocol/settings/model-choice.ts";
 import { counted, formatDuration, formatSpend } from "../../core/protocol/text/amounts.ts";
@@ -15,6 +16,10 @@ import { type Line, toned } from "./lines.ts";
 /** Formats commits as log lines: turns, changes to the board, and notices for the user. */
 export class LogFormatter {
   private readonly turns = new Map<string, Turn>();
+  /** The tasks whose title a turn's line has given. */
+  private readonly titled = new Set<string>();
+  /** Why each task was last sent back, if a line has said so. */
+  private readonly told = new Map<string, string>();
   subscription: boolean;
 
   /** With the workspace, dollars are labelled as its latest run labelled them. */
@@ -33,7 +38,7 @@ export class LogFormatter {
     switch (event.kind) {
       case "turn-started":
         this.turns.set(event.turn.id, event.turn);
-        return `  ${turnName(event.turn)}${alternativeOf(event.turn)}: ${oneLine(event.turn.reason, 120)}`;
+        return this.turnStart(event.turn, state);
       case "turn-ended":
         return this.turnEnd(event, this.turns.get(event.id) ?? state.turns.get(event.id));
       case "task-created": {
@@ -41,8 +46,9 @@ export class LogFormatter {
         return `  + ${id} ${oneLine(title, 80)}${assignee && ` (${assignee})`}`;
       }
       case "task-changed":
-        return taskChange(event, state.tasks.get(event.id)?.title ?? "");
+        return this.taskChange(event, state);
       case "gate-judged":
+        if (event.verdict === "failed") this.told.set(event.id, causeOf(event));
         return toned(
           event.verdict === "failed" ? "bad" : "good",
           `    ${event.id} ${event.gate} ${VERDICTS[event.verdict]}`,
@@ -66,6 +72,33 @@ export class LogFormatter {
     }
   }
 
+  /** Leaves out a reason that only repeats the turn's name or an earlier line. A task's first turn gives its title. */
+  private turnStart(turn: Turn, state: State): Line {
+    const { task = "", reason } = turn;
+    const name = `  ${turnName(turn)}${alternativeOf(turn)}`;
+    const cause = /^\S+ came back: (.*)/s.exec(reason)?.[1];
+    if (cause) return `${name} again${cause === this.told.get(task) ? "" : ` (${oneLine(cause, 120)})`}`;
+    if (!ROUTINE_REASON.test(reason)) return `${name}: ${oneLine(reason, 120)}`;
+    const title = !this.titled.has(task) && state.tasks.get(task)?.title;
+    if (!title) return name;
+    this.titled.add(task);
+    return `${name}: ${oneLine(title, 80)}`;
+  }
+
+  private taskChange(event: EventOf<"task-changed">, state: State): Line | undefined {
+    const { id, set, why, quiet } = event;
+    if (quiet) return undefined;
+    const isTold = set.status === "in-progress" && why === this.told.get(id);
+    // A cause is told once for each time that it happens.
+    if (set.status === "in-review") this.told.delete(id);
+    if (why) this.told.set(id, why);
+    const isMidway = this.titled.has(id) && (set.status === "in-review" || set.status === "in-progress");
+    return changeLine(
+      isTold ? { ...event, why: undefined } : event,
+      isMidway ? "" : (state.tasks.get(id)?.title ?? ""),
+    );
+  }
+
   private turnEnd({ id, end }: EventOf<"turn-ended">, turn?: Turn): Line[] {
     this.turns.delete(id);
     const how = end.ended ? "ended" : end.outcome.kind === "interrupted" ? "was stopped" : describeOutcome(end.outcome);
@@ -85,6 +118,12 @@ export class LogFormatter {
     ];
   }
 }
+
+const ROUTINE_REASON = /^\S+ (is ready|is in progress|waits for its review)$/;
+
+/** The cause that a task is sent back with, when it says no more than the line of the failed gate. */
+const causeOf = ({ gate, by }: EventOf<"gate-judged">): string =>
+  reviewerOf(parseGate(gate)) ? `${by} asked for changes` : `${gate} failed`;
 
 const alternativeOf = ({ using }: Turn): string =>
   using?.via ? ` with ${viaName(using.via)}, ${modelName(using)}` : "";
@@ -126,8 +165,7 @@ const withoutRefusalNotices = (events: Event[]): Event[] =>
     return !(event.kind === "notice" && previous?.kind === "message-folded" && previous.refused);
   });
 
-function taskChange({ id, set, note, why, quiet }: EventOf<"task-changed">, title: string): Line | undefined {
-  if (quiet) return undefined;
+function changeLine({ id, set, note, why }: EventOf<"task-changed">, title: string): Line | undefined {
   const { status, assignee, start: _start, done: _done, attempts, blocked, ...others } = set;
   const changes = [
     status,
