@@ -73,7 +73,9 @@ function destinationOf({ branch, squash = false, pr = false, message, skipChecks
   return { kind: "merge", message, skipChecks };
 }
 
-export function showPlan({ goal, target, commits, stat, done, open }: LandingPlan, to: Destination): Lines {
+/** `afterReport` leaves out the files and the concerns, which the goal's report has just listed. */
+export function showPlan(plan: LandingPlan, to: Destination, { afterReport = false } = {}): Lines {
+  const { goal, target, commits, stat, done, open } = plan;
   const where =
     to.kind === "merge"
       ? `merge into ${target}`
@@ -81,9 +83,9 @@ export function showPlan({ goal, target, commits, stat, done, open }: LandingPla
   return [
     toned("strong", `${goal} has ${counted(commits.length, "commit")} to ${where}:`),
     ...commits.map((commit) => `  ${commit}`),
-    "",
-    stat || " No file changes.",
-    ...concernLines(done).map((line) => toned("notable", line)),
+    ...(afterReport
+      ? []
+      : ["", stat || " No file changes.", ...concernLines(done).map((line) => toned("notable", line))]),
     open.length > 0 && toned("notable", `${counted(open.length, "task")} still open, whose work is not included:`),
     ...open.map(({ id, status, title }) => `  ${id} ${oneLine(title, 80)} (${status})`),
   ];

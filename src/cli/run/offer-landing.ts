@@ -16,7 +16,8 @@ export async function offerLanding(workspace: Workspace, { reports, branches, go
   const name = goal ? names.find((name) => name === goal) : names.length === 1 ? names[0] : undefined;
   const plan = name && done.length > 0 ? await planLanding(workspace, name) : undefined;
   if (!plan) return;
-  print(["", ...showPlan(plan, MERGE)]);
+  const afterReport = reports.length === 1 && reports[0]?.id === name && reports[0]?.status === "done";
+  print(["", ...showPlan(plan, MERGE, { afterReport })]);
   if (await confirm("Land it now?")) print(showLanded(plan, MERGE, await land(workspace, plan, MERGE, print)));
   else print(`It stays on its branch. Land it later with: rounds land ${name}`);
 }

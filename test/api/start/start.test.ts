@@ -117,6 +117,7 @@ test.runIf(process.platform === "linux")("on a terminal, changes are taken along
   run.stdout.on("data", (text) => /\[y\/n\]/i.test(text) && run.stdin.write(answers.shift()));
   expect(await run).toMatchObject({ exitCode: 0, all: expect.stringMatching(/Left behind.*Taken along.*Land it/s) });
   expect(p.read("copy.txt")).toBe("mine");
+  expect((await run).all.match(/copy\.txt/g)).toHaveLength(1);
 });
 
 test.each([
