@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { unarchive } from "../../core/board/archive.ts";
 import type { Event } from "../../core/board/event.ts";
 import { type State, workOf } from "../../core/board/state.ts";
@@ -6,11 +7,15 @@ import { builtOn, undone, withTheirWorkflows } from "../../core/board/undo.ts";
 import { waitsIn } from "../../core/board/waits.ts";
 import { Failure } from "../../core/protocol/failure.ts";
 import type { Task } from "../../core/protocol/task.ts";
+import { shellWords } from "../../core/protocol/text/shell-words.ts";
 import { shownPath, type Workspace } from "../../store/workspace.ts";
+import { isInside } from "../../system/files/folders.ts";
 import { heads } from "../../system/git/branches.ts";
 import { unlandedGoals } from "../../system/git/land-goal.ts";
 import { landingsOn, revertLanded } from "../../system/git/land-task.ts";
-import { dirtyFiles, isAncestor, type Repo, resolveRef } from "../../system/git/repo.ts";
+import { landedSteps, ownSpans } from "../../system/git/own-change.ts";
+import { fromProject } from "../../system/git/paths.ts";
+import { dirtyFiles, isAncestor, listBranches, type Repo, resolveRef } from "../../system/git/repo.ts";
 import { asSigned } from "../../system/git/sign-goal.ts";
 import { knownSpans } from "../../system/git/snapshot.ts";
 import { type UndoOptions, undoSpans } from "../../system/git/undo-spans.ts";
@@ -18,7 +23,7 @@ import { retireBranch } from "../../system/git/worktree.ts";
 import { Context } from "../../turns/context.ts";
 import { openBranches } from "../../turns/folders/goal-branch.ts";
 import { removeScratch } from "../../turns/folders/scratch.ts";
-import { landedCommits, spanOfLanding } from "../../turns/folders/task-diff.ts";
+import { landedCommits } from "../../turns/folders/task-diff.ts";
 import { recover } from "../../turns/recover.ts";
 import { theUser } from "../caller.ts";
 import { openContext } from "../fold.ts";
@@ -102,15 +107,16 @@ async function planUndo(repo: Repo, state: State, { id }: Task, keep?: string[])
   for (const commit of landed) if (await isAncestor(repo, commit, "HEAD")) merged.push(commit);
   const last = landed.at(-1);
   const goal = branch && last && (await holds(repo, state, branch.goal, last, merged)) ? branch.goal : undefined;
-  if (last && !goal && !merged.includes(last))
-    throw new Failure(
-      `${id}'s work is neither in your checkout nor on a goal's branch. Switch to the branch that has it, or take it back there with: git revert -m 1 ${last}`,
-    );
+  if (last && !goal && !merged.includes(last)) throw await notHere(repo, id, last);
   if ((await knownSpans(repo, spans)).length < spans.length)
     throw new Failure(
       `${id} was done in the project's folder of another clone, or over 30 days ago, so its change is not on record here. Take it back with git, and then: rounds task update ${id} --status pending`,
     );
-  const inFolder = [...spans, ...merged.map(spanOfLanding)];
+  const own = await ownSpans(repo, await landedSteps(repo, merged));
+  const isKept = (file: string): boolean => !!keep?.some((path) => isInside(path, join(repo.top, file)));
+  const resolved = own.flatMap(({ conflicts }) => conflicts).filter((file) => !isKept(file));
+  if (resolved.length > 0) throw entangled(id, fromProject(repo, resolved));
+  const inFolder = [...spans, ...own];
   const trial = await undoSpans(repo, inFolder, { keep });
   if (trial.kind === "conflict") throw entangled(id, trial.files);
   return { goal, last, branch, inFolder, files: trial.files, inPlace: spans.length > 0, merged: merged.length > 0 };
@@ -148,6 +154,15 @@ async function backInFolder(workspace: Workspace, repo: Repo, state: State, task
       events.push({ kind: "branch-released", id });
   }
   return events;
+}
+
+async function notHere(repo: Repo, id: string, commit: string): Promise<Failure> {
+  const having = (await resolveRef(repo, commit)) ? await listBranches(repo, `--contains=${commit}`, "refs/heads") : [];
+  const branch = having.find((name) => !/^(rounds|dropped)\//.test(name));
+  const wayOut = branch
+    ? `It is on ${branch}. Undo it there, after: ${shellWords(["git", "switch", branch])}`
+    : `If you squashed or copied its commit, take that back with git. To have the task redone: rounds task update ${id} --status pending`;
+  return new Failure(`${id}'s commit is neither in your checkout nor on a goal's branch. ${wayOut}`);
 }
 
 function noChange(state: State, id: string): Failure {

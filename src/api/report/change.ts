@@ -2,11 +2,11 @@ import { workOf } from "../../core/board/state.ts";
 import { Failure } from "../../core/protocol/failure.ts";
 import { isFinished } from "../../core/protocol/task.ts";
 import type { Workspace } from "../../store/workspace.ts";
-import { PATCH } from "../../system/git/objects.ts";
-import { type Repo, resolveRef } from "../../system/git/repo.ts";
+import { landedSteps, ownDiff, unlandedSteps } from "../../system/git/own-change.ts";
+import type { Repo } from "../../system/git/repo.ts";
 import { git, items } from "../../system/git/run.ts";
-import { type Span, spansDiff } from "../../system/git/snapshot.ts";
-import { joinSpans } from "../../system/git/trees.ts";
+import { spansDiff } from "../../system/git/snapshot.ts";
+import { inSequence, joinSpans } from "../../system/git/trees.ts";
 import { branchDiff } from "../../system/git/worktree.ts";
 import { landedCommits } from "../../turns/folders/task-diff.ts";
 import { isUnderWay, readPullRecord } from "../github/record.ts";
@@ -22,22 +22,22 @@ export interface ChangedFile {
 /** A goal's whole change as a patch: its turns in place, what has landed on its branch, and its open tasks' drafts. */
 export async function goalDiff(workspace: Workspace, repo: Repo, { state, goal, tasks }: GoalTasks): Promise<string> {
   const works = tasks.map(({ id }) => workOf(state, id));
-  const landed = await landedSpans(
-    repo,
-    works.flatMap((work) => landedCommits(repo, work)),
-  );
-  // A pull request's branch may have taken in its base since, which is no part of the goal's change.
-  const pull = readPullRecord(workspace, goal.id);
-  const last = landed.at(-1)?.after;
-  const base = pull && (isUnderWay(pull) || last === pull.pushed) && pull.baseCommit;
-  const onBranch = base && last ? [branchDiff(repo, base, last)] : landed.map((span) => patch(repo, span));
-  const drafts = tasks.map(async ({ id, status }) => {
+  const commits = works.flatMap((work) => landedCommits(repo, work));
+  const drafts = tasks.map(({ id, status }) => {
     const { branch } = workOf(state, id);
-    if (!branch || isFinished(status) || !(await resolveRef(repo, branch.name))) return "";
-    return branchDiff(repo, (await resolveRef(repo, branch.goal)) ?? "HEAD", branch.name);
+    return branch && !isFinished(status) ? unlandedSteps(repo, branch) : [];
   });
-  const inPlace = spansDiff(repo, joinSpans(works.flatMap(({ spans = [] }) => spans)));
-  return (await Promise.all([inPlace, ...onBranch, ...drafts])).join("");
+  const [inPlace, landed, ...unlanded] = await Promise.all([
+    spansDiff(repo, joinSpans(works.flatMap(({ spans = [] }) => spans))),
+    landedSteps(repo, commits),
+    ...drafts,
+  ]);
+  // A pull request is shown as GitHub shows it, with the commits that others have pushed to it.
+  const pull = readPullRecord(workspace, goal.id);
+  const last = inSequence(landed).at(-1)?.at(-1)?.commit;
+  const base = pull && (isUnderWay(pull) || last === pull.pushed) && pull.baseCommit;
+  if (base && last) return inPlace + (await branchDiff(repo, base, last)) + (await ownDiff(repo, unlanded.flat()));
+  return inPlace + (await ownDiff(repo, [...landed, ...unlanded.flat()]));
 }
 
 /** Unset without git, and if git no longer has the change. */
@@ -64,26 +64,4 @@ export async function changedFiles(
     if (error instanceof Failure) return undefined;
     throw error;
   }
-}
-
-/** The commits that git still has, as runs of neighbours. */
-async function landedSpans(repo: Repo, commits: string[]): Promise<Span[]> {
-  if (commits.length === 0) return [];
-  const input = `${commits.join("\n")}\n`;
-  const lines = await git(
-    repo.top,
-    ["rev-list", "--no-walk", "--reverse", "--parents", "--ignore-missing", "--stdin"],
-    { input },
-  );
-  return joinSpans(
-    lines.split("\n").flatMap((line) => {
-      const [after, before] = line.split(" ");
-      return after && before ? [{ before, after }] : [];
-    }),
-  );
-}
-
-async function patch(repo: Repo, { before, after }: Span): Promise<string> {
-  const diff = await git(repo.top, [...PATCH, before, after, "--"]);
-  return diff && `${diff}\n`;
 }

@@ -5,9 +5,10 @@ import { heads, ownRecord, recordBranch } from "./branches.ts";
 import { draftsUpTo, unresolvedIn } from "./drafts.ts";
 import { upgradeWorktrees } from "./folder/upgrade.ts";
 import { commitTree, type Merge, mergeCommits, mergeTrees } from "./objects.ts";
+import { landedSteps, mergedFromElsewhere, ownSpans } from "./own-change.ts";
 import { fromProject } from "./paths.ts";
 import { listRefs, moveBranches } from "./refs.ts";
-import { isAncestor, type Repo } from "./repo.ts";
+import type { Repo } from "./repo.ts";
 import { git, items } from "./run.ts";
 import { trailerOf, withTrailer } from "./trailer.ts";
 import { retireBranch } from "./worktree.ts";
@@ -19,7 +20,7 @@ interface TaskWork {
 }
 
 export type Candidate =
-  | { kind: "merged"; commit: string; tree: string; base: string; baseTree: string; work: TaskWork }
+  | { kind: "merged"; commit: string; tree: string; parents: string[]; base: string; baseTree: string; work: TaskWork }
   | { kind: "conflict"; files: string[] }
   | { kind: "landed"; commit: string }
   /** The commit hooks have not passed all its work. */
@@ -52,21 +53,15 @@ export async function mergeCandidate(
     if (merge.tree !== onto.tree) {
       if ((await draftsUpTo(repo, work.commit, branch)).length > 0) return { kind: "draft" };
       const text = trailerOf(work.message)?.task === task ? work.message : withTrailer(message, "Task", task);
+      // Commits merged from another goal or the user's branch stay parents, so that later merges have the right base.
       const parents = [onto.commit, ...(await mergedFromElsewhere(repo, branch, onto.commit))];
       const commit = await commitTree(repo, merge.tree, parents, text);
       const base = { base: onto.commit, baseTree: onto.tree };
-      return { kind: "merged", commit, tree: merge.tree, ...base, work: { branch, commit: work.commit } };
+      return { kind: "merged", commit, tree: merge.tree, parents, ...base, work: { branch, commit: work.commit } };
     }
   }
   const last = (await landingsOn(repo, goal)).find((landing) => landing.task === task);
   return last?.verb === "Task" ? { kind: "landed", commit: last.commit } : { kind: "empty" };
-}
-
-/** Commits merged from another goal or the user's branch stay parents, so that later merges have the right base. */
-async function mergedFromElsewhere(repo: Repo, branch: string, goal: string): Promise<string[]> {
-  const { merged = [] } = ownRecord(repo, branch) ?? {};
-  const known = await Promise.all(merged.map((commit) => isAncestor(repo, commit, goal)));
-  return merged.filter((_, n) => !known[n]);
 }
 
 /** False if a branch has moved since the candidate was built. The task's branch moves too, so that more work builds on what landed. */
@@ -98,9 +93,14 @@ export async function revertLanded(repo: Repo, goal: string, commit: string): Pr
   if (own[0]?.verb === "Undo") return { kind: "reverted", commit: own[0].commit };
 
   let tree = onto.tree;
-  for (const landing of own) {
-    if (landing.verb === "Undo") break;
-    const merge = await mergeTrees(repo, `${landing.commit}^{tree}`, tree, `${landing.commit}^^{tree}`);
+  const undoneAt = own.findIndex(({ verb }) => verb === "Undo");
+  const commits = own
+    .slice(0, undoneAt < 0 ? undefined : undoneAt)
+    .map((landing) => landing.commit)
+    .reverse();
+  for (const { before, after, conflicts } of (await ownSpans(repo, await landedSteps(repo, commits))).reverse()) {
+    if (conflicts.length > 0) return { kind: "conflict", files: fromProject(repo, conflicts) };
+    const merge = await mergeTrees(repo, after, tree, before);
     if (merge.kind === "conflict") return { kind: "conflict", files: fromProject(repo, merge.files) };
     tree = merge.tree;
   }

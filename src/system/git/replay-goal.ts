@@ -16,22 +16,26 @@ export interface Replay {
   copies: Map<string, string>;
 }
 
-/** The commit that the goal began at, if it is no longer on the user's branch and the goal can be replayed without it. */
+/** The commit that the goal began at, if it is no longer on the user's branch. */
 export async function droppedStart(repo: Repo, goal: string, tip: string): Promise<string | undefined> {
   const { began, from } = ownRecord(repo, goal) ?? {};
   if (!began || !from) return undefined;
   for (const branch of ["HEAD", heads(from)]) if (await isAncestor(repo, began, branch)) return undefined;
-  if (!(await isAncestor(repo, began, tip))) return undefined;
-  // A replay would lose the conflict resolutions in a merge.
-  return (await git(repo.top, ["rev-list", "--merges", `${began}..${tip}`, "--"])) ? undefined : began;
+  return (await isAncestor(repo, began, tip)) ? began : undefined;
 }
 
-/** Copies the commits after `start` onto the commit `onto`, on no branch. Throws a `Failure` if one conflicts. */
+/** Copies the commits after `start` onto the commit `onto`, on no branch. Throws a `Failure` if one conflicts or is a merge. */
 export async function replayGoal(
   repo: Repo,
   { goal, start, tip, onto }: Record<"goal" | "start" | "tip" | "onto", string>,
   { unsigned, unattended }: { unsigned?: boolean } & Attendance = {},
 ): Promise<Replay> {
+  // A replay would lose the conflict resolutions in a merge.
+  if (await git(repo.top, ["rev-list", "--merges", `${start}..${tip}`, "--"]))
+    throw refusal(goal, "has a merge in it, so its commits cannot be copied", [
+      "Take its files without its commits, look them over for what you took out, and commit them. Then delete its branch:",
+      `  git merge --squash ${goal}`,
+    ]);
   const signs = !unsigned && (await signsCommits(repo));
   const replay: Replay = { commit: onto, tree: (await readCommit(repo, onto)).tree, copies: new Map() };
   let before = (await readCommit(repo, start)).tree;
@@ -59,11 +63,16 @@ export function recordReplay(repo: Repo, goal: string, tip: string, { copies }: 
 }
 
 const conflict = (goal: string, start: string, files: string[]): Failure =>
+  refusal(goal, `conflicts with your branch in ${files.join(", ")}`, [
+    "Take only the goal's commits and resolve the conflicts, then delete its branch:",
+    `  git cherry-pick ${start.slice(0, 12)}..${goal}`,
+  ]);
+
+const refusal = (goal: string, fault: string, wayOut: string[]): Failure =>
   new Failure(
     [
-      `Nothing was changed: ${goal} began at a commit that you have since amended, rebased or dropped, and conflicts with your branch in ${files.join(", ")}.`,
-      "A merge would bring the old commit back. Take only the goal's commits and resolve the conflicts, then delete its branch:",
-      `  git cherry-pick ${start.slice(0, 12)}..${goal}`,
+      `Nothing was changed: ${goal} began at a commit that you have since amended, rebased or dropped, and ${fault}.`,
+      `A merge would bring the old commit back. ${wayOut.join("\n")}`,
       `  git branch -D ${goal}`,
     ].join("\n"),
   );

@@ -41,25 +41,29 @@ export async function treeWith(
 }
 
 /** Spans in the order in which they follow each other, with those that touch joined into one. */
-export function joinSpans(spans: Span[]): Span[] {
-  const joined: Span[] = [];
+export const joinSpans = (spans: Span[]): Span[] =>
+  inSequence(spans).map((sequence) => sequence.reduce(({ before }, { after }) => ({ before, after })));
+
+/** Groups the spans into sequences, in which each begins where the one before it ends. */
+export function inSequence<T extends Span>(spans: T[]): T[][] {
+  const sequences: T[][] = [];
   const left = [...spans];
-  const take = (fits: (span: Span) => boolean): Span | undefined => {
+  const take = (fits: (span: T) => boolean): T | undefined => {
     const at = left.findIndex(fits);
     return at < 0 ? undefined : left.splice(at, 1)[0];
   };
   for (let first = left.shift(); first; first = left.shift()) {
-    const span = { ...first };
+    const sequence = [first];
     for (;;) {
-      const next = take(({ before }) => before === span.after);
-      const previous = next ? undefined : take(({ after }) => after === span.before);
-      if (!next && !previous) break;
-      span.after = next?.after ?? span.after;
-      span.before = previous?.before ?? span.before;
+      const next = take(({ before }) => before === sequence.at(-1)?.after);
+      const previous = next ? undefined : take(({ after }) => after === sequence[0]?.before);
+      if (next) sequence.push(next);
+      else if (previous) sequence.unshift(previous);
+      else break;
     }
-    joined.push(span);
+    sequences.push(sequence);
   }
-  return joined;
+  return sequences;
 }
 
 /** `tree` with these changes taken back, and others' edits kept. Where the two overlap, the others' go too. */

@@ -9,6 +9,8 @@ import { taskBranch } from "../../core/schedule/place.ts";
 import { heads, ownRecord } from "../../system/git/branches.ts";
 import { advanceGoal, type Candidate, mergeCandidate } from "../../system/git/land-task.ts";
 import { commitTree } from "../../system/git/objects.ts";
+import { startWithMerges } from "../../system/git/own-change.ts";
+import { resolveHead } from "../../system/git/refs.ts";
 import { resolveRef } from "../../system/git/repo.ts";
 import { signedIfUnlocked } from "../../system/git/signing.ts";
 import { releaseBranch, replaceDrafts } from "../../system/git/worktree.ts";
@@ -59,8 +61,13 @@ export async function branchTarget(opening: Opening, task: Task, goal: string): 
   const start =
     (isGoal(context.state, id) && ownRecord(repo, goal)?.base) ||
     (candidate.kind === "landed" ? `${candidate.commit}^` : tip);
-  const before = await commitSubject(opening, start);
-  const base = before.code.commit;
+  const first = typeof start === "string" ? start : start.commit;
+  // What the user's branch or another goal has brought in belongs to the baseline, and not to the change.
+  const hasNoMerge = merged?.base === first && merged.parents.length === 1;
+  const baseline = hasNoMerge ? start : await startWithMerges(repo, first, merged?.commit ?? heads(goal));
+  const before = await commitSubject(opening, baseline);
+  // A worker is sent only the work's ancestors, and a merged baseline may be none of them.
+  const base = context.remote && !hasNoMerge ? (await resolveHead(repo, first)).commit : before.code.commit;
   const work = await commitSubject(opening, merged ?? tip, base);
   return {
     kind: "ready",

@@ -1,11 +1,9 @@
 import { changedParts } from "../../core/board/parts.ts";
 import { type State, workOf } from "../../core/board/state.ts";
-import { heads } from "../../system/git/branches.ts";
-import { PATCH } from "../../system/git/objects.ts";
-import { type Repo, resolveRef } from "../../system/git/repo.ts";
-import { git } from "../../system/git/run.ts";
+import { landedSteps, ownDiff, unlandedSteps } from "../../system/git/own-change.ts";
+import type { Repo } from "../../system/git/repo.ts";
 import { asSigned } from "../../system/git/sign-goal.ts";
-import { type Span, spansDiff } from "../../system/git/snapshot.ts";
+import { spansDiff } from "../../system/git/snapshot.ts";
 import { joinSpans } from "../../system/git/trees.ts";
 
 /**
@@ -17,20 +15,16 @@ export async function taskDiff(repo: Repo | undefined, state: State, id: string,
   const works = [...new Set([...changedParts(state, within).map((part) => part.id), id])].map((each) =>
     workOf(state, each),
   );
-  const onBranches = works.flatMap((work) => landedCommits(repo, work).map(spanOfLanding));
   const { branch } = workOf(state, id);
-  const tip = branch && state.tasks.get(id)?.status !== "done" && (await resolveRef(repo, heads(branch.name)));
-  if (tip) {
-    const fork = await git(repo.top, ["merge-base", (await resolveRef(repo, heads(branch.goal))) ?? "HEAD", tip]);
-    onBranches.push({ before: `${fork}^{tree}`, after: `${tip}^{tree}` });
-  }
-
-  const diffs = [await spansDiff(repo, joinSpans(works.flatMap(({ spans = [] }) => spans)))];
-  for (const { before, after } of joinSpans(await resolved(repo, onBranches))) {
-    const diff = await git(repo.top, [...PATCH, before, after, "--"]);
-    if (diff) diffs.push(`${diff}\n`);
-  }
-  return diffs.join("");
+  const [inPlace, landed, unlanded] = await Promise.all([
+    spansDiff(repo, joinSpans(works.flatMap(({ spans = [] }) => spans))),
+    landedSteps(
+      repo,
+      works.flatMap((work) => landedCommits(repo, work)),
+    ),
+    branch && state.tasks.get(id)?.status !== "done" ? unlandedSteps(repo, branch) : [],
+  ]);
+  return inPlace + (await ownDiff(repo, [...landed, ...unlanded]));
 }
 
 /** What a reviewer is shown. The review of a workflow's stage judges the stages before it too. */
@@ -40,13 +34,3 @@ export const reviewDiff = (repo: Repo | undefined, state: State, id: string): Pr
 /** The commits in which a task has landed, oldest first. */
 export const landedCommits = (repo: Repo, { landed = [] }: { landed?: string[] }): string[] =>
   landed.map((commit) => asSigned(repo, commit));
-
-export const spanOfLanding = (commit: string): Span => ({ before: `${commit}^^{tree}`, after: `${commit}^{tree}` });
-
-async function resolved(repo: Repo, spans: Span[]): Promise<Span[]> {
-  if (spans.length === 0) return [];
-  const trees = (await git(repo.top, ["rev-parse", ...spans.flatMap(({ before, after }) => [before, after])])).split(
-    "\n",
-  );
-  return spans.map((_, n) => ({ before: trees[2 * n] ?? "", after: trees[2 * n + 1] ?? "" }));
-}

@@ -223,6 +223,19 @@ test("a conflict with an amended commit changes nothing, and names the goal's ow
   expect(git(top, "log", "--format=%s", /cherry-pick (.*)/.exec(message)?.[1])).toBe("Do T-2");
 });
 
+test("nor does an amended commit come back with a goal that has a merge in it", async () => {
+  const { top, repo } = await amended();
+  git(top, "switch", "-q", GOAL);
+  git(top, "merge", "-q", "--no-edit", "--allow-unrelated-histories", "main");
+  git(top, "switch", "-q", "main");
+  const { message } = await landGoal(repo, GOAL).catch((error) => error);
+  git(top, "merge", "--squash", /--squash (.*)/.exec(message)?.[1]);
+  expect([git(top, "log", "--format=%s"), git(top, "diff", "--cached", "--name-only")]).toEqual([
+    "Amended",
+    ".env\na.txt",
+  ]);
+});
+
 test("a goal that lands on another branch brings the commits of the one that it began on", async () => {
   const { top, repo } = await project();
   git(top, "switch", "-c", "feature");
