@@ -1,4 +1,4 @@
-import { existsSync, utimesSync } from "node:fs";
+import { cpSync, existsSync, symlinkSync, utimesSync } from "node:fs";
 import { expect, test } from "vitest";
 import { startOrJoin } from "../../src/api/run/start-or-join.ts";
 import { Failure } from "../../src/core/protocol/failure.ts";
@@ -32,6 +32,18 @@ test("a request that comes while the run is starting is kept, and its sender hea
   include.acknowledge();
   fold.acknowledge(new Failure("Not now."));
   expect(await Promise.allSettled(asked)).toMatchObject([{ value: "done" }, { reason: { message: "Not now." } }]);
+  release();
+});
+
+test("a copy of a project with a live run names the original, and a link to it reaches the run", async () => {
+  const w = workspace();
+  const { release } = tryLock(w, "run");
+  const other = scratch();
+  cpSync(w.root, other.at("copy"), { recursive: true });
+  symlinkSync(w.root, other.at("link"));
+  const ask = (name) => askRun(openWorkspace(other.at(name)), { kind: "stop" }, 1);
+  await expect(ask("copy")).rejects.toThrow(`copied while a run was live in ${w.root}`);
+  expect(await ask("link")).toBe("timed-out");
   release();
 });
 

@@ -9,7 +9,7 @@ import type { ProcessIdentity } from "../../system/process/identity.ts";
 import { isSameProcess, ownIdentity } from "../../system/process/identity.ts";
 import { nextStamp } from "../rooms/rooms.ts";
 import type { Workspace } from "../workspace.ts";
-import { liveRun } from "./lock.ts";
+import { liveRun, refuseIfCopied } from "./lock.ts";
 
 export type ControlRequest =
   /** Read the rooms and the settings again. */
@@ -64,6 +64,7 @@ export async function askRun(
 ): Promise<"done" | "no-run" | "timed-out"> {
   const run = liveRun(workspace);
   if (!run) return "no-run";
+  refuseIfCopied(workspace, run);
   const path = replyPath(workspace, write(workspace, { run, request, wantsReply: true }));
   for (const deadline = performance.now() + timeoutMs; performance.now() < deadline; await sleep(POLL_MS)) {
     // Check liveness before reading the reply, as a run may reply and then end.

@@ -1,15 +1,16 @@
-import { rmSync, truncateSync } from "node:fs";
+import { rmSync, statSync, truncateSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Failure } from "../../core/protocol/failure.ts";
-import { createFile, ifThere, listFolder } from "../../system/files/files.ts";
-import { ownIdentity, type ProcessIdentity } from "../../system/process/identity.ts";
+import { shellWords } from "../../core/protocol/text/shell-words.ts";
+import { createFile, ifPossible, ifThere, listFolder } from "../../system/files/files.ts";
+import { isVisible, ownIdentity, type ProcessIdentity } from "../../system/process/identity.ts";
 import type { Workspace } from "../workspace.ts";
 import { leaseHolder, renewLease } from "./lease.ts";
 
 const MAX_TRIES = 1000;
 
 /** A `run` keeps the lock until it ends. A `command` is gone in a moment, so others wait for it. */
-export type Holder = ProcessIdentity & { kind: "run" | "command" };
+export type Holder = ProcessIdentity & { kind: "run" | "command"; workspace?: string };
 
 export type Locking = { kind: "taken"; release(): void } | { kind: "busy"; holder: Holder };
 
@@ -25,7 +26,7 @@ export function tryLock(workspace: Workspace, kind: Holder["kind"]): Locking {
     if (holder) return { kind: "busy", holder };
 
     const own = lockFile(workspace, latest + 1);
-    if (!createFile(own, JSON.stringify({ ...ownIdentity(), kind }))) continue;
+    if (!createFile(own, JSON.stringify({ ...ownIdentity(), kind, workspace: workspace.root }))) continue;
     const all = generations(workspace);
     // A slow process may have recreated an old, deleted number. It has the lock only if its number is the highest.
     if (all.at(-1) !== latest + 1) continue;
@@ -54,6 +55,20 @@ export async function takeLock(workspace: Workspace, kind: Holder["kind"]): Prom
 export function liveRun(workspace: Workspace): Holder | undefined {
   const holder = holderOf(workspace, generations(workspace).at(-1) ?? 0);
   return holder?.kind === "run" ? holder : undefined;
+}
+
+/**
+ * A project that was copied during a run has a copy of its lock. The copy stays locked, since its recovery would end the
+ * original's agents, but that run will never answer it.
+ */
+export function refuseIfCopied({ root }: Workspace, run: Holder): void {
+  const original = run.workspace;
+  if (!original || original === root || !isVisible(run)) return;
+  const inode = ifPossible(() => statSync(original).ino);
+  if (inode === undefined || inode === statSync(root).ino) return;
+  throw new Failure(
+    `This project was copied while a run was live in ${original}, and is free once that run has ended. To end it: ${shellWords(["cd", original])} && rounds stop`,
+  );
 }
 
 const lockFile = (workspace: Workspace, generation: number): string => workspace.local("lock", String(generation));
