@@ -39,6 +39,8 @@ export interface Revised {
   id: string;
   /** Its work is in the project's folder, and the revision belongs there too. */
   inPlace: boolean;
+  /** Such as that a secret in the words was redacted. */
+  notes: string[];
 }
 
 /** Reopens a goal with the user's words. A run then goes on with it. `ref` is any task of the goal. */
@@ -57,9 +59,9 @@ export async function revise(workspace: Workspace, ref: string, request: Revisio
   if (!current.tasks.has(id)) await restore(workspace, found);
   const pushed = repo && pull?.pushed && isUnderWay(pull) ? await othersCommits(repo, pull).catch(() => []) : [];
   const merge = [...pushed, ...asked];
-  await act(workspace, user, { ...fields, merge: merge.length > 0 ? merge : undefined });
+  const { notes } = await act(workspace, user, { ...fields, merge: merge.length > 0 ? merge : undefined });
   resumeConversation(workspace, found.state, id);
-  return { id, inPlace: where.kind === "in-place" };
+  return { id, inPlace: where.kind === "in-place", notes };
 }
 
 async function commitToMerge(repo: Repo | undefined, where: Whereabouts, branch: string): Promise<string> {

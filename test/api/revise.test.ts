@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
 import { revisionMessage } from "../../src/api/revise.ts";
-import { project, REPORT, script } from "../support/project.ts";
+import { project, REPORT, script, until } from "../support/project.ts";
 
 /** Each turn adds a line that lists the files it sees. */
 const alice = script(`cat > "$HOME/brief"; echo $(ls *.txt) >> chart.log; ${REPORT}`);
@@ -27,6 +27,15 @@ test("a revision goes on from the goal's branch, and from the user's once that h
   await commit(p, "c.txt");
   await p.ok("revise", "T-001", "Make it teal", "--land");
   expect(p.read("chart.log")).toBe("a.txt\na.txt\na.txt b.txt\na.txt b.txt c.txt\n");
+});
+
+test("a revision in the background says nothing of uncommitted changes, which its branch cannot take", async () => {
+  const p = await setUp();
+  await p.ok("run", "Add a chart");
+  p.write("a.txt", "mine");
+  const said = await p.ok("revise", "T-001", "Make it blue", "--detach");
+  await until(async () => !(await p.json("status")).run?.pid);
+  expect(said + p.read(p.local("detached.log"))).toMatch(/^(?!.*left behind).*Revision 1/s);
 });
 
 test("--land leaves work that is not verified on its branch, and exits with 3", async () => {

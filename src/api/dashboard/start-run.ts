@@ -10,14 +10,14 @@ import type { RunRequest } from "../run/run.ts";
 import { applyStart, type TeamChoice } from "../start/apply-start.ts";
 import { hasChoices, planStart, type StartPlan } from "../start/plan-start.ts";
 import { describeUnreadable, startRows } from "../start/wording.ts";
-import { hasUnlandedWork, workElsewhere } from "./under-way.ts";
+import { workElsewhere } from "./under-way.ts";
 
 const EXIT_WAIT_MS = 5000;
 /** A placeholder: the start screen is drawn before the goal is typed, and is the same for any new goal. */
 const ANY_GOAL = "A goal that is yet to be typed";
 
-/** `task` is the goal, which is on the board by then. */
-export type Started = (Detached | { kind: "question"; question: string }) & { task?: string };
+/** `task` is the goal, which is on the board by then. `notes` are about how its text was taken. */
+export type Started = (Detached | { kind: "question"; question: string }) & { task?: string; notes: string[] };
 
 export interface StartInput {
   goal?: string;
@@ -62,24 +62,21 @@ export async function startRun(
     throw new Failure("Nothing was started. The project has changed since this was shown. Look at it again.");
   if (plan && shown) await applyStart(plan, input.team ?? "default");
 
-  const task = goal && (await goalTask(workspace, goal));
+  const { id: task, notes = [] } = goal ? await goalTask(workspace, goal) : {};
   try {
-    // Only a new branch can take uncommitted changes along, so for any other the run must not ask.
-    const hasBranch = task && !liveRun(workspace) && (await hasUnlandedWork(workspace, task));
-    const changes = input.request.changes ?? (hasBranch ? "leave" : undefined);
-    const request = { ...input.request, task, changes, sandboxShown: !!(plan && shown) };
+    const request = { ...input.request, task, sandboxShown: !!(plan && shown) };
     const detached = await detach(workspace, request, async (question) => {
       const answer = answers.get(question);
       if (answer === undefined) throw new Unanswered(question);
       return answer;
     });
-    return { ...detached, task };
+    return { ...detached, task, notes };
   } catch (error) {
     if (error instanceof Failure && task)
       throw new Failure(`${error.message}\nThe goal waits on the board as ${task}, and Start goes on with it.`);
     if (!(error instanceof Unanswered)) throw error;
     for (let waited = 0; waited < EXIT_WAIT_MS && liveRun(workspace); waited += 20) await sleep(20);
-    return { kind: "question", question: error.message, task };
+    return { kind: "question", question: error.message, task, notes };
   }
 }
 

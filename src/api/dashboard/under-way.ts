@@ -1,10 +1,8 @@
 import { openTasks, workOf } from "../../core/board/state.ts";
 import { firstFew } from "../../core/protocol/text/first-few.ts";
-import { goalBranch, isIsolated } from "../../core/schedule/place.ts";
-import { loadState } from "../../store/journal/history.ts";
+import { isIsolated } from "../../core/schedule/place.ts";
 import { readView } from "../../store/view.ts";
 import type { Workspace } from "../../store/workspace.ts";
-import { unlandedGoals } from "../../system/git/land-goal.ts";
 import { repoOf } from "../repo.ts";
 import { planRun } from "../run/plan.ts";
 import type { RunRequest } from "../run/run.ts";
@@ -27,10 +25,4 @@ export async function workElsewhere(
   if (ids.length === 0) return undefined;
   const named = firstFew(ids, IDS_SHOWN, String).join(", ");
   return `${named}: ${place === "branch" ? "In the project's folder, where the work began" : "Still on a branch"}`;
-}
-
-/** Whether the task's goal goes on from a branch that it already has. */
-export async function hasUnlandedWork(workspace: Workspace, task: string): Promise<boolean> {
-  const repo = await repoOf(workspace);
-  return !!repo && (await unlandedGoals(repo)).includes(goalBranch(loadState(workspace).state, task));
 }

@@ -13,6 +13,7 @@ import { isSkillsOwnSetting } from "./skills.ts";
 const NEXT = `
 Next:
   rounds run "your goal"     shows how it would start, with an engineer and a reviewer
+  rounds ui                  the same in your browser
 Or pick the team yourself first:
   rounds agent add alice --description "Builds the front end"`;
 

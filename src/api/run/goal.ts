@@ -42,25 +42,29 @@ export interface GoalMessages {
   reading?: FileReading;
 }
 
+export interface GoalTask {
+  id: string;
+  reading?: FileReading;
+  /** What the user must know of how it was taken, such as that a secret in it was redacted. */
+  notes: string[];
+}
+
 /** The task that a run is asked for, made from the goal's text unless it is there already. */
-export async function goalTask(
-  workspace: Workspace,
-  goal: Goal,
-  onRead?: (reading: FileReading) => void,
-): Promise<string> {
+export async function goalTask(workspace: Workspace, goal: Goal): Promise<GoalTask> {
   let { id, messages, reading } = goalOf(workspace, readView(workspace), goal);
   // The goal is created as the user, even from a lead's session. Updates are sent as the caller, whose rights then
   // apply.
   const caller = callerOf(workspace);
   // A plan with one item that cannot be a task is refused whole.
   if (reading?.kind === "plan") vet(workspace, { ...caller, name: USER }, messages, true);
+  const notes: string[] = [];
   for (const fields of messages) {
-    const { events } = await act(workspace, fields.type === "task-update" ? caller : { ...caller, name: USER }, fields);
-    id ??= createdIn(events)[0];
+    const acted = await act(workspace, fields.type === "task-update" ? caller : { ...caller, name: USER }, fields);
+    id ??= createdIn(acted.events)[0];
+    notes.push(...acted.notes);
   }
   if (!id) throw new Failure("The goal is posted, but the live run has not taken it up. See: rounds status");
-  if (reading) onRead?.(reading);
-  return id;
+  return { id, reading, notes: [...new Set(notes)] };
 }
 
 export function goalOf(workspace: Workspace, view: View, goal: Goal): GoalMessages {

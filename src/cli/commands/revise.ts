@@ -6,7 +6,7 @@ import { findWorkspace } from "../../store/workspace.ts";
 import { textOrInput } from "../options.ts";
 import { withDeliveryOptions } from "../run/delivery.ts";
 import { withLimitOptions } from "../run/limits.ts";
-import { print } from "../terminal.ts";
+import { print, warn } from "../terminal.ts";
 import { type RunFlags, runCommand } from "./run.ts";
 
 export function register(program: Command): void {
@@ -25,7 +25,8 @@ export function register(program: Command): void {
       const workspace = findWorkspace();
       const live = readLive(workspace);
       if (live) refuseOwnTerms(live, flags);
-      const { id, inPlace } = await revise(workspace, goal, { words: textOrInput(words.join(" ")), merge });
+      const { id, inPlace, notes } = await revise(workspace, goal, { words: textOrInput(words.join(" ")), merge });
+      warn(notes);
       const place = inPlace && !live && !flags.pr;
       if (run) await runCommand([id], { ...flags, inPlace: place });
       else print(`${id} is open again. Go on with: rounds run ${id}${place ? " --in-place" : ""}`);

@@ -23,7 +23,7 @@ import { showDryRun } from "../show/dry-run.ts";
 import { showFileReading } from "../show/goal-file.ts";
 import { showStart } from "../show/start.ts";
 import { showSummary } from "../show/summary.ts";
-import { print, report } from "../terminal.ts";
+import { print, report, warn } from "../terminal.ts";
 
 export interface RunFlags
   extends GoalFlags,
@@ -86,7 +86,9 @@ export async function runCommand(words: string[], flags: RunFlags, remote?: RunR
   }
   if (flags.dryRun) return report(flags, await dryRun(workspace, request, goal), showDryRun);
 
-  const task = goal && (await goalTask(workspace, goal, (reading) => print(showFileReading(reading))));
+  const { id: task, reading, notes = [] } = goal ? await goalTask(workspace, goal) : {};
+  warn(notes);
+  if (reading) print(showFileReading(reading));
   if (task) print(`Goal: ${task}`);
   if (task && start) await approveWorkflowAgents(workspace, start, task);
   if (task) await record?.(task);

@@ -82,7 +82,11 @@ export class Preflight {
   async checkUpFront(): Promise<void> {
     const { settings, repo } = this.context;
     await this.agents.checkEveryone();
-    if (!repo || this.options.plan.worktrees?.isolate === "nobody") return;
+    const { worktrees, scope = [] } = this.options.plan;
+    if (!repo || worktrees?.isolate === "nobody") return;
+    // Only a new branch can take uncommitted changes along.
+    const { state } = this.context.store.preview();
+    if (scope.length > 0 && scope.every((id) => worktrees?.unlanded.has(goalBranch(state, id)))) return;
     const dirty = await dirtyFiles(repo, await filesToCopy(repo, settings.config.copy));
     if (dirty.length > 0) await this.options.takesChanges(dirty);
   }

@@ -20,7 +20,7 @@ async function setUp(agents = { alice: script("true"), rita: { permissions: "rea
     board: () => tasks().map(({ id, title, status, depends_on = [] }) => [id, title, status, ...depends_on].join(" ")),
     run(text, more = {}) {
       p.write("todo.md", text);
-      return goalTask(workspace, { text: "", file: readGoalFile(p.at("todo.md")), ...more });
+      return goalTask(workspace, { text: "", file: readGoalFile(p.at("todo.md")), ...more }).then(({ id }) => id);
     },
   };
 }

@@ -4,6 +4,7 @@ import { BudgetField } from "../parts/budget.tsx";
 import { ClickGuard } from "../parts/click-guard.tsx";
 import { Dialog } from "../parts/dialog.tsx";
 import { Field, Form, Options, type Said, UNFINISHED, type Values } from "../parts/form.tsx";
+import { toast } from "../parts/toasts.tsx";
 import { closeDialog } from "../route.ts";
 import { act, type Result, useRead } from "../server.ts";
 import { useStatus } from "../status.ts";
@@ -33,6 +34,7 @@ export function StartRun({ resume }: { resume?: string }) {
     const answers: Answers = asked ? [...asked.earlier, [asked.question, answer === "yes"]] : [];
     const shown = asked ? undefined : screen?.shown;
     const result = await act("start", { fields, shown, answers }).finally(() => setAsked(undefined));
+    if (result.notes.length > 0) toast(result.notes.join(" "), true);
     if (result.kind === "question") {
       setAsked({ ...result, fields: { ...fields, ...(result.task && { goal: result.task }) }, earlier: answers });
       return UNFINISHED;
