@@ -1,10 +1,11 @@
-// Work may hold a value from the project's env files, or a key of a well-known shape. That must never be committed,
-// since a branch can be pushed.
+// Work may hold a value from the project's env files, an env file of its own, or a key of a well-known shape. That must
+// never be committed, since a branch can be pushed.
 import { isUtf8 } from "node:buffer";
 import { lstatSync } from "node:fs";
 import { join, relative } from "node:path";
 import { replaceFile } from "../files/files.ts";
 import { readIn, statsIn } from "../files/untrusted.ts";
+import { generatedSecrets } from "../secrets/env-files.ts";
 import { keysIn } from "../secrets/key-shapes.ts";
 import { projectVariables } from "../secrets/redact.ts";
 import { secretsIn, spellings } from "../secrets/secret-values.ts";
@@ -90,14 +91,18 @@ function finder(repo: Repo): (file: string, text: string) => Leak[] {
       .map((secret) => ({ secret, source: `${name} of ${relative(repo.project, file)}` })),
   );
   return (file, text) => {
-    const copied = values.filter(({ secret }) => text.includes(secret));
+    const generated = generatedSecrets(file, text).map(({ name, secret }) => ({
+      secret,
+      source: `${name} of ${fromProject(repo, [file])[0]}`,
+    }));
+    const ofEnvFiles = [...values.filter(({ secret }) => text.includes(secret)), ...generated];
     const keys = keysIn(file, text)
-      .filter((key) => !copied.some(({ secret }) => secret.includes(key)))
+      .filter((key) => !ofEnvFiles.some(({ secret }) => secret.includes(key)))
       .map((secret) => ({
         secret,
         source: secret.startsWith("-") ? "a private key" : `a key that begins with ${secret.slice(0, 4)}`,
       }));
-    return [...copied, ...keys].map((leak) => ({ file, ...leak }));
+    return [...ofEnvFiles, ...keys].map((leak) => ({ file, ...leak }));
   };
 }
 

@@ -29,10 +29,14 @@ export function keysIn(path: string, text: string): string[] {
   // A test can generate a private key or a signed token, but only a vendor issues the other kinds.
   const isFixture = (key: string): boolean => /^(-----|eyJ)/.test(key) && isTestPath(path);
   const found = [...text.matchAll(KEY_SHAPES), ...text.matchAll(PRIVATE_KEY)]
-    .filter(({ 0: key, index }) => !isFixture(key) && !isExample(key) && !ALLOWED.test(lineAround(text, index)))
+    .filter(({ 0: key, index }) => !isFixture(key) && !isMeantToBeCommitted(key, text, index))
     .map(([key]) => key);
   return [...new Set(found)];
 }
+
+/** Whether a key in this text is plainly made up, or is marked as public. */
+export const isMeantToBeCommitted = (key: string, text: string, index = text.indexOf(key)): boolean =>
+  isExample(key) || ALLOWED.test(lineAround(text, index));
 
 function isExample(key: string): boolean {
   if (key.startsWith("eyJ")) return EXAMPLE_WORD.test(Buffer.from(key.split(".")[1] ?? "", "base64url").toString());

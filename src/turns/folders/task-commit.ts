@@ -55,7 +55,7 @@ const wayOut = (refusal: Refusal): string =>
   `The sandbox refused ${describeRefusal(refusal)}. If the hook needs that, set the task to blocked: the user can grant it with: ${shellWords(["rounds", "allow", grantRule(remedyFor(refusal, "hooks"))])}`;
 
 export const INSTEAD_OF_A_SECRET =
-  "Read a real value from its variable at run time. In a test or a document, use a made-up key with EXAMPLE in it. A private key or JSON web token that you generated for a test may be in a test file, or below a folder named test or fixtures. If a key is meant to be public, write it with the comment gitleaks:allow on its line.";
+  "Read a real value from its variable at run time. In place of an env file with real values, add a template such as .env.example, and have git ignore the file itself. In a test or a document, use a made-up key with EXAMPLE in it. A private key or JSON web token that you generated for a test may be in a test file, or below a folder named test or fixtures. If a key is meant to be public, write it with the comment gitleaks:allow on its line.";
 
 /** What the author is told of work that cannot land as it is. */
 export function commitFault(commit: CommitOutcome): Feedback | undefined {

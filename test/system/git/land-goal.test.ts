@@ -224,14 +224,19 @@ test("a conflict with an amended commit changes nothing, and names the goal's ow
 });
 
 test("nor does an amended commit come back with a goal that has a merge in it", async () => {
-  const { top, repo } = await amended();
+  const { top, repo } = await project();
+  commit(top, { ".env": "TOKEN=1", "b.txt": "" });
+  await startGoal(repo, GOAL, { takeChanges: false });
+  await land(repo, "T-2", { "a.txt": "" });
+  git(top, "rm", "-q", ".env");
+  git(top, "commit", "-qm", "Amended", "--amend");
   git(top, "switch", "-q", GOAL);
-  git(top, "merge", "-q", "--no-edit", "--allow-unrelated-histories", "main");
+  git(top, "merge", "-q", "--no-edit", "main");
   git(top, "switch", "-q", "main");
   const { message } = await landGoal(repo, GOAL).catch((error) => error);
   git(top, "merge", "--squash", /--squash (.*)/.exec(message)?.[1]);
   expect([git(top, "log", "--format=%s"), git(top, "diff", "--cached", "--name-only")]).toEqual([
-    "Amended",
+    "Amended\nBegin",
     ".env\na.txt",
   ]);
 });

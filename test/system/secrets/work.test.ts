@@ -29,6 +29,34 @@ test("a secret in isolated work reaches no commit, and its author is told the wa
   expect(await everyObject(p)).not.toMatch(new RegExp(`pay-9f8e7d6c|${KEY}`));
 });
 
+test("an env file that an agent writes is committed with its settings, and without a secret that it generated", async () => {
+  const p = await withTask(`cp "$HOME/settings" .env.test
+if ${FIRST_TIME}; then cp "$HOME/generated" .env.local; else rm .env.local; fi`);
+  p.write("../home/settings", "PORT=3000\nJWT_SECRET=not-a-real-secret\nMAP_KEY=Zr2Lw5Q8hN3xV7kP1bT4 # gitleaks:allow");
+  p.write("../home/generated", "SESSION_SECRET=7c1e94b05fa3d8269be0\n");
+  await p.ok("run", "--isolate");
+  expect(briefings(p, "alice")[1]).toMatch(/put a secret.*\.env\.local\s.*\.env\.example/s);
+  expect(await p.git("show", "rounds/work:.env.test")).toMatch(/=3000.*=not-a-real-secret.*=Zr2L/s);
+  expect(await everyObject(p)).not.toContain("7c1e94b05fa3d8269be0");
+});
+
+test("the dotfiles below .envs are env files", async () => {
+  const { top } = await gitProject({ ".gitignore": ".envs", ".envs/.production/.django": FILES[".env"] });
+  guardProject(top);
+  expect(redact("Use pay-9f8e7d6c")).toBe("Use [redacted]");
+});
+
+test("a goal or a revision that loses a secret says so", async () => {
+  const p = await project({ git: true, files: FILES, agents: { alice: author("date +%N > a.txt") } });
+  p.write("plan.md", "- [ ] Pay with pay-9f8e7d6c\n- [ ] Refund with pay-9f8e7d6c\n");
+  for (const args of [
+    ["run", "Pay with pay-9f8e7d6c"],
+    ["revise", "T-001", `Use ${KEY}`],
+    ["run", "--file", "plan.md"],
+  ])
+    expect((await p.rounds(...args)).stderr.match(/replaced with \[redacted\]/g)).toHaveLength(1);
+});
+
 test("in place its author is told too, and what is then landed is clean", async () => {
   const p = await withTask(LEAKS_ONCE);
   await p.ok("run");
