@@ -20,7 +20,8 @@ const WORD = /^([a-z]{0,20}|[A-Z]{1,20}|[a-z]{0,20}([A-Z][a-z]{2,20})+)\d{0,4}$|
 const LOGIN = /:\/\/([^\s:/@]*):([^\s/]+|(?!\d+\/)[^\s@]+)@|^([\w.-]+):(\S+)@(?:tcp|unix)\(/;
 /** A setting inside a value, as in a connection string, a URL's query or JSON. */
 const INNER_SETTING = /(?<=^|[\s;?&{,])"?(\w+)(?:=|": ?")([^\s;&"]+)/g;
-const ORDINARY = /^([A-Za-z][a-z]{0,11}|\$\{?[A-Z_]+\}?)$/;
+/** A word or a variable. A longer run of letters is a passphrase, unless it ends as long English words do. */
+const ORDINARY = /^([A-Za-z][a-z]{0,11}(ion|ment|ator|ity|[ae]nce|ture)?|\$\{?[A-Z_]+\}?)$/;
 /** What a template leaves for the user to fill in. */
 const PLACEHOLDER = /^(<[^\d]*>|(your|change|replace|insert|enter)([-_ ][a-z]{1,12})+)$/i;
 

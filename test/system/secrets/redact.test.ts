@@ -49,6 +49,12 @@ test.each([
     "sunshine DB_PASS=[redacted] pg://me:[redacted]@db",
   ],
   [".env", "NODE_ENV=development\nSORT_KEY=created_at", "development by created_at", "development by created_at"],
+  [
+    ".env",
+    "DB_PASS=administrator",
+    "the administrator: DB_PASS=administrator",
+    "the administrator: DB_PASS=[redacted]",
+  ],
   [".env.example", "API_TOKEN=your-token-here", "your-token-here", "your-token-here"],
   [
     "none",
