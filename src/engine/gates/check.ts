@@ -13,7 +13,7 @@ import { type Opening, whenFree } from "../../turns/folders/subject.ts";
 import type { Target } from "../../turns/folders/target.ts";
 import { SetupFailed } from "../../turns/folders/worktree.ts";
 import { hasSandbox } from "../../turns/permissions.ts";
-import { detectedCheck } from "../proof/detected.ts";
+import { detectedIn } from "../proof/detected.ts";
 import { commandsOf, detectedBefore, testGlobsOf } from "../proof/pinned-checks.ts";
 import { type Proving, proveCheck } from "../proof/prove-check.ts";
 
@@ -92,7 +92,7 @@ async function checksFor(
   // Prefer the check detected before the task, so that a task cannot escape it by deleting the script.
   const known = detectedBefore(context, id);
   if (known) return [{ check: { name, command: known, detected: true } }];
-  const check = await whenFree(context, target.work, async () => detectedCheck((await target.work.open()).cwd));
+  const check = await detectedIn(context, target.work);
   return check ? [{ check, isNew: true }] : [];
 }
 

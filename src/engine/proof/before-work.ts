@@ -42,7 +42,7 @@ export async function takeBaseline(
   if (detected) checks.push(detected);
 
   const inPlace = place === "in-place" || (!branch && !!task.outputs);
-  const start = branch && (await commitSubject({ context, slot: 1, signal }, heads(branch.goal)));
+  const start = branch && checks.length > 0 && (await commitSubject({ context, slot: 1, signal }, heads(branch.goal)));
   const failing: Baseline["failing"] = [];
   for (const check of checks) {
     const result = inPlace

@@ -4,6 +4,7 @@ import type { Config } from "../../core/protocol/settings/config.ts";
 import { detectProject } from "../../system/detect/detect.ts";
 import { readOrEmpty } from "../../system/files/files.ts";
 import { isInside } from "../../system/files/folders.ts";
+import { filesOf } from "../../system/git/objects.ts";
 import { fromProject } from "../../system/git/paths.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { git, items } from "../../system/git/run.ts";
@@ -35,7 +36,7 @@ export async function extrasOf(repo: Repo, commit: string, { copy }: Pick<Config
     list(...others, "--ignored", "--directory"),
     list(...others),
     list("diff", "--name-only", "--diff-filter=d", commit),
-    git(repo.top, ["ls-tree", "-r", "--name-only", "-z", commit]).then((all) => new Set(fromProject(repo, items(all)))),
+    filesOf(repo, commit).then((all) => new Set(fromProject(repo, all))),
   ]);
   return { ignored, uncommitted: [...changed, ...untracked.filter((file) => !inCommit.has(file))] };
 }

@@ -62,6 +62,12 @@ export async function detectProject(path: string): Promise<Detected> {
   };
 }
 
+/** False if `detectProject` would find no tests in a folder with these files, whatever is in them. */
+export const mayHaveTests = (files: string[]): boolean =>
+  [...ECOSYSTEMS, make].some(({ manifests, clues }) =>
+    files.some((file) => manifests.includes(basename(file)) || clues?.test(file)),
+  );
+
 export const isPackageFolder = (path: string): boolean =>
   ECOSYSTEMS.some(({ manifests }) => manifests.some((file) => existsSync(join(path, file))));
 

@@ -16,6 +16,8 @@ export interface Toolchain {
 export interface Ecosystem {
   /** The names of the files that mark a folder as one of its packages. */
   manifests: string[];
+  /** Matches the other files from which `detect` can conclude that there are tests. */
+  clues?: RegExp;
   detect(folder: Folder): Toolchain | undefined;
 }
 

@@ -4,6 +4,7 @@ import type { Ecosystem } from "./folder.ts";
 /** Go fetches dependencies as it builds, so there is nothing to set up. */
 export const go: Ecosystem = {
   manifests: ["go.mod"],
+  clues: /(^|\/)go\.work$/,
   detect(folder) {
     // `./...` stops at a module's edge, so each module of a workspace is named.
     const used = folder.has("go.work")

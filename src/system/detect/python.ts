@@ -30,6 +30,7 @@ interface Found {
 /** uv, Poetry and pip. Each installs into `.venv` in the worktree, so no test imports the user's checkout. */
 export const python: Ecosystem = {
   manifests: ["pyproject.toml", "setup.py", "requirements.txt"],
+  clues: /\.py$|(^|\/)(setup\.cfg|(tox|pytest)\.ini)$|requirements.*\.txt$/,
   detect(folder) {
     const pyproject = folder.read("pyproject.toml", (text) => pyprojectSchema.parse(parse(text))) ?? {};
     const found: Found = {

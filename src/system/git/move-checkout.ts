@@ -1,11 +1,11 @@
 import { Failure } from "../../core/protocol/failure.ts";
 import { hiddenAmong, revealFirst } from "./hidden-files.ts";
-import { changesBetween, inTheWay } from "./objects.ts";
+import { changesBetween, filesOf, inTheWay } from "./objects.ts";
 import { withOriginals, wroteNothing } from "./originals.ts";
 import { literal } from "./paths.ts";
 import { type IndexEnv, withIndexCopy } from "./private-index.ts";
 import { conflictsFirst, type Repo, resolveRef, status } from "./repo.ts";
-import { git, items, plainWords, tryGit } from "./run.ts";
+import { git, plainWords, tryGit } from "./run.ts";
 import { runUninterrupted, type Step } from "./uninterrupted.ts";
 
 export interface Move {
@@ -102,7 +102,7 @@ async function moveAroundChanges(
 
 async function obstacleOf(repo: Repo, files: string[]): Promise<Obstacle | undefined> {
   if (files.length === 0) return undefined;
-  const tracked = new Set(items(await git(repo.top, ["ls-tree", "-r", "-z", "--name-only", "HEAD"])));
+  const tracked = new Set(await filesOf(repo, "HEAD"));
   const untracked = files.filter((file) => !tracked.has(file));
   return untracked.length > 0 ? { kind: "in-the-way", files: untracked } : { kind: "dirty", files };
 }

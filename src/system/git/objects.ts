@@ -76,6 +76,10 @@ export async function changesBetween(repo: Repo, from: string, to: string): Prom
   }));
 }
 
+/** Every file of a tree, from its top. */
+export const filesOf = async (repo: Repo, tree: string): Promise<string[]> =>
+  items(await git(repo.top, ["ls-tree", "-r", "-z", "--name-only", tree]));
+
 export const filesBetween = async (repo: Repo, from: string, to: string): Promise<string[]> =>
   (await changesBetween(repo, from, to)).map(({ file }) => file);
 

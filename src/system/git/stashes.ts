@@ -2,7 +2,7 @@
 // that stash. Taking them out of it lets `git stash pop` work as usual.
 import { join, relative } from "node:path";
 import { unchangedSince } from "./move-checkout.ts";
-import { commitTree, filesBetween } from "./objects.ts";
+import { commitTree, filesBetween, filesOf } from "./objects.ts";
 import { literal } from "./paths.ts";
 import { withIndexCopy } from "./private-index.ts";
 import { type Repo, resolveRef } from "./repo.ts";
@@ -49,7 +49,7 @@ async function freed(
   if (untracked)
     parts.push({
       commit: untracked,
-      files: items(await git(repo.top, ["ls-tree", "-r", "-z", "--name-only", untracked])),
+      files: await filesOf(repo, untracked),
     });
   const holder = parts.find(({ files }) => files.includes(inWorkspace(journal)));
   const text = holder && (await tryGit(repo.top, ["cat-file", "blob", `${holder.commit}:${inWorkspace(journal)}`]));

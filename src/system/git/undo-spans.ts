@@ -3,7 +3,7 @@ import { rename, rm } from "node:fs/promises";
 import { dirname, join, relative, resolve } from "node:path";
 import { ifPossible } from "../files/files.ts";
 import { isInside } from "../files/folders.ts";
-import { type Change, changesBetween, inTheWay, mergeTrees } from "./objects.ts";
+import { type Change, changesBetween, filesOf, inTheWay, mergeTrees } from "./objects.ts";
 import { withOriginals, wroteNothing } from "./originals.ts";
 import { fromProject, literal } from "./paths.ts";
 import { withIndexCopy } from "./private-index.ts";
@@ -84,7 +84,7 @@ async function ignoredAgain(repo: Repo, tree: string, changes: Change[]): Promis
   if (deleted.length === 0 || !changes.some(({ file }) => file.endsWith(".gitignore"))) return [];
   return withIndexCopy(repo, "", async (env) => {
     const rules = `${env.GIT_INDEX_FILE}.rules`;
-    const files = items(await git(repo.top, ["ls-tree", "-r", "-z", "--name-only", tree]));
+    const files = await filesOf(repo, tree);
     const input = files.filter((file) => file.endsWith(".gitignore")).join("\0");
     if (!input) return [];
     await git(repo.top, ["read-tree", tree], { env });

@@ -6,6 +6,7 @@ import { ifPossible } from "../files/files.ts";
 import { isInside, realPath } from "../files/folders.ts";
 import { statsIn, vacateIn } from "../files/untrusted.ts";
 import { copyFiles } from "./copy-files.ts";
+import { filesOf } from "./objects.ts";
 import type { Repo } from "./repo.ts";
 import { git, items } from "./run.ts";
 import { snapshot } from "./snapshot.ts";
@@ -24,7 +25,7 @@ export async function borrowUnrecorded(repo: Repo, tree: string, top: string): P
     git(repo.top, ["ls-tree", "-r", "-z", tree]),
   ]);
   const nested = items(listing).flatMap((entry) => /^160000 \S+ \S+\t(.*)$/s.exec(entry)?.[1] ?? []);
-  const now = new Set(items(await git(repo.top, ["ls-tree", "-r", "-z", "--name-only", await snapshot(repo)])));
+  const now = new Set(await filesOf(repo, await snapshot(repo)));
   // Snapshots pass over untracked files that are large or secret.
   const passedOver = items(untracked).filter((path) => !now.has(path.replace(/\/$/, "")));
   let budget = BYTES_COPIED;

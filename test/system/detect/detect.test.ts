@@ -1,14 +1,16 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { detectProject } from "../../../src/system/detect/detect.ts";
+import { detectProject, mayHaveTests } from "../../../src/system/detect/detect.ts";
 import { scratch } from "../../support/scratch.ts";
 
 async function detected(files, { git = false, at = "" } = {}) {
   const { path: folder, write } = scratch();
   for (const [file, text] of Object.entries(files)) write(file, typeof text === "string" ? text : JSON.stringify(text));
   if (git) execFileSync("git", ["init", "-q"], { cwd: folder });
-  return detectProject(join(folder, at));
+  const found = await detectProject(join(folder, at));
+  if (found.checks.test) expect(mayHaveTests(Object.keys(files))).toBe(true);
+  return found;
 }
 
 const APP = { scripts: { test: "vitest" }, devDependencies: { vitest: "4" } };
@@ -110,4 +112,8 @@ test("what git ignores is not relied on, and local settings are copied, but neve
 test("a manifest that cannot be parsed is named", async () => {
   const found = await detected({ "package.json": "{", "pyproject.toml": "[" });
   expect([found.unreadable, found.checks]).toEqual([["package.json", "pyproject.toml"], {}]);
+});
+
+test("the names of its files can show that a project has no tests to detect", () => {
+  expect(mayHaveTests(["README.md", "src/main.c", "test/run.sh"])).toBe(false);
 });
