@@ -49,10 +49,19 @@ export function evolve(state: State, event: Event, at: number): void {
       markRead(state, event.by, event.ids);
       return;
     case "notice": {
-      const { to, text, wakes, id = `${at}#${state.mail.size}` } = event;
+      const { to, text, wakes, finished, id = `${at}#${state.mail.size}` } = event;
       if (to === BOT || isPluginSender(to) || (to === USER && !wakes)) return;
       const rank = wakes ? "direct" : "routine";
-      deliver(state, { id, at, from: BOT, text, rank, unread: [to], wakes: wakes ? [to] : [] });
+      deliver(state, {
+        id,
+        at,
+        from: BOT,
+        text,
+        ...(finished && { finished }),
+        rank,
+        unread: [to],
+        wakes: wakes ? [to] : [],
+      });
       return;
     }
     case "task-created": {

@@ -121,7 +121,7 @@ export function finish(
     { kind: "task-changed", id, by: BOT, set: { status: "done", done: day(at), commit, proof } },
     { kind: "report-withdrawn", id },
     { kind: "feedback-cleared", id },
-    ...told.map((name) => confirm(name, `${id} is done.`)),
+    ...told.map((name) => ({ ...confirm(name, `${id} is done.`), finished: id })),
   ];
 }
 

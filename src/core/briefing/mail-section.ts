@@ -1,5 +1,5 @@
 import { unreadMail } from "../board/mail.ts";
-import { isOpen, type Mail, type State } from "../board/state.ts";
+import { isOpen, type Mail } from "../board/state.ts";
 import { roomOf } from "../protocol/message/file-name.ts";
 import type { Message } from "../protocol/message/message.ts";
 import { oneLine } from "../protocol/text/plain-text.ts";
@@ -22,7 +22,7 @@ export function mailSection(material: Reader, agent: string): { text: string; sh
   const broadcast = fit(ranked("broadcast").reverse(), ROOM_FOR.broadcast, (mail) => letter(material, mail, 1200));
   const routine = fit(
     ranked("routine")
-      .filter(({ text }) => text !== undefined && !isOutdated(material.state, text))
+      .filter(({ text, finished }) => text !== undefined && !(finished && isOpen(material.state, finished)))
       .reverse(),
     ROOM_FOR.routine,
     summary,
@@ -67,12 +67,6 @@ function letter(material: Reader, { id, from, text }: Mail, limit: number): stri
   if (text !== undefined) return `From the bot:\n${quote(text)}`;
   const message = material.read(id);
   return message ? messageText(id, message, limit, material) : `From ${from}: ${oneLine(id)} can no longer be read.`;
-}
-
-/** The notice that a task is done is false once the task has been reopened, as by a revision. */
-function isOutdated(state: State, notice: string): boolean {
-  const id = /^(\S+) is done\.$/.exec(notice)?.[1];
-  return !!id && isOpen(state, id);
 }
 
 /** Shows only the text of the bot's notices. A colleague's `turn-end` adds nothing to what the board shows. */

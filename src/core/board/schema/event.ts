@@ -19,6 +19,8 @@ const noticeSchema = variant("notice", {
   room: optional(text),
   /** Set on replies to a message, so that a notice read in a preview is recognised after the fold. */
   id: optional(text),
+  /** The task that it says is done. The notice is out of date once that is reopened. */
+  finished: optional(text),
 });
 export type Notice = z.infer<typeof noticeSchema>;
 

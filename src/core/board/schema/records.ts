@@ -56,6 +56,8 @@ export const mailSchema = z.object({
   from: text,
   /** Only a notice from the bot has its text here. A message's is in its file. */
   text: optional(text),
+  /** As in the notice. */
+  finished: optional(text),
   /** Direct mail waits until it is read. Of the others, only the newest are kept. */
   rank: z.enum(["direct", "broadcast", "routine"]),
   unread: texts,
