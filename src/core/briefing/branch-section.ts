@@ -1,4 +1,5 @@
-import { workOf } from "../board/state.ts";
+import { changedParts } from "../board/parts.ts";
+import { type State, workOf } from "../board/state.ts";
 import type { Material } from "./material.ts";
 import { quote, section } from "./quote.ts";
 
@@ -7,7 +8,7 @@ export function branchSection({ state, turn, commits, setupFailure }: Material):
   if (!commits) return "";
   const { conventional, examples } = commits;
   const form = conventional ? "as a Conventional Commit (`type(scope): summary`)" : "as the project words its own";
-  const scope = workOf(state, turn.task ?? "").landed?.length
+  const scope = hasEarlierCommit(state, turn.task ?? "")
     ? "all that has changed since the task was last finished, as the earlier work has its own commit"
     : "the task's whole change, also when it has come back";
   return section(
@@ -16,4 +17,10 @@ export function branchSection({ state, turn, commits, setupFailure }: Material):
     examples.length > 0 && `Recent subjects:\n${quote(examples.join("\n"))}`,
     setupFailure && `Its set-up fails on your work so far, and has to pass:\n${quote(setupFailure)}`,
   );
+}
+
+/** A revised plan may have no commit of its own, when its subtasks made the whole change. */
+function hasEarlierCommit(state: State, id: string): boolean {
+  const { landed, revisions, summary } = workOf(state, id);
+  return !!landed?.length || (!!revisions?.length && !!summary && changedParts(state, id).length > 0);
 }

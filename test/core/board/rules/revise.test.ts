@@ -12,6 +12,18 @@ test("a revision reopens a finished goal, and its author is told the words", () 
   expect(w.state.work.get("T-001").decisions).toEqual(["Bars, not lines", "Navy"]);
 });
 
+test("the commit of a revised plan describes the revision, though only its subtasks have commits", () => {
+  const w = goal().create("solo", { assignee: "solo", parent: "T-001" }).done("T-002");
+  w.apply(
+    { kind: "branch-assigned", id: "T-002", branch: "rounds/T-002", goal: "rounds/T-001" },
+    { kind: "task-landed", id: "T-002", commit: "abc" },
+  );
+  const brief = () => w.brief("solo", { task: "T-001" }, { commits: { examples: [] } });
+  expect(brief()).toContain("describe the task's whole change");
+  w.done("T-001").must("user", revision());
+  expect(brief()).toContain("describe all that has changed since the task was last finished");
+});
+
 test("only the user revises, and rejecting finished work points to it", () => {
   const w = goal().done("T-001");
   expect(w.send("lead", revision())).toMatch(/only the user/);
