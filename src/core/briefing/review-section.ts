@@ -1,7 +1,7 @@
 import { evidenceOf, reasonsForTests } from "../board/evidence.ts";
 import { workOf } from "../board/state.ts";
 import { describeCheck, describeExtraRuns, describeFlag } from "../proof/describe.ts";
-import { concernsIn, testChangesOf } from "../proof/proof.ts";
+import { testChangesOf } from "../proof/proof.ts";
 import type { Task } from "../protocol/task.ts";
 import { oneLine } from "../protocol/text/plain-text.ts";
 import { type ChangedFile, changedFilesIn } from "./changed-files.ts";
@@ -82,7 +82,3 @@ export function reviewDuty({ turn: { task }, folder }: Material): string {
     "Put in `concerns` whatever the user should know even if you approve.",
   ].join(" ");
 }
-
-/** What reviewers said of a task besides their verdict, for whoever works on it or builds on it. */
-export const reviewersConcerns = (state: Material["state"], id: string): string[] =>
-  concernsIn(evidenceOf(state, id)).map(({ by, concerns }) => `Concerns of its reviewer ${by}: ${concerns}`);

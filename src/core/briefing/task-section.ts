@@ -1,7 +1,9 @@
+import { evidenceOf } from "../board/evidence.ts";
 import { attemptLimit, gatesOf } from "../board/gates.ts";
 import { type State, workOf } from "../board/state.ts";
 import { describeWait, type Waits } from "../board/waits.ts";
 import { listNames } from "../proof/describe.ts";
+import { concernsIn } from "../proof/proof.ts";
 import { parseGate } from "../protocol/gate.ts";
 import { USER } from "../protocol/message/message.ts";
 import type { Task } from "../protocol/task.ts";
@@ -10,7 +12,7 @@ import { branchSection } from "./branch-section.ts";
 import { goalText } from "./goal-sections.ts";
 import { fetching, type Material } from "./material.ts";
 import { clipped, quote, section, shortList, taskLine, taskText } from "./quote.ts";
-import { reviewersConcerns, reviewSections } from "./review-section.ts";
+import { reviewSections } from "./review-section.ts";
 import { withoutReports } from "./without-reports.ts";
 
 const RESULTS_LIMIT = 24_000;
@@ -48,7 +50,10 @@ export function taskSections(material: Material, task: Task, waits: Waits): stri
       task.acceptance && `Acceptance:\n${quote(task.acceptance)}`,
       task.concerns &&
         `${reviews ? "Its author's concerns" : "The concerns of its last report"}:\n${quote(task.concerns)}`,
-      ...reviewersConcerns(state, id).map((concerns) => clipped(concerns, 2000, fetching(material, "task", id))),
+      ...concernsIn(evidenceOf(state, id)).map(
+        ({ by, concerns }) =>
+          `Concerns from an earlier review, by ${by}:\n${clipped(concerns, 2000, fetching(material, "task", id))}`,
+      ),
       reviews && task.result !== undefined && `Its result:\n${quote(JSON.stringify(task.result))}`,
       goalText(material, task),
       gates.length > 0 && `Gates: ${gates.join(", ")}.`,
@@ -128,6 +133,6 @@ export const reportOn = (state: State, { id, concerns, result }: Task): string[]
   [
     workOf(state, id).summary,
     concerns && `Concerns: ${concerns}`,
-    ...reviewersConcerns(state, id),
+    ...concernsIn(evidenceOf(state, id)).map(({ by, concerns }) => `Concerns from its review, by ${by}: ${concerns}`),
     result !== undefined && `Result: ${JSON.stringify(result)}`,
   ].flatMap((line) => line || []);

@@ -145,6 +145,15 @@ describe("a goal's review", () => {
     const w = withSubtask("solo");
     approve(w, "solo", { concerns: "Slow on large files" });
     w.create("user", { assignee: "alice", depends_on: ["T-001"] });
-    expect(w.brief("alice", { task: "T-003" })).toContain("Concerns of its reviewer solo: Slow on large files");
+    expect(w.brief("alice", { task: "T-003" })).toContain("Concerns from its review, by solo: Slow on large files");
+  });
+
+  test("has its concerns quoted apart from the user's words when the work is revised", () => {
+    const w = withSubtask("solo");
+    approve(w, "solo", { concerns: "Slow on large files" });
+    w.must("user", { type: "answer", ref: "T-001", verdict: "revise", body: "Make it blue" }).done("T-001");
+    expect(w.brief("solo", { kind: "review", task: "T-001" })).toContain(
+      "> Make it blue\nConcerns from an earlier review, by solo:\n> Slow on large files",
+    );
   });
 });
