@@ -39,6 +39,17 @@ describe.runIf(process.platform === "linux")("on a terminal", () => {
     expect(p.read("../home/brief")).toContain("Blue");
   });
 
+  test("the footer says how long a check has been running", async () => {
+    const p = await team({
+      agents: { alice: script(`touch work; ${REPORT}`) },
+      tasks: [],
+      config: { checks: { slow: "sleep 2" } },
+    });
+    await p.ok("task", "add", "Ship", "--assignee", "alice", "--gate", "check:slow");
+    const { stdout } = await onTerminal(p).child;
+    expect(stdout).toMatch(/▸ the bot runs check slow · [\d.]+s/);
+  });
+
   test("an approval takes yes, or no with a reason", async () => {
     const p = await team({ agents: { alice: script(REPORT) }, tasks: [] });
     await p.ok("task", "add", "Ship", "--assignee", "alice", "--gate", "approval");

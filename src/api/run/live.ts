@@ -24,6 +24,8 @@ export interface Live {
   progress: Record<string, { activity: string; at: number; spend: Spend; worker?: string; queued?: boolean }>;
   /** The checks and set-ups that are running. */
   botBusy: string[];
+  /** When each of those started, in the same order. */
+  botBusySince?: number[];
   holds?: Record<string, Hold>;
   /** Set while it sleeps with nothing going on. */
   waitsFor?: Extract<RunEvent, { kind: "waiting" }>["for"];
@@ -58,11 +60,12 @@ export function trackLive(workspace: Workspace): { live: Live; hear(event: RunEv
     else if (event.kind === "progress") {
       const { turn, progress, worker, queued } = event;
       live.progress[turn.id] = { activity: progress.activity, at: Date.now(), spend: progress.spend, worker, queued };
-    } else if (event.kind === "bot-busy")
-      live.botBusy = event.busy
-        ? [...live.botBusy, event.label]
-        : live.botBusy.toSpliced(live.botBusy.indexOf(event.label), 1);
-    else if (event.kind === "committed") {
+    } else if (event.kind === "bot-busy") {
+      const { botBusy, botBusySince = [] } = live;
+      const index = botBusy.indexOf(event.label);
+      live.botBusy = event.busy ? [...botBusy, event.label] : botBusy.toSpliced(index, 1);
+      live.botBusySince = event.busy ? [...botBusySince, Date.now()] : botBusySince.toSpliced(index, 1);
+    } else if (event.kind === "committed") {
       for (const ended of event.commit.events) if (ended.kind === "turn-ended") delete live.progress[ended.id];
       if (!live.waitsFor) return;
       live.waitsFor = undefined;

@@ -25,7 +25,10 @@ export class Footer {
           .filter(Boolean)
           .join(" · ");
       }),
-      ...live.botBusy.map((label) => `the bot runs ${label}`),
+      ...live.botBusy.map((label, index) => {
+        const since = live.botBusySince?.[index];
+        return [`the bot runs ${label}`, since && formatDuration(Date.now() - since)].filter(Boolean).join(" · ");
+      }),
     ];
     const width = process.stdout.columns - 1;
     if (rows.length === 0) this.clear();
