@@ -9,8 +9,9 @@ const PACKAGES = {
   vitest: join(tests, "../node_modules/vitest"),
   jest: join(tests, "runners/node_modules/jest"),
   mocha: join(tests, "runners/node_modules/mocha"),
+  ava: join(tests, "runners/node_modules/ava"),
 };
-const BINS = { vitest: "vitest.mjs", jest: "bin/jest.js", mocha: "bin/mocha.js" };
+const BINS = { vitest: "vitest.mjs", jest: "bin/jest.js", mocha: "bin/mocha.js", ava: "entrypoints/cli.mjs" };
 
 function output(file, ...args) {
   try {

@@ -70,6 +70,26 @@ function mocha() {
   };
 }
 
+/** AVA takes no reporter, so this listens to the messages from its workers, which are threads or processes. */
+function ava() {
+  const { prototype } = require("node:events");
+  const { emit } = prototype;
+  const fileFailures = ["hook-failed", "uncaught-exception", "unhandled-rejection", "internal-error"];
+  const note = ({ type, testFile, title, skip, todo, knownFailing }) => {
+    if (type === "selected-test" && (skip || todo)) record(testFile, [title], "skipped");
+    // `test.failing` passes when its body fails, so it proves no more than a skipped test does.
+    else if (type === "test-passed") record(testFile, [title], knownFailing ? "skipped" : "passed");
+    else if (type === "test-failed") record(testFile, [title], "failed");
+    else if (fileFailures.includes(type)) record(testFile, [], "failed");
+  };
+  prototype.emit = function (...args) {
+    // AVA's own listener adds `testFile` to the message, so it goes first.
+    const heard = emit.apply(this, args);
+    if (args[0] === "message" && args[1]?.ava?.testFile) note(args[1].ava);
+    return heard;
+  };
+}
+
 /**
  * A second `--test-reporter` is an error beside a project's own that has no destination, so this reads the events as
  * they enter the stream that feeds the reporters.
@@ -104,6 +124,7 @@ const RUNNERS = [
   [/\/vitest\/vitest\.mjs$/, vitest],
   [/\/(jest(-cli)?\/bin\/jest|react-scripts\/scripts\/test)\.js$/, jest],
   [/\/mocha\/(bin\/_?mocha(\.js)?|lib\/cli\/cli\.c?js)$/, mocha],
+  [/\/ava\/(entrypoints\/)?cli\.m?js$/, ava],
 ];
 
 /** Mocha's launcher runs the tests in a child: always before version 6, and since then when it has options for Node. */

@@ -20,6 +20,24 @@ const OTHER = "passed test/b.test.js: other";
 const BROKEN = { "test/c.test.js": "syntax error(" };
 const IMPORT = 'import { describe, it } from "vitest";';
 
+const AVA = {
+  "test/a.test.js": `const test = require("ava");
+test("adds", (t) => t.pass());
+test("carries", (t) => t.fail());
+test.skip("rounds", (t) => t.pass());
+test.failing("divides", (t) => t.fail());`,
+  "test/b.test.js": 'require("ava")("other", (t) => t.pass());',
+  ...BROKEN,
+};
+const AVA_TESTS = [
+  "failed test/a.test.js: carries",
+  "failed test/c.test.js",
+  "passed test/a.test.js: adds",
+  "skipped test/a.test.js: divides",
+  "skipped test/a.test.js: rounds",
+  OTHER,
+];
+
 const PYTEST = {
   "tests/test_a.py": `import pytest
 class TestSums:
@@ -95,6 +113,10 @@ const RUNS = {
   mocha: [
     ["behind npm test", ...npm("mocha --reporter dot", suites("")), [...OF_A, OTHER]],
     ["in a child of its launcher", ...npm("mocha --parallel --jobs 2 --no-warnings", suites("")), [...OF_A, OTHER]],
+  ],
+  ava: [
+    ["behind npm test", ...npm("ava", AVA), AVA_TESTS],
+    ["from child processes, once beside its TAP", ...npm("ava --no-worker-threads --tap", AVA), AVA_TESTS],
   ],
   pytest: [
     [
