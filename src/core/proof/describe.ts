@@ -1,5 +1,5 @@
 import { formatTime } from "../protocol/message/file-name.ts";
-import { counted, formatDuration } from "../protocol/text/amounts.ts";
+import { formatDuration } from "../protocol/text/amounts.ts";
 import type { CheckRecord, ExtraRun, Flag, Names, TestCounts } from "./evidence.ts";
 
 export function listNames({ first, total }: Names, limit = 5): string {
@@ -71,6 +71,6 @@ function describeNewTests({ outcome, failures }: ExtraRun, isRed: boolean): stri
   if (outcome === "passed")
     return isRed ? "The new tests add no failure without this change." : "No test fails without this change.";
   return failures.total > 0
-    ? `Without this change, ${counted(failures.total, "test")} would fail: ${listNames(failures)}.`
+    ? `Tests that fail without this change: ${listNames(failures)}.`
     : "The new tests fail without this change.";
 }

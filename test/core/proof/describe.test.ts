@@ -11,3 +11,8 @@ test.each([
   const run = { outcome: "passed" };
   expect(describeExtraRuns({ outcome, oldTests: run, newTests: run })).toEqual(sentences);
 });
+
+test("a test file that does not load without the change is not counted as one test", () => {
+  const newTests = { outcome: "failed", failures: { first: ["test.js"], total: 1 } };
+  expect(describeExtraRuns({ outcome: "passed", newTests })).toEqual(["Tests that fail without this change: test.js."]);
+});
