@@ -48,6 +48,8 @@ export interface StartPlan {
   /** The project's own ignore files, which a new workspace is added to. */
   ignoreFiles: string[];
   gitStep?: GitStep;
+  /** Set if the goal is a plan, with the number of its open items. */
+  planFile?: { name: string; items: number };
   team: StartTeam;
   /** What a yes adds to the config. */
   proposed: Proposed;
@@ -116,6 +118,10 @@ export async function planStart(workspace: Workspace, request: RunRequest, goal:
   const { checks, setup, copy, goal_gates, unset } = config;
   return {
     ...{ root, newWorkspace, gitStep, team, proposed },
+    planFile:
+      goal.file?.kind === "plan"
+        ? { name: goal.file.name, items: goal.file.plan.items.filter(({ state }) => state === "open").length }
+        : undefined,
     ignoreFiles: newWorkspace ? ignoreFilesIn(project) : [],
     unreadable: found?.unreadable ?? [],
     config: { checks, setup, copy, goal_gates, unset },

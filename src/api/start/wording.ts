@@ -1,7 +1,7 @@
 import { ABILITIES, DEFAULT_PROVIDER } from "../../core/protocol/settings/abilities.ts";
 import { DEFAULT_BUDGET_USD } from "../../core/protocol/settings/config.ts";
 import type { ProviderName } from "../../core/protocol/settings/role.ts";
-import { formatUsd } from "../../core/protocol/text/amounts.ts";
+import { counted, formatUsd } from "../../core/protocol/text/amounts.ts";
 import { describeUnavailable } from "../../system/sandbox/support.ts";
 import { shortPath } from "../install/report.ts";
 import { someFiles } from "../run/consent.ts";
@@ -18,9 +18,10 @@ const ONE_AT_A_TIME = "An agent takes one task at a time. For a second engineer:
 
 /** The start screen in words, for the terminal and the page alike. */
 export function startRows(plan: StartPlan, choices: StartChoices): { label: string; lines: string[] }[] {
-  const { config, proposed, place } = plan;
+  const { config, proposed, place, planFile } = plan;
   const isolated = place.kind === "branch";
   const rows: [label: string, ...lines: (string | false | undefined)[]][] = [
+    ["Plan", planFile && `${planFile.name} has ${counted(planFile.items, "open item")}, and each becomes a task`],
     ["Workspace", plan.newWorkspace && workspaceText(plan)],
     ["Git", plan.gitStep && `${plan.gitStep === "init" ? "git init, and an" : "An"} empty first commit`],
     ["Team", teamText(plan, choices.team), plan.team.kind === "new" && plan.parallel > 1 && ONE_AT_A_TIME],

@@ -37,7 +37,7 @@ function duty(material: Material, waits: Waits): string {
   if (waits.subtasks(task).length > 0) {
     if (!leads && workOf(state, task).feedback)
       return `${task} came back for the reason above. Fix what is still wrong in this turn, and add subtasks only if it is too much for one. Then try the whole, and end the turn with a \`task-done\` for ${task}.`;
-    return `The subtasks of ${task} have come back. Try the whole against what was asked. Add subtasks for whatever is missing or failed. If nothing is, end the turn with a \`task-done\` for ${task} that says briefly what was delivered and what was not.`;
+    return `The subtasks of ${task} have come back. Try the whole against what was asked. Add subtasks only for a part of that which is missing or failed. If nothing is, end the turn with a \`task-done\` for ${task} that says briefly what was delivered and what was not.`;
   }
   const stage = state.tasks.get(task);
   if (stage?.workflow) {

@@ -116,13 +116,20 @@ export async function readyWorktree(
   await givePythonEnvironment(repo, path, due);
   if (!due) return path;
   await setUpWorktree(repo, path, async () => {
-    const label = `setup for ${options.name.replace(/^_/, "")}`;
+    const label = `setup for ${userOf(options.name)}`;
     const { kind, output, refused } = await runBotCommand(context, label, due, path, signal, {}, { as: "setup" });
     if (kind !== "passed") throw new SetupFailed(due, path, output, refused);
   });
   await givePythonEnvironment(repo, path);
   return path;
 }
+
+/** Who a worktree is for, in the user's words. */
+const userOf = (name: string): string =>
+  name
+    .replace(/^_review-/, "")
+    .replace(/^_(checks|copy)\b.*/, "the checks")
+    .replace(/^_inputs$/, "a task's inputs");
 
 /** With pip, skip `setup` if the user's environment has all the dependencies: reusing it needs no network or time. */
 async function detectSetupCommand(repo: Repo, path: string): Promise<string | undefined> {

@@ -102,10 +102,11 @@ test("a script without --yes is shown the screen, and nothing is made", async ()
   expect([exitCode, await p.git("status", "--short")]).toEqual([3, "?? draft.txt"]);
 });
 
-test("the screen says that an uncommitted plan is read though it is left behind", async () => {
+test("the screen says how a plan is read, and that an uncommitted one is read though it is left behind", async () => {
   const p = await project({ init: false, git: true, files: NODE });
-  p.write("plan.md", "- [ ] One\n");
+  p.write("plan.md", "- [ ] One\n- [x] Two\n- [ ] Three\n");
   const { all } = await p.rounds("run", "--file", "plan.md");
+  expect(all).toMatch(/Plan +plan\.md has 2 open items/);
   expect(all).toMatch(/Left behind: plan\.md.*\n.*The goal is read from plan\.md either way/);
 });
 
