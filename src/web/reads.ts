@@ -9,6 +9,7 @@ import { roundBoard } from "../api/dashboard/round-board.ts";
 import { RunHistory } from "../api/dashboard/run-history.ts";
 import { spendingOf } from "../api/dashboard/spending.ts";
 import { startScreen } from "../api/dashboard/start-run.ts";
+import { teamFaults } from "../api/dashboard/team-faults.ts";
 import { mailMessages, roomMessages } from "../api/messages/mail.ts";
 import { teamStatus } from "../api/queries/status.ts";
 import { diffOfTask, listTasks, taskDetail, taskHistory, withTask } from "../api/queries/tasks.ts";
@@ -88,6 +89,7 @@ export function readsOf(workspace: Workspace) {
     /** `version` comes back as it was given, so that the page can tell an earlier read's answer from this one's. */
     change: async ({ id = "", version }: Query) => ({ ...(await changeOf(workspace, id)), version }),
     startScreen: (fields: Query) => startScreen(workspace, readStartInput(fields)),
+    teamFaults: (fields: Query) => teamFaults(workspace, readStartInput(fields).team),
 
     board({ all, notes }: Query) {
       const state = current();

@@ -82,8 +82,10 @@ export async function startRun(
 
 class Unanswered extends Error {}
 
-const planFor = (workspace: Workspace, { goal = ANY_GOAL, to, request }: StartInput): Promise<StartPlan | undefined> =>
-  planStart(workspace, request, { text: goal, to });
+export const planFor = (
+  workspace: Workspace,
+  { goal = ANY_GOAL, to, request }: StartInput,
+): Promise<StartPlan | undefined> => planStart(workspace, request, { text: goal, to });
 
 /** A fingerprint of the terms that the user accepts, apart from what they typed. */
 const termsOf = ({ gitStep, team, proposed, config, powers, sandbox }: StartPlan): string =>

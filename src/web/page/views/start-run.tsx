@@ -19,7 +19,8 @@ export function StartRun({ resume }: { resume?: string }) {
   const [asked, setAsked] = useState(takeQuestion);
   const [started, setStarted] = useState<Result<"start">>();
   const [choices, setChoices] = useState(JSON.stringify({ to: leads[0] }));
-  const { data: screen, fault } = useRead("startScreen", JSON.parse(choices), ["settings", "clock"], "start");
+  const chosen: Values = JSON.parse(choices);
+  const { data: screen, fault } = useRead("startScreen", chosen, ["settings", "clock"], "start");
   // If a run goes live meanwhile, keep the limits in the form, so that the server refuses them and none is dropped.
   const [hasTerms, setHasTerms] = useState(!run?.pid);
 
@@ -76,7 +77,7 @@ export function StartRun({ resume }: { resume?: string }) {
               </Field>
             </div>
           )}
-          {hasTerms && <StartScreen screen={screen} fault={run?.pid ? undefined : fault} />}
+          {hasTerms && <StartScreen screen={screen} fault={run?.pid ? undefined : fault} team={chosen.team} />}
           <BotBusy class="muted small under-way" />
           <div class="row end">
             <span class="grow muted small at-rest">

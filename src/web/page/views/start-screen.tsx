@@ -2,9 +2,17 @@ import { useRef } from "preact/hooks";
 import { Fault, Output } from "../parts/blocks.tsx";
 import { FactList } from "../parts/facts.tsx";
 import type { Read } from "../server.ts";
+import { TeamFaults } from "./team-faults.tsx";
+
+interface Props {
+  screen?: Read<"startScreen">;
+  fault?: string;
+  /** The form's choice of team. */
+  team?: string;
+}
 
 /** What a run would start with, and the choices that are left. */
-export function StartScreen({ screen: latest, fault }: { screen?: Read<"startScreen">; fault?: string }) {
+export function StartScreen({ screen: latest, fault, team }: Props) {
   // The server gives no screen while the run starts. Keep the last one, so that its checkboxes stay in the form.
   const kept = useRef(latest);
   kept.current = latest ?? kept.current;
@@ -30,6 +38,7 @@ export function StartScreen({ screen: latest, fault }: { screen?: Read<"startScr
         {screen.hasChanges && <Tick name="changes" value="take" label="Take my uncommitted changes along" />}
         {screen.canIsolate && <Tick name="place" value="in-place" label="Work in the project's folder" />}
       </div>
+      <TeamFaults team={team} />
       <Fault text={fault} />
     </section>
   );
