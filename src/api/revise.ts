@@ -18,6 +18,7 @@ import { paragraphs } from "./plans/plan.ts";
 import { repoOf } from "./repo.ts";
 import { type GoalTasks, goalTasks } from "./report/goal-tasks.ts";
 import { isInHead, type Whereabouts, whereabouts } from "./report/whereabouts.ts";
+import { goalParallel } from "./run/goal-parallel.ts";
 
 /** A remark on one place in the change. `code` is the text there as the writer saw it, since lines move. */
 export interface LineComment {
@@ -39,6 +40,8 @@ export interface Revised {
   id: string;
   /** Its work is in the project's folder, and the revision belongs there too. */
   inPlace: boolean;
+  /** The turns at a time that the user chose for the goal, if they did. */
+  parallel?: number;
   /** Such as that a secret in the words was redacted. */
   notes: string[];
 }
@@ -61,7 +64,7 @@ export async function revise(workspace: Workspace, ref: string, request: Revisio
   const merge = [...pushed, ...asked];
   const { notes } = await act(workspace, user, { ...fields, merge: merge.length > 0 ? merge : undefined });
   resumeConversation(workspace, found.state, id);
-  return { id, inPlace: where.kind === "in-place", notes };
+  return { id, inPlace: where.kind === "in-place", parallel: goalParallel(workspace, id), notes };
 }
 
 async function commitToMerge(repo: Repo | undefined, where: Whereabouts, branch: string): Promise<string> {

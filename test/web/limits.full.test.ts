@@ -111,3 +111,30 @@ test("a goal whose question is closed unanswered waits on the board, and no turn
   expect(await p.tasks()).toMatchObject([{ id: "T-001", status: "pending" }]);
   expect(p.events("turn-started")).toHaveLength(1);
 });
+
+test("a revision keeps its goal's turns at a time, whatever ran in between", async () => {
+  // Once revised, alice hands out two subtasks that never end.
+  const alice = script(
+    `if [ -f work.txt ]; then
+      for who in bob carol; do
+        rounds send --type task-create --subject "Part of $who" --set assignee=$who --set parent="$ROUNDS_TASK"
+      done
+    else echo one > work.txt; ${REPORT}; fi`,
+  );
+  const p = await project({ git: true, inPlace: false, agents: { alice } });
+  const { page, region, press, sees } = await openPage(p, "overview?dialog=run");
+  await page.getByRole("textbox", { name: "Goal" }).fill("Work");
+  await page.getByLabel("Turns at a time").fill("2");
+  await press("Start");
+  await press("Watch it");
+  await until(async () => p.events("turn-ended").length > 0 && !(await p.json("status")).run);
+  await p.ok("run", "Other work", "--parallel", "1");
+  for (const name of ["bob", "carol"]) p.agent(name, script("sleep 600"));
+
+  await page.goto(page.url().replace(/#.*/, "#/overview?task=T-001"));
+  await page.getByLabel("What to change").fill("Get help");
+  await press("Revise");
+  await sees("The team is revising T-001, 2 turns at a time.");
+  await press("Close");
+  for (const title of ["Part of bob", "Part of carol"]) await sees(title, region("At work"));
+});

@@ -22,6 +22,7 @@ import { exemptLocalState } from "../install/lint-exemptions.ts";
 import { type Need, needsOf } from "../queries/needs.ts";
 import { looseRoleNotes } from "../team/loose-roles.ts";
 import { changesPolicy, confirmPowers, outsidePolicy } from "./consent.ts";
+import { trackGoalParallel } from "./goal-parallel.ts";
 import { keepAwake } from "./keep-awake.ts";
 import { allLanded, goalsToLand, landGoals } from "./land-verified.ts";
 import { keepLastRun, type LastRun, readLastRun, reasonOf } from "./last-run.ts";
@@ -89,6 +90,7 @@ export async function run(workspace: Workspace, request: RunRequest, observer: R
     for (const listener of [tracker, awake, notifier]) listener?.hear(event);
     updateTally(tally, event);
     if (event.kind === "committed") trackUnlanded(plan, event);
+    if (request.parallel) trackGoalParallel(workspace, request.parallel, event);
     if (event.kind === "committed" && !request.parallel)
       plan.parallel = Math.max(plan.parallel, parallelStarted(event.commit));
     if (event.kind === "terms") keepLastRun(workspace, terms());

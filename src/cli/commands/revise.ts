@@ -25,10 +25,11 @@ export function register(program: Command): void {
       const workspace = findWorkspace();
       const live = readLive(workspace);
       if (live) refuseOwnTerms(live, flags);
-      const { id, inPlace, notes } = await revise(workspace, goal, { words: textOrInput(words.join(" ")), merge });
+      const request = { words: textOrInput(words.join(" ")), merge };
+      const { id, inPlace, parallel, notes } = await revise(workspace, goal, request);
       warn(notes);
       const place = inPlace && !live && !flags.pr;
-      if (run) await runCommand([id], { ...flags, inPlace: place });
+      if (run) await runCommand([id], { ...flags, inPlace: place, parallel });
       else print(`${id} is open again. Go on with: rounds run ${id}${place ? " --in-place" : ""}`);
     },
   );

@@ -12,6 +12,12 @@ export interface Asked {
   earlier: Answers;
 }
 
+interface Terms {
+  place?: string;
+  budget?: string;
+  parallel?: number;
+}
+
 let handedOver: Asked | undefined;
 
 /** The question that `goOn` has left for the Run dialog, if any. */
@@ -22,12 +28,9 @@ export function takeQuestion(): Asked | undefined {
 }
 
 /** Starts or joins a run for a goal that is on the board. Returns what to tell the user: `going`, if all went well. */
-export async function goOn(goal: string, terms: { place?: string; budget?: string }, going: string): Promise<string> {
-  const fields: Fields = {
-    goal,
-    ...(terms.place && { place: terms.place }),
-    ...(terms.budget && { budget: terms.budget }),
-  };
+export async function goOn(goal: string, terms: Terms, going: string): Promise<string> {
+  const given = Object.entries(terms).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
+  const fields: Fields = { goal, ...Object.fromEntries(given) };
   const started = await act("start", { fields, answers: [] });
   if (started.kind === "ended") return started.said;
   if (started.kind !== "question") return going;

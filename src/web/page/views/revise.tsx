@@ -17,12 +17,13 @@ export function Revise({ id, comments, behind }: { id: string; comments: Comment
   async function revise({ words: typed, merge, budget }: Values): Promise<Said> {
     const words = typed ?? (merge && `Resolve any conflicts with ${merge}, and make the checks pass.`);
     if (!words && written.length === 0) throw new Error("Say what to change, or comment on a line below.");
-    const { inPlace, notes } = await act("revise", { goal: id, words, merge, comments: written.map(asSent) });
+    const { inPlace, parallel, notes } = await act("revise", { goal: id, words, merge, comments: written.map(asSent) });
     comments.remove(...comments.list);
+    const terms = run?.pid ? {} : { place: inPlace ? "in-place" : undefined, parallel };
+    const pace = terms.parallel ? `, ${counted(terms.parallel, "turn")} at a time` : "";
     // The revision is on record whatever becomes of the run, so the form must not offer to send it again.
-    goOn(id, { place: inPlace && !run?.pid ? "in-place" : undefined, budget }, `The team is revising ${id}.`).then(
-      toast,
-      (error: Error) => toast(`${id} is open again, but no run has started. ${error.message}`, true),
+    goOn(id, { ...terms, budget }, `The team is revising ${id}${pace}.`).then(toast, (error: Error) =>
+      toast(`${id} is open again, but no run has started. ${error.message}`, true),
     );
     return [`${id} is open again.`, ...notes].join(" ");
   }
