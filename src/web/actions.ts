@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { theUser } from "../api/caller.ts";
 import { commitShown, dropShown, landShown, wantPullRequestOf } from "../api/dashboard/landing.ts";
-import { startRun } from "../api/dashboard/start-run.ts";
+import { type Started, startRun } from "../api/dashboard/start-run.ts";
 import { fold } from "../api/fold.ts";
 import { type Acted, createdIn } from "../api/messages/act.ts";
 import { markRead } from "../api/messages/mail.ts";
@@ -15,6 +15,7 @@ import { USER } from "../core/protocol/message/message.ts";
 import { oneLine } from "../core/protocol/text/plain-text.ts";
 import type { Workspace } from "../store/workspace.ts";
 import { withUploads } from "./attachments.ts";
+import { endText } from "./failure-text.ts";
 import { parsed } from "./parsed.ts";
 import { readStartInput } from "./start-fields.ts";
 
@@ -75,7 +76,10 @@ export function actionsOn(workspace: Workspace) {
     ),
     start: validated(
       { fields: z.optional(fields), shown: text, answers: z.array(z.tuple([z.string(), z.boolean()])) },
-      (given) => startRun(workspace, readStartInput(given.fields ?? {}), { ...given, answers: new Map(given.answers) }),
+      (given) =>
+        startRun(workspace, readStartInput(given.fields ?? {}), { ...given, answers: new Map(given.answers) }).then(
+          withPageSummary,
+        ),
     ),
   };
 }
@@ -85,6 +89,17 @@ function receipt({ events, notes }: Acted): { said: string[]; created: string[] 
   const replies = events.flatMap((event) => (event.kind === "notice" && event.to === USER ? [event.text] : []));
   const said = events.length > 0 ? replies : ["Posted. The run has yet to take it up."];
   return { said: [...said, ...notes], created: createdIn(events) };
+}
+
+/** The run's own summary ends in commands to type, so a run that ended at once gets one for the page. */
+function withPageSummary(started: Started): Started {
+  if (started.kind !== "ended" || !started.end) return started;
+  const { log, end } = started;
+  const summary =
+    end.kind === "finished"
+      ? "Nothing is left to do. For new work, press Run and type a goal."
+      : `The run ${endText(end)}`;
+  return { ...started, said: [log, summary].filter(Boolean).join("\n") };
 }
 
 function validated<Shape extends z.core.$ZodShape, Result>(shape: Shape, act: (given: Given<Shape>) => Result) {

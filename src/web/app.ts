@@ -7,6 +7,7 @@ import { actionsOn } from "./actions.ts";
 import { attachment, MAX_UPLOAD_MB } from "./attachments.ts";
 import { streamChanges } from "./changes.ts";
 import { DOCUMENT, INERT_POLICY, PAGE_POLICY } from "./document.ts";
+import { failureText } from "./failure-text.ts";
 import { readsOf } from "./reads.ts";
 
 const HEADERS = {
@@ -26,7 +27,7 @@ export function appFor(workspace: Workspace, access: Access): Hono {
   });
   app.use(access.check);
   app.onError((error, c) => {
-    if (error instanceof Failure) return c.text(error.message, 422);
+    if (error instanceof Failure) return c.text(failureText(error.message, error.advice), 422);
     return c.text(`That failed, and nothing that was recorded is lost: ${error.message}`, 500);
   });
 

@@ -13,7 +13,6 @@ import { teamFaults } from "../api/dashboard/team-faults.ts";
 import { mailMessages, roomMessages } from "../api/messages/mail.ts";
 import { teamStatus } from "../api/queries/status.ts";
 import { diffOfTask, listTasks, taskDetail, taskHistory, withTask } from "../api/queries/tasks.ts";
-import { describeEnd } from "../api/run/last-run.ts";
 import { readLive } from "../api/run/live.ts";
 import { limitsOf, parallelOf } from "../api/run/plan.ts";
 import { unreadMail } from "../core/board/mail.ts";
@@ -27,6 +26,7 @@ import { cite } from "../core/protocol/text/plain-text.ts";
 import { loadState } from "../store/journal/history.ts";
 import { readView } from "../store/view.ts";
 import type { Workspace } from "../store/workspace.ts";
+import { endText } from "./failure-text.ts";
 import { describeTurn, logLines, recentLines, transcriptSteps } from "./log-lines.ts";
 import { readStartInput } from "./start-fields.ts";
 
@@ -55,7 +55,7 @@ export function readsOf(workspace: Workspace) {
       const status = teamStatus(view);
       return {
         ...status,
-        ending: status.lastRun?.end && describeEnd(status.lastRun.end),
+        ending: status.lastRun?.end && endText(status.lastRun.end),
         project: basename(workspace.project),
         root: workspace.root,
         unread: unreadInRooms(preview.state).length,

@@ -25,6 +25,7 @@ test("a landing that conflicts is resolved by an agent, from the page", async ()
   await press("Land on main");
   await sees("conflicts with main in work.txt", region("Deliver"));
   await sees("tick “Merge main into it first”", region("Deliver"));
+  expect(await region("Deliver").innerText()).not.toMatch(/rounds (land|revise)/);
   await page.getByLabel("Merge main into it first").check();
   await press("Revise");
   await until(async () => p.events("turn-ended").length === 2 && !(await p.json("status")).run);

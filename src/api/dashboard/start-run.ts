@@ -57,7 +57,9 @@ export async function startRun(
   { shown, answers }: { shown?: string; answers: Map<string, boolean> },
 ): Promise<Started> {
   const goal: Goal | undefined = input.goal ? { text: input.goal, to: input.to } : undefined;
-  const plan = goal || shown ? await planFor(workspace, input) : undefined;
+  let plan = goal && (await planFor(workspace, input));
+  // A goal that is on the board has no plan of its own, but what the user accepted on the screen still holds.
+  if (shown) plan ??= await planFor(workspace, { ...input, goal: undefined });
   if (plan && (shown ? shown !== termsOf(plan) : hasChoices(plan, input.request)))
     throw new Failure("Nothing was started. The project has changed since this was shown. Look at it again.");
   if (plan && shown) await applyStart(plan, input.team ?? "default");
@@ -72,8 +74,7 @@ export async function startRun(
     });
     return { ...detached, task, notes };
   } catch (error) {
-    if (error instanceof Failure && task)
-      throw new Failure(`${error.message}\nThe goal waits on the board as ${task}, and Start goes on with it.`);
+    if (error instanceof Failure && task) throw withGoalKept(error, task);
     if (!(error instanceof Unanswered)) throw error;
     for (let waited = 0; waited < EXIT_WAIT_MS && liveRun(workspace); waited += 20) await sleep(20);
     return { kind: "question", question: error.message, task, notes };
@@ -81,6 +82,11 @@ export async function startRun(
 }
 
 class Unanswered extends Error {}
+
+function withGoalKept({ message, exitCode, advice }: Failure, task: string): Failure {
+  const kept = (text: string): string => `${task} waits on the board, and Start goes on with it.\n${text}`;
+  return new Failure(kept(message), exitCode, advice && { ...advice, fault: kept(advice.fault) });
+}
 
 export const planFor = (
   workspace: Workspace,

@@ -49,13 +49,13 @@ export async function checkMerge(
   const opening = { context, slot: OWN_SLOT, signal: new AbortController().signal };
   const refuse = (fault: string, ...details: string[]): never => {
     const name = goalName(goal);
+    const found = [`Nothing was merged: ${fault}.`, ...details].join("\n");
     const lines = [
-      `Nothing was merged: ${fault}.`,
-      ...details,
+      found,
       ...askAnAgent(plan, "Make the checks pass"),
       `Or merge it as it is: rounds land ${name} --skip-checks`,
     ];
-    throw new Failure(lines.join("\n"), EXIT.waiting);
+    throw new Failure(lines.join("\n"), EXIT.waiting, { fault: found, wayOut: { kind: "fix-merge", goal, target } });
   };
   for (const check of checks) {
     say(`${target} has moved since this work began. Running check:${check.name} on the merge.`);

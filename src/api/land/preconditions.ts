@@ -30,9 +30,11 @@ export function severalGoals(goals: string[]): Failure {
 export function refuseDuringTurn(state: State): void {
   const editing = headlessTurns(state).find(({ kind, place }) => kind === "execute" && place === "in-place");
   if (!editing) return;
-  throw new Failure(
-    `${editing.agent} is working on ${editing.task} in the project's folder, and landing would get in its way. Land when that turn has ended, or after: rounds stop`,
-  );
+  const fault = `${editing.agent} is working on ${editing.task} in the project's folder, and landing would get in its way.`;
+  throw new Failure(`${fault} Land when that turn has ended, or after: rounds stop`, EXIT.error, {
+    fault,
+    wayOut: { kind: "wait-or-stop" },
+  });
 }
 
 export async function needRepo(workspace: Workspace): Promise<Repo> {

@@ -1,5 +1,6 @@
 import { join, relative } from "node:path";
-import { Failure } from "../../core/protocol/failure.ts";
+import type { WayOut } from "../../core/protocol/advice.ts";
+import { EXIT, Failure } from "../../core/protocol/failure.ts";
 import { firstFew } from "../../core/protocol/text/first-few.ts";
 import { shellWords } from "../../core/protocol/text/shell-words.ts";
 import { goalName, SHARED_GOAL } from "../../core/schedule/place.ts";
@@ -28,23 +29,32 @@ export function refusal(
         "--",
         ...paths,
       ]);
-      return new Failure(
-        `Nothing was merged: it would overwrite your uncommitted changes to ${named}. Commit them, or set them aside meanwhile:\n  ${stash}\n  ${again}\n  git stash pop`,
+      return refuse(
+        `it would overwrite your uncommitted changes to ${named}`,
+        { kind: "stash", stash },
+        `Commit them, or set them aside meanwhile:\n  ${stash}\n  ${again}\n  git stash pop`,
       );
     }
     case "in-the-way":
-      return new Failure(
-        `Nothing was merged: it would overwrite files of yours that are in no commit: ${named}. Move or rename them, then: ${again}`,
+      return refuse(
+        `it would overwrite files of yours that are in no commit: ${named}`,
+        { kind: "move-files" },
+        `Move or rename them, then: ${again}`,
       );
     case "conflict":
-      return new Failure(
-        [
-          `Nothing was merged: ${goal} conflicts with ${target} in ${named}. Resolve it yourself with: git merge ${goal}`,
-          ...askAnAgent({ goal, target }, "Resolve the conflicts"),
-          `Or leave the work on a branch with: ${again} --branch NAME`,
-        ].join("\n"),
+      return refuse(
+        `${goal} conflicts with ${target} in ${named}`,
+        { kind: "resolve-conflict", goal, target },
+        `Resolve it yourself with: git merge ${goal}`,
+        ...askAnAgent({ goal, target }, "Resolve the conflicts"),
+        `Or leave the work on a branch with: ${again} --branch NAME`,
       );
   }
+}
+
+function refuse(why: string, wayOut: WayOut, ...commands: string[]): Failure {
+  const fault = `Nothing was merged: ${why}.`;
+  return new Failure(`${fault} ${commands.join("\n")}`, EXIT.error, { fault, wayOut });
 }
 
 /** The line that offers a revision on top of the user's branch. Tasks without a goal cannot be revised together. */

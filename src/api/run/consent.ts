@@ -26,17 +26,21 @@ export async function confirmPowers(context: Context, { yes }: RunRequest, { con
   if (!untrusted) return;
   const list = [FROM_ELSEWHERE, ...untrusted.powers].join("\n  ");
   if (!yes && !(await confirm?.(`${list}\nGo on?`)))
-    throw new Failure(`${list}\nTo confirm them, run again with --yes.`, EXIT.waiting);
+    throw new Failure(`${list}\nTo confirm them, run again with --yes.`, EXIT.waiting, {
+      fault: list,
+      wayOut: { kind: "trust" },
+    });
   untrusted.confirm();
 }
 
 /** For a session on the user's terminal, which has no way to show a cloned workspace's commands first. */
 export async function refuseUnconfirmed(workspace: Workspace, settings: Settings): Promise<void> {
   if (!(await untrustedPowers(workspace, settings, await repoOf(workspace)))) return;
-  throw new Failure(
-    "This workspace came from elsewhere, and its commands are not confirmed. See and confirm them with: rounds run",
-    EXIT.waiting,
-  );
+  const fault = "This workspace came from elsewhere, and its commands are not confirmed.";
+  throw new Failure(`${fault} See and confirm them with: rounds run`, EXIT.waiting, {
+    fault,
+    wayOut: { kind: "trust" },
+  });
 }
 
 /** Of these uncommitted files, those that `rounds init` did not write. */

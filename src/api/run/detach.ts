@@ -1,18 +1,20 @@
 import { spawn } from "node:child_process";
 import { closeSync, fstatSync, mkdirSync, openSync, readFileSync } from "node:fs";
+import type { Advice } from "../../core/protocol/advice.ts";
 import { EXIT, Failure } from "../../core/protocol/failure.ts";
 import { roundsCommand } from "../../installation.ts";
 import { liveRun } from "../../store/lock/lock.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { agentEnvironment } from "../../system/secrets/environment.ts";
+import type { RunEnd } from "./last-run.ts";
 import type { RunObserver, RunRequest } from "./run.ts";
 import { startOrJoin } from "./start-or-join.ts";
 
 /** `said` is what the run has printed so far. */
 export type Detached =
   | { kind: "started"; pid: number; said: string }
-  /** It ended before any work began, as when there is nothing to do. */
-  | { kind: "ended"; exitCode: number; said: string }
+  /** It ended before any work began, as when there is nothing to do. `log` is `said` without the summary. */
+  | { kind: "ended"; exitCode: number; said: string; log: string; end?: RunEnd }
   /** A run was live already. It has been handed the request's task. */
   | { kind: "busy"; pid: number };
 
@@ -21,7 +23,9 @@ export type DetachedMessage =
   | { kind: "question"; text: string }
   | { kind: "going" }
   | { kind: "busy"; pid: number }
-  | { kind: "failed"; text: string; exitCode: number };
+  /** `summaryAt` is the offset in the log file at which the run's summary begins. */
+  | { kind: "ended"; end: RunEnd; summaryAt: number }
+  | { kind: "failed"; text: string; exitCode: number; advice?: Advice };
 
 const detachedLog = (workspace: Workspace): string => workspace.local("detached.log");
 
@@ -44,7 +48,8 @@ function start(workspace: Workspace, request: RunRequest, confirm?: RunObserver[
   mkdirSync(workspace.local(), { recursive: true });
   const log = openSync(detachedLog(workspace), "a", 0o600);
   const earlier = fstatSync(log).size;
-  const said = (): string => readFileSync(detachedLog(workspace)).subarray(earlier).toString().trimEnd();
+  const said = (upTo?: number): string =>
+    readFileSync(detachedLog(workspace)).subarray(earlier, upTo).toString().trimEnd();
   const [node, script] = roundsCommand;
   const handover = JSON.stringify({ request, canAsk: !!confirm });
   const child = spawn(node, [script, "run", "--workspace", workspace.root, "--background", handover], {
@@ -71,9 +76,12 @@ function start(workspace: Workspace, request: RunRequest, confirm?: RunObserver[
     child.on("close", (code) => {
       if (last?.kind === "going") return;
       if (last?.kind === "busy") resolve(last);
-      else if (last?.kind === "failed") reject(new Failure(last.text, last.exitCode));
+      else if (last?.kind === "failed") reject(new Failure(last.text, last.exitCode, last.advice));
       else if (code === null || code === EXIT.error) reject(new Failure(`The run did not start.\n${said()}`));
-      else resolve({ kind: "ended", exitCode: code, said: said() });
+      else {
+        const { end, summaryAt } = last?.kind === "ended" ? last : {};
+        resolve({ kind: "ended", exitCode: code, said: said(), log: said(summaryAt), end });
+      }
     });
   });
 }

@@ -14,8 +14,10 @@ export function refuseOwnTerms(live: Live, request: RunRequest): void {
   };
   const [option] = Object.entries(differs).find(([, given]) => given) ?? [];
   if (!option) return;
+  const running = `A run is live (process ${live.pid}) with its own limits and place of work`;
   throw new Failure(
-    `A run is live (process ${live.pid}) with its own limits and place of work, so ${option} would not hold. Leave it out to join that run, or end the run first with: rounds stop`,
+    `${running}, so ${option} would not hold. Leave it out to join that run, or end the run first with: rounds stop`,
     EXIT.usage,
+    { fault: `${running}, so yours would not hold.`, wayOut: { kind: "join-or-stop" } },
   );
 }

@@ -1,8 +1,16 @@
+import type { Advice } from "../../core/protocol/advice.ts";
+import { Failure } from "../../core/protocol/failure.ts";
 import type { Spend } from "../../core/protocol/outcome.ts";
 import type { Limits } from "../../core/schedule/situation.ts";
 import type { Ending } from "../../engine/engine.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { ifPossible, readJson, writeJson } from "../../system/files/files.ts";
+
+export interface RunEnd {
+  kind: Ending["kind"];
+  reason?: string;
+  advice?: Advice;
+}
 
 /** The terms of the latest run on this machine, and how it ended. */
 export interface LastRun {
@@ -12,7 +20,7 @@ export interface LastRun {
   limits?: Limits;
   subscription?: boolean;
   /** Unset while it is live, and if it was killed. */
-  end?: { at: number; kind: Ending["kind"]; reason?: string; exitCode: number; spend: Spend };
+  end?: RunEnd & { at: number; exitCode: number; spend: Spend };
 }
 
 const lastRunPath = (workspace: Workspace): string => workspace.local("last-run.json");
@@ -24,13 +32,16 @@ export function keepLastRun(workspace: Workspace, run: Omit<LastRun, "pid">): vo
   ifPossible(() => writeJson(lastRunPath(workspace), { pid: process.pid, ...run }));
 }
 
-export function reasonOf(ending: Ending): string | undefined {
-  if (ending.kind === "failed") return ending.error instanceof Error ? ending.error.message : String(ending.error);
-  return ending.kind === "limit" ? ending.reason : undefined;
+export function endOf(ending: Ending): RunEnd {
+  if (ending.kind !== "failed")
+    return { kind: ending.kind, reason: ending.kind === "limit" ? ending.reason : undefined };
+  const { kind, error } = ending;
+  const reason = error instanceof Error ? error.message : String(error);
+  return { kind, reason, advice: error instanceof Failure ? error.advice : undefined };
 }
 
 /** Worded to follow "the run". */
-export function describeEnd({ kind, reason }: Pick<NonNullable<LastRun["end"]>, "kind" | "reason">): string {
+export function describeEnd({ kind, reason }: RunEnd): string {
   switch (kind) {
     case "finished":
       return "finished.";

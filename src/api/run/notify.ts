@@ -10,7 +10,7 @@ import type { RunEvent } from "../../turns/run-event.ts";
 import { keyOf, type Need } from "../queries/needs.ts";
 import type { ReportHead } from "../report/report.ts";
 import { describeWhere, headline, warningLines } from "../report/wording.ts";
-import { describeEnd, reasonOf } from "./last-run.ts";
+import { describeEnd, endOf } from "./last-run.ts";
 import { reportsOn, type Summary } from "./summary.ts";
 
 const TIMEOUT_MS = 30_000;
@@ -60,7 +60,7 @@ export class Notifier {
   /** Returns when every notification has gone out. */
   ended(ending: Ending, { done, open, spend, subscription, reports }: Summary): Promise<void> {
     const occasion = OCCASIONS[ending.kind];
-    const how = describeEnd({ kind: ending.kind, reason: reasonOf(ending) });
+    const how = describeEnd(endOf(ending));
     const counts = `${counted(done.length, "task")} done, ${open} open, ${formatSpend(spend, subscription)}.`;
     const text = [`The run ${how}`, counts, ...briefly(reports)].join("\n");
     if (occasion && (this.worked || occasion !== "finished")) this.send(occasion, text);

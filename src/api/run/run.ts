@@ -25,7 +25,7 @@ import { changesPolicy, confirmPowers, outsidePolicy } from "./consent.ts";
 import { trackGoalParallel } from "./goal-parallel.ts";
 import { keepAwake } from "./keep-awake.ts";
 import { allLanded, goalsToLand, landGoals } from "./land-verified.ts";
-import { keepLastRun, type LastRun, readLastRun, reasonOf } from "./last-run.ts";
+import { endOf, keepLastRun, type LastRun, readLastRun } from "./last-run.ts";
 import { leaveWaiting } from "./left-waiting.ts";
 import { type Live, trackLive } from "./live.ts";
 import { Notifier } from "./notify.ts";
@@ -164,7 +164,7 @@ export async function run(workspace: Workspace, request: RunRequest, observer: R
     const summary = await summarize(context, { ...tally, ...live, ...terms(), start, scope: plan.scope, isolate });
     ran = { kind: "ran", ending, summary, exitCode: exitCodeOf(ending, summary) };
     if (delivery.fellShort) ran.exitCode ||= EXIT.waiting;
-    const end = { at: Date.now(), kind: ending.kind, reason: reasonOf(ending), exitCode: ran.exitCode };
+    const end = { at: Date.now(), ...endOf(ending), exitCode: ran.exitCode };
     if (tally.run || ending.kind === "failed" || ending.kind === "limit")
       keepLastRun(workspace, { ...terms(), end: { ...end, spend: summary.spend } });
   } finally {

@@ -16,8 +16,12 @@ export interface StartChoices {
 
 const ONE_AT_A_TIME = "An agent takes one task at a time. For a second engineer: rounds agent clone engineer NAME";
 
-/** The start screen in words, for the terminal and the page alike. */
-export function startRows(plan: StartPlan, choices: StartChoices): { label: string; lines: string[] }[] {
+/** The start screen in words, for the terminal and the page alike. `takeFlag` is the flag that takes changes along. */
+export function startRows(
+  plan: StartPlan,
+  choices: StartChoices,
+  takeFlag?: string,
+): { label: string; lines: string[] }[] {
   const { config, proposed, place, planFile } = plan;
   const isolated = place.kind === "branch";
   const rows: [label: string, ...lines: (string | false | undefined)[]][] = [
@@ -28,7 +32,7 @@ export function startRows(plan: StartPlan, choices: StartChoices): { label: stri
     ["Work", placeText(plan)],
     [
       "Uncommitted",
-      plan.changes.length > 0 && changesText(plan, choices.changes),
+      plan.changes.length > 0 && changesText(plan, choices.changes, takeFlag),
       plan.goalFile && `The goal is read from ${plan.goalFile} either way`,
     ],
     ["Setup", (isolated || !!proposed.setup) && config.setup],
@@ -72,10 +76,10 @@ function placeText({ place, team }: StartPlan): string {
   return `In the project's folder${unless}${place.inGit ? "" : ". Without git there is no diff and no undo"}`;
 }
 
-const changesText = ({ changes }: StartPlan, choice: StartChoices["changes"]): string =>
+const changesText = ({ changes }: StartPlan, choice: StartChoices["changes"], takeFlag?: string): string =>
   choice === "take"
     ? `Taken along: ${someFiles(changes)}`
-    : `Left behind: ${someFiles(changes)} (--take-changes takes them along)`;
+    : `Left behind: ${someFiles(changes)}${takeFlag ? ` (${takeFlag} takes them along)` : ""}`;
 
 function checkLines({ config, sandbox }: StartPlan): string[] {
   const lines = Object.entries(config.checks).map(([name, line]) => `${name}: ${line}`);

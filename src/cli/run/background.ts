@@ -1,5 +1,7 @@
 import { once } from "node:events";
+import { fstatSync } from "node:fs";
 import type { DetachedMessage } from "../../api/run/detach.ts";
+import { endOf } from "../../api/run/last-run.ts";
 import { type RunRequest, run } from "../../api/run/run.ts";
 import { memberOf } from "../../core/board/team.ts";
 import { Failure } from "../../core/protocol/failure.ts";
@@ -44,11 +46,14 @@ export async function runInBackground(
       starter.leave({ kind: "busy", pid: ran.run.pid });
       return 0;
     }
+    if (ran.ending.kind !== "failed")
+      starter.leave({ kind: "ended", end: endOf(ran.ending), summaryAt: fstatSync(process.stdout.fd).size });
     print(showSummary(ran.ending, ran.summary));
     if (ran.ending.kind === "failed") throw ran.ending.error;
     return ran.exitCode;
   } catch (error) {
-    if (error instanceof Failure) starter.leave({ kind: "failed", text: error.message, exitCode: error.exitCode });
+    if (error instanceof Failure)
+      starter.leave({ kind: "failed", text: error.message, exitCode: error.exitCode, advice: error.advice });
     throw error;
   }
 }

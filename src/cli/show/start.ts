@@ -8,7 +8,7 @@ import { table } from "./table.ts";
 
 /** The start screen. */
 export function showStart(plan: StartPlan, choices: StartChoices): Lines {
-  const cells = startRows(plan, choices).flatMap(({ label, lines }) =>
+  const cells = startRows(plan, choices, "--take-changes").flatMap(({ label, lines }) =>
     lines.map((line, n) => [n === 0 ? label : "", line]),
   );
   return [

@@ -1,3 +1,5 @@
+import type { StartOption } from "../../core/protocol/advice.ts";
+import { EXIT, Failure } from "../../core/protocol/failure.ts";
 import { grantRule, type SandboxGrant } from "../../core/protocol/settings/sandbox.ts";
 import { firstFew } from "../../core/protocol/text/first-few.ts";
 import { shellWords } from "../../core/protocol/text/shell-words.ts";
@@ -30,6 +32,10 @@ export interface Obstacle {
 }
 
 const LINES_SHOWN = 12;
+const OPTION_TEXTS: Record<StartOption, string> = {
+  "take-changes": "Or run again with --take-changes.",
+  "in-place": "Or work in your own folder with --in-place.",
+};
 
 /** The grant that lets it run outside the sandbox, if no narrower grant is sure to fix it. */
 export function outsideGrant({ name, cause }: Obstacle): SandboxGrant | undefined {
@@ -42,6 +48,28 @@ export const outsideQuestion = (obstacle: Obstacle): string =>
   `${causeText(obstacle)}\nOutside the sandbox it runs the agents' code with all your rights. Run it there, now and in later runs?`;
 
 export function describeObstacle(obstacle: Obstacle): string {
+  const option = optionAround(obstacle);
+  return `${explain(obstacle)}${option ? ` ${OPTION_TEXTS[option]}` : ""}`;
+}
+
+/** Ends a run that the obstacle stops before its first turn. */
+export function startFailure(obstacle: Obstacle): Failure {
+  const stopped = "No agent was started.";
+  return new Failure(`${stopped} ${describeObstacle(obstacle)}\nThen run the same command again.`, EXIT.error, {
+    fault: `${stopped} ${explain(obstacle)}`,
+    wayOut: { kind: "start-again", option: optionAround(obstacle) },
+  });
+}
+
+/** The start's option that avoids the obstacle, with no change to the project. */
+function optionAround({ cause }: Obstacle): StartOption | undefined {
+  if (cause.kind === "setup-fails") return "in-place";
+  if (cause.kind !== "worktree-lacks") return undefined;
+  if (cause.remedy.kind === "take-changes") return "take-changes";
+  return cause.remedy.kind === "unknown" ? "in-place" : undefined;
+}
+
+function explain(obstacle: Obstacle): string {
   const tail = redact(obstacle.output).trimEnd().split("\n").slice(-LINES_SHOWN);
   const quoted = tail.filter(Boolean).map((line) => `  | ${line.slice(0, 300)}`);
   return [causeText(obstacle), ...quoted, remedyText(obstacle)].join("\n");
@@ -70,7 +98,7 @@ function remedyText(obstacle: Obstacle): string {
     case "missing-program":
       return `Install ${cause.program}, or change \`${key}\` in bot/config.yaml. If it is one of the project's packages, \`setup\` has to install it.`;
     case "setup-fails":
-      return 'Set `setup` in bot/config.yaml to what prepares a fresh clone, or to "true" if nothing is needed. Or work in your own folder with --in-place.';
+      return 'Set `setup` in bot/config.yaml to what prepares a fresh clone, or to "true" if nothing is needed.';
     case "worktree-lacks":
       return lackText(cause.remedy);
   }
@@ -95,9 +123,9 @@ function lackText(remedy: Remedy): string {
     case "setup":
       return setting("setup", remedy.line);
     case "take-changes":
-      return `It lacks your uncommitted ${few(remedy.files)}. Commit first, or run again with --take-changes.`;
+      return `It lacks your uncommitted ${few(remedy.files)}. Commit first.`;
     case "unknown":
-      return `${remedy.ignored.length > 0 ? `It lacks ${few(remedy.ignored)}. ` : ""}In bot/config.yaml, \`setup\` builds and \`copy\` copies what a worktree needs. Or work in your own folder with --in-place.`;
+      return `${remedy.ignored.length > 0 ? `It lacks ${few(remedy.ignored)}. ` : ""}In bot/config.yaml, \`setup\` builds and \`copy\` copies what a worktree needs.`;
   }
 }
 

@@ -1,7 +1,6 @@
 import { alert } from "../../core/board/event.ts";
 import { block } from "../../core/board/gates.ts";
 import { memberOf, RECRUITER } from "../../core/board/team.ts";
-import { Failure } from "../../core/protocol/failure.ts";
 import { USER } from "../../core/protocol/message/message.ts";
 import { isModel, isPerson } from "../../core/protocol/settings/abilities.ts";
 import type { SandboxGrant } from "../../core/protocol/settings/sandbox.ts";
@@ -16,7 +15,7 @@ import type { Context } from "../../turns/context.ts";
 import { readyBranches } from "../../turns/folders/goal-branch.ts";
 import { wantsSandbox } from "../../turns/permissions.ts";
 import { AgentProbes } from "./agent-probes.ts";
-import { describeObstacle, type Obstacle, outsideGrant, outsideQuestion } from "./obstacle.ts";
+import { describeObstacle, type Obstacle, outsideGrant, outsideQuestion, startFailure } from "./obstacle.ts";
 import { planTrial } from "./plan-trial.ts";
 import { tryChecks } from "./trial.ts";
 
@@ -182,11 +181,10 @@ export class Preflight {
     const grant = outsideGrant(obstacle);
     if (grant && !this.underWay && (await this.options.askOutside?.(outsideQuestion(obstacle), grant)))
       return context.store.refresh();
-    const text = describeObstacle(obstacle);
     const task = context.state.tasks.get(id);
-    if (!this.underWay || !task) throw new Failure(`No agent was started. ${text}\nThen run the same command again.`);
+    if (!this.underWay || !task) throw startFailure(obstacle);
     context.emit({ kind: "preflight", stage: "held" });
-    context.store.commit(block(context.state, task, { kind: "fault", text }));
+    context.store.commit(block(context.state, task, { kind: "fault", text: describeObstacle(obstacle) }));
   }
 
   /** Only warns about a late obstacle: the user has left, and unverified work is better than none. */

@@ -8,7 +8,6 @@ import { ActionButton, Form, type Values } from "../parts/form.tsx";
 import { Markdown } from "../parts/markdown.tsx";
 import { act } from "../server.ts";
 import { goOn } from "./go-on.ts";
-import { mergeLabel } from "./revise.tsx";
 
 interface Props {
   id: string;
@@ -36,7 +35,7 @@ function DeliveryActions({
   unsent,
   refresh,
 }: Omit<Props, "where"> & { offer: Exclude<LandingOffer, { kind: "refused" }> }) {
-  const { kind, goal, tip, target, commits, warnings, isBehind } = offer;
+  const { kind, goal, tip, target, commits, warnings } = offer;
   const [landing, setLanding] = useState<{ busy?: boolean; fault?: string }>({});
   const [confirming, setConfirming] = useState(false);
   const shown = { goal, tip, target };
@@ -98,9 +97,6 @@ function DeliveryActions({
         )}
       </div>
       <Fault text={landing.fault} />
-      {landing.fault && isBehind && (
-        <p>To have an agent fix a conflict or a failed check, tick “{mergeLabel(target)}” below and press Revise.</p>
-      )}
       {landing.busy && kind === "merge" && (
         <p class="muted">Landing. If {target} has moved, the checks run on the merge first…</p>
       )}

@@ -11,7 +11,7 @@ import { linkHere } from "../route.ts";
 import { act, useRead } from "../server.ts";
 import { useStatus } from "../status.ts";
 import { CancelTask, WaiveGate } from "./task-actions.tsx";
-import { tell } from "./team.tsx";
+import { tell, Wake } from "./team.tsx";
 
 const LABELS: Partial<Record<Need["kind"], string>> = { "own-task": "your task", manual: "turn by hand" };
 
@@ -44,6 +44,7 @@ function Answers({ need, inTask }: { need: Need; inTask?: boolean }) {
   const { kind, ref, actions, commands, rule = "" } = need;
   const { staff } = useStatus();
   const waivable = actions.find((action) => action.kind === "waive")?.gate;
+  const benched = actions.flatMap((action) => (action.kind === "wake" ? [action.agent] : []))[0];
   switch (kind) {
     case "approval":
     case "proposal":
@@ -65,6 +66,7 @@ function Answers({ need, inTask }: { need: Need; inTask?: boolean }) {
               Waive {waivable}
             </WaiveGate>
           )}
+          {benched && <Wake agent={benched} label={`Wake ${benched}`} />}
           {kind === "blocked" && !inTask && <CancelTask id={ref} />}
         </Form>
       );
@@ -77,7 +79,8 @@ function Answers({ need, inTask }: { need: Need; inTask?: boolean }) {
         </div>
       );
     case "stranded":
-      if (inTask) return <Output text={commands.join("\n")} />;
+      // The page cannot add an agent.
+      if (actions.some((action) => action.kind === "add-agent")) return <Output text={commands.join("\n")} />;
       return (
         <Form class="row" action={({ assignee = "" }) => act("updateTask", { ref, fields: { assignee } })}>
           {actions.some((action) => action.kind === "reassign") ? (
@@ -90,12 +93,15 @@ function Answers({ need, inTask }: { need: Need; inTask?: boolean }) {
                 Assign
               </button>
             </>
+          ) : inTask ? (
+            <span class="muted">To change what it depends on, open “Change or cancel it” under Details.</span>
           ) : (
             <a class="button" href={linkHere({ task: ref })}>
               Change the task
             </a>
           )}
-          <CancelTask id={ref} />
+          {benched && <Wake agent={benched} label={`Wake ${benched}`} />}
+          {!inTask && <CancelTask id={ref} />}
         </Form>
       );
     case "denied":

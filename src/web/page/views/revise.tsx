@@ -1,5 +1,6 @@
 import { counted } from "../../../core/protocol/text/amounts.ts";
 import { oneLine } from "../../../core/protocol/text/plain-text.ts";
+import { mergeLabel } from "../../controls.ts";
 import { RunBudget } from "../parts/budget.tsx";
 import { Form, type Said, type Values } from "../parts/form.tsx";
 import { asSent, type Comments, placeOf } from "../parts/line-comments.tsx";
@@ -7,8 +8,6 @@ import { toast } from "../parts/toasts.tsx";
 import { act } from "../server.ts";
 import { useStatus } from "../status.ts";
 import { goOn } from "./go-on.ts";
-
-export const mergeLabel = (branch: string): string => `Merge ${branch} into it first`;
 
 /** Gathers the user's words and comments on lines into one revision. `behind` is their branch, if it has moved on. */
 export function Revise({ id, comments, behind }: { id: string; comments: Comments; behind?: string }) {

@@ -1,4 +1,5 @@
 import { useRef } from "preact/hooks";
+import { OPTION_LABELS, TRUST_LABEL } from "../../controls.ts";
 import { Fault, Output } from "../parts/blocks.tsx";
 import { FactList } from "../parts/facts.tsx";
 import type { Read } from "../server.ts";
@@ -30,13 +31,13 @@ export function StartScreen({ screen: latest, fault, team }: Props) {
         <div class="notable">
           <Output text={screen.powers} />
           {/* Without a name, it is never kept in a draft. */}
-          <Tick key={screen.shown} label="I trust these" required />
+          <Tick key={screen.shown} label={TRUST_LABEL} required />
         </div>
       )}
       <div class="row">
         {screen.canRecruit && <Tick name="team" value="recruiter" label="Have the recruiter propose a team" />}
-        {screen.hasChanges && <Tick name="changes" value="take" label="Take my uncommitted changes along" />}
-        {screen.canIsolate && <Tick name="place" value="in-place" label="Work in the project's folder" />}
+        {screen.hasChanges && <Tick name="changes" value="take" label={OPTION_LABELS["take-changes"]} />}
+        {screen.canIsolate && <Tick name="place" value="in-place" label={OPTION_LABELS["in-place"]} />}
       </div>
       <TeamFaults team={team} />
       <Fault text={fault} />

@@ -49,7 +49,13 @@ export async function tell(agent: string, words = ""): Promise<string> {
 
 export const benchedWarning = (agent: string): string => `${agent} is benched, and reads nothing until you wake it.`;
 
-function Member({ name, state, reason, task, turn, next, spend, lastActivity, ...facts }: AgentStatus) {
+export const Wake = ({ agent, label }: { agent: string; label: string }) => (
+  <ActionButton action={() => act("wake", { agent }).then(() => `${agent} is active again.`)}>{label}</ActionButton>
+);
+
+// `next`, and the reason of a benched agent, are commands for a terminal. The page names its own controls instead.
+function Member({ name, state, reason: given, task, turn, next, spend, lastActivity, ...facts }: AgentStatus) {
+  const reason = state === "benched" ? "takes no turns until you wake it" : given;
   const { spent } = useAmounts();
   const about = Object.values(facts).filter((fact) => typeof fact === "string");
 
@@ -76,7 +82,13 @@ function Member({ name, state, reason, task, turn, next, spend, lastActivity, ..
             </span>
           )}
         </p>
-        {next && <p class="notable">Next: {next}</p>}
+        {next && (
+          <p class="notable">
+            {turn
+              ? "Watch its turn, then tell it what to do or stop the turn."
+              : "Fix the cause, then tell it to go on. Its turns are on the timeline."}
+          </p>
+        )}
         <Form
           class="row"
           draft={`tell ${name}`}
@@ -84,11 +96,7 @@ function Member({ name, state, reason, task, turn, next, spend, lastActivity, ..
         >
           <input class="grow" name="words" required placeholder={`Tell ${name}…`} aria-label={`Tell ${name}`} />
           <button type="submit">Tell</button>
-          {state === "benched" && (
-            <ActionButton action={() => act("wake", { agent: name }).then(() => `${name} is active again.`)}>
-              Wake
-            </ActionButton>
-          )}
+          {state === "benched" && <Wake agent={name} label="Wake" />}
           {turn && (
             <ActionButton action={() => act("stop", { agent: name }).then(() => `${name} has stopped.`)}>
               Stop its turn

@@ -1,0 +1,22 @@
+/** A way out of a failure that the dashboard has a control for. */
+export type WayOut =
+  /** `option` is a choice of the start that avoids the fault. */
+  | { kind: "start-again"; option?: StartOption }
+  /** Confirm what a workspace from elsewhere would run. */
+  | { kind: "trust" }
+  /** Join the live run on its terms, or stop it. */
+  | { kind: "join-or-stop" }
+  | { kind: "wait-or-stop" }
+  | { kind: "move-files" }
+  /** `stash` is the git command that sets the user's changes aside. */
+  | { kind: "stash"; stash: string }
+  /** `goal` is the goal's branch, and `target` is the user's. */
+  | { kind: "resolve-conflict" | "fix-merge"; goal: string; target: string };
+
+export type StartOption = "take-changes" | "in-place";
+
+/** A failure in parts, for a caller that words the way out itself. `fault` names no command or flag of `rounds`. */
+export interface Advice {
+  fault: string;
+  wayOut: WayOut;
+}
