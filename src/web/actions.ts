@@ -94,9 +94,9 @@ function receipt({ events, notes }: Acted): { said: string[]; created: string[] 
 /** The run's own summary ends in commands to type, so a run that ended at once gets one for the page. */
 function withPageSummary(started: Started): Started {
   if (started.kind !== "ended" || !started.end) return started;
-  const { log, end } = started;
+  const { log, end, task } = started;
   const summary =
-    end.kind === "finished"
+    end.kind === "finished" && !task
       ? "Nothing is left to do. For new work, press Run and type a goal."
       : `The run ${endText(end)}`;
   return { ...started, said: [log, summary].filter(Boolean).join("\n") };

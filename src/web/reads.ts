@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { type Card, cardsOf } from "../api/dashboard/cards.ts";
+import { caveatsOf } from "../api/dashboard/caveats.ts";
 import { diffFiles } from "../api/dashboard/diff-files.ts";
 import { waitingWork } from "../api/dashboard/landing.ts";
 import { liveDiff } from "../api/dashboard/live-diff.ts";
@@ -73,12 +74,16 @@ export function readsOf(workspace: Workspace) {
       const { lastRun, finished, titles } = past();
       const state = current();
       const ids = [...finished].filter(([, at]) => at >= (lastRun?.startedAt ?? 0));
-      const hasConcerns = ([id]: [string, number]): number => Number(!!state.tasks.get(id)?.concerns);
+      const hasConcerns = ([id]: [string, number]): number => {
+        const task = state.tasks.get(id);
+        return Number(!!task && caveatsOf(state, task).concerns.length > 0);
+      };
       const ordered = ids.length > 0 ? ids.toSorted((a, b) => hasConcerns(a) - hasConcerns(b)) : [...finished];
       const latest = ordered.slice(-FINISHED_SHOWN).reverse();
       const done = latest.map(([id, at]) => {
         const { assignee, concerns, proof } = state.tasks.get(id) ?? past().archived.get(id)?.task ?? {};
-        return { id, at, title: titles.get(id) ?? "", assignee, concerns, proof, summary: workOf(state, id).summary };
+        const { summary } = workOf(state, id);
+        return { id, at, title: titles.get(id) ?? "", assignee, proof, summary, ...caveatsOf(state, { id, concerns }) };
       });
       return { run: lastRun, doneInRun: ids.length, done, recent: recentLines(workspace, state) };
     },
@@ -119,6 +124,8 @@ export function readsOf(workspace: Workspace) {
         summary: work.summary,
         baseline: work.baseline,
         isGoal: work.root === task.id,
+        /** It was sent back, and has not reported since. */
+        isReworking: !!work.evidence?.report && !work.report,
         inPlace: !!work.changed && !work.branch,
         verdicts,
         history: logLines(workspace, commits, emptyState()),

@@ -139,6 +139,7 @@ test.skipIf(!existsSync("/usr/bin/gh"))(
     expect((await start).postDataJSON().fields).toMatchObject({ goal: "T-001", budget: "1.50" });
     await sees("The pull request is open", region("Deliver"));
     expect(hub.pulls).toHaveLength(1);
+    await sees(/The run (pushes it|finished)/);
   },
   300_000,
 );

@@ -81,6 +81,18 @@ test("a landing over uncommitted changes says to press Land again, and offers no
   expect(await region("Deliver").innerText()).not.toMatch(/rounds land|Revise/);
 });
 
+test("a check that fails on the merge names the box that has an agent fix it", async () => {
+  const p = await onBranches({ config: { checks: { test: "! test -f work.txt -a -f mine.txt" } } });
+  await p.ok("run", "Work");
+  p.write("mine.txt", "");
+  await p.git("add", "mine.txt");
+  await p.git("commit", "-qm", "Mine");
+  const { region, press, sees } = await openPage(p, "overview?task=T-001");
+  await press("Land on main");
+  await sees(/check:test fails on the merge.*tick “Merge main into it first”/s, region("Deliver"));
+  expect(await region("Deliver").innerText()).not.toContain("rounds revise");
+});
+
 test("a benched agent's task offers Wake and Assign, in its sheet too", async () => {
   const p = await onBranches({ agents: { alice, bob: alice } });
   await p.ok("task", "add", "Work", "--assignee", "alice");

@@ -122,7 +122,7 @@ function Done({ done, doneInRun }: Outcome) {
   return (
     <Section title={doneInRun > 0 ? "Got done" : "Done earlier"} aside={<a href={link({ view: "board" })}>Board</a>}>
       <div class="panel list">
-        {done.map(({ id, title, assignee, summary, concerns, proof }) => (
+        {done.map(({ id, title, assignee, summary, concerns, changedNothing, proof }) => (
           <a key={id} class="item done" href={linkHere({ task: id })} data-item>
             <span class="good">
               <Icon name="check" />
@@ -130,7 +130,12 @@ function Done({ done, doneInRun }: Outcome) {
             <span class="grow">
               <b>{plainText(title)}</b> <span class="id">{id}</span> <ProofPill proof={proof} />
               {summary && <span class="line muted">{gist(summary)}</span>}
-              {concerns && <span class="line notable">Concerns: {gist(concerns)}</span>}
+              {changedNothing && <span class="line notable">No file was changed.</span>}
+              {concerns.map((text) => (
+                <span key={text} class="line notable">
+                  Concerns: {gist(text)}
+                </span>
+              ))}
             </span>
             {assignee && <Who name={assignee} />}
           </a>

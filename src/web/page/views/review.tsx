@@ -12,8 +12,15 @@ import { Deliver } from "./deliver.tsx";
 import { CheckRuns } from "./evidence.tsx";
 import { Revise } from "./revise.tsx";
 
-/** A goal's report and whole change, with all that the user can do about it. `reported` names its latest `task-done`. */
-export function Review({ goal: { id, status }, reported }: { goal: Task; reported?: string }) {
+interface Props {
+  goal: Task;
+  /** Names its latest `task-done`. */
+  reported?: string;
+  isReworking: boolean;
+}
+
+/** A goal's report and whole change, with all that the user can do about it. */
+export function Review({ goal: { id, status }, reported, isReworking }: Props) {
   const [refreshes, setRefreshes] = useState(0);
   // Landing from a terminal or opening a pull request leaves nothing in the journal, so this triggers the re-read.
   const waits = String(useStatus().waiting.some(({ goal }) => goal?.id === id));
@@ -37,7 +44,12 @@ export function Review({ goal: { id, status }, reported }: { goal: Task; reporte
     <>
       <Fault text={fault} />
       {!isFinished(status) && (
-        <p class="notable">{id} is not finished. Its checks, reviews and change so far are below.</p>
+        <p class="notable">
+          {id} is not finished.{" "}
+          {isReworking
+            ? "The checks and reviews below are of its earlier work, and not of any change since."
+            : "Its checks, reviews and change so far are below."}
+        </p>
       )}
       <div class="split review">
         <div class="stack">

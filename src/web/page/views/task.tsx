@@ -60,7 +60,9 @@ export function TaskSheet({ id }: { id: string }) {
           </ClickGuard>
           <AtWork on={[data.task.id, ...data.subtasks]} />
           <Choice<string> of={data.isGoal ? GOAL_TABS : TABS} value={tab} pick={setTab} />
-          {tab === "report" && <Review goal={data.task} reported={data.evidence.report} />}
+          {tab === "report" && (
+            <Review goal={data.task} reported={data.evidence.report} isReworking={data.isReworking} />
+          )}
           {tab === "details" && <Details {...data} />}
           {tab === "diff" && <TaskDiff id={id} />}
           {tab === "history" && <Log lines={data.history} />}
