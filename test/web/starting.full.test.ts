@@ -44,3 +44,10 @@ test.each([[{}], [{ alice: {} }]])("the start screen runs no CLI that an unconfi
   await page.getByText(CHECKING).waitFor({ state: "detached" });
   expect(existsSync(join(p.home, "ran"))).toBe(false);
 });
+
+test("the start screen has no box for working in place where the config already says so", async () => {
+  const p = await project({ git: true, config: { isolate: false } });
+  const { page, region, sees } = await openPage(p, "overview?dialog=run");
+  await sees("In the project's folder", region("What it starts with"));
+  expect(await page.getByLabel("Work in the project's folder").count()).toBe(0);
+});

@@ -41,7 +41,8 @@ export async function startScreen(workspace: Workspace, input: StartInput) {
     powers: plan.powers.length > 0 ? [FROM_ELSEWHERE, ...plan.powers].join("\n  ") : undefined,
     canRecruit: plan.team.kind === "new",
     hasChanges: plan.changes.length > 0,
-    canIsolate: plan.place.kind === "branch" || plan.place.inGit,
+    /** False if the work is in place anyway, where an unticked box would suggest a branch. */
+    offersInPlace: plan.place.kind === "branch" || input.request.isolate === false,
     shown: termsOf(plan),
   };
 }

@@ -37,7 +37,7 @@ export function StartScreen({ screen: latest, fault, team }: Props) {
       <div class="row">
         {screen.canRecruit && <Tick name="team" value="recruiter" label="Have the recruiter propose a team" />}
         {screen.hasChanges && <Tick name="changes" value="take" label={OPTION_LABELS["take-changes"]} />}
-        {screen.canIsolate && <Tick name="place" value="in-place" label={OPTION_LABELS["in-place"]} />}
+        {screen.offersInPlace && <Tick name="place" value="in-place" label={OPTION_LABELS["in-place"]} />}
       </div>
       <TeamFaults team={team} />
       <Fault text={fault} />
