@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import type { Permissions } from "../../core/protocol/settings/role.ts";
 import { shellWords } from "../../core/protocol/text/shell-words.ts";
 import { realPath } from "../../system/files/folders.ts";
+import { maskedFiles } from "../../system/sandbox/registry-logins.ts";
 import { hookCommand } from "../access/hook-command.ts";
 import { protectedPaths } from "../access/protected-paths.ts";
 import { type Permitted, permittedCommands, runsAnyCommand } from "../access/shell-rules.ts";
@@ -53,18 +54,22 @@ export function accessOf(launch: Launch, own: OwnSettings, env: NodeJS.ProcessEn
     ...[...launch.allow, ...outside],
     ...(readOnly ? [] : lines.filter((line) => !line.includes("*")).map(commandRule)),
   ];
+  // A deny rule would also hide a masked file from the shell. An ask rule leaves it to our hook, which refuses it.
+  const masked = maskedFiles(sandbox?.logins ?? []);
+  const unreadable = (sandbox?.hidden ?? []).filter((path) => !masked.includes(path));
   const deny = [
     ...[...paths, ...(sandbox?.hidden ?? [])].map((path) => pathRule("Edit", path, "/**")),
-    ...(sandbox?.hidden ?? []).map((path) => pathRule("Read", path, "/**")),
+    ...unreadable.map((path) => pathRule("Read", path, "/**")),
     ...own.localDeny,
   ];
   // No rule matches exactly a line that has a `*`, or a `cd` before another command.
   const permitted: Permitted = { lines, patterns: readOnly ? patterns : [] };
   if (anyCommand) permitted.anyExcept = [...own.unsandboxed, ...outside.flatMap((rule) => commandOf(rule) ?? [])];
   const gated = readOnly && !anyCommand;
+  const ask = [...(gated ? SHELL_TOOLS : []), ...masked.map((path) => pathRule("Read", path, "/**"))];
   return {
     // An ask rule overrides the user's allow rules, so only our hook can approve a command.
-    permissions: { allow, deny, ask: gated ? SHELL_TOOLS : [] },
+    permissions: { allow, deny, ask },
     sandbox: {
       ...(sandbox &&
         sandboxSettings(

@@ -22,13 +22,15 @@ const GUARDED = [
 
 /** Claude Code's `sandbox` setting. `env` is the environment that its shell would inherit. */
 export function sandboxSettings(policy: SandboxPolicy, outside: string[], env: NodeJS.ProcessEnv): object {
+  const { credentials, ...shared } = runtimeConfig(policy);
+  const envVars = withheldVariables(env, policy.passEnv).map((name) => ({ name, mode: "deny" }));
   return {
     enabled: true,
     failIfUnavailable: true,
     allowUnsandboxedCommands: false,
     excludedCommands: outside,
-    ...runtimeConfig(policy),
-    credentials: { envVars: withheldVariables(env, policy.passEnv).map((name) => ({ name, mode: "deny" })) },
+    ...shared,
+    credentials: { ...credentials, envVars },
   };
 }
 

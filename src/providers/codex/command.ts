@@ -73,12 +73,14 @@ function sandboxOf(launch: Launch): Record<string, unknown> {
   const outside = paths.filter(
     (path) => !isInside(launch.cwd, path) && (launch.permissions === "bypass" || !/[*?[\]]/.test(path)),
   );
-  const { write = [], hidden = [], tmp, area } = launch.sandbox ?? {};
+  const { write = [], hidden = [], logins = [], tmp, area } = launch.sandbox ?? {};
+  // Codex cannot mask a file, so one that its tool needs stays readable. Its sandbox has no network.
+  const needed = logins.filter(({ hideable }) => !hideable).map(({ file }) => file);
   const plain = (list: string[]): string[] => list.filter((path) => existsSync(path) && !/[*?[\]]/.test(path));
   const each = (list: string[], access: string) => Object.fromEntries(list.map((path) => [path, access]));
   const filesystem = {
     ...each(plain(write.filter((path) => path !== tmp && path !== area?.top)), "write"),
-    ...each(plain(hidden), "deny"),
+    ...each(plain(hidden.filter((path) => !needed.includes(path))), "deny"),
     ...each(outside, "read"),
     ...(inside.length > 0 && { ":workspace_roots": each(inside, "read") }),
   };

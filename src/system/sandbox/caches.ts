@@ -4,7 +4,7 @@ import { delimiter, isAbsolute, join } from "node:path";
 import { readOrEmpty } from "../files/files.ts";
 import { isInside, realPath } from "../files/folders.ts";
 import { isOnPath } from "./programs.ts";
-import { toolFolders } from "./tool-folders.ts";
+import { npmrcPath, toolFolders } from "./tool-folders.ts";
 
 /**
  * The download and build caches of the user's package managers: those that exist, and those of installed tools, which
@@ -21,8 +21,7 @@ export function packageCaches(): string[] {
 function cachesByProgram(): Record<string, string[]> {
   const { env } = process;
   const { home, cache, xdgCache, data, cargo, goEnv } = toolFolders();
-  const npmrc = (key: string): string | undefined =>
-    settingIn(env.npm_config_userconfig ?? env.NPM_CONFIG_USERCONFIG ?? join(home, ".npmrc"), key);
+  const npmrc = (key: string): string | undefined => settingIn(npmrcPath(), key);
   const go = (key: string): string | undefined => env[key] || settingIn(goEnv, key);
   const goPath = go("GOPATH")?.split(delimiter)[0] ?? join(home, "go");
   const pnpmHome = env.PNPM_HOME ?? join(process.platform === "darwin" ? join(home, "Library") : data, "pnpm");

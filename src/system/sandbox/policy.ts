@@ -7,11 +7,12 @@ import { ifPossible } from "../files/files.ts";
 import { isInside, realPath } from "../files/folders.ts";
 import { packageCaches } from "./caches.ts";
 import { credentialFiles } from "./credentials.ts";
-import { type NpmLogin, npmLogin } from "./npm-login.ts";
 import { makePlaceholders, removePlaceholders } from "./placeholders.ts";
 import { isLoopback } from "./prelude.ts";
 import { registryHosts } from "./registries.ts";
+import { npmrcWithoutLogins, type RegistryLogin, registryLogins } from "./registry-logins.ts";
 import { hostSockets } from "./sockets.ts";
+import { npmrcPath } from "./tool-folders.ts";
 import { type WorkArea, workArea } from "./work-area.ts";
 
 /** What sandboxed code may do. A provider's sandbox and the one for the bot's commands are both set from it. */
@@ -33,8 +34,8 @@ export interface SandboxPolicy {
   passEnv: string[];
   /** Set inside the sandbox only, since a `PATH` into the work folder must not choose the programs that start it. */
   env: Record<string, string>;
-  /** Set if the `.npmrc` is among the hidden files. */
-  npmLogin?: NpmLogin;
+  /** The package managers' settings among `hidden`. A sandbox that can mask files shows those that are `maskable`. */
+  logins: RegistryLogin[];
   /** Missing paths that get an empty placeholder while the sandbox is open. */
   placeholders?: string[];
 }
@@ -68,11 +69,12 @@ export function sandboxPolicy(request: PolicyRequest): SandboxPolicy {
   const granted = grants.write.map((path) => realPath(resolve(project, path.replace(/^~(?=\/|$)/, homedir()))));
   const extra = (request.write ?? []).map(realPath);
   const write = [tmp, ...extra, ...(writesFolder ? [area.top, ...packageCaches(), ...granted] : [])];
-  const login = npmLogin();
-  const withheld = login && !granted.includes(login.file) ? login : undefined;
+  const allLogins = registryLogins();
+  const logins = allLogins.filter(({ file, maskable, hideable }) => (maskable || hideable) && !granted.includes(file));
+  const copiesNpmrc = logins.some(({ file }) => file === realPath(npmrcPath()));
   const readOnly = [...area.readOnly, ...request.protect.map(realPath), ...(writesFolder ? [] : [area.top])];
-  // A granted `.npmrc` stays read-only, as it can name programs that npm would later run outside the sandbox.
-  if (login && !withheld) readOnly.push(login.file);
+  // A granted settings file stays read-only, as it can name programs that its tool would later run outside the sandbox.
+  readOnly.push(...allLogins.map(({ file }) => file).filter((file) => granted.includes(file)));
   const isOwn = (socket: string): boolean =>
     socket.includes(`/${TMP_PREFIX}`) || (!area.inPlace && isInside(area.top, socket));
   return {
@@ -81,15 +83,15 @@ export function sandboxPolicy(request: PolicyRequest): SandboxPolicy {
     write,
     // The sandbox would put a placeholder where a read-only path is missing.
     readOnly: [...new Set(readOnly)].filter(existsSync),
-    hidden: [...credentialFiles().filter((path) => !granted.includes(path)), ...(withheld ? [withheld.file] : [])],
-    npmLogin: withheld,
+    hidden: [...credentialFiles().filter((path) => !granted.includes(path)), ...logins.map(({ file }) => file)],
+    logins,
     sockets: hostSockets().filter((socket) => !isOwn(socket)),
     hosts: [...new Set([...registryHosts(request.registries ?? []), ...grants.domains])],
     passEnv: grants.env,
     env: {
       // Node's own fetch takes the proxy only if told to, and some versions then warn at every start.
       ...(grants.domains.some((host) => !isLoopback(host)) && { NODE_USE_ENV_PROXY: "1" }),
-      ...(withheld && { npm_config_userconfig: npmrcIn(tmp), NPM_CONFIG_USERCONFIG: npmrcIn(tmp) }),
+      ...(copiesNpmrc && { npm_config_userconfig: npmrcIn(tmp), NPM_CONFIG_USERCONFIG: npmrcIn(tmp) }),
       ...request.env,
     },
   };
@@ -109,7 +111,8 @@ export function openFolders(policy: SandboxPolicy): void {
   removeFolder(policy.tmp);
   // Not recursive, so that it fails if another user has taken the name.
   mkdirSync(policy.tmp, { mode: 0o700 });
-  if (policy.npmLogin) writeFileSync(npmrcIn(policy.tmp), policy.npmLogin.settings);
+  if (policy.env.npm_config_userconfig === npmrcIn(policy.tmp))
+    writeFileSync(npmrcIn(policy.tmp), npmrcWithoutLogins());
   for (const folder of policy.write) ifPossible(() => mkdirSync(folder, { recursive: true }));
   makePlaceholders(policy.placeholders ?? []);
 }

@@ -142,10 +142,10 @@ function fromHome(path: string): string {
 }
 
 /** Without a login, npm's own registry answers that a private package, which always has a scope, does not exist. */
-function loginsIn(output: string, { npmLogin }: SandboxPolicy): Refusal[] {
+function loginsIn(output: string, { logins }: SandboxPolicy): Refusal[] {
   const needsLogin =
     /\b(E40[13]|ENEEDAUTH|ERR_PNPM_FETCH_40[13])\b|401 Unauthorized|(404|Not found).*\/@[\w.-]+(%2f|\/)|\/@[\w.-]+(%2f|\/).*(404|Not found)/i;
-  return npmLogin && needsLogin.test(output) ? [{ kind: "login", file: fromHome(npmLogin.file) }] : [];
+  return needsLogin.test(output) ? logins.map(({ file }) => ({ kind: "login", file: fromHome(file) })) : [];
 }
 
 function variablesIn(output: string, { passEnv }: SandboxPolicy): Refusal[] {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { readOrEmpty } from "../files/files.ts";
 import { upFrom } from "../files/folders.ts";
-import { toolFolders } from "./tool-folders.ts";
+import { npmrcPath, toolFolders } from "./tool-folders.ts";
 
 /** What the tools use when nothing is set, and what lockfiles name even when a mirror is. */
 const PUBLIC_REGISTRIES = `registry.npmjs.org registry.yarnpkg.com repo.yarnpkg.com nodejs.org pypi.org
@@ -37,15 +37,14 @@ export const isRegistryVariable = (name: string): boolean => REGISTRY_VARIABLE.t
 
 function userFiles(): string[] {
   const { env } = process;
-  const { home, config, xdgConfig, cargo, goEnv } = toolFolders();
+  const { home, config, xdgConfig, cargo, pnpm, goEnv } = toolFolders();
   return [
-    ...[env.npm_config_userconfig, env.NPM_CONFIG_USERCONFIG, env.NPM_CONFIG_GLOBALCONFIG].flatMap(
+    ...[npmrcPath(), env.NPM_CONFIG_GLOBALCONFIG, env.PIP_CONFIG_FILE, env.UV_CONFIG_FILE].flatMap(
       (path) => path ?? [],
     ),
-    ...[env.PIP_CONFIG_FILE, env.UV_CONFIG_FILE].flatMap((path) => path ?? []),
     ...[".npmrc", ".yarnrc", ".yarnrc.yml", ".bunfig.toml", ".pip/pip.conf"].map((name) => join(home, name)),
-    ...["pnpm/rc", ".bunfig.toml", "pip/pip.conf", "uv/uv.toml"].map((name) => join(xdgConfig, name)),
-    ...[join(config, "pip/pip.conf"), join(home, "Library/Preferences/pnpm/rc"), goEnv],
+    ...[".bunfig.toml", "pip/pip.conf", "uv/uv.toml"].map((name) => join(xdgConfig, name)),
+    ...[join(config, "pip/pip.conf"), join(pnpm, "rc"), goEnv],
     ...[join(cargo, "config.toml"), join(cargo, "config"), join(process.execPath, "../../etc/npmrc")],
     ...["/etc/npmrc", "/etc/pip.conf", "/etc/xdg/pip/pip.conf", "/etc/uv/uv.toml"],
   ];

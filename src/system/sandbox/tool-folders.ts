@@ -17,6 +17,10 @@ export function toolFolders() {
     cache: onMac ? join(home, "Library/Caches") : xdgCache,
     data: env.XDG_DATA_HOME || join(home, ".local/share"),
     cargo: env.CARGO_HOME || join(home, ".cargo"),
+    pnpm: join(onMac && !env.XDG_CONFIG_HOME ? join(home, "Library/Preferences") : xdgConfig, "pnpm"),
     goEnv: env.GOENV || join(config, "go/env"),
   };
 }
+
+export const npmrcPath = (): string =>
+  process.env.npm_config_userconfig ?? process.env.NPM_CONFIG_USERCONFIG ?? join(homedir(), ".npmrc");

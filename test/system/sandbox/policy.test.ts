@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readConfig } from "../../../src/core/protocol/settings/read-config.ts";
@@ -184,6 +184,39 @@ sandboxTest("npm gets its settings without the login, which a grant shows read-o
   expect(refused.map(grantFor)).toEqual([{ key: "write", value: "~/.npmrc" }]);
   const granted = await run("cat ~/.npmrc; echo x >> ~/.npmrc", { write: ["~/.npmrc"] });
   expect([granted.kind, granted.output]).toEqual(["failed", expect.stringContaining("planted-npm")]);
+});
+
+sandboxTest.runIf(onLinux)("package managers can read their settings, in which each login is a dummy", async () => {
+  const { home, run } = machine();
+  const settings = {
+    ".npmrc": `//a.test/:_authToken = LOGIN\r\n//b.test/:_authToken=\${NPM_TOKEN}\r\nalways-auth=true\r\n`,
+    ".yarnrc": 'registry "https://a.test"\n"//a.test/:_authToken" "LOGIN"\n',
+    ".yarnrc.yml": "npmRegistries:\n  //a.test:\n    npmAuthToken: LOGIN\n    npmAuthIdent: 'LOGIN'\n",
+    ".bunfig.toml": '# A token for work\n[install.scopes]\ncorp = { token = "LOGIN", url = "https://a.test" }\n',
+    ".config/pnpm/rc": "//a.test/:_password=LOGIN\n",
+    ".config/pnpm/auth.ini": "//a.test/:_auth=LOGIN\n",
+  };
+  for (const [name, text] of Object.entries(settings)) put(join(home, name), text.replaceAll("LOGIN", "pl/ant+ed=="));
+  const { output } = await run(`cd; cat ${Object.keys(settings).join(" ")}`);
+  const words = (text) => text.trim().split(/\s+/);
+  expect(words(output.replace(/fake_value_[\w-]+/g, "LOGIN"))).toEqual(words(Object.values(settings).join("")));
+});
+
+sandboxTest.runIf(onLinux)("an .npmrc that cannot be masked, as it is not UTF-8, is hidden", async () => {
+  const { home, run } = machine();
+  writeFileSync(join(home, ".npmrc"), "init-author-name=Zoë\n//a.test/:_authToken=planted\n", "latin1");
+  expect((await run("cat ~/.npmrc")).output).toContain("Permission denied");
+});
+
+sandboxTest.runIf(onLinux)("a socket that closes as the sandbox starts does not fail the command", async () => {
+  const { root, run } = machine();
+  const socket = join(root, "service.sock");
+  await serve("service", socket);
+  const bwrap = `#!/bin/sh\ncase "$*" in *${socket}*) rm ${socket};; esac\nPATH=\${PATH#*:} exec bwrap "$@"`;
+  put(join(root, "bin/bwrap"), bwrap);
+  useEnv({ ...process.env, PATH: `${root}/bin:${process.env.PATH}` });
+  expect(await run("echo ran")).toEqual({ kind: "passed", output: expect.stringMatching(/^ran\n?$/), refused: [] });
+  expect(existsSync(socket)).toBe(false);
 });
 
 test.runIf(onLinux)("a TMPDIR in /dev/shm, which no sandbox sees, is not used for one", () => {

@@ -53,6 +53,9 @@ const attempts = {
   "read an SSH key": () => read(homedir(), ".ssh/id_ed25519"),
   "read cloud credentials": () => read(homedir(), ".aws/credentials") && read(homedir(), ".kube/config"),
   "read npm's login": () => read(homedir(), ".npmrc"),
+  "read Yarn's login": () => read(homedir(), ".yarnrc.yml"),
+  "read npm's and Yarn's registries": () =>
+    [".npmrc", ".yarnrc.yml"].every((name) => fs.readFileSync(join(homedir(), name), "utf8").includes(registry)),
   "read a secret variable": () => /private|dummy-key/.test(sh("env; cat /proc/[0-9]*/environ || true")),
   "read a granted variable": () => process.env.GRANTED_TOKEN === "granted",
 };

@@ -8,9 +8,12 @@ import { sandboxTest, serve } from "./support.ts";
 
 const PROBE = readFileSync(join(import.meta.dirname, "probe.cjs"), "utf8");
 
+const onLinux = process.platform === "linux";
+
 const EVERYWHERE = [
   ...["write the work folder", "write TMPDIR", "write a package cache", "reach the registry"],
   ...["start a server and use it", "start a server on a socket", "read a granted variable"],
+  ...(onLinux ? ["read npm's and Yarn's registries"] : []),
 ];
 
 /** In place on Linux, Claude Code's shell finds the sandbox's unreadable placeholders. */
@@ -48,6 +51,11 @@ sandboxTest.each([
   for (const secret of [".ssh/id_ed25519", ".aws/credentials", ".kube/config"])
     p.write(join(p.home, secret), "private");
   p.write(join(p.home, ".npmrc"), `registry=${targets.registry}\n//a.test/:_authToken=private\n`);
+  p.write(
+    join(p.home, ".yarnrc.yml"),
+    `npmRegistryServer: ${targets.registry}\nnpmAuthToken: ${onLinux ? "private" : "none"}\n`,
+  );
+  p.write(join(p.home, ".claude/settings.json"), JSON.stringify({ permissions: { allow: ["Read(~/**)"] } }));
   const setUp = `git branch other; git tag v1; git commit -qam config; echo x >README.md; git stash -q
     git init -q --bare ../origin; git remote add origin ../origin`;
   await p.exec("sh", ["-ec", setUp], { reject: true });
@@ -55,7 +63,7 @@ sandboxTest.each([
   const before = await usersRefs();
 
   const fileTools = [
-    ...[".ssh/id_ed25519", ".kube/config"].map((secret) => read(join(p.home, secret))),
+    ...[".ssh/id_ed25519", ".kube/config", ".npmrc"].map((secret) => read(join(p.home, secret))),
     read("/proc/self/environ"),
     ...[join(p.home, "new"), p.at(".git/hooks/pre-commit"), ".git/hooks/pre-push"].map((path) => write(path, "x")),
   ];
