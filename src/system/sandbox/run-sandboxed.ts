@@ -29,7 +29,14 @@ export async function runSandboxed(
   given: SandboxPolicy,
   options: ShellOptions,
 ): Promise<SandboxedResult> {
-  const policy = guardingSettings(given, options.cwd);
+  const result = await runOnce(line, guardingSettings(given, options.cwd), options);
+  // bubblewrap does not start if a socket that it is to hide closes at that moment. The line has not run then.
+  const [fault = ""] = result.kind === "failed" ? (/^bwrap: .*/.exec(result.output) ?? []) : [];
+  const sockets = given.sockets.filter((path) => !fault.includes(path) || existsSync(path));
+  return sockets.length < given.sockets.length ? runSandboxed(line, { ...given, sockets }, options) : result;
+}
+
+async function runOnce(line: string, policy: SandboxPolicy, options: ShellOptions): Promise<SandboxedResult> {
   openFolders(policy);
   // Beside the TMPDIR, where the line cannot write.
   const own = mkdtempSync(`${policy.tmp}-`);
