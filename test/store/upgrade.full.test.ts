@@ -57,6 +57,16 @@ describe.runIf(hasHistory)("a workspace of format 1", () => {
     },
   );
 
+  test("has a task undone on the branch where it landed", async () => {
+    const p = await oldProject({ alice: author(ADD_FILE) }, { isolate: true });
+    for (const title of ["One", "Two"]) await p.old("task", "add", title, "--assignee", "alice");
+    await p.old("run");
+
+    p.upgrade();
+    await p.ok("undo", "T-001", "--yes");
+    expect(await p.git("diff", "--name-only", "main", "rounds/work")).toBe("T-002.txt");
+  });
+
   test("keeps its board, its unlanded work, its blocks and its approvals", async () => {
     const agents = { alice: author(ADD_FILE), bob: author("touch bad") };
     const config = { isolate: true, checks: { test: "! test -e bad" }, gates: ["check:test"], limits: { attempts: 1 } };
@@ -72,6 +82,8 @@ describe.runIf(hasHistory)("a workspace of format 1", () => {
     expect([await statuses(p), await p.tasks()]).toEqual([["done", "in-review", "blocked"], tasks]);
     expect(await p.ok("status")).toContain("rounds task update T-003 --waive check:test");
     await p.ok("verify");
+    expect(await p.ok("task", "show", "T-001", "--diff")).toContain("+alice");
+    expect(await p.ok("report", "T-001", "--diff")).toContain("+alice");
     await p.ok("approve", "T-002");
     await p.ok("cancel", "T-003");
     await p.ok("run");

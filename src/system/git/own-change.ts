@@ -3,8 +3,9 @@
 import { heads, ownRecord } from "./branches.ts";
 import { commitTree, type Merge, mergeTrees, PATCH } from "./objects.ts";
 import { isAncestor, type Repo, resolveRef } from "./repo.ts";
-import { git, tryGit } from "./run.ts";
+import { git, items, tryGit } from "./run.ts";
 import type { Span } from "./snapshot.ts";
+import { mergesOwnBranch } from "./trailer.ts";
 import { inSequence } from "./trees.ts";
 
 /** A landed commit, or a branch's unlanded ones. `parents` is the commit that it began at, then those it merged in. */
@@ -26,21 +27,12 @@ export async function landedSteps(repo: Repo, commits: string[]): Promise<Step[]
     .toReversed()
     .map((commit) => `${commit}\n${commit}^\n`)
     .join("");
-  const args = [
-    "rev-list",
-    "--no-walk",
-    "--reverse",
-    "--no-commit-header",
-    "--format=%H %T %P",
-    "--ignore-missing",
-    "--stdin",
-  ];
-  const lines = (await git(repo.top, args, { input })).split("\n").map((line) => line.trim().split(" "));
-  const trees = new Map(lines.map(([commit, tree]) => [commit, tree]));
+  const found = await listCommits(repo, ["--no-walk", "--ignore-missing", "--stdin"], input);
+  const trees = new Map(found.map(({ commit, tree }) => [commit, tree]));
   const wanted = new Set(commits);
-  return lines.flatMap(([commit = "", after = "", ...parents]) => {
-    const before = wanted.has(commit) && trees.get(parents[0]);
-    return before ? [{ before, after, parents, commit }] : [];
+  return found.flatMap(({ commit, tree, parents }) => {
+    const before = wanted.has(commit) && trees.get(parents[0] ?? "");
+    return before ? [{ before, after: tree, parents, commit }] : [];
   });
 }
 
@@ -91,10 +83,8 @@ export async function ownDiff(repo: Repo, steps: Step[]): Promise<string> {
  * `start` is left out, as no check can run over conflict markers.
  */
 export async function startWithMerges(repo: Repo, start: string, tip: string): Promise<string> {
-  const args = ["rev-list", "--first-parent", "--merges", "--reverse", "--parents", `${start}..${tip}`, "--"];
   let commit = start;
-  for (const line of (await git(repo.top, args)).split("\n").filter(Boolean)) {
-    const [, ...parents] = line.split(" ");
+  for (const { parents } of await listCommits(repo, ["--first-parent", "--merges", `${start}..${tip}`, "--"])) {
     const sides = [commit, ...parents.slice(1)];
     const trees = (await git(repo.top, ["rev-parse", ...sides.map((side) => `${side}^{tree}`)])).split("\n");
     const merge = await withMerged(repo, trees[0] ?? "", parents);
@@ -102,6 +92,16 @@ export async function startWithMerges(repo: Repo, start: string, tip: string): P
       commit = sides[trees.indexOf(merge.tree)] ?? (await commitTree(repo, merge.tree, sides, "Baseline"));
   }
   return commit;
+}
+
+/** The commits that `git rev-list` selects, oldest first. A task's own branch is not counted as a parent. */
+async function listCommits(repo: Repo, selection: string[], input?: string) {
+  const args = ["rev-list", "--reverse", "--no-commit-header", "--format=%H %T %P%n%B%x00", ...selection];
+  return items(await git(repo.top, args, { input })).map((entry) => {
+    const [ids = ""] = entry.trimStart().split("\n", 1);
+    const [commit = "", tree = "", ...parents] = ids.trim().split(" ");
+    return { commit, tree, parents: mergesOwnBranch(entry) ? parents.slice(0, 1) : parents };
+  });
 }
 
 /** Applies to `tree` what each later parent of a commit brought to the earlier ones. */

@@ -1,4 +1,4 @@
-/** Says which task a commit on a goal's branch lands or takes back. Release 0.1.0 put the task's branch after its id. */
+/** Says which task a commit on a goal's branch lands or takes back. */
 const TRAILER = /^Rounds-(Task|Undo): (\S+)/gm;
 
 export type Verb = "Task" | "Undo";
@@ -15,3 +15,6 @@ export function trailerOf(message: string): { verb: Verb; task: string } | undef
   const [, verb, task] = [...message.matchAll(TRAILER)].at(-1) ?? [];
   return task ? { verb: verb as Verb, task } : undefined;
 }
+
+/** Release 0.1.0 landed a task as a merge of the task's own branch, and named that branch after the task's id. */
+export const mergesOwnBranch = (message: string): boolean => /^Rounds-Task: \S+ \S+$/m.test(message);
