@@ -10,6 +10,8 @@ export const KEY_SHAPES = new RegExp(
     "xox[abeprs]-\\d[\\w-]{16,}|xapp-\\d-[\\w-]{16,}|hooks\\.slack\\.com/services/T\\w+/B\\w+/\\w{16,}",
     "discord(app)?\\.com/api/webhooks/\\d+/[\\w-]{30,}",
     "npm_[A-Za-z0-9]{36}|pypi-AgE[\\w-]{30,}|hf_[A-Za-z0-9]{30,}|SG\\.[\\w-]{20,24}\\.[\\w-]{39,}",
+    // A registry's token in `.npmrc`, and the key in an Azure connection string.
+    "(?<=:_authToken=)[\\w+/=.-]{20,}|(?<=;(Account|SharedAccess)Key=[+/]?)[A-Za-z0-9+/]{40,}={0,2}",
     "eyJ[\\w-]{10,2000}\\.eyJ[\\w-]{10,8000}\\.[\\w-]{20,}",
   ].join("|")})`,
   "g",

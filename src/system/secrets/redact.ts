@@ -1,6 +1,6 @@
 import { type EnvVariable, findEnvFiles, readEnvFile } from "./env-files.ts";
 import { KEY_SHAPES, PRIVATE_KEY } from "./key-shapes.ts";
-import { isCredentialName, looksRandom, looksSecret, secretsIn, spellings } from "./secret-values.ts";
+import { isCredentialName, isReference, looksRandom, looksSecret, secretsIn, spellings } from "./secret-values.ts";
 
 export const MASK = "[redacted]";
 
@@ -77,7 +77,7 @@ function guardVariable({ name, value }: EnvVariable): void {
     for (const part of [...spellings(secret), ...secret.split("\n").filter((line) => looksRandom(line))])
       keepSecret(part);
   if (secrets.length > 0 || value.length < 4) return;
-  if (isCredentialName(name) && !/^(true|false|[/$~].*)$/.test(value))
+  if (isCredentialName(name) && !isReference(value) && !/^(true|false|null|none|[/$~].*)$/i.test(value))
     for (const quote of ["", '"', "'"]) guarded.inContext.set(`${name}=${quote}${value}`, `${name}=${quote}${MASK}`);
   const [login, user] = /(:\/\/[^\s:/@]*:)[^\s/]+@/.exec(value) ?? [];
   if (login) guarded.inContext.set(login, `${user}${MASK}@`);

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 
-const ENV_FILE = /^(\.env(rc)?([._ ~-].*)?|.+\.env(\.(local|bak|backup|old)|~)?|\.dev\.vars(\..+)?|\.flaskenv)$/i;
+const ENV_FILE =
+  /^(\.env(rc)?([._ ~-].*)?|env\.(local|dev(elopment)?|staging|prod(uction)?)|.+\.env(\.(local|bak|backup|old)|~)?|\.dev\.vars(\..+)?|\.flaskenv)$/i;
 /** Cookiecutter Django's layout, as in `.envs/.production/.postgres`. */
 const IN_ENV_FOLDER = /(^|\/)\.envs\/(\.?[\w-]+\/)?\.(?!git)\w+$/;
 /** These list the variables with made-up values, and are meant to be committed. */

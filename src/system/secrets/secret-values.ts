@@ -24,14 +24,30 @@ const INNER_SETTING = /(?<=^|[\s;?&{,])"?(\w+)(?:=|": ?")([^\s;&"]+)/g;
 const ORDINARY = /^([A-Za-z][a-z]{0,11}(ion|ment|ator|ity|[ae]nce|ture)?|\$\{?[A-Z_]+\}?)$/;
 /** What a template leaves for the user to fill in. */
 const PLACEHOLDER = /^(<[^\d]*>|(your|change|replace|insert|enter)([-_ ][a-z]{1,12})+)$/i;
+/** What a stand-in for development is made of, as in `JWT_SECRET=my_secret_key`. Code uses the same words. */
+const STAND_IN_WORD = /^(my|the|some|super|dev|test|local|api|app|auth|access|refresh|secret|key|token|password)$/;
+const FILE_NAME = /^([A-Z]:)?[\w~./\\ -]+\.(json|pem|key|crt|p8|p12|pfx|jks|txt|ya?ml|toml)$/i;
+/** A command that prints the secret, or its address in 1Password. */
+const LOOKUP = /^(\$\(.*\)|op:\/\/.*)$/;
 
 export const isSecretName = (name: string): boolean => SECRET_NAME.test(name) && !POINTER_NAME.test(name);
 
 export const isCredentialName = (name: string): boolean => CREDENTIAL_NAME.test(name) && !/^(OLD)?PWD$/.test(name);
 
-/** Excludes paths, plain words and placeholders, which would be masked everywhere they appear. */
+/** Excludes references, plain words and placeholders, which would be masked everywhere they appear. */
 export const looksSecret = (value: string): boolean =>
-  value.length >= SHORTEST_SECRET && !isPath(value) && !ORDINARY.test(value) && !PLACEHOLDER.test(value);
+  value.length >= SHORTEST_SECRET && !isReference(value) && !ORDINARY.test(value) && !PLACEHOLDER.test(value);
+
+/** Whether a value only says where the secret is. */
+export const isReference = (value: string): boolean =>
+  isPath(value) || FILE_NAME.test(value) || (LOOKUP.test(value) && !looksRandom(value, 16));
+
+/** Whether a value has no words but those of its variable's name, and the likes of `secret`. */
+function isStandIn(name: string, value: string): boolean {
+  const ownWords = name.toLowerCase().split("_");
+  const words = value.toLowerCase().split(/[-_]/);
+  return words.every((word) => ownWords.includes(word) || STAND_IN_WORD.test(word));
+}
 
 /** One key in Base64 out of 64 begins with a slash. */
 const isPath = (value: string): boolean =>
@@ -57,7 +73,8 @@ export function secretsIn(name: string, value: string, inEnvFile = false): strin
     isCredentialName(name) ||
     (isSecretName(name) && looksRandom(value)) ||
     (inEnvFile && !/_(ID|FILE|PATH|DIR|HOST|SHA|VERSION)$/i.test(name) && looksRandom(value, 20));
-  return isSecret && looksSecret(value) ? [...new Set([value, ...inner, ...keysWithin(value)])] : inner;
+  if (!isSecret || !looksSecret(value) || isStandIn(name, value)) return inner;
+  return [...new Set([value, ...inner, ...keysWithin(value)])];
 }
 
 /** The keys in a value that holds more, such as `Bearer KEY`, a list of keys, or a URL with one in its path. */

@@ -55,6 +55,8 @@ test.each([
     "the administrator: DB_PASS=administrator",
     "the administrator: DB_PASS=[redacted]",
   ],
+  ["none", "", `//npm.test/:_authToken=${"Zq81".repeat(6)}`, "//npm.test/:_authToken=[redacted]"],
+  ["none", "", `AccountName=a;AccountKey=${"Zq81".repeat(21)}==;`, "AccountName=a;AccountKey=[redacted];"],
   [".env.example", "API_TOKEN=your-token-here", "your-token-here", "your-token-here"],
   [
     "none",
@@ -94,6 +96,9 @@ test.each([
   [".env", `RPC_URL=https://rpc.test/v2/b${KEY}`, `b${KEY}`],
   [".envrc.local", "export A=1 API_TOKEN=two-9f8e7d6c;", "two-9f8e7d6c"],
   [".env_prod", `API_TOKEN="$\{API_TOKEN:-else-9f8e7d6c}"`, "else-9f8e7d6c"],
+  ["env.local", "API_TOKEN=bare-9f8e7d6c", "bare-9f8e7d6c"],
+  [".envrc", `API_TOKEN=$(echo c${KEY} | base64 -d)`, `c${KEY}`],
+  [".env", `FEED=https://feed.test/d${KEY}/all.json`, `d${KEY}`],
   [".env copy", "API_TOKEN=copy-9f8e7d6c", "copy-9f8e7d6c"],
   [".devcontainer/devcontainer.env", "API_TOKEN=box-9f8e7d6c", "box-9f8e7d6c"],
 ])("%s holding %j has the secret %s", (file, content, secret) => {
@@ -111,6 +116,16 @@ test.each([
   [".env", "POSTGRES_DB=my_shop_db\nPOSTGRES_PASSWORD=my_shop_db", "my_shop_db"],
   [".env", "APP=http://localhost:3000/users/@me", "http://localhost:3000/users/@me"],
   [".env", "# TOKEN=ask the team lead\n# TOKEN: see the wiki", "ask the team lead, or see the wiki"],
+  [
+    ".env",
+    "GOOGLE_APPLICATION_CREDENTIALS=service-account.json",
+    "GOOGLE_APPLICATION_CREDENTIALS=service-account.json",
+  ],
+  [".env", "JWT_PRIVATE_KEY=./keys/private.pem", "./keys/private.pem"],
+  [".env", "SSL_PRIVATE_KEY=C:\\certs\\server.key", "C:\\certs\\server.key"],
+  [".envrc", "export CI_TOKEN=$(gh auth token)\nPAY_TOKEN=op://dev/pay/token", "$(gh auth token) op://dev/pay/token"],
+  [".env", "JWT_SECRET=jwt_secret\nSECRET_KEY=my-secret-key", "jwt_secret my-secret-key"],
+  [".env", "MAIL_PASSWORD=null", "MAIL_PASSWORD=null"],
   [".env_example", "API_TOKEN=made-up-1234", "made-up-1234"],
 ])("%s holding %j leaves %s alone", (file, content, words) => {
   guardProject(scratch({ [file]: content }).path);
