@@ -4,7 +4,7 @@ import { Failure } from "../../core/protocol/failure.ts";
 import { digest } from "../files/digest.ts";
 import { readFrom, writeJson } from "../files/files.ts";
 import { readRecord } from "./records.ts";
-import { isAncestor, type Repo } from "./repo.ts";
+import { isAncestor, listBranches, type Repo, resolveRef } from "./repo.ts";
 import { git, tryGit } from "./run.ts";
 
 /** This clone's record of a branch that `rounds` made. It is needed because task ids repeat across workspaces. */
@@ -76,6 +76,17 @@ export async function checkedOut(repo: Repo): Promise<{ head: string; branch?: s
 export async function usersBranch(repo: Repo): Promise<string | undefined> {
   const { branch } = (await checkedOut(repo)) ?? {};
   return branch && !branch.startsWith("rounds/") ? heads(branch) : undefined;
+}
+
+/**
+ * The user's branch that a goal began on. If that has been renamed or deleted, or HEAD was detached, it is any branch of
+ * theirs that has the commit which the goal began at.
+ */
+export async function homeBranch(repo: Repo, goal: string): Promise<string | undefined> {
+  const { from, began } = ownRecord(repo, goal) ?? {};
+  if (from && (await resolveRef(repo, heads(from)))) return from;
+  if (!began || !(await resolveRef(repo, began))) return undefined;
+  return (await listBranches(repo, `--contains=${began}`, "refs/heads")).find((name) => !name.startsWith("rounds/"));
 }
 
 export async function isMerged(repo: Repo, commit: string): Promise<boolean> {

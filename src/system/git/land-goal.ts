@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Failure } from "../../core/protocol/failure.ts";
 import { shellWords } from "../../core/protocol/text/shell-words.ts";
-import { checkedOut, hasBranches, heads, ownRecord, recordBranch, usersBranch } from "./branches.ts";
+import { checkedOut, hasBranches, heads, homeBranch, ownRecord, recordBranch, usersBranch } from "./branches.ts";
 import { commitsIn, noGoal } from "./land-task.ts";
 import { moveCheckout, type Obstacle } from "./move-checkout.ts";
 import { commitTree, type Merge, mergeCommits, mergeTrees } from "./objects.ts";
@@ -33,7 +33,8 @@ const UNDER_WAY = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merg
 export async function previewLanding(repo: Repo, goal: string, upTo?: string): Promise<Preview> {
   const tip = upTo ?? (await goalTip(repo, goal));
   const shared = (await tryGit(repo.top, ["merge-base", "HEAD", tip])).stdout.trim();
-  if (shared === tip && (await unlandedGoals(repo)).includes(goal)) throw switchBack(repo, `the work of ${goal}`, goal);
+  if (shared === tip && (await unlandedGoals(repo)).includes(goal))
+    throw await switchBack(repo, `the work of ${goal}`, goal);
   const start = shared === ownRecord(repo, goal)?.began ? undefined : await droppedStart(repo, goal, tip);
   if (!shared && !start)
     throw new Failure(
@@ -58,7 +59,7 @@ export async function landGoal(
   { message, unattended }: { message?: string } & Attendance = {},
 ): Promise<Landing> {
   const [tip, { head, branch }] = await Promise.all([upTo ?? goalTip(repo, goal), readyBranch(repo)]);
-  if (branch.startsWith("rounds/")) throw switchBack(repo, branch, goal);
+  if (branch.startsWith("rounds/")) throw await switchBack(repo, branch, goal);
   const record = ownRecord(repo, goal);
   const base = (await tryGit(repo.top, ["merge-base", head, tip])).stdout.trim();
   if (tip === record?.base || base === tip) return { kind: "nothing" };
@@ -169,8 +170,8 @@ export async function unlandedGoals(repo: Repo): Promise<string[]> {
   return waiting;
 }
 
-function switchBack(repo: Repo, current: string, goal: string): Failure {
-  const from = ownRecord(repo, goal)?.from ?? "BRANCH";
+async function switchBack(repo: Repo, current: string, goal: string): Promise<Failure> {
+  const from = (await homeBranch(repo, goal)) ?? "BRANCH";
   return new Failure(
     `You have ${current} checked out, and work is landed on a branch of your own. First: ${shellWords(["git", "switch", from])}`,
   );

@@ -1,7 +1,7 @@
 // After an amend, rebase or reset, a goal's branch still has the commits that the user replaced. A merge would bring
 // them back, with whatever was taken out of them. So the goal's own commits are replayed, as by `git rebase --onto`.
 import { Failure } from "../../core/protocol/failure.ts";
-import { heads, ownRecord, recordBranch } from "./branches.ts";
+import { heads, homeBranch, ownRecord, recordBranch } from "./branches.ts";
 import { mergeTrees } from "./objects.ts";
 import { fromProject } from "./paths.ts";
 import { isAncestor, type Repo } from "./repo.ts";
@@ -18,9 +18,10 @@ export interface Replay {
 
 /** The commit that the goal began at, if it is no longer on the user's branch. */
 export async function droppedStart(repo: Repo, goal: string, tip: string): Promise<string | undefined> {
-  const { began, from } = ownRecord(repo, goal) ?? {};
-  if (!began || !from) return undefined;
-  for (const branch of ["HEAD", heads(from)]) if (await isAncestor(repo, began, branch)) return undefined;
+  const { began } = ownRecord(repo, goal) ?? {};
+  if (!began || (await isAncestor(repo, began, "HEAD"))) return undefined;
+  const home = await homeBranch(repo, goal);
+  if (home && (await isAncestor(repo, began, heads(home)))) return undefined;
   return (await isAncestor(repo, began, tip)) ? began : undefined;
 }
 

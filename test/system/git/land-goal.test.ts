@@ -251,3 +251,29 @@ test("a goal that lands on another branch brings the commits of the one that it 
   await landGoal(repo, GOAL);
   expect(git(top, "log", "--format=%s")).toBe("Do T-2\nEdit\nBegin");
 });
+
+test("a commit that was amended on a detached HEAD does not come back with a goal", async () => {
+  const { top, repo } = await project({ ".env": "TOKEN=1" });
+  git(top, "switch", "-q", "--detach");
+  await startGoal(repo, GOAL, { takeChanges: false });
+  await land(repo, "T-2", { "b.txt": "" });
+  git(top, "rm", "-q", ".env");
+  git(top, "commit", "-qm", "Amended", "--amend");
+  git(top, "switch", "-qC", "main");
+  await landGoal(repo, GOAL);
+  expect(git(top, "log", "--format=%s")).toBe("Do T-2\nAmended");
+});
+
+test("the branch that a goal began on may be renamed", async () => {
+  const { top, repo } = await project();
+  git(top, "switch", "-qc", "topic");
+  commit(top, { "mine.txt": "" }, "Mine");
+  await startGoal(repo, GOAL, { takeChanges: false });
+  await land(repo, "T-2", { "b.txt": "" });
+  git(top, "branch", "-m", "feature");
+  git(top, "switch", "-q", GOAL);
+  await expect(landGoal(repo, GOAL)).rejects.toThrow(/git switch feature$/);
+  git(top, "switch", "-q", "main");
+  await landGoal(repo, GOAL);
+  expect(git(top, "log", "--format=%s")).toBe("Do T-2\nMine\nBegin");
+});
