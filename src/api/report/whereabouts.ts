@@ -1,7 +1,7 @@
 import { workOf } from "../../core/board/state.ts";
 import type { Workspace } from "../../store/workspace.ts";
 import { heads, ownRecord } from "../../system/git/branches.ts";
-import { mergeCommits } from "../../system/git/objects.ts";
+import { addsNothing, wasCopied } from "../../system/git/copied-work.ts";
 import { dirtyFiles, isAncestor, type Repo, resolveRef, resolveRefs } from "../../system/git/repo.ts";
 import { git } from "../../system/git/run.ts";
 import { landedCommits } from "../../turns/folders/task-diff.ts";
@@ -50,14 +50,12 @@ export async function whereabouts(
     state === "merged" ? commit === pull?.pushed || (!isWaiting && !isMerged) : state === "open" || !isMerged;
   if (pull && state !== "closed" && isLatest)
     return { kind: "pull-request", state, branch, url: pull.pull?.url, held: pull.held };
-  if (isMerged) return { kind: "landed" };
+  if (isMerged || (isWaiting && head && (await wasCopied(repo, tip, head)))) return { kind: "landed" };
   return isWaiting ? { kind: "branch", branch } : { kind: "delivered", commit: tip ?? commit };
 }
 
 /** Whether the user's branch has all that a commit brings, as after a squash or a rebase too. */
 export async function isInHead(repo: Repo, commit: string): Promise<boolean> {
   const head = await resolveRef(repo, "HEAD");
-  if (!head) return false;
-  const merge = await mergeCommits(repo, head, commit);
-  return merge.kind === "clean" && merge.tree === (await git(repo.top, ["rev-parse", `${head}^{tree}`]));
+  return !!head && ((await wasCopied(repo, commit, head)) || addsNothing(repo, commit, head));
 }

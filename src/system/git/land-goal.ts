@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { Failure } from "../../core/protocol/failure.ts";
 import { shellWords } from "../../core/protocol/text/shell-words.ts";
 import { checkedOut, hasBranches, heads, homeBranch, ownRecord, recordBranch, usersBranch } from "./branches.ts";
+import { wasCopied } from "./copied-work.ts";
 import { commitsIn, noGoal } from "./land-task.ts";
 import { moveCheckout, type Obstacle } from "./move-checkout.ts";
 import { commitTree, type Merge, mergeCommits, mergeTrees } from "./objects.ts";
@@ -40,14 +41,15 @@ export async function previewLanding(repo: Repo, goal: string, upTo?: string): P
     throw new Failure(
       `${goal} shares no history with what is checked out. Switch to the branch that it began from, then land again.`,
     );
-  const [log, stat, branch] = await Promise.all([
+  const [log, stat, branch, isCopied] = await Promise.all([
     commitsIn(repo, `${start ?? "HEAD"}..${tip}`).then((commits) => commits.reverse()),
     git(repo.top, ["diff-tree", "-r", "-M", "--stat", "--merge-base", start ?? "HEAD", tip, "--"]),
     git(repo.top, ["branch", "--show-current"]),
+    wasCopied(repo, tip, "HEAD"),
   ]);
   const verbs = new Map(log.flatMap(({ trailer }) => (trailer ? [[trailer.task, trailer.verb]] : [])));
   const tasks = [...verbs].filter(([, verb]) => verb === "Task").map(([task]) => task);
-  const commits = tip === ownRecord(repo, goal)?.base ? [] : log.map(({ line }) => line);
+  const commits = isCopied || tip === ownRecord(repo, goal)?.base ? [] : log.map(({ line }) => line);
   return { tip, tasks, commits, stat, target: branch || "HEAD" };
 }
 
@@ -155,7 +157,7 @@ export function markDelivered(repo: Repo, goal: string, tip: string): void {
   if (record) recordBranch(repo, goal, { ...record, delivered: tip });
 }
 
-/** The branches of this workspace's goals with work that is neither merged nor left on a branch for the user. */
+/** The branches of this workspace's goals with work that is neither merged, copied nor left on a branch for the user. */
 export async function unlandedGoals(repo: Repo): Promise<string[]> {
   if (!hasBranches(repo)) return [];
   const users = await usersBranch(repo);
@@ -165,7 +167,8 @@ export async function unlandedGoals(repo: Repo): Promise<string[]> {
     const [branch = "", tip = ""] = line.split(" ");
     const { base, delivered, from } = ownRecord(repo, branch) ?? {};
     if (!base || tip === base || tip === delivered) continue;
-    if (users || !from || !(await isAncestor(repo, tip, heads(from)))) waiting.push(branch);
+    const isTaken = users ? await wasCopied(repo, tip, users) : from && (await isAncestor(repo, tip, heads(from)));
+    if (!isTaken) waiting.push(branch);
   }
   return waiting;
 }

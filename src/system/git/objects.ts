@@ -76,6 +76,16 @@ export async function changesBetween(repo: Repo, from: string, to: string): Prom
   }));
 }
 
+/** The mode and object that `to` has for each file that differs. */
+export const entriesBetween = async (repo: Repo, from: string, to: string): Promise<Map<string, string>> =>
+  new Map(entriesIn(await git(repo.top, ["diff-tree", "-r", "-z", from, to, "--"])));
+
+/** The file and its new mode and object, for each change in git's raw format. Mode 0 stands for a deleted file. */
+export function entriesIn(raw: string): [file: string, entry: string][] {
+  const changes = [...raw.matchAll(/:\d+ (\d+) \w+ (\w+) \w+\0([^\0]+)\0/g)];
+  return changes.map(([, mode, object, file = ""]) => [file, `${mode} ${object}`]);
+}
+
 /** Every file of a tree, from its top. */
 export const filesOf = async (repo: Repo, tree: string): Promise<string[]> =>
   items(await git(repo.top, ["ls-tree", "-r", "-z", "--name-only", tree]));

@@ -2,6 +2,7 @@
 import { lstatSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ifPossible } from "../files/files.ts";
+import { entriesBetween } from "./objects.ts";
 import { withIndexCopy } from "./private-index.ts";
 import { type Repo, resolveRef } from "./repo.ts";
 import { git, tryGit } from "./run.ts";
@@ -59,13 +60,6 @@ async function othersMoves(repo: Repo, head: string, byHand = false): Promise<Sp
     .map(({ commit, action }, n) => ({ before: entries[n + 1]?.commit ?? head, after: commit, action }))
     .filter(({ action }) => !action.startsWith(byHand ? "commit" : AGENTS_GIT.GIT_REFLOG_ACTION))
     .reverse();
-}
-
-/** The mode and object that `to` has for each file that differs. Mode 0 stands for a deleted one. */
-async function entriesBetween(repo: Repo, from: string, to: string): Promise<Map<string, string>> {
-  const output = await git(repo.top, ["diff-tree", "-r", "-z", from, to, "--"]);
-  const changes = [...output.matchAll(/:\d+ (\d+) \w+ (\w+) \w+\0([^\0]+)\0/g)];
-  return new Map(changes.map(([, mode, object, file = ""]) => [file, `${mode} ${object}`]));
 }
 
 /** When a file last changed. For a deleted file, this is the time of the nearest folder that still exists. */

@@ -3,6 +3,7 @@ import { Failure } from "../../core/protocol/failure.ts";
 import { queued } from "../queued.ts";
 import { isSecretFile } from "../secrets/secret-files.ts";
 import { checkedOut, heads, isMerged, ownRecord, recordBranch } from "./branches.ts";
+import { wasCopied } from "./copied-work.ts";
 import { filesToCopy } from "./copy-files.ts";
 import { advanceGoal } from "./land-task.ts";
 import { refuseLeaks } from "./leaks.ts";
@@ -40,7 +41,8 @@ export function startGoal(repo: Repo, goal: string, options: GoalOptions): Promi
     // Having the goal's branch checked out does not count as having merged it.
     const looking = branch?.checkout === repo.top;
     const merged = await isMerged(repo, tip);
-    if (!options.inUse && !looking && (merged || tip === record.base || tip === record.delivered))
+    const isSpent = merged || tip === record.base || tip === record.delivered;
+    if (!options.inUse && !looking && (isSpent || (await wasCopied(repo, tip, users.head))))
       return begin(repo, goal, users, options);
     if (merged && (await advanceGoal(repo, goal, { commit: users.head, base: tip }))) {
       recordBranch(repo, goal, { base: users.head, began: users.head, from: users.branch });

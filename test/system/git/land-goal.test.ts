@@ -277,3 +277,19 @@ test("the branch that a goal began on may be renamed", async () => {
   await landGoal(repo, GOAL);
   expect(git(top, "log", "--format=%s")).toBe("Do T-2\nMine\nBegin");
 });
+
+test.each([
+  ["and edited since", {}, { "a.txt": "rewritten", "b.txt": null }],
+  ["beside an edit of the same file", { "a.txt": LINES.replace("9", "nine") }, { "c.txt": "" }],
+])("a goal that the user has squash-merged, %s, no longer waits", async (_, before, after) => {
+  const { top, repo } = await finished({ "a.txt": LINES.replace("2", "two"), "b.txt": "b" });
+  commit(top, { ...before, "mine.txt": "" });
+  git(top, "checkout", GOAL, "--", "b.txt");
+  git(top, "commit", "-qm", "Only a part");
+  expect(await unlandedGoals(repo)).toEqual([GOAL]);
+  git(top, "merge", "--squash", GOAL);
+  git(top, "commit", "-qm", "Squashed");
+  const head = commit(top, after);
+  expect([await unlandedGoals(repo), (await previewLanding(repo, GOAL)).commits]).toEqual([[], []]);
+  expect(await startGoal(repo, GOAL, { takeChanges: false })).toBe(head);
+});
