@@ -91,7 +91,7 @@ async function merge(repo: Repo, plan: LandingPlan, to: Extract<Destination, { k
   const landing = await landGoal(repo, plan.goal, tip, to);
   if (landing.kind === "landed") return landing;
   if (landing.kind === "nothing") return { commit: tip };
-  throw refusal(repo, plan, landing);
+  throw await refusal(repo, plan, landing);
 }
 
 async function leave(

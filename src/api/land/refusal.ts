@@ -3,21 +3,24 @@ import { Failure } from "../../core/protocol/failure.ts";
 import { firstFew } from "../../core/protocol/text/first-few.ts";
 import { shellWords } from "../../core/protocol/text/shell-words.ts";
 import { goalName, SHARED_GOAL } from "../../core/schedule/place.ts";
+import { canStash } from "../../system/git/can-stash.ts";
 import type { Landing } from "../../system/git/land-goal.ts";
 import type { Repo } from "../../system/git/repo.ts";
 
 const isPattern = (path: string): boolean => /^:|[*?[]/.test(path);
 
 /** Why a goal was not merged, with commands that work as they stand in the user's current folder. */
-export function refusal(
+export async function refusal(
   repo: Repo,
   { goal, target }: { goal: string; target: string },
   { kind, files }: Extract<Landing, { files: string[] }>,
-): Failure {
+): Promise<Failure> {
   const again = `rounds land ${goalName(goal)}`;
   const named = firstFew(files, 20, String).join(", ");
   switch (kind) {
     case "dirty": {
+      const fault = `Nothing was merged: it would overwrite your uncommitted changes to ${named}.`;
+      if (!(await canStash(repo, files))) return new Failure(`${fault} Commit them, then: ${again}`);
       // Stash only these files. A plain stash would include the journal, and stop a live run.
       const paths = files.map((file) => relative(process.cwd(), join(repo.project, file)));
       const stash = shellWords([
@@ -28,9 +31,7 @@ export function refusal(
         "--",
         ...paths,
       ]);
-      return new Failure(
-        `Nothing was merged: it would overwrite your uncommitted changes to ${named}. Commit them, or set them aside meanwhile:\n  ${stash}\n  ${again}\n  git stash pop`,
-      );
+      return new Failure(`${fault} Commit them, or set them aside meanwhile:\n  ${stash}\n  ${again}\n  git stash pop`);
     }
     case "in-the-way":
       return new Failure(

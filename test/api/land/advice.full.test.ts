@@ -156,3 +156,14 @@ test("a task whose branches were deleted is reopened, in the run that is still l
   await until(async () => (await statuses(p))[0] === "done");
   expect(await p.git("show", "rounds/work:T-001.txt")).toBe("alice");
 });
+
+test.each([
+  ["git mv a.txt b.txt", "b.txt"],
+  ["sed -i.bak s/1/mine/ a.txt && git add -N a.txt.bak", "a.txt"],
+])("after %s, which git cannot stash, the edits are committed", async (edit, file) => {
+  const p = await finished("echo hers >> a.txt");
+  await p.exec("sh", ["-ec", edit]);
+  const commitFirst = (line) => `git commit -qam Mine; ${line} --yes`;
+  expect(await follow(p, "land --yes", /(?<=Commit them, then: ).*/, commitFirst)).toMatchObject(FINE);
+  expect(p.read(file)).toContain("hers");
+});
