@@ -11,6 +11,7 @@ import { shellWords } from "../../core/protocol/text/shell-words.ts";
 import { shownPath, type Workspace } from "../../store/workspace.ts";
 import { isInside } from "../../system/files/folders.ts";
 import { heads } from "../../system/git/branches.ts";
+import { wasCopied } from "../../system/git/copied-work.ts";
 import { unlandedGoals } from "../../system/git/land-goal.ts";
 import { landingsOn, revertLanded } from "../../system/git/land-task.ts";
 import { landedSteps, ownSpans } from "../../system/git/own-change.ts";
@@ -29,6 +30,7 @@ import { theUser } from "../caller.ts";
 import { openContext } from "../fold.ts";
 import { listTasks, withTask } from "../queries/tasks.ts";
 import { repoOf } from "../repo.ts";
+import { namesOf, refuseUnkept } from "./kept-paths.ts";
 
 export interface Undone {
   task: Task;
@@ -73,8 +75,10 @@ export async function undo(workspace: Workspace, ref: string, request: UndoReque
       throw new Failure(
         `A task's change is only recorded in a git project, and ${workspace.project} is not one. To have it redone: rounds task update ${task.id} --status pending`,
       );
-    const { why = "", keep, confirmed = [] } = request;
+    const { why = "", confirmed = [] } = request;
+    const keep = request.keep?.flatMap(namesOf);
     const plan = await planUndo(repo, state, task, keep);
+    await refuseUnkept(repo, task.id, request.keep ?? [], plan);
     if (confirmed !== true && plan.inPlace && plan.files.some((file) => !confirmed.includes(file)))
       return { kind: "unconfirmed", task, files: plan.files };
     const wereDirty = plan.inPlace ? await dirtyFiles(repo) : [];
@@ -103,8 +107,7 @@ async function planUndo(repo: Repo, state: State, { id }: Task, keep?: string[])
   const landed = landedCommits(repo, workOf(state, id));
   if (spans.length === 0 && landed.length === 0 && !(branch && changed)) throw noChange(state, id);
 
-  const merged: string[] = [];
-  for (const commit of landed) if (await isAncestor(repo, commit, "HEAD")) merged.push(commit);
+  const merged = await inCheckout(repo, landed, branch?.goal);
   const last = landed.at(-1);
   const goal = branch && last && (await holds(repo, state, branch.goal, last, merged)) ? branch.goal : undefined;
   if (last && !goal && !merged.includes(last)) throw await notHere(repo, id, last);
@@ -120,6 +123,17 @@ async function planUndo(repo: Repo, state: State, { id }: Task, keep?: string[])
   const trial = await undoSpans(repo, inFolder, { keep });
   if (trial.kind === "conflict") throw entangled(id, trial.files);
   return { goal, last, branch, inFolder, files: trial.files, inPlace: spans.length > 0, merged: merged.length > 0 };
+}
+
+/** Those of the commits that the user's checkout has: merged, or squashed with the rest of their goal. */
+async function inCheckout(repo: Repo, commits: string[], goal?: string): Promise<string[]> {
+  const tip = goal && (await resolveRef(repo, heads(goal)));
+  const copied = tip && (await wasCopied(repo, tip, "HEAD")) ? tip : undefined;
+  const found: string[] = [];
+  for (const commit of commits)
+    if ((await isAncestor(repo, commit, "HEAD")) || (copied && (await isAncestor(repo, commit, copied))))
+      found.push(commit);
+  return found;
 }
 
 /** Each step is idempotent, so an interrupted undo can be rerun. */

@@ -54,8 +54,21 @@ export async function undoSpans(repo: Repo, spans: Span[], { keep = [], copyTo }
       );
     });
     await rename(env.GIT_INDEX_FILE, snapshotIndex(repo));
+    await undoInIndex(repo, files, { before: now, after: tree });
     return { kind: "undone", files: fromProject(repo, files) };
   });
+}
+
+/** Undoes the files in the user's index too, where they were staged as they stood. Otherwise the next commit has them. */
+async function undoInIndex(repo: Repo, files: string[], { before, after }: Span): Promise<void> {
+  const differingFrom = async (tree: string): Promise<Set<string>> =>
+    new Set(items((await tryGit(repo.top, ["diff-index", "--cached", "--name-only", "-z", tree, "--"])).stdout));
+  const [staged, editedSince] = await Promise.all([differingFrom("HEAD"), differingFrom(before)]);
+  const paths = files.filter((file) => staged.has(file) && !editedSince.has(file)).map(literal);
+  if (paths.length === 0) return;
+  const args = ["reset", "--quiet", after, "--pathspec-from-file=-", "--pathspec-file-nul"];
+  // The files are undone by now, so an index that is locked must not fail the undo.
+  await tryGit(repo.top, args, { input: paths.join("\0") });
 }
 
 /** The span's first tree, with the kept files as its last has them. */

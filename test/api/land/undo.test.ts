@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, symlinkSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { ADD_FILE, add, author, briefings, filesOn, pauseAt, paused, statuses } from "../../engine/work.ts";
@@ -135,4 +135,21 @@ test("what the user commits during a turn stays theirs when a stash keeps that t
   await p.ok("journal", "restore");
   await p.ok("undo", "T-001", "--yes");
   expect(["T-001.txt", "mine.txt"].map((file) => existsSync(p.at(file)))).toEqual([false, true]);
+});
+
+test("a path to keep is honoured through a link, and refused if it is mistyped or on a branch", async () => {
+  const [p, onBranch] = [await inPlace(), await isolated()];
+  expect((await onBranch.rounds("undo", "T-001", "--keep", "a.txt")).stderr).toContain("is on a branch");
+  expect((await p.rounds("undo", "T-001", "--yes", "--keep", "T-01.txt")).stderr).toMatch(/no .*T-01.txt to keep/);
+  symlinkSync(p.at("."), p.at(".git/link"));
+  await p.ok("undo", "T-001", "--yes", "--keep", p.at(".git/link/T-001.txt"));
+  expect([p.read("a.txt"), p.read("T-001.txt")]).toEqual([LINES, "alice\n"]);
+});
+
+test("after the user's own squash merge it is undone in their files", async () => {
+  const p = await isolated();
+  await p.git("merge", "--squash", "rounds/work");
+  await p.git("commit", "-qm", "Squashed");
+  await p.ok("undo", "T-001");
+  expect([p.read("a.txt"), existsSync(p.at("T-001.txt"))]).toEqual([LINES, false]);
 });

@@ -189,3 +189,12 @@ test("an undo that git cannot write in full leaves every file as it was", async 
   git(top, "config", "filter.big.smudge", "cat");
   expect(await undo(repo, [span])).toEqual({ kind: "undone", files: ["a.txt", "new.txt", "z.txt"] });
 });
+
+test("a change that the user has staged is undone in the index too, and their own staged edit stays", async () => {
+  const { top, repo } = await project();
+  const span = await turn(repo, { "a.txt": LINES.replace("1", "one"), "b.txt": "b" });
+  await edit(repo, "9", "mine");
+  git(top, "add", "-A");
+  await undo(repo, [span]);
+  expect([git(top, "status", "-s"), git(top, "show", ":a.txt")]).toEqual(["M  a.txt", `${LINES.slice(0, -2)}mine`]);
+});
