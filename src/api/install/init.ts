@@ -126,7 +126,8 @@ function copyTemplate(root: string, found: Destination["found"], options: InitOp
     ".env",
     "node_modules/",
     ...UNTRACKED,
-    ...(isPrivate ? ["*"] : []),
+    // Many projects ignore `*.jsonl` or `config.yaml`, and a clone needs these two.
+    ...(isPrivate ? ["*"] : [`!/${JOURNAL}`, `!/${CONFIG}`]),
   ]);
   mkdirSync(join(root, "chatrooms", GENERAL), { recursive: true });
   const skillFolders = Object.keys(skills.hashes).flatMap((path) =>

@@ -151,3 +151,12 @@ test("a rerun finds a workspace that has another name, and makes no second one t
   for (const cwd of [project.path, project.at("src")])
     expect(await initWorkspace({ cwd })).toMatchObject({ root, found: "workspace" });
 });
+
+test("the journal and the config are committed, though the project ignores files of their kind", async () => {
+  const project = scratch({ ".gitignore": "*.jsonl\nconfig.yaml\n" });
+  git(project, "init", "-q");
+  await init(project);
+  expect(git(project, "status", "-s", "-uall")).toMatch(/bot\/config\.yaml.*bot\/journal\.jsonl/s);
+  await init(project, { private: true });
+  expect(git(project, "status", "-s", "-uall")).not.toContain("system-agents");
+});
