@@ -36,10 +36,7 @@ export async function cleanUp(repo: Repo, { keep = [], dryRun }: CleanUpOptions 
   const onDisk = listFolder(folder).flatMap((entry) => (entry.isDirectory() ? [join(folder, entry.name)] : []));
   for (const top of new Set([...listWorktrees(repo), ...onDisk].sort())) {
     if (keep.includes(basename(top))) continue;
-    const why = await removeIfSpent(repo, top, dryRun).catch((error) => {
-      if (!isRefusal(error)) throw error;
-      return `it could not be cleaned up (${oneLine(error.message, 200)})`;
-    });
+    const why = await removeIfSpent(repo, top, dryRun).catch(whyNotCleaned);
     note(top, why);
   }
 
@@ -64,11 +61,18 @@ export async function cleanUp(repo: Repo, { keep = [], dryRun }: CleanUpOptions 
       ? !!users && (await isAncestor(repo, asSigned(repo, refs.get(heads(branch))?.commit ?? ""), users))
       : merged.includes(branch);
     const why = held.includes(branch) ? "it is checked out" : safe ? undefined : "it has work that is not merged";
-    if (!why) spent.push(heads(branch));
-    if (!(why && safe && idle.includes(branch))) note(branch, why);
+    if (!why) spent.push(branch);
+    else if (!(safe && idle.includes(branch))) note(branch, why);
   }
-  if (!dryRun) await deleteRefs(repo, spent);
+  const refused = dryRun ? undefined : await deleteRefs(repo, spent.map(heads)).then(() => undefined, whyNotCleaned);
+  for (const branch of spent) note(branch, refused);
   return report;
+}
+
+/** Clean-up follows a landing or a run that has succeeded, so a refusal must not fail the command. */
+function whyNotCleaned(error: unknown): string {
+  if (!isRefusal(error)) throw error;
+  return `it could not be cleaned up (${oneLine(error.message, 200)})`;
 }
 
 /** Returns why it stays, if it does. */

@@ -293,3 +293,11 @@ test.each([
   expect([await unlandedGoals(repo), (await previewLanding(repo, GOAL)).commits]).toEqual([[], []]);
   expect(await startGoal(repo, GOAL, { takeChanges: false })).toBe(head);
 });
+
+test("a branch that git cannot delete after a landing is reported as kept", async () => {
+  const { top, repo } = await finished({ "b.txt": "" });
+  await landGoal(repo, GOAL);
+  write(top, { ".git/packed-refs.lock": "" });
+  git(top, "config", "core.packedRefsTimeout", "0");
+  expect((await cleanUp(repo)).kept).toContainEqual({ what: GOAL, why: expect.stringContaining("not be cleaned up") });
+});
