@@ -1,6 +1,7 @@
 import { Failure } from "../../core/protocol/failure.ts";
 import { hiddenAmong, revealFirst } from "./hidden-files.ts";
-import { changesBetween, filesOf, inTheWay } from "./objects.ts";
+import { inTheWay } from "./in-the-way.ts";
+import { changesBetween, filesOf } from "./objects.ts";
 import { withOriginals, wroteNothing } from "./originals.ts";
 import { literal } from "./paths.ts";
 import { type IndexEnv, withIndexCopy } from "./private-index.ts";

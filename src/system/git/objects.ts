@@ -1,5 +1,3 @@
-import { lstatSync } from "node:fs";
-import { join } from "node:path";
 import { Failure } from "../../core/protocol/failure.ts";
 import type { Repo } from "./repo.ts";
 import { git, gitFailure, items, tryGit } from "./run.ts";
@@ -92,24 +90,6 @@ export const filesOf = async (repo: Repo, tree: string): Promise<string[]> =>
 
 export const filesBetween = async (repo: Repo, from: string, to: string): Promise<string[]> =>
   (await changesBetween(repo, from, to)).map(({ file }) => file);
-
-/** Files on disk where these changes would add one. Git overwrites such a file silently if it is ignored. */
-export function inTheWay(repo: Repo, changes: Change[]): string[] {
-  const deleted = changes.filter(({ how }) => how === "deleted").map(({ file }) => file);
-  const nested = (a: string, b: string) => a.startsWith(`${b}/`) || b.startsWith(`${a}/`);
-  return changes
-    .filter(({ how, file }) => how === "added" && isTaken(join(repo.top, file)))
-    .map(({ file }) => file)
-    .filter((file) => !deleted.some((gone) => nested(gone, file)));
-}
-
-function isTaken(path: string): boolean {
-  try {
-    return Boolean(lstatSync(path));
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code !== "ENOENT";
-  }
-}
 
 async function findUser(repo: Repo): Promise<typeof BOT> {
   const { stdout } = await tryGit(repo.top, ["-c", "user.useConfigOnly=true", "var", "GIT_COMMITTER_IDENT"]);

@@ -12,7 +12,7 @@ import {
 } from "../../../src/system/git/land-goal.ts";
 import { openPullRequest } from "../../../src/system/git/pull-request.ts";
 import { startGoal } from "../../../src/system/git/start-goal.ts";
-import { checkoutState, commit, GOAL, git, LINES, land, project, read, write } from "./fixture.ts";
+import { checkoutState, commit, GOAL, git, LINES, land, project, read, started, write } from "./fixture.ts";
 
 async function finished(files, taken = {}) {
   const made = await project({ "keep.txt": "", "gone.txt": "x" });
@@ -54,6 +54,15 @@ test.each([
   expect(await landGoal(repo, GOAL)).toEqual({ kind, files: [file] });
   expect([checkoutState(top), read(top, file)]).toEqual([before, "mine"]);
   expect(existsSync(join(top, ".git/index.lock"))).toBe(false);
+});
+
+test("an ignored file in a folder that the goal replaces by a file is in the way", async () => {
+  const { top, repo } = await started({ ".gitignore": "*.db", "data/deep/a.txt": "" });
+  await land(repo, "T-2", { "data/": null, data: "now a file" });
+  write(top, { "data/deep/mine.db": "mine" });
+  expect(await landGoal(repo, GOAL)).toEqual({ kind: "in-the-way", files: ["data/deep/mine.db"] });
+  write(top, { "data/deep/mine.db": null });
+  expect(await landGoal(repo, GOAL)).toMatchObject({ kind: "landed" });
 });
 
 test.each([

@@ -198,3 +198,10 @@ test("a change that the user has staged is undone in the index too, and their ow
   await undo(repo, [span]);
   expect([git(top, "status", "-s"), git(top, "show", ":a.txt")]).toEqual(["M  a.txt", `${LINES.slice(0, -2)}mine`]);
 });
+
+test("undo does not put a file back over a folder that has an ignored file of the user's", async () => {
+  const { top, repo } = await project({ ".gitignore": "*.db", data: "a file" });
+  const span = await turn(repo, { data: null, "data/a.txt": "" });
+  write(top, { "data/mine.db": "mine" });
+  expect(await undo(repo, [span])).toEqual({ kind: "conflict", files: ["data/mine.db"] });
+});
