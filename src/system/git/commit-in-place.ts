@@ -1,7 +1,7 @@
 import { Failure } from "../../core/protocol/failure.ts";
 import { redact } from "../secrets/redact.ts";
 import { readyBranch } from "./land-goal.ts";
-import { changesBetween, commitMessage, mergeTrees } from "./objects.ts";
+import { commitMessage, filesBetween, mergeTrees } from "./objects.ts";
 import { fromProject, literal } from "./paths.ts";
 import { withIndexCopy } from "./private-index.ts";
 import { conflictsFirst, type Repo, status } from "./repo.ts";
@@ -30,11 +30,11 @@ export async function applySpans(repo: Repo, tree: string, spans: Span[]): Promi
 export async function commitInPlace(repo: Repo, from: string, tree: string, message: string): Promise<string> {
   if ((await readyBranch(repo)).head !== from)
     throw new Failure("Nothing was committed: your branch moved meanwhile. Land again.");
-  const files = (await changesBetween(repo, from, tree)).map(({ file }) => file);
+  const files = await filesBetween(repo, from, tree);
   const staged = await refusePartlyStaged(repo, files, tree);
-  const stage = (source: string): Promise<string> =>
+  const stage = (source: string, paths = files): Promise<string> =>
     git(repo.top, ["reset", "--quiet", source, "--pathspec-from-file=-", "--pathspec-file-nul"], {
-      input: files.map(literal).join("\0"),
+      input: paths.map(literal).join("\0"),
     });
   // Update the index first. If it lagged behind the branch, the user's next commit would revert the work.
   await stage(tree);
@@ -49,9 +49,12 @@ export async function commitInPlace(repo: Repo, from: string, tree: string, mess
     );
   });
   const head = await git(repo.top, ["rev-parse", "HEAD"]);
-  // A hook may have changed what was committed.
-  await stage(head === from ? staged : head);
-  if (head !== from) return head;
+  if (head !== from) {
+    // A hook may have changed what was committed, or added other files.
+    await stage(head, [...files, ...(await filesBetween(repo, tree, head))]);
+    return head;
+  }
+  await stage(staged);
   throw new Failure(
     `Nothing was committed: git or one of your hooks refused.\n${redact(plainWords(outputOf(ran)))}\nMend that and land again, with --message if it was the message.`,
   );
