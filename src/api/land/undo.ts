@@ -125,14 +125,15 @@ async function planUndo(repo: Repo, state: State, { id }: Task, keep?: string[])
   return { goal, last, branch, inFolder, files: trial.files, inPlace: spans.length > 0, merged: merged.length > 0 };
 }
 
-/** Those of the commits that the user's checkout has: merged, or squashed with the rest of their goal. */
+/** Those of the commits that the user's checkout has: merged, rebased, or squashed with the rest of their goal. */
 async function inCheckout(repo: Repo, commits: string[], goal?: string): Promise<string[]> {
   const tip = goal && (await resolveRef(repo, heads(goal)));
-  const copied = tip && (await wasCopied(repo, tip, "HEAD")) ? tip : undefined;
+  const holders = tip && (await wasCopied(repo, tip, "HEAD")) ? ["HEAD", tip] : ["HEAD"];
   const found: string[] = [];
-  for (const commit of commits)
-    if ((await isAncestor(repo, commit, "HEAD")) || (copied && (await isAncestor(repo, commit, copied))))
-      found.push(commit);
+  for (const commit of commits) {
+    const held = await Promise.all(holders.map((holder) => isAncestor(repo, commit, holder)));
+    if (held.includes(true) || (await wasCopied(repo, commit, "HEAD"))) found.push(commit);
+  }
   return found;
 }
 

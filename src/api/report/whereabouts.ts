@@ -50,7 +50,7 @@ export async function whereabouts(
     state === "merged" ? commit === pull?.pushed || (!isWaiting && !isMerged) : state === "open" || !isMerged;
   if (pull && state !== "closed" && isLatest)
     return { kind: "pull-request", state, branch, url: pull.pull?.url, held: pull.held };
-  if (isMerged || (isWaiting && head && (await wasCopied(repo, tip, head)))) return { kind: "landed" };
+  if (isMerged || (head && (await wasCopied(repo, tip ?? commit, head)))) return { kind: "landed" };
   return isWaiting ? { kind: "branch", branch } : { kind: "delivered", commit: tip ?? commit };
 }
 

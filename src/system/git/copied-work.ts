@@ -9,7 +9,8 @@ const MOST_COMMITS = 500;
 /** Whether `branch` has taken all the changes of the unmerged commit `tip`, even if it has changed those lines since. */
 export async function wasCopied(repo: Repo, tip: string, branch: string): Promise<boolean> {
   const log = ["log", "--format=", "--raw", "--no-abbrev", "--no-renames", "-z", `-${MOST_COMMITS}`];
-  const theirs = entriesIn(await git(repo.top, [...log, `${tip}..${branch}`, "--"]));
+  // It fails if `tip` has been pruned, or is only in another clone.
+  const theirs = entriesIn((await tryGit(repo.top, [...log, `${tip}..${branch}`, "--"])).stdout);
   if (theirs.length === 0) return false;
   const own = entriesIn((await tryGit(repo.top, ["diff-tree", "-r", "-z", "--merge-base", branch, tip, "--"])).stdout);
   const touched = new Map(theirs);

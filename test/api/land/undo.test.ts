@@ -146,10 +146,16 @@ test("a path to keep is honoured through a link, and refused if it is mistyped o
   expect([p.read("a.txt"), p.read("T-001.txt")]).toEqual([LINES, "alice\n"]);
 });
 
-test("after the user's own squash merge it is undone in their files", async () => {
+test.each([
+  ["squash merge", "git merge --squash rounds/work; git commit -m Squashed"],
+  [
+    "rebase",
+    "git switch -c new; echo > new.txt; git add new.txt; git commit -m New; git cherry-pick ..rounds/work; git branch -D rounds/work",
+  ],
+])("after the user's own %s it counts as landed, and is undone in their files", async (_, commands) => {
   const p = await isolated();
-  await p.git("merge", "--squash", "rounds/work");
-  await p.git("commit", "-qm", "Squashed");
+  expect(await p.exec("sh", ["-ec", commands])).toMatchObject({ exitCode: 0 });
+  expect((await p.json("report", "T-001")).where).toEqual({ kind: "landed" });
   await p.ok("undo", "T-001");
   expect([p.read("a.txt"), existsSync(p.at("T-001.txt"))]).toEqual([LINES, false]);
 });
