@@ -57,7 +57,7 @@ export function refuseIfShared(repo: Repo, branch: string): void {
   const owner = otherWorkspace(repo, branch);
   if (!owner) return;
   throw new Failure(
-    `${branch}: this branch belongs to the workspace ${owner}. Land its work and clean up there, or free the name with: git branch -m ${branch} ${branch}-other`,
+    `${branch}: this branch belongs to the workspace ${owner}. Land its work there, and run again. Only if that work is not wanted, free the name with: git branch -m ${branch} ${branch}-other`,
   );
 }
 
