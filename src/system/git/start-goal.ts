@@ -5,9 +5,10 @@ import { isSecretFile } from "../secrets/secret-files.ts";
 import { checkedOut, heads, isMerged, ownRecord, recordBranch } from "./branches.ts";
 import { wasCopied } from "./copied-work.ts";
 import { filesToCopy } from "./copy-files.ts";
+import { alwaysIgnored, isBelow } from "./folder/not-work.ts";
 import { advanceGoal } from "./land-task.ts";
 import { refuseLeaks } from "./leaks.ts";
-import { commitTree, filesBetween } from "./objects.ts";
+import { commitTree, filesBetween, filesOf } from "./objects.ts";
 import { excluding, literal } from "./paths.ts";
 import { withIndexCopy } from "./private-index.ts";
 import { readBranch } from "./refs.ts";
@@ -78,7 +79,8 @@ async function commitChanges(repo: Repo, head: string, named: string[]): Promise
   const [added, { unmerged }] = await Promise.all([newFiles(repo, head), status(repo.top, named)]);
   if (unmerged.length > 0) throw conflictsFirst(repo, "Your changes cannot be taken along", unmerged);
   // A repository inside the checkout would be committed as a link to nothing.
-  const leftOut = [...named, ...added.filter((file) => isSecretFile(file) || file.endsWith("/"))];
+  const unfit = added.filter((file) => isSecretFile(file) || file.endsWith("/"));
+  const leftOut = [...named, ...unfit, ...(await localOnly(repo, head, added))];
   const tree = await withIndexCopy(repo, join(repo.gitDir, "index"), async (env) => {
     await git(repo.top, ["add", "--all", "--sparse", "--", ...excluding(leftOut)], { env });
     if (leftOut.length > 0) await git(repo.top, ["reset", "--quiet", head, "--", ...leftOut.map(literal)], { env });
@@ -96,4 +98,12 @@ async function newFiles({ top }: Repo, head: string): Promise<string[]> {
     git(top, ["diff-index", "--cached", "--name-only", "--diff-filter=A", "-z", head, "--"]),
   ]);
   return lists.flatMap(items);
+}
+
+/** The folders of installed packages and the personal settings among the new files, which the project fails to ignore. */
+async function localOnly(repo: Repo, head: string, added: string[]): Promise<string[]> {
+  if (added.length === 0) return [];
+  const patterns = alwaysIgnored((await filesOf(repo, head)).join("\n")).map((pattern) => `--exclude=${pattern}`);
+  const found = items(await git(repo.top, ["ls-files", "--others", "--ignored", "--directory", "-z", ...patterns]));
+  return found.filter((path) => added.some((file) => isBelow(file, path)));
 }

@@ -131,12 +131,13 @@ test("a sparse checkout stays sparse, and files outside it can be added and repl
   expect(git(top, "diff", "--name-status", "main", TASK)).toBe("A\tdocs/new\nM\tout/y");
 });
 
-test("the user's changes are taken along without their secrets", async () => {
+test("the user's changes are taken along without their secrets, installed packages and personal settings", async () => {
   const { top, repo } = await project({ "test.pem": "1" });
+  write(top, { "web/node_modules/a/index.js": "", "web/new.js": "", ".claude/settings.local.json": "{}" });
   write(top, { ".env": "A=1", "app/.env.local": "", "deploy.key": "", ".env.example": "", "test.pem": "2" });
   git(top, "add", "deploy.key");
   const base = await startGoal(repo, GOAL, { takeChanges: true });
-  expect(git(top, "diff", "--name-only", "main", base)).toBe(".env.example\ntest.pem");
+  expect(git(top, "diff", "--name-only", "main", base)).toBe(".env.example\ntest.pem\nweb/new.js");
 });
 
 test("no path or link in a worktree leads into the user's checkout, and each has a port of its own", async () => {

@@ -11,12 +11,17 @@ const INSTALLED = ["node_modules", ".venv", "__pycache__", "*.egg-info"];
 const PERSONAL = ["CLAUDE.local.md", "**/.claude/settings.local.json"];
 
 /**
- * Writes the patterns that are ignored in a worktree whether or not the project says so. Its own `!` patterns and
- * `git add -f` still win. `listing` names the tracked files: a project that commits such a folder may get more of them.
+ * The patterns that are ignored whether or not the project says so. `listing` names the tracked files: a project that
+ * commits such a folder may get more of them.
  */
-export function writeIgnoreFile(top: string, listing: string): void {
+export function alwaysIgnored(listing: string): string[] {
   const isTracked = (name: string): boolean => listing.includes(`${name.replace("*", "")}/`);
-  replaceFile(`${top}.ignore`, [...INSTALLED.filter((name) => !isTracked(name)), ...PERSONAL].join("\n"));
+  return [...INSTALLED.filter((name) => !isTracked(name)), ...PERSONAL];
+}
+
+/** Writes those patterns for a worktree. The project's own `!` patterns and `git add -f` still win. */
+export function writeIgnoreFile(top: string, listing: string): void {
+  replaceFile(`${top}.ignore`, alwaysIgnored(listing).join("\n"));
 }
 
 /** On Linux the sandbox protects these names by mounting over them, which leaves an empty file if it is killed. */
