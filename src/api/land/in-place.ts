@@ -122,7 +122,7 @@ async function applyAll(repo: Repo, start: string, pending: Pending[]) {
 }
 
 export const describeEntangled = ({ id, files }: CommitPlan["entangled"][number]): string =>
-  `${id}'s change cannot be told apart from other edits in ${files.join(", ")}. Commit that yourself, with git add -p.`;
+  `${id}'s change cannot be told apart from other edits in ${files.join(", ")}. Commit that yourself, with git add, or git add -p for a part of a tracked file.`;
 
 const entangledWork = (entangled: CommitPlan["entangled"]): Failure =>
   new Failure(["Nothing was committed.", ...entangled.map(describeEntangled)].join("\n"));

@@ -48,7 +48,7 @@ export async function refuseLeaks(repo: Repo, files: string[], head: string): Pr
   const leaks = await notIn(repo, head, found);
   if (leaks.length === 0) return;
   throw new GitFailed(
-    `Uncommitted files were to be taken along to a branch, and hold a secret (${describeLeaks(repo, leaks).join("; ")}). Take it out, or commit it yourself if it is public.`,
+    `Uncommitted files were to be taken along to a branch, and hold a secret (${describeLeaks(repo, leaks).join("; ")}). Take it out, have git ignore the file, or commit it yourself if it is public.`,
   );
 }
 
