@@ -122,13 +122,13 @@ test("a later task on the same lines is undone first", async () => {
   expect(await p.git("show", "rounds/work:a.txt")).toBe("T-002");
 });
 
-test("work that was left on another branch is reverted there", async () => {
+test("work that was left on another branch is undone there", async () => {
   const p = await finished(ADD_FILE);
   await p.git("switch", "-qc", "topic");
   await p.ok("land", "--yes");
   await p.git("switch", "-q", "main");
-  const there = (line) => `git switch -q topic; ${line} --no-edit`;
-  expect(await follow(p, "undo T-001", /git revert .*/, there)).toMatchObject(FINE);
+  const there = (line) => `${line}; rounds undo T-001`;
+  expect(await follow(p, "undo T-001", /git switch .*/, there)).toMatchObject(FINE);
   expect(existsSync(p.at("T-001.txt"))).toBe(false);
 });
 
