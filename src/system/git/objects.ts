@@ -1,5 +1,3 @@
-import { lstatSync } from "node:fs";
-import { join } from "node:path";
 import { Failure } from "../../core/protocol/failure.ts";
 import type { Repo } from "./repo.ts";
 import { git, gitFailure, items, tryGit } from "./run.ts";
@@ -76,30 +74,22 @@ export async function changesBetween(repo: Repo, from: string, to: string): Prom
   }));
 }
 
+/** The mode and object that `to` has for each file that differs. */
+export const entriesBetween = async (repo: Repo, from: string, to: string): Promise<Map<string, string>> =>
+  new Map(entriesIn(await git(repo.top, ["diff-tree", "-r", "-z", from, to, "--"])));
+
+/** The file and its new mode and object, for each change in git's raw format. Mode 0 stands for a deleted file. */
+export function entriesIn(raw: string): [file: string, entry: string][] {
+  const changes = [...raw.matchAll(/:\d+ (\d+) \w+ (\w+) \w+\0([^\0]+)\0/g)];
+  return changes.map(([, mode, object, file = ""]) => [file, `${mode} ${object}`]);
+}
+
 /** Every file of a tree, from its top. */
 export const filesOf = async (repo: Repo, tree: string): Promise<string[]> =>
   items(await git(repo.top, ["ls-tree", "-r", "-z", "--name-only", tree]));
 
 export const filesBetween = async (repo: Repo, from: string, to: string): Promise<string[]> =>
   (await changesBetween(repo, from, to)).map(({ file }) => file);
-
-/** Files on disk where these changes would add one. Git overwrites such a file silently if it is ignored. */
-export function inTheWay(repo: Repo, changes: Change[]): string[] {
-  const deleted = changes.filter(({ how }) => how === "deleted").map(({ file }) => file);
-  const nested = (a: string, b: string) => a.startsWith(`${b}/`) || b.startsWith(`${a}/`);
-  return changes
-    .filter(({ how, file }) => how === "added" && isTaken(join(repo.top, file)))
-    .map(({ file }) => file)
-    .filter((file) => !deleted.some((gone) => nested(gone, file)));
-}
-
-function isTaken(path: string): boolean {
-  try {
-    return Boolean(lstatSync(path));
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code !== "ENOENT";
-  }
-}
 
 async function findUser(repo: Repo): Promise<typeof BOT> {
   const { stdout } = await tryGit(repo.top, ["-c", "user.useConfigOnly=true", "var", "GIT_COMMITTER_IDENT"]);
