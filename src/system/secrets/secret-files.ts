@@ -7,7 +7,7 @@ const IN_ENV_FOLDER = /(^|\/)\.envs\/(\.?[\w-]+\/)?\.(?!git)\w+$/;
 /** These list the variables with made-up values, and are meant to be committed. */
 const TEMPLATE = /(^|[.-]|env_)(example|sample|template|tmpl|dist|defaults|schema)([.-]|$)|\.(md|[cm]?[jt]sx?|py)$/i;
 const KEY_FILE =
-  /^(id_(rsa|dsa|ecdsa|ed25519)(_sk)?|\.(netrc|pgpass|pypirc|git-credentials|htpasswd)|credentials(\.json)?|service[-_]?account.*\.json|secrets?\.(json|ya?ml|toml)|.+\.(pem|key|p12|pfx|jks|keystore|tfstate|tfstate\.backup|tfvars))$/i;
+  /^(id_(rsa|dsa|ecdsa|ed25519)(_sk)?|\.(netrc|pgpass|pypirc|git-credentials|htpasswd)|credentials(\.json)?|(service[-_]?account|client_secret).*\.json|secrets?\.(json|ya?ml|toml)|.+\.(pem|key|p12|pfx|jks|keystore|tfstate|tfstate\.backup|tfvars))$/i;
 
 /** A file of `NAME=value` lines with real values, such as `.env` or `.env.production`. */
 export const isEnvFile = (path: string): boolean =>

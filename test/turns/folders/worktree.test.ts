@@ -202,6 +202,19 @@ test("an author can word the message that a hook refused, and is told of a repos
   ]);
 });
 
+test("a hook that wants a ticket in the branch's name gets the user's branch, which stays where it is", async () => {
+  const p = await project({ git: true, agents: { alice: author(ADD_FILE) } });
+  await p.git("switch", "-qc", "feature/ABC-1");
+  const before = await p.git("rev-parse", "HEAD");
+  hook(p, "commit-msg", `git branch --show-current | grep -o 'ABC-.*' >> "$1" || { echo "Bad branch name"; exit 1; }`);
+  for (const title of ["One", "Two"]) await add(p, title, "alice");
+  await p.ok("run", "--isolate");
+  expect([briefings(p, "alice").length, await filesOn(p, GOAL)]).toEqual([2, ["T-001.txt", "T-002.txt"]]);
+  expect(await p.git("log", "-1", "--format=%B", GOAL)).toContain("ABC-1");
+  expect(await p.git("rev-parse", "HEAD")).toBe(before);
+  expect(await p.ok("land", "--yes")).not.toContain("Kept");
+});
+
 test("a task whose branch is deleted before it lands is done again, not taken as done", async () => {
   const p = await project({ git: true, agents: { alice: author(ADD_FILE) } });
   await add(p, "Work", "alice", "--gate", "approval");

@@ -5,6 +5,7 @@ import { ifPossible } from "../../files/files.ts";
 import { isInside } from "../../files/folders.ts";
 import { readIn, vacateIn } from "../../files/untrusted.ts";
 import type { ShellResult } from "../../process/supervise.ts";
+import { heads, usersBranch } from "../branches.ts";
 import { gitConfig } from "../config.ts";
 import { copyFiles } from "../copy-files.ts";
 import { identity } from "../objects.ts";
@@ -18,6 +19,12 @@ import { showRepository } from "./check-out.ts";
 export type RunHooks = (line: string, cwd: string, env: Record<string, string>) => Promise<ShellResult>;
 
 export type Hooked = { kind: "passed"; message: string } | { kind: "refused"; output: string };
+
+interface TrialCommit {
+  parents: string[];
+  branch?: string;
+  message: string;
+}
 
 const COMMIT_HOOKS = ["pre-commit", "prepare-commit-msg", "commit-msg"];
 const MESSAGE = ".git/ROUNDS_MESSAGE";
@@ -42,15 +49,22 @@ export async function copyGeneratedHooks(repo: Repo, top: string): Promise<strin
 }
 
 /**
- * Commits the bot's index in the worktree's own repository, so that the user's hooks see an ordinary commit. Only the
- * result and the message are used.
+ * Runs the user's hooks on the bot's index. No agent can fix the name of a task's branch, so a hook that complains of
+ * the branch is run again as if on the user's, where the work will land.
  */
-export async function runCommitHooks(
-  repo: Repo,
-  top: string,
-  commit: { parents: string[]; branch?: string; message: string },
-  run: RunHooks,
-): Promise<Hooked> {
+export async function runCommitHooks(repo: Repo, top: string, commit: TrialCommit, run: RunHooks): Promise<Hooked> {
+  const hooked = await tryCommit(repo, top, commit, run);
+  const users = hooked.kind === "refused" && /branch/i.test(hooked.output) && (await usersBranch(repo));
+  if (!users) return hooked;
+  const again = await tryCommit(repo, top, { ...commit, branch: users.slice(heads("").length) }, run);
+  return again.kind === "passed" ? again : { kind: "refused", output: bothRefusals(hooked.output, again.output) };
+}
+
+const bothRefusals = (onTasks: string, onUsers: string): string =>
+  onTasks === onUsers ? onTasks : `${onTasks}\n\nOn the user's own branch:\n${onUsers}`;
+
+/** Commits in the worktree's own repository, so that hooks see an ordinary commit. Only the result and the message are used. */
+async function tryCommit(repo: Repo, top: string, commit: TrialCommit, run: RunHooks): Promise<Hooked> {
   const [parent = "", ...merging] = commit.parents;
   await copyGeneratedHooks(repo, top);
   await showRepository(repo, top, { commit: parent, branch: commit.branch, merging });
