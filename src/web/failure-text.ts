@@ -25,8 +25,8 @@ function describeWayOut(way: WayOut): string {
       return "Land when that turn has ended, or press Stop first.";
     case "move-files":
       return "Move or rename them, and press Land again.";
-    case "stash":
-      return `Commit them and press Land again. Or set them aside, and run git stash pop after landing:\n  ${way.stash}`;
+    case "commit-changes":
+      return `Commit them and press Land again.${way.stash ? ` Or set them aside, and run git stash pop after landing:\n  ${way.stash}` : ""}`;
     case "resolve-conflict":
       return `${offerRevision(way)}To resolve it yourself: git merge ${way.goal}`;
     case "fix-merge":

@@ -8,8 +8,8 @@ export type WayOut =
   | { kind: "join-or-stop" }
   | { kind: "wait-or-stop" }
   | { kind: "move-files" }
-  /** `stash` is the git command that sets the user's changes aside. */
-  | { kind: "stash"; stash: string }
+  /** `stash` is the git command that sets the user's changes aside instead, if git can. */
+  | { kind: "commit-changes"; stash?: string }
   /** `goal` is the goal's branch, and `target` is the user's. */
   | { kind: "resolve-conflict" | "fix-merge"; goal: string; target: string };
 

@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Failure } from "../../core/protocol/failure.ts";
 import { shellWords } from "../../core/protocol/text/shell-words.ts";
-import { checkedOut, hasBranches, heads, ownRecord, recordBranch, usersBranch } from "./branches.ts";
+import { checkedOut, hasBranches, heads, homeBranch, ownRecord, recordBranch, usersBranch } from "./branches.ts";
+import { wasCopied } from "./copied-work.ts";
 import { commitsIn, noGoal } from "./land-task.ts";
 import { moveCheckout, type Obstacle } from "./move-checkout.ts";
 import { commitTree, type Merge, mergeCommits, mergeTrees } from "./objects.ts";
@@ -33,20 +34,22 @@ const UNDER_WAY = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merg
 export async function previewLanding(repo: Repo, goal: string, upTo?: string): Promise<Preview> {
   const tip = upTo ?? (await goalTip(repo, goal));
   const shared = (await tryGit(repo.top, ["merge-base", "HEAD", tip])).stdout.trim();
-  if (shared === tip && (await unlandedGoals(repo)).includes(goal)) throw switchBack(repo, `the work of ${goal}`, goal);
+  if (shared === tip && (await unlandedGoals(repo)).includes(goal))
+    throw await switchBack(repo, `the work of ${goal}`, goal);
   const start = shared === ownRecord(repo, goal)?.began ? undefined : await droppedStart(repo, goal, tip);
   if (!shared && !start)
     throw new Failure(
       `${goal} shares no history with what is checked out. Switch to the branch that it began from, then land again.`,
     );
-  const [log, stat, branch] = await Promise.all([
+  const [log, stat, branch, isCopied] = await Promise.all([
     commitsIn(repo, `${start ?? "HEAD"}..${tip}`).then((commits) => commits.reverse()),
     git(repo.top, ["diff-tree", "-r", "-M", "--stat", "--merge-base", start ?? "HEAD", tip, "--"]),
     git(repo.top, ["branch", "--show-current"]),
+    wasCopied(repo, tip, "HEAD"),
   ]);
   const verbs = new Map(log.flatMap(({ trailer }) => (trailer ? [[trailer.task, trailer.verb]] : [])));
   const tasks = [...verbs].filter(([, verb]) => verb === "Task").map(([task]) => task);
-  const commits = tip === ownRecord(repo, goal)?.base ? [] : log.map(({ line }) => line);
+  const commits = isCopied || tip === ownRecord(repo, goal)?.base ? [] : log.map(({ line }) => line);
   return { tip, tasks, commits, stat, target: branch || "HEAD" };
 }
 
@@ -58,7 +61,7 @@ export async function landGoal(
   { message, unattended }: { message?: string } & Attendance = {},
 ): Promise<Landing> {
   const [tip, { head, branch }] = await Promise.all([upTo ?? goalTip(repo, goal), readyBranch(repo)]);
-  if (branch.startsWith("rounds/")) throw switchBack(repo, branch, goal);
+  if (branch.startsWith("rounds/")) throw await switchBack(repo, branch, goal);
   const record = ownRecord(repo, goal);
   const base = (await tryGit(repo.top, ["merge-base", head, tip])).stdout.trim();
   if (tip === record?.base || base === tip) return { kind: "nothing" };
@@ -154,7 +157,7 @@ export function markDelivered(repo: Repo, goal: string, tip: string): void {
   if (record) recordBranch(repo, goal, { ...record, delivered: tip });
 }
 
-/** The branches of this workspace's goals with work that is neither merged nor left on a branch for the user. */
+/** The branches of this workspace's goals with work that is neither merged, copied nor left on a branch for the user. */
 export async function unlandedGoals(repo: Repo): Promise<string[]> {
   if (!hasBranches(repo)) return [];
   const users = await usersBranch(repo);
@@ -164,13 +167,14 @@ export async function unlandedGoals(repo: Repo): Promise<string[]> {
     const [branch = "", tip = ""] = line.split(" ");
     const { base, delivered, from } = ownRecord(repo, branch) ?? {};
     if (!base || tip === base || tip === delivered) continue;
-    if (users || !from || !(await isAncestor(repo, tip, heads(from)))) waiting.push(branch);
+    const isTaken = users ? await wasCopied(repo, tip, users) : from && (await isAncestor(repo, tip, heads(from)));
+    if (!isTaken) waiting.push(branch);
   }
   return waiting;
 }
 
-function switchBack(repo: Repo, current: string, goal: string): Failure {
-  const from = ownRecord(repo, goal)?.from ?? "BRANCH";
+async function switchBack(repo: Repo, current: string, goal: string): Promise<Failure> {
+  const from = (await homeBranch(repo, goal)) ?? "BRANCH";
   return new Failure(
     `You have ${current} checked out, and work is landed on a branch of your own. First: ${shellWords(["git", "switch", from])}`,
   );

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, symlinkSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { ADD_FILE, add, author, briefings, filesOn, pauseAt, paused, statuses } from "../../engine/work.ts";
@@ -135,4 +135,27 @@ test("what the user commits during a turn stays theirs when a stash keeps that t
   await p.ok("journal", "restore");
   await p.ok("undo", "T-001", "--yes");
   expect(["T-001.txt", "mine.txt"].map((file) => existsSync(p.at(file)))).toEqual([false, true]);
+});
+
+test("a path to keep is honoured through a link, and refused if it is mistyped or on a branch", async () => {
+  const [p, onBranch] = [await inPlace(), await isolated()];
+  expect((await onBranch.rounds("undo", "T-001", "--keep", "a.txt")).stderr).toContain("is on a branch");
+  expect((await p.rounds("undo", "T-001", "--yes", "--keep", "T-01.txt")).stderr).toMatch(/no .*T-01.txt to keep/);
+  symlinkSync(p.at("."), p.at(".git/link"));
+  await p.ok("undo", "T-001", "--yes", "--keep", p.at(".git/link/T-001.txt"));
+  expect([p.read("a.txt"), p.read("T-001.txt")]).toEqual([LINES, "alice\n"]);
+});
+
+test.each([
+  ["squash merge", "git merge --squash rounds/work; git commit -m Squashed"],
+  [
+    "rebase",
+    "git switch -c new; echo > new.txt; git add new.txt; git commit -m New; git cherry-pick ..rounds/work; git branch -D rounds/work",
+  ],
+])("after the user's own %s it counts as landed, and is undone in their files", async (_, commands) => {
+  const p = await isolated();
+  expect(await p.exec("sh", ["-ec", commands])).toMatchObject({ exitCode: 0 });
+  expect((await p.json("report", "T-001")).where).toEqual({ kind: "landed" });
+  await p.ok("undo", "T-001");
+  expect([p.read("a.txt"), existsSync(p.at("T-001.txt"))]).toEqual([LINES, false]);
 });

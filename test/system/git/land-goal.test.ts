@@ -12,7 +12,7 @@ import {
 } from "../../../src/system/git/land-goal.ts";
 import { openPullRequest } from "../../../src/system/git/pull-request.ts";
 import { startGoal } from "../../../src/system/git/start-goal.ts";
-import { checkoutState, commit, GOAL, git, LINES, land, project, read, write } from "./fixture.ts";
+import { checkoutState, commit, GOAL, git, LINES, land, project, read, started, write } from "./fixture.ts";
 
 async function finished(files, taken = {}) {
   const made = await project({ "keep.txt": "", "gone.txt": "x" });
@@ -54,6 +54,15 @@ test.each([
   expect(await landGoal(repo, GOAL)).toEqual({ kind, files: [file] });
   expect([checkoutState(top), read(top, file)]).toEqual([before, "mine"]);
   expect(existsSync(join(top, ".git/index.lock"))).toBe(false);
+});
+
+test("an ignored file in a folder that the goal replaces by a file is in the way", async () => {
+  const { top, repo } = await started({ ".gitignore": "*.db", "data/deep/a.txt": "" });
+  await land(repo, "T-2", { "data/": null, data: "now a file" });
+  write(top, { "data/deep/mine.db": "mine" });
+  expect(await landGoal(repo, GOAL)).toEqual({ kind: "in-the-way", files: ["data/deep/mine.db"] });
+  write(top, { "data/deep/mine.db": null });
+  expect(await landGoal(repo, GOAL)).toMatchObject({ kind: "landed" });
 });
 
 test.each([
@@ -250,4 +259,54 @@ test("a goal that lands on another branch brings the commits of the one that it 
   git(top, "switch", "main");
   await landGoal(repo, GOAL);
   expect(git(top, "log", "--format=%s")).toBe("Do T-2\nEdit\nBegin");
+});
+
+test("a commit that was amended on a detached HEAD does not come back with a goal", async () => {
+  const { top, repo } = await project({ ".env": "TOKEN=1" });
+  git(top, "switch", "-q", "--detach");
+  await startGoal(repo, GOAL, { takeChanges: false });
+  await land(repo, "T-2", { "b.txt": "" });
+  git(top, "rm", "-q", ".env");
+  git(top, "commit", "-qm", "Amended", "--amend");
+  git(top, "switch", "-qC", "main");
+  await landGoal(repo, GOAL);
+  expect(git(top, "log", "--format=%s")).toBe("Do T-2\nAmended");
+});
+
+test("the branch that a goal began on may be renamed", async () => {
+  const { top, repo } = await project();
+  git(top, "switch", "-qc", "topic");
+  commit(top, { "mine.txt": "" }, "Mine");
+  await startGoal(repo, GOAL, { takeChanges: false });
+  await land(repo, "T-2", { "b.txt": "" });
+  git(top, "branch", "-m", "feature");
+  git(top, "switch", "-q", GOAL);
+  await expect(landGoal(repo, GOAL)).rejects.toThrow(/git switch feature$/);
+  git(top, "switch", "-q", "main");
+  await landGoal(repo, GOAL);
+  expect(git(top, "log", "--format=%s")).toBe("Do T-2\nMine\nBegin");
+});
+
+test.each([
+  ["and edited since", {}, { "a.txt": "rewritten", "b.txt": null }],
+  ["beside an edit of the same file", { "a.txt": LINES.replace("9", "nine") }, { "c.txt": "" }],
+])("a goal that the user has squash-merged, %s, no longer waits", async (_, before, after) => {
+  const { top, repo } = await finished({ "a.txt": LINES.replace("2", "two"), "b.txt": "b" });
+  commit(top, { ...before, "mine.txt": "" });
+  git(top, "checkout", GOAL, "--", "b.txt");
+  git(top, "commit", "-qm", "Only a part");
+  expect(await unlandedGoals(repo)).toEqual([GOAL]);
+  git(top, "merge", "--squash", GOAL);
+  git(top, "commit", "-qm", "Squashed");
+  const head = commit(top, after);
+  expect([await unlandedGoals(repo), (await previewLanding(repo, GOAL)).commits]).toEqual([[], []]);
+  expect(await startGoal(repo, GOAL, { takeChanges: false })).toBe(head);
+});
+
+test("a branch that git cannot delete after a landing is reported as kept", async () => {
+  const { top, repo } = await finished({ "b.txt": "" });
+  await landGoal(repo, GOAL);
+  write(top, { ".git/packed-refs.lock": "" });
+  git(top, "config", "core.packedRefsTimeout", "0");
+  expect((await cleanUp(repo)).kept).toContainEqual({ what: GOAL, why: expect.stringContaining("not be cleaned up") });
 });
