@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
-import { revisionMessage } from "../../src/api/revise.ts";
+import { revise, revisionMessage } from "../../src/api/revise.ts";
+import { openWorkspace } from "../../src/store/workspace.ts";
 import { project, REPORT, script, until } from "../support/project.ts";
 
 /** Each turn adds a line that lists the files it sees. */
@@ -27,6 +28,14 @@ test("a revision goes on from the goal's branch, and from the user's once that h
   await commit(p, "c.txt");
   await p.ok("revise", "T-001", "Make it teal", "--land");
   expect(p.read("chart.log")).toBe("a.txt\na.txt\na.txt b.txt\na.txt b.txt c.txt\n");
+});
+
+test("a revision keeps its goal's turns at a time, and another goal does not get them", async () => {
+  const p = await setUp();
+  await p.ok("run", "Add a chart", "--parallel", "3");
+  await p.ok("run", "Add a table");
+  const chosen = async (goal) => (await revise(openWorkspace(p.at("system-agents")), goal, { words: "Blue" })).parallel;
+  expect([await chosen("T-001"), await chosen("T-002")]).toEqual([3, undefined]);
 });
 
 test("a revision in the background says nothing of uncommitted changes, which its branch cannot take", async () => {

@@ -1,6 +1,6 @@
 import { describeCheck, describeExtraRuns, describeFlag } from "../../core/proof/describe.ts";
 import type { VerdictRecord } from "../../core/proof/evidence.ts";
-import { STATUSES } from "../../core/protocol/task.ts";
+import { isFinished, STATUSES } from "../../core/protocol/task.ts";
 import { counted, formatDuration, formatSpend } from "../../core/protocol/text/amounts.ts";
 import { firstFew } from "../../core/protocol/text/first-few.ts";
 import { oneLine } from "../../core/protocol/text/plain-text.ts";
@@ -48,7 +48,9 @@ export function sectionsOf(report: GoalReport): Section[] {
       room: 4,
     },
     {
-      heading: report.proof ? `Proof: ${report.proof}` : "Checks and reviews so far",
+      heading: report.proof
+        ? `Proof: ${report.proof}`
+        : `Checks and reviews${isFinished(report.status) ? "" : " so far"}`,
       tone: report.proof && (report.proof === "verified" ? "good" : "notable"),
       items: [
         ...(report.proof === "unverified" ? [UNVERIFIED] : []),
