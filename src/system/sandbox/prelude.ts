@@ -4,6 +4,16 @@ import type { SandboxPolicy } from "./policy.ts";
 const LOOPBACK = /^(localhost|127\.0\.0\.1):(\d+)$/;
 const PRIVATE_ADDRESS = /^(10|172|192)(\.\d+){3}(:\d+)?$/;
 
+/** Where the sandbox's proxy listens on Linux, inside the sandbox. */
+const PROXY_PORT = 3128;
+
+const listening = (port: number): string =>
+  `grep -qs ':${port.toString(16).toUpperCase().padStart(4, "0")} 0*:0000 0A' /proc/net/tcp /proc/net/tcp6`;
+
+/** On Linux the library starts the command without waiting for its proxy, so a quick request would be refused. */
+export const awaitProxy = (): string =>
+  process.platform === "linux" ? `until ${listening(PROXY_PORT)} || ((SECONDS > 5)); do sleep 0.005; done\n` : "";
+
 export const isLoopback = (host: string): boolean => LOOPBACK.test(host);
 
 /** Shell lines that run inside the sandbox, before each command. */
@@ -19,13 +29,11 @@ export function preludeOf({ env, hosts }: SandboxPolicy): string {
 function forwardLoopback(hosts: string[]): string[] {
   const byPort = new Map(hosts.flatMap((host) => (isLoopback(host) ? [[Number(host.split(":")[1]), host]] : [])));
   return [...byPort].map(([port, host]) => {
-    const proxy = `PROXY:127.0.0.1:${host},proxyport=3128,proxyauth=$login`;
-    const listening = (number: number): string =>
-      `grep -qs ':${number.toString(16).toUpperCase().padStart(4, "0")} 0*:0000 0A' /proc/net/tcp /proc/net/tcp6`;
+    const proxy = `PROXY:127.0.0.1:${host},proxyport=${PROXY_PORT},proxyauth=$login`;
     return `[ -z "\${SANDBOX_RUNTIME-}" ] || (
   login=\${HTTP_PROXY#*://}; login=$(printf %s "\${login%@*}" | sed 's/%3D/=/g; s/%2B/+/g; s,%2F,/,g')
   socat TCP-LISTEN:${port},bind=127.0.0.1,fork,reuseaddr "${proxy}" </dev/null >/dev/null 2>&1 &
-  while kill -0 $! 2>/dev/null && ! { ${listening(port)} && ${listening(3128)}; }; do sleep 0.01; done
+  while kill -0 $! 2>/dev/null && ! { ${listening(port)} && ${listening(PROXY_PORT)}; }; do sleep 0.01; done
 )`;
   });
 }

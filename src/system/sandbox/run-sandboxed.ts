@@ -7,7 +7,7 @@ import { runShell, type ShellOptions, type ShellResult } from "../process/superv
 import { shellEnvironment } from "../secrets/environment.ts";
 import { withheldVariables } from "./credentials.ts";
 import { closeFolders, openFolders, removeFolder, type SandboxPolicy } from "./policy.ts";
-import { preludeOf } from "./prelude.ts";
+import { awaitProxy, preludeOf } from "./prelude.ts";
 import { type Refusal, refusalsIn } from "./refusal.ts";
 import { runtimeConfig } from "./runtime-config.ts";
 
@@ -41,7 +41,7 @@ async function runOnce(line: string, policy: SandboxPolicy, options: ShellOption
   // Beside the TMPDIR, where the line cannot write.
   const own = mkdtempSync(`${policy.tmp}-`);
   try {
-    const script = `${preludeOf(policy)}exec ${shellWords(["/bin/sh", "-c", line])}`;
+    const script = `${awaitProxy()}${preludeOf(policy)}exec ${shellWords(["/bin/sh", "-c", line])}`;
     const job: SandboxJob = { config: runtimeConfig(policy), script, cwd: options.cwd };
     writeFileSync(join(own, "job.json"), JSON.stringify(job));
     const withheld = withheldVariables(shellEnvironment(), policy.passEnv);

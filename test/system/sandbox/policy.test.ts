@@ -219,6 +219,17 @@ sandboxTest.runIf(onLinux)("a socket that closes as the sandbox starts does not 
   expect(existsSync(socket)).toBe(false);
 });
 
+sandboxTest.runIf(onLinux)("a command's first request waits for a proxy that is slow to start", async () => {
+  const { root, run } = machine();
+  const host = `127.0.0.1:${await serve("other")}`;
+  put(
+    join(root, "bin/socat"),
+    `#!/bin/sh\ncase "$1" in TCP-LISTEN*) sleep 0.2;; esac\nPATH=\${PATH#*:} exec socat "$@"`,
+  );
+  useEnv({ ...process.env, PATH: `${root}/bin:${process.env.PATH}` });
+  expect((await run(`curl -sf --noproxy '' http://${host}`)).refused).toEqual([{ kind: "host", host }]);
+});
+
 test.runIf(onLinux)("a TMPDIR in /dev/shm, which no sandbox sees, is not used for one", () => {
   expect(machine({ TMPDIR: "/dev/shm" }).policy().tmp).toMatch(/^\/tmp\//);
 });
