@@ -8,10 +8,13 @@ import { filesOf } from "../../system/git/objects.ts";
 import { fromProject } from "../../system/git/paths.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { git, items } from "../../system/git/run.ts";
+import { isTooLargeToTake } from "../../system/git/start-goal.ts";
+import { isSecretFile } from "../../system/secrets/secret-files.ts";
 import type { Remedy } from "./obstacle.ts";
 
 /** What the user's checkout has that a worktree at `commit` has not, named from the project. Folders end in `/`. */
 export interface Extras {
+  /** What git ignores, and the untracked files that `--take-changes` leaves behind. */
   ignored: string[];
   uncommitted: string[];
 }
@@ -38,7 +41,12 @@ export async function extrasOf(repo: Repo, commit: string, { copy }: Pick<Config
     list("diff", "--name-only", "--diff-filter=d", commit),
     filesOf(repo, commit).then((all) => new Set(fromProject(repo, all))),
   ]);
-  return { ignored, uncommitted: [...changed, ...untracked.filter((file) => !inCommit.has(file))] };
+  const added = untracked.filter((file) => !inCommit.has(file));
+  const staysLocal = (file: string): boolean => isSecretFile(file) || isTooLargeToTake(join(repo.project, file));
+  return {
+    ignored: [...ignored, ...added.filter(staysLocal)],
+    uncommitted: [...changed, ...added.filter((file) => !staysLocal(file))],
+  };
 }
 
 /** The paths beside the user's checkout that a check names, or misses in its output. No worktree has them beside it. */

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { Failure } from "../../core/protocol/failure.ts";
+import { linkStats } from "../files/untrusted.ts";
 import { queued } from "../queued.ts";
 import { isSecretFile } from "../secrets/secret-files.ts";
 import { checkedOut, heads, isMerged, ownRecord, recordBranch } from "./branches.ts";
@@ -9,7 +10,7 @@ import { alwaysIgnored, isBelow } from "./folder/not-work.ts";
 import { advanceGoal } from "./land-task.ts";
 import { refuseLeaks } from "./leaks.ts";
 import { commitTree, filesBetween, filesOf } from "./objects.ts";
-import { excluding, literal } from "./paths.ts";
+import { excluding, fromProject, literal } from "./paths.ts";
 import { withIndexCopy } from "./private-index.ts";
 import { readBranch } from "./refs.ts";
 import { conflictsFirst, dirtyFiles, type Repo, resolveRef, status } from "./repo.ts";
@@ -24,7 +25,14 @@ export interface GoalOptions {
   copy?: string[];
   /** Whether open tasks have begun from the branch as it is. */
   inUse?: boolean;
+  /** Called with the untracked files that are too large to take along, named from the project. */
+  onTooLarge?(files: string[]): void;
 }
+
+/** GitHub warns of a file over this size, and refuses a push with one of twice the size. */
+export const LARGEST_TAKEN_MB = 50;
+
+export const isTooLargeToTake = (path: string): boolean => (linkStats(path)?.size ?? 0) > LARGEST_TAKEN_MB * 2 ** 20;
 
 /**
  * Prepares a goal's branch for more work, and returns its base commit. A branch with no unlanded work restarts from the
@@ -58,12 +66,12 @@ async function begin(
   repo: Repo,
   goal: string,
   { head, branch: from }: { head: string; branch?: string },
-  { takeChanges, copy = [] }: GoalOptions,
+  { takeChanges, copy = [], onTooLarge }: GoalOptions,
 ): Promise<string> {
   const copied = await filesToCopy(repo, copy);
   const dirty = takeChanges ? await dirtyFiles(repo, copied) : [];
   const takes = dirty.length > 0 && (typeof takeChanges === "boolean" ? takeChanges : await takeChanges(dirty));
-  const base = takes ? await commitChanges(repo, head, [...repo.leftOut, ...copied]) : head;
+  const base = takes ? await commitChanges(repo, head, [...repo.leftOut, ...copied], onTooLarge) : head;
   await retireBranch(repo, goal);
   recordBranch(repo, goal, { base, tookChanges: base !== head, from, began: head });
   await git(repo.top, ["update-ref", "-m", "rounds: start goal", heads(goal), base, ""]).catch(async (error) => {
@@ -75,12 +83,23 @@ async function begin(
   return base;
 }
 
-async function commitChanges(repo: Repo, head: string, named: string[]): Promise<string> {
-  const [added, { unmerged }] = await Promise.all([newFiles(repo, head), status(repo.top, named)]);
+async function commitChanges(
+  repo: Repo,
+  head: string,
+  named: string[],
+  onTooLarge: GoalOptions["onTooLarge"],
+): Promise<string> {
+  const [{ untracked, staged }, { files, unmerged }] = await Promise.all([
+    newFiles(repo, head),
+    status(repo.top, named),
+  ]);
   if (unmerged.length > 0) throw conflictsFirst(repo, "Your changes cannot be taken along", unmerged);
+  const added = [...untracked, ...staged];
   // A repository inside the checkout would be committed as a link to nothing.
   const unfit = added.filter((file) => isSecretFile(file) || file.endsWith("/"));
-  const leftOut = [...named, ...unfit, ...(await localOnly(repo, head, added))];
+  const tooLarge = untracked.filter((file) => isTooLargeToTake(join(repo.top, file)) && files.includes(file));
+  if (tooLarge.length > 0) onTooLarge?.(fromProject(repo, tooLarge));
+  const leftOut = [...named, ...unfit, ...tooLarge, ...(await localOnly(repo, head, added))];
   const tree = await withIndexCopy(repo, join(repo.gitDir, "index"), async (env) => {
     await git(repo.top, ["add", "--all", "--sparse", "--", ...excluding(leftOut)], { env });
     if (leftOut.length > 0) await git(repo.top, ["reset", "--quiet", head, "--", ...leftOut.map(literal)], { env });
@@ -92,12 +111,12 @@ async function commitChanges(repo: Repo, head: string, named: string[]): Promise
 }
 
 /** The untracked files, and those that are staged for the first time. */
-async function newFiles({ top }: Repo, head: string): Promise<string[]> {
-  const lists = await Promise.all([
+async function newFiles({ top }: Repo, head: string): Promise<{ untracked: string[]; staged: string[] }> {
+  const [untracked, staged] = await Promise.all([
     git(top, ["ls-files", "--others", "--exclude-standard", "-z"]),
     git(top, ["diff-index", "--cached", "--name-only", "--diff-filter=A", "-z", head, "--"]),
   ]);
-  return lists.flatMap(items);
+  return { untracked: items(untracked), staged: items(staged) };
 }
 
 /** The folders of installed packages and the personal settings among the new files, which the project fails to ignore. */

@@ -1,11 +1,12 @@
 import { openTasks, type State, workOf } from "../../core/board/state.ts";
 import { isFinished } from "../../core/protocol/task.ts";
+import { firstFew } from "../../core/protocol/text/first-few.ts";
 import { goalBranch, isIsolated, placeOf, taskBranch } from "../../core/schedule/place.ts";
 import type { RunPlan } from "../../core/schedule/situation.ts";
 import { hasBranches, ownRecord } from "../../system/git/branches.ts";
 import { unlandedGoals } from "../../system/git/land-goal.ts";
 import type { Repo } from "../../system/git/repo.ts";
-import { type GoalOptions, startGoal } from "../../system/git/start-goal.ts";
+import { type GoalOptions, LARGEST_TAKEN_MB, startGoal } from "../../system/git/start-goal.ts";
 import type { Context } from "../context.ts";
 
 /** False before a run's first turn for this goal, and again once the user has landed it. */
@@ -40,7 +41,11 @@ export async function readyGoal(
   const { repo, settings, state } = context;
   if (!repo) return;
   const inUse = openBranches(state, true).some((branch) => branch.goal === goal);
-  await startGoal(repo, goal, { takeChanges, copy: settings.config.copy, inUse });
+  const onTooLarge = (files: string[]): void =>
+    context.note(
+      `Not taken along, as untracked and over ${LARGEST_TAKEN_MB} MB: ${firstFew(files, 8, String).join(", ")}. To give agents such a file, list it under \`copy\` in bot/config.yaml.`,
+    );
+  await startGoal(repo, goal, { takeChanges, copy: settings.config.copy, inUse, onTooLarge });
   context.run.readyGoals.add(goal);
 }
 

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, truncateSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { run } from "../../../src/api/run/run.ts";
 import { openWorkspace } from "../../../src/store/workspace.ts";
@@ -48,6 +48,17 @@ test("what is named mends it: here, taking uncommitted changes along", async () 
   p.write("new.txt", "");
   expect((await started(p)).said).toMatch(/uncommitted new\.txt.*--take-changes/);
   expect(await started(p, { changes: "take" })).toMatchObject({ ending: "finished", turns: 1 });
+});
+
+test.each([
+  ["secret", "deploy.key", 0],
+  ["large", "dump.sql", 51 * 2 ** 20],
+])("an untracked %s file is never taken along, so `copy` is named", async (_, file, size) => {
+  const p = await withGoal({ checks: { test: `wc -c ${file}` } });
+  p.write(file, "");
+  truncateSync(p.at(file), size);
+  const { said } = await started(p, { changes: "take" });
+  expect([said, said.includes("--take-changes")]).toEqual([expect.stringMatching(`copy:\\s.*${file}`), false]);
 });
 
 test("a check that already fails is named first, stops nothing, and leaves the user's folder alone", async () => {

@@ -1,4 +1,4 @@
-import { existsSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { cleanUp } from "../../../src/system/git/clean-up.ts";
@@ -138,6 +138,19 @@ test("the user's changes are taken along without their secrets, installed packag
   git(top, "add", "deploy.key");
   const base = await startGoal(repo, GOAL, { takeChanges: true });
   expect(git(top, "diff", "--name-only", "main", base)).toBe(".env.example\ntest.pem\nweb/new.js");
+});
+
+test("a huge untracked file is named and left behind, unless it is copied anyway", async () => {
+  const { top, repo } = await project();
+  const sizes = { "dump.sql": 51, "copied.db": 51, "photo.png": 6 };
+  for (const [file, megabytes] of Object.entries(sizes)) {
+    write(top, { [file]: "" });
+    truncateSync(join(top, file), megabytes * 2 ** 20);
+  }
+  const onTooLarge = vi.fn();
+  const base = await startGoal(repo, GOAL, { takeChanges: true, copy: ["copied.db"], onTooLarge });
+  expect(git(top, "diff", "--name-only", "main", base)).toBe("photo.png");
+  expect(onTooLarge.mock.calls).toEqual([[["dump.sql"]]]);
 });
 
 test("no path or link in a worktree leads into the user's checkout, and each has a port of its own", async () => {
