@@ -22,8 +22,9 @@ test("a landing that conflicts is resolved by an agent, from the page", async ()
   await sees("Land on main");
   p.write("work.txt", "mine\n");
   await p.git("commit", "-qm", "Mine", "work.txt");
-  await press("Land on main");
+  await page.getByRole("button", { name: "Land on main" }).press("Enter");
   await sees("conflicts with main in work.txt", region("Deliver"));
+  expect(await page.evaluate(() => document.activeElement.textContent)).toBe("Land on main");
   await sees("tick “Merge main into it first”", region("Deliver"));
   expect(await region("Deliver").innerText()).not.toMatch(/rounds (land|revise)/);
   await page.getByLabel("Merge main into it first").check();

@@ -1,4 +1,4 @@
-import type { ComponentChildren, TargetedSubmitEvent } from "preact";
+import type { ComponentChildren, TargetedMouseEvent, TargetedSubmitEvent } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useDraft } from "../drafts.ts";
 import { hasBlankRequired, restore, type Typed, typedSince, valuesOf } from "../form-fields.ts";
@@ -29,6 +29,9 @@ interface FormProps {
   children: ComponentChildren;
 }
 
+/** The stylesheet blocks the pointer in a busy region, and this blocks the keyboard. */
+const isPaused = (control: Element): boolean => !!control.closest("[aria-busy=true]");
+
 const filledIn = (data: FormData): Values =>
   Object.fromEntries([...data.keys()].map((key) => [key, data.getAll(key).join().trim()]).filter(([, value]) => value));
 
@@ -57,7 +60,7 @@ export function Form({ action, draft: name, watch, children, ...rest }: FormProp
   async function submit(event: TargetedSubmitEvent<HTMLFormElement>): Promise<void> {
     event.preventDefault();
     const form = event.currentTarget;
-    if (busy || form.closest("[aria-busy=true]")) return;
+    if (busy || isPaused(form)) return;
     if (hasBlankRequired(form)) return setFault("Spaces alone say nothing. Write something first.");
     const data = new FormData(form, event.submitter);
     const sent = draft.value ?? {};
@@ -96,13 +99,14 @@ interface ButtonProps {
 
 export function ActionButton({ action, sure, ...rest }: ButtonProps) {
   const [busy, setBusy] = useState(false);
-  async function click(): Promise<void> {
-    if (sure && !confirm(sure)) return;
+  async function click({ currentTarget }: TargetedMouseEvent<HTMLButtonElement>): Promise<void> {
+    if (busy || isPaused(currentTarget) || (sure && !confirm(sure))) return;
     setBusy(true);
     await action().then(announce, (error: Error) => toast(error.message, true));
     setBusy(false);
   }
-  return <button type="button" {...rest} disabled={busy} onClick={click} />;
+  // A `disabled` button would lose the keyboard's focus.
+  return <button type="button" {...rest} aria-disabled={busy} onClick={click} />;
 }
 
 export const Field = ({ label, children }: { label: string; children: ComponentChildren }) => (
