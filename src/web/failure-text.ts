@@ -28,7 +28,7 @@ function describeWayOut(way: WayOut): string {
     case "commit-changes":
       return `Commit them and press Land again.${way.stash ? ` Or set them aside, and run git stash pop after landing:\n  ${way.stash}` : ""}`;
     case "resolve-conflict":
-      return `${offerRevision(way)}To resolve it yourself: git merge ${way.goal}`;
+      return `${offerRevision(way)}To resolve it yourself${way.hasStaged ? ", commit what you have staged, then" : ""}: git merge ${way.goal}`;
     case "fix-merge":
       // The page has no control that skips the checks.
       return `${offerRevision(way)}To merge it as it is, in a terminal: rounds land ${goalName(way.goal)} --skip-checks`;

@@ -1,3 +1,4 @@
+import { join, relative } from "node:path";
 import { workOf } from "../../core/board/state.ts";
 import { Failure } from "../../core/protocol/failure.ts";
 import { isFinished, type Task } from "../../core/protocol/task.ts";
@@ -7,7 +8,7 @@ import { loadState } from "../../store/journal/history.ts";
 import { asRecorded } from "../../store/journal/mirror.ts";
 import { takeLock } from "../../store/lock/lock.ts";
 import { readView } from "../../store/view.ts";
-import type { Workspace } from "../../store/workspace.ts";
+import { JOURNAL, type Workspace } from "../../store/workspace.ts";
 import type { CleanUp } from "../../system/git/clean-up.ts";
 import {
   landGoal,
@@ -19,6 +20,7 @@ import {
 } from "../../system/git/land-goal.ts";
 import { openPullRequest } from "../../system/git/pull-request.ts";
 import { type Repo, resolveRef } from "../../system/git/repo.ts";
+import { tryGit } from "../../system/git/run.ts";
 import { signGoal } from "../../system/git/sign-goal.ts";
 import { tidy } from "../../turns/folders/tidy.ts";
 import { theUser } from "../caller.ts";
@@ -45,7 +47,13 @@ export type Destination = { message?: string } & (
   | { kind: "branch"; name: string; squash: boolean; pullRequest: boolean; unsigned?: boolean }
 );
 
-export type Landed = { commit: string; pullRequest?: string; cleanUp?: CleanUp };
+export interface Landed {
+  commit: string;
+  pullRequest?: string;
+  cleanUp?: CleanUp;
+  /** The workspace's folder, if the user has neither committed it nor made it private. */
+  untrackedWorkspace?: string;
+}
 
 /** Undefined if no work waits. It changes nothing. */
 export async function planLanding(workspace: Workspace, ref?: string): Promise<LandingPlan | undefined> {
@@ -88,10 +96,21 @@ export async function land(
 
 async function merge(repo: Repo, plan: LandingPlan, to: Extract<Destination, { kind: "merge" }>): Promise<Landed> {
   const tip = await signGoal(repo, plan.goal, plan.tip, { unattended: to.unattended });
-  const landing = await landGoal(repo, plan.goal, tip, to);
-  if (landing.kind === "landed") return landing;
+  const [landing, untrackedWorkspace] = await Promise.all([landGoal(repo, plan.goal, tip, to), ifUntracked(repo)]);
+  if (landing.kind === "landed") return { ...landing, untrackedWorkspace };
   if (landing.kind === "nothing") return { commit: tip };
   throw await refusal(repo, plan, landing);
+}
+
+async function ifUntracked({ project, workspace }: Repo): Promise<string | undefined> {
+  const { stdout } = await tryGit(project, [
+    "ls-files",
+    "--others",
+    "--exclude-standard",
+    "--",
+    join(workspace, JOURNAL),
+  ]);
+  return stdout ? relative(project, workspace) : undefined;
 }
 
 async function leave(

@@ -7,6 +7,7 @@ import { goalName, SHARED_GOAL } from "../../core/schedule/place.ts";
 import { canStash } from "../../system/git/can-stash.ts";
 import type { Landing } from "../../system/git/land-goal.ts";
 import type { Repo } from "../../system/git/repo.ts";
+import { tryGit } from "../../system/git/run.ts";
 
 const isPattern = (path: string): boolean => /^:|[*?[]/.test(path);
 
@@ -44,14 +45,16 @@ export async function refusal(
         { kind: "move-files" },
         `Move or rename them, then: ${again}`,
       );
-    case "conflict":
+    case "conflict": {
+      const hasStaged = (await tryGit(repo.top, ["diff", "--cached", "--quiet"])).code === 1;
       return refuse(
         `${goal} conflicts with ${target} in ${named}`,
-        { kind: "resolve-conflict", goal, target },
-        `Resolve it yourself with: git merge ${goal}`,
+        { kind: "resolve-conflict", goal, target, hasStaged },
+        `${hasStaged ? "Commit what you have staged, then resolve" : "Resolve"} it yourself with: git merge ${goal}`,
         ...askAnAgent({ goal, target }, "Resolve the conflicts"),
         `Or leave the work on a branch with: ${again} --branch NAME`,
       );
+    }
   }
 }
 

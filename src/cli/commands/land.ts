@@ -94,12 +94,17 @@ export function showPlan(plan: LandingPlan, to: Destination, { afterReport = fal
 export function showLanded(
   { goal, target }: LandingPlan,
   to: Destination,
-  { commit, pullRequest, cleanUp }: Landed,
+  { commit, pullRequest, cleanUp, untrackedWorkspace }: Landed,
 ): Lines {
   const id = commit.slice(0, 7);
   return [
     toned("good", to.kind === "merge" ? `Merged into ${target} (${id}).` : `The work is on ${to.name} (${id}).`),
     pullRequest && `Draft pull request: ${pullRequest}`,
     ...(cleanUp?.kept ?? []).filter(({ what }) => what !== goal).map(({ what, why }) => `Kept ${what}: ${why}.`),
+    untrackedWorkspace &&
+      toned(
+        "faint",
+        `The team's history is in ${untrackedWorkspace}/, which is not committed. Commit it, or keep it out of git with: rounds init --private`,
+      ),
   ];
 }

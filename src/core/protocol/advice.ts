@@ -11,7 +11,9 @@ export type WayOut =
   /** `stash` is the git command that sets the user's changes aside instead, if git can. */
   | { kind: "commit-changes"; stash?: string }
   /** `goal` is the goal's branch, and `target` is the user's. */
-  | { kind: "resolve-conflict" | "fix-merge"; goal: string; target: string };
+  | { kind: "fix-merge"; goal: string; target: string }
+  /** `git merge` refuses to start while anything is staged. */
+  | { kind: "resolve-conflict"; goal: string; target: string; hasStaged: boolean };
 
 export type StartOption = "take-changes" | "in-place";
 

@@ -44,6 +44,31 @@ test("a conflict is resolved by hand", async () => {
   expect((await p.json("report")).where).toEqual({ kind: "landed" });
 });
 
+test("what is staged is committed before a conflict is resolved by hand", async () => {
+  const p = await finished("echo hers > a.txt");
+  await commit(p, "a.txt", "mine\n");
+  await p.git("add", "system-agents");
+  const asCommands = (advice) => `git commit -qm Staged; ${advice.split(": ")[1]}`;
+  const advice = /Commit what you have staged.*git merge \S+/;
+  expect((await follow(p, "land --yes", advice, asCommands)).all).toContain("CONFLICT");
+});
+
+test("a landing says to commit the workspace, until it is committed or private", async () => {
+  const p = await finished(ADD_FILE);
+  const landAnother = async () => {
+    await p.ok("run", "More", "--to", "alice", "--leave-changes");
+    return p.ok("land", "--yes");
+  };
+  await p.git("rm", "-rq", "--cached", "--ignore-unmatch", "system-agents");
+  await p.git("commit", "-qm", "Untrack", "--allow-empty");
+  expect(await p.ok("land", "--yes")).toMatch(/system-agents\/, which is not committed.*rounds init --private/);
+  await p.ok("init", "--private");
+  expect(await landAnother()).toMatch(/Merged into main \(\w+\)\.\s*$/);
+  await p.git("add", "--force", "system-agents/bot/journal.jsonl");
+  await p.git("commit", "-qm", "Track");
+  expect(await landAnother()).toMatch(/Merged into main \(\w+\)\.\s*$/);
+});
+
 test("a conflict is resolved by an agent", async () => {
   const p = await finished("if grep -q '<<<' a.txt; then echo both; else echo hers; fi > new; mv new a.txt");
   await commit(p, "a.txt", "mine\n");
